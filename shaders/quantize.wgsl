@@ -1,0 +1,148 @@
+// Turns the picture into cells: a glyph and two colours each. An invocation takes one cell.
+#import cell
+#import invocation
+#import palette
+#import search
+
+@group(0) @binding(0) var picture: texture_2d<f32>;
+@group(0) @binding(1) var glyph_table: texture_2d<u32>;
+// A bit for each cell that the overlay covers.
+@group(0) @binding(2) var<storage, read> overlaid: array<u32>;
+// Holds the grid last sent, until each cell is replaced.
+@group(0) @binding(3) var<storage, read_write> cells: array<Cell>;
+@group(0) @binding(4) var<uniform> grid: Grid;
+
+struct Grid {
+    size: vec2u,
+    // 0 where `cells` holds nothing that was sent.
+    continues: u32,
+}
+
+// STYLE: a glyph's shape follows the picture's; its ink follows the brightness; or its dots do.
+const SHAPES = 0u;
+const RAMP = 1u;
+const DOTS = 2u;
+
+// The glyph of a cell that shows the overlay.
+const OVERLAID = 0xffffffffu;
+
+// A squared error that nobody sees: 1.5 of 255 steps, in each channel of each pixel.
+const UNSEEN = f32(PIXELS) * 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
+
+// A cell's squared error, less that of the block's mean colour.
+fn error_of(block: Block, fit: Fit, cell: Cell) -> f32 {
+    let contrast = cell_rgb(cell.fg) - cell_rgb(cell.bg);
+    let tone = cell_rgb(cell.bg) + fit.coverage * contrast - block.mean;
+    return f32(PIXELS) * squared(tone) + fit.variance * squared(contrast) - 2.0 * dot(contrast, fit.covariance);
+}
+
+// Least squares. Where the ink leaves the gamut or the palette, the background makes up the tone.
+fn colored(block: Block, fit: Fit) -> Cell {
+    let contrast = fit.covariance / max(fit.variance, 1e-6);
+    let ink = block.mean + contrast * (1.0 - fit.coverage);
+    let fg = nearest_color(ink);
+    let bg = nearest_color(block.mean - contrast * fit.coverage + (ink - cell_rgb(fg)) * fit.coverage);
+    return Cell(fit.glyph, fg, bg);
+}
+
+// A 4 x 4 Bayer matrix. It is fixed to the screen, so a still picture stays still.
+fn threshold(at: vec2u) -> f32 {
+    let mixed = at.x ^ at.y;
+    let rank = ((mixed & 1u) << 3u) | ((at.y & 1u) << 2u) | (mixed & 2u) | ((at.y & 2u) >> 1u);
+    return (f32(rank) + 0.5) / 16.0;
+}
+
+fn dither_part(block: Block, part: u32, tone: f32) -> u32 {
+    let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
+    let at = block.place * parts + vec2u(part % parts.x, part / parts.x);
+    return u32(part < PARTS && tone > threshold(at)) << part;
+}
+
+// The pattern whose parts are inked as often as their tones, from 0 to 1, say.
+fn dither(block: Block, low: vec4f, high: vec4f) -> u32 {
+    var pattern = 0u;
+    for (var lane = 0u; lane < 4u; lane++) {
+        pattern |= dither_part(block, lane, low[lane]) | dither_part(block, lane + 4u, high[lane]);
+    }
+    return pattern;
+}
+
+fn part_tones(block: Block, parts: Vec3x4) -> vec4f {
+    let colors = transpose(parts + splat(block.mean));
+    return vec4f(tone_of(colors[0]), tone_of(colors[1]), tone_of(colors[2]), tone_of(colors[3]));
+}
+
+// A palette has too few colours for a smooth block, so mix the nearest with one beyond the mean.
+fn mixed(block: Block) -> Cell {
+    let bg = nearest_color(block.mean);
+    let lack = block.mean - cell_rgb(bg);
+    let stride = select(0.04, 0.5, COLORS == ANSI_16);
+    let fg = nearest_color(block.mean + lack * (2.0 + stride / max(length(lack), 1e-4)));
+    let contrast = cell_rgb(fg) - cell_rgb(bg);
+    let along = contrast / max(squared(contrast), 1e-6);
+    return Cell(dither(block, block.low * along + dot(lack, along), block.high * along + dot(lack, along)), fg, bg);
+}
+
+// Ink on black, brighter than the block because it covers little of it.
+fn on_black(block: Block, glyph: u32) -> Cell {
+    let peak = max(max(block.mean.r, block.mean.g), max(block.mean.b, 1e-3));
+    let brightness = select(mix(sqrt(peak), 1.0, 0.25), 0.85, COLORS == ANSI_16);
+    return Cell(glyph, nearest_color(block.mean * (brightness / peak)), nearest_color(vec3f()));
+}
+
+fn choose(block: Block) -> Cell {
+    if STYLE == RAMP {
+        let step = u32(round(tone_of(block.mean) * f32(EXTRAS)));
+        return on_black(block, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
+    }
+    if STYLE == DOTS || (COLORS == NO_COLOR && PARTS > 0u) {
+        return on_black(block, dither(block, part_tones(block, block.low), part_tones(block, block.high)));
+    }
+    if COLORS == NO_COLOR {
+        return Cell(best_glyph(block, -1.0), 0u, 0u);
+    }
+    let cell = colored(block, fit_glyph(block, best_glyph(block, UNSEEN)));
+    if COLORS != TRUE_COLOR && PARTS > 0u && cell.fg == cell.bg {
+        return mixed(block);
+    }
+    return cell;
+}
+
+// One form for cells that look the same, so that they compare equal.
+fn canonical(cell: Cell) -> Cell {
+    if COLORS == NO_COLOR {
+        return Cell(cell.glyph, 0u, 0u);
+    }
+    if cell.glyph == SPACE || cell.fg == cell.bg {
+        return Cell(SPACE, cell.bg, cell.bg);
+    }
+    return cell;
+}
+
+// Whether the cell on the screen is as good as the new one, to the eye. Both are held against the
+// picture, so errors cannot pile up.
+fn still_serves(block: Block, sent: Cell, fresh: Cell) -> bool {
+    if STYLE != SHAPES || COLORS != TRUE_COLOR || grid.continues == 0u || sent.glyph == OVERLAID {
+        return false;
+    }
+    let least = error_of(block, fit_glyph(block, fresh.glyph), fresh);
+    return error_of(block, fit_glyph(block, sent.glyph), sent) <= least + UNSEEN;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+    let place = item_of(invocation, grid.size);
+    if any(place >= grid.size) {
+        return;
+    }
+    let index = place.y * grid.size.x + place.x;
+    if ((overlaid[index / 32u] >> (index % 32u)) & 1u) != 0u {
+        cells[index].glyph = OVERLAID;
+        return;
+    }
+    let block = load_block(place);
+    let fresh = canonical(choose(block));
+    if !still_serves(block, cells[index], fresh) {
+        cells[index] = fresh;
+    }
+}

@@ -1,0 +1,145 @@
+// What a primitive is like at the point that a ray hit, in its own space.
+#import color
+#import heap
+#import intersect
+#import normal
+
+const PI = 3.14159265;
+
+// Texture coordinates, and their gradients along the surface.
+struct Chart {
+    uv: vec2f,
+    u_gradient: vec3f,
+    v_gradient: vec3f,
+}
+
+struct Geometry {
+    // Neither is of unit length, nor turned toward the ray.
+    face_normal: vec3f,
+    shading_normal: vec3f,
+    chart: Chart,
+    color: vec3f,
+    material: u32,
+    // From the point to the curved surface that a triangle's normals suggest, for each of its sides.
+    bulge_ahead: vec3f,
+    bulge_behind: vec3f,
+    // The size of the coordinates that the hit was computed from, and so of their rounding.
+    magnitude: f32,
+}
+
+fn largest(v: vec3f) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}
+
+fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry {
+    let record = load_triangle(address);
+    let a = record.corners[0];
+    let b = record.corners[1];
+    let c = record.corners[2];
+    let across = cross(b.position - a.position, c.position - a.position);
+    let scale = 1.0 / max(largest(abs(across)), 1e-30);
+    let normal = across * scale;
+
+    let dual = normal * (scale / dot(normal, normal));
+    let b_gradient = cross(c.position - a.position, dual);
+    let c_gradient = cross(dual, b.position - a.position);
+    let bc = saturate(vec2f(dot(point - a.position, b_gradient), dot(point - a.position, c_gradient)));
+    let weights = vec3f(saturate(1.0 - bc.x - bc.y), bc);
+
+    var geometry: Geometry;
+    geometry.face_normal = normal;
+    geometry.shading_normal = normal;
+    geometry.color = vec3f(1.0);
+    geometry.material = select(instance.material, record.material, instance.material == NONE);
+    geometry.magnitude = largest(max(abs(a.position), max(abs(b.position), abs(c.position))));
+    if SMOOTH && a.normal != 0u {
+        let normals = mat3x3f(unpack_normal(a.normal), unpack_normal(b.normal), unpack_normal(c.normal));
+        geometry.shading_normal = normals * weights;
+        // Hanika, "Hacking the Shadow Terminator": rise to each corner's tangent plane.
+        let rise = vec3f(dot(a.position - point, normals[0]), dot(b.position - point, normals[1]), dot(c.position - point, normals[2]));
+        geometry.bulge_ahead = normals * (max(rise, vec3f()) * weights);
+        geometry.bulge_behind = normals * (min(rise, vec3f()) * weights);
+    }
+    if VERTEX_COLORS {
+        geometry.color = mat3x3f(unpack_srgb(record.colors.x), unpack_srgb(record.colors.y), unpack_srgb(record.colors.z)) * weights;
+    }
+    if TEXTURES && instance.stride > TRIANGLE_TEXELS {
+        let uvs = load_triangle_uvs(address).uvs;
+        let to_b = uvs[1] - uvs[0];
+        let to_c = uvs[2] - uvs[0];
+        geometry.chart = Chart(
+            uvs[0] + bc.x * to_b + bc.y * to_c,
+            to_b.x * b_gradient + to_c.x * c_gradient,
+            to_b.y * b_gradient + to_c.y * c_gradient,
+        );
+    }
+    return geometry;
+}
+
+// A picture laid over a unit square that has `right` and `down` for sides.
+fn flat_chart(point: vec3f, right: vec3f, down: vec3f) -> Chart {
+    return Chart(vec2f(dot(point, right), dot(point, down)) + 0.5, right, down);
+}
+
+// Seen from outside, the picture is upright and not mirrored. On a level face, its top is toward -Z.
+fn face_chart(point: vec3f, normal: vec3f) -> Chart {
+    let is_level = normal.x == 0.0 && normal.z == 0.0;
+    let right = select(vec3f(normal.z, 0.0, -normal.x), vec3f(normal.y, 0.0, 0.0), is_level);
+    return flat_chart(point, right, select(vec3f(0.0, -1.0, 0.0), vec3f(0.0, 0.0, 1.0), is_level));
+}
+
+// Longitude and latitude, with the middle of the picture toward +Z.
+fn sphere_chart(point: vec3f) -> Chart {
+    let ring_squared = max(dot(point.xz, point.xz), 1e-12);
+    let ring = sqrt(ring_squared);
+    let uv = vec2f(atan2(point.x, point.z + 1e-20) / (2.0 * PI) + 0.5, atan2(ring, point.y) / PI);
+    let east = vec3f(point.z, 0.0, -point.x) / ring_squared;
+    let south = vec3f(point.x * point.y / ring, -ring, point.z * point.y / ring) * 4.0;
+    return Chart(uv, east / (2.0 * PI), south / PI);
+}
+
+// The face whose plane the ray meets closest to `distance`. Going by the point would confuse the
+// faces of a very thin box.
+fn frustum_normal(top: vec2f, origin: vec3f, direction: vec3f, distance: f32) -> vec3f {
+    let taper = taper_of(top);
+    let side = select(vec3f(-1.0), vec3f(1.0), origin + distance * direction > vec3f());
+    let x = vec3f(side.x, taper.lean.x, 0.0);
+    let y = vec3f(0.0, side.y, 0.0);
+    let z = vec3f(0.0, taper.lean.y, side.z);
+    let normals = mat3x3f(x, y, z);
+    let slopes = nonzero(vec4f(direction * normals, 1.0)).xyz;
+    let miss = abs((vec3f(taper.waist.x, 0.5, taper.waist.y) - origin * normals) / slopes - distance);
+    return select(select(z, x, miss.x < miss.z), y, miss.y <= min(miss.x, miss.z));
+}
+
+fn geometry_at(instance: Instance, triangle_address: u32, origin: vec3f, direction: vec3f, distance: f32) -> Geometry {
+    let point = origin + distance * direction;
+    if MESHES && (instance.kind == MESH || !(FRUSTA || SPHERES || DISCS)) {
+        return triangle_geometry(instance, triangle_address, point);
+    }
+    var normal = vec3f(0.0, 1.0, 0.0);
+    if FRUSTA && instance.kind == FRUSTUM {
+        normal = frustum_normal(instance.top, origin, direction, distance);
+    }
+    var chart = face_chart(point, normal);
+    if SPHERES && instance.kind == SPHERE {
+        normal = point;
+        chart = sphere_chart(point);
+    }
+    return Geometry(normal, normal, chart, vec3f(1.0), instance.material, vec3f(), vec3f(), largest(abs(point)));
+}
+
+// Rescales a shape's chart so that one repeat is `tile_size` long in the world, from the bottom left.
+fn tiled(chart: Chart, instance: Instance, tile_size: f32) -> Chart {
+    if tile_size == 0.0 || instance.kind == MESH {
+        return chart;
+    }
+    let matrix = object_from_world(instance);
+    var repeats = 1.0 / (tile_size * vec2f(length(chart.u_gradient * matrix), length(chart.v_gradient * matrix)));
+    if instance.kind == SPHERE {
+        // Whole repeats leave no seam.
+        let half_round = PI / 2.0 / (tile_size * length(vec3f(1.0, 0.0, 0.0) * matrix));
+        repeats = max(round(vec2f(2.0, 1.0) * half_round), vec2f(1.0));
+    }
+    return Chart((chart.uv - vec2f(0.0, 1.0)) * repeats, chart.u_gradient * repeats.x, chart.v_gradient * repeats.y);
+}

@@ -1,0 +1,216 @@
+// The scene's records, and the only code that knows where they are kept.
+//
+// The heap is an array of 16-byte texels in one texture: on lavapipe a texel is several times
+// cheaper to fetch than the same bytes from a storage buffer. Records refer to each other by address.
+
+const HEAP_WIDTH = 4096u;
+
+// No record has this address.
+const NONE = 0u;
+
+fn fetch(address: u32) -> vec4u {
+    return textureLoad(heap, vec2u(address % HEAP_WIDTH, address / HEAP_WIDTH), 0);
+}
+
+fn xyz(texel: vec4u) -> vec3f {
+    return bitcast<vec3f>(texel.xyz);
+}
+
+fn w(texel: vec4u) -> f32 {
+    return bitcast<f32>(texel.w);
+}
+
+// A link is NONE, the address of a node, or a leaf: a count of primitives above their address.
+const LEAF_SHIFT = 28u;
+
+fn is_node(link: u32) -> bool {
+    return link != NONE && leaf_count(link) == 0u;
+}
+
+fn leaf_count(link: u32) -> u32 {
+    return link >> LEAF_SHIFT;
+}
+
+fn leaf_address(link: u32) -> u32 {
+    return link & ((1u << LEAF_SHIFT) - 1u);
+}
+
+struct PackedBox {
+    center: vec3f,
+    // Half the size, rounded up: three 8-bit mantissas, then the float exponent that they share.
+    half_size: u32,
+}
+
+fn half_size(packed: PackedBox) -> vec3f {
+    let mantissas = (vec3u(packed.half_size) >> vec3u(0u, 8u, 16u)) & vec3u(0xffu);
+    return vec3f(vec3i(mantissas)) * bitcast<f32>((packed.half_size >> 24u) << 23u);
+}
+
+// Four children in 80 bytes.
+struct Node {
+    boxes: array<PackedBox, 4>,
+    links: vec4u,
+}
+
+fn load_box(address: u32) -> PackedBox {
+    let texel = fetch(address);
+    return PackedBox(xyz(texel), texel.w);
+}
+
+fn load_node(address: u32) -> Node {
+    let boxes = array(load_box(address), load_box(address + 1u), load_box(address + 2u), load_box(address + 3u));
+    return Node(boxes, fetch(address + 4u));
+}
+
+const MESH = 0u;
+const FRUSTUM = 1u;
+const SPHERE = 2u;
+const DISC = 3u;
+
+const CASTS_SHADOWS = 1u;
+const HAS_CUTOUT = 2u;
+
+const INSTANCE_TEXELS = 5u;
+
+// A shape in the world.
+struct Instance {
+    // The columns of object_from_world, which applies once `position` is taken off.
+    x_axis: vec3f,
+    kind: u32,
+    y_axis: vec3f,
+    flags: u32,
+    z_axis: vec3f,
+    // A mesh's link to the top of its BVH.
+    root: u32,
+    position: vec3f,
+    // The texels from one of a mesh's triangles to the next.
+    stride: u32,
+    // A frustum's top over its base.
+    top: vec2f,
+    // NONE where each triangle has its own.
+    material: u32,
+}
+
+fn load_instance(address: u32) -> Instance {
+    let x = fetch(address);
+    let y = fetch(address + 1u);
+    let z = fetch(address + 2u);
+    let place = fetch(address + 3u);
+    let rest = fetch(address + 4u);
+    return Instance(xyz(x), x.w, xyz(y), y.w, xyz(z), z.w, xyz(place), place.w, bitcast<vec2f>(rest.xy), rest.z);
+}
+
+fn object_from_world(instance: Instance) -> mat3x3f {
+    return mat3x3f(instance.x_axis, instance.y_axis, instance.z_axis);
+}
+
+struct Corner {
+    position: vec3f,
+    // Octahedral, or 0 where the triangle is flat.
+    normal: u32,
+}
+
+// In a mesh with textures, each is followed by its TriangleUvs.
+struct Triangle {
+    corners: array<Corner, 3>,
+    colors: vec3u,
+    material: u32,
+}
+
+struct TriangleUvs {
+    uvs: array<vec2f, 3>,
+}
+
+const TRIANGLE_TEXELS = 4u;
+
+fn load_corner(address: u32) -> Corner {
+    let texel = fetch(address);
+    return Corner(xyz(texel), texel.w);
+}
+
+fn load_corners(address: u32) -> array<Corner, 3> {
+    return array(load_corner(address), load_corner(address + 1u), load_corner(address + 2u));
+}
+
+fn load_triangle(address: u32) -> Triangle {
+    let look = fetch(address + 3u);
+    return Triangle(load_corners(address), look.xyz, look.w);
+}
+
+fn load_triangle_uvs(triangle_address: u32) -> TriangleUvs {
+    let first = bitcast<vec4f>(fetch(triangle_address + TRIANGLE_TEXELS));
+    let last = bitcast<vec4f>(fetch(triangle_address + TRIANGLE_TEXELS + 1u));
+    return TriangleUvs(array(first.xy, first.zw, last.xy));
+}
+
+struct Material {
+    color: vec3f,
+    // The highlight's strength and roughness, as the two low bytes.
+    gloss: u32,
+    emission: vec3f,
+    unlit: u32,
+    // The addresses of the textures of `color` and of `emission`, or NONE.
+    textures: vec2u,
+    // Each is 0 where the material does without it.
+    tile_size: f32,
+    cutout: f32,
+}
+
+fn load_material(address: u32) -> Material {
+    let color = fetch(address);
+    let emission = fetch(address + 1u);
+    let rest = fetch(address + 2u);
+    return Material(xyz(color), color.w, xyz(emission), emission.w, rest.xy, bitcast<f32>(rest.z), w(rest));
+}
+
+const TEXTURE_TEXELS = 2u;
+
+struct Texture {
+    // With `offset`, from a surface's texture coordinates to the picture's.
+    u_axis: vec2f,
+    v_axis: vec2f,
+    offset: vec2f,
+    // The address of the picture's first Mip. The smaller ones follow it.
+    mips: u32,
+    // From the low end: 12 bits each of width and height, 2 each of wrap across and down, 1 of nearest.
+    mode: u32,
+}
+
+fn load_texture(address: u32) -> Texture {
+    let axes = bitcast<vec4f>(fetch(address));
+    let rest = fetch(address + 1u);
+    return Texture(axes.xy, axes.zw, bitcast<vec2f>(rest.xy), rest.z, rest.w);
+}
+
+struct Mip {
+    size: vec2u,
+    // The address of its sRGB pixels, four to a texel.
+    pixels: u32,
+}
+
+fn load_mip(address: u32) -> Mip {
+    let texel = fetch(address);
+    return Mip(texel.xy, texel.z);
+}
+
+const LIGHT_TEXELS = 4u;
+
+struct Light {
+    // From the eye. For a sun, the direction toward it.
+    position: vec3f,
+    // 0 where the light has no range.
+    inverse_range: f32,
+    power: vec3f,
+    radius: f32,
+    // A spot's brightness is (cone_axis · direction + cone_offset)², kept between 0 and 1.
+    cone_axis: vec3f,
+    cone_offset: f32,
+    casts_shadows: u32,
+}
+
+fn load_light(address: u32) -> Light {
+    let place = fetch(address);
+    let power = fetch(address + 1u);
+    let cone = fetch(address + 2u);
+    return Light(xyz(place), w(place), xyz(power), w(power), xyz(cone), w(cone), fetch(address + 3u).x);
+}

@@ -1,0 +1,24 @@
+// Which item of a 2D job an invocation works on.
+
+const WORKGROUP_SIZE = 64u;
+const WORKGROUP_SIDE = 8u;
+
+struct Invocation {
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) workgroups: vec3u,
+    @builtin(local_invocation_index) index: u32,
+}
+
+// The result may lie outside `size`.
+fn item_of(invocation: Invocation, size: vec2u) -> vec2u {
+    // lavapipe gives each thread one run of workgroups. Dealing them out like cards keeps one
+    // thread from getting all the sky.
+    let dealt = invocation.workgroup.x * invocation.workgroups.y + invocation.workgroup.y;
+    let across = (size.x + WORKGROUP_SIDE - 1u) / WORKGROUP_SIDE;
+    let block = vec2u(dealt % across, dealt / across);
+
+    // Morton order, so that the lanes that run together are neighbours, and take the same branches.
+    let bits = vec2u(invocation.index, invocation.index >> 1u);
+    let within = (bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u));
+    return block * WORKGROUP_SIDE + within;
+}

@@ -1,0 +1,16 @@
+// Unit vectors in 32 bits, folded onto an octahedron.
+
+fn signs(v: vec2f) -> vec2f {
+    return select(vec2f(-1.0), vec2f(1.0), v >= vec2f());
+}
+
+fn pack_normal(normal: vec3f) -> u32 {
+    let flat = normal.xy / (abs(normal.x) + abs(normal.y) + abs(normal.z));
+    return pack2x16unorm(select(flat, (1.0 - abs(flat.yx)) * signs(flat), normal.z < 0.0) * 0.5 + 0.5);
+}
+
+fn unpack_normal(packed: u32) -> vec3f {
+    let flat = unpack2x16unorm(packed) * 2.0 - 1.0;
+    let z = 1.0 - abs(flat.x) - abs(flat.y);
+    return normalize(vec3f(flat + select(0.0, z, z < 0.0) * signs(flat), z));
+}

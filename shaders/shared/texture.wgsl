@@ -1,0 +1,86 @@
+// Texture sampling from the heap, which holds pictures of any number and size without binding arrays.
+#import color
+#import heap
+
+const REPEAT = 0u;
+const CLAMP = 1u;
+const MIRROR = 2u;
+
+fn texture_size(texture: Texture) -> vec2f {
+    return vec2f((vec2u(texture.mode) >> vec2u(0u, 12u)) & vec2u(0xfffu));
+}
+
+fn texture_wrap(texture: Texture) -> vec2u {
+    return (vec2u(texture.mode) >> vec2u(24u, 26u)) & vec2u(3u);
+}
+
+fn is_nearest(texture: Texture) -> bool {
+    return (texture.mode >> 28u) != 0u;
+}
+
+fn picture_from_surface(texture: Texture) -> mat2x2f {
+    return mat2x2f(texture.u_axis, texture.v_axis);
+}
+
+// The place in the picture, from 0 to 1.
+fn wrapped(texture: Texture, surface_uv: vec2f) -> vec2f {
+    let uv = picture_from_surface(texture) * surface_uv + texture.offset;
+    let wrap = texture_wrap(texture);
+    let mirrored = 1.0 - abs(1.0 - 2.0 * fract(uv / 2.0));
+    return saturate(select(select(fract(uv), uv, wrap == vec2u(CLAMP)), mirrored, wrap == vec2u(MIRROR)));
+}
+
+// Colour is squared: close enough to linear light for blending, and far cheaper than sRGB's curve.
+fn mip_pixel(mip: Mip, x: u32, y: u32) -> vec4f {
+    let index = y * mip.size.x + x;
+    let four = fetch(mip.pixels + index / 4u);
+    let two = select(four.xy, four.zw, (index & 2u) != 0u);
+    let pixel = unpack4x8unorm(select(two.x, two.y, (index & 1u) != 0u));
+    return vec4f(pixel.rgb * pixel.rgb, pixel.a);
+}
+
+// Blends four pixels over a band `softness` pixels wide: 1 is bilinear, and near 0 is nearest.
+fn sample_mip(texture: Texture, level: u32, uv: vec2f, softness: vec2f) -> vec4f {
+    let mip = load_mip(texture.mips + level);
+    let size = vec2f(mip.size);
+    let at = uv * size - 0.5;
+    let before = floor(at);
+    let repeats = texture_wrap(texture) == vec2u(REPEAT);
+    let low = vec2u(select(before, select(vec2f(), size - 1.0, repeats), before < vec2f()));
+    let high = vec2u(select(before + 1.0, select(size - 1.0, vec2f(), repeats), before + 1.0 >= size));
+    let blend = saturate((at - before - 0.5) / softness + 0.5);
+    return mix(
+        mix(mip_pixel(mip, low.x, low.y), mip_pixel(mip, high.x, low.y), blend.x),
+        mix(mip_pixel(mip, low.x, high.y), mip_pixel(mip, high.x, high.y), blend.x),
+        blend.y,
+    );
+}
+
+// The texture's mean over a pixel, in linear light. `footprint` has the change in `surface_uv` to the
+// next column and to the next row.
+fn sample_color(texture: Texture, surface_uv: vec2f, footprint: mat2x2f) -> vec3f {
+    let size = texture_size(texture);
+    let spans = picture_from_surface(texture) * footprint;
+    let extent = max(abs(spans[0]), abs(spans[1])) * size;
+    let level = clamp(log2(max(max(extent.x, extent.y), 1.0)), 0.0, floor(log2(max(size.x, size.y)) + 1e-3));
+    // Even crisp squares get an edge one ray wide, or they would crawl.
+    let softness = select(vec2f(1.0), clamp(extent, vec2f(1e-4), vec2f(1.0)), is_nearest(texture));
+
+    let uv = wrapped(texture, surface_uv);
+    var blended = vec3f();
+    var mip = floor(level);
+    loop {
+        let mip_softness = select(softness, vec2f(1.0), mip > 0.0);
+        blended += sample_mip(texture, u32(mip), uv, mip_softness).rgb * (1.0 - abs(level - mip));
+        mip += 1.0;
+        if mip >= level + 1.0 - 1e-4 {
+            break;
+        }
+    }
+    return linear_from_srgb(sqrt(blended));
+}
+
+// Always from the full picture, so that view and shadow rays agree on where the holes are.
+fn sample_alpha(texture: Texture, surface_uv: vec2f) -> f32 {
+    return sample_mip(texture, 0u, wrapped(texture, surface_uv), vec2f(select(1.0, 1e-4, is_nearest(texture)))).a;
+}

@@ -1,0 +1,221 @@
+// The walk of a packet through the two-level BVH: instances above, each mesh's triangles below.
+//
+// The stage defines SHADOW_RAYS, for rays that stop at any hit and pass what casts no shadow.
+#import cutout
+#import heap
+#import intersect
+
+// The links still to visit, with NONE under each tree's.
+var<private> stack: array<u32, STACK_SIZE>;
+var<private> stack_top: u32;
+
+// Nodes and primitives visited so far.
+var<private> steps: u32;
+
+// Always writing spares a branch.
+fn push_if(link: u32, wanted: bool) {
+    stack[stack_top] = link;
+    stack_top += u32(wanted);
+}
+
+fn pop() -> u32 {
+    stack_top -= 1u;
+    return stack[stack_top];
+}
+
+// A child that some ray meets, or NONE at FAR.
+struct Child {
+    link: u32,
+    distance: f32,
+}
+
+fn meets(crossing: Crossing, end: vec4f) -> vec4<bool> {
+    return (crossing.enter <= crossing.leave) & (crossing.enter <= end) & (crossing.leave >= vec4f()) & (end >= vec4f());
+}
+
+fn test_child(packet: Packet, upper: Slabs, lower: Slabs, packed: PackedBox, link: u32) -> Child {
+    let half = half_size(packed);
+    let above = cross_box(upper, packed.center, half);
+    let below = cross_box(lower, packed.center, half);
+    let met = link != NONE && any(meets(above, packet.upper.end) | meets(below, packet.lower.end));
+    return Child(select(NONE, link, met), select(FAR, above.enter.w, met));
+}
+
+fn order(near: ptr<function, Child>, far: ptr<function, Child>) {
+    let a = *near;
+    let b = *far;
+    let swap = b.distance < a.distance;
+    *near = Child(select(a.link, b.link, swap), select(a.distance, b.distance, swap));
+    *far = Child(select(b.link, a.link, swap), select(b.distance, a.distance, swap));
+}
+
+// Returns the link to visit after this node, and leaves its other children on the stack.
+fn visit_node(packet: Packet, upper: Slabs, lower: Slabs, address: u32) -> u32 {
+    let node = load_node(address);
+    var a = test_child(packet, upper, lower, node.boxes[0], node.links.x);
+    var b = test_child(packet, upper, lower, node.boxes[1], node.links.y);
+    var c = test_child(packet, upper, lower, node.boxes[2], node.links.z);
+    var d = test_child(packet, upper, lower, node.boxes[3], node.links.w);
+    order(&a, &b);
+    order(&c, &d);
+    order(&a, &c);
+    order(&b, &d);
+    order(&b, &c);
+    push_if(d.link, d.link != NONE);
+    push_if(c.link, c.link != NONE);
+    push_if(b.link, b.link != NONE);
+    steps += 1u;
+    if a.link != NONE {
+        return a.link;
+    }
+    return pop();
+}
+
+// Returns the next leaf that some ray meets, or NONE at the end of the tree.
+fn descend(packet: Packet, upper: Slabs, lower: Slabs, start: u32) -> u32 {
+    var link = start;
+    // Loops here test at the bottom: lavapipe 22 runs a `while` body once more than it needs to.
+    if is_node(link) {
+        loop {
+            link = visit_node(packet, upper, lower, link);
+            if !is_node(link) {
+                break;
+            }
+        }
+    }
+    return link;
+}
+
+// The link after a leaf's first primitive, whose record is `stride` texels long.
+fn after_primitive(link: u32, stride: u32) -> u32 {
+    steps += 1u;
+    if leaf_count(link) > 1u {
+        return link + stride - (1u << LEAF_SHIFT);
+    }
+    return pop();
+}
+
+// Shortens the rays that hit a primitive at `distance`.
+fn ends_after(rays: Quad, distance: vec4f, instance: Instance, triangle_address: u32) -> vec4f {
+    var hit = (distance > vec4f(rays.start)) & (distance < rays.end);
+    if CUTOUTS && (instance.flags & HAS_CUTOUT) != 0u {
+        hit = solid_among(hit, rays, distance, instance, triangle_address);
+    }
+    return select(rays.end, select(distance, vec4f(FINISHED), SHADOW_RAYS), hit);
+}
+
+// How far each ray got, and the addresses of what stopped it.
+struct QuadHits {
+    end: vec4f,
+    instance: vec4u,
+    triangle_address: vec4u,
+}
+
+struct Hits {
+    upper: QuadHits,
+    lower: QuadHits,
+}
+
+fn noting_triangle(hits: QuadHits, end: vec4f, address: u32) -> QuadHits {
+    return QuadHits(end, hits.instance, select(hits.triangle_address, vec4u(address), end < hits.end));
+}
+
+fn noting_instance(before: QuadHits, after: QuadHits, address: u32) -> QuadHits {
+    return QuadHits(after.end, select(before.instance, vec4u(address), after.end < before.end), after.triangle_address);
+}
+
+fn ending_at(rays: Quad, end: vec4f) -> Quad {
+    return Quad(rays.origin, rays.direction, rays.start, end);
+}
+
+fn shortened(packet: Packet, hits: Hits) -> Packet {
+    return Packet(ending_at(packet.upper, hits.upper.end), ending_at(packet.lower, hits.lower.end));
+}
+
+fn hit_corners(rays: Quad, corners: array<Corner, 3>, instance: Instance, address: u32) -> vec4f {
+    let distance = hit_triangle(rays, corners[0].position, corners[1].position, corners[2].position);
+    return ends_after(rays, distance, instance, address);
+}
+
+fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
+    let upper = slabs_of(packet.upper.origin, packet.upper.direction);
+    let lower = slabs_of(packet.lower.origin, packet.lower.direction);
+    let floor = stack_top;
+    push_if(NONE, true);
+    var hits = before;
+    var link = instance.root;
+    loop {
+        let rays = shortened(packet, hits);
+        link = descend(rays, upper, lower, link);
+        if link != NONE {
+            let address = leaf_address(link);
+            let corners = load_corners(address);
+            hits.upper = noting_triangle(hits.upper, hit_corners(rays.upper, corners, instance, address), address);
+            hits.lower = noting_triangle(hits.lower, hit_corners(rays.lower, corners, instance, address), address);
+            link = after_primitive(link, instance.stride);
+        }
+        if link == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+            break;
+        }
+    }
+    stack_top = floor;
+    return hits;
+}
+
+fn hit_shape(rays: Quad, instance: Instance) -> vec4f {
+    var crossing = Crossing(vec4f(FAR), vec4f(FAR));
+    if FRUSTA && instance.kind == FRUSTUM {
+        crossing = cross_frustum(rays, instance.top);
+    } else if SPHERES && instance.kind == SPHERE {
+        crossing = cross_sphere(rays);
+    } else if DISCS {
+        crossing.enter = hit_disc(rays);
+    }
+    // The far side shows from inside, and through a hole in the near one.
+    let end = ends_after(rays, crossing.enter, instance, NONE);
+    return ends_after(ending_at(rays, end), crossing.leave, instance, NONE);
+}
+
+// Directions keep their scale, so a distance means the same in both spaces.
+fn in_object_space(rays: Quad, instance: Instance) -> Quad {
+    let matrix = object_from_world(instance);
+    let origin = rays.origin + splat(view.eye - instance.position);
+    return Quad(transform4(matrix, origin), transform4(matrix, rays.direction), rays.start, rays.end);
+}
+
+fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
+    let instance = load_instance(address);
+    let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
+    var after = before;
+    if !SHADOW_RAYS || (instance.flags & CASTS_SHADOWS) != 0u {
+        if MESHES && instance.kind == MESH {
+            after = trace_mesh(packet, instance, before);
+        } else if FRUSTA || SPHERES || DISCS {
+            after.upper.end = hit_shape(packet.upper, instance);
+            after.lower.end = hit_shape(packet.lower, instance);
+        }
+    }
+    return Hits(noting_instance(before.upper, after.upper, address), noting_instance(before.lower, after.lower, address));
+}
+
+// Finds each ray's nearest hit. A shadow ray that is blocked comes back FINISHED.
+fn trace(packet: Packet) -> Hits {
+    let upper = slabs_of(packet.upper.origin + splat(view.eye), packet.upper.direction);
+    let lower = slabs_of(packet.lower.origin + splat(view.eye), packet.lower.direction);
+    stack_top = 0u;
+    push_if(NONE, true);
+    var hits = Hits(QuadHits(packet.upper.end, vec4u(NONE), vec4u(NONE)), QuadHits(packet.lower.end, vec4u(NONE), vec4u(NONE)));
+    var link = view.root;
+    loop {
+        let rays = shortened(packet, hits);
+        link = descend(rays, upper, lower, link);
+        if link != NONE {
+            hits = trace_instance(rays, leaf_address(link), hits);
+            link = after_primitive(link, INSTANCE_TEXELS);
+        }
+        if link == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+            break;
+        }
+    }
+    return hits;
+}

@@ -1,0 +1,127 @@
+// Works out the material at each hit. Leaves a receiver for `light`, and starts the pixel's radiance
+// with all that needs no shadow ray: sky, emission, ambient light and fog.
+#import geometry
+#import hit
+#import invocation
+#import receiver
+#import sky
+#import texture
+#import view
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> slice: Slice;
+@group(0) @binding(2) var heap: texture_2d<u32>;
+@group(0) @binding(3) var hits: texture_2d<u32>;
+@group(0) @binding(4) var places: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(5) var looks: texture_storage_2d<rgba32uint, write>;
+// Linear light, and the share of it that is finished colour, not to be tone-mapped.
+@group(0) @binding(6) var<storage, read_write> radiance: array<vec4f>;
+
+// A material at one point.
+struct Surface {
+    albedo: vec3f,
+    emission: vec3f,
+    highlight: f32,
+    roughness: f32,
+    unlit: bool,
+}
+
+// The change in texture coordinates from this pixel to the next column's and the next row's.
+fn footprint_of(chart: Chart, instance: Instance, normal: vec3f, direction: vec3f, distance: f32) -> mat2x2f {
+    let slide = direction / min(dot(direction, normal), -1e-6);
+    let across = object_from_world(instance) * ((view.per_column - slide * dot(view.per_column, normal)) * distance);
+    let down = object_from_world(instance) * ((view.per_row - slide * dot(view.per_row, normal)) * distance);
+    let gradients = mat2x3f(chart.u_gradient, chart.v_gradient);
+    // More rays a pixel can resolve more of the texture.
+    return mat2x2f(across * gradients, down * gradients) * max(inverseSqrt(f32(view.samples)), 0.4);
+}
+
+// All shading goes through here.
+fn surface_at(material: Material, color: vec3f, uv: vec2f, footprint: mat2x2f) -> Surface {
+    var albedo = material.color * color;
+    var emission = material.emission;
+    if TEXTURES && material.textures.x != NONE {
+        albedo *= sample_color(load_texture(material.textures.x), uv, footprint);
+    }
+    if EMISSION_TEXTURES && material.textures.y != NONE {
+        emission *= sample_color(load_texture(material.textures.y), uv, footprint);
+    }
+    let gloss = unpack4x8unorm(material.gloss).xy;
+    return Surface(albedo, emission, gloss.x, gloss.y, material.unlit != 0u);
+}
+
+// Normalises a vector of any size without overflow.
+fn unit(v: vec3f) -> vec3f {
+    return normalize(v / max(largest(abs(v)), 1e-30));
+}
+
+struct Shaded {
+    receiver: Receiver,
+    radiance: vec4f,
+}
+
+fn shade(hit: Hit, direction: vec3f) -> Shaded {
+    let instance = load_instance(hit.instance);
+    let matrix = object_from_world(instance);
+    let eye = view.eye - instance.position;
+    let geometry = geometry_at(instance, hit.triangle_address, matrix * eye, matrix * direction, hit.distance);
+
+    // Turn both normals toward the eye. A vector times the matrix is the transform for normals.
+    let crossed = normalize(geometry.face_normal) * matrix;
+    let side = select(1.0, -1.0, dot(crossed, direction) > 0.0);
+    let face_normal = unit(crossed) * side;
+    let agreement = dot(geometry.shading_normal, geometry.face_normal) * side;
+    let normal = select(unit(geometry.shading_normal * matrix) * sign(agreement), face_normal, abs(agreement) < 1e-4);
+
+    // Step off the surface by the most that rounding can have sunk the hit into it.
+    let world_per_object = 1.0 / dot(crossed, face_normal * side);
+    let point = direction * hit.distance;
+    let clearance = ROUNDING * (geometry.magnitude * world_per_object + largest(abs(point)) + largest(abs(eye)));
+    let bulge = select(geometry.bulge_behind, geometry.bulge_ahead, agreement > 0.0);
+    let height = max(dot(bulge, normalize(geometry.face_normal)) * side * world_per_object, 0.0);
+
+    let material = load_material(geometry.material);
+    let chart = tiled(geometry.chart, instance, material.tile_size);
+    let footprint = footprint_of(chart, instance, face_normal, direction, hit.distance);
+    let surface = surface_at(material, geometry.color, chart.uv, footprint);
+
+    let ambient = mix(view.ambient_below, view.ambient_above, normal.y * 0.5 + 0.5);
+    let glow = surface.albedo * select(ambient * view.exposure, vec3f(1.0), surface.unlit) + surface.emission * view.exposure;
+    let lit = f32(!surface.unlit);
+    return Shaded(
+        Receiver(point + face_normal * clearance, height, face_normal, normal, surface.albedo * lit, surface.highlight * lit, surface.roughness),
+        vec4f(glow, 1.0 - lit),
+    );
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+    let pixel = item_of(invocation, slice.size);
+    if any(pixel >= slice.size) {
+        return;
+    }
+    let hit = unpack_hit(textureLoad(hits, pixel, 0));
+    let direction = view_direction(pixel);
+    let missed = hit.instance == NONE;
+
+    var shaded = Shaded(Receiver(vec3f(), NO_RECEIVER, vec3f(1.0), vec3f(1.0), vec3f(), 0.0, 1.0), vec4f());
+    var clarity = 0.0;
+    if !missed {
+        shaded = shade(hit, direction);
+        clarity = select(1.0, exp2(-view.fog * hit.distance * length(direction)), FOG);
+    }
+    if missed || FOG {
+        // Fog takes the colour of a picture sky, but not its detail.
+        let pixel_angle = max(length(view.per_column), length(view.per_row)) / dot(direction, direction);
+        var sky = backdrop(normalize(direction), select(0.5, pixel_angle, missed));
+        if STARS && missed {
+            sky += view.stars * starlight(normalize(direction), pixel_angle);
+        }
+        shaded.radiance = mix(vec4f(sky, 1.0), shaded.radiance, clarity);
+        shaded.receiver.albedo *= clarity;
+        shaded.receiver.highlight *= clarity;
+    }
+    textureStore(places, pixel, pack_place(shaded.receiver));
+    textureStore(looks, pixel, pack_look(shaded.receiver));
+    radiance[tile_index(pixel)] = shaded.radiance;
+}

@@ -1,0 +1,221 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use glyphray::glam::{UVec2, Vec3};
+use glyphray::{Colors, Glyphs, GridFormat, RenderError, Renderer, Show, Up, View};
+
+pub const GLYPHS: &[(&str, Glyphs)] = &[
+    ("ramp", Glyphs::Ramp),
+    ("ascii", Glyphs::Ascii),
+    ("half", Glyphs::Half),
+    ("quadrants", Glyphs::Quadrants),
+    ("blocks", Glyphs::Blocks),
+    ("sextants", Glyphs::Sextants),
+    ("octants", Glyphs::Octants),
+    ("braille", Glyphs::Braille),
+];
+pub const COLORS: &[(&str, Colors)] =
+    &[("true", Colors::True), ("256", Colors::Ansi256), ("16", Colors::Ansi16), ("none", Colors::None)];
+pub const SHOWS: &[(&str, Show)] = &[
+    ("color", Show::Color),
+    ("depth", Show::Depth),
+    ("normals", Show::Normals),
+    ("cost", Show::Cost),
+    ("shadows", Show::Shadows),
+];
+pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z)];
+
+const INPUT: &str =
+    "A .toml level, an .obj, .gltf or .glb model, or a built-in scene: showcase, gallery, cornell, lights";
+
+/// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
+#[derive(Parser)]
+#[command(name = "glyphray", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[arg(help = INPUT)]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Render to a file or to standard output
+    Render(Render),
+    /// Count what is in a file
+    Info(Info),
+    /// Time frames, whole and by pass
+    Bench(Bench),
+}
+
+#[derive(Args, Default)]
+pub struct Render {
+    #[arg(help = INPUT, required = true)]
+    pub input: Option<PathBuf>,
+    /// A .png, .cast, .ans or .txt file [default: ANSI on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write the picture itself to a .png, without glyphs
+    #[arg(long, value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
+    #[arg(conflicts_with_all = ["size", "glyphs", "colors", "cell_aspect"])]
+    pub pixels: Option<UVec2>,
+    /// How many frames [default: 1, or 5 seconds of a .cast in which something moves]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Info {
+    #[arg(help = INPUT)]
+    pub input: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    #[arg(help = INPUT)]
+    pub input: Option<PathBuf>,
+    /// How many frames to time
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Options {
+    /// The size in cells
+    #[arg(long, help_heading = "Picture", value_name = "COLSxROWS")]
+    #[arg(value_parser = size(UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS)))]
+    pub size: Option<UVec2>,
+    /// The characters to draw with
+    #[arg(long, help_heading = "Picture", value_parser = one_of(GLYPHS))]
+    pub glyphs: Option<Glyphs>,
+    /// The colours to draw with
+    #[arg(long, help_heading = "Picture", value_parser = one_of(COLORS))]
+    pub colors: Option<Colors>,
+    /// A cell's width over its height, as 0.5 or 1:2
+    #[arg(long, help_heading = "Picture", value_name = "RATIO", value_parser = cell_aspect)]
+    pub cell_aspect: Option<f32>,
+    /// Rays a pixel, where 1 is its centre [default: 4 for a still or live on a GPU, else 1]
+    #[arg(long, help_heading = "Picture", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(View::MAX_SAMPLES)))]
+    pub samples: Option<u32>,
+    /// The lit scene, or a diagnostic view
+    #[arg(long, help_heading = "Picture", value_parser = one_of(SHOWS))]
+    pub show: Option<Show>,
+    /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
+    #[arg(long, help_heading = "Picture", value_name = "NAME")]
+    pub adapter: Option<String>,
+
+    /// Where to look from, in the input's coordinates
+    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub eye: Option<Vec3>,
+    /// What to look at
+    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub look_at: Option<Vec3>,
+    /// The vertical field of view
+    #[arg(long, help_heading = "Camera and light", value_name = "DEG", value_parser = number(0.01, 179.0))]
+    pub fov: Option<f64>,
+    /// The input's axis that points up
+    #[arg(long, help_heading = "Camera and light", value_parser = one_of(UPS), ignore_case = true)]
+    pub up: Option<Up>,
+    /// A light in place of the input's; may be repeated
+    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub light: Vec<Vec3>,
+
+    /// The time of the first frame
+    #[arg(long, help_heading = "Time", value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(value_parser = number(-1e9, 1e9))]
+    pub time: f64,
+    /// Frames a second [default: 30]
+    #[arg(long, help_heading = "Time", value_name = "F", value_parser = number(0.01, 1000.0))]
+    pub fps: Option<f64>,
+    /// Degrees a second by which the eye circles the look-at point, anticlockwise from above
+    #[arg(long, help_heading = "Time", value_name = "DEG", value_parser = number(-1e6, 1e6), allow_negative_numbers = true)]
+    pub orbit: Option<f64>,
+}
+
+impl Options {
+    pub fn fps(&self) -> f64 {
+        self.fps.unwrap_or(30.0)
+    }
+
+    pub fn renderer(&self) -> Result<Renderer, RenderError> {
+        self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)
+    }
+
+    /// `usual`, with the flags that were given in its place.
+    pub fn format(&self, usual: GridFormat) -> GridFormat {
+        let size = self.size.unwrap_or(UVec2::new(usual.columns, usual.rows));
+        // Without colour, blocks carry a picture poorly.
+        let usual_glyphs = if self.colors == Some(Colors::None) { Glyphs::Ascii } else { usual.glyphs };
+        let mut format = GridFormat::new(size.x, size.y)
+            .with_glyphs(self.glyphs.unwrap_or(usual_glyphs))
+            .with_colors(self.colors.unwrap_or(usual.colors));
+        format.cell_aspect = self.cell_aspect.unwrap_or(usual.cell_aspect);
+        format
+    }
+}
+
+/// Exits as clap does for a fault in the arguments.
+pub fn usage_error(message: &str) -> ! {
+    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}
+
+pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
+    table.iter().find(|(_, known)| known == value).map_or("", |(name, _)| name)
+}
+
+fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    let value_of =
+        move |word: String| table.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)).expect("clap checked it").1;
+    PossibleValuesParser::new(table.iter().map(|(name, _)| *name)).map(value_of)
+}
+
+fn number(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or(format!("expected a number from {least} to {most}"))
+    }
+}
+
+fn size(most: UVec2) -> impl Fn(&str) -> Result<UVec2, String> + Clone {
+    move |text| {
+        let size = text.split_once(['x', 'X']).and_then(|(x, y)| Some(UVec2::new(x.parse().ok()?, y.parse().ok()?)));
+        size.filter(|size| size.min_element() > 0 && size.cmple(most).all())
+            .ok_or(format!("expected a size from 1x1 to {}x{}", most.x, most.y))
+    }
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let numbers: Option<Vec<f32>> =
+        text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f32| number.abs() <= 1e18)).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .map(Vec3::from_array)
+        .ok_or("expected three numbers, such as 0,1.5,-4")
+}
+
+fn cell_aspect(text: &str) -> Result<f32, &'static str> {
+    let (width, height) = text.split_once([':', 'x', '/']).unwrap_or((text, "1"));
+    let aspect = width.parse::<f32>().and_then(|width| Ok(width / height.parse::<f32>()?));
+    aspect
+        .ok()
+        .filter(|aspect| (0.1..=4.0).contains(aspect))
+        .ok_or("expected a ratio from 0.1 to 4, such as 0.5 or 1:2")
+}

@@ -1,0 +1,40 @@
+//! `glyphray info`.
+
+use std::io::{self, Write};
+
+use glyphray::glam::Vec3;
+
+use crate::args::{Info, UPS, name_of};
+use crate::{Result, subject};
+
+pub fn run(args: &Info) -> Result {
+    let level = subject::load_aloud(Some(&args.input))?.level;
+    let (bounds, up) = (level.bounds(), name_of(UPS, &level.up()));
+    let counts = [
+        ("triangles", level.triangle_count()),
+        ("objects", level.objects().len() as u64),
+        ("lights", level.lights().len() as u64),
+        ("entities", level.entities.len() as u64),
+        ("triggers", level.entities.iter().filter(|entity| entity.class.starts_with("trigger")).count() as u64),
+    ];
+    // Adding zero turns -0 into 0.
+    let numbers = |point: Vec3| format!("{},{},{}", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+
+    let mut out = io::stdout().lock();
+    if args.json {
+        let counts: String = counts.iter().map(|(name, count)| format!("\"{name}\": {count}, ")).collect();
+        let finite = bounds.filter(|bounds| bounds.size().is_finite());
+        let bounds = finite
+            .map_or("null".to_owned(), |bounds| format!("[[{}], [{}]]", numbers(bounds.min), numbers(bounds.max)));
+        writeln!(out, "{{{counts}\"bounds\": {bounds}, \"up\": \"{up}\"}}")?;
+        return Ok(());
+    }
+    for (name, count) in counts {
+        writeln!(out, "{name:10} {count}")?;
+    }
+    if let Some(bounds) = bounds {
+        writeln!(out, "bounds     {} to {}", numbers(bounds.min), numbers(bounds.max))?;
+        writeln!(out, "size       {}", numbers(bounds.size()))?;
+    }
+    Ok(writeln!(out, "up         {up}")?)
+}

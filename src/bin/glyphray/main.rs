@@ -1,0 +1,58 @@
+//! The `glyphray` command. It uses only the library's public API.
+
+mod args;
+mod bench;
+mod info;
+mod render;
+mod subject;
+mod viewer;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Cli, Command};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    quieten_drivers();
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        Some(Command::Render(args)) => render::run(&args),
+        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
+        None if io::stdout().is_terminal() => viewer::run(cli.input.as_deref(), &cli.options),
+        None => render::run(&args::Render { input: cli.input, options: cli.options, ..Default::default() }),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has seen enough.
+        Err(error)
+            if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            report("error", error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `eprintln!` would panic where standard error is closed.
+fn report(kind: &str, message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// Mesa looks for a Wayland display, and libwayland complains on standard error if this is unset.
+fn quieten_drivers() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
+        // SAFETY: no other thread has started.
+        #[expect(unsafe_code)]
+        unsafe {
+            std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent");
+        }
+    }
+}

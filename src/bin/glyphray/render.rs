@@ -1,0 +1,150 @@
+//! `glyphray render`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glyphray::{AtomicFile, Cast, Colors, Encoder, Glyphs, Grid, GridFormat, Renderer};
+
+use crate::Result;
+use crate::args::{Options, Render, usage_error};
+use crate::subject::{self, Subject};
+
+const STILL_SAMPLES: u32 = 4;
+const USUAL_CAST_SECONDS: f64 = 5.0;
+const PAINTED_CELL_HEIGHT: u32 = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Ansi,
+    Text,
+    Png,
+    Cast,
+}
+
+fn kind_of(args: &Render) -> Kind {
+    let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let kind = match args.output.as_deref().map(extension).as_deref() {
+        None | Some("ans") => Kind::Ansi,
+        Some("txt") => Kind::Text,
+        Some("png") => Kind::Png,
+        Some("cast") => Kind::Cast,
+        Some(_) => usage_error("the output's name must end in .png, .cast, .ans or .txt"),
+    };
+    if args.pixels.is_some() && kind != Kind::Png {
+        usage_error("--pixels needs a picture to write: add -o FILE.png");
+    }
+    if args.frames > Some(1) && matches!(kind, Kind::Text | Kind::Png) {
+        usage_error("a .png or .txt holds one frame: choose it with --time, or write a .cast");
+    }
+    kind
+}
+
+/// A file is the same wherever it is made. Standard output suits the terminal.
+fn format_of(args: &Render, kind: Kind) -> GridFormat {
+    let in_file = GridFormat::new(120, 36);
+    if kind == Kind::Text {
+        return args.options.format(in_file.with_glyphs(Glyphs::Ascii)).with_colors(Colors::None);
+    }
+    if args.output.is_some() {
+        return args.options.format(in_file);
+    }
+    let mut detected = glyphray::detect_format();
+    if io::stdout().is_terminal() {
+        // Leave room for the prompt.
+        detected.rows = detected.rows.saturating_sub(2).max(1);
+    }
+    args.options.format(detected)
+}
+
+pub fn run(args: &Render) -> Result {
+    let kind = kind_of(args);
+    let format = format_of(args, kind);
+    let level = subject::load_aloud(args.input.as_deref())?.level;
+    let aspect = args.pixels.map_or(format.aspect(), |size| size.x as f32 / size.y as f32);
+    let mut job = Job {
+        renderer: args.options.renderer()?,
+        subject: Subject::new(level, &args.options, aspect),
+        options: &args.options,
+        format,
+    };
+    let Some(path) = &args.output else {
+        let mut out = io::stdout().lock();
+        write(&mut job, args, kind, &mut out, &AtomicBool::new(false))?;
+        return Ok(out.flush()?);
+    };
+
+    // The first signal lets the draft be removed; a second stops at once.
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register_conditional_shutdown(signal, 1, is_interrupted.clone())?;
+        signal_hook::flag::register(signal, is_interrupted.clone())?;
+    }
+    let written = AtomicFile::create(path).map_err(Into::into).and_then(|mut file| {
+        write(&mut job, args, kind, &mut file, &is_interrupted)?;
+        Ok(file.commit()?)
+    });
+    written.map_err(|error: Box<dyn std::error::Error>| format!("{} was not written: {error}", path.display()).into())
+}
+
+fn write(job: &mut Job<'_>, args: &Render, kind: Kind, out: &mut impl Write, is_interrupted: &AtomicBool) -> Result {
+    let go_on = || if is_interrupted.load(Ordering::Relaxed) { Err("interrupted") } else { Ok(()) };
+    match (kind, args.frames, args.pixels) {
+        (Kind::Cast, frames, _) => {
+            let fps = args.options.fps();
+            let moves = job.subject.is_animated() || job.subject.orbit != 0.0;
+            let frames = frames.unwrap_or(if moves { (USUAL_CAST_SECONDS * fps).ceil() as u32 } else { 1 });
+            let mut cast = Cast::new(out);
+            job.animate(frames, |index, grid| Ok(cast.add(f64::from(index) / fps, grid).map(|()| go_on())??))?;
+        }
+        (Kind::Ansi, Some(frames @ 2..), _) => {
+            let mut encoder = Encoder::new();
+            job.animate(frames, |_, grid| Ok(out.write_all(encoder.encode(grid).as_bytes()).map(|()| go_on())??))?;
+            write!(out, "\x1b[{}H\n", job.format.rows)?;
+        }
+        (Kind::Ansi, ..) => out.write_all(glyphray::to_ansi(&job.still()?).as_bytes())?,
+        (Kind::Text, ..) => write!(out, "{}", job.still()?)?,
+        (Kind::Png, _, Some(size)) => {
+            let (scene, view) = job.subject.frame(job.options, 0, STILL_SAMPLES);
+            glyphray::write_png(out, &job.renderer.render_pixels(scene, &view, size.x, size.y)?)?;
+        }
+        (Kind::Png, _, None) => {
+            let (grid, cell_width) =
+                (job.still()?, (PAINTED_CELL_HEIGHT as f32 * job.format.cell_aspect).round() as u32);
+            glyphray::write_png(out, &job.renderer.paint(&grid, cell_width, PAINTED_CELL_HEIGHT)?)?;
+        }
+    }
+    Ok(go_on()?)
+}
+
+/// Grids to render offscreen.
+pub struct Job<'a> {
+    pub renderer: Renderer,
+    pub subject: Subject,
+    pub options: &'a Options,
+    pub format: GridFormat,
+}
+
+impl Job<'_> {
+    fn still(&mut self) -> Result<Grid> {
+        let (scene, view) = self.subject.frame(self.options, 0, STILL_SAMPLES);
+        Ok(self.renderer.render(scene, &view, self.format)?)
+    }
+
+    /// Hands each frame to `take` while the GPU works on the next.
+    pub fn animate(&mut self, frames: u32, mut take: impl FnMut(u32, &Grid) -> Result) -> Result {
+        for index in 0..=frames {
+            if index < frames {
+                let (scene, view) = self.subject.frame(self.options, index, 1);
+                self.renderer.submit(scene, &view, self.format, None)?;
+            }
+            if index > 0
+                && let Some(grid) = self.renderer.receive()?
+            {
+                take(index - 1, &grid)?;
+            }
+        }
+        Ok(())
+    }
+}

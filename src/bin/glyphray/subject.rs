@@ -1,0 +1,101 @@
+//! What is looked at: an input, with the flags that change its camera and lights.
+
+use std::path::Path;
+
+use glyphray::{Camera, Color, Level, Light, LoadError, Loaded, Scene, View};
+
+use crate::args::Options;
+
+const SCENES: [(&str, &str); 4] = [
+    ("showcase", include_str!("../../../scenes/showcase.toml")),
+    ("gallery", include_str!("../../../scenes/gallery.toml")),
+    ("cornell", include_str!("../../../scenes/cornell.toml")),
+    ("lights", include_str!("../../../scenes/lights.toml")),
+];
+
+/// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
+pub fn load(input: Option<&Path>) -> Result<Loaded, LoadError> {
+    let path = input.unwrap_or(Path::new(SCENES[0].0));
+    match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
+        Some((name, text)) if input.is_none() || !path.is_file() => glyphray::parse_level(text, name),
+        _ => glyphray::load(path),
+    }
+}
+
+/// As [`load`], with any warnings on standard error.
+pub fn load_aloud(input: Option<&Path>) -> Result<Loaded, LoadError> {
+    load(input).inspect(|loaded| loaded.warnings.iter().for_each(|warning| crate::report("warning", warning)))
+}
+
+pub struct Subject {
+    level: Level,
+    /// At time 0.
+    pub camera: Camera,
+    /// Degrees a second.
+    pub orbit: f64,
+    scene: Scene,
+}
+
+impl Subject {
+    /// `aspect` is the picture's width over its height.
+    pub fn new(mut level: Level, options: &Options, aspect: f32) -> Self {
+        level.set_up(options.up.unwrap_or(level.up()));
+        let mut subject = Self {
+            camera: camera_for(&level, options, aspect),
+            orbit: options.orbit.unwrap_or(level.orbit.into()),
+            level,
+            scene: Scene::new(),
+        };
+        if !options.light.is_empty() {
+            subject.relight(options);
+        }
+        subject
+    }
+
+    /// The lights share a power that brings a surface at the look-at point to about white.
+    fn relight(&mut self, options: &Options) {
+        let Camera { eye, look_at, .. } = self.camera;
+        let share = 1.2 / (options.light.len() as f32).sqrt() / self.level.environment.exposure;
+        self.level.clear_lights();
+        for &position in &options.light {
+            let distance = self.level.up().to_world(position).distance(look_at).max(0.5 * eye.distance(look_at));
+            self.level.add_light(Light::point(position, Color::WHITE, share * distance * distance), &[]);
+        }
+    }
+
+    pub fn reframe(&mut self, options: &Options, aspect: f32) {
+        self.camera = camera_for(&self.level, options, aspect);
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.level.is_animated()
+    }
+
+    pub fn scene(&mut self, camera: Camera, time: f64) -> &Scene {
+        self.scene.clear();
+        self.level.add_to(&mut self.scene, camera, time);
+        &self.scene
+    }
+
+    /// What frame `index` of a recording shows.
+    pub fn frame(&mut self, options: &Options, index: u32, usual_samples: u32) -> (&Scene, View) {
+        let time = options.time + f64::from(index) / options.fps();
+        let camera = self.camera.orbited((self.orbit * time % 360.0) as f32);
+        let view = View::new(camera)
+            .with_show(options.show.unwrap_or_default())
+            .with_samples(options.samples.unwrap_or(usual_samples));
+        (self.scene(camera, time), view)
+    }
+}
+
+fn camera_for(level: &Level, options: &Options, aspect: f32) -> Camera {
+    let fov = options.fov.map(|fov| fov as f32);
+    let mut camera = match fov {
+        Some(fov) if level.camera.is_none() => level.framing_whole(aspect, fov),
+        _ => level.framing(aspect),
+    };
+    camera.fov = fov.unwrap_or(camera.fov);
+    camera.eye = options.eye.map_or(camera.eye, |eye| level.up().to_world(eye));
+    camera.look_at = options.look_at.map_or(camera.look_at, |point| level.up().to_world(point));
+    camera
+}

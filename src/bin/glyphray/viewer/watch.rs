@@ -1,0 +1,51 @@
+//! Reloading a level when one of its files is saved.
+//!
+//! Looking at the files a few times a second works on every file system, over SSHFS too, and
+//! however an editor saves.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use glyphray::{LoadError, Loaded};
+
+const INTERVAL: Duration = Duration::from_millis(100);
+
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).and_then(|about| Ok((about.modified()?, about.len()))).ok()
+}
+
+fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
+    files.iter().map(|path| stamp(path)).collect()
+}
+
+/// Loads `input` again, on another thread, each time that the files it needs have changed and settled.
+pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Receiver<Result<Loaded, LoadError>> {
+    let (sender, receiver) = channel();
+    let mut loaded = stamps(&files);
+    thread::spawn(move || {
+        let mut last = loaded.clone();
+        loop {
+            thread::sleep(INTERVAL);
+            let before = std::mem::replace(&mut last, stamps(&files));
+            if last == loaded || last != before {
+                continue;
+            }
+            let result = glyphray::load(&input);
+            let needed = result.as_ref().map_or_else(LoadError::files, |loaded| &loaded.files).to_vec();
+            // Stamps from before the load, so that a save during it is not missed.
+            let earlier = |path: &PathBuf| {
+                files.iter().position(|known| known == path).map_or_else(|| stamp(path), |index| last[index])
+            };
+            (loaded, files) = (needed.iter().map(earlier).collect(), needed);
+            if sender.send(result).is_err() {
+                return;
+            }
+        }
+    });
+    receiver
+}

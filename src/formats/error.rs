@@ -1,0 +1,112 @@
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// How many bytes of a long line are shown each side of a fault.
+const CONTEXT: usize = 100;
+
+/// Why a file could not be read.
+///
+/// It displays as the file, the place and the cause; for text, the line follows with a caret under
+/// the fault. It holds no control character but the line break.
+#[derive(Clone, Debug)]
+pub struct LoadError(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    path: PathBuf,
+    cause: String,
+    place: Option<Place>,
+    files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+struct Place {
+    line: usize,
+    column: usize,
+    excerpt: String,
+}
+
+impl LoadError {
+    pub(super) fn new(path: &Path, cause: impl Display) -> Self {
+        Self(Box::new(Details { path: path.to_owned(), cause: printable(cause), place: None, files: Vec::new() }))
+    }
+
+    /// A fault in the bytes `span` of `text`.
+    pub(super) fn in_text(path: &Path, text: &str, span: Range<usize>, cause: impl Display) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let line = text[..start].matches('\n').count() + 1;
+        let column = text[line_start..start].chars().count() + 1;
+
+        let shown_start = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
+        let shown_end = text.floor_char_boundary((start + CONTEXT).min(line_end));
+        let end = text.floor_char_boundary(span.end.clamp(start, shown_end));
+        let [before, fault, after] =
+            [shown_start..start, start..end, end..shown_end].map(|part| printable(&text[part]));
+        let caret = AnnotationKind::Primary.span(before.len()..before.len() + fault.len());
+        let snippet = Snippet::source([before, fault, after].concat()).line_start(line).annotation(caret);
+        let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+
+        let mut error = Self::new(path, cause);
+        error.0.place = Some(Place { line, column, excerpt });
+        error
+    }
+
+    pub(super) fn with_files(mut self, files: Vec<PathBuf>) -> Self {
+        self.0.files = files;
+        self
+    }
+
+    /// The file that has the fault.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// The line of the fault, from 1, if the file is text.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// Every file that was read or looked for until the fault. A change to any of them may mend it.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.0.files
+    }
+
+    /// The first line of the display.
+    pub(super) fn headline(&self) -> String {
+        let place = self.0.place.as_ref().map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
+        format!("{}{place}: {}", printable(self.0.path.display()), self.0.cause)
+    }
+}
+
+impl Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.headline())?;
+        self.0.place.iter().try_for_each(|place| write!(f, "\n{}", place.excerpt))
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// Text from a file, on one line and with nothing that a terminal would obey.
+pub(super) fn printable(text: impl Display) -> String {
+    let replace = |character: char| match character {
+        '\t' | '\n' | '\r' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.to_string().chars().map(replace).collect()
+}
+
+/// A word from a file in backticks, cut short if it is long.
+pub(super) fn quoted(word: &str) -> String {
+    match word.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}...`", &word[..end]),
+        None => format!("`{word}`"),
+    }
+}

@@ -1,0 +1,121 @@
+//! All that loaders ask of the file system, with a record of it.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::error::printable;
+use super::{LoadError, Loaded, picture};
+use crate::level::Level;
+use crate::scene::Picture;
+
+const LARGEST_FILE: u64 = 2 << 30;
+const MOST_WARNINGS: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Files {
+    touched: Vec<PathBuf>,
+    warnings: Vec<String>,
+    pictures: HashMap<PathBuf, Result<Picture, LoadError>>,
+}
+
+impl Files {
+    pub fn load(reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {
+        let mut files = Self::default();
+        let level = reader(&mut files);
+        files.touched.sort_unstable();
+        files.touched.dedup();
+        match level {
+            Ok(level) => Ok(Loaded { level, warnings: files.warnings, files: files.touched }),
+            Err(error) => Err(error.with_files(files.touched)),
+        }
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        let warning = printable(warning);
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Refuses all but ordinary files: a device or a pipe might never end.
+    pub fn check(&mut self, path: &Path) -> Result<(), LoadError> {
+        self.touched.push(path.to_owned());
+        match fs::metadata(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                Err(LoadError::new(path, "there is no such file"))
+            }
+            Err(error) => Err(LoadError::new(path, error)),
+            Ok(about) if about.is_dir() => Err(LoadError::new(path, "this is a folder, not a file")),
+            Ok(about) if !about.is_file() => Err(LoadError::new(path, "this is not an ordinary file")),
+            Ok(about) if about.len() > LARGEST_FILE => Err(LoadError::new(path, "the file is over the limit of 2 GiB")),
+            Ok(_) => Ok(()),
+        }
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
+        self.check(path)?;
+        fs::read(path).map_err(|error| LoadError::new(path, error))
+    }
+
+    pub fn read_text(&mut self, path: &Path) -> Result<String, LoadError> {
+        self.read(path).map(decode)
+    }
+
+    pub fn read_picture(&mut self, path: &Path) -> Result<Picture, LoadError> {
+        if !self.pictures.contains_key(path) {
+            let picture =
+                self.read(path).and_then(|bytes| picture::decode(&bytes).map_err(|cause| LoadError::new(path, cause)));
+            self.pictures.insert(path.to_owned(), picture);
+        }
+        self.pictures[path].clone()
+    }
+}
+
+/// Text as editors save it: UTF-8 or UTF-16, with or without a mark, or else Latin-1; any line ends.
+pub(super) fn decode(bytes: Vec<u8>) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let mut text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
+            let chunks = error.as_bytes().utf8_chunks();
+            chunks
+                .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte))))
+                .collect()
+        }),
+    };
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    // DOS ended text files with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// Finds the file that `referrer` calls `name`, though it was written on another machine: with
+/// backslashes, in another case, or in a folder that is gone. Failing that, says where it should be.
+pub(super) fn locate(referrer: &Path, name: &str) -> PathBuf {
+    let folder = referrer.parent().unwrap_or(Path::new(""));
+    let name = name.replace('\\', "/");
+    let file_name = name.rsplit('/').next().unwrap_or_default();
+    // On Windows, such a path would reach out to another host.
+    let name = if name.starts_with("//") { file_name } else { &name };
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    let guesses = [name, file_name, &format!("textures/{file_name}")];
+    guesses.iter().find_map(|guess| ignoring_case(folder, guess)).unwrap_or(exact)
+}
+
+fn ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    name.split('/').try_fold(folder.to_owned(), |folder, part| {
+        if folder.join(part).exists() {
+            return Some(folder.join(part));
+        }
+        let mut names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+        names.find(|name| name.to_string_lossy().to_lowercase() == part.to_lowercase()).map(|name| folder.join(name))
+    })
+}

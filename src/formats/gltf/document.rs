@@ -1,0 +1,121 @@
+//! A glTF file's JSON and buffers.
+//!
+//! Every index and range is checked where it is used, so that a fault names its place in the file.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use base64::Engine as _;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf_json::root::Get;
+use gltf_json::{Index, Root};
+
+use crate::formats::error::quoted;
+use crate::formats::files::{Files, decode, locate};
+
+/// Extensions that change what the geometry is, and that we cannot decode. Others only add to it.
+const UNREADABLE: [&str; 4] =
+    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_mesh_gpu_instancing"];
+
+pub(super) struct Document<'a> {
+    pub path: &'a Path,
+    pub root: Root,
+    /// A buffer that could not be read is a fault only if it is used.
+    buffers: Vec<Result<Cow<'a, [u8]>, String>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(bytes: &'a [u8], path: &'a Path, files: &mut Files) -> Result<Self, String> {
+        let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+        let root = parse_json(decode(json.to_vec()).trim_end_matches('\0'))?;
+        for extension in &root.extensions_required {
+            if UNREADABLE.contains(&extension.as_str()) {
+                return Err(format!("the file requires {extension}, which glyphray cannot read; export it without"));
+            }
+        }
+        let read = |buffer: &gltf_json::Buffer| match &buffer.uri {
+            Some(uri) => read_uri(uri, path, files).map(Cow::Owned),
+            None => binary.map(Cow::Borrowed).ok_or_else(|| "it has no uri, and the file no binary chunk".to_owned()),
+        };
+        let buffers = root.buffers.iter().map(read).collect();
+        Ok(Self { path, root, buffers })
+    }
+
+    /// The item of the array `name`.
+    pub fn get<T>(&self, name: &str, index: Index<T>) -> Result<&T, String>
+    where
+        Root: Get<T>,
+    {
+        self.root.get(index).ok_or_else(|| format!("there is no {name}[{index}]"))
+    }
+
+    /// A buffer view's bytes, and its stride if it has one.
+    pub fn view(&self, index: Index<gltf_json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
+        let view = self.get("bufferViews", index)?;
+        self.get("buffers", view.buffer)?;
+        let buffer =
+            self.buffers[view.buffer.value()].as_ref().map_err(|cause| format!("buffers[{}]: {cause}", view.buffer))?;
+        let (start, length) = (view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize);
+        let bytes = buffer.get(start..).and_then(|rest| rest.get(..length));
+        let bytes =
+            bytes.ok_or_else(|| format!("bufferViews[{index}] runs past the {} bytes of its buffer", buffer.len()))?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+}
+
+fn parse_json(text: &str) -> Result<Root, String> {
+    let strict = Root::from_str(text);
+    let Err(error) = strict else { return strict.map_err(|error| error.to_string()) };
+    let mut json: serde_json::Value =
+        serde_json::from_str(text).map_err(|error| format!("this is not glTF's JSON: {error}"))?;
+    if json
+        .pointer("/asset/version")
+        .and_then(|version| version.as_str())
+        .is_some_and(|version| version.starts_with('1'))
+    {
+        return Err("this is glTF 1, and glyphray reads glTF 2".to_owned());
+    }
+    // gltf-json wants `nodes` in every scene, though the specification does not; and it is strict
+    // about parts that we do not read.
+    if let Some(root) = json.as_object_mut() {
+        root.retain(|key, _| !["animations", "cameras", "skins"].contains(&key.as_str()));
+        for scene in root.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten() {
+            scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(serde_json::json!([])));
+        }
+    }
+    Root::from_str(&json.to_string()).map_err(|_| format!("this is not valid glTF: {error}"))
+}
+
+/// The JSON chunk, and the binary one if there is one.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
+    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
+    let chunk = |at: usize| {
+        let content = word(at).and_then(|length| bytes.get(at + 8..)?.get(..length));
+        content.ok_or_else(|| {
+            format!("the file is cut short: it ends at byte {}, inside the chunk at byte {at}", bytes.len())
+        })
+    };
+    if let Some(version) = word(4).filter(|&version| version != 2) {
+        return Err(format!("this is GLB version {version}, and glyphray reads version 2"));
+    }
+    let json = chunk(12)?;
+    let next = 20 + json.len();
+    let has_binary = bytes.get(next + 4..next + 8) == Some(b"BIN\0");
+    Ok((json, has_binary.then(|| chunk(next)).transpose()?))
+}
+
+/// The bytes of a data URI, or of a file beside `referrer`.
+pub(super) fn read_uri(uri: &str, referrer: &Path, files: &mut Files) -> Result<Vec<u8>, String> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
+        let lenient = GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+        let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(encoded);
+        return decoded.map_err(|error| format!("its data URI is damaged: {error}"));
+    }
+    if uri.contains("://") && !uri.starts_with("file:") {
+        return Err(format!("{} is not a local file", quoted(uri)));
+    }
+    let name = percent_encoding::percent_decode_str(uri.trim_start_matches("file://")).decode_utf8_lossy();
+    let candidates = [locate(referrer, &name), locate(referrer, uri)];
+    files.read(candidates.iter().find(|path| path.exists()).unwrap_or(&candidates[0])).map_err(|error| error.headline())
+}

@@ -1,0 +1,101 @@
+//! The line syntax that OBJ and MTL share.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use crate::formats::LoadError;
+use crate::formats::error::quoted;
+
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+}
+
+impl<'a> Source<'a> {
+    /// The statements, without comments. A line that ends in a backslash goes on in the next.
+    pub fn statements(self) -> impl Iterator<Item = Statement<'a>> {
+        let mut rest = self.text;
+        std::iter::from_fn(move || {
+            while !rest.is_empty() {
+                let (line, length) = logical_line(rest);
+                rest = &rest[length..];
+                let line = line.trim_matches(is_space);
+                let (keyword, arguments) = line.split_at(line.find(is_space).unwrap_or(line.len()));
+                if !keyword.is_empty() {
+                    return Some(Statement {
+                        source: self,
+                        keyword,
+                        arguments: arguments.trim_start_matches(is_space),
+                    });
+                }
+            }
+            None
+        })
+    }
+
+    /// An error under `word`, which is a part of the text.
+    pub fn error(self, word: &str, cause: impl Display) -> LoadError {
+        let start = word.as_ptr().addr() - self.text.as_ptr().addr();
+        LoadError::in_text(self.path, self.text, start..start + word.len(), cause)
+    }
+}
+
+/// Files that were joined end to end have byte-order marks in the middle.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
+/// The first statement of `text`, and the length of the lines that it takes up.
+fn logical_line(text: &str) -> (&str, usize) {
+    let mut start = 0;
+    loop {
+        let end = text[start..].find('\n').map_or(text.len(), |length| start + length + 1);
+        let line = &text[start..end];
+        // Names such as `Material#2` hold the mark too.
+        let opens_comment = |&at: &usize| !line[..at].ends_with(|before: char| !is_space(before));
+        if let Some(comment) = line.match_indices('#').map(|(at, _)| at).find(opens_comment) {
+            let is_a_name = ["usemtl", "newmtl"].iter().any(|keyword| line.trim_start().starts_with(keyword));
+            if !is_a_name || line[comment + 1..].starts_with(is_space) {
+                return (&text[..start + comment], end);
+            }
+        }
+        if end == text.len() || !line.trim_end().ends_with('\\') {
+            return (&text[..end], end);
+        }
+        start = end;
+    }
+}
+
+pub(super) struct Statement<'a> {
+    pub source: Source<'a>,
+    pub keyword: &'a str,
+    pub arguments: &'a str,
+}
+
+impl<'a> Statement<'a> {
+    /// The arguments, where they are numbers: a backslash only joins lines, and `#` always ends them.
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let arguments = self.arguments.split('#').next().unwrap_or_default();
+        arguments.split(|character| character == '\\' || is_space(character)).filter(|word| !word.is_empty())
+    }
+
+    /// Up to `N` numbers, of which there must be `least`, and how many there were.
+    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f32; N], usize), LoadError> {
+        let (mut numbers, mut count) = ([0.0; N], 0);
+        for (number, word) in numbers.iter_mut().zip(self.words()) {
+            *number = word.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
+                let hint =
+                    if word.contains(',') { ": write a point for decimals, and spaces between numbers" } else { "" };
+                self.source.error(word, format_args!("{} is not a finite number{hint}", quoted(word)))
+            })?;
+            count += 1;
+        }
+        if count < least {
+            return Err(self
+                .source
+                .error(self.keyword, format_args!("`{}` needs {least} numbers, and has {count}", self.keyword)));
+        }
+        Ok((numbers, count))
+    }
+}

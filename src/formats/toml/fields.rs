@@ -1,0 +1,230 @@
+//! TOML values that know where they are in their file, so that every fault gets a caret.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use glam::{Vec2, Vec3};
+use toml::de::{DeTable, DeValue};
+
+use crate::formats::LoadError;
+use crate::formats::error::quoted;
+use crate::scene::Color;
+
+pub(super) type Result<T> = std::result::Result<T, LoadError>;
+
+/// The largest number that a level may hold. Its square is still finite.
+const LARGEST: f32 = 1e18;
+
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+}
+
+impl Source<'_> {
+    pub fn error(self, span: Range<usize>, cause: impl Display) -> LoadError {
+        LoadError::in_text(self.path, self.text, span, cause)
+    }
+}
+
+/// "did you mean ...?" where one of `valid` is close to `word`, else the nearest and the whole list.
+pub(super) fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    let word = word.chars().take(60).collect::<String>().to_lowercase();
+    let valid: Vec<_> = valid.into_iter().collect();
+    let likeness = |name: &&str| strsim::jaro_winkler(&word, &name.to_lowercase());
+    let Some(nearest) = valid.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
+        return "none is defined".to_owned();
+    };
+    if likeness(&nearest) > 0.8 {
+        return format!("did you mean {}?", quoted(nearest));
+    }
+    let names: Vec<_> = valid.iter().take(24).map(|name| quoted(name)).collect();
+    format!("the nearest is {}, of {}", quoted(nearest), names.join(", "))
+}
+
+#[derive(Clone)]
+pub(super) struct Field<'a> {
+    pub source: Source<'a>,
+    /// The key that the value, or the list that it is in, stands under.
+    pub key: &'a str,
+    pub value: &'a DeValue<'a>,
+    pub span: Range<usize>,
+}
+
+impl<'a> Field<'a> {
+    pub fn error(&self, cause: impl Display) -> LoadError {
+        self.source.error(self.span.clone(), cause)
+    }
+
+    pub fn expected(&self, what: &str) -> LoadError {
+        self.error(format_args!("{} should be {what}", quoted(self.key)))
+    }
+
+    pub fn flag(self) -> Result<bool> {
+        self.value.as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    pub fn text(&self) -> Result<&'a str> {
+        self.value.as_str().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    pub fn integer(&self) -> Result<i64> {
+        let integer =
+            self.value.as_integer().and_then(|integer| i64::from_str_radix(integer.as_str(), integer.radix()).ok());
+        integer.ok_or_else(|| self.expected("a whole number"))
+    }
+
+    pub fn number(self) -> Result<f32> {
+        let number = match self.value {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => self.integer().ok().map(|integer| integer as f32),
+        };
+        match number {
+            Some(number) if number.abs() <= LARGEST => Ok(number),
+            Some(_) => Err(self.expected("a number between -1e18 and 1e18")),
+            None => Err(self.expected("a number")),
+        }
+    }
+
+    /// A number that passes `test`, which `what` describes.
+    pub fn number_that(self, what: &str, test: impl Fn(f32) -> bool) -> Result<f32> {
+        Some(self.clone().number()?).filter(|&number| test(number)).ok_or_else(|| self.expected(what))
+    }
+
+    pub fn positive(self) -> Result<f32> {
+        self.number_that("more than 0", |number| number > 0.0)
+    }
+
+    pub fn not_negative(self) -> Result<f32> {
+        self.number_that("0 or more", |number| number >= 0.0)
+    }
+
+    pub fn share(self) -> Result<f32> {
+        self.number_that("from 0 to 1", |number| (0.0..=1.0).contains(&number))
+    }
+
+    pub fn list(&self) -> Result<Vec<Self>> {
+        let items = self.value.as_array().ok_or_else(|| self.expected("a list in square brackets"))?;
+        Ok(items.iter().map(|item| Self { value: item.get_ref(), span: item.span(), ..self.clone() }).collect())
+    }
+
+    fn numbers<const N: usize>(&self, what: &str, read: fn(Self) -> Result<f32>) -> Result<[f32; N]> {
+        let numbers =
+            self.list().map_err(|_| self.expected(what))?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        numbers.try_into().map_err(|_| self.expected(what))
+    }
+
+    pub fn vector(self) -> Result<Vec3> {
+        self.numbers("three numbers, such as [0, 1, 0]", Self::number).map(Vec3::from)
+    }
+
+    pub fn direction(self) -> Result<Vec3> {
+        self.clone().vector()?.try_normalize().ok_or_else(|| self.expected("a direction, not all zeros"))
+    }
+
+    pub fn pair(self) -> Result<Vec2> {
+        self.numbers("two numbers, such as [0, 1]", Self::number).map(Vec2::from)
+    }
+
+    /// A number for each of `N` axes, or one for them all.
+    pub fn per_axis<const N: usize>(self, read: fn(Self) -> Result<f32>) -> Result<[f32; N]> {
+        if self.value.is_array() {
+            self.numbers(&format!("one number, or a list of {N}"), read)
+        } else {
+            Ok([read(self)?; N])
+        }
+    }
+
+    /// The bytes of `"#rgb"`, `"#rrggbb"` or `"#rrggbbaa"`.
+    pub fn rgba(&self) -> Result<[u8; 4]> {
+        let digits = self.value.as_str().and_then(|text| text.strip_prefix('#')).unwrap_or_default();
+        let digits: Option<Vec<_>> =
+            digits.chars().take(9).map(|digit| digit.to_digit(16).map(|digit| digit as u8)).collect();
+        match digits.as_deref() {
+            Some(&[red, green, blue]) => Ok([red * 17, green * 17, blue * 17, 255]),
+            Some(digits) if matches!(digits.len(), 6 | 8) => {
+                Ok(std::array::from_fn(|i| digits.get(2 * i..2 * i + 2).map_or(255, |pair| pair[0] << 4 | pair[1])))
+            }
+            _ => Err(self.expected("a colour, such as \"#ff8800\"")),
+        }
+    }
+
+    /// sRGB, in hexadecimal or as three numbers.
+    pub fn color(self) -> Result<Color> {
+        let [red, green, blue] = match self.value {
+            DeValue::Array(_) => self.numbers("three numbers from 0 to 1", Self::share)?,
+            _ => self.rgba().map(|[rgb @ .., _]| rgb.map(|byte| f32::from(byte) / 255.0))?,
+        };
+        Ok(Color::srgb(red, green, blue))
+    }
+
+    pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Result<T> {
+        let word = self.text()?;
+        let unknown = || {
+            self.error(format_args!(
+                "unknown {} {}; {}",
+                self.key,
+                quoted(word),
+                suggestion(word, options.iter().map(|option| option.0))
+            ))
+        };
+        options.iter().find(|option| option.0 == word).map(|option| option.1).ok_or_else(unknown)
+    }
+
+    /// A table with keys of the user's choosing.
+    pub fn open_table(&self) -> Result<Table<'a>> {
+        let what =
+            if self.value.is_array() { format!("one table: write [{}]", self.key) } else { "a table".to_owned() };
+        Ok(Table { entries: self.value.as_table().ok_or_else(|| self.expected(&what))?, whole: self.clone() })
+    }
+
+    /// A table that has no keys but those `valid`.
+    pub fn table(&self, valid: &[&str]) -> Result<Table<'a>> {
+        let table = self.open_table()?;
+        let unknown = table
+            .entries
+            .keys()
+            .filter(|key| !valid.contains(&key.get_ref().as_ref()))
+            .min_by_key(|key| key.span().start);
+        let Some(key) = unknown else { return Ok(table) };
+        let cause =
+            format_args!("unknown key {}; {}", quoted(key.get_ref()), suggestion(key.get_ref(), valid.iter().copied()));
+        Err(self.source.error(key.span(), cause))
+    }
+}
+
+pub(super) struct Table<'a> {
+    pub whole: Field<'a>,
+    entries: &'a DeTable<'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn fields(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
+        let source = self.whole.source;
+        self.entries.iter().map(move |(key, value)| Field {
+            source,
+            key: key.get_ref(),
+            value: value.get_ref(),
+            span: value.span(),
+        })
+    }
+
+    pub fn field(&self, key: &str) -> Option<Field<'a>> {
+        self.fields().find(|field| field.key == key)
+    }
+
+    pub fn get<T>(&self, key: &str, read: impl FnOnce(Field<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.field(key).map(read).transpose()
+    }
+
+    pub fn require<T>(&self, key: &str, read: impl FnOnce(Field<'a>) -> Result<T>) -> Result<T> {
+        self.get(key, read)?.ok_or_else(|| self.whole.error(format_args!("{} needs `{key}`", quoted(self.whole.key))))
+    }
+
+    /// The tables written `[[key]]`. A lone `[key]` counts as one.
+    pub fn each(&self, key: &str) -> Result<Vec<Field<'a>>> {
+        let tables = self.get(key, |field| if field.value.is_table() { Ok(vec![field]) } else { field.list() })?;
+        Ok(tables.unwrap_or_default())
+    }
+}

@@ -1,0 +1,77 @@
+//! What objects and lights share: copies by `repeat`, and motion by `spin`, `swing` and `orbit`.
+
+use glam::{Affine3A, Vec3};
+
+use super::fields::{Field, Result, Table};
+use crate::level::{Level, Motion};
+
+pub(super) const KEYS: [&str; 5] = ["at", "repeat", "spin", "swing", "orbit"];
+
+const MOST_OBJECTS: usize = 1_000_000;
+const MOST_LIGHTS: usize = 10_000;
+
+/// One of the things that a table stands for.
+pub(super) struct Placement {
+    pub transform: Affine3A,
+    pub motions: Vec<Motion>,
+}
+
+/// Each copy of a thing that is `objects` objects and `lights` lights, if the level has room for them.
+pub(super) fn placements(table: &Table<'_>, level: &Level, objects: usize, lights: usize) -> Result<Vec<Placement>> {
+    let up = level.up().world_from_level().inverse().transform_vector3(Vec3::Y);
+    let at = table.get("at", Field::vector)?.unwrap_or_default();
+    let motions = read_motions(table, at, up)?;
+
+    let repeat = table.get("repeat", |field| field.table(&["count", "step", "turn", "center", "phase"]))?;
+    let (mut count, mut step, mut turn, mut center, mut lag) = (1, Vec3::ZERO, 0.0, Vec3::ZERO, 0.0);
+    if let Some(repeat) = repeat {
+        let whole = |field: Field<'_>| usize::try_from(field.integer()?).map_err(|_| field.expected("0 or more"));
+        count = repeat.require("count", whole)?;
+        step = repeat.get("step", Field::vector)?.unwrap_or_default();
+        turn = repeat.get("turn", Field::number)?.unwrap_or_default();
+        center = repeat.get("center", Field::vector)?.unwrap_or_default();
+        lag = repeat.get("phase", Field::number)?.unwrap_or_default();
+    }
+    let is_over = |have: usize, each: usize, most: usize| have.saturating_add(count.saturating_mul(each)) > most;
+    if is_over(level.objects().len(), objects, MOST_OBJECTS) || is_over(level.lights().len(), lights, MOST_LIGHTS) {
+        return Err(table
+            .whole
+            .error(format_args!("the level is over the limit of {MOST_OBJECTS} objects or {MOST_LIGHTS} lights")));
+    }
+
+    let copy = |index: usize| {
+        let times = index as f32;
+        let turned = Affine3A::from_axis_angle(up, (turn * times).to_radians());
+        let shift = Affine3A::from_translation(center + step * times) * turned * Affine3A::from_translation(-center);
+        let shifted = |motion: &Motion| match *motion {
+            Motion::Turn { center, axis, speed } => {
+                Motion::Turn { center: shift.transform_point3(center), axis: shift.transform_vector3(axis), speed }
+            }
+            Motion::Swing { by, period, phase } => {
+                Motion::Swing { by: shift.transform_vector3(by), period, phase: phase + lag * times }
+            }
+        };
+        Placement { transform: shift * Affine3A::from_translation(at), motions: motions.iter().map(shifted).collect() }
+    };
+    Ok((0..count).map(copy).collect())
+}
+
+fn read_motions(table: &Table<'_>, at: Vec3, up: Vec3) -> Result<Vec<Motion>> {
+    let spin = table.get("spin", |field| Ok(Motion::Turn { center: at, axis: up, speed: field.number()? }))?;
+    let swing = table.get("swing", |field| {
+        let swing = field.table(&["by", "period", "phase"])?;
+        let phase = swing.get("phase", Field::number)?.unwrap_or(0.0);
+        Ok(Motion::Swing {
+            by: swing.require("by", Field::vector)?,
+            period: swing.require("period", Field::positive)?,
+            phase,
+        })
+    })?;
+    let orbit = table.get("orbit", |field| {
+        let orbit = field.table(&["speed", "center", "axis"])?;
+        let (center, axis) =
+            (orbit.get("center", Field::vector)?.unwrap_or_default(), orbit.get("axis", Field::direction)?);
+        Ok(Motion::Turn { center, axis: axis.unwrap_or(up), speed: orbit.require("speed", Field::number)? })
+    })?;
+    Ok([spin, swing, orbit].into_iter().flatten().collect())
+}

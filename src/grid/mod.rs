@@ -1,0 +1,164 @@
+//! Cells, and the glyphs and colours that they may hold.
+
+mod color;
+mod glyphs;
+mod mosaic;
+
+use std::fmt::{self, Write as _};
+use std::ops::{Index, IndexMut};
+
+pub use color::{CellColor, Colors};
+pub use glyphs::Glyphs;
+
+pub(crate) use glyphs::BRAILLE_DOTS;
+pub(crate) use mosaic::Mosaic;
+
+/// One character cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// A character that is one column wide.
+    pub glyph: char,
+    /// The colour of the glyph.
+    pub fg: CellColor,
+    /// The colour behind it.
+    pub bg: CellColor,
+}
+
+impl Cell {
+    /// A space in the terminal's own colours. In an overlay, it lets the picture through.
+    pub const BLANK: Self = Self::new(' ', CellColor::Default, CellColor::Default);
+
+    /// A glyph in two colours.
+    pub const fn new(glyph: char, fg: CellColor, bg: CellColor) -> Self {
+        Self { glyph, fg, bg }
+    }
+
+    /// The glyph, or `?` if a terminal would obey it or give it another width than one column.
+    pub(crate) fn safe_glyph(self) -> char {
+        use unicode_width::UnicodeWidthChar;
+        if self.glyph.width() == Some(1) { self.glyph } else { '?' }
+    }
+}
+
+/// Rows of cells, indexed by `(column, row)`. It displays as plain text, without colours.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    columns: u32,
+    rows: u32,
+    cells: Vec<Cell>,
+}
+
+impl Grid {
+    /// A grid of blank cells.
+    pub fn new(columns: u32, rows: u32) -> Self {
+        Self { columns, rows, cells: vec![Cell::BLANK; columns as usize * rows as usize] }
+    }
+
+    /// The width, in cells.
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The height, in cells.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Writes a line of text from a cell rightward. What does not fit is left out.
+    pub fn write(&mut self, column: u32, row: u32, text: &str, fg: CellColor, bg: CellColor) {
+        if row < self.rows {
+            for (column, glyph) in (column..self.columns).zip(text.chars()) {
+                self[(column, row)] = Cell::new(glyph, fg, bg);
+            }
+        }
+    }
+
+    pub(crate) fn from_cells(columns: u32, cells: Vec<Cell>) -> Self {
+        Self { columns, rows: cells.len() as u32 / columns, cells }
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &[Cell]> {
+        self.cells.chunks(self.columns.max(1) as usize)
+    }
+
+    fn offset(&self, (column, row): (u32, u32)) -> usize {
+        assert!(column < self.columns, "column {column} of {}", self.columns);
+        row as usize * self.columns as usize + column as usize
+    }
+}
+
+impl Index<(u32, u32)> for Grid {
+    type Output = Cell;
+
+    fn index(&self, at: (u32, u32)) -> &Cell {
+        &self.cells[self.offset(at)]
+    }
+}
+
+impl IndexMut<(u32, u32)> for Grid {
+    fn index_mut(&mut self, at: (u32, u32)) -> &mut Cell {
+        let offset = self.offset(at);
+        &mut self.cells[offset]
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for line in self.lines() {
+            line.iter().try_for_each(|cell| f.write_char(cell.safe_glyph()))?;
+            f.write_char('\n')?;
+        }
+        Ok(())
+    }
+}
+
+/// The kind of grid to make of a picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GridFormat {
+    /// The width, in cells.
+    pub columns: u32,
+    /// The height, in cells.
+    pub rows: u32,
+    /// The characters to choose from.
+    pub glyphs: Glyphs,
+    /// The colours to choose from.
+    pub colors: Colors,
+    /// A cell's width over its height.
+    pub cell_aspect: f32,
+}
+
+impl GridFormat {
+    /// The most columns in a grid that is rendered.
+    pub const MAX_COLUMNS: u32 = 1024;
+    /// The most rows in a grid that is rendered.
+    pub const MAX_ROWS: u32 = 512;
+
+    /// Block glyphs in 24-bit colour, in cells that are twice as high as wide.
+    pub fn new(columns: u32, rows: u32) -> Self {
+        Self { columns, rows, glyphs: Glyphs::Blocks, colors: Colors::True, cell_aspect: 0.5 }
+    }
+
+    /// Chooses the characters.
+    #[must_use]
+    pub fn with_glyphs(self, glyphs: Glyphs) -> Self {
+        Self { glyphs, ..self }
+    }
+
+    /// Chooses the colours.
+    #[must_use]
+    pub fn with_colors(self, colors: Colors) -> Self {
+        Self { colors, ..self }
+    }
+
+    /// The whole grid's width over its height, as it is seen.
+    pub fn aspect(&self) -> f32 {
+        self.columns as f32 * self.cell_aspect / self.rows as f32
+    }
+}

@@ -1,0 +1,83 @@
+//! Keys and the mouse, as plain values.
+
+/// Something that the user did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A key was pressed, or repeats.
+    Key(Key, Modifiers),
+    /// The mouse did something over a cell.
+    Mouse {
+        /// What it did.
+        action: Mouse,
+        /// The cell's column, from 0.
+        column: u32,
+        /// The cell's row, from 0.
+        row: u32,
+        /// The keys that were held.
+        modifiers: Modifiers,
+    },
+    /// The screen changed size or lost its contents, and wants a new frame.
+    Redraw,
+    /// Ctrl-C, or a signal to stop.
+    Quit,
+}
+
+/// A key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names are those on the keyboard")]
+pub enum Key {
+    /// A key that types a character, with Shift applied.
+    Char(char),
+    Left,
+    Right,
+    Up,
+    Down,
+    PageUp,
+    PageDown,
+    Home,
+    End,
+    Enter,
+    Tab,
+    Backspace,
+    Delete,
+    Escape,
+    Function(u8),
+}
+
+/// The keys that change what another key, or the mouse, does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names are those on the keyboard")]
+pub struct Modifiers {
+    pub shift: bool,
+    pub control: bool,
+    pub alt: bool,
+}
+
+/// What the mouse did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mouse {
+    /// A button went down.
+    Press(Button),
+    /// It moved with a button down.
+    Drag(Button),
+    /// A button came up.
+    Release(Button),
+    /// The wheel turned away from the user.
+    ScrollUp,
+    /// The wheel turned toward the user.
+    ScrollDown,
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}

@@ -1,0 +1,183 @@
+//! A level as data. Every kind of file becomes one.
+
+mod entity;
+mod framing;
+mod motion;
+mod studio;
+
+use std::sync::OnceLock;
+
+use glam::{Affine3A, Mat3, Vec3};
+
+pub use entity::{Entity, Value};
+pub use motion::Motion;
+pub use studio::Studio;
+
+use crate::scene::{Bounds, Camera, Environment, Group, Light, Object, Scene, Shape};
+
+/// The axis that points up in a level's own coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Up {
+    /// As in the world, and in glTF.
+    #[default]
+    Y,
+    /// As in most CAD programs. The level's -Y becomes the world's Z.
+    Z,
+}
+
+impl Up {
+    /// Turns a point of the level into a point of the world.
+    pub fn to_world(self, point: Vec3) -> Vec3 {
+        self.world_from_level().transform_point3(point)
+    }
+
+    pub(crate) fn world_from_level(self) -> Affine3A {
+        match self {
+            Self::Y => Affine3A::IDENTITY,
+            Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
+        }
+    }
+}
+
+/// Objects, lights and entities, in the coordinates of the file that they came from.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Level {
+    /// The sky, the ambient light, the fog and the exposure.
+    pub environment: Environment,
+    /// Where to look from at first. Without it, the level is framed whole.
+    pub camera: Option<Camera>,
+    /// Degrees a second by which a viewer should carry the eye round the look-at point.
+    pub orbit: f32,
+    /// What [`Level::add_to`] adds to show off a level that has no lights.
+    pub studio: Studio,
+    /// Things that mean something only to a game.
+    pub entities: Vec<Entity>,
+    up: Up,
+    objects: Vec<(Object, Vec<Motion>)>,
+    lights: Vec<(Light, Vec<Motion>)>,
+    in_world: OnceLock<InWorld>,
+}
+
+/// What is worked out once from the objects.
+#[derive(Clone, Debug)]
+struct InWorld {
+    still: Group,
+    /// The indices of the other objects.
+    moving: Vec<usize>,
+    bounds: Option<Bounds>,
+    floor: OnceLock<Object>,
+}
+
+impl Level {
+    /// An empty level with Y up.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an object that makes `motions` in that order, and returns its index, which never changes.
+    pub fn add_object(&mut self, object: Object, motions: &[Motion]) -> usize {
+        self.in_world.take();
+        self.objects.push((object, motions.to_vec()));
+        self.objects.len() - 1
+    }
+
+    /// Adds a light that makes `motions` in that order, and returns its index, which never changes.
+    pub fn add_light(&mut self, light: Light, motions: &[Motion]) -> usize {
+        self.lights.push((light, motions.to_vec()));
+        self.lights.len() - 1
+    }
+
+    /// Removes every light.
+    pub fn clear_lights(&mut self) {
+        self.lights.clear();
+    }
+
+    /// The objects, before they move.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = &Object> {
+        self.objects.iter().map(|(object, _)| object)
+    }
+
+    /// The lights, before they move.
+    pub fn lights(&self) -> impl ExactSizeIterator<Item = &Light> {
+        self.lights.iter().map(|(light, _)| light)
+    }
+
+    /// The axis that points up.
+    pub fn up(&self) -> Up {
+        self.up
+    }
+
+    /// Says which axis points up.
+    pub fn set_up(&mut self, up: Up) {
+        self.in_world.take();
+        self.up = up;
+    }
+
+    /// The triangles of every mesh, counted once for each object that shows it.
+    pub fn triangle_count(&self) -> u64 {
+        let count = |object: &Object| if let Shape::Mesh(mesh) = &object.shape { mesh.triangle_count() } else { 0 };
+        self.objects().map(|object| count(object) as u64).sum()
+    }
+
+    /// The smallest box that holds the objects before they move, in the level's own coordinates.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.objects().filter_map(Object::bounds).reduce(Bounds::union)
+    }
+
+    /// Whether any object or light moves.
+    pub fn is_animated(&self) -> bool {
+        !self.in_world().moving.is_empty() || self.lights.iter().any(|(_, motions)| !motions.is_empty())
+    }
+
+    /// The level's own camera, or else one that shows all of it, in the world's coordinates.
+    /// `aspect` is the picture's width over its height.
+    pub fn framing(&self, aspect: f32) -> Camera {
+        match self.camera {
+            Some(own) => Camera::new(self.up.to_world(own.eye), self.up.to_world(own.look_at)).with_fov(own.fov),
+            None => self.framing_whole(aspect, Camera::DEFAULT_FOV),
+        }
+    }
+
+    /// A camera in the world's coordinates that shows all of the level, with `fov` degrees of view.
+    pub fn framing_whole(&self, aspect: f32, fov: f32) -> Camera {
+        let InWorld { bounds, .. } = self.in_world();
+        let objects = self.objects().map(|object| object.clone().transformed(self.up.world_from_level()));
+        framing::frame(objects, *bounds, aspect, fov)
+    }
+
+    /// Adds the level as it is `time` seconds in, and sets the environment.
+    /// The [`Studio`] is arranged for `camera`, which is in the world's coordinates.
+    pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        let in_world = self.in_world();
+        let world_from_rest = |motions: &[Motion]| self.up.world_from_level() * motion::transform_at(motions, time);
+        scene.environment = self.environment.clone();
+        scene.add_group(&in_world.still);
+        for (object, motions) in in_world.moving.iter().map(|&index| &self.objects[index]) {
+            scene.add(object.clone().transformed(world_from_rest(motions)));
+        }
+        for (light, motions) in &self.lights {
+            scene.add_light(light.transformed(world_from_rest(motions)));
+        }
+        if let Some(bounds) = in_world.bounds.filter(|_| self.lights.is_empty()) {
+            self.studio.add_to(scene, camera, bounds, &in_world.floor);
+        }
+    }
+
+    fn in_world(&self) -> &InWorld {
+        self.in_world.get_or_init(|| {
+            let world_from_level = self.up.world_from_level();
+            let (still, moving): (Vec<_>, _) =
+                (0..self.objects.len()).partition(|&index| self.objects[index].1.is_empty());
+            InWorld {
+                still: still
+                    .into_iter()
+                    .map(|index| self.objects[index].0.clone().transformed(world_from_level))
+                    .collect(),
+                moving,
+                bounds: self.bounds().map(|bounds| bounds.transformed(world_from_level)),
+                floor: OnceLock::new(),
+            }
+        })
+    }
+}

@@ -1,0 +1,41 @@
+use std::f64::consts::TAU;
+
+use glam::{Affine3A, Vec3};
+
+/// A way in which an object or a light moves by itself, as a function of time alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Motion {
+    /// Round and round a line, anticlockwise when the axis points at you.
+    Turn {
+        /// A point on the line.
+        center: Vec3,
+        /// The line's direction.
+        axis: Vec3,
+        /// Degrees a second.
+        speed: f32,
+    },
+    /// To and fro, as a sine wave.
+    Swing {
+        /// The farthest that it gets from rest, each way.
+        by: Vec3,
+        /// Seconds for a whole swing.
+        period: f32,
+        /// The share of a swing that is done at time 0.
+        phase: f32,
+    },
+}
+
+pub(super) fn transform_at(motions: &[Motion], time: f64) -> Affine3A {
+    let step = |motion: &Motion| match *motion {
+        Motion::Turn { center, axis, speed } => {
+            let angle = (f64::from(speed) * time % 360.0).to_radians() as f32;
+            let turn = Affine3A::from_axis_angle(axis.normalize_or(Vec3::Y), angle);
+            Affine3A::from_translation(center) * turn * Affine3A::from_translation(-center)
+        }
+        Motion::Swing { by, period, phase } => {
+            Affine3A::from_translation(by * (TAU * (time / f64::from(period) + f64::from(phase))).sin() as f32)
+        }
+    };
+    motions.iter().fold(Affine3A::IDENTITY, |so_far, motion| step(motion) * so_far)
+}

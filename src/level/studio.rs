@@ -1,0 +1,75 @@
+//! Lights and a floor for a model that came without.
+
+use std::f32::consts::TAU;
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use crate::scene::{Bounds, Camera, Color, Light, Material, Mesh, Object, Scene, Sky, Vertex};
+
+/// What is added to a level that has no lights, to show it off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Studio {
+    /// Nothing.
+    #[default]
+    Off,
+    /// A key, a fill and a rim light, which go round with the camera.
+    Lights,
+    /// The lights, and a floor to catch the shadow.
+    LightsAndFloor,
+}
+
+const BACKDROP: u32 = 0x161922;
+
+impl Studio {
+    pub(super) fn add_to(self, scene: &mut Scene, camera: Camera, bounds: Bounds, floor: &OnceLock<Object>) {
+        if self == Self::Off {
+            return;
+        }
+        let [right, _, ahead] = camera.axes();
+        let (back, distance) = (right.cross(Vec3::Y), 2.5 * bounds.size().length());
+        let light = |direction: Vec3, color, strength: f32| {
+            Light::point(bounds.center() + direction.normalize() * distance, color, strength * distance * distance)
+        };
+        scene.add_light(light(0.75 * back - 0.7 * right + 1.1 * Vec3::Y, Color::linear(1.0, 0.93, 0.82), 0.95));
+        scene.add_light(light(0.6 * right - ahead, Color::linear(0.75, 0.85, 1.0), 0.2).with_shadows(false));
+        scene.add_light(
+            light(0.9 * right - back + 0.15 * Vec3::Y, Color::linear(0.7, 0.82, 1.0), 0.5).with_shadows(false),
+        );
+
+        if self == Self::LightsAndFloor {
+            let backdrop = Color::hex(BACKDROP);
+            scene.environment.sky = Sky::plain(backdrop);
+            if camera.eye.y > bounds.min.y {
+                scene.add(floor.get_or_init(|| floor_under(bounds, backdrop)).clone());
+            }
+        }
+    }
+}
+
+/// A disc that glows like the backdrop and reflects ever less toward its rim, so that it has no edge.
+fn floor_under(bounds: Bounds, backdrop: Color) -> Object {
+    const RINGS: u32 = 10;
+    const SPOKES: u32 = 24;
+    let mut builder = Mesh::builder();
+    builder.set_material(&Material::new(Color::linear(0.13, 0.14, 0.17)).with_emission(backdrop));
+    for ring in 0..=RINGS {
+        let out = ring as f32 / RINGS as f32;
+        for spoke in 0..SPOKES {
+            let (z, x) = (TAU * spoke as f32 / SPOKES as f32).sin_cos();
+            builder.add_vertex(
+                Vertex::new(Vec3::new(x, 0.0, z) * out).with_color(Color::WHITE * (1.0 - out * out).powi(4)),
+            );
+        }
+    }
+    for inner in 0..RINGS * SPOKES {
+        let next = inner / SPOKES * SPOKES + (inner + 1) % SPOKES;
+        builder.add_triangle([inner, next, next + SPOKES]);
+        builder.add_triangle([inner, next + SPOKES, inner + SPOKES]);
+    }
+    // A hair lower than the model, which may have a floor of its own.
+    let span = bounds.size().length();
+    let center = bounds.center().with_y(bounds.min.y - 1e-3 * span);
+    Object::new(builder.build()).scaled(Vec3::splat(1.2 * span)).translated(center).with_shadows(false)
+}

@@ -1,0 +1,33 @@
+//! A GPU ray tracer whose pixels can be characters.
+//!
+//! [`load`] a level or a model, or fill a [`Scene`] yourself. A [`Renderer`] turns it into a [`Grid`]
+//! of cells or a [`Picture`]; [`to_ansi`], [`Encoder`] and [`Cast`] turn grids into bytes.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/model.rs")]
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod formats;
+mod grid;
+mod input;
+mod level;
+mod output;
+mod render;
+mod scene;
+
+pub use glam;
+
+pub use formats::{LoadError, Loaded, load, load_picture, parse_level};
+pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
+pub use input::{Button, Event, Key, Modifiers, Mouse};
+pub use level::{Entity, Level, Motion, Studio, Up, Value};
+pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
+#[cfg(feature = "terminal")]
+pub use output::{Terminal, detect_format};
+pub use render::{Adapter, Profile, RenderError, Renderer};
+pub use scene::{
+    Bounds, Camera, Color, Environment, Filter, Group, Light, Material, Mesh, MeshBuilder, Object, Picture, Scene,
+    Shape, Show, Sky, Texture, Vertex, View, Wrap,
+};

@@ -1,0 +1,130 @@
+//! Cells to the bytes that a terminal is sent.
+
+use crate::grid::{Cell, CellColor, Grid};
+
+/// Mode 2026: the terminal shows all that comes between these at once.
+const BEGIN_FRAME: &str = "\x1b[?2026h";
+const END_FRAME: &str = "\x1b[?2026l";
+const RESET_COLORS: &str = "\x1b[0m";
+
+/// A grid as lines of coloured text, for `cat` or `print!`. Each line ends in the terminal's own colours.
+pub fn to_ansi(grid: &Grid) -> String {
+    let mut text = String::new();
+    for line in grid.lines() {
+        let mut pen = Pen::default();
+        line.iter().for_each(|&cell| pen.write(cell, &mut text));
+        pen.reset(&mut text);
+        text.push('\n');
+    }
+    text
+}
+
+/// Turns grids into updates of a whole screen. It sends only the cells that changed.
+#[derive(Clone, Debug, Default)]
+pub struct Encoder {
+    screen: Grid,
+    text: String,
+}
+
+impl Encoder {
+    /// An encoder that knows nothing of the screen, so that its first frame is whole.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What turns the last grid into this one, at the top left of the screen. It is empty if they match.
+    ///
+    /// It never scrolls or clears, and it leaves the terminal's own colours selected.
+    pub fn encode(&mut self, grid: &Grid) -> &str {
+        let is_known = (self.screen.columns(), self.screen.rows()) == (grid.columns(), grid.rows());
+        let text = &mut self.text;
+        text.clear();
+        text.push_str(BEGIN_FRAME);
+        let mut pen = Pen::default();
+        for (row, line) in (0..).zip(grid.lines()) {
+            // The column of the cursor, once it is on this row.
+            let mut cursor = None;
+            for (column, &cell) in (0..).zip(line) {
+                if is_known && looks_alike(cell, self.screen[(column, row)]) {
+                    continue;
+                }
+                match cursor {
+                    Some(at) if at == column => {}
+                    Some(at) => control(text, &[column - at], 'C'),
+                    None => control(text, &[row + 1, column + 1], 'H'),
+                }
+                pen.write(cell, text);
+                cursor = Some(column + 1);
+            }
+        }
+        if text.len() == BEGIN_FRAME.len() {
+            return "";
+        }
+        pen.reset(text);
+        text.push_str(END_FRAME);
+        self.screen.clone_from(grid);
+        text
+    }
+}
+
+fn looks_alike(a: Cell, b: Cell) -> bool {
+    a.glyph == b.glyph && a.bg == b.bg && (a.fg == b.fg || a.glyph == ' ')
+}
+
+/// The colours that the terminal has been told to use.
+#[derive(Default, PartialEq)]
+struct Pen {
+    fg: CellColor,
+    bg: CellColor,
+}
+
+impl Pen {
+    fn write(&mut self, cell: Cell, text: &mut String) {
+        let wanted = Self { fg: if cell.glyph == ' ' { self.fg } else { cell.fg }, bg: cell.bg };
+        if wanted != *self {
+            text.push_str("\x1b[");
+            for (old, new, base) in [(self.fg, wanted.fg, 30), (self.bg, wanted.bg, 40)] {
+                if old != new {
+                    select(text, new, base);
+                }
+            }
+            text.pop();
+            text.push('m');
+            *self = wanted;
+        }
+        text.push(cell.safe_glyph());
+    }
+
+    fn reset(self, text: &mut String) {
+        if self != Self::default() {
+            text.push_str(RESET_COLORS);
+        }
+    }
+}
+
+/// The parameters that select a colour. `base` is 30 for the glyph, and 40 for the background.
+fn select(text: &mut String, color: CellColor, base: u32) {
+    match color {
+        CellColor::Default => parameters(text, &[base + 9]),
+        CellColor::Indexed(index @ 0..8) => parameters(text, &[base + u32::from(index)]),
+        CellColor::Indexed(index @ 8..16) => parameters(text, &[base + 52 + u32::from(index)]),
+        CellColor::Indexed(index) => parameters(text, &[base + 8, 5, index.into()]),
+        CellColor::Rgb(red, green, blue) => parameters(text, &[base + 8, 2, red.into(), green.into(), blue.into()]),
+    }
+}
+
+fn control(text: &mut String, numbers: &[u32], verb: char) {
+    text.push_str("\x1b[");
+    parameters(text, numbers);
+    text.pop();
+    text.push(verb);
+}
+
+/// Each number, with a semicolon after it.
+fn parameters(text: &mut String, numbers: &[u32]) {
+    let mut digits = itoa::Buffer::new();
+    for &number in numbers {
+        text.push_str(digits.format(number));
+        text.push(';');
+    }
+}

@@ -1,0 +1,72 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use image::ImageEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use tempfile::TempPath;
+
+use crate::scene::Picture;
+
+/// A file that takes the place of another only when it is [committed](Self::commit).
+/// If it is dropped before, the old one stays as it was.
+#[derive(Debug)]
+pub struct AtomicFile {
+    writer: BufWriter<File>,
+    /// The draft, and the file that it will become. A device or a pipe has none.
+    swap: Option<(TempPath, PathBuf)>,
+}
+
+impl AtomicFile {
+    /// Starts a draft beside `path`. A link is followed, and an old file's permissions are kept.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let target = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+        let old = fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(Self { writer: BufWriter::new(File::create(target)?), swap: None });
+        }
+        let folder = target.parent().unwrap_or(Path::new(""));
+        let create = |path: &Path| File::create_new(path);
+        let (file, draft) = tempfile::Builder::new().prefix(".glyphray-").make_in(folder, create)?.into_parts();
+        if let Some(old) = old {
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self { writer: BufWriter::new(file), swap: Some((draft, target)) })
+    }
+
+    /// Puts the file in place.
+    pub fn commit(self) -> io::Result<()> {
+        let file = self.writer.into_inner()?;
+        if let Some((draft, target)) = self.swap {
+            file.sync_all()?;
+            drop(file);
+            draft.persist(target)?;
+        }
+        Ok(())
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// Writes a picture as PNG, without an alpha channel if it is opaque.
+pub fn write_png(writer: impl Write, picture: &Picture) -> io::Result<()> {
+    let encoder = PngEncoder::new_with_quality(writer, CompressionType::Default, FilterType::Adaptive);
+    let (width, height, pixels) = (picture.width(), picture.height(), picture.pixels());
+    let written = if pixels.iter().all(|pixel| pixel[3] == 255) {
+        let rgb: Vec<_> = pixels.iter().flat_map(|&[rgb @ .., _]| rgb).collect();
+        encoder.write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)
+    } else {
+        encoder.write_image(pixels.as_flattened(), width, height, image::ExtendedColorType::Rgba8)
+    };
+    written.map_err(|error| if let image::ImageError::IoError(error) = error { error } else { io::Error::other(error) })
+}

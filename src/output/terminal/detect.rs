@@ -1,0 +1,112 @@
+//! What a terminal can show, from the environment and the kernel. Nothing is sent to it.
+
+use std::io::IsTerminal;
+
+use termina::{PlatformTerminal, Terminal as _, WindowSize};
+
+use crate::grid::{Colors, Glyphs, GridFormat};
+
+/// The size, the glyphs and the colours that suit standard output.
+///
+/// Where that is no terminal, the size is `COLUMNS` by `LINES`, or else 80 by 24 or in that proportion.
+pub fn detect_format() -> GridFormat {
+    let terminal = std::io::stdout().is_terminal().then(PlatformTerminal::new);
+    format_for(terminal.and_then(|terminal| terminal.ok()?.get_dimensions().ok()))
+}
+
+pub(super) fn format_for(window: Option<WindowSize>) -> GridFormat {
+    format_in(window, |name| std::env::var(name).unwrap_or_default())
+}
+
+fn format_in(window: Option<WindowSize>, variable: impl Fn(&str) -> String) -> GridFormat {
+    let number = |name| variable(name).parse().ok().filter(|&number: &u32| number > 0);
+    let columns =
+        window.map(|window| window.cols.into()).or(number("COLUMNS")).unwrap_or(80).clamp(1, GridFormat::MAX_COLUMNS);
+    let rows = window
+        .map(|window| window.rows.into())
+        .or(number("LINES"))
+        .unwrap_or(columns * 3 / 10)
+        .clamp(1, GridFormat::MAX_ROWS);
+    let colors = colors_in(&variable);
+    let mut format = GridFormat::new(columns, rows).with_colors(colors).with_glyphs(glyphs_in(&variable, colors));
+    format.cell_aspect = window.and_then(cell_aspect).unwrap_or(format.cell_aspect);
+    format
+}
+
+/// Many terminals report no pixels, and some report nonsense.
+fn cell_aspect(window: WindowSize) -> Option<f32> {
+    let width = f32::from(window.pixel_width?) / f32::from(window.cols);
+    let height = f32::from(window.pixel_height?) / f32::from(window.rows);
+    Some(width / height).filter(|aspect| (0.25..=1.0).contains(aspect))
+}
+
+/// Whether the terminal is known to draw octants itself, whatever the font.
+fn draws_octants(term: &str) -> bool {
+    ["xterm-kitty", "xterm-ghostty"].contains(&term)
+}
+
+fn colors_in(variable: impl Fn(&str) -> String) -> Colors {
+    let term = variable("TERM");
+    // GNU screen passes COLORTERM on, though before version 5 it garbles 24-bit colour.
+    let is_screen = !variable("STY").is_empty() || term.starts_with("screen") && variable("TMUX").is_empty();
+    let claims_true_color = ["truecolor", "24bit"].contains(&variable("COLORTERM").as_str())
+        || !variable("WT_SESSION").is_empty()
+        || draws_octants(&term)
+        || ["-direct", "alacritty", "foot", "wezterm"].iter().any(|name| term.contains(name));
+    if !variable("NO_COLOR").is_empty() || term == "dumb" {
+        Colors::None
+    } else if claims_true_color && !is_screen {
+        Colors::True
+    } else if ["linux", "ansi", "screen"].contains(&term.as_str()) || term.starts_with("vt") {
+        Colors::Ansi16
+    } else {
+        Colors::Ansi256
+    }
+}
+
+fn glyphs_in(variable: impl Fn(&str) -> String, colors: Colors) -> Glyphs {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].map(&variable).into_iter().find(|locale| !locale.is_empty());
+    let is_unicode = locale.is_none_or(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
+    match variable("TERM").as_str() {
+        _ if !is_unicode || colors == Colors::None => Glyphs::Ascii,
+        "linux" => Glyphs::Half,
+        term if draws_octants(term) => Glyphs::Octants,
+        _ => Glyphs::Blocks,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn format(window: Option<WindowSize>, environment: &str) -> GridFormat {
+        let pairs = || environment.split(' ').filter_map(|pair| pair.split_once('='));
+        format_in(window, |name| pairs().find(|pair| pair.0 == name).map_or("", |pair| pair.1).to_owned())
+    }
+
+    #[test]
+    fn each_environment_gets_what_is_safe_there() {
+        for (environment, glyphs, colors) in [
+            ("TERM=xterm-256color", Glyphs::Blocks, Colors::Ansi256),
+            ("TERM=xterm-256color COLORTERM=truecolor LANG=en_GB.UTF-8", Glyphs::Blocks, Colors::True),
+            ("TERM=xterm-kitty", Glyphs::Octants, Colors::True),
+            ("TERM=screen-256color STY=1.pts COLORTERM=truecolor", Glyphs::Blocks, Colors::Ansi256),
+            ("TERM=xterm LANG=C", Glyphs::Ascii, Colors::Ansi256),
+            ("TERM=xterm-kitty NO_COLOR=1", Glyphs::Ascii, Colors::None),
+            ("TERM=linux", Glyphs::Half, Colors::Ansi16),
+        ] {
+            let format = format(None, environment);
+            assert_eq!((format.glyphs, format.colors), (glyphs, colors), "{environment}");
+        }
+    }
+
+    #[test]
+    fn the_window_gives_the_size_and_the_shape_of_a_cell() {
+        let window = |width, height| {
+            Some(WindowSize { cols: 100, rows: 10, pixel_width: Some(width), pixel_height: Some(height) })
+        };
+        assert_eq!(format(window(1000, 240), "COLUMNS=40").cell_aspect, 10.0 / 24.0);
+        assert_eq!(format(window(0, 0), "COLUMNS=40"), GridFormat::new(100, 10).with_colors(Colors::Ansi256));
+        assert_eq!((format(None, "COLUMNS=40").columns, format(None, "COLUMNS=40").rows), (40, 12));
+    }
+}

@@ -1,0 +1,274 @@
+//! Four-wide BVHs, collapsed from the binary ones that obvhs builds.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use glam::Vec3;
+use obvhs::BvhBuildParams;
+use obvhs::aabb::Aabb;
+use obvhs::bvh2::Bvh2;
+
+use super::records::{self, NONE, PackedBox, texels};
+use crate::scene::Bounds;
+
+const WIDTH: usize = 4;
+
+/// Below this level, spans are cut in half instead of where the binary tree cuts them. It bounds
+/// the kernels' stack, whatever the geometry.
+const DEEPEST_FREE_LEVEL: u32 = 20;
+
+pub(super) struct Bvh {
+    /// The primitives, in the order of the leaves.
+    pub order: Vec<u32>,
+    pub summary: Summary,
+    root: Link,
+    nodes: Vec<[Option<(PackedBox, Link)>; WIDTH]>,
+}
+
+/// What the tree above needs to know of a tree.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Summary {
+    pub bounds: Bounds,
+    /// The most links that a walk can have waiting.
+    pub stack_depth: u32,
+    /// The nodes and primitives that a random ray through the bounds meets, on average.
+    pub steps: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Link {
+    Node(u32),
+    Leaf { first: u32, count: u32 },
+}
+
+impl Bvh {
+    /// Builds over the primitives' boxes, if there are any.
+    pub fn build(boxes: &[Bounds], leaf_size: u32) -> Option<Self> {
+        let whole = boxes.iter().copied().reduce(Bounds::union)?;
+        let binary = build_binary(boxes, whole, leaf_size);
+        let (order, spans) = lay_out(&binary);
+        let mut collapser = Collapser { boxes, binary, order, spans, leaf_size, nodes: Vec::new() };
+        let (root, summary) = collapser.collapse(collapser.span_of(0), 0);
+        Some(Self { order: collapser.order, summary, root, nodes: collapser.nodes })
+    }
+
+    pub fn node_texels(&self) -> usize {
+        self.nodes.len() * texels::<records::Node>() as usize
+    }
+
+    /// The link to the top, and the nodes as they are to be stored from `address`.
+    /// `leaf` makes a link from the place of a leaf's first primitive in `order`, and their count.
+    pub fn pack(&self, address: u32, leaf: impl Fn(u32, u32) -> u32) -> (u32, Vec<records::Node>) {
+        let link = |link| match link {
+            Link::Node(index) => address + index * texels::<records::Node>(),
+            Link::Leaf { first, count } => leaf(first, count),
+        };
+        let nodes = self.nodes.iter().map(|children| records::Node {
+            boxes: children.map(|child| child.map(|(packed, _)| packed).unwrap_or_default()),
+            links: children.map(|child| child.map_or(NONE, |(_, child)| link(child))),
+        });
+        (link(self.root), nodes.collect())
+    }
+}
+
+fn build_binary(boxes: &[Bounds], whole: Bounds, leaf_size: u32) -> Bvh2 {
+    // In the unit cube, areas neither overflow nor vanish. Boxes that are exactly alike would be
+    // clustered one pair a pass, so each is grown by its own tiny amount.
+    let scale = 1.0 / whole.size().max_element().max(f32::MIN_POSITIVE);
+    let unit_boxes: Vec<_> = (0_u32..)
+        .zip(boxes)
+        .map(|(index, bounds)| {
+            let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - whole.min) * scale);
+            let growth = (index.wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
+            let margin = growth * ((max - min).max_element() * 1e-3 + 1e-6);
+            Aabb::new((min - margin).into(), (max + margin).into())
+        })
+        .collect();
+    let settings = BvhBuildParams {
+        max_prims_per_leaf: leaf_size,
+        collapse_traversal_cost: 1.5,
+        ..BvhBuildParams::medium_build()
+    };
+    obvhs::bvh2::builder::build_bvh2(&unit_boxes, settings, &mut Duration::default())
+}
+
+/// Orders the primitives so that each node's are together, and says where each node's are.
+fn lay_out(binary: &Bvh2) -> (Vec<u32>, Vec<Range<u32>>) {
+    let mut order = Vec::with_capacity(binary.primitive_indices.len());
+    let mut spans = vec![0..0; binary.nodes.len()];
+    let mut waiting = vec![(0, false)];
+    while let Some((index, is_done)) = waiting.pop() {
+        let node = &binary.nodes[index];
+        let first = node.first_index as usize;
+        if is_done {
+            spans[index].end = order.len() as u32;
+            continue;
+        }
+        spans[index].start = order.len() as u32;
+        waiting.push((index, true));
+        if node.is_leaf() {
+            order.extend(&binary.primitive_indices[first..first + node.prim_count as usize]);
+        } else {
+            waiting.extend([(first + 1, false), (first, false)]);
+        }
+    }
+    (order, spans)
+}
+
+/// Neighbours in the order, and the binary node that holds just them, if one does.
+#[derive(Clone)]
+struct Span {
+    places: Range<u32>,
+    node: Option<usize>,
+}
+
+struct Collapser<'a> {
+    boxes: &'a [Bounds],
+    binary: Bvh2,
+    order: Vec<u32>,
+    spans: Vec<Range<u32>>,
+    leaf_size: u32,
+    nodes: Vec<[Option<(PackedBox, Link)>; WIDTH]>,
+}
+
+impl Collapser<'_> {
+    fn span_of(&self, node: usize) -> Span {
+        Span { places: self.spans[node].clone(), node: Some(node) }
+    }
+
+    /// The two halves of a span that is not a leaf.
+    fn split(&self, span: &Span, level: u32) -> Option<[Span; 2]> {
+        let Range { start, end } = span.places;
+        match span.node.map(|node| &self.binary.nodes[node]) {
+            Some(node) if !node.is_leaf() && level < DEEPEST_FREE_LEVEL => {
+                Some([0, 1].map(|side| self.span_of(node.first_index as usize + side)))
+            }
+            _ if end - start > self.leaf_size => {
+                let middle = start.midpoint(end);
+                Some([start..middle, middle..end].map(|places| Span { places, node: None }))
+            }
+            _ => None,
+        }
+    }
+
+    /// Opens the largest child until there are four.
+    fn children(&self, span: Span, level: u32) -> Vec<Span> {
+        let size =
+            |span: &Span| span.node.map_or(span.places.len() as f32, |node| self.binary.nodes[node].aabb().half_area());
+        let mut children = vec![span];
+        while children.len() < WIDTH {
+            let open =
+                children.iter().enumerate().filter_map(|(i, child)| Some((i, size(child), self.split(child, level)?)));
+            let Some((index, _, halves)) = open.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            children.splice(index..=index, halves);
+        }
+        children
+    }
+
+    fn collapse(&mut self, span: Span, level: u32) -> (Link, Summary) {
+        let Range { start: first, end } = span.places;
+        let spans = self.children(span, level);
+        if spans.len() == 1 {
+            let boxes = (first..end).map(|place| self.boxes[self.order[place as usize] as usize]);
+            let bounds = boxes.reduce(Bounds::union).expect("no leaf is empty");
+            let count = end - first;
+            return (Link::Leaf { first, count }, Summary { bounds, stack_depth: 0, steps: count as f32 });
+        }
+
+        let index = self.nodes.len();
+        self.nodes.push([None; WIDTH]);
+        let children: Vec<_> = spans.into_iter().map(|span| self.collapse(span, level + 1)).collect();
+        for (slot, (link, child)) in self.nodes[index].iter_mut().zip(&children) {
+            *slot = Some((pack_box(child.bounds), *link));
+        }
+        let summaries = || children.iter().map(|(_, summary)| summary);
+        let bounds = summaries().map(|child| child.bounds).reduce(Bounds::union).expect("a node has children");
+        let deepest = summaries().map(|child| child.stack_depth).max().unwrap_or(0);
+        let steps = summaries().map(|child| child.steps * (area(child.bounds) / area(bounds)) as f32).sum::<f32>();
+        (
+            Link::Node(index as u32),
+            Summary { bounds, stack_depth: deepest + children.len() as u32 - 1, steps: 1.0 + steps },
+        )
+    }
+}
+
+fn area(bounds: Bounds) -> f64 {
+    let size = bounds.size().as_dvec3();
+    (size.x * size.y + size.y * size.z + size.z * size.x).max(f64::MIN_POSITIVE)
+}
+
+/// The result holds `bounds`, with a margin for the rounding of its centre and of rays near it.
+fn pack_box(bounds: Bounds) -> PackedBox {
+    let center = bounds.center();
+    let half = (bounds.max - center).max(center - bounds.min) + center.abs() * (2.0 * f32::EPSILON);
+    // The least power of two of which 255 reach the longest side.
+    let exponent = ((half.max_element() / 254.0).to_bits() >> 23) + 1;
+    let [x, y, z] = (half / f32::from_bits(exponent << 23)).ceil().max(Vec3::ZERO).as_uvec3().to_array();
+    PackedBox { center, half_size: x | y << 8 | z << 16 | exponent << 24 }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn unpack_box(packed: PackedBox) -> Bounds {
+        let [x, y, z, exponent] = packed.half_size.to_le_bytes();
+        let half = Vec3::from([x, y, z].map(f32::from)) * f32::from_bits(u32::from(exponent) << 23);
+        Bounds { min: packed.center - half, max: packed.center + half }
+    }
+
+    /// The primitives under a link, having checked that each box on the way holds those under it.
+    fn walk(bvh: &Bvh, link: Link, boxes: &[Bounds]) -> Vec<u32> {
+        match link {
+            Link::Leaf { first, count } => bvh.order[first as usize..][..count as usize].to_vec(),
+            Link::Node(index) => {
+                let under = |&(packed, child): &(PackedBox, Link)| {
+                    let (outer, inside) = (unpack_box(packed), walk(bvh, child, boxes));
+                    assert!(inside.iter().all(|&primitive| outer.union(boxes[primitive as usize]) == outer));
+                    inside
+                };
+                bvh.nodes[index as usize].iter().flatten().flat_map(under).collect()
+            }
+        }
+    }
+
+    fn check(boxes: &[Bounds], leaf_size: u32) -> Summary {
+        let bvh = Bvh::build(boxes, leaf_size).unwrap();
+        let mut found = walk(&bvh, bvh.root, boxes);
+        found.sort_unstable();
+        assert!(found.into_iter().eq(0..boxes.len() as u32));
+        bvh.summary
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_primitive_is_in_one_leaf_and_inside_every_box_above_it(
+            corners in prop::collection::vec(prop::array::uniform2(prop::array::uniform3(-1.0_f32..1.0)), 1..200),
+            exponent in -12..12,
+            leaf_size in 1_u32..5,
+        ) {
+            let scaled = |corner: [f32; 3]| Vec3::from(corner) * 10_f32.powi(exponent);
+            let boxes: Vec<_> = corners.into_iter().filter_map(|pair| Bounds::around(pair.map(scaled))).collect();
+            check(&boxes, leaf_size);
+        }
+    }
+
+    #[test]
+    fn nothing_makes_no_tree() {
+        assert!(Bvh::build(&[], 4).is_none());
+    }
+
+    #[test]
+    fn identical_and_nested_boxes_need_only_a_small_stack() {
+        let cube = |half: f32| Bounds { min: Vec3::splat(-half), max: Vec3::splat(half) };
+        let identical = vec![cube(1.0); 5000];
+        let nested: Vec<_> = (0..2000).map(|i| cube(1.005_f32.powi(i))).collect();
+        for boxes in [identical, nested, vec![cube(0.0); 100]] {
+            assert!(check(&boxes, 2).stack_depth <= 3 * (DEEPEST_FREE_LEVEL + 8));
+        }
+    }
+}

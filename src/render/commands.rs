@@ -1,0 +1,101 @@
+//! Recording a frame's uploads and dispatches.
+
+use bytemuck::Pod;
+use glam::UVec2;
+
+use super::RenderError;
+use super::gpu::{Gpu, Submission, Texture, extent, rows_of};
+use super::kernel::Kernel;
+use super::profile::Profiler;
+
+/// As in `invocation.wgsl`.
+const WORKGROUP_SIDE: u32 = 8;
+/// The number of hands into which workgroups are dealt: see `item_of` in `invocation.wgsl`.
+const HANDS: u32 = 32;
+
+pub(super) struct Commands<'a> {
+    pub gpu: &'a mut Gpu,
+    pub encoder: wgpu::CommandEncoder,
+    pub profiler: Option<&'a mut Profiler>,
+    last_submission: Option<Submission>,
+}
+
+impl<'a> Commands<'a> {
+    pub fn new(gpu: &'a mut Gpu, profiler: Option<&'a mut Profiler>) -> Self {
+        let encoder = gpu.device.create_command_encoder(&Default::default());
+        Self { gpu, encoder, profiler, last_submission: None }
+    }
+
+    fn stage(&mut self, bytes: &[u8]) -> (wgpu::Buffer, u64) {
+        // DX12 wants the source of a copy to a texture aligned to 512 bytes.
+        let [size, alignment] = [bytes.len() as u64, 512].map(|n| wgpu::BufferSize::new(n).expect("no empty upload"));
+        let slice = self.gpu.belt.allocate(size, alignment);
+        // Mapping fails only on a lost device, which the next wait reports.
+        if let Ok(mut mapped) = slice.get_mapped_range_mut() {
+            mapped.copy_from_slice(bytes);
+        }
+        (slice.buffer().clone(), slice.offset())
+    }
+
+    /// Replaces the start of a buffer, for the dispatches that follow.
+    pub fn write<T: Pod>(&mut self, buffer: &wgpu::Buffer, values: &[T]) {
+        let (staged, offset) = self.stage(bytemuck::cast_slice(values));
+        self.encoder.copy_buffer_to_buffer(&staged, offset, buffer, 0, size_of_val(values) as u64);
+    }
+
+    /// Replaces part of a row of a table, for the dispatches that follow.
+    pub fn write_texels(&mut self, table: &Texture, origin: UVec2, texels: &[[u32; 4]]) {
+        let (buffer, offset) = self.stage(bytemuck::cast_slice(texels));
+        let layout = wgpu::TexelCopyBufferLayout { offset, ..Default::default() };
+        let source = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        self.encoder.copy_buffer_to_texture(source, table.at(origin), extent(UVec2::new(texels.len() as u32, 1)));
+    }
+
+    /// Runs a kernel once for each of `items`, with resources in the order of its bindings.
+    pub fn dispatch(&mut self, kernel: Kernel, items: UVec2, resources: &[&wgpu::BindingResource<'_>]) {
+        let pipeline = self.gpu.pipeline(kernel);
+        let entries: Vec<_> = (0..)
+            .zip(resources.iter().copied().cloned())
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let label = Some(kernel.stage());
+        let layout = &pipeline.get_bind_group_layout(0);
+        let bindings =
+            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
+
+        let timestamp_writes = self.profiler.as_mut().and_then(|profiler| profiler.time(kernel.stage()));
+        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &bindings, &[]);
+        let workgroups = items.x.div_ceil(WORKGROUP_SIDE) * items.y.div_ceil(WORKGROUP_SIDE);
+        pass.dispatch_workgroups(workgroups.div_ceil(HANDS), HANDS, 1);
+    }
+
+    /// Copies a buffer to one that [`Gpu::read`] can read once this is submitted.
+    pub fn download(&mut self, source: &wgpu::Buffer, readback: &wgpu::Buffer) {
+        self.encoder.copy_buffer_to_buffer(source, 0, readback, 0, source.size());
+        self.encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, .., drop);
+    }
+
+    /// As [`Self::download`], for a whole texture whose rows are to be `stride` bytes apart.
+    pub fn download_texture(&mut self, source: &Texture, readback: &wgpu::Buffer, stride: u32) {
+        let target = wgpu::TexelCopyBufferInfo { buffer: readback, layout: rows_of(stride) };
+        self.encoder.copy_texture_to_buffer(source.at(UVec2::ZERO), target, extent(source.size()));
+        self.encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, .., drop);
+    }
+
+    /// Sends what has been recorded. Recording may go on.
+    pub fn submit(&mut self) -> Submission {
+        let fresh = self.gpu.device.create_command_encoder(&Default::default());
+        let encoder = std::mem::replace(&mut self.encoder, fresh);
+        self.gpu.belt.finish_and_recall_on_submit(&encoder);
+        self.gpu.queue.submit([encoder.finish()])
+    }
+
+    /// Sends a part of a long job, so that no submission runs long enough to lose the device.
+    /// It waits for the part before, so that they do not pile up.
+    pub fn submit_part(&mut self) -> Result<(), RenderError> {
+        let submission = self.submit();
+        self.last_submission.replace(submission).map_or(Ok(()), |earlier| self.gpu.wait(&earlier))
+    }
+}

@@ -1,0 +1,166 @@
+//! The device, and the making and reading of its resources.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::UVec2;
+use wgpu::util::StagingBelt;
+
+use super::kernel::Kernel;
+use super::{Adapter, RenderError, adapter};
+
+/// Empty if the queue refused the work, which the next wait reports.
+pub(super) type Submission = Option<wgpu::SubmissionIndex>;
+
+pub(super) struct Gpu {
+    pub adapter: Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// Carries each frame's data in buffers that are used again, where the queue would make new ones.
+    pub belt: StagingBelt,
+    /// How many buffers, textures and pipelines have been made.
+    pub made: usize,
+    pipelines: HashMap<Kernel, wgpu::ComputePipeline>,
+    failure: Arc<OnceLock<String>>,
+}
+
+pub(super) struct Texture {
+    pub texture: wgpu::Texture,
+    pub view: wgpu::TextureView,
+}
+
+impl Texture {
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.texture.width(), self.texture.height())
+    }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::TextureView(&self.view)
+    }
+
+    pub fn at(&self, origin: UVec2) -> wgpu::TexelCopyTextureInfo<'_> {
+        let origin = wgpu::Origin3d { x: origin.x, y: origin.y, z: 0 };
+        wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() }
+    }
+}
+
+pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(super) fn rows_of(bytes: u32) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes), rows_per_image: None }
+}
+
+impl Gpu {
+    pub fn new(wanted: Option<&str>) -> Result<Self, RenderError> {
+        let (adapter, device, queue) = adapter::open(wanted)?;
+
+        // wgpu would panic. Keep the first failure instead, for `wait` to report.
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
+
+        let belt = StagingBelt::new(device.clone(), 1 << 16);
+        Ok(Self { adapter, device, queue, belt, made: 0, pipelines: HashMap::new(), failure })
+    }
+
+    pub fn check(&self) -> Result<(), RenderError> {
+        self.failure.get().map_or(Ok(()), |failure| Err(RenderError::Device(failure.clone())))
+    }
+
+    pub fn wait(&self, submission: &Submission) -> Result<(), RenderError> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: submission.clone(), timeout: None };
+        self.device.poll(wait).map_err(|error| RenderError::Device(error.to_string()))?;
+        self.check()
+    }
+
+    /// Hands over a buffer that `submission` mapped, once that has run.
+    pub fn read<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        submission: &Submission,
+        reader: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, RenderError> {
+        self.wait(submission)?;
+        let value = reader(&buffer.get_mapped_range(..).map_err(|error| RenderError::Device(error.to_string()))?);
+        buffer.unmap();
+        Ok(value)
+    }
+
+    fn buffer(&mut self, label: &str, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.made += 1;
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size: size as u64, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    pub fn uniform<T>(&mut self, label: &str) -> wgpu::Buffer {
+        self.buffer(label, size_of::<T>().next_multiple_of(16), wgpu::BufferUsages::UNIFORM)
+    }
+
+    pub fn storage(&mut self, label: &str, size: usize) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    pub fn readback(&mut self, label: &str, size: usize) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::MAP_READ)
+    }
+
+    pub fn query_results(&mut self, label: &str, size: usize) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    /// A texture that kernels write and read.
+    pub fn target(&mut self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> Texture {
+        self.texture(label, size, format, wgpu::TextureUsages::STORAGE_BINDING)
+    }
+
+    /// A texture of four words a texel, that the CPU writes and kernels read.
+    pub fn table(&mut self, label: &str, size: UVec2) -> Texture {
+        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::COPY_DST)
+    }
+
+    fn texture(
+        &mut self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Texture {
+        self.made += 1;
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: extent(size),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        Texture { view: texture.create_view(&Default::default()), texture }
+    }
+
+    /// Compiles a kernel the first time that it is asked for.
+    pub fn pipeline(&mut self, kernel: Kernel) -> wgpu::ComputePipeline {
+        let compile = || {
+            self.made += 1;
+            let label = Some(kernel.stage());
+            let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: None,
+                module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        self.pipelines.entry(kernel).or_insert_with(compile).clone()
+    }
+}

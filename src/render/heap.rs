@@ -1,0 +1,88 @@
+//! The texture that holds every record of a scene, and the allocation of its texels.
+
+use std::ops::Range;
+
+use glam::UVec2;
+use range_alloc::RangeAllocator;
+
+use super::RenderError;
+use super::commands::Commands;
+use super::gpu::{Gpu, Texture, extent, rows_of};
+use super::records::{LEAF_SHIFT, NONE, Texel};
+
+/// `HEAP_WIDTH` in `heap.wgsl`.
+const WIDTH: u32 = 4096;
+const FIRST_HEIGHT: u32 = 16;
+
+pub(super) struct Heap {
+    pub texture: Texture,
+    allocator: RangeAllocator<u32>,
+}
+
+impl Heap {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        Self {
+            texture: gpu.table("heap", UVec2::new(WIDTH, FIRST_HEIGHT)),
+            allocator: RangeAllocator::new(NONE + 1..WIDTH * FIRST_HEIGHT),
+        }
+    }
+
+    /// Finds room for at least one texel, growing the texture if it must.
+    pub fn allocate(&mut self, gpu: &mut Gpu, length: usize) -> Result<Range<u32>, RenderError> {
+        let most_rows = gpu.device.limits().max_texture_dimension_2d.min((1 << LEAF_SHIFT) / WIDTH);
+        let too_large = RenderError::SceneTooLarge { limit: u64::from(most_rows * WIDTH) * size_of::<Texel>() as u64 };
+        let length = u32::try_from(length.max(1)).map_err(|_| too_large.clone())?;
+        if let Ok(range) = self.allocator.allocate_range(length) {
+            return Ok(range);
+        }
+        let rows = self.texture.size().y;
+        let wanted = rows + length.div_ceil(WIDTH).max(rows / 2) + FIRST_HEIGHT;
+        if rows < most_rows && length < most_rows * WIDTH {
+            self.grow(gpu, wanted.min(most_rows));
+        }
+        self.allocator.allocate_range(length).map_err(|_| too_large)
+    }
+
+    fn grow(&mut self, gpu: &mut Gpu, rows: u32) {
+        let old = std::mem::replace(&mut self.texture, gpu.table("heap", UVec2::new(WIDTH, rows)));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_texture(old.at(UVec2::ZERO), self.texture.at(UVec2::ZERO), extent(old.size()));
+        gpu.queue.submit([encoder.finish()]);
+        self.allocator.grow_to(WIDTH * rows);
+    }
+
+    /// The queue runs in order, so frames in flight are done before the texels are written again.
+    pub fn free(&mut self, range: Range<u32>) {
+        self.allocator.free_range(range);
+    }
+
+    /// Writes records that stay.
+    pub fn write(&self, gpu: &Gpu, address: u32, texels: &[Texel]) {
+        for (origin, row) in rows(address, texels) {
+            let (bytes, size) = (bytemuck::cast_slice(row), extent(UVec2::new(row.len() as u32, 1)));
+            gpu.queue.write_texture(self.texture.at(origin), bytes, rows_of(bytes.len() as u32), size);
+        }
+    }
+
+    /// Writes one frame's records, without making a buffer.
+    pub fn write_for_frame(&self, commands: &mut Commands<'_>, address: u32, texels: &[Texel]) {
+        for (origin, row) in rows(address, texels) {
+            commands.write_texels(&self.texture, origin, row);
+        }
+    }
+
+    #[cfg(test)]
+    pub fn texels_in_use(&self) -> u32 {
+        self.allocator.allocated_ranges().map(|range| range.end - range.start).sum()
+    }
+}
+
+/// Cuts a run of texels where it passes from one row of the texture to the next.
+fn rows(mut address: u32, mut texels: &[Texel]) -> impl Iterator<Item = (UVec2, &[Texel])> {
+    std::iter::from_fn(move || {
+        let origin = UVec2::new(address % WIDTH, address / WIDTH);
+        let (row, rest) = texels.split_at(texels.len().min((WIDTH - origin.x) as usize));
+        (address, texels) = (address + row.len() as u32, rest);
+        (!row.is_empty()).then_some((origin, row))
+    })
+}

@@ -1,0 +1,131 @@
+//! The upper level of the BVH: a tree over instances, and over the stored trees of groups.
+
+use glam::{Affine3A, DMat3, Vec2, Vec3};
+
+use super::RenderError;
+use super::bvh::{Bvh, Summary};
+use super::gpu::Gpu;
+use super::kernel::Features;
+use super::records::{Instance, NONE, Texel, leaf_link, texels};
+use super::residents::Residents;
+use crate::scene::{Object, Shape};
+
+/// A tree of instances that is in the heap. Its summary takes in the meshes below it.
+#[derive(Clone, Copy)]
+pub(super) struct Subtree {
+    pub link: u32,
+    pub summary: Summary,
+    pub features: Features,
+}
+
+/// A tree that is built, before it has a place in the heap.
+pub(super) struct TopTree {
+    instances: Vec<Instance>,
+    /// The BVH's primitives are the instances, then these.
+    groups: Vec<Subtree>,
+    bvh: Bvh,
+    summary: Summary,
+    features: Features,
+}
+
+impl TopTree {
+    /// Stores what the objects refer to. There is no tree if there is nothing to hit.
+    pub fn build(
+        gpu: &mut Gpu,
+        residents: &mut Residents,
+        objects: &[Object],
+        groups: Vec<Subtree>,
+    ) -> Result<Option<Self>, RenderError> {
+        let (mut instances, mut below, mut features) = (Vec::new(), Vec::new(), Features::empty());
+        for object in objects {
+            if let Some(placed) = place(gpu, residents, object)? {
+                instances.push(placed.instance);
+                below.push(placed.summary);
+                features |= placed.features;
+            }
+        }
+        below.extend(groups.iter().map(|group| group.summary));
+        features.extend(groups.iter().map(|group| group.features));
+
+        let boxes: Vec<_> = below.iter().map(|summary| summary.bounds).collect();
+        Ok(Bvh::build(&boxes, 1).map(|bvh| {
+            let deepest = below.iter().map(|summary| summary.stack_depth).max().unwrap_or(0);
+            let costliest = below.iter().map(|summary| summary.steps).fold(0.0, f32::max);
+            let own = bvh.summary;
+            let summary = Summary { stack_depth: own.stack_depth + deepest, steps: own.steps + costliest, ..own };
+            Self { instances, groups, bvh, summary, features }
+        }))
+    }
+
+    pub fn texel_count(&self) -> usize {
+        self.instances.len() * texels::<Instance>() as usize + self.bvh.node_texels()
+    }
+
+    /// The records, as they are to be stored from `address`.
+    pub fn pack(&self, address: u32) -> (Subtree, Vec<Texel>) {
+        let address_of = |instance: usize| address + instance as u32 * texels::<Instance>();
+        let (link, nodes) = self.bvh.pack(address_of(self.instances.len()), |place, _| {
+            let primitive = self.bvh.order[place as usize] as usize;
+            match primitive.checked_sub(self.instances.len()) {
+                Some(group) => self.groups[group].link,
+                None => leaf_link(address_of(primitive), 1),
+            }
+        });
+        let texels = [bytemuck::cast_slice(&self.instances), bytemuck::cast_slice(&nodes)].concat();
+        (Subtree { link, summary: self.summary, features: self.features }, texels)
+    }
+}
+
+struct Placed {
+    instance: Instance,
+    summary: Summary,
+    features: Features,
+}
+
+/// An object's record, unless it has nothing to hit or is not finite.
+fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Option<Placed>, RenderError> {
+    let mut instance = Instance { top: Vec2::ONE, material: NONE, ..Default::default() };
+    let (mut transform, mut inside) = (object.transform, None);
+    let mut features;
+    (instance.kind, features) = match &object.shape {
+        Shape::Box => (Instance::FRUSTUM, Features::FRUSTA),
+        Shape::Frustum { top } => {
+            instance.top = top.max(Vec2::ZERO);
+            (Instance::FRUSTUM, Features::FRUSTA)
+        }
+        Shape::Sphere => (Instance::SPHERE, Features::SPHERES),
+        Shape::Disc => (Instance::DISC, Features::DISCS),
+        Shape::Mesh(mesh) => {
+            let Some(mesh) = residents.mesh(gpu, mesh)? else { return Ok(None) };
+            (instance.root, instance.stride) = (mesh.root, mesh.stride);
+            transform *= mesh.mesh_from_stored;
+            inside = Some(Summary { bounds: mesh.summary.bounds.transformed(transform), ..mesh.summary });
+            (Instance::MESH, mesh.features)
+        }
+    };
+    if let Some(material) = object.whole_material() {
+        let material = residents.material(gpu, material)?;
+        instance.material = material.address;
+        features |= material.features;
+    }
+
+    let summary = inside.or_else(|| Some(Summary { bounds: object.bounds()?, stack_depth: 0, steps: 1.0 }));
+    let summary = summary.filter(|summary| summary.bounds.size().is_finite());
+    let (Some(summary), Some(axes)) = (summary, inverse_axes(transform)) else { return Ok(None) };
+    [instance.x_axis, instance.y_axis, instance.z_axis] = axes;
+    instance.position = transform.translation.into();
+    instance.flags = (u32::from(object.casts_shadows) * Instance::CASTS_SHADOWS)
+        | (u32::from(features.contains(Features::CUTOUTS)) * Instance::HAS_CUTOUT);
+    Ok(Some(Placed { instance, summary, features }))
+}
+
+/// The columns of the inverse of a transform's matrix. A thing squashed flat is left a sliver thick.
+fn inverse_axes(transform: Affine3A) -> Option<[Vec3; 3]> {
+    let mut axes = transform.matrix3.to_cols_array_2d().map(|axis| Vec3::from(axis).as_dvec3());
+    if let Some(flat) = axes.iter().position(|axis| axis.length() == 0.0) {
+        let across = axes[(flat + 1) % 3].cross(axes[(flat + 2) % 3]);
+        axes[flat] = across * (1e-6 / across.length().sqrt());
+    }
+    let inverse = DMat3::from_cols(axes[0], axes[1], axes[2]).try_inverse()?.as_mat3();
+    (inverse.is_finite() && transform.is_finite()).then_some([inverse.x_axis, inverse.y_axis, inverse.z_axis])
+}

@@ -1,0 +1,170 @@
+//! The kernels, and the WGSL of each variant.
+//!
+//! A variant is its stage's file, the shared files that `#import` lines name, and constants that leave
+//! out what a scene does not use. A software adapter pays even for branches that are never taken.
+
+use std::fmt::Display;
+
+use super::glyph_table::Lattice;
+use crate::grid::{Colors, Glyphs};
+use crate::scene::Show;
+
+macro_rules! shaders {
+    ($folder:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../shaders/", $folder, $name, ".wgsl")))),*]
+    };
+}
+
+const STAGES: &[(&str, &str)] = shaders!("": "trace" "surface" "light" "mask" "inspect" "grade" "quantize" "paint");
+const SHARED: &[(&str, &str)] = shaders!("shared/":
+    "cell" "color" "cutout" "geometry" "glyphs" "heap" "hit" "intersect" "invocation" "normal" "packet"
+    "palette" "receiver" "search" "shadow" "sky" "texture" "traverse" "view"
+);
+
+bitflags::bitflags! {
+    /// What a scene uses. Each is a WGSL constant of the same name.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(super) struct Features: u16 {
+        const MESHES = 1;
+        const FRUSTA = 1 << 1;
+        const SPHERES = 1 << 2;
+        const DISCS = 1 << 3;
+        const CUTOUTS = 1 << 4;
+        const TEXTURES = 1 << 5;
+        const EMISSION_TEXTURES = 1 << 6;
+        const SMOOTH = 1 << 7;
+        const VERTEX_COLORS = 1 << 8;
+        const SKY_PICTURES = 1 << 9;
+        const STARS = 1 << 10;
+        const FOG = 1 << 11;
+    }
+}
+
+/// What the kernels that walk the BVH need to know of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Traversal {
+    features: Features,
+    stack_size: u32,
+}
+
+impl Traversal {
+    pub fn new(scene: Features, stack_depth: u32) -> Self {
+        let mut features = scene & (Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS);
+        features.set(Features::CUTOUTS | Features::TEXTURES, scene.contains(Features::CUTOUTS));
+        // Each tree's NONE, and the slot that `push_if` may write in vain. Coarse steps spare recompiles.
+        Self { features, stack_size: (stack_depth + 3).next_multiple_of(64) }
+    }
+
+    fn constants(self) -> String {
+        feature_constants(self.features) + &number("STACK_SIZE", self.stack_size)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kernel {
+    Trace(Traversal),
+    Surface(Features),
+    Light { traversal: Traversal, suns: bool },
+    Mask { traversal: Traversal, suns: bool },
+    Inspect(Show),
+    Grade { averages: bool },
+    Quantize(Lattice, Colors),
+    Paint,
+}
+
+impl Kernel {
+    pub fn surface(scene: Features) -> Self {
+        Self::Surface(scene - Features::CUTOUTS)
+    }
+
+    pub fn stage(self) -> &'static str {
+        match self {
+            Self::Trace(_) => "trace",
+            Self::Surface(_) => "surface",
+            Self::Light { .. } => "light",
+            Self::Mask { .. } => "mask",
+            Self::Inspect(_) => "inspect",
+            Self::Grade { .. } => "grade",
+            Self::Quantize(..) => "quantize",
+            Self::Paint => "paint",
+        }
+    }
+
+    pub fn source(self) -> String {
+        let mut source = self.constants();
+        append(file(STAGES, self.stage()), &mut Vec::new(), &mut source);
+        source
+    }
+
+    fn constants(self) -> String {
+        match self {
+            Self::Trace(traversal) => traversal.constants(),
+            Self::Surface(features) => feature_constants(features),
+            Self::Light { traversal, suns } | Self::Mask { traversal, suns } => {
+                traversal.constants() + &constant("SUNS", suns)
+            }
+            Self::Inspect(Show::Depth) => constant("SHOW", "DEPTH"),
+            Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
+            Self::Inspect(_) => constant("SHOW", "COST"),
+            Self::Grade { averages } => constant("AVERAGES", averages),
+            Self::Quantize(lattice, colors) => quantize_constants(lattice, colors),
+            Self::Paint => String::new(),
+        }
+    }
+}
+
+fn constant(name: &str, value: impl Display) -> String {
+    format!("const {name} = {value};\n")
+}
+
+fn number(name: &str, value: u32) -> String {
+    constant(name, format_args!("{value}u"))
+}
+
+fn feature_constants(features: Features) -> String {
+    Features::all().iter_names().map(|(name, feature)| constant(name, features.contains(feature))).collect()
+}
+
+fn quantize_constants(lattice: Lattice, colors: Colors) -> String {
+    let style = match lattice.glyphs {
+        Glyphs::Ramp => "RAMP",
+        Glyphs::Braille => "DOTS",
+        _ => "SHAPES",
+    };
+    let colors = match colors {
+        Colors::True => "TRUE_COLOR",
+        Colors::Ansi256 => "ANSI_256",
+        Colors::Ansi16 => "ANSI_16",
+        Colors::None => "NO_COLOR",
+    };
+    let (pixels, parts) = (lattice.pixels(), lattice.glyphs.parts());
+    [
+        constant("STYLE", style),
+        constant("COLORS", colors),
+        number("PIXELS_X", pixels.x),
+        number("PIXELS_Y", pixels.y),
+        number("PARTS_X", parts.0),
+        number("PARTS_Y", parts.1),
+        number("FIRST_EXTRA", lattice.first_extra()),
+        number("EXTRAS", lattice.extras().len() as u32),
+    ]
+    .concat()
+}
+
+fn file(folder: &[(&str, &'static str)], name: &str) -> &'static str {
+    folder.iter().find(|(known, _)| *known == name).unwrap_or_else(|| panic!("there is no {name}.wgsl")).1
+}
+
+/// Appends a file, and each file that it imports the first time that it is named.
+fn append(text: &'static str, imported: &mut Vec<&'static str>, source: &mut String) {
+    for line in text.lines() {
+        match line.strip_prefix("#import ") {
+            Some(name) if imported.contains(&name) => {}
+            Some(name) => {
+                imported.push(name);
+                append(file(SHARED, name), imported, source);
+            }
+            None => source.extend([line, "\n"]),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The only owner of the device. `tracer` has the passes of a frame; `docs/architecture.md` has the map.
+
+mod adapter;
+mod bvh;
+mod commands;
+mod coverage;
+mod error;
+mod glyph_table;
+mod gpu;
+mod heap;
+mod instances;
+mod kernel;
+mod mesh_records;
+mod mipmaps;
+mod painter;
+mod profile;
+mod quantizer;
+mod records;
+mod residents;
+#[cfg(test)]
+mod tests;
+mod tracer;
+mod world;
+
+use std::fmt;
+
+use glam::UVec2;
+
+pub use adapter::Adapter;
+pub use error::RenderError;
+pub use profile::Profile;
+
+use self::commands::Commands;
+use self::glyph_table::Lattice;
+use self::gpu::{Gpu, Texture};
+use self::painter::Painter;
+use self::profile::Profiler;
+use self::quantizer::{Layout, Quantizer};
+use self::tracer::{Shot, Tracer};
+use crate::grid::{Grid, GridFormat};
+use crate::scene::{Picture, Scene, View};
+
+/// Turns scenes into cells or pixels.
+///
+/// Make one and keep it: it holds the compiled kernels, and whatever of a scene has been uploaded.
+///
+/// ```
+/// use glyphray::glam::{Vec3, vec3};
+/// use glyphray::{Camera, Color, GridFormat, Light, Object, Renderer, Scene, Shape, View};
+///
+/// let mut scene = Scene::new();
+/// scene.add(Object::new(Shape::Sphere));
+/// scene.add_light(Light::point(vec3(2.0, 2.0, 2.0), Color::WHITE, 10.0));
+/// let view = View::new(Camera::new(vec3(0.0, 0.0, 2.0), Vec3::ZERO));
+///
+/// let grid = Renderer::new()?.render(&scene, &view, GridFormat::new(40, 20))?;
+/// print!("{}", glyphray::to_ansi(&grid));
+/// # Ok::<(), glyphray::RenderError>(())
+/// ```
+pub struct Renderer {
+    gpu: Gpu,
+    tracer: Tracer,
+    quantizer: Quantizer,
+    painter: Option<Painter>,
+    profiler: Option<Profiler>,
+    picture_readback: Option<wgpu::Buffer>,
+}
+
+impl Renderer {
+    /// The longest side of a picture that is rendered or painted, in pixels.
+    pub const MAX_PIXELS: u32 = 8192;
+
+    /// Starts on the best adapter: a GPU through Vulkan, Metal or DX12, else a software one, else GL.
+    pub fn new() -> Result<Self, RenderError> {
+        Gpu::new(None).map(Self::on)
+    }
+
+    /// Starts on the best adapter that `wanted` describes: part of its name, its backend, or `software`.
+    pub fn with_adapter(wanted: &str) -> Result<Self, RenderError> {
+        Gpu::new(Some(wanted)).map(Self::on)
+    }
+
+    fn on(mut gpu: Gpu) -> Self {
+        let tracer = Tracer::new(&mut gpu);
+        Self { gpu, tracer, quantizer: Quantizer::default(), painter: None, profiler: None, picture_readback: None }
+    }
+
+    /// The adapter in use.
+    pub fn adapter(&self) -> &Adapter {
+        &self.gpu.adapter
+    }
+
+    /// Renders one grid, which depends on the arguments alone, and waits for it.
+    pub fn render(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Grid, RenderError> {
+        self.quantizer.forget();
+        self.submit(scene, view, format, None)?;
+        self.quantizer.forget();
+        self.quantizer.receive_newest(&self.gpu)
+    }
+
+    /// Starts the next grid of an animation, and returns without waiting for it.
+    ///
+    /// Submit a frame before you [`receive`](Self::receive) the one before, and the GPU traces while you
+    /// write. Show every grid that you submit: a cell that still fits is carried over from the last.
+    /// The cells of `overlay` that are not [blank](crate::Cell::BLANK) take the place of the picture's.
+    pub fn submit(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        format: GridFormat,
+        overlay: Option<&Grid>,
+    ) -> Result<(), RenderError> {
+        let (shot, layout) = plan(view, format)?;
+        let mut commands = Commands::new(&mut self.gpu, None);
+        let picture = self.tracer.trace(&mut commands, scene, &shot)?;
+        self.quantizer.submit(commands, picture, layout, overlay);
+        self.gpu.check()
+    }
+
+    /// Waits for the oldest grid that was submitted and not yet received, if there is one.
+    pub fn receive(&mut self) -> Result<Option<Grid>, RenderError> {
+        self.quantizer.receive(&self.gpu)
+    }
+
+    /// Renders the picture itself, in square pixels.
+    pub fn render_pixels(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        width: u32,
+        height: u32,
+    ) -> Result<Picture, RenderError> {
+        let size = checked("pixels", UVec2::new(width, height), UVec2::splat(Self::MAX_PIXELS))?;
+        let shot = Shot::new(view, size, width as f32 / height as f32)?;
+        let mut commands = Commands::new(&mut self.gpu, None);
+        let picture = self.tracer.trace(&mut commands, scene, &shot)?;
+        read_picture(commands, picture, size, &mut self.picture_readback)
+    }
+
+    /// Paints a grid as a terminal would, with cells of the given size in pixels, up to 256 a side.
+    pub fn paint(&mut self, grid: &Grid, cell_width: u32, cell_height: u32) -> Result<Picture, RenderError> {
+        let cell_size = checked("pixels a cell", UVec2::new(cell_width, cell_height), UVec2::splat(256))?;
+        let grid_size = UVec2::new(grid.columns(), grid.rows());
+        let size = checked("pixels", grid_size.saturating_mul(cell_size), UVec2::splat(Self::MAX_PIXELS))?;
+        self.painter.take_if(|painter| !painter.fits(grid_size, cell_size));
+        let painter = self.painter.get_or_insert_with(|| Painter::new(&mut self.gpu, grid_size, cell_size));
+        let mut commands = Commands::new(&mut self.gpu, None);
+        let picture = painter.paint(&mut commands, grid);
+        read_picture(commands, picture, size, &mut self.picture_readback)
+    }
+
+    /// Renders one grid, timing its passes and counting its rays.
+    pub fn profile(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Profile, RenderError> {
+        let (shot, layout) = plan(view, format)?;
+        let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&mut self.gpu));
+        let mut commands = Commands::new(&mut self.gpu, Some(profiler));
+        let picture = self.tracer.trace(&mut commands, scene, &shot)?;
+        self.quantizer.submit(commands, picture, layout, None);
+        self.quantizer.receive_newest(&self.gpu)?;
+        profiler.finish(&mut self.gpu, &self.tracer.shadow_ray_count, shot.view_rays())
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("adapter", self.adapter()).finish_non_exhaustive()
+    }
+}
+
+fn checked(unit: &str, size: UVec2, most: UVec2) -> Result<UVec2, RenderError> {
+    if size.min_element() == 0 || size.cmpgt(most).any() {
+        let message = format!("{}x{} {unit} is not between 1x1 and {}x{}", size.x, size.y, most.x, most.y);
+        return Err(RenderError::Invalid(message));
+    }
+    Ok(size)
+}
+
+/// The picture that a grid is made from, and how.
+fn plan(view: &View, format: GridFormat) -> Result<(Shot, Layout), RenderError> {
+    let most = UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS);
+    let size = checked("cells", UVec2::new(format.columns, format.rows), most)?;
+    let shot = Shot::new(view, size, format.aspect())?;
+    let (lattice, samples) = Lattice::new(format.glyphs, shot.samples);
+    Ok((Shot { size: size * lattice.pixels(), samples, ..shot }, Layout { size, lattice, colors: format.colors }))
+}
+
+/// Ends the frame that `commands` has recorded, and waits for the top left `size` of its picture.
+fn read_picture(
+    mut commands: Commands<'_>,
+    picture: &Texture,
+    size: UVec2,
+    readback: &mut Option<wgpu::Buffer>,
+) -> Result<Picture, RenderError> {
+    let stride = (picture.size().x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let length = stride as usize * picture.size().y as usize;
+    readback.take_if(|buffer| buffer.size() < length as u64);
+    let readback = readback.get_or_insert_with(|| commands.gpu.readback("picture", length));
+    commands.download_texture(picture, readback, stride);
+    let submission = commands.submit();
+    commands.gpu.read(readback, &submission, |bytes| {
+        let rows = bytes.chunks(stride as usize).take(size.y as usize);
+        let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]);
+        Picture::new(size.x, size.y, pixels.copied().collect())
+    })
+}

@@ -1,0 +1,140 @@
+//! The bytes that kernels read and write. Each struct mirrors the WGSL struct of the same name, which
+//! says what its fields mean; a test holds the two layouts together.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3};
+
+/// A struct's name and size, and the name, offset and size of each field.
+#[cfg(test)]
+pub(super) type Layout = (&'static str, usize, Vec<(&'static str, usize, usize)>);
+
+macro_rules! records {
+    ($(struct $name:ident { $($field:ident: $type:ty,)* })*) => {
+        $(
+            #[repr(C)]
+            #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+            pub(super) struct $name { $(pub $field: $type,)* }
+        )*
+
+        #[cfg(test)]
+        pub(super) fn layouts() -> Vec<Layout> {
+            vec![$((
+                stringify!($name),
+                size_of::<$name>(),
+                vec![$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$type>()),)*],
+            ),)*]
+        }
+    };
+}
+
+records! {
+    struct View {
+        eye: Vec3, root: u32,
+        corner: Vec3, exposure: f32,
+        per_column: Vec3, fog: f32,
+        per_row: Vec3, stars: f32,
+        ambient_above: Vec3, nearest: f32,
+        ambient_below: Vec3, farthest: f32,
+        zenith: Vec3, sky_faces: u32,
+        horizon: Vec3, negligible_light: f32,
+        ground: Vec3, samples: u32,
+    }
+    struct Slice {
+        origin: UVec2, size: UVec2,
+        jitter: Vec2, lights: UVec2,
+        sample_index: u32, counts_rays: u32,
+    }
+    struct PackedBox {
+        center: Vec3, half_size: u32,
+    }
+    struct Node {
+        boxes: [PackedBox; 4],
+        links: [u32; 4],
+    }
+    struct Instance {
+        x_axis: Vec3, kind: u32,
+        y_axis: Vec3, flags: u32,
+        z_axis: Vec3, root: u32,
+        position: Vec3, stride: u32,
+        top: Vec2, material: u32, padding: u32,
+    }
+    struct Corner {
+        position: Vec3, normal: u32,
+    }
+    struct Triangle {
+        corners: [Corner; 3],
+        colors: [u32; 3], material: u32,
+    }
+    struct TriangleUvs {
+        uvs: [Vec2; 3], padding: [u32; 2],
+    }
+    struct Material {
+        color: Vec3, gloss: u32,
+        emission: Vec3, unlit: u32,
+        textures: [u32; 2], tile_size: f32, cutout: f32,
+    }
+    struct Texture {
+        u_axis: Vec2, v_axis: Vec2,
+        offset: Vec2, mips: u32, mode: u32,
+    }
+    struct Mip {
+        size: UVec2, pixels: u32, padding: u32,
+    }
+    struct Light {
+        position: Vec3, inverse_range: f32,
+        power: Vec3, radius: f32,
+        cone_axis: Vec3, cone_offset: f32,
+        casts_shadows: u32, padding: [u32; 3],
+    }
+    struct Grid {
+        size: UVec2, continues: u32, padding: u32,
+    }
+    struct Cell {
+        glyph: u32, fg: u32, bg: u32,
+    }
+    struct Canvas {
+        grid_size: UVec2, cell_size: UVec2,
+    }
+}
+
+pub(super) type Texel = [u32; 4];
+
+/// The length of a record, in texels.
+pub(super) const fn texels<T>() -> u32 {
+    (size_of::<T>() / size_of::<Texel>()) as u32
+}
+
+/// No record has this address.
+pub(super) const NONE: u32 = 0;
+/// A link's address lies below this bit, and a leaf's count from it up.
+pub(super) const LEAF_SHIFT: u32 = 28;
+
+pub(super) fn leaf_link(address: u32, count: u32) -> u32 {
+    count << LEAF_SHIFT | address
+}
+
+impl Instance {
+    pub const MESH: u32 = 0;
+    pub const FRUSTUM: u32 = 1;
+    pub const SPHERE: u32 = 2;
+    pub const DISC: u32 = 3;
+
+    pub const CASTS_SHADOWS: u32 = 1;
+    pub const HAS_CUTOUT: u32 = 2;
+}
+
+impl Cell {
+    pub const OVERLAID: u32 = u32::MAX;
+}
+
+pub(super) fn pack_rgb([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_le_bytes([red, green, blue, 0])
+}
+
+/// The twin of `pack_normal` in `normal.wgsl`. It never gives 0, which marks a flat triangle.
+pub(super) fn pack_normal(normal: Vec3) -> u32 {
+    let flat = normal.truncate() / normal.abs().element_sum();
+    let folded = if normal.z < 0.0 { (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum() } else { flat };
+    let words = ((folded * 0.5 + 0.5) * 65535.0).round().as_uvec2();
+    (words.x | words.y << 16).max(1)
+}

@@ -1,0 +1,184 @@
+//! The pictures, materials, meshes and groups that are in the heap.
+//!
+//! Each is uploaded when it is first seen, and freed when its last owner has dropped it. Whatever
+//! refers to a record by address also owns its value, so no address can go stale.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, Weak};
+
+use glam::{UVec2, Vec3};
+
+use super::RenderError;
+use super::gpu::Gpu;
+use super::heap::Heap;
+use super::instances::{Subtree, TopTree};
+use super::kernel::Features;
+use super::mesh_records::{MeshRecords, StoredMesh};
+use super::mipmaps::Mipmaps;
+use super::records::{self, NONE, Texel, texels};
+use crate::scene::{
+    Filter, Group, GroupData, Material, MaterialData, Mesh, MeshData, Picture, PictureData, Texture, Wrap,
+};
+
+/// What is stored for values of one kind, found by their address in memory.
+struct Cache<T, Stored>(HashMap<usize, Entry<T, Stored>>);
+
+struct Entry<T, Stored> {
+    /// Also keeps another value from getting the same address.
+    value: Weak<T>,
+    texels: Option<Range<u32>>,
+    stored: Stored,
+}
+
+impl<T, Stored: Copy> Cache<T, Stored> {
+    fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    fn get(&self, value: &Arc<T>) -> Option<Stored> {
+        self.0.get(&Arc::as_ptr(value).addr()).map(|entry| entry.stored)
+    }
+
+    fn insert(&mut self, value: &Arc<T>, texels: Option<Range<u32>>, stored: Stored) -> Stored {
+        self.0.insert(Arc::as_ptr(value).addr(), Entry { value: Arc::downgrade(value), texels, stored });
+        stored
+    }
+
+    fn sweep(&mut self, heap: &mut Heap) {
+        let dropped = self.0.extract_if(|_, entry| entry.value.strong_count() == 0);
+        dropped.filter_map(|(_, entry)| entry.texels).for_each(|range| heap.free(range));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct StoredPicture {
+    address: u32,
+    size: UVec2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct StoredMaterial {
+    pub address: u32,
+    pub features: Features,
+}
+
+pub(super) struct Residents {
+    pub heap: Heap,
+    pictures: Cache<PictureData, StoredPicture>,
+    materials: Cache<MaterialData, StoredMaterial>,
+    meshes: Cache<MeshData, Option<StoredMesh>>,
+    groups: Cache<GroupData, Option<Subtree>>,
+}
+
+impl Residents {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        Self {
+            heap: Heap::new(gpu),
+            pictures: Cache::new(),
+            materials: Cache::new(),
+            meshes: Cache::new(),
+            groups: Cache::new(),
+        }
+    }
+
+    /// Frees the records of values that have been dropped.
+    pub fn sweep(&mut self) {
+        self.groups.sweep(&mut self.heap);
+        self.meshes.sweep(&mut self.heap);
+        self.materials.sweep(&mut self.heap);
+        self.pictures.sweep(&mut self.heap);
+    }
+
+    fn picture(&mut self, gpu: &mut Gpu, picture: &Picture) -> Result<StoredPicture, RenderError> {
+        if let Some(stored) = self.pictures.get(&picture.0) {
+            return Ok(stored);
+        }
+        let mipmaps = Mipmaps::new(picture);
+        let range = self.heap.allocate(gpu, mipmaps.texel_count())?;
+        self.heap.write(gpu, range.start, &mipmaps.pack(range.start));
+        let stored = StoredPicture { address: range.start, size: mipmaps.size() };
+        Ok(self.pictures.insert(&picture.0, Some(range), stored))
+    }
+
+    pub fn texture(&mut self, gpu: &mut Gpu, texture: &Texture) -> Result<records::Texture, RenderError> {
+        let StoredPicture { address, size } = self.picture(gpu, &texture.picture)?;
+        let [across, down] = texture.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => 0,
+            Wrap::Clamp => 1,
+            Wrap::Mirror => 2,
+        });
+        let [u_axis, v_axis, offset] = texture.picture_from_surface.to_cols_array_2d().map(Into::into);
+        let mode =
+            size.x | size.y << 12 | across << 24 | down << 26 | u32::from(texture.filter == Filter::Nearest) << 28;
+        Ok(records::Texture { u_axis, v_axis, offset, mips: address, mode })
+    }
+
+    pub fn material(&mut self, gpu: &mut Gpu, material: &Material) -> Result<StoredMaterial, RenderError> {
+        if let Some(stored) = self.materials.get(&material.0) {
+            return Ok(stored);
+        }
+        let data = &material.0;
+        let slots = [&data.texture, &data.emission_texture];
+        let textures =
+            slots.into_iter().flatten().map(|texture| self.texture(gpu, texture)).collect::<Result<Vec<_>, _>>()?;
+        let textures: &[Texel] = bytemuck::cast_slice(&textures);
+        let range = self.heap.allocate(gpu, texels::<records::Material>() as usize + textures.len())?;
+
+        // The textures follow the material.
+        let [first, last] = [range.start + texels::<records::Material>(), range.end - texels::<records::Texture>()];
+        let byte = |share: f32| (share.min(1.0) * 255.0).round() as u32;
+        let record = records::Material {
+            color: data.color.0.clamp(Vec3::ZERO, Vec3::ONE),
+            // A highlight any sharper would fall between the rays, and sparkle.
+            gloss: byte(data.highlight) | byte(data.roughness.max(0.2)) << 8,
+            emission: data.emission.0.max(Vec3::ZERO),
+            unlit: data.unlit.into(),
+            textures: [
+                data.texture.as_ref().map_or(NONE, |_| first),
+                data.emission_texture.as_ref().map_or(NONE, |_| last),
+            ],
+            tile_size: data.tile_size.unwrap_or(0.0),
+            cutout: data.cutout.unwrap_or(0.0),
+        };
+        self.heap.write(gpu, range.start, &[bytemuck::cast_slice(&[record]), textures].concat());
+
+        let mut features = Features::empty();
+        features.set(Features::TEXTURES, !textures.is_empty());
+        features.set(Features::EMISSION_TEXTURES, data.emission_texture.is_some());
+        features.set(Features::CUTOUTS, data.cutout.is_some() && data.texture.is_some());
+        let stored = StoredMaterial { address: range.start, features };
+        Ok(self.materials.insert(&material.0, Some(range), stored))
+    }
+
+    /// A mesh with nothing to hit is not stored. The features include those of its own materials.
+    pub fn mesh(&mut self, gpu: &mut Gpu, mesh: &Mesh) -> Result<Option<StoredMesh>, RenderError> {
+        if let Some(stored) = self.meshes.get(&mesh.0) {
+            return Ok(stored);
+        }
+        let Some(records) = MeshRecords::build(&mesh.0) else {
+            return Ok(self.meshes.insert(&mesh.0, None, None));
+        };
+        let materials =
+            mesh.0.materials.iter().map(|material| self.material(gpu, material)).collect::<Result<Vec<_>, _>>()?;
+        let addresses: Vec<_> = materials.iter().map(|material| material.address).collect();
+        let range = self.heap.allocate(gpu, records.texel_count())?;
+        let mut stored = records.pack(range.start, &addresses, |address, texels| self.heap.write(gpu, address, texels));
+        stored.features.extend(materials.iter().map(|material| material.features));
+        Ok(self.meshes.insert(&mesh.0, Some(range), Some(stored)))
+    }
+
+    /// A group with nothing to hit is not stored.
+    pub fn group(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Option<Subtree>, RenderError> {
+        if let Some(stored) = self.groups.get(&group.0) {
+            return Ok(stored);
+        }
+        let Some(tree) = TopTree::build(gpu, self, &group.0.objects, Vec::new())? else {
+            return Ok(self.groups.insert(&group.0, None, None));
+        };
+        let range = self.heap.allocate(gpu, tree.texel_count())?;
+        let (stored, texels) = tree.pack(range.start);
+        self.heap.write(gpu, range.start, &texels);
+        Ok(self.groups.insert(&group.0, Some(range), Some(stored)))
+    }
+}

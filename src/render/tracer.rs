@@ -1,0 +1,176 @@
+//! From a scene to a picture that stays on the GPU.
+
+use glam::{UVec2, Vec2};
+
+use super::RenderError;
+use super::commands::Commands;
+use super::gpu::{Gpu, Texture};
+use super::kernel::Kernel;
+use super::records;
+use super::residents::Residents;
+use super::world::{LightBatch, World};
+use crate::scene::{Camera, Scene, Show, View};
+
+/// As in `packet.wgsl`.
+const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
+/// The most pixels in one dispatch. It bounds both its time and the memory between passes.
+const TILE_PIXELS: u32 = 1 << 18;
+
+/// A picture to take.
+pub(super) struct Shot {
+    pub camera: Camera,
+    pub show: Show,
+    pub size: UVec2,
+    /// Width over height as the picture is seen. Its pixels need not be square.
+    pub aspect: f32,
+    pub samples: u32,
+}
+
+impl Shot {
+    pub fn new(view: &View, size: UVec2, aspect: f32) -> Result<Self, RenderError> {
+        let camera = view.camera;
+        let fault = if !(camera.eye - camera.look_at).is_finite() {
+            "the camera is not at a finite place".to_owned()
+        } else if !(camera.fov > 0.0 && camera.fov < 180.0) {
+            format!("a field of view of {} degrees is not between 0 and 180", camera.fov)
+        } else if !(aspect > 0.0 && aspect.is_finite()) {
+            "a cell's aspect must be a positive number".to_owned()
+        } else if !(1..=View::MAX_SAMPLES).contains(&view.samples) {
+            format!("{} samples is not between 1 and {}", view.samples, View::MAX_SAMPLES)
+        } else {
+            let samples = if view.show == Show::Color { view.samples } else { 1 };
+            return Ok(Self { camera, show: view.show, size, aspect, samples });
+        };
+        Err(RenderError::Invalid(fault))
+    }
+
+    /// Half the picture's width and height, one unit ahead of the eye.
+    pub fn half_extent(&self) -> Vec2 {
+        Vec2::new(self.aspect, 1.0) * (self.camera.fov.to_radians() / 2.0).tan()
+    }
+
+    pub fn view_rays(&self) -> u64 {
+        u64::from(self.size.element_product()) * u64::from(self.samples)
+    }
+
+    /// Where a sample's rays cross their pixels: a golden-ratio lattice, whose first point, alone, is the centre.
+    fn jitter(&self, sample: u32) -> Vec2 {
+        let from_middle = sample as f32 - (self.samples - 1) as f32 / 2.0;
+        Vec2::new(0.5 + from_middle / self.samples as f32, (0.5 + from_middle * 0.618_034).rem_euclid(1.0))
+    }
+}
+
+/// What the passes hand each other, for pictures of one size. All but the picture hold one tile.
+struct Targets {
+    hits: Texture,
+    places: Texture,
+    looks: Texture,
+    radiance: wgpu::Buffer,
+    sums: wgpu::Buffer,
+    picture: Texture,
+}
+
+impl Targets {
+    fn new(gpu: &mut Gpu, size: UVec2) -> Self {
+        let tile = UVec2::new(size.x, size.y.min(TILE_PIXELS / size.x / PACKET_SIZE.y * PACKET_SIZE.y));
+        let mut words = |label| gpu.target(label, tile, wgpu::TextureFormat::Rgba32Uint);
+        let (hits, places, looks) = (words("hits"), words("places"), words("looks"));
+        let [radiance, sums] =
+            ["radiance", "sums"].map(|label| gpu.storage(label, tile.element_product() as usize * 16));
+        Self {
+            hits,
+            places,
+            looks,
+            radiance,
+            sums,
+            picture: gpu.target("picture", size, wgpu::TextureFormat::Rgba8Unorm),
+        }
+    }
+
+    /// The origin and size of each tile: bands, from the top down.
+    fn tiles(&self) -> impl Iterator<Item = (UVec2, UVec2)> {
+        let (tile, height) = (self.hits.size(), self.picture.size().y);
+        (0..height).step_by(tile.y as usize).map(move |top| (UVec2::new(0, top), tile.with_y(tile.y.min(height - top))))
+    }
+}
+
+pub(super) struct Tracer {
+    pub residents: Residents,
+    pub shadow_ray_count: wgpu::Buffer,
+    view: wgpu::Buffer,
+    slice: wgpu::Buffer,
+    targets: Targets,
+}
+
+impl Tracer {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        Self {
+            residents: Residents::new(gpu),
+            shadow_ray_count: gpu.storage("shadow ray count", size_of::<u32>()),
+            view: gpu.uniform::<records::View>("view"),
+            slice: gpu.uniform::<records::Slice>("slice"),
+            targets: Targets::new(gpu, PACKET_SIZE),
+        }
+    }
+
+    /// Records the shot. The picture may be a little larger than it, to hold whole packets.
+    pub fn trace(&mut self, commands: &mut Commands<'_>, scene: &Scene, shot: &Shot) -> Result<&Texture, RenderError> {
+        let padded = (shot.size + PACKET_SIZE - 1) / PACKET_SIZE * PACKET_SIZE;
+        if self.targets.picture.size() != padded {
+            self.targets = Targets::new(commands.gpu, padded);
+        }
+        let world = World::upload(commands, &mut self.residents, scene, shot)?;
+        commands.write(&self.view, &[world.view]);
+
+        let slices = self.targets.tiles().flat_map(|tile| (0..shot.samples).map(move |sample| (tile, sample)));
+        for (index, ((origin, size), sample_index)) in slices.enumerate() {
+            if index > 0 {
+                commands.submit_part()?;
+            }
+            let (jitter, counts_rays) = (shot.jitter(sample_index), commands.profiler.is_some().into());
+            let slice = records::Slice { origin, size, jitter, lights: UVec2::ZERO, sample_index, counts_rays };
+            self.record_slice(commands, &world, shot, slice);
+        }
+        self.residents.heap.free(world.texels);
+        Ok(&self.targets.picture)
+    }
+
+    /// The passes of a frame, for one sample of one tile.
+    fn record_slice(&self, commands: &mut Commands<'_>, world: &World, shot: &Shot, this: records::Slice) {
+        let Targets { hits, places, looks, radiance, sums, picture } = &self.targets;
+        let [heap, hits, places, looks, picture] =
+            &[&self.residents.heap.texture, hits, places, looks, picture].map(Texture::binding);
+        let [view, slice, radiance, sums, ray_count] =
+            &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count].map(wgpu::Buffer::as_entire_binding);
+        let (pixels, packets, traversal) = (this.size, this.size / PACKET_SIZE, world.traversal);
+
+        commands.write(&self.slice, &[this]);
+        commands.dispatch(Kernel::Trace(traversal), packets, &[view, slice, heap, hits]);
+        commands.dispatch(Kernel::surface(world.features), pixels, &[view, slice, heap, hits, places, looks, radiance]);
+        match shot.show {
+            Show::Color => {
+                for &LightBatch { suns, addresses } in &world.light_batches {
+                    commands.write(&self.slice, &[records::Slice { lights: addresses, ..this }]);
+                    let light = Kernel::Light { traversal, suns };
+                    commands.dispatch(light, packets, &[view, slice, heap, places, looks, radiance, ray_count]);
+                }
+                commands.dispatch(
+                    Kernel::Grade { averages: shot.samples > 1 },
+                    pixels,
+                    &[view, slice, radiance, sums, picture],
+                );
+            }
+            Show::Shadows => {
+                let (suns, lights) =
+                    world.light_batches.first().map(|batch| (batch.suns, batch.addresses)).unwrap_or_default();
+                commands.write(&self.slice, &[records::Slice { lights, ..this }]);
+                commands.dispatch(
+                    Kernel::Mask { traversal, suns },
+                    packets,
+                    &[view, slice, heap, places, looks, picture],
+                );
+            }
+            show => commands.dispatch(Kernel::Inspect(show), pixels, &[view, slice, hits, places, looks, picture]),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use glam::{Quat, Vec3};
+
+/// Where a picture is taken from. The horizon is always level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The point that every view ray leaves.
+    pub eye: Vec3,
+    /// The point in the middle of the picture.
+    pub look_at: Vec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+}
+
+impl Camera {
+    pub(crate) const DEFAULT_FOV: f32 = 45.0;
+
+    /// A camera with a vertical field of view of 45 degrees.
+    pub fn new(eye: Vec3, look_at: Vec3) -> Self {
+        Self { eye, look_at, fov: Self::DEFAULT_FOV }
+    }
+
+    /// Sets the vertical field of view, in degrees.
+    #[must_use]
+    pub fn with_fov(self, fov: f32) -> Self {
+        Self { fov, ..self }
+    }
+
+    /// Carries the eye round the look-at point, anticlockwise seen from above.
+    #[must_use]
+    pub fn orbited(self, degrees: f32) -> Self {
+        if degrees == 0.0 {
+            return self;
+        }
+        let arm = Quat::from_rotation_y(degrees.to_radians()) * (self.eye - self.look_at);
+        Self { eye: self.look_at + arm, ..self }
+    }
+
+    /// The unit vectors that point right, up and ahead.
+    pub fn axes(self) -> [Vec3; 3] {
+        let ahead = (self.look_at - self.eye).normalize_or(Vec3::NEG_Z);
+        let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
+        [right, right.cross(ahead), ahead]
+    }
+}
+
+/// What a picture shows of its scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Show {
+    /// The scene, lit.
+    #[default]
+    Color,
+    /// Distance from the eye, on a log scale: near is white, and a miss is black.
+    Depth,
+    /// Shading normals in the world, with X, Y and Z as red, green and blue.
+    Normals,
+    /// The nodes and primitives that view rays visit: black, blue, red, yellow, then white at 512.
+    Cost,
+    /// 0 for a miss, 255 where the first light is seen, 128 where it is hidden or behind the face.
+    Shadows,
+}
+
+/// How to look at a scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// Where from.
+    pub camera: Camera,
+    /// The lit scene, or one of the diagnostic views.
+    pub show: Show,
+    /// Rays a pixel, from 1 (its centre) to [`View::MAX_SAMPLES`]. Diagnostic views use one.
+    ///
+    /// A cell is about eight pixels. From 4 up, glyphs are fitted to a finer picture as well.
+    pub samples: u32,
+}
+
+impl View {
+    /// The most rays a pixel.
+    pub const MAX_SAMPLES: u32 = 1024;
+
+    /// The lit scene, with one ray a pixel.
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, show: Show::Color, samples: 1 }
+    }
+
+    /// Chooses what is shown.
+    #[must_use]
+    pub fn with_show(self, show: Show) -> Self {
+        Self { show, ..self }
+    }
+
+    /// Sets the number of rays a pixel.
+    #[must_use]
+    pub fn with_samples(self, samples: u32) -> Self {
+        Self { samples, ..self }
+    }
+}

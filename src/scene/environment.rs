@@ -1,0 +1,62 @@
+use super::{Color, Picture};
+
+/// What surrounds the objects of a scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Environment {
+    /// What a ray that hits nothing sees. It lights nothing, and is not tone-mapped.
+    pub sky: Sky,
+    /// How bright the stars above the horizon are, from 0 for none to about 1.
+    pub stars: f32,
+    /// Light without shadows, on surfaces that face up.
+    pub ambient_above: Color,
+    /// Light without shadows, on surfaces that face down.
+    pub ambient_below: Color,
+    /// The distance at which surfaces have faded halfway into the sky.
+    pub fog: Option<f32>,
+    /// Multiplies all light before tone mapping.
+    pub exposure: f32,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            sky: Sky::Gradient {
+                zenith: Color::hex(0x0d1018),
+                horizon: Color::hex(0x2a303e),
+                ground: Color::hex(0x14171f),
+            },
+            stars: 0.0,
+            ambient_above: Color::linear(0.10, 0.11, 0.14),
+            ambient_below: Color::linear(0.04, 0.035, 0.03),
+            fog: None,
+            exposure: 1.0,
+        }
+    }
+}
+
+/// The background, infinitely far away.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Sky {
+    /// A blend of three colours, by height.
+    Gradient {
+        /// Straight up.
+        zenith: Color,
+        /// Level with the eye.
+        horizon: Color,
+        /// Straight down.
+        ground: Color,
+    },
+    /// The faces of a cube, seen from inside: right (+X), left, up (+Y), down, back (+Z), front.
+    ///
+    /// The four sides stand upright. The bottom edge of up and the top edge of down meet front.
+    Pictures([Picture; 6]),
+}
+
+impl Sky {
+    /// One colour in every direction.
+    pub fn plain(color: Color) -> Self {
+        Self::Gradient { zenith: color, horizon: color, ground: color }
+    }
+}

@@ -1,0 +1,99 @@
+use std::sync::Arc;
+
+use super::{Color, Texture};
+
+/// How a surface looks. Clones are cheap, and share one copy on the GPU.
+///
+/// ```
+/// use glyphray::{Color, Material};
+///
+/// let lacquer = Material::new(Color::hex(0xb02020)).with_highlight(0.3, 0.25);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Material(pub(crate) Arc<MaterialData>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct MaterialData {
+    pub color: Color,
+    pub texture: Option<Texture>,
+    pub tile_size: Option<f32>,
+    pub emission: Color,
+    pub emission_texture: Option<Texture>,
+    pub highlight: f32,
+    pub roughness: f32,
+    pub unlit: bool,
+    pub cutout: Option<f32>,
+}
+
+impl Material {
+    /// A matt surface of one colour.
+    pub fn new(color: Color) -> Self {
+        Self(Arc::new(MaterialData {
+            color,
+            texture: None,
+            tile_size: None,
+            emission: Color::BLACK,
+            emission_texture: None,
+            highlight: 0.0,
+            roughness: 0.5,
+            unlit: false,
+            cutout: None,
+        }))
+    }
+
+    /// Multiplies the colour by a texture.
+    #[must_use]
+    pub fn with_texture(self, texture: Texture) -> Self {
+        self.with(|data| data.texture = Some(texture))
+    }
+
+    /// Repeats textures every `size` world units on built-in shapes, whatever their size.
+    ///
+    /// Without it, a texture covers each face once. Meshes follow their own coordinates.
+    #[must_use]
+    pub fn with_tile_size(self, size: f32) -> Self {
+        self.with(|data| data.tile_size = Some(size))
+    }
+
+    /// Adds a highlight. Both numbers go from 0 to 1: a rough surface has a wide, dim one.
+    #[must_use]
+    pub fn with_highlight(self, strength: f32, roughness: f32) -> Self {
+        self.with(|data| (data.highlight, data.roughness) = (strength, roughness))
+    }
+
+    /// Makes the surface glow. It lights nothing else.
+    #[must_use]
+    pub fn with_emission(self, emission: Color) -> Self {
+        self.with(|data| data.emission = emission)
+    }
+
+    /// Multiplies the emission by a texture.
+    #[must_use]
+    pub fn with_emission_texture(self, texture: Texture) -> Self {
+        self.with(|data| data.emission_texture = Some(texture))
+    }
+
+    /// Cuts the surface away, for view and shadow rays, where its texture's alpha is below this.
+    #[must_use]
+    pub fn with_cutout(self, threshold: f32) -> Self {
+        self.with(|data| data.cutout = Some(threshold))
+    }
+
+    /// Shows the colour exactly as it is, without lights or tone mapping.
+    #[must_use]
+    pub fn unlit(self) -> Self {
+        self.with(|data| data.unlit = true)
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut MaterialData)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+}
+
+impl Default for Material {
+    /// Pale clay with a soft highlight.
+    fn default() -> Self {
+        Self::new(Color::linear(0.72, 0.69, 0.64)).with_highlight(0.08, 0.5)
+    }
+}

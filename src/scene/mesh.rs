@@ -1,0 +1,144 @@
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::{Bounds, Color, Material};
+
+/// A corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub(crate) position: Vec3,
+    /// Zero where the face is flat.
+    pub(crate) normal: Vec3,
+    pub(crate) uv: Vec2,
+    /// sRGB.
+    pub(crate) color: [u8; 3],
+}
+
+impl Vertex {
+    /// A white vertex that leaves its faces flat.
+    pub fn new(position: Vec3) -> Self {
+        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: [255; 3] }
+    }
+
+    /// Sets the normal. A triangle is smooth if all three of its vertices have one.
+    #[must_use]
+    pub fn with_normal(self, normal: Vec3) -> Self {
+        Self { normal: normal.normalize_or_zero(), ..self }
+    }
+
+    /// Sets the texture coordinates.
+    #[must_use]
+    pub fn with_uv(self, uv: Vec2) -> Self {
+        Self { uv, ..self }
+    }
+
+    /// Sets a colour that multiplies the material's.
+    #[must_use]
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color: color.to_srgb8(), ..self }
+    }
+}
+
+/// Two-sided triangles with their materials. Clones are cheap, and share one BVH on the GPU.
+#[derive(Clone)]
+pub struct Mesh(pub(crate) Arc<MeshData>);
+
+#[derive(Default)]
+pub(crate) struct MeshData {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<Triangle>,
+    pub materials: Vec<Material>,
+    pub bounds: Option<Bounds>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Triangle {
+    pub corners: [u32; 3],
+    pub material: u32,
+}
+
+impl MeshData {
+    pub fn vertices_of(&self, triangle: &Triangle) -> [&Vertex; 3] {
+        triangle.corners.map(|corner| &self.vertices[corner as usize])
+    }
+
+    /// The finite positions that triangles use, some of them more than once.
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        let vertices = self.triangles.iter().flat_map(|triangle| self.vertices_of(triangle));
+        vertices.map(|vertex| vertex.position).filter(|position| position.is_finite())
+    }
+}
+
+impl Mesh {
+    /// Starts an empty mesh.
+    ///
+    /// ```
+    /// use glyphray::glam::Vec3;
+    /// use glyphray::{Mesh, Vertex};
+    ///
+    /// let mut builder = Mesh::builder();
+    /// let corners = [Vec3::X, Vec3::Y, Vec3::Z].map(|at| builder.add_vertex(Vertex::new(at)));
+    /// builder.add_triangle(corners);
+    /// assert_eq!(builder.build().triangle_count(), 1);
+    /// ```
+    pub fn builder() -> MeshBuilder {
+        MeshBuilder::default()
+    }
+
+    /// The number of triangles, degenerate ones included.
+    pub fn triangle_count(&self) -> usize {
+        self.0.triangles.len()
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mesh({} triangles)", self.triangle_count())
+    }
+}
+
+/// A [`Mesh`] under construction.
+#[derive(Default)]
+pub struct MeshBuilder(MeshData);
+
+impl MeshBuilder {
+    /// Adds a vertex, and returns its index.
+    pub fn add_vertex(&mut self, vertex: Vertex) -> u32 {
+        self.0.vertices.push(vertex);
+        self.0.vertices.len() as u32 - 1
+    }
+
+    /// Sets the material of the triangles that are added from now on.
+    pub fn set_material(&mut self, material: &Material) {
+        self.0.materials.push(material.clone());
+    }
+
+    /// Adds a triangle.
+    ///
+    /// # Panics
+    /// If an index is not that of a vertex already added.
+    pub fn add_triangle(&mut self, corners: [u32; 3]) {
+        let vertices = self.0.vertices.len();
+        assert!(corners.iter().all(|&corner| (corner as usize) < vertices), "{corners:?} with {vertices} vertices");
+        if self.0.materials.is_empty() {
+            self.set_material(&Material::default());
+        }
+        self.0.triangles.push(Triangle { corners, material: self.0.materials.len() as u32 - 1 });
+    }
+
+    /// Finishes the mesh.
+    pub fn build(mut self) -> Mesh {
+        self.0.bounds = Bounds::around(self.0.positions());
+        self.0.vertices.shrink_to_fit();
+        self.0.triangles.shrink_to_fit();
+        Mesh(Arc::new(self.0))
+    }
+}
+
+impl fmt::Debug for MeshBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "MeshBuilder({} triangles)", self.0.triangles.len())
+    }
+}

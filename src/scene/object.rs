@@ -1,0 +1,148 @@
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine3A, Quat, Vec2, Vec3};
+
+use super::{Bounds, Material, Mesh};
+
+/// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A cube.
+    Box,
+    /// A box whose top is a share of its base. A top of zero makes a pyramid.
+    Frustum {
+        /// The size of the top over that of the base, along X and Z.
+        top: Vec2,
+    },
+    /// A ball.
+    Sphere,
+    /// A flat circle that faces up.
+    Disc,
+    /// Triangles.
+    Mesh(Mesh),
+}
+
+impl From<Mesh> for Shape {
+    fn from(mesh: Mesh) -> Self {
+        Self::Mesh(mesh)
+    }
+}
+
+/// A shape with a place and a look.
+///
+/// ```
+/// use glyphray::glam::{Quat, vec3};
+/// use glyphray::{Object, Shape};
+///
+/// let plank = Object::new(Shape::Box)
+///     .scaled(vec3(2.0, 0.1, 0.3))
+///     .rotated(Quat::from_rotation_y(0.5))
+///     .translated(vec3(0.0, 1.0, 0.0));
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Object {
+    /// The geometry.
+    pub shape: Shape,
+    /// From the shape's space to the world.
+    pub transform: Affine3A,
+    /// The look of the whole object. Without it, a mesh has its own and a shape the default.
+    pub material: Option<Material>,
+    /// Whether the object blocks light.
+    pub casts_shadows: bool,
+}
+
+impl Object {
+    /// The shape at the origin.
+    pub fn new(shape: impl Into<Shape>) -> Self {
+        Self { shape: shape.into(), transform: Affine3A::IDENTITY, material: None, casts_shadows: true }
+    }
+
+    /// Sets the material.
+    #[must_use]
+    pub fn with_material(self, material: &Material) -> Self {
+        Self { material: Some(material.clone()), ..self }
+    }
+
+    /// Says whether the object blocks light. It does by default.
+    #[must_use]
+    pub fn with_shadows(self, casts_shadows: bool) -> Self {
+        Self { casts_shadows, ..self }
+    }
+
+    /// Applies a transform after those so far.
+    #[must_use]
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        Self { transform: transform * self.transform, ..self }
+    }
+
+    /// Stretches the object away from the origin.
+    #[must_use]
+    pub fn scaled(self, scale: Vec3) -> Self {
+        self.transformed(Affine3A::from_scale(scale))
+    }
+
+    /// Turns the object about the origin.
+    #[must_use]
+    pub fn rotated(self, rotation: Quat) -> Self {
+        self.transformed(Affine3A::from_quat(rotation))
+    }
+
+    /// Moves the object.
+    #[must_use]
+    pub fn translated(self, offset: Vec3) -> Self {
+        self.transformed(Affine3A::from_translation(offset))
+    }
+
+    /// The smallest box that holds the object. For a turned mesh, this visits every vertex.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        let rows = self.transform.matrix3.transpose();
+        let rows = [rows.x_axis, rows.y_axis, rows.z_axis].map(Vec3::from);
+        let placed = |point| self.transform.transform_point3(point);
+        let round = |axes: Vec3| {
+            let half = Vec3::from(rows.map(|row| (row * axes).length() / 2.0));
+            let center = Vec3::from(self.transform.translation);
+            Some(Bounds { min: center - half, max: center + half })
+        };
+        let tapered = |top: Vec2| {
+            let corners = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) }.corners();
+            let taper = |corner: Vec3| if corner.y > 0.0 { corner * Vec3::new(top.x, 1.0, top.y) } else { corner };
+            Bounds::around(corners.map(taper).map(placed))
+        };
+        match &self.shape {
+            Shape::Box => tapered(Vec2::ONE),
+            Shape::Frustum { top } => tapered(*top),
+            Shape::Sphere => round(Vec3::ONE),
+            Shape::Disc => round(Vec3::new(1.0, 0.0, 1.0)),
+            Shape::Mesh(mesh) if rows.iter().all(|row| row.cmpne(Vec3::ZERO).bitmask().count_ones() <= 1) => {
+                Bounds::around(mesh.0.bounds?.corners().map(placed))
+            }
+            Shape::Mesh(mesh) => Bounds::around(mesh.0.positions().map(placed)),
+        }
+    }
+
+    /// The material that stands for the whole object, unless a mesh's own do.
+    pub(crate) fn whole_material(&self) -> Option<&Material> {
+        static DEFAULT: LazyLock<Material> = LazyLock::new(Material::default);
+        match self.shape {
+            Shape::Mesh(_) => self.material.as_ref(),
+            _ => self.material.as_ref().or(Some(&DEFAULT)),
+        }
+    }
+}
+
+/// Objects that stand still. Their BVH is built and uploaded once, and clones share it.
+#[derive(Clone, Debug)]
+pub struct Group(pub(crate) Arc<GroupData>);
+
+#[derive(Debug)]
+pub(crate) struct GroupData {
+    pub objects: Vec<Object>,
+}
+
+impl FromIterator<Object> for Group {
+    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
+        Self(Arc::new(GroupData { objects: objects.into_iter().collect() }))
+    }
+}

@@ -1,0 +1,64 @@
+use std::fmt;
+use std::sync::Arc;
+
+/// Rows of sRGB pixels with straight alpha, from the top left. Clones share the pixels.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture(pub(crate) Arc<PictureData>);
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct PictureData {
+    width: u32,
+    height: u32,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Picture {
+    /// Takes pixels as red, green, blue and alpha.
+    ///
+    /// # Panics
+    /// If there are no pixels, or not `width × height` of them.
+    pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
+        let wanted = u64::from(width) * u64::from(height);
+        assert!(wanted > 0 && pixels.len() as u64 == wanted, "{} pixels for {width} x {height}", pixels.len());
+        Self(Arc::new(PictureData { width, height, pixels }))
+    }
+
+    /// Asks `pixel` for the colour at each column and row.
+    ///
+    /// # Panics
+    /// If the width or the height is 0.
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self::new(width, height, places.map(|(x, y)| pixel(x, y)).collect())
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.0.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.0.height
+    }
+
+    /// Every pixel, row by row.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.0.pixels
+    }
+
+    /// One pixel.
+    ///
+    /// # Panics
+    /// If it is outside the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        assert!(x < self.width(), "column {x} of {}", self.width());
+        self.pixels()[y as usize * self.width() as usize + x as usize]
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Picture({} x {})", self.width(), self.height())
+    }
+}
