@@ -1,6 +1,6 @@
 //! All that loaders ask of the file system, with a record of it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,14 @@ use crate::level::Level;
 use crate::scene::Picture;
 
 const LARGEST_FILE: u64 = 2 << 30;
-const MOST_WARNINGS: usize = 20;
+/// A model whose textures are gone would fill the screen with warnings. The rest are counted.
+const MOST_WARNINGS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Files {
     touched: Vec<PathBuf>,
     warnings: Vec<String>,
+    warned: HashSet<String>,
     pictures: HashMap<PathBuf, Result<Picture, LoadError>>,
 }
 
@@ -26,6 +28,9 @@ impl Files {
         let level = reader(&mut files);
         files.touched.sort_unstable();
         files.touched.dedup();
+        if files.warned.len() > MOST_WARNINGS {
+ files.warnings.push(format!("and {} more", files.warned.len() - MOST_WARNINGS));
+}
         match level {
             Ok(level) => Ok(Loaded { level, warnings: files.warnings, files: files.touched }),
             Err(error) => Err(error.with_files(files.touched)),
@@ -34,7 +39,7 @@ impl Files {
 
     pub fn warn(&mut self, warning: impl Display) {
         let warning = printable(warning);
-        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+        if self.warned.insert(warning.clone()) && self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning);
         }
     }

@@ -46,13 +46,14 @@ fn report(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
-/// Mesa looks for a Wayland display, and libwayland complains on standard error if this is unset.
+/// Mesa's device-select layer looks for a Wayland display, and complains on standard error where
+/// there is no session. We pick the adapter ourselves, so the layer can stay out.
 fn quieten_drivers() {
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
         // SAFETY: no other thread has started.
         #[expect(unsafe_code)]
         unsafe {
-            std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent");
+            std::env::set_var("NODEVICE_SELECT", "1");
         }
     }
 }
