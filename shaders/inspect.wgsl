@@ -1,15 +1,13 @@
 // The depth, normals and cost views. SHOW says which.
-#import hit
 #import invocation
 #import receiver
 #import view
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> slice: Slice;
-@group(0) @binding(2) var hits: texture_2d<u32>;
-@group(0) @binding(3) var places: texture_2d<u32>;
-@group(0) @binding(4) var looks: texture_2d<u32>;
-@group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(2) var places: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(3) var looks: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(4) var picture: texture_storage_2d<rgba8unorm, write>;
 
 const DEPTH = 0u;
 const NORMALS = 1u;
@@ -25,11 +23,11 @@ fn heat(steps: u32) -> vec3f {
 }
 
 fn inspect(pixel: vec2u) -> vec3f {
-    let hit = unpack_hit(textureLoad(hits, pixel, 0));
-    let receiver = unpack_receiver(textureLoad(places, pixel, 0), textureLoad(looks, pixel, 0));
+    let look = textureLoad(looks, pixel);
     if SHOW == COST {
-        return heat(hit.steps);
+        return heat(look.x);
     }
+    let receiver = unpack_receiver(textureLoad(places, pixel), look);
     if receiver.bulge == NO_RECEIVER {
         return vec3f();
     }

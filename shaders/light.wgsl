@@ -1,16 +1,21 @@
-// Adds a batch of lights to each pixel's radiance. An invocation lights one packet, and traces
-// a shadow ray for each pixel and light that could matter to each other.
+// Adds a batch of lights to each pixel, and after the last batch grades it. An invocation lights one
+// packet, and traces a shadow ray for each pixel and light that could matter to each other.
+#import grade
 #import invocation
 #import shadow
 #import view
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> slice: Slice;
-@group(0) @binding(2) var heap: texture_2d<u32>;
-@group(0) @binding(3) var places: texture_2d<u32>;
-@group(0) @binding(4) var looks: texture_2d<u32>;
+@group(0) @binding(2) var heap: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(3) var places: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(4) var looks: texture_storage_2d<rgba32uint, read>;
+// The light so far, between one batch and the next.
 @group(0) @binding(5) var<storage, read_write> radiance: array<vec4f>;
-@group(0) @binding(6) var<storage, read_write> shadow_ray_count: atomic<u32>;
+// The sum of each pixel's samples so far.
+@group(0) @binding(6) var<storage, read_write> sums: array<vec4f>;
+@group(0) @binding(7) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(8) var<storage, read_write> shadow_ray_count: atomic<u32>;
 
 fn is_within_range(place: vec4f, receivers: Receivers) -> vec4<bool> {
     let offset = receivers.position - splat(place.xyz);
@@ -83,12 +88,24 @@ fn count_of(rays: Quad) -> u32 {
     return dot(vec4u(rays.end >= vec4f()), vec4u(1u));
 }
 
-fn add_radiance(corner: vec2u, light: Vec3x4) {
-    let lanes = transpose(light);
-    radiance[tile_index(lane_pixel(corner, 0u))] += vec4f(lanes[0], 0.0);
-    radiance[tile_index(lane_pixel(corner, 1u))] += vec4f(lanes[1], 0.0);
-    radiance[tile_index(lane_pixel(corner, 2u))] += vec4f(lanes[2], 0.0);
-    radiance[tile_index(lane_pixel(corner, 3u))] += vec4f(lanes[3], 0.0);
+fn pick_float(upper: vec4f, lower: vec4f, lane: u32) -> f32 {
+    return bitcast<f32>(pick(bitcast<vec4u>(upper), bitcast<vec4u>(lower), lane));
+}
+
+fn pick_color(upper: Vec3x4, lower: Vec3x4, lane: u32) -> vec3f {
+    return vec3f(pick_float(upper[0], lower[0], lane), pick_float(upper[1], lower[1], lane), pick_float(upper[2], lower[2], lane));
+}
+
+fn store(pixel: vec2u, added: vec3f, finished: f32) {
+    var light = added;
+    if BATCHED && slice.is_first_batch == 0u {
+        light += radiance[tile_index(pixel)].rgb;
+    }
+    if BATCHED && slice.is_last_batch == 0u {
+        radiance[tile_index(pixel)] = vec4f(light, 0.0);
+    } else {
+        grade(pixel, light, finished);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -99,8 +116,8 @@ fn main(invocation: Invocation) {
     }
     let upper = load_receivers(corner);
     let lower = load_receivers(lower_corner(corner));
-    var upper_light = Vec3x4();
-    var lower_light = Vec3x4();
+    var upper_light = upper.glow * f32(slice.is_first_batch);
+    var lower_light = lower.glow * f32(slice.is_first_batch);
     var rays = 0u;
 
     var address = slice.lights.x;
@@ -125,8 +142,15 @@ fn main(invocation: Invocation) {
         }
     }
 
-    add_radiance(corner, upper_light);
-    add_radiance(lower_corner(corner), lower_light);
+    var lane = 0u;
+    loop {
+        let finished = pick_float(upper.finished, lower.finished, lane);
+        store(lane_pixel(corner, lane), pick_color(upper_light, lower_light, lane), finished);
+        lane++;
+        if lane == PACKET_LANES {
+            break;
+        }
+    }
     if slice.counts_rays != 0u {
         atomicAdd(&shadow_ray_count, rays);
     }

@@ -5,9 +5,9 @@
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> slice: Slice;
-@group(0) @binding(2) var heap: texture_2d<u32>;
-@group(0) @binding(3) var places: texture_2d<u32>;
-@group(0) @binding(4) var looks: texture_2d<u32>;
+@group(0) @binding(2) var heap: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(3) var places: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(4) var looks: texture_storage_2d<rgba32uint, read>;
 @group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
 
 fn rays_to(light: Light, receivers: Receivers) -> Quad {

@@ -4,8 +4,8 @@
 #import palette
 #import search
 
-@group(0) @binding(0) var picture: texture_2d<f32>;
-@group(0) @binding(1) var glyph_table: texture_2d<u32>;
+@group(0) @binding(0) var picture: texture_storage_2d<rgba8unorm, read>;
+@group(0) @binding(1) var glyph_table: texture_storage_2d<rgba32uint, read>;
 // A bit for each cell that the overlay covers.
 @group(0) @binding(2) var<storage, read> overlaid: array<u32>;
 // Holds the grid last sent, until each cell is replaced.
@@ -26,8 +26,8 @@ const DOTS = 2u;
 // The glyph of a cell that shows the overlay.
 const OVERLAID = 0xffffffffu;
 
-// A squared error that nobody sees: 1.5 of 255 steps, in each channel of each pixel.
-const UNSEEN = f32(PIXELS) * 3.0 * (1.5 / 255.0) * (1.5 / 255.0);
+// A squared error that nobody sees: half a step of 255, in each channel of each pixel.
+const UNSEEN = f32(PIXELS) * 3.0 * (0.5 / 255.0) * (0.5 / 255.0);
 
 // A cell's squared error, less that of the block's mean colour.
 fn error_of(block: Block, fit: Fit, cell: Cell) -> f32 {
@@ -120,13 +120,13 @@ fn canonical(cell: Cell) -> Cell {
 }
 
 // Whether the cell on the screen is as good as the new one, to the eye. Both are held against the
-// picture, so errors cannot pile up.
+// picture, so errors cannot pile up. Contrast hides a little more.
 fn still_serves(block: Block, sent: Cell, fresh: Cell) -> bool {
     if STYLE != SHAPES || COLORS != TRUE_COLOR || grid.continues == 0u || sent.glyph == OVERLAID {
         return false;
     }
     let least = error_of(block, fit_glyph(block, fresh.glyph), fresh);
-    return error_of(block, fit_glyph(block, sent.glyph), sent) <= least + UNSEEN;
+    return error_of(block, fit_glyph(block, sent.glyph), sent) <= least + UNSEEN + 0.01 * abs(least);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

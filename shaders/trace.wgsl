@@ -1,13 +1,14 @@
-// Finds what each pixel's view ray hits. An invocation traces one packet.
-#import hit
+// Finds what each pixel's view ray hits, and leaves its receiver. An invocation traces one packet.
 #import invocation
+#import surface
 #import traverse
 #import view
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> slice: Slice;
-@group(0) @binding(2) var heap: texture_2d<u32>;
-@group(0) @binding(3) var hits: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(2) var heap: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(3) var places: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(4) var looks: texture_storage_2d<rgba32uint, write>;
 
 const SHADOW_RAYS = false;
 
@@ -21,9 +22,10 @@ fn view_rays(corner: vec2u) -> Quad {
     return Quad(splat(vec3f()), directions, 0.0, vec4f(FAR));
 }
 
-fn store(corner: vec2u, found: QuadHits, lane: u32) {
-    let hit = Hit(found.end[lane], found.instance[lane], found.triangle_address[lane], steps);
-    textureStore(hits, lane_pixel(corner, lane), pack_hit(hit));
+fn hit_of(hits: Hits, lane: u32) -> Hit {
+    let distance = pick(bitcast<vec4u>(hits.upper.end), bitcast<vec4u>(hits.lower.end), lane);
+    let triangle_address = pick(hits.upper.triangle_address, hits.lower.triangle_address, lane);
+    return Hit(bitcast<f32>(distance), pick(hits.upper.instance, hits.lower.instance, lane), triangle_address);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -32,9 +34,16 @@ fn main(invocation: Invocation) {
     if any(corner >= slice.size) {
         return;
     }
-    let found = trace(Packet(view_rays(corner), view_rays(lower_corner(corner))));
-    for (var lane = 0u; lane < 4u; lane++) {
-        store(corner, found.upper, lane);
-        store(lower_corner(corner), found.lower, lane);
+    let hits = trace(Packet(view_rays(corner), view_rays(lower_corner(corner))));
+    var lane = 0u;
+    loop {
+        let pixel = lane_pixel(corner, lane);
+        let receiver = receiver_at(hit_of(hits, lane), view_direction(pixel));
+        textureStore(places, pixel, pack_place(receiver));
+        textureStore(looks, pixel, select(pack_look(receiver), vec4u(steps), view.shows_cost != 0u));
+        lane++;
+        if lane == PACKET_LANES {
+            break;
+        }
     }
 }

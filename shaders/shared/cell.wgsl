@@ -1,4 +1,5 @@
 // A character cell, and the colours that it may hold.
+#import color
 
 struct Cell {
     // An index into the glyph table or the atlas.
@@ -9,5 +10,5 @@ struct Cell {
 }
 
 fn cell_rgb(color: u32) -> vec3f {
-    return unpack4x8unorm(color).rgb;
+    return unpack_bytes(color).rgb;
 }

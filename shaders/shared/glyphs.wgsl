@@ -13,7 +13,7 @@ const SPACE = 0u;
 
 fn pixel_at(place: vec2u, index: u32) -> vec3f {
     let within = vec2u(index % PIXELS_X, index / PIXELS_X);
-    return textureLoad(picture, place * vec2u(PIXELS_X, PIXELS_Y) + within, 0).rgb;
+    return textureLoad(picture, place * vec2u(PIXELS_X, PIXELS_Y) + within).rgb;
 }
 
 // A part's mean colour. Parts that the set lacks are `absent`.
@@ -64,7 +64,7 @@ fn load_block(place: vec2u) -> Block {
 }
 
 fn table(row: u32, column: u32) -> vec4u {
-    return textureLoad(glyph_table, vec2u(column, row), 0);
+    return textureLoad(glyph_table, vec2u(column, row));
 }
 
 // Each of these is for the four glyphs from `first`, a multiple of 4.
@@ -95,7 +95,7 @@ fn fit_glyph(block: Block, glyph: u32) -> Fit {
     for (var index = 0u; index < PIXELS; index++) {
         let sixteen = table(glyph / 16u, index);
         let eight = select(sixteen.xy, sixteen.zw, (glyph & 8u) != 0u);
-        let four = unpack4x8unorm(select(eight.x, eight.y, (glyph & 4u) != 0u));
+        let four = unpack_bytes(select(eight.x, eight.y, (glyph & 4u) != 0u));
         covariance += dot(four, lane_of(glyph)) * (pixel_at(block.place, index) - block.mean);
     }
     let first = glyph & ~3u;

@@ -1,7 +1,8 @@
 // The scene's records, and the only code that knows where they are kept.
 //
-// The heap is an array of 16-byte texels in one texture: on lavapipe a texel is several times
-// cheaper to fetch than the same bytes from a storage buffer. Records refer to each other by address.
+// The heap is an array of 16-byte texels in one storage texture. On lavapipe, a texel is cheaper to
+// fetch than the same bytes from a buffer, and a sampled texture's mip level costs a fifth of a frame.
+// Records refer to each other by address.
 
 const HEAP_WIDTH = 4096u;
 
@@ -9,7 +10,7 @@ const HEAP_WIDTH = 4096u;
 const NONE = 0u;
 
 fn fetch(address: u32) -> vec4u {
-    return textureLoad(heap, vec2u(address % HEAP_WIDTH, address / HEAP_WIDTH), 0);
+    return textureLoad(heap, vec2u(address % HEAP_WIDTH, address / HEAP_WIDTH));
 }
 
 fn xyz(texel: vec4u) -> vec3f {
@@ -46,7 +47,7 @@ fn half_size(packed: PackedBox) -> vec3f {
     return vec3f(vec3i(mantissas)) * bitcast<f32>((packed.half_size >> 24u) << 23u);
 }
 
-// Four children in 80 bytes.
+// Up to four children in 80 bytes. The links that are NONE come last.
 struct Node {
     boxes: array<PackedBox, 4>,
     links: vec4u,
@@ -57,9 +58,8 @@ fn load_box(address: u32) -> PackedBox {
     return PackedBox(xyz(texel), texel.w);
 }
 
-fn load_node(address: u32) -> Node {
-    let boxes = array(load_box(address), load_box(address + 1u), load_box(address + 2u), load_box(address + 3u));
-    return Node(boxes, fetch(address + 4u));
+fn load_links(node_address: u32) -> vec4u {
+    return fetch(node_address + 4u);
 }
 
 const MESH = 0u;

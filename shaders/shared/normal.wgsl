@@ -10,7 +10,8 @@ fn pack_normal(normal: vec3f) -> u32 {
 }
 
 fn unpack_normal(packed: u32) -> vec3f {
-    let flat = unpack2x16unorm(packed) * 2.0 - 1.0;
+    let flat = vec2f(vec2i(vec2u(packed & 0xffffu, packed >> 16u))) * (2.0 / 65535.0) - 1.0;
     let z = 1.0 - abs(flat.x) - abs(flat.y);
-    return normalize(vec3f(flat + select(0.0, z, z < 0.0) * signs(flat), z));
+    let unfolded = vec3f(flat + select(0.0, z, z < 0.0) * signs(flat), z);
+    return unfolded * inverseSqrt(dot(unfolded, unfolded));
 }

@@ -5,6 +5,7 @@
 
 // The pixels that a packet covers: two quads of 2 x 2, one above the other.
 const PACKET_SIZE = vec2u(2u, 4u);
+const PACKET_LANES = 8u;
 
 const FAR = 1e30;
 
@@ -60,7 +61,14 @@ fn is_finished(packet: Packet) -> bool {
     return all((packet.upper.end < vec4f()) & (packet.lower.end < vec4f()));
 }
 
-// The pixel of each lane of the quad whose top left is `corner`.
+// One of a packet's eight lanes. Indexing by a variable would send the vectors through memory.
+fn pick(upper: vec4u, lower: vec4u, lane: u32) -> u32 {
+    let four = select(upper, lower, (lane & 4u) != 0u);
+    let two = select(four.xy, four.zw, (lane & 2u) != 0u);
+    return select(two.x, two.y, (lane & 1u) != 0u);
+}
+
+// The pixel of each lane of the packet or quad whose top left is `corner`.
 fn lane_pixel(corner: vec2u, lane: u32) -> vec2u {
     return corner + vec2u(lane & 1u, lane >> 1u);
 }

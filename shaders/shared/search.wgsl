@@ -68,7 +68,7 @@ fn score_extras(block: Block, leaders: Leaders, first: u32, covariance: Vec3x4) 
 }
 
 fn weighted(coverages: u32, color: vec3f) -> Vec3x4 {
-    return scale4(splat(color), unpack4x8unorm(coverages));
+    return scale4(splat(color), unpack_bytes(coverages));
 }
 
 // Sixteen glyphs at a time share each pixel that is fetched. The table is padded with spaces.

@@ -14,10 +14,12 @@ struct Receivers {
     albedo: Vec3x4,
     highlight: vec4f,
     roughness: vec4f,
+    glow: Vec3x4,
+    finished: vec4f,
 }
 
 fn load_receiver(pixel: vec2u) -> Receiver {
-    return unpack_receiver(textureLoad(places, pixel, 0), textureLoad(looks, pixel, 0));
+    return unpack_receiver(textureLoad(places, pixel), textureLoad(looks, pixel));
 }
 
 fn load_receivers(corner: vec2u) -> Receivers {
@@ -35,6 +37,8 @@ fn load_receivers(corner: vec2u) -> Receivers {
         gather(a.albedo, b.albedo, c.albedo, d.albedo),
         vec4f(a.highlight, b.highlight, c.highlight, d.highlight),
         vec4f(a.roughness, b.roughness, c.roughness, d.roughness),
+        gather(a.glow, b.glow, c.glow, d.glow),
+        vec4f(a.finished, b.finished, c.finished, d.finished),
     );
 }
 

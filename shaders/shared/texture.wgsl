@@ -35,7 +35,7 @@ fn mip_pixel(mip: Mip, x: u32, y: u32) -> vec4f {
     let index = y * mip.size.x + x;
     let four = fetch(mip.pixels + index / 4u);
     let two = select(four.xy, four.zw, (index & 2u) != 0u);
-    let pixel = unpack4x8unorm(select(two.x, two.y, (index & 1u) != 0u));
+    let pixel = unpack_bytes(select(two.x, two.y, (index & 1u) != 0u));
     return vec4f(pixel.rgb * pixel.rgb, pixel.a);
 }
 

@@ -23,52 +23,57 @@ fn pop() -> u32 {
     return stack[stack_top];
 }
 
+fn meets(crossing: Crossing, end: vec4f) -> vec4<bool> {
+    return max(crossing.enter, vec4f()) <= min(crossing.leave, end);
+}
+
 // A child that some ray meets, or NONE at FAR.
 struct Child {
     link: u32,
     distance: f32,
 }
 
-fn meets(crossing: Crossing, end: vec4f) -> vec4<bool> {
-    return (crossing.enter <= crossing.leave) & (crossing.enter <= end) & (crossing.leave >= vec4f()) & (end >= vec4f());
+// Leaves the nearer of two children in `near`, and returns the other.
+fn order(near: ptr<function, Child>, child: Child) -> Child {
+    let old = *near;
+    let swap = child.distance < old.distance;
+    *near = Child(select(old.link, child.link, swap), select(old.distance, child.distance, swap));
+    return Child(select(child.link, old.link, swap), select(child.distance, old.distance, swap));
 }
 
-fn test_child(packet: Packet, upper: Slabs, lower: Slabs, packed: PackedBox, link: u32) -> Child {
-    let half = half_size(packed);
-    let above = cross_box(upper, packed.center, half);
-    let below = cross_box(lower, packed.center, half);
-    let met = link != NONE && any(meets(above, packet.upper.end) | meets(below, packet.lower.end));
-    return Child(select(NONE, link, met), select(FAR, above.enter.w, met));
-}
-
-fn order(near: ptr<function, Child>, far: ptr<function, Child>) {
-    let a = *near;
-    let b = *far;
-    let swap = b.distance < a.distance;
-    *near = Child(select(a.link, b.link, swap), select(a.distance, b.distance, swap));
-    *far = Child(select(b.link, a.link, swap), select(b.distance, a.distance, swap));
-}
-
-// Returns the link to visit after this node, and leaves its other children on the stack.
+// Returns the link to visit after this node: its nearest child that some ray meets, if there is one.
+// The others are left on the stack, the nearest on top.
 fn visit_node(packet: Packet, upper: Slabs, lower: Slabs, address: u32) -> u32 {
-    let node = load_node(address);
-    var a = test_child(packet, upper, lower, node.boxes[0], node.links.x);
-    var b = test_child(packet, upper, lower, node.boxes[1], node.links.y);
-    var c = test_child(packet, upper, lower, node.boxes[2], node.links.z);
-    var d = test_child(packet, upper, lower, node.boxes[3], node.links.w);
-    order(&a, &b);
-    order(&c, &d);
-    order(&a, &c);
-    order(&b, &d);
-    order(&b, &c);
-    push_if(d.link, d.link != NONE);
-    push_if(c.link, c.link != NONE);
-    push_if(b.link, b.link != NONE);
-    steps += 1u;
-    if a.link != NONE {
-        return a.link;
+    var first = Child(NONE, FAR);
+    var second = first;
+    var third = first;
+    var last = NONE;
+    var links = load_links(address);
+    var child = address;
+    // A loop, since four copies of the box test take long to compile and spill more registers.
+    loop {
+        let packed = load_box(child);
+        let above = cross_box(upper, packed.center, half_size(packed));
+        let below = cross_box(lower, packed.center, half_size(packed));
+        let met = any(meets(above, packet.upper.end) | meets(below, packet.lower.end));
+        let found = Child(select(NONE, links.x, met), select(FAR, min(above.enter.w, 0.5 * FAR), met));
+        last = order(&third, order(&second, order(&first, found))).link;
+        links = vec4u(links.yzw, NONE);
+        child++;
+        if links.x == NONE {
+            break;
+        }
     }
-    return pop();
+    steps += 1u;
+    if first.link == NONE {
+        return pop();
+    }
+    if second.link != NONE {
+        push_if(last, last != NONE);
+        push_if(third.link, third.link != NONE);
+        push_if(second.link, true);
+    }
+    return first.link;
 }
 
 // Returns the next leaf that some ray meets, or NONE at the end of the tree.
@@ -98,9 +103,11 @@ fn after_primitive(link: u32, stride: u32) -> u32 {
 // Shortens the rays that hit a primitive at `distance`.
 fn ends_after(rays: Quad, distance: vec4f, instance: Instance, triangle_address: u32) -> vec4f {
     var hit = (distance > vec4f(rays.start)) & (distance < rays.end);
-    if CUTOUTS && (instance.flags & HAS_CUTOUT) != 0u {
+#if CUTOUTS
+    if (instance.flags & HAS_CUTOUT) != 0u {
         hit = solid_among(hit, rays, distance, instance, triangle_address);
     }
+#endif
     return select(rays.end, select(distance, vec4f(FINISHED), SHADOW_RAYS), hit);
 }
 

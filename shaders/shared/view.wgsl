@@ -27,6 +27,8 @@ struct View {
     negligible_light: f32,
     ground: vec3f,
     samples: u32,
+    // Whether each pixel's look gives way to the number of steps that its packet took.
+    shows_cost: u32,
 }
 
 // A frame is traced a tile and a sample at a time, and a tile is lit a few lights at a time.
@@ -39,6 +41,8 @@ struct Slice {
     lights: vec2u,
     sample_index: u32,
     counts_rays: u32,
+    is_first_batch: u32,
+    is_last_batch: u32,
 }
 
 // The direction, not of unit length, of the ray through a pixel of the tile.

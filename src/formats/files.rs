@@ -29,8 +29,8 @@ impl Files {
         files.touched.sort_unstable();
         files.touched.dedup();
         if files.warned.len() > MOST_WARNINGS {
- files.warnings.push(format!("and {} more", files.warned.len() - MOST_WARNINGS));
-}
+            files.warnings.push(format!("and {} more", files.warned.len() - MOST_WARNINGS));
+        }
         match level {
             Ok(level) => Ok(Loaded { level, warnings: files.warnings, files: files.touched }),
             Err(error) => Err(error.with_files(files.touched)),

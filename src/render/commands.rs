@@ -53,6 +53,10 @@ impl<'a> Commands<'a> {
 
     /// Runs a kernel once for each of `items`, with resources in the order of its bindings.
     pub fn dispatch(&mut self, kernel: Kernel, items: UVec2, resources: &[&wgpu::BindingResource<'_>]) {
+        if !self.gpu.has_compiled(kernel) {
+            // lavapipe finishes compiling a kernel when it first runs, which can overlap with this.
+            self.submit();
+        }
         let pipeline = self.gpu.pipeline(kernel);
         let entries: Vec<_> = (0..)
             .zip(resources.iter().copied().cloned())
@@ -63,12 +67,38 @@ impl<'a> Commands<'a> {
         let bindings =
             self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
 
-        let timestamp_writes = self.profiler.as_mut().and_then(|profiler| profiler.time(kernel.stage()));
+        let queries = self.profiler.as_mut().and_then(|profiler| profiler.time(kernel.stage()));
+        let timestamp_writes = queries.as_ref().map(|(queries, indices)| self.timestamp_writes(queries, *indices));
         let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         let workgroups = items.x.div_ceil(WORKGROUP_SIDE) * items.y.div_ceil(WORKGROUP_SIDE);
         pass.dispatch_workgroups(workgroups.div_ceil(HANDS), HANDS, 1);
+    }
+
+    /// lavapipe 22 may stamp a pass's beginning only when the pass is over. So on a software adapter,
+    /// the beginning is stamped by an empty pass, which is waited for.
+    fn timestamp_writes<'q>(
+        &mut self,
+        query_set: &'q wgpu::QuerySet,
+        [start, end]: [u32; 2],
+    ) -> wgpu::ComputePassTimestampWrites<'q> {
+        let writes = |start, end| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: start,
+            end_of_pass_write_index: Some(end),
+        };
+        if !self.gpu.adapter.is_software {
+            return writes(Some(start), end);
+        }
+        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: None,
+            timestamp_writes: Some(writes(None, start)),
+        });
+        let submission = self.submit();
+        // A failure stays with the device, for the frame's last wait to report.
+        let _ = self.gpu.wait(&submission);
+        writes(None, end)
     }
 
     /// Copies a buffer to one that [`Gpu::read`] can read once this is submitted.

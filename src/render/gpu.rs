@@ -114,23 +114,17 @@ impl Gpu {
         self.buffer(label, size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC)
     }
 
-    /// A texture that kernels write and read.
-    pub fn target(&mut self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> Texture {
-        self.texture(label, size, format, wgpu::TextureUsages::STORAGE_BINDING)
-    }
-
-    /// A texture of four words a texel, that the CPU writes and kernels read.
+    /// A texture of four words a texel.
     pub fn table(&mut self, label: &str, size: UVec2) -> Texture {
-        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::COPY_DST)
+        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint)
     }
 
-    fn texture(
-        &mut self,
-        label: &str,
-        size: UVec2,
-        format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
-    ) -> Texture {
+    /// A texture of sRGB pixels.
+    pub fn picture(&mut self, label: &str, size: UVec2) -> Texture {
+        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm)
+    }
+
+    fn texture(&mut self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> Texture {
         self.made += 1;
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
@@ -139,11 +133,15 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
         Texture { view: texture.create_view(&Default::default()), texture }
+    }
+
+    pub fn has_compiled(&self, kernel: Kernel) -> bool {
+        self.pipelines.contains_key(&kernel)
     }
 
     /// Compiles a kernel the first time that it is asked for.

@@ -15,10 +15,10 @@ macro_rules! shaders {
     };
 }
 
-const STAGES: &[(&str, &str)] = shaders!("": "trace" "surface" "light" "mask" "inspect" "grade" "quantize" "paint");
+const STAGES: &[(&str, &str)] = shaders!("": "trace" "light" "mask" "inspect" "quantize" "paint");
 const SHARED: &[(&str, &str)] = shaders!("shared/":
-    "cell" "color" "cutout" "geometry" "glyphs" "heap" "hit" "intersect" "invocation" "normal" "packet"
-    "palette" "receiver" "search" "shadow" "sky" "texture" "traverse" "view"
+    "cell" "color" "cutout" "geometry" "glyphs" "grade" "heap" "intersect" "invocation" "normal" "packet"
+    "palette" "receiver" "search" "shadow" "sky" "surface" "texture" "traverse" "view"
 );
 
 bitflags::bitflags! {
@@ -40,7 +40,7 @@ bitflags::bitflags! {
     }
 }
 
-/// What the kernels that walk the BVH need to know of a scene.
+/// What the kernels that trace rays need to know of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Traversal {
     features: Features,
@@ -48,43 +48,42 @@ pub(super) struct Traversal {
 }
 
 impl Traversal {
-    pub fn new(scene: Features, stack_depth: u32) -> Self {
-        let mut features = scene & (Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS);
-        features.set(Features::CUTOUTS | Features::TEXTURES, scene.contains(Features::CUTOUTS));
+    pub fn new(features: Features, stack_depth: u32) -> Self {
         // Each tree's NONE, and the slot that `push_if` may write in vain. Coarse steps spare recompiles.
         Self { features, stack_size: (stack_depth + 3).next_multiple_of(64) }
     }
 
+    /// Without what only shading needs, so that more scenes share a kernel.
+    pub fn for_shadows(self) -> Self {
+        let mut features = self.features & (Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS);
+        features.set(Features::CUTOUTS | Features::TEXTURES, self.features.contains(Features::CUTOUTS));
+        Self { features, ..self }
+    }
+
     fn constants(self) -> String {
-        feature_constants(self.features) + &number("STACK_SIZE", self.stack_size)
+        let features =
+            Features::all().iter_names().map(|(name, feature)| constant(name, self.features.contains(feature)));
+        features.chain([number("STACK_SIZE", self.stack_size)]).collect()
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
     Trace(Traversal),
-    Surface(Features),
-    Light { traversal: Traversal, suns: bool },
+    Light { traversal: Traversal, suns: bool, batched: bool, averages: bool },
     Mask { traversal: Traversal, suns: bool },
     Inspect(Show),
-    Grade { averages: bool },
     Quantize(Lattice, Colors),
     Paint,
 }
 
 impl Kernel {
-    pub fn surface(scene: Features) -> Self {
-        Self::Surface(scene - Features::CUTOUTS)
-    }
-
     pub fn stage(self) -> &'static str {
         match self {
             Self::Trace(_) => "trace",
-            Self::Surface(_) => "surface",
             Self::Light { .. } => "light",
             Self::Mask { .. } => "mask",
             Self::Inspect(_) => "inspect",
-            Self::Grade { .. } => "grade",
             Self::Quantize(..) => "quantize",
             Self::Paint => "paint",
         }
@@ -99,14 +98,16 @@ impl Kernel {
     fn constants(self) -> String {
         match self {
             Self::Trace(traversal) => traversal.constants(),
-            Self::Surface(features) => feature_constants(features),
-            Self::Light { traversal, suns } | Self::Mask { traversal, suns } => {
-                traversal.constants() + &constant("SUNS", suns)
+            Self::Light { traversal, suns, batched, averages } => {
+                traversal.constants()
+                    + &constant("SUNS", suns)
+                    + &constant("BATCHED", batched)
+                    + &constant("AVERAGES", averages)
             }
+            Self::Mask { traversal, suns } => traversal.constants() + &constant("SUNS", suns),
             Self::Inspect(Show::Depth) => constant("SHOW", "DEPTH"),
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
             Self::Inspect(_) => constant("SHOW", "COST"),
-            Self::Grade { averages } => constant("AVERAGES", averages),
             Self::Quantize(lattice, colors) => quantize_constants(lattice, colors),
             Self::Paint => String::new(),
         }
@@ -119,10 +120,6 @@ fn constant(name: &str, value: impl Display) -> String {
 
 fn number(name: &str, value: u32) -> String {
     constant(name, format_args!("{value}u"))
-}
-
-fn feature_constants(features: Features) -> String {
-    Features::all().iter_names().map(|(name, feature)| constant(name, features.contains(feature))).collect()
 }
 
 fn quantize_constants(lattice: Lattice, colors: Colors) -> String {
@@ -156,15 +153,22 @@ fn file(folder: &[(&str, &'static str)], name: &str) -> &'static str {
 }
 
 /// Appends a file, and each file that it imports the first time that it is named.
+///
+/// Lines between `#if NAME` and `#endif` are kept only if that constant is true. A plain `if` means the
+/// same, but lavapipe inlines all that it holds before finding it dead, which can double the compile time.
 fn append(text: &'static str, imported: &mut Vec<&'static str>, source: &mut String) {
+    let mut is_skipping = false;
     for line in text.lines() {
-        match line.strip_prefix("#import ") {
-            Some(name) if imported.contains(&name) => {}
-            Some(name) => {
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("#if", name) => is_skipping = !source.contains(&constant(name, true)),
+            ("#endif", _) => is_skipping = false,
+            _ if is_skipping => {}
+            ("#import", name) if imported.contains(&name) => {}
+            ("#import", name) => {
                 imported.push(name);
                 append(file(SHARED, name), imported, source);
             }
-            None => source.extend([line, "\n"]),
+            _ => source.extend([line, "\n"]),
         }
     }
 }

@@ -34,7 +34,7 @@ impl Painter {
             atlas: gpu.storage("atlas", Self::FIRST_SLOTS * cell_size.element_product() as usize),
             cells: gpu.storage("painted cells", grid_size.element_product() as usize * size_of::<records::Cell>()),
             uniform: gpu.uniform::<records::Canvas>("canvas"),
-            picture: gpu.target("painting", grid_size * cell_size, wgpu::TextureFormat::Rgba8Unorm),
+            picture: gpu.picture("painting", grid_size * cell_size),
         }
     }
 

@@ -46,14 +46,10 @@ impl Profiler {
     }
 
     /// The queries for the next dispatch.
-    pub fn time(&mut self, stage: &'static str) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+    pub fn time(&mut self, stage: &'static str) -> Option<(wgpu::QuerySet, [u32; 2])> {
         let first = 2 * self.stages.len() as u32;
         self.stages.push(stage);
-        self.queries.as_ref().filter(|_| first < QUERIES).map(|query_set| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(first),
-            end_of_pass_write_index: Some(first + 1),
-        })
+        self.queries.clone().filter(|_| first < QUERIES).map(|queries| (queries, [first, first + 1]))
     }
 
     /// Waits for the frame that was timed, and makes ready for the next.

@@ -38,11 +38,13 @@ records! {
         zenith: Vec3, sky_faces: u32,
         horizon: Vec3, negligible_light: f32,
         ground: Vec3, samples: u32,
+        shows_cost: u32, padding: [u32; 3],
     }
     struct Slice {
         origin: UVec2, size: UVec2,
         jitter: Vec2, lights: UVec2,
         sample_index: u32, counts_rays: u32,
+        is_first_batch: u32, is_last_batch: u32,
     }
     struct PackedBox {
         center: Vec3, half_size: u32,

@@ -62,7 +62,6 @@ impl Shot {
 
 /// What the passes hand each other, for pictures of one size. All but the picture hold one tile.
 struct Targets {
-    hits: Texture,
     places: Texture,
     looks: Texture,
     radiance: wgpu::Buffer,
@@ -73,23 +72,15 @@ struct Targets {
 impl Targets {
     fn new(gpu: &mut Gpu, size: UVec2) -> Self {
         let tile = UVec2::new(size.x, size.y.min(TILE_PIXELS / size.x / PACKET_SIZE.y * PACKET_SIZE.y));
-        let mut words = |label| gpu.target(label, tile, wgpu::TextureFormat::Rgba32Uint);
-        let (hits, places, looks) = (words("hits"), words("places"), words("looks"));
+        let [places, looks] = ["places", "looks"].map(|label| gpu.table(label, tile));
         let [radiance, sums] =
             ["radiance", "sums"].map(|label| gpu.storage(label, tile.element_product() as usize * 16));
-        Self {
-            hits,
-            places,
-            looks,
-            radiance,
-            sums,
-            picture: gpu.target("picture", size, wgpu::TextureFormat::Rgba8Unorm),
-        }
+        Self { places, looks, radiance, sums, picture: gpu.picture("picture", size) }
     }
 
     /// The origin and size of each tile: bands, from the top down.
     fn tiles(&self) -> impl Iterator<Item = (UVec2, UVec2)> {
-        let (tile, height) = (self.hits.size(), self.picture.size().y);
+        let (tile, height) = (self.places.size(), self.picture.size().y);
         (0..height).step_by(tile.y as usize).map(move |top| (UVec2::new(0, top), tile.with_y(tile.y.min(height - top))))
     }
 }
@@ -128,7 +119,7 @@ impl Tracer {
                 commands.submit_part()?;
             }
             let (jitter, counts_rays) = (shot.jitter(sample_index), commands.profiler.is_some().into());
-            let slice = records::Slice { origin, size, jitter, lights: UVec2::ZERO, sample_index, counts_rays };
+            let slice = records::Slice { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
             self.record_slice(commands, &world, shot, slice);
         }
         self.residents.heap.free(world.texels);
@@ -137,40 +128,32 @@ impl Tracer {
 
     /// The passes of a frame, for one sample of one tile.
     fn record_slice(&self, commands: &mut Commands<'_>, world: &World, shot: &Shot, this: records::Slice) {
-        let Targets { hits, places, looks, radiance, sums, picture } = &self.targets;
-        let [heap, hits, places, looks, picture] =
-            &[&self.residents.heap.texture, hits, places, looks, picture].map(Texture::binding);
+        let Targets { places, looks, radiance, sums, picture } = &self.targets;
+        let [heap, places, looks, picture] =
+            &[&self.residents.heap.texture, places, looks, picture].map(Texture::binding);
         let [view, slice, radiance, sums, ray_count] =
             &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count].map(wgpu::Buffer::as_entire_binding);
-        let (pixels, packets, traversal) = (this.size, this.size / PACKET_SIZE, world.traversal);
+        let (packets, traversal, batches) =
+            (this.size / PACKET_SIZE, world.traversal.for_shadows(), &world.light_batches);
 
         commands.write(&self.slice, &[this]);
-        commands.dispatch(Kernel::Trace(traversal), packets, &[view, slice, heap, hits]);
-        commands.dispatch(Kernel::surface(world.features), pixels, &[view, slice, heap, hits, places, looks, radiance]);
-        match shot.show {
-            Show::Color => {
-                for &LightBatch { suns, addresses } in &world.light_batches {
-                    commands.write(&self.slice, &[records::Slice { lights: addresses, ..this }]);
-                    let light = Kernel::Light { traversal, suns };
-                    commands.dispatch(light, packets, &[view, slice, heap, places, looks, radiance, ray_count]);
-                }
-                commands.dispatch(
-                    Kernel::Grade { averages: shot.samples > 1 },
-                    pixels,
-                    &[view, slice, radiance, sums, picture],
-                );
-            }
-            Show::Shadows => {
-                let (suns, lights) =
-                    world.light_batches.first().map(|batch| (batch.suns, batch.addresses)).unwrap_or_default();
-                commands.write(&self.slice, &[records::Slice { lights, ..this }]);
-                commands.dispatch(
+        commands.dispatch(Kernel::Trace(world.traversal), packets, &[view, slice, heap, places, looks]);
+        for (index, &LightBatch { suns, addresses: lights }) in batches.iter().enumerate() {
+            let [is_first_batch, is_last_batch] = [index == 0, index + 1 == batches.len()].map(u32::from);
+            commands.write(&self.slice, &[records::Slice { lights, is_first_batch, is_last_batch, ..this }]);
+            match shot.show {
+                Show::Color => commands.dispatch(
+                    Kernel::Light { traversal, suns, batched: batches.len() > 1, averages: shot.samples > 1 },
+                    packets,
+                    &[view, slice, heap, places, looks, radiance, sums, picture, ray_count],
+                ),
+                Show::Shadows => commands.dispatch(
                     Kernel::Mask { traversal, suns },
                     packets,
                     &[view, slice, heap, places, looks, picture],
-                );
+                ),
+                show => commands.dispatch(Kernel::Inspect(show), this.size, &[view, slice, places, looks, picture]),
             }
-            show => commands.dispatch(Kernel::Inspect(show), pixels, &[view, slice, hits, places, looks, picture]),
         }
     }
 }

@@ -23,7 +23,7 @@ const MOST_LIGHTS_IN_A_BATCH: f32 = 64.0;
 const NEGLIGIBLE_LIGHT: f32 = 1e-4;
 
 /// Lights of one kind, few enough for one dispatch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct LightBatch {
     pub suns: bool,
     pub addresses: UVec2,
@@ -31,8 +31,8 @@ pub(super) struct LightBatch {
 
 pub(super) struct World {
     pub view: records::View,
-    pub features: Features,
     pub traversal: Traversal,
+    /// At least one, if only an empty one: the last batch also grades the picture.
     pub light_batches: Vec<LightBatch>,
     /// To be freed once the frame is recorded.
     pub texels: Range<u32>,
@@ -75,9 +75,13 @@ impl World {
         let first_point = range.start + sky_faces.len() as u32 * texels::<records::Texture>();
         let first_sun = first_point + points.len() as u32 * texels::<records::Light>();
         let steps = top.map_or(1.0, |top| top.summary.steps);
-        let light_batches = batches(false, first_point, points.len(), steps)
+        let mut light_batches: Vec<_> = batches(false, first_point, points.len(), steps)
             .chain(batches(true, first_sun, suns.len(), steps))
             .collect();
+
+        if light_batches.is_empty() {
+            light_batches.push(LightBatch::default());
+        }
 
         let view = records::View {
             sky_faces: if sky_faces.is_empty() { NONE } else { range.start },
@@ -89,7 +93,7 @@ impl World {
         features.set(Features::STARS, view.stars > 0.0);
         features.set(Features::FOG, view.fog > 0.0);
         let traversal = Traversal::new(features, top.map_or(0, |top| top.summary.stack_depth));
-        Ok(Self { view, features, traversal, light_batches, texels: range })
+        Ok(Self { view, traversal, light_batches, texels: range })
     }
 }
 
@@ -179,6 +183,7 @@ fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::Vie
         horizon,
         ground,
         samples: shot.samples,
+        shows_cost: (shot.show == Show::Cost).into(),
         ..Default::default()
     }
 }

@@ -18,12 +18,13 @@ const PROFILED: u32 = 30;
 pub fn run(args: &Bench) -> Result {
     let options = &args.options;
     let format = options.format(GridFormat::new(200, 60).with_glyphs(Glyphs::Octants));
-    let mut subject = Subject::new(subject::load_aloud(args.input.as_deref())?.level, options, format.aspect());
+    let (loaded, renderer) = subject::load_with_renderer(args.input.as_deref(), options)?;
+    let mut subject = Subject::new(loaded.level, options, format.aspect());
     if options.orbit.is_none() && subject.orbit == 0.0 {
         // A still picture sends nothing, which would flatter us.
         subject.orbit = 30.0;
     }
-    let mut job = Job { renderer: options.renderer()?, subject, options, format };
+    let mut job = Job { renderer, subject, options, format };
     let (times, bytes) = time_frames(&mut job, args.frames)?;
     let profiles = profile_frames(&mut job, args.frames)?;
 

@@ -8,7 +8,7 @@ use crate::args::{Info, UPS, name_of};
 use crate::{Result, subject};
 
 pub fn run(args: &Info) -> Result {
-    let level = subject::load_aloud(Some(&args.input))?.level;
+    let level = subject::load(Some(&args.input))?.level;
     let (bounds, up) = (level.bounds(), name_of(UPS, &level.up()));
     let counts = [
         ("triangles", level.triangle_count()),

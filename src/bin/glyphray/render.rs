@@ -61,14 +61,10 @@ fn format_of(args: &Render, kind: Kind) -> GridFormat {
 pub fn run(args: &Render) -> Result {
     let kind = kind_of(args);
     let format = format_of(args, kind);
-    let level = subject::load_aloud(args.input.as_deref())?.level;
+    let (loaded, renderer) = subject::load_with_renderer(args.input.as_deref(), &args.options)?;
     let aspect = args.pixels.map_or(format.aspect(), |size| size.x as f32 / size.y as f32);
-    let mut job = Job {
-        renderer: args.options.renderer()?,
-        subject: Subject::new(level, &args.options, aspect),
-        options: &args.options,
-        format,
-    };
+    let mut job =
+        Job { renderer, subject: Subject::new(loaded.level, &args.options, aspect), options: &args.options, format };
     let Some(path) = &args.output else {
         let mut out = io::stdout().lock();
         write(&mut job, args, kind, &mut out, &AtomicBool::new(false))?;

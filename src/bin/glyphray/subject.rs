@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glyphray::{Camera, Color, Level, Light, LoadError, Loaded, Scene, View};
+use glyphray::{Camera, Color, Level, Light, LoadError, Loaded, Renderer, Scene, View};
 
 use crate::args::Options;
 
@@ -14,17 +14,24 @@ const SCENES: [(&str, &str); 4] = [
 ];
 
 /// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
+/// Warnings go to standard error.
 pub fn load(input: Option<&Path>) -> Result<Loaded, LoadError> {
     let path = input.unwrap_or(Path::new(SCENES[0].0));
-    match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
+    let loaded = match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
         Some((name, text)) if input.is_none() || !path.is_file() => glyphray::parse_level(text, name),
         _ => glyphray::load(path),
-    }
+    };
+    loaded.inspect(|loaded| loaded.warnings.iter().for_each(|warning| crate::report("warning", warning)))
 }
 
-/// As [`load`], with any warnings on standard error.
-pub fn load_aloud(input: Option<&Path>) -> Result<Loaded, LoadError> {
-    load(input).inspect(|loaded| loaded.warnings.iter().for_each(|warning| crate::report("warning", warning)))
+/// Loads the input on another thread, while the adapter starts.
+pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::Result<(Loaded, Renderer)> {
+    std::thread::scope(|scope| {
+        let loading = scope.spawn(|| load(input));
+        let renderer = options.renderer();
+        let loaded = loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((loaded?, renderer?))
+    })
 }
 
 pub struct Subject {

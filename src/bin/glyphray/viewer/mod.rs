@@ -16,9 +16,8 @@ use crate::{Result, subject};
 
 pub fn run(input: Option<&Path>, options: &Options) -> Result {
     // Whatever can fail does so before the screen is switched.
-    let loaded = subject::load_aloud(input)?;
+    let (loaded, mut renderer) = subject::load_with_renderer(input, options)?;
     let reloads = input.filter(|path| path.is_file()).map(|path| watch::watch(path.to_owned(), loaded.files.clone()));
-    let mut renderer = options.renderer()?;
     let mut terminal = Terminal::open()?;
     let mut state = State::new(loaded, options, renderer.adapter(), terminal.format());
 

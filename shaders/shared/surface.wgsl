@@ -1,21 +1,15 @@
-// Works out the material at each hit. Leaves a receiver for `light`, and starts the pixel's radiance
-// with all that needs no shadow ray: sky, emission, ambient light and fog.
+// From a view ray's hit to its pixel's receiver: normals, material, ambient light, sky and fog.
 #import geometry
-#import hit
-#import invocation
 #import receiver
 #import sky
 #import texture
-#import view
 
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<uniform> slice: Slice;
-@group(0) @binding(2) var heap: texture_2d<u32>;
-@group(0) @binding(3) var hits: texture_2d<u32>;
-@group(0) @binding(4) var places: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(5) var looks: texture_storage_2d<rgba32uint, write>;
-// Linear light, and the share of it that is finished colour, not to be tone-mapped.
-@group(0) @binding(6) var<storage, read_write> radiance: array<vec4f>;
+struct Hit {
+    distance: f32,
+    // NONE for a miss.
+    instance: u32,
+    triangle_address: u32,
+}
 
 // A material at one point.
 struct Surface {
@@ -46,7 +40,7 @@ fn surface_at(material: Material, color: vec3f, uv: vec2f, footprint: mat2x2f) -
     if EMISSION_TEXTURES && material.textures.y != NONE {
         emission *= sample_color(load_texture(material.textures.y), uv, footprint);
     }
-    let gloss = unpack4x8unorm(material.gloss).xy;
+    let gloss = unpack_bytes(material.gloss).xy;
     return Surface(albedo, emission, gloss.x, gloss.y, material.unlit != 0u);
 }
 
@@ -55,12 +49,7 @@ fn unit(v: vec3f) -> vec3f {
     return normalize(v / max(largest(abs(v)), 1e-30));
 }
 
-struct Shaded {
-    receiver: Receiver,
-    radiance: vec4f,
-}
-
-fn shade(hit: Hit, direction: vec3f) -> Shaded {
+fn shade(hit: Hit, direction: vec3f) -> Receiver {
     let instance = load_instance(hit.instance);
     let matrix = object_from_world(instance);
     let eye = view.eye - instance.position;
@@ -88,26 +77,17 @@ fn shade(hit: Hit, direction: vec3f) -> Shaded {
     let ambient = mix(view.ambient_below, view.ambient_above, normal.y * 0.5 + 0.5);
     let glow = surface.albedo * select(ambient * view.exposure, vec3f(1.0), surface.unlit) + surface.emission * view.exposure;
     let lit = f32(!surface.unlit);
-    return Shaded(
-        Receiver(point + face_normal * clearance, height, face_normal, normal, surface.albedo * lit, surface.highlight * lit, surface.roughness),
-        vec4f(glow, 1.0 - lit),
-    );
+    let position = point + face_normal * clearance;
+    let highlight = surface.highlight * lit;
+    return Receiver(position, height, face_normal, normal, surface.albedo * lit, highlight, surface.roughness, glow, 1.0 - lit);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(invocation: Invocation) {
-    let pixel = item_of(invocation, slice.size);
-    if any(pixel >= slice.size) {
-        return;
-    }
-    let hit = unpack_hit(textureLoad(hits, pixel, 0));
-    let direction = view_direction(pixel);
+fn receiver_at(hit: Hit, direction: vec3f) -> Receiver {
     let missed = hit.instance == NONE;
-
-    var shaded = Shaded(Receiver(vec3f(), NO_RECEIVER, vec3f(1.0), vec3f(1.0), vec3f(), 0.0, 1.0), vec4f());
+    var receiver = Receiver(vec3f(), NO_RECEIVER, vec3f(1.0), vec3f(1.0), vec3f(), 0.0, 1.0, vec3f(), 1.0);
     var clarity = 0.0;
     if !missed {
-        shaded = shade(hit, direction);
+        receiver = shade(hit, direction);
         clarity = select(1.0, exp2(-view.fog * hit.distance * length(direction)), FOG);
     }
     if missed || FOG {
@@ -117,11 +97,10 @@ fn main(invocation: Invocation) {
         if STARS && missed {
             sky += view.stars * starlight(normalize(direction), pixel_angle);
         }
-        shaded.radiance = mix(vec4f(sky, 1.0), shaded.radiance, clarity);
-        shaded.receiver.albedo *= clarity;
-        shaded.receiver.highlight *= clarity;
+        receiver.glow = mix(sky, receiver.glow, clarity);
+        receiver.finished = mix(1.0, receiver.finished, clarity);
+        receiver.albedo *= clarity;
+        receiver.highlight *= clarity;
     }
-    textureStore(places, pixel, pack_place(shaded.receiver));
-    textureStore(looks, pixel, pack_look(shaded.receiver));
-    radiance[tile_index(pixel)] = shaded.radiance;
+    return receiver;
 }

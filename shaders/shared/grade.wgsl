@@ -1,0 +1,25 @@
+// From light to the picture: tone mapping, the mean of a pixel's samples, and sRGB.
+#import color
+
+// Light below this is shown as it is.
+const KNEE = 0.6;
+
+// Bends the brightest channel toward 1, keeping the hue, and pales what was far too bright.
+fn tone_map(light: vec3f) -> vec3f {
+    let peak = max(max(light.r, light.g), max(light.b, KNEE));
+    let room = 1.0 - KNEE;
+    let shown = 1.0 - room * room / (peak - KNEE + room);
+    return mix(vec3f(shown), light * (shown / peak), 1.0 / (1.0 + 0.2 * (peak - shown)));
+}
+
+// `finished` is the share of the light that is a colour already, and not to be tone-mapped.
+fn grade(pixel: vec2u, light: vec3f, finished: f32) {
+    // Averaging after the tone map keeps the edge of a bright thing smooth.
+    var color = saturate(mix(tone_map(light), light, finished));
+    if AVERAGES {
+        let sum = color + select(sums[tile_index(pixel)].rgb, vec3f(), slice.sample_index == 0u);
+        sums[tile_index(pixel)] = vec4f(sum, 0.0);
+        color = sum / f32(view.samples);
+    }
+    textureStore(picture, slice.origin + pixel, vec4f(srgb_from_linear(color), 1.0));
+}
