@@ -36,13 +36,12 @@ fn error_of(block: Block, fit: Fit, cell: Cell) -> f32 {
     return f32(PIXELS) * squared(tone) + fit.variance * squared(contrast) - 2.0 * dot(contrast, fit.covariance);
 }
 
-// Least squares. Where the ink leaves the gamut or the palette, the background makes up the tone.
+// Least squares. Where the ink leaves the gamut, the background makes up the tone.
 fn colored(block: Block, fit: Fit) -> Cell {
     let contrast = fit.covariance / max(fit.variance, 1e-6);
     let ink = block.mean + contrast * (1.0 - fit.coverage);
-    let fg = nearest_color(ink);
-    let bg = nearest_color(block.mean - contrast * fit.coverage + (ink - cell_rgb(fg)) * fit.coverage);
-    return Cell(fit.glyph, fg, bg);
+    let paper = block.mean - contrast * fit.coverage + (ink - saturate(ink)) * fit.coverage;
+    return Cell(fit.glyph, nearest_color(ink), nearest_color(paper));
 }
 
 // A 4 x 4 Bayer matrix. It is fixed to the screen, so a still picture stays still.
@@ -52,35 +51,15 @@ fn threshold(at: vec2u) -> f32 {
     return (f32(rank) + 0.5) / 16.0;
 }
 
-fn dither_part(block: Block, part: u32, tone: f32) -> u32 {
-    let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
-    let at = block.place * parts + vec2u(part % parts.x, part / parts.x);
-    return u32(part < PARTS && tone > threshold(at)) << part;
-}
-
-// The pattern whose parts are inked as often as their tones, from 0 to 1, say.
-fn dither(block: Block, low: vec4f, high: vec4f) -> u32 {
+// The pattern whose parts are inked as often as their tones say.
+fn dither(block: Block) -> u32 {
     var pattern = 0u;
-    for (var lane = 0u; lane < 4u; lane++) {
-        pattern |= dither_part(block, lane, low[lane]) | dither_part(block, lane + 4u, high[lane]);
+    for (var part = 0u; part < PARTS; part++) {
+        let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
+        let at = block.place * parts + vec2u(part % parts.x, part / parts.x);
+        pattern |= u32(tone_of(part_at(block.place, part, block.mean)) > threshold(at)) << part;
     }
     return pattern;
-}
-
-fn part_tones(block: Block, parts: Vec3x4) -> vec4f {
-    let colors = transpose(parts + splat(block.mean));
-    return vec4f(tone_of(colors[0]), tone_of(colors[1]), tone_of(colors[2]), tone_of(colors[3]));
-}
-
-// A palette has too few colours for a smooth block, so mix the nearest with one beyond the mean.
-fn mixed(block: Block) -> Cell {
-    let bg = nearest_color(block.mean);
-    let lack = block.mean - cell_rgb(bg);
-    let stride = select(0.04, 0.5, COLORS == ANSI_16);
-    let fg = nearest_color(block.mean + lack * (2.0 + stride / max(length(lack), 1e-4)));
-    let contrast = cell_rgb(fg) - cell_rgb(bg);
-    let along = contrast / max(squared(contrast), 1e-6);
-    return Cell(dither(block, block.low * along + dot(lack, along), block.high * along + dot(lack, along)), fg, bg);
 }
 
 // Ink on black, brighter than the block because it covers little of it.
@@ -96,16 +75,12 @@ fn choose(block: Block) -> Cell {
         return on_black(block, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
     }
     if STYLE == DOTS || (COLORS == NO_COLOR && PARTS > 0u) {
-        return on_black(block, dither(block, part_tones(block, block.low), part_tones(block, block.high)));
+        return on_black(block, dither(block));
     }
     if COLORS == NO_COLOR {
         return Cell(best_glyph(block, -1.0), 0u, 0u);
     }
-    let cell = colored(block, fit_glyph(block, best_glyph(block, UNSEEN)));
-    if COLORS != TRUE_COLOR && PARTS > 0u && cell.fg == cell.bg {
-        return mixed(block);
-    }
-    return cell;
+    return colored(block, fit_glyph(block, best_glyph(block, UNSEEN)));
 }
 
 // One form for cells that look the same, so that they compare equal.

@@ -14,6 +14,13 @@ fn squared(v: vec3f) -> f32 {
     return dot(v, v);
 }
 
+// A palette has few dim colours, and its greys are near everything. Stretching the hue first keeps
+// a night sky blue.
+fn saturated(color: vec3f, by: f32) -> vec3f {
+    let grey = dot(color, vec3f(1.0 / 3.0));
+    return saturate(grey + (color - grey) * by);
+}
+
 // xterm's 6 x 6 x 6 cube has the levels 0, 95, 135 ... 255, and its 24 greys are 8, 18 ... 238.
 fn nearest_of_256(color: vec3f) -> u32 {
     let bytes = color * 255.0;
@@ -50,10 +57,10 @@ fn nearest_of_16(color: vec3f) -> u32 {
 fn nearest_color(wanted: vec3f) -> u32 {
     let color = saturate(wanted);
     if COLORS == ANSI_256 {
-        return nearest_of_256(color);
+        return nearest_of_256(saturated(color, max(2.4 - 2.4 * max(color.r, max(color.g, color.b)), 1.0)));
     }
     if COLORS == ANSI_16 {
-        return nearest_of_16(color);
+        return nearest_of_16(saturated(color, 2.5));
     }
     return cell_color(color, 0u);
 }

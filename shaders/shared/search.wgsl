@@ -57,7 +57,7 @@ fn score_uncolored(block: Block, covariance: Vec3x4, first: u32) -> vec4f {
 
 // How much ink a colour deserves, from 0 to 1. Dark backgrounds get none.
 fn tone_of(color: vec3f) -> f32 {
-    return saturate((mix(luma(color), max(color.r, max(color.g, color.b)), 0.5) - 0.18) / 0.72);
+    return saturate((mix(luma(color), max(color.r, max(color.g, color.b)), 0.5) - 0.23) / 0.67);
 }
 
 fn score_extras(block: Block, leaders: Leaders, first: u32, covariance: Vec3x4) -> Leaders {

@@ -53,7 +53,7 @@ fn floor_under(bounds: Bounds, backdrop: Color) -> Object {
     const RINGS: u32 = 10;
     const SPOKES: u32 = 24;
     let mut builder = Mesh::builder();
-    builder.set_material(&Material::new(Color::linear(0.13, 0.14, 0.17)).with_emission(backdrop));
+    builder.set_material(&Material::new(Color::linear(0.10, 0.11, 0.135)).with_emission(backdrop));
     for ring in 0..=RINGS {
         let out = ring as f32 / RINGS as f32;
         for spoke in 0..SPOKES {

@@ -20,6 +20,7 @@ pub fn run(args: &Bench) -> Result {
     let format = options.format(GridFormat::new(200, 60).with_glyphs(Glyphs::Octants));
     let (loaded, renderer) = subject::load_with_renderer(args.input.as_deref(), options)?;
     let mut subject = Subject::new(loaded.level, options, format.aspect());
+    subject.suit(format);
     if options.orbit.is_none() && subject.orbit == 0.0 {
         // A still picture sends nothing, which would flatter us.
         subject.orbit = 30.0;

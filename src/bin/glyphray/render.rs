@@ -65,6 +65,7 @@ pub fn run(args: &Render) -> Result {
     let aspect = args.pixels.map_or(format.aspect(), |size| size.x as f32 / size.y as f32);
     let mut job =
         Job { renderer, subject: Subject::new(loaded.level, &args.options, aspect), options: &args.options, format };
+    job.subject.suit(format);
     let Some(path) = &args.output else {
         let mut out = io::stdout().lock();
         write(&mut job, args, kind, &mut out, &AtomicBool::new(false))?;

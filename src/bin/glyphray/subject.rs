@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use glyphray::{Camera, Color, Level, Light, LoadError, Loaded, Renderer, Scene, View};
+use glyphray::{
+    Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Scene, Studio, View,
+};
 
 use crate::args::Options;
 
@@ -36,6 +38,8 @@ pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::Res
 
 pub struct Subject {
     level: Level,
+    /// What the level asks for.
+    studio: Studio,
     /// At time 0.
     pub camera: Camera,
     /// Degrees a second.
@@ -50,6 +54,7 @@ impl Subject {
         let mut subject = Self {
             camera: camera_for(&level, options, aspect),
             orbit: options.orbit.unwrap_or(level.orbit.into()),
+            studio: level.studio,
             level,
             scene: Scene::new(),
         };
@@ -72,6 +77,14 @@ impl Subject {
 
     pub fn reframe(&mut self, options: &Options, aspect: f32) {
         self.camera = camera_for(&self.level, options, aspect);
+    }
+
+    /// Leaves out the studio's floor where there are too few tones to tell it from the model.
+    pub fn suit(&mut self, format: GridFormat) {
+        let is_coarse = matches!(format.glyphs, Glyphs::Ramp | Glyphs::Braille)
+            || matches!(format.colors, Colors::Ansi16 | Colors::None);
+        self.level.studio =
+            if is_coarse && self.studio == Studio::LightsAndFloor { Studio::Lights } else { self.studio };
     }
 
     pub fn is_animated(&self) -> bool {

@@ -44,7 +44,7 @@ pub(super) fn add_exposed(level: &mut Level, lights: Vec<Light>) {
     }
     arriving.retain(|light| light.is_normal());
     arriving.sort_by(f32::total_cmp);
-    let scale = arriving.get(arriving.len() * 3 / 4).map_or(1.0, |bright| 2.0 / bright);
+    let scale = arriving.get(arriving.len() * 3 / 4).map_or(1.0, |bright| 1.3 / bright);
     for light in lights {
         level.add_light(Light { power: light.power * scale, ..light }, &[]);
     }

@@ -98,12 +98,22 @@ impl Definition {
         Ok(())
     }
 
+    /// A mirror or a metal has all its colour in `Ks`, and would be black with nothing to reflect.
+    /// Blender gives black paint the same `Kd`, with a `Ks` of one half.
+    fn plain_color(&self) -> Vec3 {
+        match self.diffuse {
+            Some(Vec3::ZERO) if self.shininess >= 100.0 && self.specular != Vec3::splat(0.5) => self.specular * 0.6,
+            Some(diffuse) => diffuse,
+            None => Vec3::splat(0.7),
+        }
+    }
+
     fn to_material(&self, files: &mut Files) -> Material {
         let [mut texture, emission_texture, mask] =
             [&self.diffuse_map, &self.emission_map, &self.alpha_map].map(|map| map.as_ref()?.load(files));
         // Exporters write black for a colour that a picture replaces.
         let tint = |color: Option<Vec3>| color.filter(|&color| color != Vec3::ZERO).unwrap_or(Vec3::ONE);
-        let color = if texture.is_some() { tint(self.diffuse) } else { self.diffuse.unwrap_or(Vec3::splat(0.7)) };
+        let color = if texture.is_some() { tint(self.diffuse) } else { self.plain_color() };
         let roughness = (2.0 / (self.shininess.max(0.0) + 2.0)).powf(0.25);
         let mut material = Material::new(Color(color)).with_highlight(self.specular.max_element() * 0.1, roughness);
 

@@ -213,6 +213,7 @@ impl State {
     }
 
     pub fn scene(&mut self) -> &Scene {
+        self.subject.suit(self.format);
         self.subject.scene(self.camera, self.time)
     }
 }
