@@ -54,6 +54,7 @@ impl Files {
             Err(error) => Err(LoadError::new(path, error)),
             Ok(about) if about.is_dir() => Err(LoadError::new(path, "this is a folder, not a file")),
             Ok(about) if !about.is_file() => Err(LoadError::new(path, "this is not an ordinary file")),
+            Ok(about) if about.len() == 0 => Err(LoadError::new(path, "the file is empty")),
             Ok(about) if about.len() > LARGEST_FILE => Err(LoadError::new(path, "the file is over the limit of 2 GiB")),
             Ok(_) => Ok(()),
         }

@@ -19,8 +19,10 @@ pub enum Event {
     },
     /// The screen changed size or lost its contents, and wants a new frame.
     Redraw,
-    /// Ctrl-C, or a signal to stop.
+    /// Ctrl-C.
     Quit,
+    /// A Unix signal, by number, that would have ended the process.
+    Signal(i32),
 }
 
 /// A key.

@@ -9,12 +9,10 @@ const FILL: f32 = 0.88;
 /// About how many of a level's vertices are looked at.
 const MOST_POINTS: usize = 200_000;
 
-pub(super) fn frame(
-    objects: impl ExactSizeIterator<Item = Object>,
-    bounds: Option<Bounds>,
-    aspect: f32,
-    fov: f32,
-) -> Camera {
+pub(super) fn frame(objects: impl Iterator<Item = Object> + Clone, aspect: f32, fov: f32) -> Camera {
+    let points_each = (MOST_POINTS / objects.clone().count().max(1)).max(8);
+    let points = objects.flat_map(|object| outline(&object, points_each));
+    let bounds = Bounds::around(points.clone());
     let Some(bounds) = bounds.filter(|bounds| bounds.size().max_element() > 0.0) else {
         return Camera::new(Vec3::new(0.0, 1.0, 4.0), Vec3::Y).with_fov(fov);
     };
@@ -27,8 +25,7 @@ pub(super) fn frame(
         let offset = point - center;
         offset.dot(toward_eye) + (Vec2::new(offset.dot(right), offset.dot(up)).abs() / half).max_element()
     };
-    let points_each = (MOST_POINTS / objects.len()).max(8);
-    let distance = objects.flat_map(|object| outline(&object, points_each)).map(distance_for).fold(0.0, f32::max);
+    let distance = points.map(distance_for).fold(0.0, f32::max);
     // Orbiting must not take the eye inside.
     let clear = 0.55 * bounds.size().length();
     Camera::new(center + toward_eye * distance.max(clear), center).with_fov(fov)

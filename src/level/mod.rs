@@ -141,9 +141,16 @@ impl Level {
 
     /// A camera in the world's coordinates that shows all of the level, with `fov` degrees of view.
     pub fn framing_whole(&self, aspect: f32, fov: f32) -> Camera {
-        let InWorld { bounds, .. } = self.in_world();
-        let objects = self.objects().map(|object| object.clone().transformed(self.up.world_from_level()));
-        framing::frame(objects, *bounds, aspect, fov)
+        // Moving objects are framed wherever they get to. Uneven steps keep out of step with any period.
+        let times = |motions: &[Motion]| {
+            (0..if motions.is_empty() { 1 } else { 48 }).map(|step| f64::from(step).powf(1.3) * 0.23)
+        };
+        let poses = self.objects.iter().flat_map(|(object, motions)| {
+            times(motions).map(|time| {
+                object.clone().transformed(self.up.world_from_level() * motion::transform_at(motions, time))
+            })
+        });
+        framing::frame(poses, aspect, fov)
     }
 
     /// Adds the level as it is `time` seconds in, and sets the environment.

@@ -6,35 +6,47 @@ use super::Encoder;
 use crate::grid::Grid;
 
 const HIDE_CURSOR: &str = "\x1b[?25l";
+const SHOW_CURSOR: &str = "\x1b[?25h";
 
-/// Writes an asciicast v2 file, with one event for each frame.
+/// Writes an asciicast v2 file, with one event for each frame. It is whole once it is [finished](Self::finish).
 #[derive(Debug)]
 pub struct Cast<W> {
     writer: W,
     encoder: Encoder,
-    has_header: bool,
+    /// The newest frame's time and bytes. It is held back, since the last also restores the cursor.
+    held: Option<(f64, String)>,
+    rows: u32,
 }
 
 impl<W: Write> Cast<W> {
     /// Starts a recording. It takes its size from the first frame.
     pub fn new(writer: W) -> Self {
-        Self { writer, encoder: Encoder::new(), has_header: false }
+        Self { writer, encoder: Encoder::new(), held: None, rows: 0 }
     }
 
     /// Adds the frame that shows `time` seconds in.
     pub fn add(&mut self, time: f64, grid: &Grid) -> io::Result<()> {
-        let mut update = std::borrow::Cow::from(self.encoder.encode(grid));
-        if !std::mem::replace(&mut self.has_header, true) {
-            writeln!(self.writer, r#"{{"version": 2, "width": {}, "height": {}}}"#, grid.columns(), grid.rows())?;
-            update.to_mut().insert_str(0, HIDE_CURSOR);
-        }
-        let event = serde_json::to_vec(&((time * 1e6).round() / 1e6, "o", update))?;
-        self.writer.write_all(&event)?;
-        self.writer.write_all(b"\n")
+        let start = if self.held.is_none() {
+            self.rows = grid.rows();
+            writeln!(self.writer, r#"{{"version": 2, "width": {}, "height": {}}}"#, grid.columns(), self.rows)?;
+            HIDE_CURSOR
+        } else {
+            self.write_held("")?;
+            ""
+        };
+        self.held = Some((time, [start, self.encoder.encode(grid)].concat()));
+        Ok(())
     }
 
     /// Ends the recording, and gives the writer back.
-    pub fn into_inner(self) -> W {
-        self.writer
+    pub fn finish(mut self) -> io::Result<W> {
+        self.write_held(&format!("\x1b[{};1H{SHOW_CURSOR}", self.rows))?;
+        Ok(self.writer)
+    }
+
+    fn write_held(&mut self, ending: &str) -> io::Result<()> {
+        let Some((time, update)) = &self.held else { return Ok(()) };
+        let event = serde_json::to_string(&((time * 1e6).round() / 1e6, "o", [update, ending].concat()))?;
+        writeln!(self.writer, "{event}")
     }
 }

@@ -29,6 +29,14 @@ impl Adapter {
         }
     }
 
+    /// Mesa's software adapters silently end an invocation's loops after this many turns in all.
+    /// Version 22 does and 26 does not; those between are taken to.
+    pub(super) fn loop_limit(&self) -> Option<u64> {
+        let (_, version) = self.driver.split_once("Mesa ").filter(|_| self.is_software)?;
+        let major: u32 = version.split('.').next()?.parse().ok()?;
+        (major < 26).then_some(65_535)
+    }
+
     fn matches(&self, wanted: &str) -> bool {
         let wanted = wanted.to_lowercase();
         let is_software = self.is_software && wanted == "software";

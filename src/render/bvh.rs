@@ -1,17 +1,20 @@
 //! Four-wide BVHs, collapsed from the binary ones that obvhs builds.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use glam::Vec3;
-use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
+use obvhs::bvh2::leaf_collapser::collapse;
+use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
+use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
 use super::records::{self, NONE, PackedBox, texels};
 use crate::scene::Bounds;
 
 const WIDTH: usize = 4;
+/// The time to visit a binary node, over the time to test a triangle.
+const NODE_COST: f32 = 1.5;
 
 /// Below this level, spans are cut in half instead of where the binary tree cuts them. It bounds
 /// the kernels' stack, whatever the geometry.
@@ -31,8 +34,8 @@ pub(super) struct Summary {
     pub bounds: Bounds,
     /// The most links that a walk can have waiting.
     pub stack_depth: u32,
-    /// The nodes and primitives that a random ray through the bounds meets, on average.
-    pub steps: f32,
+    /// The turns of the kernels' loops that a walk of the whole tree takes.
+    pub turns: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -72,24 +75,35 @@ impl Bvh {
 }
 
 fn build_binary(boxes: &[Bounds], whole: Bounds, leaf_size: u32) -> Bvh2 {
-    // In the unit cube, areas neither overflow nor vanish. Boxes that are exactly alike would be
-    // clustered one pair a pass, so each is grown by its own tiny amount.
+    // In the unit cube, areas neither overflow nor vanish. Boxes with one centre would be clustered
+    // one pair a pass, in quadratic time, so each is nudged by its own tiny amount.
     let scale = 1.0 / whole.size().max_element().max(f32::MIN_POSITIVE);
     let unit_boxes: Vec<_> = (0_u32..)
         .zip(boxes)
         .map(|(index, bounds)| {
             let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - whole.min) * scale);
-            let growth = (index.wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
-            let margin = growth * ((max - min).max_element() * 1e-3 + 1e-6);
-            Aabb::new((min - margin).into(), (max + margin).into())
+            let spread = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7]
+                .map(|step| index.wrapping_mul(step) as f32 / u32::MAX as f32 - 0.5);
+            let nudge = Vec3::from(spread) * ((max - min).max_element() * 1e-3 + 1e-6);
+            Aabb::new((min + nudge).into(), (max + nudge).into())
         })
         .collect();
-    let settings = BvhBuildParams {
-        max_prims_per_leaf: leaf_size,
-        collapse_traversal_cost: 1.5,
-        ..BvhBuildParams::medium_build()
-    };
-    obvhs::bvh2::builder::build_bvh2(&unit_boxes, settings, &mut Duration::default())
+
+    // The steps of obvhs's `medium_build`, less a debug check that deep trees fail. Ours are cut short later.
+    let indices = (0..boxes.len() as u32).collect();
+    let mut binary = PlocBuilder::with_capacity(boxes.len()).build(
+        PlocSearchDistance::Medium,
+        &unit_boxes,
+        indices,
+        SortPrecision::U64,
+        3,
+    );
+    drop(unit_boxes);
+    let mut reinsertion = ReinsertionOptimizer::default();
+    reinsertion.run(&mut binary, 0.05, None);
+    collapse(&mut binary, leaf_size, NODE_COST);
+    reinsertion.run(&mut binary, 0.1, None);
+    binary
 }
 
 /// Orders the primitives so that each node's are together, and says where each node's are.
@@ -172,7 +186,7 @@ impl Collapser<'_> {
             let boxes = (first..end).map(|place| self.boxes[self.order[place as usize] as usize]);
             let bounds = boxes.reduce(Bounds::union).expect("no leaf is empty");
             let count = end - first;
-            return (Link::Leaf { first, count }, Summary { bounds, stack_depth: 0, steps: count as f32 });
+            return (Link::Leaf { first, count }, Summary { bounds, stack_depth: 0, turns: count.into() });
         }
 
         let index = self.nodes.len();
@@ -184,17 +198,9 @@ impl Collapser<'_> {
         let summaries = || children.iter().map(|(_, summary)| summary);
         let bounds = summaries().map(|child| child.bounds).reduce(Bounds::union).expect("a node has children");
         let deepest = summaries().map(|child| child.stack_depth).max().unwrap_or(0);
-        let steps = summaries().map(|child| child.steps * (area(child.bounds) / area(bounds)) as f32).sum::<f32>();
-        (
-            Link::Node(index as u32),
-            Summary { bounds, stack_depth: deepest + children.len() as u32 - 1, steps: 1.0 + steps },
-        )
+        let turns = 1 + summaries().map(|child| 1 + child.turns).sum::<u64>();
+        (Link::Node(index as u32), Summary { bounds, stack_depth: deepest + children.len() as u32 - 1, turns })
     }
-}
-
-fn area(bounds: Bounds) -> f64 {
-    let size = bounds.size().as_dvec3();
-    (size.x * size.y + size.y * size.z + size.z * size.x).max(f64::MIN_POSITIVE)
 }
 
 /// The result holds `bounds`, with a margin for the rounding of its centre and of rays near it.

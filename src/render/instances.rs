@@ -50,9 +50,9 @@ impl TopTree {
         let boxes: Vec<_> = below.iter().map(|summary| summary.bounds).collect();
         Ok(Bvh::build(&boxes, 1).map(|bvh| {
             let deepest = below.iter().map(|summary| summary.stack_depth).max().unwrap_or(0);
-            let costliest = below.iter().map(|summary| summary.steps).fold(0.0, f32::max);
+            let turns_below: u64 = below.iter().map(|summary| summary.turns).sum();
             let own = bvh.summary;
-            let summary = Summary { stack_depth: own.stack_depth + deepest, steps: own.steps + costliest, ..own };
+            let summary = Summary { stack_depth: own.stack_depth + deepest, turns: own.turns + turns_below, ..own };
             Self { instances, groups, bvh, summary, features }
         }))
     }
@@ -109,7 +109,7 @@ fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Op
         features |= material.features;
     }
 
-    let summary = inside.or_else(|| Some(Summary { bounds: object.bounds()?, stack_depth: 0, steps: 1.0 }));
+    let summary = inside.or_else(|| Some(Summary { bounds: object.bounds()?, stack_depth: 0, turns: 0 }));
     let summary = summary.filter(|summary| summary.bounds.size().is_finite());
     let (Some(summary), Some(axes)) = (summary, inverse_axes(transform)) else { return Ok(None) };
     [instance.x_axis, instance.y_axis, instance.z_axis] = axes;

@@ -1,1 +1,201 @@
+//! Tests that need to see inside the renderer. Those of its pictures are in `tests/gpu/`.
 
+use glam::{Vec3, vec3};
+use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use super::kernel::{Features, Kernel, Traversal};
+use super::*;
+use crate::grid::{Colors, Glyphs};
+use crate::scene::{Camera, Color, Group, Light, Material, Mesh, Object, Shape, Show, Texture, Vertex};
+
+/// Every set of features that a scene can have.
+fn scene_features() -> impl Iterator<Item = Features> {
+    let needs = [
+        (Features::SMOOTH | Features::VERTEX_COLORS, Features::MESHES),
+        (Features::CUTOUTS | Features::EMISSION_TEXTURES, Features::TEXTURES),
+    ];
+    let all = (0..=Features::all().bits()).map(Features::from_bits_truncate);
+    all.filter(move |features| {
+        needs.iter().all(|&(these, that)| !features.intersects(these) || features.contains(that))
+    })
+}
+
+fn variants() -> Vec<Kernel> {
+    let both = [false, true];
+    let mut kernels = vec![Kernel::Paint];
+    kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
+    for traversal in scene_features().map(|features| Traversal::new(features, 40)) {
+        kernels.push(Kernel::Trace(traversal));
+        let traversal = traversal.for_shadows();
+        for suns in both {
+            kernels.push(Kernel::Mask { traversal, suns });
+            kernels.extend(
+                both.iter()
+                    .flat_map(|&batched| both.map(|averages| Kernel::Light { traversal, suns, batched, averages })),
+            );
+        }
+    }
+    use Glyphs::*;
+    for glyphs in [Ramp, Ascii, Half, Quadrants, Blocks, Sextants, Octants, Braille] {
+        for colors in [Colors::True, Colors::Ansi256, Colors::Ansi16, Colors::None] {
+            kernels.extend([1, 4].map(|samples| Kernel::Quantize(Lattice::new(glyphs, samples).0, colors)));
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    kernels.retain(|&kernel| seen.insert(kernel));
+    kernels
+}
+
+fn parse(kernel: Kernel) -> naga::Module {
+    let source = kernel.source();
+    naga::front::wgsl::parse_str(&source)
+        .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)))
+}
+
+fn translate(kernel: Kernel) -> Result<(), Box<dyn std::error::Error>> {
+    let module = parse(kernel);
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)?;
+    assert!(!spv::write_vec(&module, &info, &spv::Options::default(), None)?.is_empty());
+
+    let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+    let (_, metal) = msl::write_string(&module, &info, &options, &msl::PipelineOptions::default())?;
+    assert!(matches!(metal.entry_point_names[..], [Ok(_)]), "{kernel:?}: {:?}", metal.entry_point_names);
+
+    let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
+    let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None)?;
+    assert!(matches!(direct3d.entry_point_names[..], [Ok(_)]), "{kernel:?}: {:?}", direct3d.entry_point_names);
+    Ok(())
+}
+
+#[test]
+fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
+    let kernels = variants();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        for share in kernels.chunks(kernels.len().div_ceil(threads)) {
+            scope.spawn(move || {
+                for &kernel in share {
+                    translate(kernel).unwrap_or_else(|error| panic!("{kernel:?}: {error:?}"));
+                }
+            });
+        }
+    });
+}
+
+fn one_module_of_each_binding_set() -> [naga::Module; 3] {
+    let lattice = Lattice::new(Glyphs::Blocks, 1).0;
+    [Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Quantize(lattice, Colors::True), Kernel::Paint]
+        .map(parse)
+}
+
+#[test]
+fn each_record_has_the_layout_of_its_wgsl_struct() {
+    let modules = one_module_of_each_binding_set();
+    for (name, size, mut fields) in records::layouts() {
+        let named = |module: &naga::Module| {
+            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).map(|(_, ty)| ty.clone())
+        };
+        let (module, ty) = modules
+            .iter()
+            .find_map(|module| Some((module, named(module)?)))
+            .unwrap_or_else(|| panic!("no {name} in WGSL"));
+        let naga::TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is not a struct") };
+        let size_of = |ty: naga::Handle<naga::Type>| module.types[ty].inner.size(module.to_ctx()) as usize;
+        let theirs: Vec<_> = members
+            .iter()
+            .map(|member| (member.name.as_deref().unwrap(), member.offset as usize, size_of(member.ty)))
+            .collect();
+
+        // Padding may round a record up to whole texels.
+        let is_padded = fields.pop_if(|field| field.0 == "padding").is_some();
+        assert_eq!(fields, theirs, "{name}");
+        assert_eq!(size, (*span as usize).next_multiple_of(if is_padded { 16 } else { 1 }), "{name}");
+    }
+}
+
+#[test]
+fn constants_have_the_same_values_in_wgsl() {
+    use records::{Instance, texels};
+    let modules = one_module_of_each_binding_set();
+    for (name, value) in [
+        ("NONE", records::NONE),
+        ("LEAF_SHIFT", records::LEAF_SHIFT),
+        ("MESH", Instance::MESH),
+        ("FRUSTUM", Instance::FRUSTUM),
+        ("SPHERE", Instance::SPHERE),
+        ("DISC", Instance::DISC),
+        ("CASTS_SHADOWS", Instance::CASTS_SHADOWS),
+        ("HAS_CUTOUT", Instance::HAS_CUTOUT),
+        ("INSTANCE_TEXELS", texels::<Instance>()),
+        ("TRIANGLE_TEXELS", texels::<records::Triangle>()),
+        ("TEXTURE_TEXELS", texels::<records::Texture>()),
+        ("LIGHT_TEXELS", texels::<records::Light>()),
+        ("OVERLAID", records::Cell::OVERLAID),
+    ] {
+        let found = modules.iter().find_map(|module| {
+            let (_, constant) = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
+            Some(&module.global_expressions[constant.init])
+        });
+        assert_eq!(found, Some(&naga::Expression::Literal(naga::Literal::U32(value))), "{name}");
+    }
+}
+
+fn textured_triangle() -> Object {
+    let mut builder = Mesh::builder();
+    builder.set_material(&Material::default().with_texture(Texture::new(Picture::from_fn(64, 64, |_, _| [200; 4]))));
+    let corners = [Vec3::X, Vec3::Y, Vec3::Z].map(|at| builder.add_vertex(Vertex::new(at)));
+    builder.add_triangle(corners);
+    Object::new(builder.build())
+}
+
+fn view() -> View {
+    View::new(Camera::new(vec3(2.0, 2.0, 4.0), Vec3::ZERO))
+}
+
+#[test]
+fn a_stream_of_frames_makes_no_buffer_texture_or_pipeline() {
+    let mut renderer = Renderer::new().unwrap();
+    let (still, moving) = (Group::from_iter([textured_triangle()]), Object::new(Shape::Box));
+    let mut made = Vec::new();
+    for frame in 0..12 {
+        let mut scene = Scene::new();
+        scene.add_group(&still);
+        scene.add(moving.clone().translated(Vec3::X * frame as f32));
+        scene.add_light(Light::point(vec3(frame as f32, 3.0, 0.0), Color::WHITE, 9.0));
+        renderer.submit(&scene, &view(), GridFormat::new(20, 10), Some(&Grid::new(frame, 2))).unwrap();
+        if frame > 0 {
+            let grid = renderer.receive().unwrap().unwrap();
+            renderer.paint(&grid, 8, 16).unwrap();
+        }
+        made.push(renderer.gpu.made);
+    }
+    assert_eq!(made[2..], [made[1]; 10]);
+}
+
+#[test]
+fn what_is_dropped_leaves_the_heap() {
+    let mut renderer = Renderer::new().unwrap();
+    let mut in_use_after = |scene: &Scene| {
+        renderer.render_pixels(scene, &view(), 4, 4).unwrap();
+        renderer.tracer.residents.heap.texels_in_use()
+    };
+    let mut scene = Scene::new();
+    scene.add_group(&Group::from_iter([textured_triangle()]));
+    let full = in_use_after(&scene);
+    assert!(full > 64 * 64 / 4);
+    assert_eq!(in_use_after(&scene), full);
+    scene.clear();
+    assert_eq!(in_use_after(&scene), 0);
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let mut renderer = Renderer::new().unwrap();
+    renderer.render(&Scene::new(), &view(), GridFormat::new(4, 4)).unwrap();
+    renderer.gpu.device.destroy();
+    for _ in 0..2 {
+        let outcome = renderer.render(&Scene::new(), &view(), GridFormat::new(4, 4));
+        assert!(matches!(outcome, Err(RenderError::Device(_))), "{outcome:?}");
+    }
+}

@@ -11,13 +11,14 @@ use super::kernel::{Features, Traversal};
 use super::records::{self, NONE, Texel, texels};
 use super::residents::Residents;
 use super::tracer::Shot;
-use crate::scene::{Light, Scene, Show, Sky, Source, Texture, Wrap};
+use crate::scene::{Bounds, Camera, Light, Scene, Show, Sky, Source, Texture, Wrap};
 
-/// lavapipe 22 silently ends every loop once eight neighbouring invocations have made this many turns.
-const LOOP_LIMIT: f32 = 65535.0;
-/// How many times a random ray's steps are allowed for 64 rays, in the densest part of a scene.
-const STEP_MARGIN: f32 = 48.0;
-const MOST_LIGHTS_IN_A_BATCH: f32 = 64.0;
+/// It bounds the time of one dispatch.
+const MOST_LIGHTS_IN_A_BATCH: usize = 64;
+/// The invocations that a software adapter runs as one, and whose turns count toward one loop limit.
+const LANES: u64 = 8;
+/// The most turns of a loop that a primitive with a cut-out takes, for the two sides of eight rays.
+const CUTOUT_TURNS: u64 = 20;
 
 /// All the lights that a pixel skips add less than this: a third of the first step above black.
 const NEGLIGIBLE_LIGHT: f32 = 1e-4;
@@ -74,11 +75,9 @@ impl World {
 
         let first_point = range.start + sky_faces.len() as u32 * texels::<records::Texture>();
         let first_sun = first_point + points.len() as u32 * texels::<records::Light>();
-        let steps = top.map_or(1.0, |top| top.summary.steps);
-        let mut light_batches: Vec<_> = batches(false, first_point, points.len(), steps)
-            .chain(batches(true, first_sun, suns.len(), steps))
-            .collect();
-
+        let shadows = most_shadows_in_a_batch(commands.gpu.adapter.loop_limit(), top);
+        let mut light_batches =
+            [batches(false, first_point, &points, shadows), batches(true, first_sun, &suns, shadows)].concat();
         if light_batches.is_empty() {
             light_batches.push(LightBatch::default());
         }
@@ -97,14 +96,28 @@ impl World {
     }
 }
 
-/// Cuts a run of lights into batches that keep an invocation within the loop limit.
-fn batches(suns: bool, first: u32, count: usize, steps_per_ray: f32) -> impl Iterator<Item = LightBatch> {
-    let lights = (LOOP_LIMIT / (STEP_MARGIN * steps_per_ray)).clamp(1.0, MOST_LIGHTS_IN_A_BATCH) as u32;
-    let length = lights.max(1) * texels::<records::Light>();
-    let end = first + count as u32 * texels::<records::Light>();
-    (first..end)
-        .step_by(length as usize)
-        .map(move |start| LightBatch { suns, addresses: UVec2::new(start, end.min(start + length)) })
+/// How many shadow packets stay within the loop limit, even if each walks the whole scene.
+fn most_shadows_in_a_batch(loop_limit: Option<u64>, top: Option<Subtree>) -> u32 {
+    let (Some(limit), Some(top)) = (loop_limit, top) else { return u32::MAX };
+    let turns = top.summary.turns * if top.features.contains(Features::CUTOUTS) { CUTOUT_TURNS } else { 1 };
+    (limit / (LANES * (turns + MOST_LIGHTS_IN_A_BATCH as u64))).max(1) as u32
+}
+
+/// Cuts the lights that are stored from `first` into batches.
+fn batches(suns: bool, mut first: u32, mut lights: &[records::Light], most_shadows: u32) -> Vec<LightBatch> {
+    let mut batches = Vec::new();
+    while !lights.is_empty() {
+        let mut shadows = 0;
+        let has_room = |light: &&records::Light| {
+            shadows += light.casts_shadows;
+            shadows <= most_shadows
+        };
+        let count = lights.iter().take(MOST_LIGHTS_IN_A_BATCH).take_while(has_room).count();
+        let end = first + count as u32 * texels::<records::Light>();
+        batches.push(LightBatch { suns, addresses: UVec2::new(first, end) });
+        (first, lights) = (end, &lights[count..]);
+    }
+    batches
 }
 
 /// The point lights and the suns that the shot needs.
@@ -154,6 +167,15 @@ fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
     }
 }
 
+/// What the depth view spreads its greys over. A vast floor must not flatten what is looked at.
+fn depth_range(bounds: Bounds, camera: Camera) -> (f32, f32) {
+    let Camera { eye, look_at, .. } = camera;
+    let farthest = (bounds.min - eye).abs().max((bounds.max - eye).abs()).length();
+    let usual = (eye.distance(look_at) / 2.0).max(farthest / 1000.0).min(farthest / 4.0);
+    let nearest = eye.distance(eye.clamp(bounds.min, bounds.max)).max(usual).min(farthest * 0.99);
+    (nearest, farthest.min(32.0 * nearest))
+}
+
 fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::View {
     let environment = &scene.environment;
     let (eye, [right, up, ahead], half) = (shot.camera.eye, shot.camera.axes(), shot.half_extent());
@@ -161,11 +183,7 @@ fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::Vie
         Sky::Gradient { zenith, horizon, ground } => [zenith.0, horizon.0, ground.0],
         Sky::Pictures(_) => [Vec3::ZERO; 3],
     };
-    let (nearest, farthest) = top.map_or((1.0, 2.0), |top| {
-        let bounds = top.summary.bounds;
-        let farthest = (bounds.min - eye).abs().max((bounds.max - eye).abs()).length();
-        (eye.distance(eye.clamp(bounds.min, bounds.max)).min(farthest * 0.99).max(farthest / 64.0), farthest)
-    });
+    let (nearest, farthest) = top.map_or((1.0, 2.0), |top| depth_range(top.summary.bounds, shot.camera));
     records::View {
         eye,
         root: top.map_or(NONE, |top| top.link),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::glam::{UVec2, Vec3};
 use glyphray::{Colors, Glyphs, GridFormat, RenderError, Renderer, Show, Up, View};
@@ -170,9 +171,35 @@ impl Options {
     }
 }
 
-/// Exits as clap does for a fault in the arguments.
-pub fn usage_error(message: &str) -> ! {
-    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+/// The arguments, or an exit with advice. clap alone takes any second word for a command.
+pub fn parse() -> Cli {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        let (mut command, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
+        let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+        let advice = if command.find_subcommand(first).is_some() {
+            error.exit()
+        } else if error.get(ContextKind::InvalidSubcommand).is_some() {
+            "expected one INPUT, or else a command as the first word: render, info or bench".to_owned()
+        } else if ["-o", "--output", "--pixels", "--frames"].contains(&flag.as_str()) {
+            format!("{flag} is for `glyphray render INPUT`")
+        } else {
+            error.exit()
+        };
+        command.error(error.kind(), advice).exit()
+    });
+    let options = match &cli.command {
+        Some(Command::Render(Render { options, .. }) | Command::Bench(Bench { options, .. })) => options,
+        _ => &cli.options,
+    };
+    if options.eye.is_some() && options.eye == options.look_at {
+        Cli::command().error(ErrorKind::ArgumentConflict, "--eye and --look-at are the same point").exit()
+    }
+    cli
+}
+
+/// Exits as clap does for a fault in the arguments of `render`.
+pub fn render_usage_error(message: &str) -> ! {
+    Render::augment_args(clap::Command::new("glyphray render")).error(ErrorKind::ArgumentConflict, message).exit()
 }
 
 pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
@@ -208,7 +235,7 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
     numbers
         .and_then(|numbers| numbers.try_into().ok())
         .map(Vec3::from_array)
-        .ok_or("expected three numbers, such as 0,1.5,-4")
+        .ok_or("expected three numbers within ±1e18, such as 0,1.5,-4")
 }
 
 fn cell_aspect(text: &str) -> Result<f32, &'static str> {

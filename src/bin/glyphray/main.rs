@@ -10,15 +10,13 @@ mod viewer;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use self::args::{Cli, Command};
+use self::args::Command;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     quieten_drivers();
-    let cli = Cli::parse();
+    let cli = args::parse();
     let outcome = match cli.command {
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Info(args)) => info::run(&args),
@@ -35,7 +33,16 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            report("error", error);
+            report("error", &error);
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &glyphray::LoadError| error.path().extension().is_none() && !error.path().exists())
+            {
+                report(
+                    "note",
+                    format_args!("the built-in scenes are {}", subject::SCENES.map(|(name, _)| name).join(", ")),
+                );
+            }
             ExitCode::FAILURE
         }
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glyphray::{AtomicFile, Cast, Colors, Encoder, Glyphs, Grid, GridFormat, Renderer};
 
 use crate::Result;
-use crate::args::{Options, Render, usage_error};
+use crate::args::{Options, Render, render_usage_error};
 use crate::subject::{self, Subject};
 
 const STILL_SAMPLES: u32 = 4;
@@ -30,13 +30,13 @@ fn kind_of(args: &Render) -> Kind {
         Some("txt") => Kind::Text,
         Some("png") => Kind::Png,
         Some("cast") => Kind::Cast,
-        Some(_) => usage_error("the output's name must end in .png, .cast, .ans or .txt"),
+        Some(_) => render_usage_error("the output's name must end in .png, .cast, .ans or .txt"),
     };
     if args.pixels.is_some() && kind != Kind::Png {
-        usage_error("--pixels needs a picture to write: add -o FILE.png");
+        render_usage_error("--pixels needs a picture to write: add -o FILE.png");
     }
     if args.frames > Some(1) && matches!(kind, Kind::Text | Kind::Png) {
-        usage_error("a .png or .txt holds one frame: choose it with --time, or write a .cast");
+        render_usage_error("a .png or .txt holds one frame: choose it with --time, or write a .cast");
     }
     kind
 }
@@ -66,18 +66,17 @@ pub fn run(args: &Render) -> Result {
     let mut job =
         Job { renderer, subject: Subject::new(loaded.level, &args.options, aspect), options: &args.options, format };
     job.subject.suit(format);
-    let Some(path) = &args.output else {
-        let mut out = io::stdout().lock();
-        write(&mut job, args, kind, &mut out, &AtomicBool::new(false))?;
-        return Ok(out.flush()?);
-    };
-
-    // The first signal lets the draft be removed; a second stops at once.
+    // The first signal lets the output be tidied up; a second stops at once.
     let is_interrupted = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
+    for &signal in signal_hook::consts::TERM_SIGNALS.iter().filter(|_| args.output.is_some() || args.frames > Some(1)) {
         signal_hook::flag::register_conditional_shutdown(signal, 1, is_interrupted.clone())?;
         signal_hook::flag::register(signal, is_interrupted.clone())?;
     }
+    let Some(path) = &args.output else {
+        let mut out = io::stdout().lock();
+        write(&mut job, args, kind, &mut out, &is_interrupted)?;
+        return Ok(out.flush()?);
+    };
     let written = AtomicFile::create(path).map_err(Into::into).and_then(|mut file| {
         write(&mut job, args, kind, &mut file, &is_interrupted)?;
         Ok(file.commit()?)
@@ -93,12 +92,21 @@ fn write(job: &mut Job<'_>, args: &Render, kind: Kind, out: &mut impl Write, is_
             let moves = job.subject.is_animated() || job.subject.orbit != 0.0;
             let frames = frames.unwrap_or(if moves { (USUAL_CAST_SECONDS * fps).ceil() as u32 } else { 1 });
             let mut cast = Cast::new(out);
-            job.animate(frames, |index, grid| Ok(cast.add(f64::from(index) / fps, grid).map(|()| go_on())??))?;
+            job.animate(frames, |index, grid| {
+                go_on()?;
+                Ok(cast.add(f64::from(index) / fps, grid)?)
+            })?;
+            cast.finish()?;
         }
         (Kind::Ansi, Some(frames @ 2..), _) => {
             let mut encoder = Encoder::new();
-            job.animate(frames, |_, grid| Ok(out.write_all(encoder.encode(grid).as_bytes()).map(|()| go_on())??))?;
-            write!(out, "\x1b[{}H\n", job.format.rows)?;
+            let outcome = job.animate(frames, |_, grid| {
+                go_on()?;
+                Ok(out.write_all(encoder.encode(grid).as_bytes())?)
+            });
+            // Leave the cursor under the picture.
+            writeln!(out, "\x1b[{}H", job.format.rows)?;
+            outcome?;
         }
         (Kind::Ansi, ..) => out.write_all(glyphray::to_ansi(&job.still()?).as_bytes())?,
         (Kind::Text, ..) => write!(out, "{}", job.still()?)?,

@@ -8,7 +8,7 @@ use glyphray::{
 
 use crate::args::Options;
 
-const SCENES: [(&str, &str); 4] = [
+pub const SCENES: [(&str, &str); 4] = [
     ("showcase", include_str!("../../../scenes/showcase.toml")),
     ("gallery", include_str!("../../../scenes/gallery.toml")),
     ("cornell", include_str!("../../../scenes/cornell.toml")),

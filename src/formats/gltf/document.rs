@@ -26,6 +26,9 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8], path: &'a Path, files: &mut Files) -> Result<Self, String> {
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Err("this is a Git LFS pointer, not the model: run `git lfs pull`".to_owned());
+        }
         let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let root = parse_json(decode(json.to_vec()).trim_end_matches('\0'))?;
         for extension in &root.extensions_required {

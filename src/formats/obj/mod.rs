@@ -60,7 +60,7 @@ struct Face {
 struct Obj<'a> {
     positions: Vec<Vec3>,
     /// Empty until some vertex has a colour.
-    colors: Vec<Vec3>,
+    colors: Vec<Option<Vec3>>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     corners: Vec<Corner>,
@@ -79,8 +79,8 @@ impl<'a> Obj<'a> {
             "v" | "V" => {
                 let ([x, y, z, red, green, blue], count) = statement.numbers(3)?;
                 if count == 6 {
-                    self.colors.resize(self.positions.len(), Vec3::ONE);
-                    self.colors.push(Vec3::new(red, green, blue));
+                    self.colors.resize(self.positions.len(), None);
+                    self.colors.push(Some(Vec3::new(red, green, blue)));
                 }
                 self.positions.push(Vec3::new(x, y, z));
             }
@@ -170,7 +170,8 @@ impl<'a> Obj<'a> {
 
     fn to_mesh(&self, materials: &HashMap<&str, Material>) -> Mesh {
         let made_normals = smooth::vertex_normals(self);
-        let color_scale = if self.colors.iter().any(|color| color.max_element() > 2.0) { 1.0 / 255.0 } else { 1.0 };
+        let color_scale =
+            if self.colors.iter().flatten().any(|color| color.max_element() > 2.0) { 1.0 / 255.0 } else { 1.0 };
         let mut builder = Mesh::builder();
         let mut runs = self.material_runs.iter().peekable();
         // Most corners repeat the last vertex that was made at their position.
@@ -191,7 +192,7 @@ impl<'a> Obj<'a> {
                 let normal = self.normals.get(normal).copied().or_else(|| face.is_smooth.then(made));
                 let mut vertex = Vertex::new(self.positions[position]).with_normal(normal.unwrap_or_default());
                 vertex.uv = self.uvs.get(uv).copied().unwrap_or_default();
-                if let Some(color) = self.colors.get(position).map(|color| color * color_scale) {
+                if let Some(color) = self.colors.get(position).and_then(|&color| Some(color? * color_scale)) {
                     vertex = vertex.with_color(Color::srgb(color.x, color.y, color.z));
                 }
                 last_made[position].take_if(|(last, _)| *last != vertex);

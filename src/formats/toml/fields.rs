@@ -28,19 +28,38 @@ impl Source<'_> {
     }
 }
 
-/// "did you mean ...?" where one of `valid` is close to `word`, else the nearest and the whole list.
+/// What other programs call some of our keys.
+const SYNONYMS: [(&str, &str); 12] = [
+    ("ball", "sphere"),
+    ("brightness", "intensity"),
+    ("center", "at"),
+    ("cube", "box"),
+    ("direction", "toward"),
+    ("path", "file"),
+    ("pos", "at"),
+    ("position", "at"),
+    ("position", "eye"),
+    ("scale", "size"),
+    ("target", "look_at"),
+    ("texture", "material"),
+];
+
+/// "did you mean ...?" where one of `valid` is close to `word`, else the whole list, nearest first.
 pub(super) fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.chars().take(60).collect::<String>().to_lowercase();
-    let valid: Vec<_> = valid.into_iter().collect();
-    let likeness = |name: &&str| strsim::jaro_winkler(&word, &name.to_lowercase());
-    let Some(nearest) = valid.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
-        return "none is defined".to_owned();
+    let likeness = |name: &str| {
+        if SYNONYMS.contains(&(&word, name)) { 1.0 } else { strsim::jaro_winkler(&word, &name.to_lowercase()) }
     };
-    if likeness(&nearest) > 0.8 {
-        return format!("did you mean {}?", quoted(nearest));
+    let mut valid: Vec<_> = valid.into_iter().map(|name| (likeness(name), quoted(name))).collect();
+    valid.sort_by(|a, b| b.0.total_cmp(&a.0));
+    match valid.first() {
+        None => "none is defined".to_owned(),
+        Some((0.8.., nearest)) => format!("did you mean {nearest}?"),
+        Some(_) => format!(
+            "expected one of {}",
+            valid.into_iter().take(24).map(|(_, name)| name).collect::<Vec<_>>().join(", ")
+        ),
     }
-    let names: Vec<_> = valid.iter().take(24).map(|name| quoted(name)).collect();
-    format!("the nearest is {}, of {}", quoted(nearest), names.join(", "))
 }
 
 #[derive(Clone)]
@@ -181,6 +200,9 @@ impl<'a> Field<'a> {
 
     /// A table that has no keys but those `valid`.
     pub fn table(&self, valid: &[&str]) -> Result<Table<'a>> {
+        if !self.value.is_table() && !self.value.is_array() {
+            return Err(self.expected(&format!("a table, such as `{{ {} = ... }}`", valid[0])));
+        }
         let table = self.open_table()?;
         let unknown = table
             .entries
@@ -188,8 +210,13 @@ impl<'a> Field<'a> {
             .filter(|key| !valid.contains(&key.get_ref().as_ref()))
             .min_by_key(|key| key.span().start);
         let Some(key) = unknown else { return Ok(table) };
-        let cause =
-            format_args!("unknown key {}; {}", quoted(key.get_ref()), suggestion(key.get_ref(), valid.iter().copied()));
+        let name = key.get_ref().as_ref();
+        let advice = if super::SETTINGS.contains(&name) {
+            "it belongs above the first table".to_owned()
+        } else {
+            suggestion(name, valid.iter().copied())
+        };
+        let cause = format_args!("unknown key {}; {advice}", quoted(name));
         Err(self.source.error(key.span(), cause))
     }
 }

@@ -21,8 +21,8 @@ use crate::scene::Camera;
 const FORMAT: i64 = 1;
 const LARGEST_LEVEL: usize = 64 << 20;
 
-const KEYS: [&str; 11] =
-    ["format", "up", "exposure", "fog", "camera", "sky", "ambient", "materials", "light", "sun", "entity"];
+const SETTINGS: [&str; 4] = ["format", "up", "exposure", "fog"];
+const TABLES: [&str; 7] = ["camera", "sky", "ambient", "materials", "light", "sun", "entity"];
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
     if text.len() > LARGEST_LEVEL {
@@ -34,7 +34,7 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
     let whole = Field { source, key: "level", value: &DeValue::Table(parsed.into_inner()), span: 0..0 };
     // A later format has keys that this one lacks, so the version is the first thing to check.
     whole.open_table()?.get("format", check_format)?;
-    let top = whole.table(&[&KEYS[..], &objects::KINDS].concat())?;
+    let top = whole.table(&[&SETTINGS[..], &TABLES, &objects::KINDS].concat())?;
     if top.field("format").is_none() {
         return Err(whole.error(format_args!("a level starts with `format = {FORMAT}`")));
     }

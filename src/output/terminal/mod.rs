@@ -73,7 +73,7 @@ fn read(reader: &EventReader, timeout: Duration) -> io::Result<Option<termina::E
 /// The terminal's whole screen, with its keys and its mouse.
 ///
 /// The terminal is put back as it was when this is dropped, when any thread panics, and for the
-/// length of a Ctrl-Z. Ctrl-C and signals to stop arrive as [`Event::Quit`].
+/// length of a Ctrl-Z. Ctrl-C arrives as [`Event::Quit`], and a signal to end as [`Event::Signal`].
 pub struct Terminal {
     screen: Arc<Mutex<Screen>>,
     reader: EventReader,
@@ -125,7 +125,7 @@ impl Terminal {
         let start = Instant::now();
         loop {
             let event = match self.signals.take() {
-                Some(Signal::Quit) => Some(Event::Quit),
+                Some(Signal::End(number)) => Some(Event::Signal(number)),
                 Some(Signal::Suspend) => Some(self.suspend()?),
                 Some(Signal::Continue) => lock(&self.screen).take_over().map(|()| Some(Event::Redraw))?,
                 None => read(&self.reader, timeout.saturating_sub(start.elapsed()).min(SIGNAL_LATENCY))?

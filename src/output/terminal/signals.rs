@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
 pub(super) enum Signal {
-    Quit,
+    End(i32),
     Suspend,
     Continue,
 }
@@ -48,7 +48,7 @@ mod unix {
             self.0.pending().next().map(|signal| match signal {
                 SIGTSTP => Signal::Suspend,
                 SIGCONT => Signal::Continue,
-                _ => Signal::Quit,
+                _ => Signal::End(signal),
             })
         }
     }

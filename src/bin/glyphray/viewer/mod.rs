@@ -14,6 +14,9 @@ use self::state::State;
 use crate::args::Options;
 use crate::{Result, subject};
 
+/// How soon a key shows, however low the frame rate is set.
+const KEY_LATENCY: Duration = Duration::from_millis(100);
+
 pub fn run(input: Option<&Path>, options: &Options) -> Result {
     // Whatever can fail does so before the screen is switched.
     let (loaded, mut renderer) = subject::load_with_renderer(input, options)?;
@@ -32,7 +35,17 @@ pub fn run(input: Option<&Path>, options: &Options) -> Result {
         while let Some(event) = terminal.poll(due.saturating_duration_since(Instant::now()))? {
             match event {
                 Event::Quit => return Ok(()),
-                Event::Key(key, held) if !state.press(key, held) => return Ok(()),
+                Event::Signal(number) => {
+                    // Whoever sent it should see that it ended us.
+                    drop(terminal);
+                    return Ok(signal_hook::low_level::emulate_default_handler(number)?);
+                }
+                Event::Key(key, held) => {
+                    if !state.press(key, held) {
+                        return Ok(());
+                    }
+                    due = due.min(last_tick + KEY_LATENCY);
+                }
                 Event::Mouse { action, column, row, modifiers } => state.point(action, column, row, modifiers),
                 Event::Redraw => {
                     while renderer.receive()?.is_some() {}

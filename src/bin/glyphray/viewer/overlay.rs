@@ -2,16 +2,16 @@
 
 use glyphray::{CellColor, Colors, Grid, GridFormat};
 
-pub const HELP: &[&str] = &[
-    "drag, arrows            orbit",
-    "right-drag, w a s d     pan",
-    "wheel, + -              zoom",
-    "r                       reset the camera",
-    "o                       turn by itself",
-    "space                   pause",
-    "g  c  v                 glyphs, colours, view",
-    "?                       this help",
-    "q                       quit",
+const HELP: &[&str] = &[
+    "drag, arrows         orbit",
+    "right-drag, w a s d  pan",
+    "wheel, + -           zoom",
+    "r                    reset",
+    "o                    turn by itself",
+    "space                pause",
+    "g c                  glyphs, colours",
+    "v                    depth, normals...",
+    "? q                  help, quit",
 ];
 
 /// What the overlay shows. A frame is drawn whenever this changes.
@@ -36,12 +36,7 @@ impl Overlay {
             panel(&mut grid, &[note], plain, |room| (0, room.1));
         }
         if let Some(status) = &self.help {
-            let lines = [""]
-                .into_iter()
-                .chain(HELP.iter().copied())
-                .chain([""])
-                .chain(status.iter().map(String::as_str))
-                .chain([""]);
+            let lines = HELP.iter().copied().chain([""]).chain(status.iter().map(String::as_str));
             panel(&mut grid, &lines.collect::<Vec<_>>(), plain, |room| (room.0 / 2, room.1 / 2));
         }
         if let Some(error) = &self.error {
@@ -68,7 +63,15 @@ fn panel(grid: &mut Grid, lines: &[&str], [fg, bg]: [CellColor; 2], place: fn((u
     }
 }
 
+/// Breaks at spaces, or inside a word that is too long by itself.
 fn wrap(line: &str, width: usize) -> Vec<String> {
-    let characters: Vec<_> = line.chars().collect();
-    if characters.is_empty() { vec![String::new()] } else { characters.chunks(width).map(String::from_iter).collect() }
+    let (characters, mut lines) = (line.chars().collect::<Vec<_>>(), Vec::new());
+    let mut rest = &characters[..];
+    while rest.len() > width {
+        let space = rest[..=width].iter().rposition(|&character| character == ' ').filter(|&at| at > 0);
+        lines.push(String::from_iter(&rest[..space.unwrap_or(width)]));
+        rest = &rest[space.map_or(width, |at| at + 1)..];
+    }
+    lines.push(String::from_iter(rest));
+    lines
 }

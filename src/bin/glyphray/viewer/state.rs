@@ -10,6 +10,7 @@ use super::overlay::Overlay;
 use crate::args::{COLORS, GLYPHS, Options, SHOWS, name_of};
 use crate::subject::Subject;
 
+const HINT: &str = "drag or use the arrows to look round; ? for help; q to quit";
 const NOTE_TIME: Duration = Duration::from_secs(4);
 const DEGREES_A_KEY: f32 = 6.0;
 const HEIGHTS_A_KEY: f32 = 0.04;
@@ -69,7 +70,7 @@ impl State {
         };
         state.fit(screen);
         state.reset_camera();
-        state.say("drag or use the arrows to look round; ? for help; q to quit");
+        state.say(loaded.warnings.first().map_or(HINT.to_owned(), |warning| format!("warning: {warning}")));
         state
     }
 

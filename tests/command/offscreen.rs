@@ -1,0 +1,165 @@
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{BALL, GLYPHRAY};
+
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("ball.toml"), BALL).unwrap();
+    folder
+}
+
+fn command(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(GLYPHRAY);
+    command.args(arguments.split(' ')).current_dir(folder).stdin(Stdio::null());
+    for name in ["XDG_RUNTIME_DIR", "NODEVICE_SELECT", "NO_COLOR", "COLUMNS", "LINES"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// Standard output, of a run that must succeed and say nothing else.
+fn quietly(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert_eq!((status.code(), String::from_utf8_lossy(&stderr).as_ref()), (Some(0), ""));
+    String::from_utf8(stdout).unwrap()
+}
+
+fn picture(folder: &TempDir, arguments: &str) -> glyphray::Picture {
+    quietly(&mut command(folder, &format!("render {arguments} -o out.png")));
+    glyphray::load_picture(folder.path().join("out.png")).unwrap()
+}
+
+#[test]
+fn into_a_pipe_it_prints_one_frame_as_wide_as_columns_says() {
+    let text = quietly(command(&folder(), "ball.toml").env("COLUMNS", "40").env("NO_COLOR", "1"));
+    assert!(
+        text.is_ascii() && !text.contains('\x1b') && text.contains(|glyph: char| glyph.is_ascii_graphic()),
+        "{text}"
+    );
+    assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [40; 12]);
+}
+
+#[test]
+fn a_reader_that_leaves_early_is_no_error() {
+    let folder = folder();
+    let mut child = command(&folder, "render ball.toml --size 400x300")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn a_ball_is_round_whatever_the_shape_of_a_cell() {
+    for (flags, size) in
+        [("--size 40x20", (320, 320)), ("--size 40x20 --cell-aspect 3:4", (480, 320)), ("--pixels 300x200", (300, 200))]
+    {
+        let picture = picture(&folder(), &format!("ball.toml --eye 0,0,2 {flags}"));
+        let (width, height) = (picture.width(), picture.height());
+        let across = (0..width).filter(|&x| picture.pixel(x, height / 2)[0] > 128).count();
+        let down = (0..height).filter(|&y| picture.pixel(width / 2, y)[0] > 128).count();
+        assert_eq!((width, height), size);
+        assert!(down > 100 && across.abs_diff(down) <= 6, "{flags}: {across} by {down}");
+    }
+}
+
+#[test]
+fn time_and_orbit_carry_the_eye_anticlockwise_in_the_inputs_own_coordinates() {
+    let folder = folder();
+    std::fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 4\nf 2 3 4\nf 1 3 4\n")
+        .unwrap();
+    let shot = |flags: &str| {
+        picture(&folder, &format!("a.obj --up z --look-at 0,0,0 --light -3,2,4 --pixels 24x24 --show shadows {flags}"))
+    };
+    assert_eq!(shot("--eye 0,-5,1 --orbit 45 --time 2"), shot("--eye 5,0,1"));
+    assert_ne!(shot("--eye 0,-5,1"), shot("--eye 5,0,1"));
+}
+
+#[test]
+fn each_extension_gets_its_format() {
+    let folder = folder();
+    let written = |name: &str, flags: &str| {
+        quietly(&mut command(&folder, &format!("render cornell --size 20x6 -o {name}{flags}")));
+        std::fs::read_to_string(folder.path().join(name)).unwrap()
+    };
+    assert_eq!(written("a.txt", "").lines().map(str::len).collect::<Vec<_>>(), [20; 6]);
+    assert!(written("a.ans", "").contains("48;2;"));
+    let cast = written("a.cast", " --frames 3 --fps 4");
+    let times: Vec<_> =
+        cast.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()[0].clone()).collect();
+    assert_eq!(times, [0.0, 0.25, 0.5]);
+    assert_eq!(written("b.cast", " --frames 3 --fps 4"), cast);
+}
+
+#[test]
+fn info_counts_what_the_file_has() {
+    let folder = folder();
+    std::fs::write(
+        folder.path().join("a.toml"),
+        format!("{BALL}[[entity]]\nclass = \"trigger_once\"\n[sun]\ntoward = [0, 1, 0]"),
+    )
+    .unwrap();
+    let info: Value = serde_json::from_str(&quietly(&mut command(&folder, "info a.toml --json"))).unwrap();
+    let bounds = [[-0.5; 3], [0.5; 3]];
+    assert_eq!(
+        info,
+        json!({ "triangles": 0, "objects": 1, "lights": 1, "entities": 1, "triggers": 1, "bounds": bounds, "up": "y" })
+    );
+}
+
+#[test]
+fn bench_reports_frames_passes_rays_bytes_and_the_adapter() {
+    let report: Value =
+        serde_json::from_str(&quietly(&mut command(&folder(), "bench cornell --size 20x10 --frames 4 --json")))
+            .unwrap();
+    assert_eq!(report["view_rays_per_frame"], 20 * 10 * 8);
+    for key in ["median_ms", "p99_ms", "rays_per_second", "shadow_rays_per_frame", "bytes_per_frame"] {
+        assert!(report[key].as_f64() > Some(0.0), "{key} in {report}");
+    }
+    assert!(report["passes_ms"].is_object() && report["adapter"]["name"].is_string(), "{report}");
+}
+
+#[test]
+fn faults_exit_with_1_and_misuse_with_2_and_nothing_is_overwritten() {
+    let folder = folder();
+    std::fs::write(folder.path().join("old.png"), "old").unwrap();
+    for (arguments, status, words) in [
+        ("render gone.obj -o old.png", 1, "gone.obj"),
+        ("render ball.toml --adapter abacus -o old.png", 1, "no adapter matches"),
+        ("render ball.toml --size 1024x4 --cell-aspect 1 -o old.png", 1, "8192"),
+        ("render ball.toml -o gone/a.png", 1, "gone/a.png"),
+        ("render ball.toml -o a.jpeg", 2, ".png"),
+        ("rendr ball.toml", 2, "render, info or bench"),
+        ("ball.toml -o a.png", 2, "glyphray render"),
+        ("showcas", 1, "showcase"),
+        ("render ball.toml --size 0x4", 2, "1x1"),
+        ("render ball.toml --eye 1,2", 2, "three numbers"),
+        ("render ball.toml --pixels 4x4", 2, "-o FILE.png"),
+    ] {
+        let output = command(&folder, arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(status) && message.contains(words), "{arguments}: {message}");
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("old.png")).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_driver_one_message_names_what_to_install() {
+    let folder = folder();
+    let hidden =
+        ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"].map(|name| (name, "/nonexistent"));
+    let output = command(&folder, "render ball.toml").envs(hidden).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(1) && message.lines().count() == 1 && message.contains("mesa-vulkan-drivers"),
+        "{message}"
+    );
+}

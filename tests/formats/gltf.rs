@@ -1,0 +1,189 @@
+use glyphray::glam::{Vec3, vec3};
+use glyphray::{Bounds, LoadError, Loaded};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::{Folder, assert_fault, check_survives, damaged, framed, quarters, quarters_png, seeded};
+
+/// A square from -1 to 1 with 16-bit positions, interleaved with its texture coordinates.
+fn buffer() -> Vec<u8> {
+    let vertices: [[i16; 6]; 4] =
+        [[-1, 1, 0, 0, 0, 0], [1, 1, 0, 0, -1, 0], [-1, -1, 0, 0, 0, -1], [1, -1, 0, 0, -1, -1]];
+    let mut bytes: Vec<u8> = vertices.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect();
+    bytes.extend([0, 1, 2, 1, 3, 2, 0, 1, 3, 2, 0, 0]);
+    bytes.extend(quarters_png());
+    bytes
+}
+
+fn square() -> Value {
+    json!({
+        "asset": { "version": "2.0" },
+        "extensionsRequired": ["KHR_mesh_quantization"],
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "indices": 2, "material": 0 }] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "bufferView": 2, "mimeType": "image/png" }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5122, "type": "VEC3", "count": 4 },
+            { "bufferView": 0, "byteOffset": 8, "componentType": 5123, "normalized": true, "type": "VEC2", "count": 4 },
+            { "bufferView": 1, "componentType": 5121, "type": "SCALAR", "count": 6 },
+            { "bufferView": 1, "byteOffset": 6, "componentType": 5121, "type": "SCALAR", "count": 4 },
+        ],
+        "bufferViews": [
+            { "buffer": 0, "byteLength": 48, "byteStride": 12 },
+            { "buffer": 0, "byteOffset": 48, "byteLength": 12 },
+            { "buffer": 0, "byteOffset": 60, "byteLength": quarters_png().len() },
+        ],
+        "buffers": [{ "byteLength": buffer().len() }],
+    })
+}
+
+fn glb(json: &Value) -> Vec<u8> {
+    let chunk = |kind: &[u8], mut bytes: Vec<u8>| {
+        bytes.resize(bytes.len().next_multiple_of(4), b' ');
+        [&(bytes.len() as u32).to_le_bytes(), kind, &bytes].concat()
+    };
+    let chunks = [chunk(b"JSON", json.to_string().into()), chunk(b"BIN\0", buffer())].concat();
+    [b"glTF", &2_u32.to_le_bytes()[..], &(12 + chunks.len() as u32).to_le_bytes(), &chunks].concat()
+}
+
+fn load_with(change: impl FnOnce(&mut Value)) -> Result<Loaded, LoadError> {
+    let mut json = square();
+    change(&mut json);
+    Folder::new().load("a.glb", glb(&json))
+}
+
+fn quarters_with(change: impl FnOnce(&mut Value)) -> String {
+    quarters(load_with(change).unwrap().level)
+}
+
+fn primitive(json: &mut Value) -> &mut Value {
+    &mut json["meshes"][0]["primitives"][0]
+}
+
+#[test]
+fn lists_strips_and_fans_give_the_same_square() {
+    for (mode, indices) in [(4, json!(2)), (5, Value::Null), (6, json!(3))] {
+        let level = load_with(|json| (primitive(json)["mode"], primitive(json)["indices"]) = (mode.into(), indices))
+            .unwrap()
+            .level;
+        assert_eq!((level.triangle_count(), quarters(level).as_str()), (2, "rgb-"), "mode {mode}");
+    }
+}
+
+#[test]
+fn buffers_may_be_files_or_data_uris() {
+    use base64::Engine;
+    let folder = Folder::new();
+    folder.write("my data.bin", buffer());
+    for uri in
+        ["my%20data.bin".to_owned(), format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(buffer()))]
+    {
+        let mut json = square();
+        json["buffers"][0]["uri"] = uri.into();
+        assert_eq!(quarters(folder.load("a.gltf", format!("\u{feff}{json:#}")).unwrap().level), "rgb-");
+    }
+}
+
+#[test]
+fn nodes_compose_and_each_instance_counts() {
+    let level = load_with(|json| {
+        json["nodes"] = json!([
+            { "children": [1, 2], "translation": [10, 0, 0], "scale": [2, 2, 2] },
+            { "mesh": 0, "rotation": [0, 1, 0, 1] },
+            { "mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 5, 0, 1] },
+            { "mesh": 0, "translation": [99, 0, 0] },
+        ]);
+    });
+    let level = level.unwrap().level;
+    let Bounds { min, max } = level.bounds().unwrap();
+    assert!(
+        min.abs_diff_eq(vec3(8.0, -2.0, -2.0), 1e-5) && max.abs_diff_eq(vec3(12.0, 12.0, 2.0), 1e-5),
+        "{min} {max}"
+    );
+    assert_eq!(level.triangle_count(), 4);
+}
+
+#[test]
+fn a_sparse_accessor_replaces_elements() {
+    let sparse = json!({ "count": 1, "indices": { "bufferView": 1, "byteOffset": 1, "componentType": 5121 }, "values": { "bufferView": 1 } });
+    let level = load_with(|json| json["accessors"][0]["sparse"] = sparse).unwrap().level;
+    assert_eq!(level.bounds().unwrap().max, vec3(256.0, 258.0, 515.0));
+}
+
+#[test]
+fn texture_transforms_alpha_modes_and_emission_show() {
+    let transformed = |transform: Value| {
+        quarters_with(|json| {
+            json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+                json!({ "KHR_texture_transform": transform });
+        })
+    };
+    assert_eq!(transformed(json!({ "offset": [0.5, 0], "scale": [0.5, 1] })), "gg--");
+    // The specification's own example: this shows the picture's lower left quarter.
+    assert_eq!(
+        transformed(json!({ "offset": [0, 1], "rotation": std::f32::consts::FRAC_PI_2, "scale": [0.5, 0.5] })),
+        "bbbb"
+    );
+    for mode in ["MASK", "BLEND"] {
+        assert_eq!(quarters_with(|json| json["materials"][0]["alphaMode"] = mode.into()), "rgbs");
+    }
+    let glowing = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveTexture": { "index": 0 }, "emissiveFactor": [0, 1, 1] });
+    assert_eq!(quarters_with(|json| json["materials"][0] = glowing), "-gb-");
+}
+
+#[test]
+fn punctual_lights_are_placed_and_exposed_whatever_their_units() {
+    for (kind, intensity) in [("point", 0.001), ("spot", 5e4), ("directional", 1e5)] {
+        let level = load_with(|json| {
+            json["extensions"] =
+                json!({ "KHR_lights_punctual": { "lights": [{ "type": kind, "intensity": intensity, "spot": {} }] } });
+            json["nodes"] = json!([{ "mesh": 0, "children": [1] }, { "translation": [0, 0, 4], "extensions": { "KHR_lights_punctual": { "light": 0 } } }]);
+            json["materials"][0] = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.3, 0.3, 0.3, 1] } });
+        });
+        let level = level.unwrap().level;
+        let positions: Vec<_> = level.lights().map(|light| light.position()).collect();
+        assert_eq!(positions, [(kind != "directional").then_some(Vec3::Z * 4.0)]);
+        assert!((150..200).contains(&framed(&level).pixel(16, 16)[0]), "{kind}");
+    }
+}
+
+#[test]
+fn a_bad_texture_and_an_empty_scene_do_not_stop_the_model() {
+    let loaded = load_with(|json| {
+        json["images"][0] = json!({ "uri": "https://example.com/a.png" });
+        json["scenes"] = json!([{ "nodes": [0] }, { "name": "empty" }]);
+    });
+    let loaded = loaded.unwrap();
+    assert!(matches!(&loaded.warnings[..], [warning] if warning.contains("not a local file")), "{:?}", loaded.warnings);
+    assert_eq!(quarters(loaded.level), "wwww");
+}
+
+#[test]
+fn faults_name_their_place() {
+    assert_fault(
+        load_with(|json| json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
+        &["a.glb", "KHR_draco_mesh_compression"],
+    );
+    assert_fault(load_with(|json| json["nodes"][0]["children"] = json!([0])), &["nodes[0]", "its own ancestor"]);
+    assert_fault(
+        load_with(|json| json["accessors"][0]["count"] = 1_000_000_000.into()),
+        &["meshes[0].primitives[0]: accessors[0]", "bytes"],
+    );
+    assert_fault(load_with(|json| json["accessors"][0]["count"] = 3.into()), &["index 3 is past its 3 vertices"]);
+    assert_fault(load_with(|json| primitive(json)["material"] = 7.into()), &["no materials[7]"]);
+    assert_fault(load_with(|json| json["buffers"][0]["uri"] = "gone.bin".into()), &["buffers[0]", "gone.bin"]);
+    assert_fault(Folder::new().load("a.glb", &glb(&square())[..100]), &["cut short"]);
+    assert_fault(Folder::new().load("a.gltf", "{\n\"asset\": }"), &["a.gltf", "line 2"]);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn damage_never_panics(bytes in damaged(glb(&square()))) {
+        check_survives("fuzz.glb", &bytes);
+    }
+}

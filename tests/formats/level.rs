@@ -1,0 +1,167 @@
+use glyphray::glam::{Vec3, vec3};
+use glyphray::{Bounds, Camera, Level, LoadError, Loaded, Scene, Sky, Value, View};
+use proptest::prelude::*;
+
+use crate::{Folder, assert_fault, check_survives, damaged, framed, quarters, quarters_png, render, seeded};
+
+fn parse(body: &str) -> Result<Loaded, LoadError> {
+    glyphray::parse_level(&format!("format = 1\n{body}"), "level.toml")
+}
+
+fn level(body: &str) -> Level {
+    parse(body).unwrap().level
+}
+
+#[track_caller]
+fn assert_bounds(level: &Level, min: Vec3, max: Vec3) {
+    let bounds = level.bounds().unwrap();
+    assert!(bounds.min.abs_diff_eq(min, 1e-5) && bounds.max.abs_diff_eq(max, 1e-5), "{bounds:?}");
+}
+
+#[test]
+fn a_fault_has_its_line_a_caret_and_the_nearest_key() {
+    let message = parse("[[sphere]]\n  raduis = 2\n").unwrap_err().to_string();
+    assert_eq!(
+        message,
+        "level.toml:3:3: unknown key `raduis`; did you mean `radius`?\n  |\n3 |   raduis = 2\n  |   ^^^^^^"
+    );
+}
+
+#[test]
+fn every_kind_of_fault_says_where_and_why() {
+    for (body, parts) in [
+        ("[[lihgt]]", [":2:3", "did you mean `light`?"]),
+        ("[[box]]\nwobble = 1", [":3:1", "expected one of"]),
+        ("[[cube]]", [":2:3", "did you mean `box`?"]),
+        ("[[box]]\nfog = 3", [":3:1", "above the first table"]),
+        ("[[box]]\norbit = 3", [":3:9", "{ speed = ... }"]),
+        ("[[box]]\nsize = [1, 2]", [":3:8", "a list of 3"]),
+        ("[[box]]\nsize = [1, -2, 1]", [":3:12", "more than 0"]),
+        ("[[box]]\nat = [0, nan, 0]", [":3:10", "a number between"]),
+        ("[[box]]\ncolor = \"#12\"", [":3:9", "a colour"]),
+        ("[materials.stone]\n[[box]]\nmaterial = \"stoen\"", [":4:12", "did you mean `stone`?"]),
+        ("[[light]]\nintensity = 2", [":2:1", "needs `at`"]),
+        ("[[box]]\nat = [1, 2", [":3:", "]"]),
+        (
+            "[materials.a]\ntexture = { rows = [\"aa\", \"a\"], palette = { a = \"#fff\" } }",
+            [":3:27", "the first has 2"],
+        ),
+        ("[materials.a]\ntexture = \"gone.png\"", [":3:11", "no such file"]),
+        ("[[mesh]]\nvertices = [[0, 0, 0]]\nfaces = [[0, 0, 1]]", [":4:17", "no such vertex"]),
+        ("[[box]]\nrepeat = { count = 99999999999 }", [":2:1", "over the limit"]),
+        ("[[model]]\nfile = \"level.toml\"", [":3:8", "level.toml"]),
+    ] {
+        assert_fault(parse(body), &parts);
+    }
+    assert_fault(glyphray::parse_level("[[box]]", "a.toml"), &["format = 1"]);
+    assert_fault(glyphray::parse_level("format = 2\nnovelty = 1", "a.toml"), &["reads format 1, not 2"]);
+}
+
+#[test]
+fn text_from_the_file_stays_text_in_an_error() {
+    let message = parse("\"\\u001b]0;owned\\u0007\" = 1 # \u{9b}2J").unwrap_err().to_string();
+    assert!(message.contains("owned") && !message.replace('\n', "").contains(char::is_control), "{message:?}");
+}
+
+#[test]
+fn objects_are_sized_then_turned_then_placed_then_copied() {
+    assert_bounds(
+        &level("[[box]]\nsize = [2, 4, 6]\nrotate = [0, 90, 0]\nat = [1, 0, 0]"),
+        vec3(-2.0, -2.0, -1.0),
+        vec3(4.0, 2.0, 1.0),
+    );
+    assert_bounds(
+        &level("[[sphere]]\nradius = 1\nat = [3, 0, 0]\nrepeat = { count = 2, turn = 90 }"),
+        vec3(-1.0, -1.0, -4.0),
+        vec3(4.0, 1.0, 1.0),
+    );
+    assert_bounds(
+        &level("up = \"z\"\n[[disc]]\nradius = 1\nrepeat = { count = 3, step = [0, 0, 1] }"),
+        vec3(-1.0, -1.0, 0.0),
+        vec3(1.0, 1.0, 2.0),
+    );
+    assert_eq!(level("").bounds(), None::<Bounds>);
+}
+
+#[test]
+fn a_moving_thing_is_where_a_still_one_would_be_put() {
+    let camera = Camera::new(vec3(1.0, 3.0, 8.0), Vec3::ZERO);
+    let at_time = |body: &str, time| {
+        let mut scene = Scene::new();
+        level(body).add_to(&mut scene, camera, time);
+        render(&scene, View::new(camera).with_show(glyphray::Show::Normals), 24)
+    };
+    let moving = "[[box]]\nsize = [2, 1, 1]\nat = [2, 0, 0]\nspin = 45\nswing = { by = [0, 1, 0], period = 4 }\norbit = { speed = 90 }";
+    assert_eq!(at_time(moving, 1.0), at_time("[[box]]\nsize = [2, 1, 1]\nat = [0, 1, -2]\nrotate = [0, 135, 0]", 0.0));
+    assert_ne!(at_time(moving, 1.0), at_time(moving, 0.0));
+}
+
+#[test]
+fn textures_come_from_text_or_from_files_and_models_are_placed() {
+    let wall = "[[mesh]]\nvertices = [[-1, 1, 0], [1, 1, 0], [1, -1, 0], [-1, -1, 0]]\nuvs = [[0, 0], [1, 0], [1, 1], [0, 1]]\nfaces = [[0, 1, 2, 3]]";
+    let rows = "material.texture = { rows = [\"rg\", \"b.\"], palette = { r = \"#f00\", g = \"#00ff00\", b = \"#0000ffff\" } }";
+    assert_eq!(quarters(level(&format!("{wall}\n{rows}"))), "rgbs");
+
+    let folder = Folder::new();
+    folder.write("art/a.png", quarters_png());
+    folder.write("tile.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    let model = "[[model]]\nfile = \"tile.obj\"\nscale = 0.9\nat = [0, -0.9, 0.01]\ncolor = [1, 0, 0]";
+    let loaded =
+        folder.load("a.toml", format!("format = 1\n{wall}\nmaterial.texture = \"art/a.png\"\n{model}")).unwrap();
+    assert_eq!((loaded.files.len(), quarters(loaded.level).as_str()), (3, "rgbr"));
+
+    let sky =
+        ["right", "left", "up", "down", "back", "front"].map(|face| format!("sky.{face} = \"art/a.png\"\n")).concat();
+    assert!(matches!(
+        folder.load("a.toml", format!("format = 1\n{sky}")).unwrap().level.environment.sky,
+        Sky::Pictures(_)
+    ));
+}
+
+#[test]
+fn entities_keep_their_keys() {
+    let entities = level("[[entity]]\nclass = \"door\"\nkeys = [1, 2.5, \"red\"]\nlock.open = false").entities;
+    assert_eq!((entities.len(), entities[0].class.as_str(), entities[0].properties.len()), (1, "door", 2));
+    assert_eq!(
+        entities[0].properties["keys"],
+        Value::List(vec![Value::Integer(1), Value::Float(2.5), Value::Text("red".into())])
+    );
+    assert_eq!(entities[0].properties["lock"], Value::Table([("open".into(), Value::Bool(false))].into()));
+}
+
+#[test]
+fn a_level_without_an_eye_is_framed_with_room_for_what_moves() {
+    let level = level("[camera]\norbit = 20\n[[box]]\nswing = { by = [4, 0, 0], period = 4 }");
+    let camera = level.framing(1.0);
+    for end in [Vec3::X * 4.5, Vec3::X * -4.5] {
+        assert!((end - camera.eye).angle_between(camera.look_at - camera.eye).to_degrees() < camera.fov / 2.0);
+    }
+    assert_eq!(level.orbit, 20.0);
+}
+
+#[test]
+fn a_level_with_no_lights_is_lit_all_the_same() {
+    assert!(framed(&level("[[sphere]]")).pixel(14, 14)[0] > 180);
+}
+
+#[test]
+fn our_scenes_and_the_manuals_examples_load() {
+    for entry in std::fs::read_dir("scenes").unwrap() {
+        let loaded = glyphray::load(entry.unwrap().path()).unwrap();
+        assert!(loaded.warnings.is_empty() && loaded.level.is_animated());
+    }
+    for page in ["README.md", "docs/levels.md"] {
+        for example in std::fs::read_to_string(page).unwrap().split("```toml").skip(1) {
+            parse(&example.split("```").next().unwrap().replace("format = 1", "")).unwrap();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn damage_never_panics(bytes in damaged(include_bytes!("../../scenes/gallery.toml").into())) {
+        check_survives("fuzz.toml", &bytes);
+    }
+}

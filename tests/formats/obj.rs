@@ -1,0 +1,105 @@
+use glyphray::glam::{Vec3, vec3};
+use glyphray::{Bounds, Up};
+use proptest::prelude::*;
+
+use crate::{Folder, assert_fault, check_survives, damaged, framed, quarters, quarters_png, seeded};
+
+const TETRAHEDRON: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n";
+const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 0 1\nusemtl Skin #2\nf 1/1/1 2/2/1 3/3/1 4/4/1\n";
+
+#[test]
+fn a_file_is_the_same_however_it_was_saved() {
+    let folder = Folder::new();
+    let clean = framed(&folder.load("a.obj", TETRAHEDRON).unwrap().level);
+    let variants: [Vec<u8>; 11] = [
+        format!("\u{feff}{TETRAHEDRON}").into(),
+        [b"# caf\xe9\n", TETRAHEDRON.as_bytes()].concat(),
+        TETRAHEDRON.replace('\n', "\r\n").into(),
+        TETRAHEDRON.replace('\n', "\r").into(),
+        TETRAHEDRON.replace(' ', " \t").into(),
+        TETRAHEDRON.replace('\n', " # note \\\n").into(),
+        TETRAHEDRON.replace("f 1 ", "f 1 \\\n ").trim_end().into(),
+        TETRAHEDRON.replace("v 1 0 0", "v +1.0e0 -0 .0 1").into(),
+        format!("\u{feff}{TETRAHEDRON}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 0 0 1\nf -4 -3 -1\nf -4 -2 -1\nf -3 -2 -1\n".into(),
+        b"f 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 9 9 9\nl 1 5\n".into(),
+    ];
+    for bytes in variants {
+        let level = folder.load("A.OBJ", &bytes).unwrap().level;
+        assert_eq!((level.triangle_count(), level.bounds()), (4, Some(Bounds { min: Vec3::ZERO, max: Vec3::ONE })));
+        assert_eq!(framed(&level), clean, "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn faults_name_the_file_the_line_and_the_cause() {
+    let load = |last: &str| Folder::new().load("bad.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{last}\n"));
+    assert_fault(load("f 1 2 9"), &["bad.obj:4:7", "no vertex 9", "4 | f 1 2 9\n  |       ^"]);
+    assert_fault(load("f 1 2 -4"), &["bad.obj:4:7", "no vertex -4"]);
+    assert_fault(load("f 0 1 2"), &["bad.obj:4:3", "counts from 1"]);
+    assert_fault(load("f 1 2"), &["bad.obj:4:1", "corners"]);
+    assert_fault(load("v 1,5 0 0"), &["bad.obj:4:3", "a point for decimals"]);
+    assert_fault(load("v 1 inf 0"), &["bad.obj:4:5", "finite"]);
+    assert_fault(load("v 1 2"), &["bad.obj:4:1", "needs 3 numbers"]);
+    assert_fault(load(""), &["bad.obj", "no faces"]);
+}
+
+#[test]
+fn a_polygon_counts_two_triangles_fewer_than_its_corners_even_if_degenerate() {
+    let text = "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6\nf 1 1 1 1\nf 1 2 3 3 4 4 5\n";
+    assert_eq!(Folder::new().load("a.obj", text).unwrap().level.triangle_count(), 4 + 2 + 5);
+}
+
+#[test]
+fn a_library_and_its_texture_are_found_by_windows_names() {
+    let folder = Folder::new();
+    folder.write("Tex/a b.png", quarters_png());
+    for (map, wanted) in
+        [(r"tex\A B.PNG", "rgbs"), (r"-bm 1 -o 0.5 0 0 tex\a b.png", "grsb"), (r"C:\gone\..\missing.png", "----")]
+    {
+        folder.write("my model.mtl", format!("newmtl Skin #2\nKd 0 0 0\nmap_Kd {map}\n"));
+        let loaded = folder.load("a.obj", format!("mtllib My Model.mtl\n{SQUARE}")).unwrap();
+        assert_eq!((loaded.warnings.len(), loaded.files.len()), (usize::from(wanted == "----"), 3));
+        assert_eq!(quarters(loaded.level), wanted);
+    }
+}
+
+#[test]
+fn a_missing_library_costs_one_warning() {
+    let loaded = Folder::new().load("a.obj", format!("mtllib gone.mtl\n{SQUARE}usemtl other\nf 1 2 3\n")).unwrap();
+    assert!(matches!(&loaded.warnings[..], [warning] if warning.contains("gone.mtl")), "{:?}", loaded.warnings);
+    assert_eq!(quarters(loaded.level), "wwww");
+}
+
+#[test]
+fn materials_and_vertex_colours_reach_their_faces() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl red\nKd 1 0 0\nnewmtl white\nKd 1\n");
+    let top = "v -1 0 0\nv 1 0 0\nv 1 1 0\nv -1 1 0\nusemtl red\nf 1 2 3 4\n";
+    let bottom = "v -1 -1 0 0 0 255\nv 1 -1 0 0 0 255\nv 1 0 0 0 0 255\nv -1 0 0 0 0 255\nusemtl white\nf 5 6 7 8\n";
+    assert_eq!(quarters(folder.load("a.obj", format!("mtllib a.mtl\n{top}{bottom}")).unwrap().level), "rrbb");
+}
+
+#[test]
+fn a_z_up_spike_stands_and_fills_the_view_as_a_y_up_one_does() {
+    let spike = |axes: fn(Vec3) -> Vec3| {
+        let corners = [vec3(-1.0, 0.0, -1.0), vec3(1.0, 0.0, -1.0), vec3(0.0, 0.0, 1.0), vec3(0.0, 3.0, 0.0)].map(axes);
+        let vertices = corners.map(|corner| format!("v {} {} {}\n", corner.x, corner.y, corner.z)).concat();
+        Folder::new().load("a.obj", vertices + "f 1 2 4\nf 2 3 4\nf 3 1 4\n").unwrap().level
+    };
+    let (y_up, z_up) = (spike(|point| point), spike(|point| vec3(point.x, -point.z, point.y)));
+    assert_eq!((y_up.up(), z_up.up(), z_up.bounds().unwrap().max.z), (Up::Y, Up::Z, 3.0));
+    let picture = framed(&y_up);
+    assert_eq!(framed(&z_up), picture);
+    let lit_rows = (0..32).filter(|&y| (0..32).any(|x| picture.pixel(x, y)[0] > 110)).count();
+    assert!((22..31).contains(&lit_rows), "{lit_rows} rows");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn damage_never_panics(bytes in damaged(format!("mtllib a.mtl\n{SQUARE}{TETRAHEDRON}").into())) {
+        check_survives("fuzz.obj", &bytes);
+    }
+}
