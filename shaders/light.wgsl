@@ -66,7 +66,9 @@ struct Offer {
 
 fn offer(light: Light, receivers: Receivers) -> Offer {
     let way = way_to(light, receivers.position);
-    let arriving = falloff(light, way) * max(dot4(receivers.normal, way.direction), vec4f());
+    let cosine = dot4(receivers.normal, way.direction);
+    let is_sprite = vec4(BILLBOARDS) & (receivers.bulge == vec4f(LIT_ALL_ROUND));
+    let arriving = falloff(light, way) * select(max(cosine, vec4f()), 0.55 + 0.35 * cosine, is_sprite);
     let shine = highlight(receivers, way.direction);
     let reflected = Vec3x4(
         (receivers.albedo[0] + shine) * arriving * light.power.r,
@@ -77,7 +79,7 @@ fn offer(light: Light, receivers: Receivers) -> Offer {
 
     // Where light grazes a smooth mesh, its flat triangles would shade each other in steps.
     let grazing = saturate(1.0 - 3.0 * dot4(receivers.face_normal, way.direction));
-    return Offer(reflected, shadow_rays(light, receivers, way, receivers.bulge * grazing, matters));
+    return Offer(reflected, shadow_rays(light, receivers, way, max(receivers.bulge, vec4f()) * grazing, matters));
 }
 
 fn where_lit(light: Vec3x4, lit: vec4<bool>) -> Vec3x4 {
@@ -86,10 +88,6 @@ fn where_lit(light: Vec3x4, lit: vec4<bool>) -> Vec3x4 {
 
 fn count_of(rays: Quad) -> u32 {
     return dot(vec4u(rays.end >= vec4f()), vec4u(1u));
-}
-
-fn pick_float(upper: vec4f, lower: vec4f, lane: u32) -> f32 {
-    return bitcast<f32>(pick(bitcast<vec4u>(upper), bitcast<vec4u>(lower), lane));
 }
 
 fn pick_color(upper: Vec3x4, lower: Vec3x4, lane: u32) -> vec3f {

@@ -1,5 +1,6 @@
 // Turns the picture into cells: a glyph and two colours each. An invocation takes one cell.
 #import cell
+#import dither
 #import invocation
 #import palette
 #import search
@@ -44,20 +45,14 @@ fn colored(block: Block, fit: Fit) -> Cell {
     return Cell(fit.glyph, nearest_color(ink), nearest_color(paper));
 }
 
-// A 4 x 4 Bayer matrix. It is fixed to the screen, so a still picture stays still.
-fn threshold(at: vec2u) -> f32 {
-    let mixed = at.x ^ at.y;
-    let rank = ((mixed & 1u) << 3u) | ((at.y & 1u) << 2u) | (mixed & 2u) | ((at.y & 2u) >> 1u);
-    return (f32(rank) + 0.5) / 16.0;
-}
-
-// The pattern whose parts are inked as often as their tones say.
+// The pattern whose parts are inked as often as their tones say. It is fixed to the screen, so a still
+// picture stays still.
 fn dither(block: Block) -> u32 {
     var pattern = 0u;
     for (var part = 0u; part < PARTS; part++) {
         let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
         let at = block.place * parts + vec2u(part % parts.x, part / parts.x);
-        pattern |= u32(tone_of(part_at(block.place, part, block.mean)) > threshold(at)) << part;
+        pattern |= u32(tone_of(part_at(block.place, part, block.mean)) > bayer(at)) << part;
     }
     return pattern;
 }

@@ -11,6 +11,7 @@
 @group(0) @binding(4) var looks: texture_storage_2d<rgba32uint, write>;
 
 const SHADOW_RAYS = false;
+const SUNS = false;
 
 fn view_rays(corner: vec2u) -> Quad {
     let directions = gather(
@@ -23,9 +24,9 @@ fn view_rays(corner: vec2u) -> Quad {
 }
 
 fn hit_of(hits: Hits, lane: u32) -> Hit {
-    let distance = pick(bitcast<vec4u>(hits.upper.end), bitcast<vec4u>(hits.lower.end), lane);
+    let distance = pick_float(hits.upper.end, hits.lower.end, lane);
     let triangle_address = pick(hits.upper.triangle_address, hits.lower.triangle_address, lane);
-    return Hit(bitcast<f32>(distance), pick(hits.upper.instance, hits.lower.instance, lane), triangle_address);
+    return Hit(distance, pick(hits.upper.instance, hits.lower.instance, lane), triangle_address);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

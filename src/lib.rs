@@ -29,6 +29,7 @@ pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
 pub use output::{Terminal, detect_format};
 pub use render::{Adapter, Profile, RenderError, Renderer};
 pub use scene::{
-    Bounds, Camera, Color, Environment, Filter, Group, Light, Material, Mesh, MeshBuilder, Object, Picture, Scene,
-    Shape, Show, Sky, Texture, Vertex, View, Wrap,
+    Billboard, Bounds, Camera, Color, Environment, Filter, Flame, Font, Group, Light, Material, Mesh, MeshBuilder,
+    Object, Palette, Picture, Pose, Scene, Shape, Show, Sky, Sprite, State, Stencil, StencilError, Storm, Texture,
+    Vertex, View, Wrap,
 };

@@ -66,9 +66,12 @@ const MESH = 0u;
 const FRUSTUM = 1u;
 const SPHERE = 2u;
 const DISC = 3u;
+const BILLBOARD = 4u;
 
 const CASTS_SHADOWS = 1u;
 const HAS_CUTOUT = 2u;
+// For a billboard, which has no material.
+const UNLIT = 4u;
 
 const INSTANCE_TEXELS = 5u;
 
@@ -80,12 +83,12 @@ struct Instance {
     y_axis: vec3f,
     flags: u32,
     z_axis: vec3f,
-    // A mesh's link to the top of its BVH.
+    // A mesh's link to the top of its BVH, or the address of a billboard's first mark.
     root: u32,
     position: vec3f,
-    // The texels from one of a mesh's triangles to the next.
+    // The texels from one of a mesh's triangles to the next, or the number of a billboard's marks.
     stride: u32,
-    // A frustum's top over its base.
+    // A frustum's top over its base, or how far a billboard's marks reach from its middle.
     top: vec2f,
     // NONE where each triangle has its own.
     material: u32,

@@ -68,6 +68,10 @@ fn pick(upper: vec4u, lower: vec4u, lane: u32) -> u32 {
     return select(two.x, two.y, (lane & 1u) != 0u);
 }
 
+fn pick_float(upper: vec4f, lower: vec4f, lane: u32) -> f32 {
+    return bitcast<f32>(pick(bitcast<vec4u>(upper), bitcast<vec4u>(lower), lane));
+}
+
 // The pixel of each lane of the packet or quad whose top left is `corner`.
 fn lane_pixel(corner: vec2u, lane: u32) -> vec2u {
     return corner + vec2u(lane & 1u, lane >> 1u);

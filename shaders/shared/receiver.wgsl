@@ -26,6 +26,8 @@ struct Receiver {
 
 // The bulge of a pixel whose ray hit nothing.
 const NO_RECEIVER = -1.0;
+// That of a billboard's, which stands for a round thing: a light behind it is not lost.
+const LIT_ALL_ROUND = -2.0;
 
 // Square roots spend the bits on the dark end, where steps would show: 9 bits a channel, and a
 // shared exponent from 2^-16 to 2^15.

@@ -1,4 +1,5 @@
 // What a ray that hits nothing sees.
+#import hash
 #import texture
 
 // A face of the unit cube about the eye, and the point where a direction meets it.
@@ -23,15 +24,6 @@ fn gradient(direction: vec3f) -> vec3f {
     let rest = 1.0 - abs(direction.y);
     let haze = rest * rest * rest * rest;
     return mix(select(view.ground, view.zenith, direction.y > 0.0), view.horizon, haze);
-}
-
-// Jarzynski and Olano's pcg3d. Hashes made of `sin` differ from one GPU to the next.
-fn hash3(seed: vec3u) -> vec3f {
-    var v = seed * 1664525u + 1013904223u;
-    v += v.yzx * v.zxy;
-    v ^= v >> vec3u(16u);
-    v += v.yzx * v.zxy;
-    return vec3f(v >> vec3u(8u)) / 16777216.0;
 }
 
 // One star to each square of a cube face. It is never narrower than a pixel, so it does not flicker.

@@ -8,6 +8,7 @@ struct Hit {
     distance: f32,
     // NONE for a miss.
     instance: u32,
+    // On a billboard, the colour instead.
     triangle_address: u32,
 }
 
@@ -49,8 +50,28 @@ fn unit(v: vec3f) -> vec3f {
     return normalize(v / max(largest(abs(v)), 1e-30));
 }
 
+fn receiver_of(surface: Surface, position: vec3f, bulge: f32, face_normal: vec3f, normal: vec3f) -> Receiver {
+    let ambient = mix(view.ambient_below, view.ambient_above, normal.y * 0.5 + 0.5);
+    let glow = surface.albedo * select(ambient * view.exposure, vec3f(1.0), surface.unlit) + surface.emission * view.exposure;
+    let lit = f32(!surface.unlit);
+    let highlight = surface.highlight * lit;
+    return Receiver(position, bulge, face_normal, normal, surface.albedo * lit, highlight, surface.roughness, glow, 1.0 - lit);
+}
+
+fn shade_billboard(hit: Hit, instance: Instance, direction: vec3f) -> Receiver {
+    let front = unit(vec3f(0.0, 0.0, 1.0) * object_from_world(instance));
+    let normal = select(front, -front, dot(front, direction) > 0.0);
+    let surface = Surface(unpack_srgb(hit.triangle_address), vec3f(), 0.0, 1.0, (instance.flags & UNLIT) != 0u);
+    return receiver_of(surface, direction * hit.distance, LIT_ALL_ROUND, normal, normal);
+}
+
 fn shade(hit: Hit, direction: vec3f) -> Receiver {
     let instance = load_instance(hit.instance);
+#if BILLBOARDS
+    if instance.kind == BILLBOARD {
+        return shade_billboard(hit, instance, direction);
+    }
+#endif
     let matrix = object_from_world(instance);
     let eye = view.eye - instance.position;
     let geometry = geometry_at(instance, hit.triangle_address, matrix * eye, matrix * direction, hit.distance);
@@ -73,13 +94,7 @@ fn shade(hit: Hit, direction: vec3f) -> Receiver {
     let chart = tiled(geometry.chart, instance, material.tile_size);
     let footprint = footprint_of(chart, instance, face_normal, direction, hit.distance);
     let surface = surface_at(material, geometry.color, chart.uv, footprint);
-
-    let ambient = mix(view.ambient_below, view.ambient_above, normal.y * 0.5 + 0.5);
-    let glow = surface.albedo * select(ambient * view.exposure, vec3f(1.0), surface.unlit) + surface.emission * view.exposure;
-    let lit = f32(!surface.unlit);
-    let position = point + face_normal * clearance;
-    let highlight = surface.highlight * lit;
-    return Receiver(position, height, face_normal, normal, surface.albedo * lit, highlight, surface.roughness, glow, 1.0 - lit);
+    return receiver_of(surface, point + face_normal * clearance, height, face_normal, normal);
 }
 
 fn receiver_at(hit: Hit, direction: vec3f) -> Receiver {

@@ -1,6 +1,9 @@
 // The walk of a packet through the two-level BVH: instances above, each mesh's triangles below.
 //
 // The stage defines SHADOW_RAYS, for rays that stop at any hit and pass what casts no shadow.
+#if BILLBOARDS
+#import art/billboard
+#endif
 #import cutout
 #import heap
 #import intersect
@@ -115,6 +118,7 @@ fn ends_after(rays: Quad, distance: vec4f, instance: Instance, triangle_address:
 struct QuadHits {
     end: vec4f,
     instance: vec4u,
+    // On a billboard, the colour instead.
     triangle_address: vec4u,
 }
 
@@ -183,6 +187,14 @@ fn hit_shape(rays: Quad, instance: Instance) -> vec4f {
     return ends_after(ending_at(rays, end), crossing.leave, instance, NONE);
 }
 
+#if BILLBOARDS
+fn noting_billboard(hits: QuadHits, found: BillboardHits) -> QuadHits {
+    let hit = found.color != vec4u();
+    let end = select(hits.end, select(found.distance, vec4f(FINISHED), SHADOW_RAYS), hit);
+    return QuadHits(end, hits.instance, select(hits.triangle_address, found.color, hit));
+}
+#endif
+
 // Directions keep their scale, so a distance means the same in both spaces.
 fn in_object_space(rays: Quad, instance: Instance) -> Quad {
     let matrix = object_from_world(instance);
@@ -197,6 +209,11 @@ fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
     if !SHADOW_RAYS || (instance.flags & CASTS_SHADOWS) != 0u {
         if MESHES && instance.kind == MESH {
             after = trace_mesh(packet, instance, before);
+#if BILLBOARDS
+        } else if instance.kind == BILLBOARD {
+            let found = hit_billboard(packet, instance);
+            after = Hits(noting_billboard(before.upper, found[0]), noting_billboard(before.lower, found[1]));
+#endif
         } else if FRUSTA || SPHERES || DISCS {
             after.upper.end = hit_shape(packet.upper, instance);
             after.lower.end = hit_shape(packet.lower, instance);

@@ -157,6 +157,11 @@ impl GridFormat {
         Self { colors, ..self }
     }
 
+    /// The grid's size for flat sprites, which have a pixel in the upper and in the lower half of each cell.
+    pub fn pixels(&self) -> glam::UVec2 {
+        glam::UVec2::new(self.columns, self.rows.saturating_mul(2))
+    }
+
     /// The whole grid's width over its height, as it is seen.
     pub fn aspect(&self) -> f32 {
         self.columns as f32 * self.cell_aspect / self.rows as f32

@@ -17,6 +17,8 @@ const FIRST_HEIGHT: u32 = 16;
 pub(super) struct Heap {
     pub texture: Texture,
     allocator: RangeAllocator<u32>,
+    /// What only the frame that is being recorded uses.
+    for_frame: Vec<Range<u32>>,
 }
 
 impl Heap {
@@ -24,6 +26,7 @@ impl Heap {
         Self {
             texture: gpu.table("heap", UVec2::new(WIDTH, FIRST_HEIGHT)),
             allocator: RangeAllocator::new(NONE + 1..WIDTH * FIRST_HEIGHT),
+            for_frame: Vec::new(),
         }
     }
 
@@ -41,6 +44,18 @@ impl Heap {
             self.grow(gpu, wanted.min(most_rows));
         }
         self.allocator.allocate_range(length).map_err(|_| too_large)
+    }
+
+    /// As [`Self::allocate`], for texels that are free again after [`Self::end_frame`]. Gives the first.
+    pub fn allocate_for_frame(&mut self, gpu: &mut Gpu, length: usize) -> Result<u32, RenderError> {
+        let range = self.allocate(gpu, length)?;
+        self.for_frame.push(range.clone());
+        Ok(range.start)
+    }
+
+    /// Nothing may be allocated from now until the frame is submitted: [`Self::write`] would go ahead of it.
+    pub fn end_frame(&mut self) {
+        self.for_frame.drain(..).for_each(|range| self.allocator.free_range(range));
     }
 
     fn grow(&mut self, gpu: &mut Gpu, rows: u32) {

@@ -29,32 +29,22 @@ pub(super) struct TopTree {
 }
 
 impl TopTree {
-    /// Stores what the objects refer to. There is no tree if there is nothing to hit.
-    pub fn build(
-        gpu: &mut Gpu,
-        residents: &mut Residents,
-        objects: &[Object],
-        groups: Vec<Subtree>,
-    ) -> Result<Option<Self>, RenderError> {
-        let (mut instances, mut below, mut features) = (Vec::new(), Vec::new(), Features::empty());
-        for object in objects {
-            if let Some(placed) = place(gpu, residents, object)? {
-                instances.push(placed.instance);
-                below.push(placed.summary);
-                features |= placed.features;
-            }
-        }
+    /// There is no tree if there is nothing to hit.
+    pub fn build(placed: Vec<Placed>, groups: Vec<Subtree>) -> Option<Self> {
+        let instances = placed.iter().map(|placed| placed.instance).collect();
+        let mut below: Vec<_> = placed.iter().map(|placed| placed.summary).collect();
+        let mut features: Features = placed.iter().map(|placed| placed.features).collect();
         below.extend(groups.iter().map(|group| group.summary));
         features.extend(groups.iter().map(|group| group.features));
 
         let boxes: Vec<_> = below.iter().map(|summary| summary.bounds).collect();
-        Ok(Bvh::build(&boxes, 1).map(|bvh| {
+        Bvh::build(&boxes, 1).map(|bvh| {
             let deepest = below.iter().map(|summary| summary.stack_depth).max().unwrap_or(0);
             let turns_below: u64 = below.iter().map(|summary| summary.turns).sum();
             let own = bvh.summary;
             let summary = Summary { stack_depth: own.stack_depth + deepest, turns: own.turns + turns_below, ..own };
             Self { instances, groups, bvh, summary, features }
-        }))
+        })
     }
 
     pub fn texel_count(&self) -> usize {
@@ -76,10 +66,19 @@ impl TopTree {
     }
 }
 
-struct Placed {
-    instance: Instance,
-    summary: Summary,
-    features: Features,
+pub(super) struct Placed {
+    pub instance: Instance,
+    pub summary: Summary,
+    pub features: Features,
+}
+
+/// Stores what the objects refer to.
+pub(super) fn place_all(
+    gpu: &mut Gpu,
+    residents: &mut Residents,
+    objects: &[Object],
+) -> Result<Vec<Placed>, RenderError> {
+    objects.iter().filter_map(|object| place(gpu, residents, object).transpose()).collect()
 }
 
 /// An object's record, unless it has nothing to hit or is not finite.
@@ -120,7 +119,7 @@ fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Op
 }
 
 /// The columns of the inverse of a transform's matrix. A thing squashed flat is left a sliver thick.
-fn inverse_axes(transform: Affine3A) -> Option<[Vec3; 3]> {
+pub(super) fn inverse_axes(transform: Affine3A) -> Option<[Vec3; 3]> {
     let mut axes = transform.matrix3.to_cols_array_2d().map(|axis| Vec3::from(axis).as_dvec3());
     if let Some(flat) = axes.iter().position(|axis| axis.length() == 0.0) {
         let across = axes[(flat + 1) % 3].cross(axes[(flat + 2) % 3]);

@@ -15,10 +15,11 @@ macro_rules! shaders {
     };
 }
 
-const STAGES: &[(&str, &str)] = shaders!("": "trace" "light" "mask" "inspect" "quantize" "paint");
+const STAGES: &[(&str, &str)] = shaders!("": "trace" "light" "mask" "inspect" "blit" "compose" "quantize" "paint");
 const SHARED: &[(&str, &str)] = shaders!("shared/":
-    "cell" "color" "cutout" "geometry" "glyphs" "grade" "heap" "intersect" "invocation" "normal" "packet"
-    "palette" "receiver" "search" "shadow" "sky" "surface" "texture" "traverse" "view"
+    "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/shapes" "art/storm"
+    "cell" "color" "cutout" "dither" "geometry" "glyphs" "grade" "hash" "heap" "intersect" "invocation" "normal"
+    "packet" "palette" "receiver" "search" "shadow" "sky" "surface" "texture" "traverse" "view"
 );
 
 bitflags::bitflags! {
@@ -37,6 +38,7 @@ bitflags::bitflags! {
         const SKY_PICTURES = 1 << 9;
         const STARS = 1 << 10;
         const FOG = 1 << 11;
+        const BILLBOARDS = 1 << 12;
     }
 }
 
@@ -55,7 +57,8 @@ impl Traversal {
 
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
-        let mut features = self.features & (Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS);
+        let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
+        let mut features = self.features & shapes;
         features.set(Features::CUTOUTS | Features::TEXTURES, self.features.contains(Features::CUTOUTS));
         Self { features, ..self }
     }
@@ -73,6 +76,8 @@ pub(super) enum Kernel {
     Light { traversal: Traversal, suns: bool, batched: bool, averages: bool },
     Mask { traversal: Traversal, suns: bool },
     Inspect(Show),
+    Blit,
+    Compose { over_world: bool },
     Quantize(Lattice, Colors),
     Paint,
 }
@@ -84,6 +89,8 @@ impl Kernel {
             Self::Light { .. } => "light",
             Self::Mask { .. } => "mask",
             Self::Inspect(_) => "inspect",
+            Self::Blit => "blit",
+            Self::Compose { .. } => "compose",
             Self::Quantize(..) => "quantize",
             Self::Paint => "paint",
         }
@@ -109,7 +116,8 @@ impl Kernel {
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
             Self::Inspect(_) => constant("SHOW", "COST"),
             Self::Quantize(lattice, colors) => quantize_constants(lattice, colors),
-            Self::Paint => String::new(),
+            Self::Compose { over_world } => constant("OVER_WORLD", over_world),
+            Self::Blit | Self::Paint => String::new(),
         }
     }
 }

@@ -1,6 +1,9 @@
-//! The only owner of the device. `tracer` has the passes of a frame; `docs/architecture.md` has the map.
+//! The only owner of the device. `passes` makes a picture; `docs/architecture.md` has the map.
 
 mod adapter;
+mod billboards;
+mod bins;
+mod blitter;
 mod bvh;
 mod commands;
 mod coverage;
@@ -10,13 +13,16 @@ mod gpu;
 mod heap;
 mod instances;
 mod kernel;
+mod marks;
 mod mesh_records;
 mod mipmaps;
 mod painter;
+mod passes;
 mod profile;
 mod quantizer;
 mod records;
 mod residents;
+mod shot;
 #[cfg(test)]
 mod tests;
 mod tracer;
@@ -34,10 +40,11 @@ use self::commands::Commands;
 use self::glyph_table::Lattice;
 use self::gpu::{Gpu, Texture};
 use self::painter::Painter;
+use self::passes::Passes;
 use self::profile::Profiler;
 use self::quantizer::{Layout, Quantizer};
-use self::tracer::{Shot, Tracer};
-use crate::grid::{Grid, GridFormat};
+use self::shot::Shot;
+use crate::grid::{Glyphs, Grid, GridFormat};
 use crate::scene::{Picture, Scene, View};
 
 /// Turns scenes into cells or pixels.
@@ -59,7 +66,7 @@ use crate::scene::{Picture, Scene, View};
 /// ```
 pub struct Renderer {
     gpu: Gpu,
-    tracer: Tracer,
+    passes: Passes,
     quantizer: Quantizer,
     painter: Option<Painter>,
     profiler: Option<Profiler>,
@@ -81,8 +88,8 @@ impl Renderer {
     }
 
     fn on(mut gpu: Gpu) -> Self {
-        let tracer = Tracer::new(&mut gpu);
-        Self { gpu, tracer, quantizer: Quantizer::default(), painter: None, profiler: None, picture_readback: None }
+        let passes = Passes::new(&mut gpu);
+        Self { gpu, passes, quantizer: Quantizer::default(), painter: None, profiler: None, picture_readback: None }
     }
 
     /// The adapter in use.
@@ -110,9 +117,9 @@ impl Renderer {
         format: GridFormat,
         overlay: Option<&Grid>,
     ) -> Result<(), RenderError> {
-        let (shot, layout) = plan(view, format)?;
+        let (shot, layout) = plan(scene, view, format)?;
         let mut commands = Commands::new(&mut self.gpu, None);
-        let picture = self.tracer.trace(&mut commands, scene, &shot)?;
+        let picture = self.passes.record(&mut commands, scene, &shot)?;
         self.quantizer.submit(commands, picture, layout, overlay);
         self.gpu.check()
     }
@@ -133,7 +140,7 @@ impl Renderer {
         let size = checked("pixels", UVec2::new(width, height), UVec2::splat(Self::MAX_PIXELS))?;
         let shot = Shot::new(view, size, width as f32 / height as f32)?;
         let mut commands = Commands::new(&mut self.gpu, None);
-        let picture = self.tracer.trace(&mut commands, scene, &shot)?;
+        let picture = self.passes.record(&mut commands, scene, &shot)?;
         read_picture(commands, picture, size, &mut self.picture_readback)
     }
 
@@ -151,13 +158,14 @@ impl Renderer {
 
     /// Renders one grid, timing its passes and counting its rays.
     pub fn profile(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Profile, RenderError> {
-        let (shot, layout) = plan(view, format)?;
+        let (shot, layout) = plan(scene, view, format)?;
         let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&mut self.gpu));
         let mut commands = Commands::new(&mut self.gpu, Some(profiler));
-        let picture = self.tracer.trace(&mut commands, scene, &shot)?;
+        let picture = self.passes.record(&mut commands, scene, &shot)?;
         self.quantizer.submit(commands, picture, layout, None);
         self.quantizer.receive_newest(&self.gpu)?;
-        profiler.finish(&mut self.gpu, &self.tracer.shadow_ray_count, shot.view_rays())
+        let view_rays = if scene.background.is_some() { 0 } else { shot.view_rays() };
+        profiler.finish(&mut self.gpu, &self.passes.tracer.shadow_ray_count, view_rays)
     }
 }
 
@@ -176,12 +184,20 @@ fn checked(unit: &str, size: UVec2, most: UVec2) -> Result<UVec2, RenderError> {
 }
 
 /// The picture that a grid is made from, and how.
-fn plan(view: &View, format: GridFormat) -> Result<(Shot, Layout), RenderError> {
+fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, Layout), RenderError> {
     let most = UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS);
     let size = checked("cells", UVec2::new(format.columns, format.rows), most)?;
     let shot = Shot::new(view, size, format.aspect())?;
-    let (lattice, samples) = Lattice::new(format.glyphs, shot.samples);
-    Ok((Shot { size: size * lattice.pixels(), samples, ..shot }, Layout { size, lattice, colors: format.colors }))
+    let (lattice, samples) = match format.glyphs {
+        // Half blocks show flat art exactly, and every set of blocks has them.
+        Glyphs::Quadrants | Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants if scene.background.is_some() => {
+            Lattice::new(Glyphs::Half, 1)
+        }
+        glyphs => Lattice::new(glyphs, shot.samples),
+    };
+    let pixels_per_canvas = shot.pixels_per_canvas * lattice.pixels().as_vec2() / glam::vec2(1.0, 2.0);
+    let shot = Shot { size: size * lattice.pixels(), samples, pixels_per_canvas, ..shot };
+    Ok((shot, Layout { size, lattice, colors: format.colors }))
 }
 
 /// Ends the frame that `commands` has recorded, and waits for the top left `size` of its picture.
@@ -199,7 +215,7 @@ fn read_picture(
     let submission = commands.submit();
     commands.gpu.read(readback, &submission, |bytes| {
         let rows = bytes.chunks(stride as usize).take(size.y as usize);
-        let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]);
-        Picture::new(size.x, size.y, pixels.copied().collect())
+        let rows: Vec<_> = rows.map(|row| &row.as_chunks().0[..size.x as usize]).collect();
+        Picture::new(size.x, size.y, rows.concat())
     })
 }

@@ -88,6 +88,21 @@ records! {
         cone_axis: Vec3, cone_offset: f32,
         casts_shadows: u32, padding: [u32; 3],
     }
+    struct Mark {
+        origin: Vec2, per_pixel: Vec2,
+        size: u32, kind_and_palette: u32, wash: u32, tint: u32,
+        shape: [u32; 4],
+    }
+    struct Swatch {
+        paint: u32, pattern_paint: u32, pattern: u32, follows_hue: u32,
+    }
+    struct Bins {
+        background: [f32; 4],
+        size: UVec2, tiles: u32, tiles_across: u32,
+    }
+    struct Zoom {
+        size: UVec2, canvas_per_pixel: Vec2,
+    }
     struct Grid {
         size: UVec2, continues: u32, padding: u32,
     }
@@ -120,9 +135,21 @@ impl Instance {
     pub const FRUSTUM: u32 = 1;
     pub const SPHERE: u32 = 2;
     pub const DISC: u32 = 3;
+    pub const BILLBOARD: u32 = 4;
 
     pub const CASTS_SHADOWS: u32 = 1;
     pub const HAS_CUTOUT: u32 = 2;
+    pub const UNLIT: u32 = 4;
+}
+
+impl Mark {
+    pub const STENCIL: u32 = 0;
+    pub const RECTANGLE: u32 = 1;
+    pub const RING: u32 = 2;
+    pub const LINE: u32 = 3;
+    pub const FLAME: u32 = 4;
+    pub const CLOUD: u32 = 5;
+    pub const BOLT: u32 = 6;
 }
 
 impl Cell {

@@ -1,4 +1,4 @@
-//! The pictures, materials, meshes and groups that are in the heap.
+//! The pictures, materials, meshes, groups, stencils and palettes that are in the heap.
 //!
 //! Each is uploaded when it is first seen, and freed when its last owner has dropped it. Whatever
 //! refers to a record by address also owns its value, so no address can go stale.
@@ -12,13 +12,15 @@ use glam::{UVec2, Vec3};
 use super::RenderError;
 use super::gpu::Gpu;
 use super::heap::Heap;
-use super::instances::{Subtree, TopTree};
+use super::instances::{Subtree, TopTree, place_all};
 use super::kernel::Features;
+use super::marks::swatches;
 use super::mesh_records::{MeshRecords, StoredMesh};
 use super::mipmaps::Mipmaps;
 use super::records::{self, NONE, Texel, texels};
 use crate::scene::{
-    Filter, Group, GroupData, Material, MaterialData, Mesh, MeshData, Picture, PictureData, Texture, Wrap,
+    Filter, Group, GroupData, Material, MaterialData, Mesh, MeshData, Palette, PaletteData, Picture, PictureData,
+    Stencil, StencilData, Texture, Wrap,
 };
 
 /// What is stored for values of one kind, found by their address in memory.
@@ -51,6 +53,25 @@ impl<T, Stored: Copy> Cache<T, Stored> {
     }
 }
 
+impl<T> Cache<T, u32> {
+    /// Where a value that refers to no other is. If it is new, its `records` are stored.
+    fn address(
+        &mut self,
+        gpu: &mut Gpu,
+        heap: &mut Heap,
+        value: &Arc<T>,
+        records: impl FnOnce() -> Vec<Texel>,
+    ) -> Result<u32, RenderError> {
+        if let Some(address) = self.get(value) {
+            return Ok(address);
+        }
+        let records = records();
+        let range = heap.allocate(gpu, records.len())?;
+        heap.write(gpu, range.start, &records);
+        Ok(self.insert(value, Some(range.clone()), range.start))
+    }
+}
+
 #[derive(Clone, Copy)]
 struct StoredPicture {
     address: u32,
@@ -69,6 +90,8 @@ pub(super) struct Residents {
     materials: Cache<MaterialData, StoredMaterial>,
     meshes: Cache<MeshData, Option<StoredMesh>>,
     groups: Cache<GroupData, Option<Subtree>>,
+    stencils: Cache<StencilData, u32>,
+    palettes: Cache<PaletteData, u32>,
 }
 
 impl Residents {
@@ -79,6 +102,8 @@ impl Residents {
             materials: Cache::new(),
             meshes: Cache::new(),
             groups: Cache::new(),
+            stencils: Cache::new(),
+            palettes: Cache::new(),
         }
     }
 
@@ -88,6 +113,18 @@ impl Residents {
         self.meshes.sweep(&mut self.heap);
         self.materials.sweep(&mut self.heap);
         self.pictures.sweep(&mut self.heap);
+        self.stencils.sweep(&mut self.heap);
+        self.palettes.sweep(&mut self.heap);
+    }
+
+    /// The address of a stencil's roles.
+    pub fn stencil(&mut self, gpu: &mut Gpu, stencil: &Stencil) -> Result<u32, RenderError> {
+        self.stencils.address(gpu, &mut self.heap, &stencil.0, || bytemuck::pod_collect_to_vec(&stencil.0.roles))
+    }
+
+    /// The address of a palette's row.
+    pub fn palette(&mut self, gpu: &mut Gpu, palette: &Palette) -> Result<u32, RenderError> {
+        self.palettes.address(gpu, &mut self.heap, &palette.0, || bytemuck::cast_vec(swatches(&palette.0)))
     }
 
     fn picture(&mut self, gpu: &mut Gpu, picture: &Picture) -> Result<StoredPicture, RenderError> {
@@ -173,7 +210,7 @@ impl Residents {
         if let Some(stored) = self.groups.get(&group.0) {
             return Ok(stored);
         }
-        let Some(tree) = TopTree::build(gpu, self, &group.0.objects, Vec::new())? else {
+        let Some(tree) = TopTree::build(place_all(gpu, self, &group.0.objects)?, Vec::new()) else {
             return Ok(self.groups.insert(&group.0, None, None));
         };
         let range = self.heap.allocate(gpu, tree.texel_count())?;

@@ -23,7 +23,8 @@ fn scene_features() -> impl Iterator<Item = Features> {
 
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
-    let mut kernels = vec![Kernel::Paint];
+    let mut kernels = vec![Kernel::Blit, Kernel::Paint];
+    kernels.extend(both.map(|over_world| Kernel::Compose { over_world }));
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for traversal in scene_features().map(|features| Traversal::new(features, 40)) {
         kernels.push(Kernel::Trace(traversal));
@@ -83,10 +84,10 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     });
 }
 
-fn one_module_of_each_binding_set() -> [naga::Module; 3] {
+fn one_module_of_each_binding_set() -> [naga::Module; 5] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
-    [Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Quantize(lattice, Colors::True), Kernel::Paint]
-        .map(parse)
+    let (trace, compose) = (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true });
+    [trace, Kernel::Blit, compose, Kernel::Quantize(lattice, Colors::True), Kernel::Paint].map(parse)
 }
 
 #[test]
@@ -116,7 +117,7 @@ fn each_record_has_the_layout_of_its_wgsl_struct() {
 
 #[test]
 fn constants_have_the_same_values_in_wgsl() {
-    use records::{Instance, texels};
+    use records::{Instance, Mark, texels};
     let modules = one_module_of_each_binding_set();
     for (name, value) in [
         ("NONE", records::NONE),
@@ -125,6 +126,17 @@ fn constants_have_the_same_values_in_wgsl() {
         ("FRUSTUM", Instance::FRUSTUM),
         ("SPHERE", Instance::SPHERE),
         ("DISC", Instance::DISC),
+        ("BILLBOARD", Instance::BILLBOARD),
+        ("UNLIT", Instance::UNLIT),
+        ("STENCIL", Mark::STENCIL),
+        ("RECTANGLE", Mark::RECTANGLE),
+        ("RING", Mark::RING),
+        ("LINE", Mark::LINE),
+        ("FLAME", Mark::FLAME),
+        ("CLOUD", Mark::CLOUD),
+        ("BOLT", Mark::BOLT),
+        ("MARK_TEXELS", texels::<Mark>()),
+        ("TILE_SIDE", bins::TILE_SIDE),
         ("CASTS_SHADOWS", Instance::CASTS_SHADOWS),
         ("HAS_CUTOUT", Instance::HAS_CUTOUT),
         ("INSTANCE_TEXELS", texels::<Instance>()),
@@ -178,7 +190,7 @@ fn what_is_dropped_leaves_the_heap() {
     let mut renderer = Renderer::new().unwrap();
     let mut in_use_after = |scene: &Scene| {
         renderer.render_pixels(scene, &view(), 4, 4).unwrap();
-        renderer.tracer.residents.heap.texels_in_use()
+        renderer.passes.residents.heap.texels_in_use()
     };
     let mut scene = Scene::new();
     scene.add_group(&Group::from_iter([textured_triangle()]));

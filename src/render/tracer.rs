@@ -1,6 +1,6 @@
-//! From a scene to a picture that stays on the GPU.
+//! From the solid things of a scene to a picture.
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::RenderError;
 use super::commands::Commands;
@@ -8,57 +8,14 @@ use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
 use super::records;
 use super::residents::Residents;
+use super::shot::Shot;
 use super::world::{LightBatch, World};
-use crate::scene::{Camera, Scene, Show, View};
+use crate::scene::{Scene, Show};
 
 /// As in `packet.wgsl`.
 const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
 /// The most pixels in one dispatch. It bounds both its time and the memory between passes.
 const TILE_PIXELS: u32 = 1 << 18;
-
-/// A picture to take.
-pub(super) struct Shot {
-    pub camera: Camera,
-    pub show: Show,
-    pub size: UVec2,
-    /// Width over height as the picture is seen. Its pixels need not be square.
-    pub aspect: f32,
-    pub samples: u32,
-}
-
-impl Shot {
-    pub fn new(view: &View, size: UVec2, aspect: f32) -> Result<Self, RenderError> {
-        let camera = view.camera;
-        let fault = if !(camera.eye - camera.look_at).is_finite() {
-            "the camera is not at a finite place".to_owned()
-        } else if !(camera.fov > 0.0 && camera.fov < 180.0) {
-            format!("a field of view of {} degrees is not between 0 and 180", camera.fov)
-        } else if !(aspect > 0.0 && aspect.is_finite()) {
-            "a cell's aspect must be a positive number".to_owned()
-        } else if !(1..=View::MAX_SAMPLES).contains(&view.samples) {
-            format!("{} samples is not between 1 and {}", view.samples, View::MAX_SAMPLES)
-        } else {
-            let samples = if view.show == Show::Color { view.samples } else { 1 };
-            return Ok(Self { camera, show: view.show, size, aspect, samples });
-        };
-        Err(RenderError::Invalid(fault))
-    }
-
-    /// Half the picture's width and height, one unit ahead of the eye.
-    pub fn half_extent(&self) -> Vec2 {
-        Vec2::new(self.aspect, 1.0) * (self.camera.fov.to_radians() / 2.0).tan()
-    }
-
-    pub fn view_rays(&self) -> u64 {
-        u64::from(self.size.element_product()) * u64::from(self.samples)
-    }
-
-    /// Where a sample's rays cross their pixels: a golden-ratio lattice, whose first point, alone, is the centre.
-    fn jitter(&self, sample: u32) -> Vec2 {
-        let from_middle = sample as f32 - (self.samples - 1) as f32 / 2.0;
-        Vec2::new(0.5 + from_middle / self.samples as f32, (0.5 + from_middle * 0.618_034).rem_euclid(1.0))
-    }
-}
 
 /// What the passes hand each other, for pictures of one size. All but the picture hold one tile.
 struct Targets {
@@ -86,7 +43,6 @@ impl Targets {
 }
 
 pub(super) struct Tracer {
-    pub residents: Residents,
     pub shadow_ray_count: wgpu::Buffer,
     view: wgpu::Buffer,
     slice: wgpu::Buffer,
@@ -96,7 +52,6 @@ pub(super) struct Tracer {
 impl Tracer {
     pub fn new(gpu: &mut Gpu) -> Self {
         Self {
-            residents: Residents::new(gpu),
             shadow_ray_count: gpu.storage("shadow ray count", size_of::<u32>()),
             view: gpu.uniform::<records::View>("view"),
             slice: gpu.uniform::<records::Slice>("slice"),
@@ -105,12 +60,18 @@ impl Tracer {
     }
 
     /// Records the shot. The picture may be a little larger than it, to hold whole packets.
-    pub fn trace(&mut self, commands: &mut Commands<'_>, scene: &Scene, shot: &Shot) -> Result<&Texture, RenderError> {
+    pub fn trace(
+        &mut self,
+        commands: &mut Commands<'_>,
+        residents: &mut Residents,
+        scene: &Scene,
+        shot: &Shot,
+    ) -> Result<&Texture, RenderError> {
         let padded = (shot.size + PACKET_SIZE - 1) / PACKET_SIZE * PACKET_SIZE;
         if self.targets.picture.size() != padded {
             self.targets = Targets::new(commands.gpu, padded);
         }
-        let world = World::upload(commands, &mut self.residents, scene, shot)?;
+        let world = World::upload(commands, residents, scene, shot)?;
         commands.write(&self.view, &[world.view]);
 
         let slices = self.targets.tiles().flat_map(|tile| (0..shot.samples).map(move |sample| (tile, sample)));
@@ -120,17 +81,22 @@ impl Tracer {
             }
             let (jitter, counts_rays) = (shot.jitter(sample_index), commands.profiler.is_some().into());
             let slice = records::Slice { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
-            self.record_slice(commands, &world, shot, slice);
+            self.record_slice(commands, &residents.heap.texture, &world, shot, slice);
         }
-        self.residents.heap.free(world.texels);
         Ok(&self.targets.picture)
     }
 
     /// The passes of a frame, for one sample of one tile.
-    fn record_slice(&self, commands: &mut Commands<'_>, world: &World, shot: &Shot, this: records::Slice) {
+    fn record_slice(
+        &self,
+        commands: &mut Commands<'_>,
+        heap: &Texture,
+        world: &World,
+        shot: &Shot,
+        this: records::Slice,
+    ) {
         let Targets { places, looks, radiance, sums, picture } = &self.targets;
-        let [heap, places, looks, picture] =
-            &[&self.residents.heap.texture, places, looks, picture].map(Texture::binding);
+        let [heap, places, looks, picture] = &[heap, places, looks, picture].map(Texture::binding);
         let [view, slice, radiance, sums, ray_count] =
             &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count].map(wgpu::Buffer::as_entire_binding);
         let (packets, traversal, batches) =

@@ -1,16 +1,15 @@
 //! One frame's records: the top of the BVH, the lights and the sky.
 
-use std::ops::Range;
-
 use glam::{UVec2, Vec3};
 
 use super::RenderError;
+use super::billboards::Billboards;
 use super::commands::Commands;
-use super::instances::{Subtree, TopTree};
+use super::instances::{Subtree, TopTree, place_all};
 use super::kernel::{Features, Traversal};
 use super::records::{self, NONE, Texel, texels};
 use super::residents::Residents;
-use super::tracer::Shot;
+use super::shot::Shot;
 use crate::scene::{Bounds, Camera, Light, Scene, Show, Sky, Source, Texture, Wrap};
 
 /// It bounds the time of one dispatch.
@@ -35,8 +34,6 @@ pub(super) struct World {
     pub traversal: Traversal,
     /// At least one, if only an empty one: the last batch also grades the picture.
     pub light_batches: Vec<LightBatch>,
-    /// To be freed once the frame is recorded.
-    pub texels: Range<u32>,
 }
 
 impl World {
@@ -47,13 +44,14 @@ impl World {
         shot: &Shot,
     ) -> Result<Self, RenderError> {
         let gpu = &mut *commands.gpu;
-        residents.sweep();
         let groups = scene
             .groups
             .iter()
             .filter_map(|group| residents.group(gpu, group).transpose())
             .collect::<Result<_, _>>()?;
-        let tree = TopTree::build(gpu, residents, &scene.objects, groups)?;
+        let Billboards { mut placed, marks, first_mark } = Billboards::new(gpu, residents, scene, shot.camera)?;
+        placed.extend(place_all(gpu, residents, &scene.objects)?);
+        let tree = TopTree::build(placed, groups);
         let (points, suns) = light_records(scene, shot);
         let mut sky_faces = Vec::new();
         if let Sky::Pictures(pictures) = &scene.environment.sky {
@@ -65,15 +63,17 @@ impl World {
 
         let mut records: Vec<Texel> =
             [bytemuck::cast_slice(&sky_faces), bytemuck::cast_slice(&points), bytemuck::cast_slice(&suns)].concat();
-        let range = residents.heap.allocate(gpu, records.len() + tree.as_ref().map_or(0, TopTree::texel_count))?;
+        let start =
+            residents.heap.allocate_for_frame(gpu, records.len() + tree.as_ref().map_or(0, TopTree::texel_count))?;
         let top = tree.map(|tree| {
-            let (top, texels) = tree.pack(range.start + records.len() as u32);
+            let (top, texels) = tree.pack(start + records.len() as u32);
             records.extend(texels);
             top
         });
-        residents.heap.write_for_frame(commands, range.start, &records);
+        residents.heap.write_for_frame(commands, start, &records);
+        residents.heap.write_for_frame(commands, first_mark, bytemuck::cast_slice(&marks));
 
-        let first_point = range.start + sky_faces.len() as u32 * texels::<records::Texture>();
+        let first_point = start + sky_faces.len() as u32 * texels::<records::Texture>();
         let first_sun = first_point + points.len() as u32 * texels::<records::Light>();
         let shadows = most_shadows_in_a_batch(commands.gpu.adapter.loop_limit(), top);
         let mut light_batches =
@@ -83,7 +83,7 @@ impl World {
         }
 
         let view = records::View {
-            sky_faces: if sky_faces.is_empty() { NONE } else { range.start },
+            sky_faces: if sky_faces.is_empty() { NONE } else { start },
             negligible_light: NEGLIGIBLE_LIGHT / (points.len() + suns.len()).max(1) as f32,
             ..view_record(scene, shot, top)
         };
@@ -92,7 +92,7 @@ impl World {
         features.set(Features::STARS, view.stars > 0.0);
         features.set(Features::FOG, view.fog > 0.0);
         let traversal = Traversal::new(features, top.map_or(0, |top| top.summary.stack_depth));
-        Ok(Self { view, traversal, light_batches, texels: range })
+        Ok(Self { view, traversal, light_batches })
     }
 }
 
@@ -122,14 +122,15 @@ fn batches(suns: bool, mut first: u32, mut lights: &[records::Light], most_shado
 
 /// The point lights and the suns that the shot needs.
 fn light_records(scene: &Scene, shot: &Shot) -> (Vec<records::Light>, Vec<records::Light>) {
-    let wanted = |(index, light): &(usize, &Light)| match shot.show {
+    let wanted = |(index, light): &(usize, Light)| match shot.show {
         Show::Color => light.power.0.max_element() > 0.0 && reaches_view(light, shot),
         Show::Shadows => *index == 0,
         _ => false,
     };
     let (mut points, mut suns) = (Vec::new(), Vec::new());
-    for (_, light) in scene.lights.iter().enumerate().filter(wanted) {
-        let record = light_record(light, shot.camera.eye, scene.environment.exposure);
+    let carried = scene.billboards.iter().filter_map(|billboard| billboard.light_at(scene.time));
+    for (_, light) in scene.lights.iter().copied().chain(carried).enumerate().filter(wanted) {
+        let record = light_record(&light, shot.camera.eye, scene.environment.exposure);
         if record.position.is_finite() && record.power.is_finite() {
             if light.position().is_some() { &mut points } else { &mut suns }.push(record);
         }

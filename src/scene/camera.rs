@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3};
+use glam::{IVec2, Quat, UVec2, Vec3};
 
 /// Where a picture is taken from. The horizon is always level.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +73,10 @@ pub struct View {
     ///
     /// A cell is about eight pixels. From 4 up, glyphs are fitted to a finer picture as well.
     pub samples: u32,
+    /// The canvas pixel at the top left of the picture. It moves the flat sprites.
+    pub scroll: IVec2,
+    /// The side of a canvas pixel, from 1 up: in pixels of a picture, or in half cells of a grid.
+    pub zoom: u32,
 }
 
 impl View {
@@ -81,7 +85,33 @@ impl View {
 
     /// The lit scene, with one ray a pixel.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, show: Show::Color, samples: 1 }
+        Self { camera, show: Show::Color, samples: 1, scroll: IVec2::ZERO, zoom: 1 }
+    }
+
+    /// A view for a [flat](crate::Scene::flat) scene, where the camera plays no part.
+    pub fn flat() -> Self {
+        Self::new(Camera::new(Vec3::Z, Vec3::ZERO))
+    }
+
+    /// Sets the canvas pixel that is at the top left.
+    #[must_use]
+    pub fn with_scroll(self, scroll: IVec2) -> Self {
+        Self { scroll, ..self }
+    }
+
+    /// Enlarges the canvas a whole number of times.
+    #[must_use]
+    pub fn with_zoom(self, zoom: u32) -> Self {
+        Self { zoom, ..self }
+    }
+
+    /// Centres the canvas from (0, 0) to `size` in a picture of `pixels`, as large as it fits whole, or else at zoom 1.
+    /// [`GridFormat::pixels`](crate::GridFormat::pixels) gives those of a grid.
+    #[must_use]
+    pub fn fitting(self, size: UVec2, pixels: UVec2) -> Self {
+        let zoom = (pixels / size.max(UVec2::ONE)).min_element().max(1);
+        let scroll = (size.as_i64vec2() - (pixels / zoom).as_i64vec2()) / 2;
+        Self { scroll: scroll.as_ivec2(), zoom, ..self }
     }
 
     /// Chooses what is shown.

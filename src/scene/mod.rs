@@ -1,8 +1,9 @@
 //! Plain data for what a frame shows.
 //!
-//! Pictures, materials, meshes and groups are shared values: cloning one is cheap, a renderer
+//! Pictures, materials, meshes, groups, stencils and palettes are shared values: cloning one is cheap, a renderer
 //! uploads it the first time it is seen, and frees it when the last clone is dropped.
 
+mod art;
 mod bounds;
 mod camera;
 mod color;
@@ -14,6 +15,7 @@ mod object;
 mod picture;
 mod texture;
 
+pub use art::{Billboard, Flame, Font, Palette, Pose, Sprite, State, Stencil, StencilError, Storm};
 pub use bounds::Bounds;
 pub use camera::{Camera, Show, View};
 pub use color::Color;
@@ -25,6 +27,7 @@ pub use object::{Group, Object, Shape};
 pub use picture::Picture;
 pub use texture::{Filter, Texture, Wrap};
 
+pub(crate) use art::{Art, Ink, Paint, PaletteData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
@@ -39,6 +42,12 @@ pub(crate) use picture::PictureData;
 pub struct Scene {
     /// The sky, the ambient light, the fog and the exposure.
     pub environment: Environment,
+    /// If there is one, the scene is flat: its sprites are drawn on this colour, and nothing is traced.
+    pub background: Option<Color>,
+    /// The moment that is shown, in seconds. Poses, flames and blinking states go by it.
+    pub time: f64,
+    pub(crate) sprites: Vec<Sprite>,
+    pub(crate) billboards: Vec<Billboard>,
     pub(crate) objects: Vec<Object>,
     pub(crate) groups: Vec<Group>,
     pub(crate) lights: Vec<Light>,
@@ -50,8 +59,15 @@ impl Scene {
         Self::default()
     }
 
-    /// Removes the objects, groups and lights. The environment stays.
+    /// An empty scene for flat sprites alone.
+    pub fn flat(background: Color) -> Self {
+        Self { background: Some(background), ..Self::default() }
+    }
+
+    /// Removes all that was added. The environment, the background and the time stay.
     pub fn clear(&mut self) {
+        self.sprites.clear();
+        self.billboards.clear();
         self.objects.clear();
         self.groups.clear();
         self.lights.clear();
@@ -70,5 +86,15 @@ impl Scene {
     /// Adds a light.
     pub fn add_light(&mut self, light: Light) {
         self.lights.push(light);
+    }
+
+    /// Adds flat art, over the background or over the traced picture.
+    pub fn add_sprite(&mut self, sprite: Sprite) {
+        self.sprites.push(sprite);
+    }
+
+    /// Adds art that stands in the traced world.
+    pub fn add_billboard(&mut self, billboard: Billboard) {
+        self.billboards.push(billboard);
     }
 }

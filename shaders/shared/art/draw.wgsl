@@ -1,0 +1,40 @@
+// What a mark shows at a point. Flat sprites and billboards both come here.
+#import art/colors
+#import art/flame
+#import art/storm
+
+// The atlas keeps a byte for each art pixel, row by row.
+fn stencil_role(pixel: vec2f, size: vec2f, address: u32) -> u32 {
+    let index = u32(i32(pixel.y * size.x + pixel.x));
+    let sixteen = fetch(address + index / 16u);
+    let eight = select(sixteen.xy, sixteen.zw, (index & 8u) != 0u);
+    return (select(eight.x, eight.y, (index & 4u) != 0u) >> (index % 4u * 8u)) & 0xffu;
+}
+
+fn role_at(mark: Mark, pixel: vec2f) -> u32 {
+    let size = size_of(mark);
+    let numbers = bitcast<vec4f>(mark.shape);
+    switch mark.kind_and_palette >> LEAF_SHIFT {
+        case STENCIL: { return stencil_role(pixel, size, mark.shape.x); }
+        case RING: { return ring_role(pixel, size, numbers.y); }
+        case LINE: { return line_role(pixel, size, numbers.zw, numbers.y); }
+        case FLAME: { return flame_role(pixel, size, mark.shape.x, numbers.y); }
+        case CLOUD: { return cloud_role(pixel, numbers.y); }
+        case BOLT: { return bolt_role(pixel, size, mark.shape.x, numbers.y, numbers.z); }
+        default: { return INK; }
+    }
+}
+
+// sRGB from 0 to 1, multiplied by its alpha.
+fn draw_mark(address: u32, point: vec2f) -> vec4f {
+    let mark = load_mark(address);
+    let pixel = floor((point - mark.origin) * mark.per_pixel);
+    var color = vec4f();
+    if all((pixel >= vec2f()) & (pixel < size_of(mark))) {
+        let role = role_at(mark, pixel);
+        if role != CLEAR {
+            color = color_of(mark, role, pixel);
+        }
+    }
+    return color;
+}

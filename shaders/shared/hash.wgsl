@@ -1,0 +1,9 @@
+// Jarzynski and Olano's pcg3d, as numbers from 0 to 1. Hashes made of `sin` differ from one GPU to the next.
+
+fn hash3(seed: vec3u) -> vec3f {
+    var v = seed * 1664525u + 1013904223u;
+    v += v.yzx * v.zxy;
+    v ^= v >> vec3u(16u);
+    v += v.yzx * v.zxy;
+    return vec3f(vec3i(v >> vec3u(8u))) / 16777216.0;
+}
