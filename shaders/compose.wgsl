@@ -1,5 +1,7 @@
 // Enlarges the canvas to the picture's pixels, and lays it over the traced picture if OVER_WORLD.
+// An invocation takes a packet: on lavapipe, starting one costs more than several pixels do.
 #import invocation
+#import packet
 
 @group(0) @binding(0) var<uniform> zoom: Zoom;
 @group(0) @binding(1) var canvas: texture_storage_2d<rgba8unorm, read>;
@@ -11,16 +13,27 @@ struct Zoom {
     canvas_per_pixel: vec2f,
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(invocation: Invocation) {
-    let pixel = item_of(invocation, zoom.size);
-    if any(pixel >= zoom.size) {
-        return;
-    }
+fn compose(pixel: vec2u) {
     // Just short of the centre, which in sextants lies on the edge between two canvas pixels.
-    var color = textureLoad(canvas, vec2i((vec2f(pixel) + 0.49) * zoom.canvas_per_pixel));
+    var color = textureLoad(canvas, vec2i((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel));
     if OVER_WORLD {
         color += (1.0 - color.a) * textureLoad(traced, pixel);
     }
     textureStore(picture, pixel, color);
+}
+
+fn compose_quad(corner: vec2u) {
+    compose(lane_pixel(corner, 0u));
+    compose(lane_pixel(corner, 1u));
+    compose(lane_pixel(corner, 2u));
+    compose(lane_pixel(corner, 3u));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+    let corner = item_of(invocation, zoom.size / PACKET_SIZE) * PACKET_SIZE;
+    if all(corner < zoom.size) {
+        compose_quad(corner);
+        compose_quad(lower_corner(corner));
+    }
 }

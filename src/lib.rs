@@ -2,6 +2,7 @@
 //!
 //! [`load`] a level or a model, or fill a [`Scene`] yourself. A [`Renderer`] turns it into a [`Grid`]
 //! of cells or a [`Picture`]; [`to_ansi`], [`Encoder`] and [`Cast`] turn grids into bytes.
+//! Pixel art starts at [`Stencil`] and [`Sprite`], and a game at [`Game`].
 //!
 //! ```no_run
 #![doc = include_str!("../examples/model.rs")]
@@ -10,6 +11,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod engine;
 mod formats;
 mod grid;
 mod input;
@@ -20,10 +22,13 @@ mod scene;
 
 pub use glam;
 
+pub use engine::{Engine, Frame, Game, Moment, Screen, Step};
+#[cfg(feature = "terminal")]
+pub use engine::{PlayError, play};
 pub use formats::{LoadError, Loaded, load, load_picture, parse_level};
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
 pub use input::{Button, Event, Key, Modifiers, Mouse};
-pub use level::{Entity, Level, Motion, Studio, Up, Value};
+pub use level::{Artwork, Entity, Level, Motion, Sheet, Studio, Up, Value};
 pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
 #[cfg(feature = "terminal")]
 pub use output::{Terminal, detect_format};

@@ -12,6 +12,20 @@ pub enum Colors {
     None,
 }
 
+impl Colors {
+    /// The nearest that there is to a colour.
+    pub(crate) fn nearest(self, color: CellColor) -> CellColor {
+        let indices = match (self, color) {
+            (Self::None, _) => return CellColor::Default,
+            (Self::Ansi16, CellColor::Rgb(..) | CellColor::Indexed(16..)) => 0..=15,
+            (Self::Ansi256, CellColor::Rgb(..)) => 16..=255,
+            _ => return color,
+        };
+        let rgb = |color: CellColor| glam::IVec3::from(color.to_rgb().unwrap_or_default().map(i32::from));
+        indices.map(CellColor::Indexed).min_by_key(|&other| rgb(other).distance_squared(rgb(color))).unwrap_or(color)
+    }
+}
+
 /// A colour as a terminal knows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum CellColor {

@@ -1,19 +1,23 @@
 //! A level as data. Every kind of file becomes one.
 
+mod artwork;
 mod entity;
 mod framing;
 mod motion;
+mod sheet;
 mod studio;
 
 use std::sync::OnceLock;
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, UVec2, Vec3};
 
+pub use artwork::Artwork;
 pub use entity::{Entity, Value};
 pub use motion::Motion;
+pub use sheet::Sheet;
 pub use studio::Studio;
 
-use crate::scene::{Bounds, Camera, Environment, Group, Light, Object, Scene, Shape};
+use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Scene, Shape};
 
 /// The axis that points up in a level's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +35,13 @@ impl Up {
         self.world_from_level().transform_point3(point)
     }
 
+    pub(crate) fn axis(self) -> Vec3 {
+        match self {
+            Self::Y => Vec3::Y,
+            Self::Z => Vec3::Z,
+        }
+    }
+
     pub(crate) fn world_from_level(self) -> Affine3A {
         match self {
             Self::Y => Affine3A::IDENTITY,
@@ -39,7 +50,7 @@ impl Up {
     }
 }
 
-/// Objects, lights and entities, in the coordinates of the file that they came from.
+/// Objects, lights, pixel art and entities, in the coordinates of the file that they came from.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Level {
@@ -53,7 +64,16 @@ pub struct Level {
     pub studio: Studio,
     /// Things that mean something only to a game.
     pub entities: Vec<Entity>,
+    /// The pixel art that the level defines, whether or not it places it.
+    pub sheet: Sheet,
+    /// If there is one, the level is flat: see [`Scene::background`].
+    pub background: Option<Color>,
+    /// The size of the canvas that a viewer should [fit](crate::View::fitting) to the picture.
+    pub canvas: Option<UVec2>,
     up: Up,
+    artworks: Vec<(Artwork, Vec<Motion>)>,
+    /// How many of those are billboards with a light.
+    carried_lights: usize,
     objects: Vec<(Object, Vec<Motion>)>,
     lights: Vec<(Light, Vec<Motion>)>,
     in_world: OnceLock<InWorld>,
@@ -88,9 +108,28 @@ impl Level {
         self.lights.len() - 1
     }
 
-    /// Removes every light.
+    /// Adds pixel art that makes `motions` in that order, and returns its index, which never changes.
+    pub fn add_artwork(&mut self, artwork: Artwork, motions: &[Motion]) -> usize {
+        self.in_world.take();
+        self.carried_lights += usize::from(artwork.gives_light());
+        self.artworks.push((artwork, motions.to_vec()));
+        self.artworks.len() - 1
+    }
+
+    /// Removes every light, and those that billboards carry.
     pub fn clear_lights(&mut self) {
         self.lights.clear();
+        self.carried_lights = 0;
+        for (artwork, _) in &mut self.artworks {
+            if let Artwork::Billboard(billboard) = artwork {
+                billboard.light = None;
+            }
+        }
+    }
+
+    /// The pixel art, before it moves.
+    pub fn artworks(&self) -> impl ExactSizeIterator<Item = &Artwork> {
+        self.artworks.iter().map(|(artwork, _)| artwork)
     }
 
     /// The objects, before they move.
@@ -125,9 +164,11 @@ impl Level {
         self.objects().filter_map(Object::bounds).reduce(Bounds::union)
     }
 
-    /// Whether any object or light moves.
+    /// Whether anything changes with time.
     pub fn is_animated(&self) -> bool {
-        !self.in_world().moving.is_empty() || self.lights.iter().any(|(_, motions)| !motions.is_empty())
+        !self.in_world().moving.is_empty()
+            || self.lights.iter().any(|(_, motions)| !motions.is_empty())
+            || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
     }
 
     /// The level's own camera, or else one that shows all of it, in the world's coordinates.
@@ -145,7 +186,8 @@ impl Level {
         let times = |motions: &[Motion]| {
             (0..if motions.is_empty() { 1 } else { 48 }).map(|step| f64::from(step).powf(1.3) * 0.23)
         };
-        let poses = self.objects.iter().flat_map(|(object, motions)| {
+        let stand_ins: Vec<_> = self.stand_ins().collect();
+        let poses = self.objects.iter().chain(&stand_ins).flat_map(|(object, motions)| {
             times(motions).map(|time| {
                 object.clone().transformed(self.up.world_from_level() * motion::transform_at(motions, time))
             })
@@ -153,22 +195,36 @@ impl Level {
         framing::frame(poses, aspect, fov)
     }
 
-    /// Adds the level as it is `time` seconds in, and sets the environment.
+    /// Adds the level as it is `time` seconds in, and sets the environment, the background and the time.
     /// The [`Studio`] is arranged for `camera`, which is in the world's coordinates.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
         let in_world = self.in_world();
         let world_from_rest = |motions: &[Motion]| self.up.world_from_level() * motion::transform_at(motions, time);
         scene.environment = self.environment.clone();
+        (scene.background, scene.time) = (self.background, time);
         scene.add_group(&in_world.still);
+        for (artwork, motions) in &self.artworks {
+            artwork.add_to(scene, motion::transform_at(motions, time), self.up.world_from_level());
+        }
         for (object, motions) in in_world.moving.iter().map(|&index| &self.objects[index]) {
             scene.add(object.clone().transformed(world_from_rest(motions)));
         }
         for (light, motions) in &self.lights {
             scene.add_light(light.transformed(world_from_rest(motions)));
         }
-        if let Some(bounds) = in_world.bounds.filter(|_| self.lights.is_empty()) {
+        let is_dark = self.lights.is_empty() && self.carried_lights == 0;
+        if let Some(bounds) = in_world.bounds.filter(|_| is_dark) {
             self.studio.add_to(scene, camera, bounds, &in_world.floor);
         }
+    }
+
+    pub(crate) fn carried_lights(&self) -> usize {
+        self.carried_lights
+    }
+
+    fn stand_ins(&self) -> impl Iterator<Item = (Object, Vec<Motion>)> {
+        let up = self.up.axis();
+        self.artworks.iter().filter_map(move |(artwork, motions)| Some((artwork.stand_in(up)?, motions.clone())))
     }
 
     fn in_world(&self) -> &InWorld {
@@ -176,13 +232,17 @@ impl Level {
             let world_from_level = self.up.world_from_level();
             let (still, moving): (Vec<_>, _) =
                 (0..self.objects.len()).partition(|&index| self.objects[index].1.is_empty());
+            let art_bounds = self.stand_ins().filter_map(|(object, _)| object.bounds());
             InWorld {
                 still: still
                     .into_iter()
                     .map(|index| self.objects[index].0.clone().transformed(world_from_level))
                     .collect(),
                 moving,
-                bounds: self.bounds().map(|bounds| bounds.transformed(world_from_level)),
+                bounds: art_bounds
+                    .chain(self.bounds())
+                    .reduce(Bounds::union)
+                    .map(|bounds| bounds.transformed(world_from_level)),
                 floor: OnceLock::new(),
             }
         })

@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 
 use glam::{Affine3A, Vec3};
 
-/// A way in which an object or a light moves by itself, as a function of time alone.
+/// A way in which a thing in a level moves by itself, as a function of time alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Motion {

@@ -2,12 +2,15 @@
 
 use glam::{UVec2, Vec2};
 
+use super::RenderError;
 use super::records::{Mark, Texel, texels};
 
 /// As in `blit.wgsl`.
 pub(super) const TILE_SIDE: u32 = 8;
 /// The marks in a tile that are drawn, from the front. It bounds the work of an invocation.
 const DEEPEST: u32 = 2048;
+/// It bounds the time and the memory that binning takes.
+const MOST_ENTRIES: u64 = 1 << 26;
 
 /// The tiles that each mark touches, and how many marks each tile has.
 pub(super) struct Bins {
@@ -18,19 +21,23 @@ pub(super) struct Bins {
 }
 
 impl Bins {
-    pub fn new(marks: &[Mark], canvas_size: UVec2) -> Self {
+    pub fn new(marks: &[Mark], canvas_size: UVec2) -> Result<Self, RenderError> {
         let tiles = (canvas_size + TILE_SIDE - 1) / TILE_SIDE;
         let span = |mark: &Mark| {
             let [first, end] = mark.bounds().map(|corner| corner.clamp(Vec2::ZERO, canvas_size.as_vec2()).as_uvec2());
             [first / TILE_SIDE, (end + TILE_SIDE - 1) / TILE_SIDE]
         };
         let spans: Vec<_> = marks.iter().map(span).collect();
+        if spans.iter().map(|[first, end]| u64::from((end - first).element_product())).sum::<u64>() > MOST_ENTRIES {
+            let most = MOST_ENTRIES * u64::from(TILE_SIDE * TILE_SIDE);
+            return Err(RenderError::Invalid(format!("the sprites together cover more than {most} pixels")));
+        }
         let mut counts = vec![0; tiles.element_product() as usize];
         for &span in &spans {
             rows_of(span, tiles.x).for_each(|row| counts[row].iter_mut().for_each(|count| *count += 1));
         }
         counts.iter_mut().for_each(|count| *count = DEEPEST.min(*count));
-        Self { across: tiles.x, spans, counts }
+        Ok(Self { across: tiles.x, spans, counts })
     }
 
     pub fn texel_count(&self) -> usize {
@@ -44,6 +51,7 @@ impl Bins {
         let (lists, first_word) = (lists.as_flattened_mut(), 4 * (address + tiles.len() as u32));
         let mut start = first_word;
         for (tile, count) in tiles.iter_mut().zip(&self.counts) {
+            // A `Tile`, whose end moves up as it is filled, and then where that stops.
             *tile = [start, start, start + count, 0];
             start += count;
         }

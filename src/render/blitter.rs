@@ -1,7 +1,5 @@
 //! From flat sprites to a canvas, and from that to the picture.
 
-use std::cmp::Reverse;
-
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::RenderError;
@@ -12,7 +10,7 @@ use super::kernel::Kernel;
 use super::marks::add_marks;
 use super::records::{self, Mark};
 use super::residents::Residents;
-use super::shot::Shot;
+use super::shot::{PACKET_SIZE, Shot};
 use crate::scene::Scene;
 
 pub(super) struct Blitter {
@@ -42,17 +40,18 @@ impl Blitter {
         let canvas = sized(&mut self.canvas, commands.gpu, size);
         commands.write(&self.bins, &[bins]);
         let resources = [&self.bins.as_entire_binding(), &residents.heap.texture.binding(), &canvas.binding()];
-        commands.dispatch(Kernel::Blit, size, &resources);
+        commands.dispatch(Kernel::Blit, size / PACKET_SIZE, &resources);
         if traced.is_none() && shot.pixels_per_canvas == Vec2::ONE {
             return Ok(canvas);
         }
 
-        let picture = sized(&mut self.picture, commands.gpu, shot.size);
-        let zoom = records::Zoom { size: shot.size, canvas_per_pixel: shot.pixels_per_canvas.recip() };
+        let size = shot.padded_size();
+        let picture = sized(&mut self.picture, commands.gpu, size);
+        let zoom = records::Zoom { size, canvas_per_pixel: shot.pixels_per_canvas.recip() };
         commands.write(&self.zoom, &[zoom]);
         let [canvas, below, target] = &[canvas, traced.unwrap_or(canvas), picture].map(Texture::binding);
         let kernel = Kernel::Compose { over_world: traced.is_some() };
-        commands.dispatch(kernel, shot.size, &[&self.zoom.as_entire_binding(), canvas, below, target]);
+        commands.dispatch(kernel, size / PACKET_SIZE, &[&self.zoom.as_entire_binding(), canvas, below, target]);
         Ok(picture)
     }
 }
@@ -69,18 +68,23 @@ fn upload(
     shot: &Shot,
 ) -> Result<records::Bins, RenderError> {
     let size = shot.canvas_size();
-    let mut front_to_back: Vec<_> = scene.sprites.iter().rev().collect();
-    front_to_back.sort_by_key(|sprite| Reverse(sprite.layer));
-    let mut marks = Vec::with_capacity(front_to_back.len());
-    for sprite in front_to_back {
-        add_marks(commands.gpu, residents, sprite, sprite.corner() - shot.scroll.as_i64vec2(), scene.time, &mut marks)?;
+    let mut marks = Vec::with_capacity(scene.sprites.len());
+    for sprite in scene.sprites().rev() {
+        add_marks(
+            commands.gpu,
+            residents,
+            sprite,
+            sprite.corner().as_i64vec2() - shot.scroll.as_i64vec2(),
+            scene.time,
+            &mut marks,
+        )?;
     }
     marks.retain(|mark: &Mark| {
         let [first, end] = mark.bounds();
         first.cmplt(size.as_vec2()).all() && end.cmpgt(Vec2::ZERO).all()
     });
 
-    let (bins, marks) = (Bins::new(&marks, size), bytemuck::cast_slice(&marks));
+    let (bins, marks) = (Bins::new(&marks, size)?, bytemuck::cast_slice(&marks));
     let first_mark = residents.heap.allocate_for_frame(commands.gpu, marks.len() + bins.texel_count())?;
     let tiles = first_mark + marks.len() as u32;
     residents.heap.write_for_frame(commands, first_mark, marks);

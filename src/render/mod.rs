@@ -109,7 +109,8 @@ impl Renderer {
     ///
     /// Submit a frame before you [`receive`](Self::receive) the one before, and the GPU traces while you
     /// write. Show every grid that you submit: a cell that still fits is carried over from the last.
-    /// The cells of `overlay` that are not [blank](crate::Cell::BLANK) take the place of the picture's.
+    /// The cells of `overlay` that are not [blank](crate::Cell::BLANK) take the place of the picture's, in the
+    /// nearest colours that the format has.
     pub fn submit(
         &mut self,
         scene: &Scene,

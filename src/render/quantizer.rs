@@ -1,6 +1,6 @@
 //! From a picture on the GPU to grids of cells, with any number on their way back at once.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -78,7 +78,7 @@ impl Quantizer {
         self.stream.take_if(|stream| stream.layout != layout);
         let stream = self.stream.get_or_insert_with(|| Stream::new(commands.gpu, layout));
 
-        let overlay = overlay.map(|overlay| opaque_cells(overlay, layout.size)).unwrap_or_default();
+        let overlay = overlay.map(|overlay| opaque_cells(overlay, layout)).unwrap_or_default();
         let mut overlaid = vec![0_u32; stream.overlaid.size() as usize / size_of::<u32>()];
         for (index, _) in &overlay {
             overlaid[index / 32] |= 1 << (index % 32);
@@ -138,9 +138,12 @@ impl Quantizer {
     }
 }
 
-/// The cells of an overlay that are not blank and lie on the grid, each with its index there.
-fn opaque_cells(overlay: &Grid, size: UVec2) -> Vec<(usize, Cell)> {
+/// The cells of an overlay that are not blank and lie on the grid, each with its index there and in its colours.
+fn opaque_cells(overlay: &Grid, Layout { size, colors, .. }: Layout) -> Vec<(usize, Cell)> {
     let rows = overlay.lines().zip(0..size.y as usize);
     let cells = rows.flat_map(|(line, row)| (row * size.x as usize..).zip(line.iter().copied()).take(size.x as usize));
-    cells.filter(|(_, cell)| *cell != Cell::BLANK).collect()
+    let mut known = HashMap::new();
+    let mut nearest = |color| *known.entry(color).or_insert_with(|| colors.nearest(color));
+    let opaque = cells.filter(|(_, cell)| *cell != Cell::BLANK);
+    opaque.map(|(index, cell)| (index, Cell::new(cell.glyph, nearest(cell.fg), nearest(cell.bg)))).collect()
 }

@@ -5,6 +5,13 @@ use glam::{IVec2, UVec2, Vec2};
 use super::RenderError;
 use crate::scene::{Camera, Show, View};
 
+/// As in `packet.wgsl`.
+pub(super) const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
+
+fn in_whole_packets(size: UVec2) -> UVec2 {
+    (size + PACKET_SIZE - 1) / PACKET_SIZE * PACKET_SIZE
+}
+
 /// A picture to take.
 pub(super) struct Shot {
     pub camera: Camera,
@@ -44,9 +51,14 @@ impl Shot {
         Vec2::new(self.aspect, 1.0) * (self.camera.fov.to_radians() / 2.0).tan()
     }
 
-    /// The canvas pixels that show, whole or in part.
+    /// The size of the picture on the GPU.
+    pub fn padded_size(&self) -> UVec2 {
+        in_whole_packets(self.size)
+    }
+
+    /// The size of the canvas on the GPU.
     pub fn canvas_size(&self) -> UVec2 {
-        (self.size.as_vec2() / self.pixels_per_canvas).ceil().as_uvec2()
+        in_whole_packets((self.padded_size().as_vec2() / self.pixels_per_canvas).ceil().as_uvec2())
     }
 
     pub fn view_rays(&self) -> u64 {

@@ -8,12 +8,10 @@ use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
 use super::records;
 use super::residents::Residents;
-use super::shot::Shot;
+use super::shot::{PACKET_SIZE, Shot};
 use super::world::{LightBatch, World};
 use crate::scene::{Scene, Show};
 
-/// As in `packet.wgsl`.
-const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
 /// The most pixels in one dispatch. It bounds both its time and the memory between passes.
 const TILE_PIXELS: u32 = 1 << 18;
 
@@ -67,7 +65,7 @@ impl Tracer {
         scene: &Scene,
         shot: &Shot,
     ) -> Result<&Texture, RenderError> {
-        let padded = (shot.size + PACKET_SIZE - 1) / PACKET_SIZE * PACKET_SIZE;
+        let padded = shot.padded_size();
         if self.targets.picture.size() != padded {
             self.targets = Targets::new(commands.gpu, padded);
         }

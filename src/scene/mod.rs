@@ -93,6 +93,13 @@ impl Scene {
         self.sprites.push(sprite);
     }
 
+    /// The flat sprites, from back to front.
+    pub fn sprites(&self) -> impl DoubleEndedIterator<Item = &Sprite> + ExactSizeIterator {
+        let mut sprites: Vec<_> = self.sprites.iter().collect();
+        sprites.sort_by_key(|sprite| sprite.layer);
+        sprites.into_iter()
+    }
+
     /// Adds art that stands in the traced world.
     pub fn add_billboard(&mut self, billboard: Billboard) {
         self.billboards.push(billboard);

@@ -14,7 +14,7 @@ fn billboard_color(instance: Instance, point: vec2f) -> u32 {
     loop {
         color += (1.0 - color.a) * draw_mark(address, point);
         address += MARK_TEXELS;
-        if address >= instance.root + instance.stride * MARK_TEXELS || color.a > 0.998 {
+        if address >= instance.root + instance.stride * MARK_TEXELS || color.a > OPAQUE {
             break;
         }
     }

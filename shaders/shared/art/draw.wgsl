@@ -3,6 +3,9 @@
 #import art/flame
 #import art/storm
 
+// Nothing shows through an alpha above this.
+const OPAQUE = 0.998;
+
 // The atlas keeps a byte for each art pixel, row by row.
 fn stencil_role(pixel: vec2f, size: vec2f, address: u32) -> u32 {
     let index = u32(i32(pixel.y * size.x + pixel.x));

@@ -8,6 +8,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::glam::{UVec2, Vec3};
 use glyphray::{Colors, Glyphs, GridFormat, RenderError, Renderer, Show, Up, View};
 
+use crate::games;
+
 pub const GLYPHS: &[(&str, Glyphs)] = &[
     ("ramp", Glyphs::Ramp),
     ("ascii", Glyphs::Ascii),
@@ -29,8 +31,8 @@ pub const SHOWS: &[(&str, Show)] = &[
 ];
 pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z)];
 
-const INPUT: &str =
-    "A .toml level, an .obj, .gltf or .glb model, or a built-in scene: showcase, gallery, cornell, lights";
+const INPUT: &str = "A .toml level, an .obj, .gltf or .glb model, a built-in scene (showcase, gallery, cornell, lights, turtles, \
+ storm), or a game (meadow)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -52,6 +54,17 @@ pub enum Command {
     Info(Info),
     /// Time frames, whole and by pass
     Bench(Bench),
+    /// Play a built-in game
+    Play(Play),
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// Which game
+    #[arg(value_parser = games::NAMES)]
+    pub game: String,
+    #[command(flatten)]
+    pub options: Options,
 }
 
 #[derive(Args, Default)]
@@ -147,6 +160,9 @@ pub struct Options {
     /// Degrees a second by which the eye circles the look-at point, anticlockwise from above
     #[arg(long, help_heading = "Time", value_name = "DEG", value_parser = number(-1e6, 1e6), allow_negative_numbers = true)]
     pub orbit: Option<f64>,
+    /// Picks a game's world: the same seed and input give the same game
+    #[arg(long, help_heading = "Time", value_name = "N", default_value_t = 1)]
+    pub seed: u64,
 }
 
 impl Options {
@@ -169,6 +185,13 @@ impl Options {
         format.cell_aspect = self.cell_aspect.unwrap_or(usual.cell_aspect);
         format
     }
+
+    /// As [`Self::format`], but no larger than `screen`.
+    pub fn format_within(&self, screen: GridFormat) -> GridFormat {
+        let mut format = self.format(screen);
+        (format.columns, format.rows) = (format.columns.min(screen.columns), format.rows.min(screen.rows));
+        format
+    }
 }
 
 /// The arguments, or an exit with advice. clap alone takes any second word for a command.
@@ -179,7 +202,7 @@ pub fn parse() -> Cli {
         let advice = if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info or bench".to_owned()
+            "expected one INPUT, or else a command as the first word: render, info, bench or play".to_owned()
         } else if ["-o", "--output", "--pixels", "--frames"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")
         } else {
@@ -188,13 +211,22 @@ pub fn parse() -> Cli {
         command.error(error.kind(), advice).exit()
     });
     let options = match &cli.command {
-        Some(Command::Render(Render { options, .. }) | Command::Bench(Bench { options, .. })) => options,
+        Some(
+            Command::Render(Render { options, .. })
+            | Command::Bench(Bench { options, .. })
+            | Command::Play(Play { options, .. }),
+        ) => options,
         _ => &cli.options,
     };
     if options.eye.is_some() && options.eye == options.look_at {
-        Cli::command().error(ErrorKind::ArgumentConflict, "--eye and --look-at are the same point").exit()
+        usage_error("--eye and --look-at are the same point")
     }
     cli
+}
+
+/// Exits as clap does for a fault in the arguments.
+pub fn usage_error(message: &str) -> ! {
+    Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
 }
 
 /// Exits as clap does for a fault in the arguments of `render`.

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use glyphray::{Encoder, Glyphs, GridFormat, Profile};
+use glyphray::{Encoder, Glyphs, GridFormat, Profile, Screen};
 
 use crate::Result;
 use crate::args::{Bench, COLORS, GLYPHS, name_of};
-use crate::render::Job;
-use crate::subject::{self, Subject};
+use crate::job::Job;
 
 /// Frames that are left out, for compiling, uploading and the first whole screen.
 const WARM_UP: u32 = 3;
@@ -18,14 +17,9 @@ const PROFILED: u32 = 30;
 pub fn run(args: &Bench) -> Result {
     let options = &args.options;
     let format = options.format(GridFormat::new(200, 60).with_glyphs(Glyphs::Octants));
-    let (loaded, renderer) = subject::load_with_renderer(args.input.as_deref(), options)?;
-    let mut subject = Subject::new(loaded.level, options, format.aspect());
-    subject.suit(format);
-    if options.orbit.is_none() && subject.orbit == 0.0 {
-        // A still picture sends nothing, which would flatter us.
-        subject.orbit = 30.0;
-    }
-    let mut job = Job { renderer, subject, options, format };
+    let mut job = Job::new(args.input.as_deref(), options, |_| Screen::of_cells(format))?;
+    // A still picture sends nothing, which would flatter us.
+    job.orbit_by_default(30.0);
     let (times, bytes) = time_frames(&mut job, args.frames)?;
     let profiles = profile_frames(&mut job, args.frames)?;
 
@@ -94,11 +88,7 @@ fn time_frames(job: &mut Job<'_>, frames: u32) -> Result<(Vec<Duration>, usize)>
 }
 
 fn profile_frames(job: &mut Job<'_>, frames: u32) -> Result<Vec<Profile>> {
-    let profile = |index| {
-        let (scene, view) = job.subject.frame(job.options, WARM_UP + index, 1);
-        Ok(job.renderer.profile(scene, &view, job.format)?)
-    };
-    (0..frames).step_by(frames.div_ceil(PROFILED) as usize).map(profile).collect()
+    (0..frames).step_by(frames.div_ceil(PROFILED) as usize).map(|index| job.profile(WARM_UP + index)).collect()
 }
 
 fn median_passes(profiles: &[Profile]) -> Vec<(&'static str, f64)> {

@@ -5,15 +5,21 @@ use std::io::{self, Write};
 use glyphray::glam::Vec3;
 
 use crate::args::{Info, UPS, name_of};
-use crate::{Result, subject};
+use crate::{Result, games, subject};
 
 pub fn run(args: &Info) -> Result {
+    if games::is_named_by(&args.input) {
+        return Err(
+            format!("{0} is a game, with nothing to count: try `glyphray play {0}`", args.input.display()).into()
+        );
+    }
     let level = subject::load(Some(&args.input))?.level;
     let (bounds, up) = (level.bounds(), name_of(UPS, &level.up()));
     let counts = [
         ("triangles", level.triangle_count()),
         ("objects", level.objects().len() as u64),
         ("lights", level.lights().len() as u64),
+        ("artworks", level.artworks().len() as u64),
         ("entities", level.entities.len() as u64),
         ("triggers", level.entities.iter().filter(|entity| entity.class.starts_with("trigger")).count() as u64),
     ];

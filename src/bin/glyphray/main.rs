@@ -2,8 +2,12 @@
 
 mod args;
 mod bench;
+mod games;
 mod info;
+mod job;
+mod panel;
 mod render;
+mod scroller;
 mod subject;
 mod viewer;
 
@@ -21,6 +25,10 @@ fn main() -> ExitCode {
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Play(args)) => games::play(args.game.as_ref(), &args.options),
+        None if let Some(name) = cli.input.as_deref().filter(|input| games::is_named_by(input)) => {
+            games::play(name, &cli.options)
+        }
         None if io::stdout().is_terminal() => viewer::run(cli.input.as_deref(), &cli.options),
         None => render::run(&args::Render { input: cli.input, options: cli.options, ..Default::default() }),
     };
@@ -40,7 +48,11 @@ fn main() -> ExitCode {
             {
                 report(
                     "note",
-                    format_args!("the built-in scenes are {}", subject::SCENES.map(|(name, _)| name).join(", ")),
+                    format_args!(
+                        "the built-in scenes are {}; the games are {}",
+                        subject::SCENES.map(|(name, _)| name).join(", "),
+                        games::NAMES.join(", ")
+                    ),
                 );
             }
             ExitCode::FAILURE

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glyphray::{AtomicFile, Cast, Colors, Encoder, Glyphs, Grid, GridFormat, Renderer};
+use glyphray::glam::UVec2;
+use glyphray::{AtomicFile, Cast, Colors, Encoder, Glyphs, GridFormat, Screen};
 
 use crate::Result;
-use crate::args::{Options, Render, render_usage_error};
-use crate::subject::{self, Subject};
+use crate::args::{Render, render_usage_error};
+use crate::job::Job;
 
-const STILL_SAMPLES: u32 = 4;
 const USUAL_CAST_SECONDS: f64 = 5.0;
 const PAINTED_CELL_HEIGHT: u32 = 16;
 
@@ -41,9 +41,10 @@ fn kind_of(args: &Render) -> Kind {
     kind
 }
 
-/// A file is the same wherever it is made. Standard output suits the terminal.
-fn format_of(args: &Render, kind: Kind) -> GridFormat {
-    let in_file = GridFormat::new(120, 36);
+/// A file is the same wherever it is made, and holds the `whole` of a flat input. Standard output suits the terminal.
+fn format_of(args: &Render, kind: Kind, whole: Option<UVec2>) -> GridFormat {
+    let size = whole.unwrap_or(UVec2::new(120, 36));
+    let in_file = GridFormat::new(size.x.min(GridFormat::MAX_COLUMNS), size.y.min(GridFormat::MAX_ROWS));
     if kind == Kind::Text {
         return args.options.format(in_file.with_glyphs(Glyphs::Ascii)).with_colors(Colors::None);
     }
@@ -60,12 +61,10 @@ fn format_of(args: &Render, kind: Kind) -> GridFormat {
 
 pub fn run(args: &Render) -> Result {
     let kind = kind_of(args);
-    let format = format_of(args, kind);
-    let (loaded, renderer) = subject::load_with_renderer(args.input.as_deref(), &args.options)?;
-    let aspect = args.pixels.map_or(format.aspect(), |size| size.x as f32 / size.y as f32);
-    let mut job =
-        Job { renderer, subject: Subject::new(loaded.level, &args.options, aspect), options: &args.options, format };
-    job.subject.suit(format);
+    let mut job = Job::new(args.input.as_deref(), &args.options, |whole| match args.pixels {
+        Some(size) => Screen::of_pixels(size.x, size.y),
+        None => Screen::of_cells(format_of(args, kind, whole)),
+    })?;
     // The first signal lets the output be tidied up; a second stops at once.
     let is_interrupted = Arc::new(AtomicBool::new(false));
     for &signal in signal_hook::consts::TERM_SIGNALS.iter().filter(|_| args.output.is_some() || args.frames > Some(1)) {
@@ -89,8 +88,7 @@ fn write(job: &mut Job<'_>, args: &Render, kind: Kind, out: &mut impl Write, is_
     match (kind, args.frames, args.pixels) {
         (Kind::Cast, frames, _) => {
             let fps = args.options.fps();
-            let moves = job.subject.is_animated() || job.subject.orbit != 0.0;
-            let frames = frames.unwrap_or(if moves { (USUAL_CAST_SECONDS * fps).ceil() as u32 } else { 1 });
+            let frames = frames.unwrap_or(if job.moves() { (USUAL_CAST_SECONDS * fps).ceil() as u32 } else { 1 });
             let mut cast = Cast::new(out);
             job.animate(frames, |index, grid| {
                 go_on()?;
@@ -105,51 +103,17 @@ fn write(job: &mut Job<'_>, args: &Render, kind: Kind, out: &mut impl Write, is_
                 Ok(out.write_all(encoder.encode(grid).as_bytes())?)
             });
             // Leave the cursor under the picture.
-            writeln!(out, "\x1b[{}H", job.format.rows)?;
+            writeln!(out, "\x1b[{}H", job.format().rows)?;
             outcome?;
         }
         (Kind::Ansi, ..) => out.write_all(glyphray::to_ansi(&job.still()?).as_bytes())?,
         (Kind::Text, ..) => write!(out, "{}", job.still()?)?,
-        (Kind::Png, _, Some(size)) => {
-            let (scene, view) = job.subject.frame(job.options, 0, STILL_SAMPLES);
-            glyphray::write_png(out, &job.renderer.render_pixels(scene, &view, size.x, size.y)?)?;
-        }
+        (Kind::Png, _, Some(_)) => glyphray::write_png(out, &job.pixels()?)?,
         (Kind::Png, _, None) => {
             let (grid, cell_width) =
-                (job.still()?, (PAINTED_CELL_HEIGHT as f32 * job.format.cell_aspect).round() as u32);
+                (job.still()?, (PAINTED_CELL_HEIGHT as f32 * job.format().cell_aspect).round() as u32);
             glyphray::write_png(out, &job.renderer.paint(&grid, cell_width, PAINTED_CELL_HEIGHT)?)?;
         }
     }
     Ok(go_on()?)
-}
-
-/// Grids to render offscreen.
-pub struct Job<'a> {
-    pub renderer: Renderer,
-    pub subject: Subject,
-    pub options: &'a Options,
-    pub format: GridFormat,
-}
-
-impl Job<'_> {
-    fn still(&mut self) -> Result<Grid> {
-        let (scene, view) = self.subject.frame(self.options, 0, STILL_SAMPLES);
-        Ok(self.renderer.render(scene, &view, self.format)?)
-    }
-
-    /// Hands each frame to `take` while the GPU works on the next.
-    pub fn animate(&mut self, frames: u32, mut take: impl FnMut(u32, &Grid) -> Result) -> Result {
-        for index in 0..=frames {
-            if index < frames {
-                let (scene, view) = self.subject.frame(self.options, index, 1);
-                self.renderer.submit(scene, &view, self.format, None)?;
-            }
-            if index > 0
-                && let Some(grid) = self.renderer.receive()?
-            {
-                take(index - 1, &grid)?;
-            }
-        }
-        Ok(())
-    }
 }

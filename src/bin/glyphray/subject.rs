@@ -3,16 +3,18 @@
 use std::path::Path;
 
 use glyphray::{
-    Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Scene, Studio, View,
+    Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Screen, Studio, View,
 };
 
 use crate::args::Options;
 
-pub const SCENES: [(&str, &str); 4] = [
+pub const SCENES: [(&str, &str); 6] = [
     ("showcase", include_str!("../../../scenes/showcase.toml")),
     ("gallery", include_str!("../../../scenes/gallery.toml")),
     ("cornell", include_str!("../../../scenes/cornell.toml")),
     ("lights", include_str!("../../../scenes/lights.toml")),
+    ("turtles", include_str!("../../../scenes/turtles.toml")),
+    ("storm", include_str!("../../../scenes/storm.toml")),
 ];
 
 /// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
@@ -37,14 +39,13 @@ pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::Res
 }
 
 pub struct Subject {
-    level: Level,
+    pub level: Level,
     /// What the level asks for.
     studio: Studio,
     /// At time 0.
     pub camera: Camera,
     /// Degrees a second.
     pub orbit: f64,
-    scene: Scene,
 }
 
 impl Subject {
@@ -56,7 +57,6 @@ impl Subject {
             orbit: options.orbit.unwrap_or(level.orbit.into()),
             studio: level.studio,
             level,
-            scene: Scene::new(),
         };
         if !options.light.is_empty() {
             subject.relight(options);
@@ -91,20 +91,16 @@ impl Subject {
         self.level.is_animated()
     }
 
-    pub fn scene(&mut self, camera: Camera, time: f64) -> &Scene {
-        self.scene.clear();
-        self.level.add_to(&mut self.scene, camera, time);
-        &self.scene
+    /// Where the orbit has taken the camera.
+    pub fn camera_at(&self, time: f64) -> Camera {
+        self.camera.orbited((self.orbit * time % 360.0) as f32)
     }
 
-    /// What frame `index` of a recording shows.
-    pub fn frame(&mut self, options: &Options, index: u32, usual_samples: u32) -> (&Scene, View) {
-        let time = options.time + f64::from(index) / options.fps();
-        let camera = self.camera.orbited((self.orbit * time % 360.0) as f32);
+    pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
         let view = View::new(camera)
             .with_show(options.show.unwrap_or_default())
             .with_samples(options.samples.unwrap_or(usual_samples));
-        (self.scene(camera, time), view)
+        self.level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
     }
 }
 

@@ -1,10 +1,12 @@
 //! TOML values that know where they are in their file, so that every fault gets a caret.
 
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use toml::de::{DeTable, DeValue};
 
 use crate::formats::LoadError;
@@ -92,6 +94,31 @@ impl<'a> Field<'a> {
         let integer =
             self.value.as_integer().and_then(|integer| i64::from_str_radix(integer.as_str(), integer.radix()).ok());
         integer.ok_or_else(|| self.expected("a whole number"))
+    }
+
+    pub fn integer_in(self, least: i32, most: i32) -> Result<i32> {
+        let within = self.integer().ok().filter(|integer| (least.into()..=most.into()).contains(integer));
+        within
+            .map(|integer| integer as i32)
+            .ok_or_else(|| self.expected(&format!("a whole number from {least} to {most}")))
+    }
+
+    pub fn count(self, least: u32, most: u32) -> Result<u32> {
+        self.integer_in(least as i32, most as i32).map(|count| count as u32)
+    }
+
+    /// Two whole numbers, across and down.
+    pub fn pixels(self, least: i32, most: i32) -> Result<IVec2> {
+        let pair = self.list().ok().and_then(|items| <[_; 2]>::try_from(items).ok());
+        let [across, down] = pair.ok_or_else(|| self.expected("two whole numbers, across and down"))?;
+        Ok(IVec2::new(across.integer_in(least, most)?, down.integer_in(least, most)?))
+    }
+
+    /// The entry that this text names. `kind` says what they are.
+    pub fn lookup<'m, T>(&self, kind: &str, entries: &'m BTreeMap<impl Borrow<str> + Ord, T>) -> Result<&'m T> {
+        let name = self.text()?;
+        let advice = || suggestion(name, entries.keys().map(Borrow::borrow));
+        entries.get(name).ok_or_else(|| self.error(format_args!("unknown {kind} {}; {}", quoted(name), advice())))
     }
 
     pub fn number(self) -> Result<f32> {
@@ -200,6 +227,11 @@ impl<'a> Field<'a> {
 
     /// A table that has no keys but those `valid`.
     pub fn table(&self, valid: &[&str]) -> Result<Table<'a>> {
+        self.table_of("key", valid)
+    }
+
+    /// As [`Self::table`], where `kind` says what the keys are.
+    pub fn table_of(&self, kind: &str, valid: &[&str]) -> Result<Table<'a>> {
         if !self.value.is_table() && !self.value.is_array() {
             return Err(self.expected(&format!("a table, such as `{{ {} = ... }}`", valid[0])));
         }
@@ -216,7 +248,7 @@ impl<'a> Field<'a> {
         } else {
             suggestion(name, valid.iter().copied())
         };
-        let cause = format_args!("unknown key {}; {advice}", quoted(name));
+        let cause = format_args!("unknown {kind} {}; {advice}", quoted(name));
         Err(self.source.error(key.span(), cause))
     }
 }
@@ -237,6 +269,13 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// The entries of the table under `key`, which are of the user's naming, in the order of the file.
+    pub fn named(&self, key: &str) -> Result<Vec<Field<'a>>> {
+        let mut fields: Vec<_> = self.get(key, |field| field.open_table())?.iter().flat_map(Table::fields).collect();
+        fields.sort_by_key(|field| field.span.start);
+        Ok(fields)
+    }
+
     pub fn field(&self, key: &str) -> Option<Field<'a>> {
         self.fields().find(|field| field.key == key)
     }
@@ -247,6 +286,13 @@ impl<'a> Table<'a> {
 
     pub fn require<T>(&self, key: &str, read: impl FnOnce(Field<'a>) -> Result<T>) -> Result<T> {
         self.get(key, read)?.ok_or_else(|| self.whole.error(format_args!("{} needs `{key}`", quoted(self.whole.key))))
+    }
+
+    /// The tables of several kinds, in the order of the file.
+    pub fn each_of(&self, kinds: &[&str]) -> Result<Vec<Field<'a>>> {
+        let mut fields = kinds.iter().map(|kind| self.each(kind)).collect::<Result<Vec<_>>>()?.concat();
+        fields.sort_by_key(|field| field.span.start);
+        Ok(fields)
     }
 
     /// The tables written `[[key]]`. A lone `[key]` counts as one.

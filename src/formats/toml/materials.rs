@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{Affine2, Vec2};
 
-use super::fields::{Field, Result, Table, suggestion};
+use super::fields::{Field, Result, Table};
 use crate::formats::error::quoted;
 use crate::formats::files::{Files, locate};
 use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
@@ -17,7 +17,7 @@ pub(super) struct Materials<'a>(BTreeMap<&'a str, Material>);
 
 impl<'a> Materials<'a> {
     pub fn read(top: &Table<'a>, files: &mut Files) -> Result<Self> {
-        let named = top.get("materials", |field| field.open_table())?.into_iter().flat_map(|table| table.fields());
+        let named = top.named("materials")?.into_iter();
         named.map(|field| Ok((field.key, read_material(&field, files)?))).collect::<Result<_>>().map(Self)
     }
 
@@ -26,11 +26,7 @@ impl<'a> Materials<'a> {
         if field.value.is_table() {
             return read_material(field, files);
         }
-        let name = field.text()?;
-        let unknown = || {
-            field.error(format_args!("unknown material {}; {}", quoted(name), suggestion(name, self.0.keys().copied())))
-        };
-        self.0.get(name).cloned().ok_or_else(unknown)
+        field.lookup("material", &self.0).cloned()
     }
 }
 

@@ -1,12 +1,15 @@
 //! glyphray's own levels. `docs/levels.md` describes them.
 
+mod artworks;
 mod entities;
 mod environment;
 mod fields;
+mod figures;
 mod lights;
 mod materials;
 mod objects;
 mod placing;
+mod sheet;
 
 use std::path::Path;
 
@@ -22,7 +25,7 @@ const FORMAT: i64 = 1;
 const LARGEST_LEVEL: usize = 64 << 20;
 
 const SETTINGS: [&str; 4] = ["format", "up", "exposure", "fog"];
-const TABLES: [&str; 7] = ["camera", "sky", "ambient", "materials", "light", "sun", "entity"];
+const TABLES: [&str; 8] = ["camera", "canvas", "sky", "ambient", "materials", "light", "sun", "entity"];
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
     if text.len() > LARGEST_LEVEL {
@@ -34,7 +37,7 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
     let whole = Field { source, key: "level", value: &DeValue::Table(parsed.into_inner()), span: 0..0 };
     // A later format has keys that this one lacks, so the version is the first thing to check.
     whole.open_table()?.get("format", check_format)?;
-    let top = whole.table(&[&SETTINGS[..], &TABLES, &objects::KINDS].concat())?;
+    let top = whole.table(&[&SETTINGS[..], &TABLES, &objects::KINDS, &sheet::TABLES, &artworks::KINDS].concat())?;
     if top.field("format").is_none() {
         return Err(whole.error(format_args!("a level starts with `format = {FORMAT}`")));
     }
@@ -46,6 +49,9 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
     let materials = Materials::read(&top, files)?;
     objects::add(&top, &materials, &mut level, files)?;
     lights::add(&top, &mut level)?;
+    level.sheet = sheet::read(&top)?;
+    read_canvas(&top, &mut level)?;
+    artworks::add(&top, &mut level)?;
     level.entities = top.each("entity")?.iter().map(entities::read).collect::<Result<_>>()?;
     if top.field("ambient").is_none() {
         level.studio = Studio::Lights;
@@ -57,6 +63,18 @@ fn check_format(field: Field<'_>) -> Result<()> {
     match field.integer()? {
         FORMAT => Ok(()),
         other => Err(field.error(format_args!("this glyphray reads format {FORMAT}, not {other}"))),
+    }
+}
+
+fn read_canvas(top: &Table<'_>, level: &mut Level) -> Result<()> {
+    let Some(table) = top.get("canvas", |field| field.table(&["size", "background"]))? else { return Ok(()) };
+    level.canvas = table.get("size", |field| field.pixels(1, 8192))?.map(|size| size.as_uvec2());
+    level.background = table.get("background", Field::color)?;
+    match table.field("background") {
+        Some(field) if level.objects().len() > 0 => {
+            Err(field.error("a `background` makes the level flat, and would hide its objects"))
+        }
+        _ => Ok(()),
     }
 }
 

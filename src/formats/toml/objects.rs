@@ -30,10 +30,8 @@ fn own_keys(kind: &str) -> &'static [&'static str] {
 
 /// Adds the objects in the order of the file.
 pub(super) fn add(top: &Table<'_>, materials: &Materials<'_>, level: &mut Level, files: &mut Files) -> Result<()> {
-    let mut fields = KINDS.iter().map(|kind| top.each(kind)).collect::<Result<Vec<_>>>()?.concat();
-    fields.sort_by_key(|field| field.span.start);
     let mut models = HashMap::new();
-    for field in fields {
+    for field in top.each_of(&KINDS)? {
         let table = field.table(&[&placing::KEYS[..], own_keys(field.key), &KEYS].concat())?;
         let parts = match field.key {
             "model" => table.require("file", |file| model_parts(&file, level.up(), &mut models, files))?,

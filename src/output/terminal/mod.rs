@@ -146,6 +146,14 @@ impl Terminal {
         }
     }
 
+    /// Gives the screen back. If `events` has a signal to end, whoever sent it should see that it ended us.
+    pub(crate) fn close_for(self, events: &[Event]) -> io::Result<()> {
+        drop(self);
+        let signal =
+            events.iter().find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None });
+        signal.map_or(Ok(()), signal_hook::low_level::emulate_default_handler)
+    }
+
     fn suspend(&mut self) -> io::Result<Event> {
         let mut screen = lock(&self.screen);
         screen.give_back(Some(&self.reader));

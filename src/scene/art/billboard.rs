@@ -90,6 +90,11 @@ impl Billboard {
         self.sprite.size().as_vec2() * self.pixel_size
     }
 
+    /// Whether the billboard changes with time. A flame's light flickers even when its frame is held.
+    pub(crate) fn is_animated(&self) -> bool {
+        self.sprite.is_animated() || matches!(self.sprite.art, Art::Flame(_))
+    }
+
     fn middle(&self) -> Vec3 {
         if self.is_upright { self.foot + Vec3::Y * (self.size().y / 2.0) } else { self.foot }
     }

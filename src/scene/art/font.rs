@@ -7,8 +7,8 @@ use spleen_font::{FONT_5X8, PSF2Font};
 
 use super::{Pose, Stencil};
 
-/// A stencil for each character. It starts as Spleen, 5 x 8 pixels, whose ink is the role `#`.
-/// Clones are cheap.
+/// A stencil for each character. It starts as Spleen, 5 x 8 pixels, with a wider m and w. Its ink is
+/// the role `#`. Clones are cheap.
 ///
 /// ```
 /// use glyphray::{Color, Font, Sprite, Stencil};
@@ -20,6 +20,14 @@ use super::{Pose, Stencil};
 #[derive(Clone)]
 pub struct Font(Arc<HashMap<char, Stencil>>);
 
+/// In four columns, Spleen's own all look like an H.
+const WIDE: [(char, [&str; 8]); 4] = [
+    ('m', ["......", "......", "####..", "#.#.#.", "#.#.#.", "#.#.#.", "#.#.#.", "......"]),
+    ('w', ["......", "......", "#...#.", "#...#.", "#.#.#.", "#.#.#.", ".#.#..", "......"]),
+    ('M', ["......", "#...#.", "##.##.", "#.#.#.", "#...#.", "#...#.", "#...#.", "......"]),
+    ('W', ["......", "#...#.", "#...#.", "#...#.", "#.#.#.", "##.##.", "#...#.", "......"]),
+];
+
 static SPLEEN: LazyLock<Font> = LazyLock::new(|| {
     let mut font = PSF2Font::new(FONT_5X8).expect("the font is built in");
     let glyph = |character: char| {
@@ -27,7 +35,8 @@ static SPLEEN: LazyLock<Font> = LazyLock::new(|| {
         let rows = rows.map(|row| row.map(|is_inked| if is_inked { '#' } else { '.' }).collect::<String>());
         Some((character, Stencil::new(rows).ok()?))
     };
-    Font(Arc::new((' '..='~').filter_map(glyph).collect()))
+    let wide = WIDE.map(|(letter, rows)| (letter, Stencil::new(rows).expect("the rows are even")));
+    Font(Arc::new((' '..='~').filter_map(glyph).chain(wide).collect()))
 });
 
 impl Font {

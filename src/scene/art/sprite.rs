@@ -31,9 +31,9 @@ pub struct Sprite {
     pub(crate) layer: i32,
     pub(crate) hue: f32,
     pub(crate) opacity: f32,
-    place: IVec2,
+    pub(crate) place: IVec2,
     /// The point of the sprite that is at `place`, in halves of its size.
-    anchor: IVec2,
+    anchor: UVec2,
     clock: Option<Clock>,
     states: Vec<(State, f32)>,
 }
@@ -145,7 +145,7 @@ impl Sprite {
             hue: 0.0,
             opacity: 1.0,
             place: IVec2::ZERO,
-            anchor: IVec2::ZERO,
+            anchor: UVec2::ZERO,
             clock: None,
             states: Vec::new(),
         }
@@ -154,19 +154,19 @@ impl Sprite {
     /// Puts the top left corner here.
     #[must_use]
     pub fn at(self, place: IVec2) -> Self {
-        Self { place, anchor: IVec2::ZERO, ..self }
+        Self { place, anchor: UVec2::ZERO, ..self }
     }
 
     /// Puts the middle here.
     #[must_use]
     pub fn centered_at(self, place: IVec2) -> Self {
-        Self { place, anchor: IVec2::ONE, ..self }
+        Self { place, anchor: UVec2::ONE, ..self }
     }
 
     /// Puts the middle of the bottom edge here.
     #[must_use]
     pub fn standing_at(self, place: IVec2) -> Self {
-        Self { place, anchor: IVec2::new(1, 2), ..self }
+        Self { place, anchor: UVec2::new(1, 2), ..self }
     }
 
     /// Moves the sprite from where it is.
@@ -241,9 +241,11 @@ impl Sprite {
         self.art_size.saturating_mul(UVec2::splat(self.scale))
     }
 
-    /// The top left. It is a whole number of art pixels from the place, so that sprites of one scale line up.
-    pub(crate) fn corner(&self) -> I64Vec2 {
-        self.place.as_i64vec2() - self.art_size.as_i64vec2() * self.anchor.as_i64vec2() / 2 * i64::from(self.scale)
+    /// The top left corner, in canvas pixels.
+    pub fn corner(&self) -> IVec2 {
+        // A whole number of art pixels from the place, so that sprites of one scale line up.
+        let art_pixels = self.art_size.saturating_mul(self.anchor) / 2;
+        self.place.saturating_sub_unsigned(art_pixels.saturating_mul(UVec2::splat(self.scale)))
     }
 
     /// The number of frames, and the seconds that each lasts.

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use glam::{IVec2, UVec2, Vec3, ivec2, uvec2};
+use glam::{IVec2, UVec2, Vec3, ivec2, uvec2, vec2};
 
 use super::{Art, Billboard, Ink, Palette, Sprite, Stencil};
 use crate::scene::{Color, Light, Scene};
@@ -19,9 +19,9 @@ use crate::scene::{Color, Light, Scene};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Storm {
-    pub(crate) since_strike: f64,
-    pub(crate) seed: u32,
-    pub(crate) gathering: f32,
+    since_strike: f64,
+    seed: u32,
+    gathering: f32,
     height: u32,
     least_push: f32,
     layers: [i32; 2],
@@ -39,6 +39,7 @@ const HALO: u32 = 3;
 static CLOUD: LazyLock<Palette> = LazyLock::new(|| Palette::of(&[('l', 0xaab2c8), ('m', 0x646c88), ('d', 0x383c54)]));
 static BOLT: LazyLock<Palette> =
     LazyLock::new(|| Palette::of(&[('h', 0x8cb8ff), ('l', 0xcfe4ff), ('w', 0xffffff)]).with_opacity('h', 0.4));
+static SOLID_BOLT: LazyLock<Palette> = LazyLock::new(|| BOLT.clone().with_color('h', Color::hex(0x7ea6f0)));
 static SOOT: LazyLock<(Stencil, Palette)> = LazyLock::new(|| {
     let rows = ["..a..aa.a...a.", "a.aabbbbbaa...", ".aabbbbbbbbaaa", "aa.abbbbbbaa..", "..a..aaa.a..a."];
     let palette = Palette::of(&[('a', 0x2c221c), ('b', 0x16110f)]).with_opacity('a', 0.6);
@@ -88,7 +89,9 @@ impl Storm {
     /// Adds the storm as flat sprites. The bolt ends on the pixel `target`, and the flash covers the whole picture.
     pub fn add_flat(&self, scene: &mut Scene, target: IVec2) {
         let [ground, air] = self.layers;
-        for sprite in self.on_ground() {
+        let shadow =
+            self.cover().map(|cover| Sprite::ellipse(uvec2(31, 11), Color::hex(0x0a0c1c)).with_opacity(0.45 * cover));
+        for sprite in [shadow, self.ring(0.4), self.scorch()].into_iter().flatten() {
             scene.add_sprite(sprite.centered_at(target).with_layer(ground));
         }
         for (sprite, height) in self.bolt().into_iter().chain(self.cloud()) {
@@ -103,13 +106,14 @@ impl Storm {
     /// Adds the storm to the traced world, with art pixels `pixel_size` across. The bolt lights the scene.
     pub fn add_to_world(&self, scene: &mut Scene, target: Vec3, pixel_size: f32) {
         let above = |pixels: f32| target + Vec3::Y * pixels * pixel_size;
-        for (layer, mut sprite) in (1..).zip(self.on_ground()) {
-            // Here perspective does the flattening.
-            if matches!(sprite.art, Art::Ring { .. }) {
-                sprite.art_size.y = sprite.art_size.x;
+        // Billboards cannot blend, so the shadow and the halo are solid colours that stand for the blends.
+        let shadow =
+            self.cover().map(|cover| Sprite::ellipse(UVec2::splat(31), Color::hex(0x30343e)).with_opacity(cover));
+        for (layer, sprite, is_lit) in [(1, shadow, true), (2, self.ring(1.0), false), (3, self.scorch(), true)] {
+            if let Some(sprite) = sprite {
+                let lying = Billboard::new(sprite.with_layer(layer), target, pixel_size).lying();
+                scene.add_billboard(lying.with_lighting(is_lit));
             }
-            let lying = Billboard::new(sprite.with_layer(layer), target, pixel_size).lying();
-            scene.add_billboard(lying.with_lighting(false));
         }
         if let Some((cloud, height)) = self.cloud() {
             scene.add_billboard(
@@ -119,9 +123,29 @@ impl Storm {
         if let (Some((bolt, height)), Some(left)) = (self.bolt(), self.left_of(BOLT_SECONDS)) {
             let (length, flash) = (self.height as f32 * pixel_size, self.left_of(FLASH_SECONDS).unwrap_or(0.0));
             let light = Light::point(Vec3::ZERO, Color::hex(0xc4d8ff), length * length * (left + 3.0 * flash));
-            let bolt = Billboard::new(bolt, above(height as f32), pixel_size).with_lighting(false).with_shadows(false);
+            let bolt = Billboard::new(bolt.with_palette(&SOLID_BOLT), above(height as f32), pixel_size)
+                .with_lighting(false)
+                .with_shadows(false);
             scene.add_billboard(bolt.with_light(Some(light.with_radius(length / 4.0))));
         }
+    }
+
+    /// Of storms that strike `every` so many seconds, this one and those before and after, those that show at `time`.
+    pub(crate) fn recurring(self, time: f64, every: f32) -> impl Iterator<Item = Self> {
+        const MOST_AT_ONCE: usize = 64;
+        let (since, every) = (self.since_strike + time, f64::from(every));
+        let first = ((since - f64::from(Self::AFTERMATH)) / every).floor() as i64;
+        let nth = move |count: i64| Self {
+            since_strike: since - count as f64 * every,
+            seed: self.seed.wrapping_add(count as u32),
+            ..self
+        };
+        (first..=i64::MAX).take(MOST_AT_ONCE).map(nth).take_while(|storm| storm.gathered().is_some())
+    }
+
+    /// The width and the height above its target, in art pixels.
+    pub(crate) fn size(&self) -> UVec2 {
+        CLOUD_SIZE + uvec2(0, self.height)
     }
 
     /// How far the storm has gathered, from 0 to 1, if it has begun to.
@@ -141,18 +165,17 @@ impl Storm {
         if self.since_strike < 0.0 { self.gathered() } else { self.left_of(CLEARING_SECONDS) }
     }
 
-    /// From the bottom up, each to be centred on the target.
-    fn on_ground(&self) -> Vec<Sprite> {
-        let shadow =
-            self.cover().map(|cover| Sprite::ellipse(uvec2(31, 11), Color::hex(0x0a0c1c)).with_opacity(0.45 * cover));
-        let ring = self.gathered().filter(|_| self.since_strike < 0.0).map(|gathered| {
-            let closed = (PULSES * gathered * gathered).fract();
-            let radius = (12.0 - 9.0 * closed) as u32;
-            let ring = Sprite::ring(uvec2(radius, radius * 2 / 5 + 1) * 2 + 1, 1, Color::hex(0xffe678));
-            ring.with_opacity((0.35 + 0.65 * closed) * (4.0 * gathered).min(1.0))
-        });
-        let scorch = self.left_of(Self::AFTERMATH).map(|left| Sprite::new(&SOOT.0, &SOOT.1).with_opacity(2.0 * left));
-        [shadow, ring, scorch].into_iter().flatten().collect()
+    /// `flatness` is its height over its width.
+    fn ring(&self, flatness: f32) -> Option<Sprite> {
+        let gathered = self.gathered().filter(|_| self.since_strike < 0.0)?;
+        let closed = (PULSES * gathered * gathered).fract();
+        let radii = (vec2(1.0, flatness) * (12.0 - 9.0 * closed)).round().as_uvec2();
+        let ring = Sprite::ring(radii * 2 + 1, 1, Color::hex(0xffe678));
+        Some(ring.with_opacity((0.5 + closed) * (4.0 * gathered).min(1.0)))
+    }
+
+    fn scorch(&self) -> Option<Sprite> {
+        self.left_of(Self::AFTERMATH).map(|left| Sprite::new(&SOOT.0, &SOOT.1).with_opacity(2.0 * left))
     }
 
     /// The cloud, and the height of its bottom edge.

@@ -13,6 +13,8 @@ use glyphray::{LoadError, Loaded};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
+pub type Reloads = Receiver<Result<Loaded, LoadError>>;
+
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
@@ -24,7 +26,7 @@ fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
 }
 
 /// Loads `input` again, on another thread, each time that the files it needs have changed and settled.
-pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Receiver<Result<Loaded, LoadError>> {
+pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Reloads {
     let (sender, receiver) = channel();
     let mut loaded = stamps(&files);
     thread::spawn(move || {

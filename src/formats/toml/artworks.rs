@@ -1,0 +1,205 @@
+//! `[[sprite]]`, `[[flame]]` and `[[storm]]`: on the canvas where `at` has two numbers, and in the world with three.
+
+use glam::Vec3;
+
+use super::fields::{Field, Result, Table};
+use super::placing::{self, Placement, is_on_canvas, placements};
+use super::sheet;
+use crate::level::{Artwork, Level, Sheet};
+use crate::scene::{Art, Billboard, Color, Flame, Pose, Sprite, Stencil, Storm};
+
+pub(super) const KINDS: [&str; 3] = ["sprite", "flame", "storm"];
+
+const SOURCES: [&str; 5] = ["stencil", "figure", "text", "rectangle", "ellipse"];
+const LOOKS: [&str; 9] = ["palette", "hue", "state", "tint", "opacity", "flip", "scale", "layer", "frame"];
+const ONLY_IN_WORLD: [&str; 6] = ["pixel", "lit", "shadows", "lying", "intensity", "range"];
+const USUAL_PIXEL_SIZE: f32 = 0.1;
+const LONGEST_TEXT: usize = 10_000;
+const MOST_STATES: usize = 8;
+const MOST_PARTS: usize = 1_000_000;
+
+fn own_keys(kind: &str) -> Vec<&'static str> {
+    match kind {
+        "sprite" => [&SOURCES[..], &["pose", "color", "phase"], &LOOKS, &ONLY_IN_WORLD[..4]].concat(),
+        "flame" => [&["strength", "size", "frames", "frame_time"], &LOOKS[..], &ONLY_IN_WORLD].concat(),
+        _ => vec!["strike", "every", "gathering", "height", "push", "seed", "layers", "pixel"],
+    }
+}
+
+/// Adds the artworks in the order of the file.
+pub(super) fn add(top: &Table<'_>, level: &mut Level) -> Result<()> {
+    let mut parts = 0;
+    for field in top.each_of(&KINDS)? {
+        let table = field.table(&[&placing::KEYS[..], &own_keys(field.key)].concat())?;
+        let at = table.require("at", Ok)?;
+        if !matches!(at.list().map(|numbers| numbers.len()), Ok(2 | 3)) {
+            return Err(at.expected("[across, down] on the canvas, or [x, y, z] in the world"));
+        }
+        let pixel_size = match (is_on_canvas(&table), ONLY_IN_WORLD.iter().find_map(|key| table.field(key))) {
+            (true, Some(key)) => return Err(key.error(format_args!("`{}` needs an `at` of three numbers", key.key))),
+            (true, None) => None,
+            _ if level.background.is_some() => {
+                return Err(at.expected("two numbers: the canvas has a `background`, so the level is flat"));
+            }
+            _ => Some(table.get("pixel", Field::positive)?.unwrap_or(USUAL_PIXEL_SIZE)),
+        };
+        let copies = placements(&table, level, 1, usize::from(field.key == "flame" && pixel_size.is_some()))?;
+        let artworks = match field.key {
+            "storm" => read_storms(&table, &copies, pixel_size)?,
+            _ => read_sprites(&table, &level.sheet, &copies, pixel_size)?,
+        };
+        parts += artworks.first().map_or(0, part_count) * copies.len();
+        if parts > MOST_PARTS {
+            return Err(field.error(format_args!("the level's pixel art is over the limit of {MOST_PARTS} parts")));
+        }
+        for (artwork, copy) in artworks.into_iter().zip(&copies) {
+            level.add_artwork(artwork, &copy.motions);
+        }
+    }
+    Ok(())
+}
+
+/// What an artwork counts as toward the limit. A storm's flash covers everything.
+fn part_count(artwork: &Artwork) -> usize {
+    match artwork {
+        Artwork::Sprite(sprite) | Artwork::Billboard(Billboard { sprite, .. }) => match &sprite.art {
+            Art::Pose(pose) => (0..pose.frame_count()).map(|frame| pose.parts(frame).len()).max().unwrap_or(0),
+            _ => 1,
+        },
+        Artwork::Storm { .. } => 1000,
+    }
+}
+
+fn read_storms(table: &Table<'_>, copies: &[Placement], pixel_size: Option<f32>) -> Result<Vec<Artwork>> {
+    let seconds = |key, usual| {
+        Ok(table.get(key, |field| field.number_that("from 0.5 to 1e6", |n| (0.5..=1e6).contains(&n)))?.unwrap_or(usual))
+    };
+    let (gathering, every) = (seconds("gathering", 3.0)?, seconds("every", 12.0)?);
+    let strike = table.get("strike", Field::number)?.unwrap_or(gathering);
+    let seed = table.get("seed", |field| field.count(0, i32::MAX as u32))?.unwrap_or(0);
+    let height = table.get("height", |field| field.count(12, Stencil::MAX_SIDE))?;
+    let push = table.get("push", Field::not_negative)?;
+    let layers = table.get("layers", |field| field.pixels(i32::MIN, i32::MAX))?;
+    let artwork = |(index, copy): (u32, &Placement)| {
+        let mut storm = Storm::new((copy.phase * every - strike).into()).with_gathering(gathering);
+        storm = height.into_iter().fold(storm.with_seed(seed + 1000 * index), Storm::with_height);
+        storm = push.into_iter().fold(storm, Storm::with_push);
+        storm = layers.into_iter().fold(storm, |storm, layers| storm.with_layers(layers.x, layers.y));
+        Artwork::Storm { storm, every, target: copy.transform.translation.into(), pixel_size }
+    };
+    Ok((0..).zip(copies).map(artwork).collect())
+}
+
+fn read_sprites(
+    table: &Table<'_>,
+    sheet: &Sheet,
+    copies: &[Placement],
+    pixel_size: Option<f32>,
+) -> Result<Vec<Artwork>> {
+    let is_flame = table.whole.key == "flame";
+    let (sprite, pose) = if is_flame { (read_flame(table)?, None) } else { read_source(table, sheet)? };
+    let sprite = with_looks(sprite, table, sheet)?;
+    let phase = table.get("phase", Field::number)?.unwrap_or(0.0);
+    let artwork = |copy: &Placement| {
+        let mut sprite = sprite.clone().with_hue(sprite.hue + copy.hue);
+        if let Some(pose) = pose.filter(|_| table.field("frame").is_none()) {
+            sprite = sprite.started_at((-(phase + copy.phase) * pose.frame_time() * pose.frame_count() as f32).into());
+        }
+        let place = Vec3::from(copy.transform.translation);
+        let on_canvas = place.truncate().round().as_ivec2();
+        Ok(match pixel_size {
+            Some(pixel_size) => Artwork::Billboard(in_world(Billboard::new(sprite, place, pixel_size), table)?),
+            None if is_flame => Artwork::Sprite(sprite.standing_at(on_canvas)),
+            None => Artwork::Sprite(sprite.at(on_canvas)),
+        })
+    };
+    copies.iter().map(artwork).collect()
+}
+
+fn read_flame(table: &Table<'_>) -> Result<Sprite> {
+    let mut flame = Flame::new(table.get("strength", Field::share)?.unwrap_or(1.0));
+    if let Some(size) = table.field("size") {
+        if table.field("strength").is_some() {
+            return Err(size.error("give `size` or `strength`, not both"));
+        }
+        flame = flame.with_size(size.pixels(1, Stencil::MAX_SIDE as i32)?.as_uvec2());
+    }
+    let frames = table.get("frames", |field| field.count(1, 1000))?.unwrap_or(flame.frames);
+    Ok(Sprite::flame(flame.with_frames(frames, table.get("frame_time", Field::positive)?.unwrap_or(flame.frame_time))))
+}
+
+/// What a `[[sprite]]` draws, and its pose if it is a figure.
+fn read_source<'s>(table: &Table<'_>, sheet: &'s Sheet) -> Result<(Sprite, Option<&'s Pose>)> {
+    let sources: Vec<_> = SOURCES.iter().filter_map(|key| table.field(key)).collect();
+    let [source] = &sources[..] else {
+        let at_fault = sources.get(1).unwrap_or(&table.whole);
+        return Err(
+            at_fault.error("a sprite needs exactly one of `stencil`, `figure`, `text`, `rectangle` and `ellipse`")
+        );
+    };
+    let has_roles = matches!(source.key, "stencil" | "figure");
+    if let Some(pose) = table.field("pose").filter(|_| source.key != "figure") {
+        return Err(pose.error("only a `figure` has a `pose`"));
+    }
+    if let Some(color) = table.field("color").filter(|_| has_roles || table.field("palette").is_some()) {
+        return Err(color.error("`color` is for text and shapes that have no `palette`"));
+    }
+    let color = table.get("color", Field::color)?.unwrap_or(Color::WHITE);
+    let palette = || table.require("palette", |field| sheet::palette(&field, &sheet.palettes));
+    let size = || Ok(source.clone().pixels(1, Sprite::MAX_SIDE as i32)?.as_uvec2());
+    Ok(match source.key {
+        "stencil" => (Sprite::new(&sheet::stencil(source, &sheet.stencils)?, &palette()?), None),
+        "figure" => {
+            let poses = source.lookup("figure", &sheet.figures)?;
+            let only = poses.values().next().filter(|_| poses.len() == 1 && table.field("pose").is_none());
+            let pose = only.map_or_else(|| table.require("pose", |field| field.lookup("pose", poses)), Ok)?;
+            (Sprite::posed(pose, &palette()?), Some(pose))
+        }
+        "text" if source.text()?.len() > LONGEST_TEXT => {
+            return Err(source.error(format_args!("the text is over the limit of {LONGEST_TEXT} bytes")));
+        }
+        "text" => (Sprite::text(source.text()?, &sheet.font, color), None),
+        "rectangle" => (Sprite::rectangle(size()?, color), None),
+        _ => (Sprite::ellipse(size()?, color), None),
+    })
+}
+
+fn with_looks(mut sprite: Sprite, table: &Table<'_>, sheet: &Sheet) -> Result<Sprite> {
+    if let Some(palette) = table.get("palette", |field| sheet::palette(&field, &sheet.palettes))? {
+        sprite = sprite.with_palette(&palette);
+    }
+    let states = table.get("state", |field| Ok(field.list().unwrap_or(vec![field])))?.unwrap_or_default();
+    if let Some(surplus) = states.get(MOST_STATES) {
+        return Err(surplus.error(format_args!("a sprite may have up to {MOST_STATES} states")));
+    }
+    for state in &states {
+        sprite = sprite.with_state(sheet::state(state, &sheet.states)?, 1.0);
+    }
+    if let Some((color, amount)) = table.get("tint", sheet::read_tint)? {
+        sprite = sprite.with_tint(color, amount);
+    }
+    let flips = [("across", (true, false)), ("down", (false, true)), ("both", (true, true))];
+    let (across, down) = table.get("flip", |field| field.choice(&flips))?.unwrap_or_default();
+    let hue = table.get("hue", |field| field.number_that("from 0 to 1, in turns", |hue| (0.0..=1.0).contains(&hue)))?;
+    sprite = table.get("frame", |field| field.count(0, i32::MAX as u32))?.into_iter().fold(sprite, Sprite::with_frame);
+    Ok(sprite
+        .with_flip(across, down)
+        .with_hue(hue.unwrap_or(0.0))
+        .with_opacity(table.get("opacity", Field::share)?.unwrap_or(1.0))
+        .with_scale(table.get("scale", |field| field.count(1, Sprite::MAX_SCALE))?.unwrap_or(1))
+        .with_layer(table.get("layer", |field| field.integer_in(i32::MIN, i32::MAX))?.unwrap_or(0)))
+}
+
+fn in_world(mut billboard: Billboard, table: &Table<'_>) -> Result<Billboard> {
+    billboard = table.get("lit", Field::flag)?.into_iter().fold(billboard, Billboard::with_lighting);
+    billboard = table.get("shadows", Field::flag)?.into_iter().fold(billboard, Billboard::with_shadows);
+    if table.get("lying", Field::flag)? == Some(true) {
+        billboard = billboard.lying();
+    }
+    let Some(mut light) = billboard.light else { return Ok(billboard) };
+    if let Some(intensity) = table.get("intensity", Field::not_negative)? {
+        light.power = Color(light.power.0 / light.power.0.max_element().max(f32::MIN_POSITIVE) * intensity);
+    }
+    light.range = table.get("range", Field::positive)?.or(light.range);
+    Ok(billboard.with_light(Some(light).filter(|light| light.power != Color::BLACK)))
+}

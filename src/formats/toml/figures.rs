@@ -1,0 +1,90 @@
+//! `[figures.NAME]`: parts, and the poses that arrange them.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+use toml::de::DeValue;
+
+use super::fields::{Field, Result, Table};
+use super::sheet::stencil;
+use crate::scene::{Pose, Stencil};
+
+const MOST_PARTS: usize = 64;
+/// How far a part may be from its figure's corner, and be moved from there.
+const REACH: i32 = Stencil::MAX_SIDE as i32;
+
+struct Part<'a> {
+    name: &'a str,
+    at: IVec2,
+    /// The first of its rows.
+    usual: Stencil,
+    is_hidden: bool,
+    choices: BTreeMap<&'a str, Stencil>,
+}
+
+/// A figure's poses. If it lists none, it has one called `rest`.
+pub(super) fn read(field: &Field<'_>, stencils: &BTreeMap<String, Stencil>) -> Result<BTreeMap<String, Pose>> {
+    let table = field.table(&["parts", "poses", "size"])?;
+    let parts = table.named("parts")?;
+    if !(1..=MOST_PARTS).contains(&parts.len()) {
+        return Err(field.error(format_args!("a figure needs from 1 to {MOST_PARTS} `parts`")));
+    }
+    let parts = parts.iter().map(|part| read_part(part, stencils)).collect::<Result<Vec<_>>>()?;
+    let corners = parts.iter().filter(|part| !part.is_hidden).map(|part| part.at + part.usual.size().as_ivec2());
+    let size = table.get("size", |field| field.pixels(1, REACH))?.unwrap_or(corners.fold(IVec2::ONE, IVec2::max));
+
+    let mut poses = BTreeMap::new();
+    for field in table.named("poses")? {
+        let table = field.table(&["frames", "frame_time"])?;
+        let mut pose = Pose::new(size.as_uvec2(), table.get("frame_time", Field::positive)?.unwrap_or(0.15));
+        for frame in table.require("frames", |field| field.list())? {
+            pose = pose.with_frame(arrange(&parts, Some(&frame))?);
+        }
+        if pose.frame_count() == 0 {
+            return Err(field.error("a pose needs at least one frame; `{}` is the figure at rest"));
+        }
+        poses.insert(field.key.to_owned(), pose);
+    }
+    if poses.is_empty() {
+        poses.insert("rest".to_owned(), Pose::new(size.as_uvec2(), 1.0).with_frame(arrange(&parts, None)?));
+    }
+    Ok(poses)
+}
+
+fn read_part<'a>(field: &Field<'a>, stencils: &BTreeMap<String, Stencil>) -> Result<Part<'a>> {
+    let table = field.table(&["rows", "at", "hidden"])?;
+    let rows = table.require("rows", Ok)?;
+    let named = if rows.value.is_table() { table.named("rows")? } else { Vec::new() };
+    Ok(Part {
+        name: field.key,
+        at: table.get("at", |field| field.pixels(-REACH, REACH))?.unwrap_or_default(),
+        usual: stencil(named.first().unwrap_or(&rows), stencils)?,
+        is_hidden: table.get("hidden", Field::flag)?.unwrap_or(false),
+        choices: named.iter().map(|field| Ok((field.key, stencil(field, stencils)?))).collect::<Result<_>>()?,
+    })
+}
+
+/// The stencils that a frame shows, from back to front, and where.
+fn arrange<'p>(parts: &'p [Part<'_>], frame: Option<&Field<'_>>) -> Result<Vec<(&'p Stencil, IVec2)>> {
+    let names: Vec<_> = parts.iter().map(|part| part.name).collect();
+    let frame: Option<Table<'_>> = frame.map(|frame| frame.table_of("part", &names)).transpose()?;
+    let place = |part: &'p Part<'_>| match frame.as_ref().and_then(|frame| frame.field(part.name)) {
+        Some(change) => changed(part, change),
+        None => Ok((!part.is_hidden).then_some((&part.usual, part.at))),
+    };
+    parts.iter().filter_map(|part| place(part).transpose()).collect()
+}
+
+fn changed<'p>(part: &'p Part<'_>, change: Field<'_>) -> Result<Option<(&'p Stencil, IVec2)>> {
+    let choose = |name: &Field<'_>| name.lookup("rows", &part.choices);
+    let offset = |number: &Field<'_>| number.clone().integer_in(-REACH, REACH);
+    let (stencil, by) = match (change.value, &change.list().unwrap_or_default()[..]) {
+        (DeValue::Boolean(false), _) => return Ok(None),
+        (DeValue::Boolean(true), _) => (&part.usual, [0, 0]),
+        (DeValue::String(_), _) => (choose(&change)?, [0, 0]),
+        (_, [across, down]) => (&part.usual, [offset(across)?, offset(down)?]),
+        (_, [name, across, down]) => (choose(name)?, [offset(across)?, offset(down)?]),
+        _ => return Err(change.expected("\"rows\", [across, down], [\"rows\", across, down], true or false")),
+    };
+    Ok(Some((stencil, part.at + IVec2::from(by))))
+}

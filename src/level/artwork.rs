@@ -1,0 +1,75 @@
+use glam::{Affine3A, IVec2, Vec3};
+
+use crate::scene::{Billboard, Object, Scene, Shape, Sprite, Storm};
+
+/// Pixel art with a place in a level. On the canvas, a motion's X and Y are pixels.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Artwork {
+    /// Art on the canvas.
+    Sprite(Sprite),
+    /// Art in the world.
+    Billboard(Billboard),
+    /// A storm that comes again and again.
+    Storm {
+        /// The storm at time 0. Each that follows has the next seed.
+        storm: Storm,
+        /// The seconds from one strike to the next.
+        every: f32,
+        /// What is struck.
+        target: Vec3,
+        /// The size of an art pixel in the world. Without it, the storm is on the canvas.
+        pixel_size: Option<f32>,
+    },
+}
+
+fn on_canvas(point: Vec3) -> IVec2 {
+    point.truncate().round().as_ivec2()
+}
+
+impl Artwork {
+    pub(super) fn is_animated(&self) -> bool {
+        match self {
+            Self::Sprite(sprite) => sprite.is_animated(),
+            Self::Billboard(billboard) => billboard.is_animated(),
+            Self::Storm { .. } => true,
+        }
+    }
+
+    pub(super) fn gives_light(&self) -> bool {
+        matches!(self, Self::Billboard(Billboard { light: Some(_), .. }))
+    }
+
+    /// A box that takes up the room of what is in the world, for framing.
+    pub(super) fn stand_in(&self, up: Vec3) -> Option<Object> {
+        let (foot, size) = match self {
+            Self::Billboard(billboard) => (billboard.foot, billboard.size()),
+            Self::Storm { storm, target, pixel_size, .. } => (*target, storm.size().as_vec2() * (*pixel_size)?),
+            Self::Sprite(_) => return None,
+        };
+        let extent = up * size.y + (1.0 - up) * size.x;
+        Some(Object::new(Shape::Box).scaled(extent).translated(foot + up * size.y / 2.0))
+    }
+
+    /// `motion` is in the level's own coordinates.
+    pub(super) fn add_to(&self, scene: &mut Scene, motion: Affine3A, world_from_level: Affine3A) {
+        let in_world = |point| (world_from_level * motion).transform_point3(point);
+        match *self {
+            Self::Sprite(ref sprite) => {
+                let rest = sprite.place.as_vec2().extend(0.0);
+                scene.add_sprite(sprite.clone().translated(on_canvas(motion.transform_point3(rest) - rest)));
+            }
+            Self::Billboard(ref billboard) => {
+                scene.add_billboard(Billboard { foot: in_world(billboard.foot), ..billboard.clone() });
+            }
+            Self::Storm { storm, every, target, pixel_size } => {
+                for storm in storm.recurring(scene.time, every) {
+                    match pixel_size {
+                        Some(pixel_size) => storm.add_to_world(scene, in_world(target), pixel_size),
+                        None => storm.add_flat(scene, on_canvas(motion.transform_point3(target))),
+                    }
+                }
+            }
+        }
+    }
+}
