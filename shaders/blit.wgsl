@@ -1,77 +1,56 @@
-// Draws the flat sprites on the canvas. An invocation takes a packet of pixels. Each goes through the
-// marks that touch its tile from front to back, until nothing more can show.
+// Draws the flat sprites on a canvas that has been cleared. Each pixel of a tile of 8 x 8 goes through the marks
+// that touch the tile from front to back, until nothing more can show. A tile with none costs nothing.
+//
+// A workgroup takes a run of tiles, one after another: on lavapipe, starting an invocation costs as much as
+// several pixels. All of it reads the same bins and marks, which from a buffer is one scalar load.
 #import art/draw
 #import invocation
-#import packet
 
-@group(0) @binding(0) var<uniform> bins: Bins;
-@group(0) @binding(1) var heap: texture_storage_2d<rgba32uint, read>;
+@group(0) @binding(0) var<uniform> tiling: Tiling;
+// For each tile that has marks, the index at which its entries start, and its corner as two halves of a word;
+// then the index at which the last one's end; then the entries. An entry is the index of a mark.
+@group(0) @binding(1) var<storage, read> bins: array<u32>;
+@group(0) @binding(2) var<storage, read> marks: array<Mark>;
+@group(0) @binding(3) var heap: texture_storage_2d<rgba32uint, read>;
 // sRGB, multiplied by its alpha.
-@group(0) @binding(2) var canvas: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(4) var canvas: texture_storage_2d<rgba8unorm, write>;
 
-// One tile is the eight packets that lavapipe runs together.
-const TILE_SIDE = 8u;
+const TILES_A_RUN = 8u;
 
-struct Bins {
+struct Tiling {
     // What is behind every mark.
     background: vec4f,
-    size: vec2u,
-    // The address of a Tile for each tile, row by row.
-    tiles: u32,
-    tiles_across: u32,
+    tile_count: u32,
 }
 
-// The addresses of a tile's marks are the heap's words from `first` up to `end`.
-struct Tile {
-    first: u32,
-    end: u32,
-}
-
-fn word_at(index: u32) -> u32 {
-    let four = fetch(index / 4u);
-    let two = select(four.xy, four.zw, (index & 2u) != 0u);
-    return select(two.x, two.y, (index & 1u) != 0u);
-}
-
-fn draw_pixel(tile: Tile, pixel: vec2u) -> vec4f {
+fn draw_pixel(tile: u32, pixel: vec2u) -> vec4f {
     var color = vec4f();
-    var index = tile.first;
+    var entry = bins[2u * tile];
+    let end = bins[2u * tile + 2u];
     loop {
-        color += (1.0 - color.a) * draw_mark(word_at(index), vec2f(vec2i(pixel)) + 0.5);
-        index++;
-        if index >= tile.end || color.a > OPAQUE {
+        color += (1.0 - color.a) * draw_mark(marks[bins[entry]], vec2f(vec2i(pixel)) + 0.5);
+        entry++;
+        if entry == end || color.a > OPAQUE {
             break;
         }
     }
-    return color + (1.0 - color.a) * bins.background;
-}
-
-fn fill_quad(corner: vec2u) {
-    textureStore(canvas, lane_pixel(corner, 0u), bins.background);
-    textureStore(canvas, lane_pixel(corner, 1u), bins.background);
-    textureStore(canvas, lane_pixel(corner, 2u), bins.background);
-    textureStore(canvas, lane_pixel(corner, 3u), bins.background);
+    return color + (1.0 - color.a) * tiling.background;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-    let corner = item_of(invocation, bins.size / PACKET_SIZE) * PACKET_SIZE;
-    if any(corner >= bins.size) {
+    var tile = block_of(invocation, 1u).y * TILES_A_RUN;
+    let end = min(tile + TILES_A_RUN, tiling.tile_count);
+    if tile >= end {
         return;
     }
-    let texel = fetch(bins.tiles + corner.y / TILE_SIDE * bins.tiles_across + corner.x / TILE_SIDE);
-    let tile = Tile(texel.x, texel.y);
-    if tile.first == tile.end {
-        // On lavapipe, this takes 0.4 of the time that the loop would.
-        fill_quad(corner);
-        fill_quad(lower_corner(corner));
-        return;
-    }
-    var lane = 0u;
+    let within = within_block(invocation);
     loop {
-        textureStore(canvas, lane_pixel(corner, lane), draw_pixel(tile, lane_pixel(corner, lane)));
-        lane++;
-        if lane == PACKET_LANES {
+        let corner = bins[2u * tile + 1u];
+        let pixel = vec2u(corner & 0xffffu, corner >> 16u) + within;
+        textureStore(canvas, pixel, draw_pixel(tile, pixel));
+        tile++;
+        if tile == end {
             break;
         }
     }

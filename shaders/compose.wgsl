@@ -13,20 +13,29 @@ struct Zoom {
     canvas_per_pixel: vec2f,
 }
 
-fn compose(pixel: vec2u) {
+fn canvas_at(pixel: vec2u) -> vec4f {
     // Just short of the centre, which in sextants lies on the edge between two canvas pixels.
-    var color = textureLoad(canvas, vec2i((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel));
+    return textureLoad(canvas, vec2i((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel));
+}
+
+fn compose(pixel: vec2u, at_corner: vec4f) {
+    var color = at_corner;
+    if !IS_ZOOM_EVEN {
+        color = canvas_at(pixel);
+    }
     if OVER_WORLD {
         color += (1.0 - color.a) * textureLoad(traced, pixel);
     }
     textureStore(picture, pixel, color);
 }
 
+// Where the zoom is even, a quad lies within one canvas pixel.
 fn compose_quad(corner: vec2u) {
-    compose(lane_pixel(corner, 0u));
-    compose(lane_pixel(corner, 1u));
-    compose(lane_pixel(corner, 2u));
-    compose(lane_pixel(corner, 3u));
+    let at_corner = canvas_at(corner);
+    compose(lane_pixel(corner, 0u), at_corner);
+    compose(lane_pixel(corner, 1u), at_corner);
+    compose(lane_pixel(corner, 2u), at_corner);
+    compose(lane_pixel(corner, 3u), at_corner);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

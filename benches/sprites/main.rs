@@ -25,20 +25,22 @@ use self::peer::Peer;
 const SIZE: UVec2 = UVec2::new(960, 352);
 const TIME_FOR_A_ROW: Duration = Duration::from_secs(4);
 
-/// The median milliseconds of each case.
-fn race<const N: usize>(mut run: impl FnMut(usize)) -> [f64; N] {
-    let (start, mut times) = (Instant::now(), [const { Vec::new() }; N]);
-    while start.elapsed() < TIME_FOR_A_ROW || times[0].len() < 15 {
-        for (case, times) in times.iter_mut().enumerate() {
+/// The median milliseconds of each case, and the median of the first case's time over its time, turn by turn.
+fn race<const N: usize>(mut run: impl FnMut(usize)) -> [(f64, f64); N] {
+    let (start, mut turns) = (Instant::now(), Vec::<[f64; N]>::new());
+    while start.elapsed() < TIME_FOR_A_ROW || turns.len() < 15 {
+        turns.push(std::array::from_fn(|case| {
             let start = Instant::now();
             run(case);
-            times.push(start.elapsed());
-        }
+            start.elapsed().as_secs_f64() * 1e3
+        }));
     }
-    times.map(|mut times| {
-        times.sort_unstable();
-        times[times.len() / 2].as_secs_f64() * 1e3
-    })
+    let median = |of: &dyn Fn(&[f64; N]) -> f64| {
+        let mut values: Vec<_> = turns.iter().map(of).collect();
+        values.sort_by(f64::total_cmp);
+        values[values.len() / 2]
+    };
+    std::array::from_fn(|case| (median(&|turn| turn[case]), median(&|turn| turn[0] / turn[case])))
 }
 
 /// `fill` makes a scene whose sprites all have one `scale`.
@@ -47,7 +49,7 @@ fn compare(name: &str, renderer: &mut Renderer, scale: u32, view: View, mut fill
     fill(&mut scene);
     let mut peer = Peer::new(renderer, &scene, scale, view.zoom, SIZE);
     peer.check(&renderer.render_pixels(&scene, &view, SIZE.x, SIZE.y).unwrap());
-    let [ours, rectangles, cached] = race(|case| match case {
+    let [(ours, _), (rectangles, to_rectangles), (cached, to_cached)] = race(|case| match case {
         0 => {
             scene.clear();
             fill(&mut scene);
@@ -56,7 +58,6 @@ fn compare(name: &str, renderer: &mut Renderer, scale: u32, view: View, mut fill
         1 => peer.draw_rectangles(),
         _ => peer.draw_cached(),
     });
-    let [to_rectangles, to_cached] = [ours / rectangles, ours / cached];
     println!("{name:16}{ours:8.2} ms{rectangles:11.2} ms{to_rectangles:7.2}{cached:8.2} ms{to_cached:7.2}");
 }
 
@@ -83,7 +84,7 @@ fn main() {
     compare("meadow", renderer, 1, view, |scene| scene.clone_from(engine.frame().scene));
 
     let moments = [None, Some(("gathering", -0.5)), Some(("flash", 0.05)), Some(("bolt", 0.2))];
-    let times: [f64; 4] = race(|case| {
+    let times: [_; 4] = race(|case| {
         let mut scene = engine.frame().scene.clone();
         if let Some((_, since_strike)) = moments[case] {
             Storm::new(since_strike)
@@ -94,7 +95,7 @@ fn main() {
         }
         black_box(renderer.render_pixels(&scene, &view, SIZE.x, SIZE.y).unwrap());
     });
-    for ((name, _), time) in moments.iter().flatten().zip(&times[1..]) {
-        println!("a storm's {name} adds {:.1}% to the meadow's {:.2} ms", 100.0 * (time / times[0] - 1.0), times[0]);
+    for ((name, _), (_, ratio)) in moments.iter().flatten().zip(&times[1..]) {
+        println!("a storm's {name} adds {:.1}% to the meadow's {:.2} ms", 100.0 * (1.0 / ratio - 1.0), times[0].0);
     }
 }

@@ -1,4 +1,4 @@
-// Jarzynski and Olano's pcg3d, as numbers from 0 to 1. Hashes made of `sin` differ from one GPU to the next.
+// Numbers from 0 to 1, after Jarzynski and Olano's pcg3d. Hashes made of `sin` differ from one GPU to the next.
 
 fn hash3(seed: vec3u) -> vec3f {
     var v = seed * 1664525u + 1013904223u;

@@ -9,16 +9,21 @@ struct Invocation {
     @builtin(local_invocation_index) index: u32,
 }
 
-// The result may lie outside `size`.
-fn item_of(invocation: Invocation, size: vec2u) -> vec2u {
+// Which block of 8 x 8 items the workgroup takes, where there are `across` to a row.
+fn block_of(invocation: Invocation, across: u32) -> vec2u {
     // lavapipe gives each thread one run of workgroups. Dealing them out like cards keeps one
     // thread from getting all the sky.
     let dealt = invocation.workgroup.x * invocation.workgroups.y + invocation.workgroup.y;
-    let across = (size.x + WORKGROUP_SIDE - 1u) / WORKGROUP_SIDE;
-    let block = vec2u(dealt % across, dealt / across);
+    return vec2u(dealt % across, dealt / across);
+}
 
-    // Morton order, so that the lanes that run together are neighbours, and take the same branches.
+// Morton order, so that the lanes that run together are neighbours, and take the same branches.
+fn within_block(invocation: Invocation) -> vec2u {
     let bits = vec2u(invocation.index, invocation.index >> 1u);
-    let within = (bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u));
-    return block * WORKGROUP_SIDE + within;
+    return (bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u));
+}
+
+// The result may lie outside `size`.
+fn item_of(invocation: Invocation, size: vec2u) -> vec2u {
+    return block_of(invocation, (size.x + WORKGROUP_SIDE - 1u) / WORKGROUP_SIDE) * WORKGROUP_SIDE + within_block(invocation);
 }

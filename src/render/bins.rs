@@ -1,72 +1,72 @@
 //! For each tile of the canvas, the marks that touch it. A pixel then pays only for what is near it.
 
+use std::ops::Range;
+
 use glam::{UVec2, Vec2};
 
 use super::RenderError;
-use super::records::{Mark, Texel, texels};
+use super::records::Mark;
 
 /// As in `blit.wgsl`.
 pub(super) const TILE_SIDE: u32 = 8;
 /// The marks in a tile that are drawn, from the front. It bounds the work of an invocation.
 const DEEPEST: u32 = 2048;
-/// It bounds the time and the memory that binning takes.
-const MOST_ENTRIES: u64 = 1 << 26;
+/// These bound the time that binning takes, and keep each buffer within 128 MiB.
+const MOST_ENTRIES: u64 = 1 << 24;
+const MOST_MARKS: usize = 1 << 21;
 
-/// The tiles that each mark touches, and how many marks each tile has.
+/// The tiles that have marks.
 pub(super) struct Bins {
-    pub across: u32,
-    /// The first tile, and the one past the last on each axis.
-    spans: Vec<[UVec2; 2]>,
-    counts: Vec<u32>,
+    pub tile_count: u32,
+    /// As `blit.wgsl` describes them.
+    pub words: Vec<u32>,
 }
 
 impl Bins {
-    pub fn new(marks: &[Mark], canvas_size: UVec2) -> Result<Self, RenderError> {
-        let tiles = (canvas_size + TILE_SIDE - 1) / TILE_SIDE;
-        let span = |mark: &Mark| {
-            let [first, end] = mark.bounds().map(|corner| corner.clamp(Vec2::ZERO, canvas_size.as_vec2()).as_uvec2());
-            [first / TILE_SIDE, (end + TILE_SIDE - 1) / TILE_SIDE]
+    /// For a canvas of `tiles`. The marks that are off it are removed.
+    pub fn new(marks: &mut Vec<Mark>, tiles: UVec2) -> Result<Self, RenderError> {
+        let spans = spans_of(marks, tiles)?;
+        let rows_of = |[first, end]: [UVec2; 2]| {
+            (first.y..end.y).map(move |row| (row * tiles.x + first.x) as usize..(row * tiles.x + end.x) as usize)
         };
-        let spans: Vec<_> = marks.iter().map(span).collect();
-        if spans.iter().map(|[first, end]| u64::from((end - first).element_product())).sum::<u64>() > MOST_ENTRIES {
-            let most = MOST_ENTRIES * u64::from(TILE_SIDE * TILE_SIDE);
-            return Err(RenderError::Invalid(format!("the sprites together cover more than {most} pixels")));
+        // A counting sort: count each tile's marks, give it that much room, and deal the marks out in order.
+        let mut rooms: Vec<Range<u32>> = vec![0..0; tiles.element_product() as usize];
+        for row in spans.iter().copied().flat_map(rows_of) {
+            rooms[row].iter_mut().for_each(|room| room.end += 1);
         }
-        let mut counts = vec![0; tiles.element_product() as usize];
-        for &span in &spans {
-            rows_of(span, tiles.x).for_each(|row| counts[row].iter_mut().for_each(|count| *count += 1));
+        let tile_count = rooms.iter().filter(|room| room.end > 0).count() as u32;
+        let (mut words, mut start) = (Vec::new(), 2 * tile_count + 1);
+        for (tile, room) in (0..).zip(&mut rooms).filter(|(_, room)| room.end > 0) {
+            let corner = UVec2::new(tile % tiles.x, tile / tiles.x) * TILE_SIDE;
+            words.extend([start, corner.x | corner.y << 16]);
+            *room = start..start + DEEPEST.min(room.end);
+            start = room.end;
         }
-        counts.iter_mut().for_each(|count| *count = DEEPEST.min(*count));
-        Ok(Self { across: tiles.x, spans, counts })
-    }
-
-    pub fn texel_count(&self) -> usize {
-        self.counts.len() + self.counts.iter().map(|&count| count as usize).sum::<usize>().div_ceil(4)
-    }
-
-    /// The records, as they are to be stored from `address`, of marks that are stored from `first_mark`.
-    pub fn pack(&self, address: u32, first_mark: u32) -> Vec<Texel> {
-        let mut records = vec![Texel::default(); self.texel_count()];
-        let (tiles, lists) = records.split_at_mut(self.counts.len());
-        let (lists, first_word) = (lists.as_flattened_mut(), 4 * (address + tiles.len() as u32));
-        let mut start = first_word;
-        for (tile, count) in tiles.iter_mut().zip(&self.counts) {
-            // A `Tile`, whose end moves up as it is filled, and then where that stops.
-            *tile = [start, start, start + count, 0];
-            start += count;
-        }
-        for (mark, &span) in (first_mark..).step_by(texels::<Mark>() as usize).zip(&self.spans) {
-            for row in rows_of(span, self.across) {
-                for [_, end, _, _] in tiles[row].iter_mut().filter(|[_, end, limit, _]| end < limit) {
-                    lists[(*end - first_word) as usize] = mark;
-                    *end += 1;
-                }
+        words.resize(start as usize, start);
+        for (mark, span) in (0..).zip(spans) {
+            for row in rows_of(span) {
+                rooms[row].iter_mut().filter_map(Range::next).for_each(|entry| words[entry as usize] = mark);
             }
         }
-        records
+        Ok(Self { tile_count, words })
     }
 }
 
-fn rows_of([first, end]: [UVec2; 2], across: u32) -> impl Iterator<Item = std::ops::Range<usize>> {
-    (first.y..end.y).map(move |row| (row * across + first.x) as usize..(row * across + end.x) as usize)
+/// The first tile of each mark that shows, and the one past its last on each axis.
+fn spans_of(marks: &mut Vec<Mark>, tiles: UVec2) -> Result<Vec<[UVec2; 2]>, RenderError> {
+    let (mut spans, canvas) = (Vec::with_capacity(marks.len()), (tiles * TILE_SIDE).as_vec2());
+    marks.retain(|mark| {
+        let [first, end] = mark.bounds().map(|corner| corner.clamp(Vec2::ZERO, canvas).as_uvec2());
+        let shows = first.cmplt(end).all();
+        spans.extend(shows.then(|| [first / TILE_SIDE, (end + TILE_SIDE - 1) / TILE_SIDE]));
+        shows
+    });
+    let entries: u64 = spans.iter().map(|[first, end]| u64::from((end - first).element_product())).sum();
+    if entries > MOST_ENTRIES || marks.len() > MOST_MARKS {
+        let pixels = MOST_ENTRIES * u64::from(TILE_SIDE * TILE_SIDE);
+        return Err(RenderError::Invalid(format!(
+            "the sprites in view have over {MOST_MARKS} parts, or cover over {pixels} pixels"
+        )));
+    }
+    Ok(spans)
 }

@@ -3,18 +3,23 @@
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::RenderError;
-use super::bins::Bins;
+use super::bins::{Bins, TILE_SIDE};
 use super::commands::Commands;
 use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
 use super::marks::add_marks;
-use super::records::{self, Mark};
+use super::records::{self};
 use super::residents::Residents;
 use super::shot::{PACKET_SIZE, Shot};
 use crate::scene::Scene;
 
+/// As in `blit.wgsl`.
+const TILES_A_RUN: u32 = 8;
+
 pub(super) struct Blitter {
+    tiling: wgpu::Buffer,
     bins: wgpu::Buffer,
+    marks: wgpu::Buffer,
     zoom: wgpu::Buffer,
     canvas: Option<Texture>,
     picture: Option<Texture>,
@@ -22,8 +27,9 @@ pub(super) struct Blitter {
 
 impl Blitter {
     pub fn new(gpu: &mut Gpu) -> Self {
-        let (bins, zoom) = (gpu.uniform::<records::Bins>("bins"), gpu.uniform::<records::Zoom>("zoom"));
-        Self { bins, zoom, canvas: None, picture: None }
+        let [bins, marks] = ["bins", "marks"].map(|label| gpu.storage(label, 1 << 16));
+        let (tiling, zoom) = (gpu.uniform::<records::Tiling>("tiling"), gpu.uniform::<records::Zoom>("zoom"));
+        Self { tiling, bins, marks, zoom, canvas: None, picture: None }
     }
 
     /// Records the drawing of the scene's sprites over `traced`, or else over its background.
@@ -35,12 +41,27 @@ impl Blitter {
         shot: &Shot,
         traced: Option<&Texture>,
     ) -> Result<&Texture, RenderError> {
-        let size = shot.canvas_size();
-        let bins = upload(commands, residents, scene, shot)?;
-        let canvas = sized(&mut self.canvas, commands.gpu, size);
-        commands.write(&self.bins, &[bins]);
-        let resources = [&self.bins.as_entire_binding(), &residents.heap.texture.binding(), &canvas.binding()];
-        commands.dispatch(Kernel::Blit, size / PACKET_SIZE, &resources);
+        let (tiles, mut marks) = (shot.canvas_size() / TILE_SIDE, Vec::with_capacity(scene.sprites.len()));
+        for sprite in scene.sprites().rev() {
+            let corner = sprite.corner().as_i64vec2() - shot.scroll.as_i64vec2();
+            add_marks(commands.gpu, residents, sprite, corner, scene.time, &mut marks)?;
+        }
+        let Bins { tile_count, words } = Bins::new(&mut marks, tiles)?;
+        commands.write_growing(&mut self.bins, "bins", &words);
+        commands.write_growing(&mut self.marks, "marks", &marks);
+        let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
+        let background = scene.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8())).to_array();
+        commands.write(&self.tiling, &[records::Tiling { background, tile_count, padding: [0; 3] }]);
+
+        let canvas = sized(&mut self.canvas, commands.gpu, shot.canvas_size());
+        commands.clear(canvas, background);
+        let [tiling, bins, marks] = &[&self.tiling, &self.bins, &self.marks].map(wgpu::Buffer::as_entire_binding);
+        let runs = UVec2::new(1, tile_count.div_ceil(TILES_A_RUN).max(1));
+        commands.dispatch(
+            Kernel::Blit,
+            runs * TILE_SIDE,
+            &[tiling, bins, marks, &residents.heap.texture.binding(), &canvas.binding()],
+        );
         if traced.is_none() && shot.pixels_per_canvas == Vec2::ONE {
             return Ok(canvas);
         }
@@ -50,7 +71,8 @@ impl Blitter {
         let zoom = records::Zoom { size, canvas_per_pixel: shot.pixels_per_canvas.recip() };
         commands.write(&self.zoom, &[zoom]);
         let [canvas, below, target] = &[canvas, traced.unwrap_or(canvas), picture].map(Texture::binding);
-        let kernel = Kernel::Compose { over_world: traced.is_some() };
+        let is_zoom_even = shot.pixels_per_canvas % 2.0 == Vec2::ZERO;
+        let kernel = Kernel::Compose { over_world: traced.is_some(), is_zoom_even };
         commands.dispatch(kernel, size / PACKET_SIZE, &[&self.zoom.as_entire_binding(), canvas, below, target]);
         Ok(picture)
     }
@@ -58,39 +80,5 @@ impl Blitter {
 
 fn sized<'a>(texture: &'a mut Option<Texture>, gpu: &mut Gpu, size: UVec2) -> &'a Texture {
     texture.take_if(|texture| texture.size() != size);
-    texture.get_or_insert_with(|| gpu.picture("canvas", size))
-}
-
-fn upload(
-    commands: &mut Commands<'_>,
-    residents: &mut Residents,
-    scene: &Scene,
-    shot: &Shot,
-) -> Result<records::Bins, RenderError> {
-    let size = shot.canvas_size();
-    let mut marks = Vec::with_capacity(scene.sprites.len());
-    for sprite in scene.sprites().rev() {
-        add_marks(
-            commands.gpu,
-            residents,
-            sprite,
-            sprite.corner().as_i64vec2() - shot.scroll.as_i64vec2(),
-            scene.time,
-            &mut marks,
-        )?;
-    }
-    marks.retain(|mark: &Mark| {
-        let [first, end] = mark.bounds();
-        first.cmplt(size.as_vec2()).all() && end.cmpgt(Vec2::ZERO).all()
-    });
-
-    let (bins, marks) = (Bins::new(&marks, size)?, bytemuck::cast_slice(&marks));
-    let first_mark = residents.heap.allocate_for_frame(commands.gpu, marks.len() + bins.texel_count())?;
-    let tiles = first_mark + marks.len() as u32;
-    residents.heap.write_for_frame(commands, first_mark, marks);
-    residents.heap.write_for_frame(commands, tiles, &bins.pack(tiles, first_mark));
-
-    let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
-    let background = scene.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8())).to_array();
-    Ok(records::Bins { background, size, tiles, tiles_across: bins.across })
+    texture.get_or_insert_with(|| gpu.canvas("canvas", size))
 }

@@ -43,12 +43,35 @@ impl<'a> Commands<'a> {
         self.encoder.copy_buffer_to_buffer(&staged, offset, buffer, 0, size_of_val(values) as u64);
     }
 
+    /// As [`Self::write`], for a storage buffer that is made anew, with room to spare, if it is too small.
+    pub fn write_growing<T: Pod>(&mut self, buffer: &mut wgpu::Buffer, label: &str, values: &[T]) {
+        if size_of_val(values) as u64 > buffer.size() {
+            *buffer = self.gpu.storage(label, size_of_val(values).next_power_of_two());
+        }
+        if !values.is_empty() {
+            self.write(buffer, values);
+        }
+    }
+
     /// Replaces part of a row of a table, for the dispatches that follow.
     pub fn write_texels(&mut self, table: &Texture, origin: UVec2, texels: &[[u32; 4]]) {
         let (buffer, offset) = self.stage(bytemuck::cast_slice(texels));
         let layout = wgpu::TexelCopyBufferLayout { offset, ..Default::default() };
         let source = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         self.encoder.copy_buffer_to_texture(source, table.at(origin), extent(UVec2::new(texels.len() as u32, 1)));
+    }
+
+    /// Fills a canvas with one colour, which on lavapipe is several times as fast as a kernel.
+    pub fn clear(&mut self, canvas: &Texture, color: [f32; 4]) {
+        let [r, g, b, a] = color.map(f64::from);
+        let ops =
+            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+        let target =
+            wgpu::RenderPassColorAttachment { view: &canvas.view, depth_slice: None, resolve_target: None, ops };
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        });
     }
 
     /// Runs a kernel once for each of `items`, with resources in the order of its bindings.

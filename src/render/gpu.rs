@@ -116,15 +116,26 @@ impl Gpu {
 
     /// A texture of four words a texel.
     pub fn table(&mut self, label: &str, size: UVec2) -> Texture {
-        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint)
+        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::empty())
     }
 
     /// A texture of sRGB pixels.
     pub fn picture(&mut self, label: &str, size: UVec2) -> Texture {
-        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm)
+        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::empty())
     }
 
-    fn texture(&mut self, label: &str, size: UVec2, format: wgpu::TextureFormat) -> Texture {
+    /// A picture that can be cleared to a colour.
+    pub fn canvas(&mut self, label: &str, size: UVec2) -> Texture {
+        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    fn texture(
+        &mut self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Texture {
         self.made += 1;
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
@@ -133,7 +144,10 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
+            usage: usage
+                | wgpu::TextureUsages::STORAGE_BINDING
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
             texture_binding_view_dimension: None,
         });

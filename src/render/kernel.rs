@@ -77,7 +77,7 @@ pub(super) enum Kernel {
     Mask { traversal: Traversal, suns: bool },
     Inspect(Show),
     Blit,
-    Compose { over_world: bool },
+    Compose { over_world: bool, is_zoom_even: bool },
     Quantize(Lattice, Colors),
     Paint,
 }
@@ -116,7 +116,9 @@ impl Kernel {
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
             Self::Inspect(_) => constant("SHOW", "COST"),
             Self::Quantize(lattice, colors) => quantize_constants(lattice, colors),
-            Self::Compose { over_world } => constant("OVER_WORLD", over_world),
+            Self::Compose { over_world, is_zoom_even } => {
+                constant("OVER_WORLD", over_world) + &constant("IS_ZOOM_EVEN", is_zoom_even)
+            }
             Self::Blit | Self::Paint => String::new(),
         }
     }

@@ -38,6 +38,7 @@ pub(super) fn add_marks(
         Ink::Palette(palette) => residents.palette(gpu, palette)?,
         Ink::Solid(_) => NONE,
     };
+    let [keep, kept_in_all] = [wash.keep, wash.keep + wash.grey].map(|share| (share * 128.0).round() as u32);
     let hue = (sprite.hue.rem_euclid(1.0) * 65536.0) as u32;
     let mut add = |kind: u32, at: IVec2, size: UVec2, whole: u32, numbers: [f32; 3]| {
         // A flip mirrors each part's place in the sprite, and runs through its pixels backward.
@@ -47,7 +48,7 @@ pub(super) fn add_marks(
             per_pixel: Vec2::select(sprite.flip, Vec2::NEG_ONE, Vec2::ONE) / sprite.scale as f32,
             size: size.x | size.y << 16,
             kind_and_palette: kind << LEAF_SHIFT | palette,
-            wash: u32::from(byte(wash.keep)) | u32::from(byte(wash.grey)) << 8 | hue << 16,
+            wash: keep | (kept_in_all - keep) << 8 | hue << 16,
             tint: u32::from_le_bytes(wash.add.extend(sprite.opacity).to_array().map(byte)),
             shape: [whole, numbers[0].to_bits(), numbers[1].to_bits(), numbers[2].to_bits()],
         });

@@ -62,10 +62,7 @@ impl Painter {
             .collect();
         if self.slots.len() > known {
             let words: Vec<u32> = bytemuck::pod_collect_to_vec(&self.coverages);
-            if size_of_val(&*words) as u64 > self.atlas.size() {
-                self.atlas = commands.gpu.storage("atlas", 2 * size_of_val(&*words));
-            }
-            commands.write(&self.atlas, &words);
+            commands.write_growing(&mut self.atlas, "atlas", &words);
         }
         commands.write(&self.cells, &cells);
         commands.write(&self.uniform, &[self.canvas]);

@@ -96,9 +96,9 @@ records! {
     struct Swatch {
         paint: u32, pattern_paint: u32, pattern: u32, follows_hue: u32,
     }
-    struct Bins {
+    struct Tiling {
         background: [f32; 4],
-        size: UVec2, tiles: u32, tiles_across: u32,
+        tile_count: u32, padding: [u32; 3],
     }
     struct Zoom {
         size: UVec2, canvas_per_pixel: Vec2,

@@ -3,13 +3,14 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::RenderError;
+use super::bins::TILE_SIDE;
 use crate::scene::{Camera, Show, View};
 
 /// As in `packet.wgsl`.
 pub(super) const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
 
-fn in_whole_packets(size: UVec2) -> UVec2 {
-    (size + PACKET_SIZE - 1) / PACKET_SIZE * PACKET_SIZE
+fn in_whole(unit: UVec2, size: UVec2) -> UVec2 {
+    (size + unit - 1) / unit * unit
 }
 
 /// A picture to take.
@@ -53,12 +54,12 @@ impl Shot {
 
     /// The size of the picture on the GPU.
     pub fn padded_size(&self) -> UVec2 {
-        in_whole_packets(self.size)
+        in_whole(PACKET_SIZE, self.size)
     }
 
     /// The size of the canvas on the GPU.
     pub fn canvas_size(&self) -> UVec2 {
-        in_whole_packets((self.padded_size().as_vec2() / self.pixels_per_canvas).ceil().as_uvec2())
+        in_whole(UVec2::splat(TILE_SIDE), (self.padded_size().as_vec2() / self.pixels_per_canvas).ceil().as_uvec2())
     }
 
     pub fn view_rays(&self) -> u64 {

@@ -7,7 +7,10 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use super::kernel::{Features, Kernel, Traversal};
 use super::*;
 use crate::grid::{Colors, Glyphs};
-use crate::scene::{Camera, Color, Group, Light, Material, Mesh, Object, Shape, Show, Texture, Vertex};
+use crate::scene::{
+    Billboard, Camera, Color, Group, Light, Material, Mesh, Object, Palette, Shape, Show, Sprite, Stencil, Texture,
+    Vertex,
+};
 
 /// Every set of features that a scene can have.
 fn scene_features() -> impl Iterator<Item = Features> {
@@ -24,7 +27,9 @@ fn scene_features() -> impl Iterator<Item = Features> {
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
     let mut kernels = vec![Kernel::Blit, Kernel::Paint];
-    kernels.extend(both.map(|over_world| Kernel::Compose { over_world }));
+    kernels.extend(
+        both.iter().flat_map(|&over_world| both.map(|is_zoom_even| Kernel::Compose { over_world, is_zoom_even })),
+    );
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for traversal in scene_features().map(|features| Traversal::new(features, 40)) {
         kernels.push(Kernel::Trace(traversal));
@@ -86,7 +91,8 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
 
 fn one_module_of_each_binding_set() -> [naga::Module; 5] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
-    let (trace, compose) = (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true });
+    let (trace, compose) =
+        (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
     [trace, Kernel::Blit, compose, Kernel::Quantize(lattice, Colors::True), Kernel::Paint].map(parse)
 }
 
@@ -136,7 +142,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("CLOUD", Mark::CLOUD),
         ("BOLT", Mark::BOLT),
         ("MARK_TEXELS", texels::<Mark>()),
-        ("TILE_SIDE", bins::TILE_SIDE),
+        ("WORKGROUP_SIDE", bins::TILE_SIDE),
         ("CASTS_SHADOWS", Instance::CASTS_SHADOWS),
         ("HAS_CUTOUT", Instance::HAS_CUTOUT),
         ("INSTANCE_TEXELS", texels::<Instance>()),
@@ -169,12 +175,16 @@ fn view() -> View {
 fn a_stream_of_frames_makes_no_buffer_texture_or_pipeline() {
     let mut renderer = Renderer::new().unwrap();
     let (still, moving) = (Group::from_iter([textured_triangle()]), Object::new(Shape::Box));
+    let (stencil, palette) = (Stencil::new(["ab"]).unwrap(), Palette::new().with_hsl('a', 0.0, 1.0, 0.5));
     let mut made = Vec::new();
     for frame in 0..12 {
         let mut scene = Scene::new();
         scene.add_group(&still);
         scene.add(moving.clone().translated(Vec3::X * frame as f32));
         scene.add_light(Light::point(vec3(frame as f32, 3.0, 0.0), Color::WHITE, 9.0));
+        let sprite = Sprite::new(&stencil, &palette).with_hue(frame as f32 / 12.0);
+        scene.add_billboard(Billboard::new(sprite.clone(), Vec3::ZERO, 0.1));
+        scene.add_sprite(sprite);
         renderer.submit(&scene, &view(), GridFormat::new(20, 10), Some(&Grid::new(frame, 2))).unwrap();
         if frame > 0 {
             let grid = renderer.receive().unwrap().unwrap();
@@ -194,6 +204,7 @@ fn what_is_dropped_leaves_the_heap() {
     };
     let mut scene = Scene::new();
     scene.add_group(&Group::from_iter([textured_triangle()]));
+    scene.add_sprite(Sprite::new(&Stencil::new(["ab"]).unwrap(), &Palette::new()));
     let full = in_use_after(&scene);
     assert!(full > 64 * 64 / 4);
     assert_eq!(in_use_after(&scene), full);

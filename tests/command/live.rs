@@ -215,6 +215,32 @@ fn a_saved_level_reloads_and_a_broken_one_leaves_the_last_good_one_up() {
     });
 }
 
+#[test]
+fn the_meadow_is_played_with_keys() {
+    let mut command = CommandBuilder::new(GLYPHRAY);
+    command.args(["play", "meadow", "--colors", "true"]);
+    let mut session = Session::of(command);
+    session.until("the grass", |screen| count(screen, Color::Rgb(0x4a, 0x8c, 0x48)) > 400);
+    for (keys, text) in [("\t", "generation 1"), ("++", "x4"), ("?", "storm there")] {
+        session.type_in(keys);
+        session.until(text, |screen| screen.contents().contains(text));
+    }
+    session.type_in("q");
+    session.ends_cleanly();
+}
+
+#[test]
+fn a_flat_level_that_is_wider_than_the_screen_scrolls() {
+    let level = "format = 1\ncanvas = { size = [160, 20], background = '#000' }\n\
+                 sprite = [{ rectangle = [4, 20], color = '#f00', at = [156, 0] }]";
+    let mut session = Session::start();
+    std::fs::write(session.folder.path().join("ball.toml"), level).unwrap();
+    session
+        .until("the middle of the canvas", |screen| screen.contents().contains("reloaded") && count(screen, RED) == 0);
+    session.type_in(&"\x1b[C".repeat(9));
+    session.until("its right edge", |screen| count(screen, RED) == 4 * 10);
+}
+
 /// The test runs itself again in the pseudo-terminal, where it is the one that panics.
 #[test]
 fn a_panic_on_any_thread_gives_the_terminal_back_before_its_message() {

@@ -109,7 +109,7 @@ fn info_counts_what_the_file_has() {
     let bounds = [[-0.5; 3], [0.5; 3]];
     assert_eq!(
         info,
-        json!({ "triangles": 0, "objects": 1, "lights": 1, "entities": 1, "triggers": 1, "bounds": bounds, "up": "y" })
+        json!({ "triangles": 0, "objects": 1, "lights": 1, "artworks": 0, "entities": 1, "triggers": 1, "bounds": bounds, "up": "y" })
     );
 }
 
@@ -135,7 +135,7 @@ fn faults_exit_with_1_and_misuse_with_2_and_nothing_is_overwritten() {
         ("render ball.toml --size 1024x4 --cell-aspect 1 -o old.png", 1, "8192"),
         ("render ball.toml -o gone/a.png", 1, "gone/a.png"),
         ("render ball.toml -o a.jpeg", 2, ".png"),
-        ("rendr ball.toml", 2, "render, info or bench"),
+        ("rendr ball.toml", 2, "render, info, bench or play"),
         ("ball.toml -o a.png", 2, "glyphray render"),
         ("showcas", 1, "showcase"),
         ("render ball.toml --size 0x4", 2, "1x1"),
@@ -162,4 +162,22 @@ fn with_no_driver_one_message_names_what_to_install() {
         output.status.code() == Some(1) && message.lines().count() == 1 && message.contains("mesa-vulkan-drivers"),
         "{message}"
     );
+}
+
+#[test]
+fn the_meadow_is_the_same_for_a_seed_and_in_whole_art_pixels() {
+    let folder = folder();
+    let [first, again, other] =
+        [5, 5, 6].map(|seed| picture(&folder, &format!("meadow --seed {seed} --time 20 --pixels 960x352")));
+    assert!(first == again && first != other);
+    assert!((0..960).all(|x| (0..352).all(|y| first.pixel(x, y) == first.pixel(x / 4 * 4, y / 4 * 4))));
+
+    let text = quietly(&mut command(&folder, "play meadow --size 100x30 --glyphs octants --colors true"));
+    assert!(text.contains("15 turtles") && text.chars().all(|glyph| glyph.is_ascii() || "▀▄█".contains(glyph)));
+}
+
+#[test]
+fn a_file_holds_the_whole_of_a_flat_level() {
+    let painted = picture(&folder(), "turtles");
+    assert_eq!((painted.width(), painted.height()), (200 * 8, 44 * 16));
 }

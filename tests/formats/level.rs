@@ -150,7 +150,7 @@ fn our_scenes_and_the_manuals_examples_load() {
         let loaded = glyphray::load(entry.unwrap().path()).unwrap();
         assert!(loaded.warnings.is_empty() && loaded.level.is_animated());
     }
-    for page in ["README.md", "docs/levels.md"] {
+    for page in ["README.md", "docs/levels.md", "docs/pixel-art.md"] {
         for example in std::fs::read_to_string(page).unwrap().split("```toml").skip(1) {
             parse(&example.split("```").next().unwrap().replace("format = 1", "")).unwrap();
         }

@@ -1,5 +1,6 @@
 //! Files as people save them: each gives the right picture, or an error that says where and why.
 
+mod art;
 mod gltf;
 mod level;
 mod obj;

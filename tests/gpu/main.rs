@@ -1,16 +1,21 @@
 //! The kernels, against plain-Rust references and known answers. With no adapter, these fail.
 
+mod billboards;
+mod effects;
 mod geometry;
 mod glyphs;
 mod lighting;
 mod limits;
 mod materials;
 mod reference;
+mod sprites;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use glyphray::glam::{Vec2, Vec3, vec3};
-use glyphray::{Camera, Color, Material, Mesh, Object, Picture, Renderer, Scene, Sky, Texture, Vertex, View};
+use glyphray::{
+    Camera, Color, Material, Mesh, Object, Palette, Picture, Renderer, Scene, Sky, Sprite, Texture, Vertex, View,
+};
 
 /// One renderer serves every test, so that each kernel is compiled once.
 fn renderer() -> MutexGuard<'static, Renderer> {
@@ -23,6 +28,30 @@ fn renderer() -> MutexGuard<'static, Renderer> {
 
 fn pixels(scene: &Scene, view: View, width: u32, height: u32) -> Picture {
     renderer().render_pixels(scene, &view, width, height).unwrap()
+}
+
+/// A flat scene's pixels.
+fn canvas(scene: &Scene, width: u32, height: u32) -> Picture {
+    pixels(scene, View::flat(), width, height)
+}
+
+fn on_black(sprites: impl IntoIterator<Item = Sprite>) -> Scene {
+    let mut scene = Scene::flat(Color::BLACK);
+    sprites.into_iter().for_each(|sprite| scene.add_sprite(sprite));
+    scene
+}
+
+/// A picture as rows of the characters that `key` gives its colours, with `.` for black and `?` for any other.
+fn spelt(picture: &Picture, key: &[(char, u32)]) -> Vec<String> {
+    let character = |&[red, green, blue, _]: &[u8; 4]| {
+        let rgb = u32::from_be_bytes([0, red, green, blue]);
+        key.iter().chain(&[('.', 0)]).find(|entry| entry.1 == rgb).map_or('?', |entry| entry.0)
+    };
+    picture.pixels().chunks(picture.width() as usize).map(|row| row.iter().map(character).collect()).collect()
+}
+
+fn palette_of(key: &[(char, u32)]) -> Palette {
+    key.iter().fold(Palette::new(), |palette, &(role, rgb)| palette.with_color(role, Color::hex(rgb)))
 }
 
 /// No sky and no ambient light.
@@ -90,6 +119,10 @@ impl Random {
     fn number(&mut self) -> f32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 40) as f32 / (1 << 23) as f32 - 1.0
+    }
+
+    fn below(&mut self, end: u32) -> u32 {
+        ((self.number() + 1.0) / 2.0 * end as f32) as u32
     }
 
     fn vector(&mut self) -> Vec3 {

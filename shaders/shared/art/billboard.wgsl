@@ -12,7 +12,7 @@ fn billboard_color(instance: Instance, point: vec2f) -> u32 {
     var color = vec4f();
     var address = instance.root;
     loop {
-        color += (1.0 - color.a) * draw_mark(address, point);
+        color += (1.0 - color.a) * draw_mark(load_mark(address), point);
         address += MARK_TEXELS;
         if address >= instance.root + instance.stride * MARK_TEXELS || color.a > OPAQUE {
             break;

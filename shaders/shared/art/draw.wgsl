@@ -29,8 +29,7 @@ fn role_at(mark: Mark, pixel: vec2f) -> u32 {
 }
 
 // sRGB from 0 to 1, multiplied by its alpha.
-fn draw_mark(address: u32, point: vec2f) -> vec4f {
-    let mark = load_mark(address);
+fn draw_mark(mark: Mark, point: vec2f) -> vec4f {
     let pixel = floor((point - mark.origin) * mark.per_pixel);
     var color = vec4f();
     if all((pixel >= vec2f()) & (pixel < size_of(mark))) {

@@ -17,9 +17,9 @@ struct Mark {
     per_pixel: vec2f,
     // In art pixels: 16 bits each of width and height.
     size: u32,
-    // The kind, from LEAF_SHIFT up, over the address of the palette's row. With NONE, every role is solid.
+    // The kind, from LEAF_SHIFT up, over the address of the palette's row. With NONE, every role is the tint.
     kind_and_palette: u32,
-    // From the low end: a byte each of `keep` and `grey` (see `washed`), and 16 bits of hue.
+    // From the low end: a byte each of `keep` and `grey` in 128ths (see `washed`), and 16 bits of hue.
     wash: u32,
     // The sRGB that the wash adds, and the opacity.
     tint: u32,

@@ -56,13 +56,7 @@ fn left_alone_it_lives_on_with_some_fifteen_turtles() {
             seen.extend(world.turtles.iter().map(|turtle| std::mem::discriminant(&turtle.activity)));
         });
         let mean = total as f32 * Step::SECONDS / 900.0;
-        println!(
-            "{seed} {mean} {:?} {} {:?}",
-            world.tally,
-            seen.len(),
-            world.turtles.iter().map(|t| (t.generation, (t.energy * 10.) as u8)).collect::<Vec<_>>()
-        );
-        assert!((12.0..=18.5).contains(&mean), "seed {seed}: {mean}");
+        assert!((12.0..=18.0).contains(&mean), "seed {seed}: {mean}");
         assert!(world.turtles.iter().any(|turtle| turtle.generation > 3), "seed {seed}");
         assert!(
             world.tally.shared > 100 && world.tally.snatched > 20 && seen.len() >= 18,

@@ -11,12 +11,13 @@ use super::turtle::{Activity, GROWN, Turtle};
 
 pub const FOUNDERS: usize = 15;
 /// Below the first, strangers wander in. At the second, no eggs are laid.
-pub const POPULATION: [usize; 2] = [9, 19];
+pub const POPULATION: [usize; 2] = [11, 18];
 /// How near two turtles come before they stop to play: side by side, since they are drawn from the side.
 const MEETING: Vec2 = vec2(15.0, 6.0);
 const ELBOW_ROOM: Vec2 = vec2(11.0, 7.0);
 const JOSTLE_SPEED: f32 = 3.5;
-const WELL_FED: f32 = 0.55;
+/// The energy that parents need: less when there is room, and more in a crowd.
+const WELL_FED: [f32; 2] = [0.3, 0.65];
 const EGG_COST: f32 = 0.2;
 
 /// Counts of what has happened.
@@ -108,6 +109,7 @@ impl World {
     /// Takes two turtles to the next stage of a meeting, a step before each would give it up alone.
     fn encounter(&mut self, first: usize, second: usize) {
         let has_room = self.turtles.len() < POPULATION[1];
+        let well_fed = WELL_FED[usize::from(self.turtles.len() > FOUNDERS)];
         let [a, b] = self.turtles.get_disjoint_mut([first, second]).expect("two turtles");
         jostle(a, b);
         let is_due = a.is_nearly_done();
@@ -118,7 +120,7 @@ impl World {
                 }
             }
             (Activity::Playing { own, other, with }, Activity::Playing { .. }) if is_due && with == b.id => {
-                let is_fit = |turtle: &Turtle| turtle.energy > WELL_FED && turtle.age > GROWN && turtle.sickness == 0.0;
+                let is_fit = |turtle: &Turtle| turtle.energy > well_fed && turtle.age > GROWN && turtle.sickness == 0.0;
                 if has_room && own == Choice::Share && other == Choice::Share && is_fit(a) && is_fit(b) {
                     return self.breed(first, second);
                 }
