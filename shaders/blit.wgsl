@@ -18,13 +18,14 @@
 const TILES_A_RUN = 8u;
 
 struct Tiling {
-    // What is behind every mark.
+    // What is in front of every mark, and what is behind them all.
+    veil: vec4f,
     background: vec4f,
     tile_count: u32,
 }
 
 fn draw_pixel(tile: u32, pixel: vec2u) -> vec4f {
-    var color = vec4f();
+    var color = tiling.veil;
     var entry = bins[2u * tile];
     let end = bins[2u * tile + 2u];
     loop {

@@ -8,7 +8,7 @@ use super::commands::Commands;
 use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
 use super::marks::add_marks;
-use super::records::{self};
+use super::records::{self, Mark};
 use super::residents::Residents;
 use super::shot::{PACKET_SIZE, Shot};
 use crate::scene::Scene;
@@ -46,15 +46,19 @@ impl Blitter {
             let corner = sprite.corner().as_i64vec2() - shot.scroll.as_i64vec2();
             add_marks(commands.gpu, residents, sprite, corner, scene.time, &mut marks)?;
         }
+        let veil = take_veil(&mut marks, shot.canvas_size());
         let Bins { tile_count, words } = Bins::new(&mut marks, tiles)?;
         commands.write_growing(&mut self.bins, "bins", &words);
         commands.write_growing(&mut self.marks, "marks", &marks);
         let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
-        let background = scene.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8())).to_array();
-        commands.write(&self.tiling, &[records::Tiling { background, tile_count, padding: [0; 3] }]);
+        let background = scene.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
+        commands.write(
+            &self.tiling,
+            &[records::Tiling { veil: veil.into(), background: background.into(), tile_count, padding: [0; 3] }],
+        );
 
         let canvas = sized(&mut self.canvas, commands.gpu, shot.canvas_size());
-        commands.clear(canvas, background);
+        commands.clear(canvas, veil + (1.0 - veil.w) * background);
         let [tiling, bins, marks] = &[&self.tiling, &self.bins, &self.marks].map(wgpu::Buffer::as_entire_binding);
         let runs = UVec2::new(1, tile_count.div_ceil(TILES_A_RUN).max(1));
         commands.dispatch(
@@ -76,6 +80,20 @@ impl Blitter {
         commands.dispatch(kernel, size / PACKET_SIZE, &[&self.zoom.as_entire_binding(), canvas, below, target]);
         Ok(picture)
     }
+}
+
+/// Takes the plain rectangles that cover the whole canvas off the front, and gives what they come to, multiplied by
+/// its alpha. A flash or a fade then puts nothing in any tile.
+fn take_veil(marks: &mut Vec<Mark>, canvas_size: UVec2) -> Vec4 {
+    let covers = |mark: &&Mark| {
+        let [first, end] = mark.bounds();
+        mark.is_plain_rectangle() && first.cmple(Vec2::ZERO).all() && end.cmpge(canvas_size.as_vec2()).all()
+    };
+    let count = marks.iter().take_while(covers).count();
+    marks.drain(..count).fold(Vec4::ZERO, |veil, mark| {
+        let color = Vec4::from(mark.tint.to_le_bytes().map(f32::from)) / 255.0;
+        veil + (1.0 - veil.w) * color.w * color.with_w(1.0)
+    })
 }
 
 fn sized<'a>(texture: &'a mut Option<Texture>, gpu: &mut Gpu, size: UVec2) -> &'a Texture {

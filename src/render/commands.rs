@@ -1,7 +1,7 @@
 //! Recording a frame's uploads and dispatches.
 
 use bytemuck::Pod;
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 
 use super::RenderError;
 use super::gpu::{Gpu, Submission, Texture, extent, rows_of};
@@ -62,8 +62,8 @@ impl<'a> Commands<'a> {
     }
 
     /// Fills a canvas with one colour, which on lavapipe is several times as fast as a kernel.
-    pub fn clear(&mut self, canvas: &Texture, color: [f32; 4]) {
-        let [r, g, b, a] = color.map(f64::from);
+    pub fn clear(&mut self, canvas: &Texture, color: Vec4) {
+        let [r, g, b, a] = color.to_array().map(f64::from);
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
         let target =

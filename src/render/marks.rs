@@ -12,6 +12,10 @@ use crate::scene::{Art, Ink, Paint, PaletteData, Sprite};
 const SWAY: f32 = 6.3;
 
 impl Mark {
+    pub fn is_plain_rectangle(&self) -> bool {
+        self.kind_and_palette == Self::RECTANGLE << LEAF_SHIFT | NONE
+    }
+
     /// The top left and the bottom right corner, in canvas pixels.
     pub fn bounds(&self) -> [Vec2; 2] {
         let size = UVec2::new(self.size & 0xffff, self.size >> 16).as_vec2();

@@ -97,6 +97,7 @@ records! {
         paint: u32, pattern_paint: u32, pattern: u32, follows_hue: u32,
     }
     struct Tiling {
+        veil: [f32; 4],
         background: [f32; 4],
         tile_count: u32, padding: [u32; 3],
     }

@@ -196,6 +196,16 @@ fn translucent_sprites_blend_in_order() {
 }
 
 #[test]
+fn sheets_over_everything_blend_as_smaller_ones_do() {
+    let under_sheets = |side| {
+        let sheet = |rgb| Sprite::rectangle(UVec2::splat(side), Color::hex(rgb)).with_opacity(0.4);
+        canvas(&on_black([sprite(&["rg"]), sheet(0x2040ff), sheet(0xffc000)]), 20, 20)
+    };
+    assert_alike(&under_sheets(1000), &under_sheets(20), 1, 0.0);
+    assert_near(under_sheets(1000).pixel(19, 19), [110, 92, 61], 1);
+}
+
+#[test]
 fn a_pose_plays_by_the_time_from_its_start_unless_it_is_held() {
     let stencils = ["r", "g", "b"].map(|row| Stencil::new([row]).unwrap());
     let pose =
@@ -294,7 +304,7 @@ fn extreme_sprites_draw_what_they_should_or_are_refused() {
     ];
     assert_eq!(drawn(odd, 3, 1), [".g."]);
 
-    let sheets = on_black(vec![Sprite::rectangle(UVec2::MAX, Color::WHITE); 1100]);
+    let sheets = on_black(vec![Sprite::rectangle(uvec2(1024, 1000), Color::WHITE); 1100]);
     let outcomes = [(sheets, View::flat()), (Scene::new(), View::flat().with_zoom(0))]
         .map(|(scene, view)| renderer().render_pixels(&scene, &view, 1024, 1024));
     assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(RenderError::Invalid(_)))), "{outcomes:?}");
