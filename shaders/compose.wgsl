@@ -9,13 +9,17 @@
 @group(0) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 
 struct Zoom {
+    // Where there is no colour to draw with, a flat scene's background, with an alpha of 1. Otherwise 0.
+    paper: vec4f,
     size: vec2u,
     canvas_per_pixel: vec2f,
 }
 
 fn canvas_at(pixel: vec2u) -> vec4f {
     // Just short of the centre, which in sextants lies on the edge between two canvas pixels.
-    return textureLoad(canvas, vec2i((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel));
+    let color = textureLoad(canvas, vec2i((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel));
+    // Inked by its brightness, a background would drown the sprites. So ink is what differs from it.
+    return select(color, vec4f(vec3f(2.0 * distance(color.rgb, zoom.paper.rgb)), 1.0), zoom.paper.a == 1.0);
 }
 
 fn compose(pixel: vec2u, at_corner: vec4f) {

@@ -1,6 +1,8 @@
 //! The game loop, with no GPU and no terminal.
 
-use glyphray::{Engine, Event, Game, Glyphs, Grid, GridFormat, Key, Modifiers, Moment, Scene, Screen, Step, View};
+use glyphray::{
+    Color, Engine, Event, Game, Glyphs, Grid, GridFormat, Key, Modifiers, Moment, Scene, Screen, Step, View,
+};
 
 /// It notes the events of each step, and quits at `q`.
 #[derive(Default)]
@@ -20,6 +22,7 @@ impl Game for Diary {
     }
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
+        assert!(scene.background.replace(Color::BLACK).is_none() && scene.environment.exposure == 1.0);
         scene.environment.exposure = moment.since_step;
     }
 

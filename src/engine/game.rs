@@ -11,7 +11,7 @@ pub trait Game {
     /// Advances by [`Step::SECONDS`].
     fn step(&mut self, step: &mut Step<'_>);
 
-    /// Adds the game's things to a scene that has been cleared, and whose time has been set.
+    /// Adds the game's things to a scene that is as new, but for its time.
     fn draw(&self, scene: &mut Scene, moment: &Moment);
 
     /// Says how the scene is seen.

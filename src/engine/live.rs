@@ -1,5 +1,6 @@
 //! Playing in the terminal.
 
+use std::fmt;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,7 @@ const KEY_LATENCY: Duration = Duration::from_millis(100);
 const LONGEST_STALL: Duration = Duration::from_millis(500);
 
 /// Why a game could not go on.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum PlayError {
     /// A frame could not be rendered.
@@ -23,6 +24,13 @@ pub enum PlayError {
     /// There is no terminal, or it could not be read or written.
     #[error(transparent)]
     Terminal(#[from] io::Error),
+}
+
+/// As it displays, since this is what `main` prints of an error that it returns.
+impl fmt::Debug for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 /// Plays a game on the terminal's whole screen, at up to `fps` frames a second, and gives it back when it quits.

@@ -119,7 +119,7 @@ impl<G: Game> Engine<G> {
         let screen = self.screen();
         let moment = Moment { screen, since_step: (self.now - self.steps as f64 / Step::RATE).max(0.0) as f32 };
         self.scene.clear();
-        self.scene.time = self.now;
+        (self.scene.environment, self.scene.background, self.scene.time) = (Default::default(), None, self.now);
         self.game.draw(&mut self.scene, &moment);
         let view = self.game.view(&moment);
         self.overlay = screen.grid.map_or_else(Grid::default, |format| Grid::new(format.columns, format.rows));

@@ -11,7 +11,7 @@ const CONTEXT: usize = 100;
 ///
 /// It displays as the file, the place and the cause; for text, the line follows with a caret under
 /// the fault. It holds no control character but the line break.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct LoadError(Box<Details>);
 
 #[derive(Clone, Debug)]
@@ -27,6 +27,13 @@ struct Place {
     line: usize,
     column: usize,
     excerpt: String,
+}
+
+/// As it displays, since this is what `main` prints of an error that it returns.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 impl LoadError {

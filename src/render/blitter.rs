@@ -72,7 +72,8 @@ impl Blitter {
 
         let size = shot.padded_size();
         let picture = sized(&mut self.picture, commands.gpu, size);
-        let zoom = records::Zoom { size, canvas_per_pixel: shot.pixels_per_canvas.recip() };
+        let paper = if shot.is_colorless { background } else { Vec4::ZERO };
+        let zoom = records::Zoom { paper: paper.into(), size, canvas_per_pixel: shot.pixels_per_canvas.recip() };
         commands.write(&self.zoom, &[zoom]);
         let [canvas, below, target] = &[canvas, traced.unwrap_or(canvas), picture].map(Texture::binding);
         let is_zoom_even = shot.pixels_per_canvas % 2.0 == Vec2::ZERO;

@@ -1,3 +1,5 @@
+use std::fmt;
+
 /// What to install where there is no adapter.
 const REMEDY: &str = if cfg!(target_os = "linux") {
     "Install a Vulkan driver. Mesa's works with no GPU at all: `apt install mesa-vulkan-drivers`, \
@@ -11,7 +13,7 @@ const REMEDY: &str = if cfg!(target_os = "linux") {
 };
 
 /// Why a frame could not be rendered.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
     /// The machine has nothing that runs compute shaders.
@@ -39,4 +41,11 @@ pub enum RenderError {
     /// The device was lost, or ran out of memory. A new renderer may work.
     #[error("the graphics device failed: {0}")]
     Device(String),
+}
+
+/// As it displays, since this is what `main` prints of an error that it returns.
+impl fmt::Debug for RenderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }

@@ -44,7 +44,7 @@ use self::passes::Passes;
 use self::profile::Profiler;
 use self::quantizer::{Layout, Quantizer};
 use self::shot::Shot;
-use crate::grid::{Glyphs, Grid, GridFormat};
+use crate::grid::{Colors, Glyphs, Grid, GridFormat};
 use crate::scene::{Picture, Scene, View};
 
 /// Turns scenes into cells or pixels.
@@ -197,7 +197,13 @@ fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, Layout)
         glyphs => Lattice::new(glyphs, shot.samples),
     };
     let pixels_per_canvas = shot.pixels_per_canvas * lattice.pixels().as_vec2() / glam::vec2(1.0, 2.0);
-    let shot = Shot { size: size * lattice.pixels(), samples, pixels_per_canvas, ..shot };
+    let shot = Shot {
+        size: size * lattice.pixels(),
+        samples,
+        pixels_per_canvas,
+        is_colorless: format.colors == Colors::None,
+        ..shot
+    };
     Ok((shot, Layout { size, lattice, colors: format.colors }))
 }
 

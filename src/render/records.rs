@@ -102,6 +102,7 @@ records! {
         tile_count: u32, padding: [u32; 3],
     }
     struct Zoom {
+        paper: [f32; 4],
         size: UVec2, canvas_per_pixel: Vec2,
     }
     struct Grid {

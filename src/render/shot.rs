@@ -24,6 +24,8 @@ pub(super) struct Shot {
     pub scroll: IVec2,
     /// The picture's pixels to a canvas pixel.
     pub pixels_per_canvas: Vec2,
+    /// Whether it is for a grid that has no colours.
+    pub is_colorless: bool,
 }
 
 impl Shot {
@@ -42,7 +44,16 @@ impl Shot {
         } else {
             let samples = if view.show == Show::Color { view.samples } else { 1 };
             let pixels_per_canvas = Vec2::splat(view.zoom as f32);
-            return Ok(Self { camera, show: view.show, size, aspect, samples, scroll: view.scroll, pixels_per_canvas });
+            return Ok(Self {
+                camera,
+                show: view.show,
+                size,
+                aspect,
+                samples,
+                scroll: view.scroll,
+                pixels_per_canvas,
+                is_colorless: false,
+            });
         };
         Err(RenderError::Invalid(fault))
     }

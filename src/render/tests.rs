@@ -6,7 +6,6 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::kernel::{Features, Kernel, Traversal};
 use super::*;
-use crate::grid::{Colors, Glyphs};
 use crate::scene::{
     Billboard, Camera, Color, Group, Light, Material, Mesh, Object, Palette, Shape, Show, Sprite, Stencil, Texture,
     Vertex,

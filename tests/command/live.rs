@@ -220,7 +220,7 @@ fn the_meadow_is_played_with_keys() {
     let mut command = CommandBuilder::new(GLYPHRAY);
     command.args(["play", "meadow", "--colors", "true"]);
     let mut session = Session::of(command);
-    session.until("the grass", |screen| count(screen, Color::Rgb(0x4a, 0x8c, 0x48)) > 400);
+    session.until("the grass", |screen| count(screen, Color::Rgb(0x58, 0xa0, 0x4c)) > 400);
     for (keys, text) in [("\t", "generation 1"), ("++", "x4"), ("?", "storm there")] {
         session.type_in(keys);
         session.until(text, |screen| screen.contents().contains(text));

@@ -79,6 +79,21 @@ fn a_levels_own_glyphs_are_set_in_text() {
 }
 
 #[test]
+fn a_character_that_the_font_lacks_is_a_warning_unless_it_is_a_space() {
+    let warnings = |text| parse(&format!("sprite = [{{ text = '{text}', at = [0, 0] }}]")).unwrap().warnings.concat();
+    assert_eq!(warnings("a\u{a0}b\tc"), "");
+    assert!(["art.toml:3", "no 'é'"].iter().all(|part| warnings("café").contains(part)), "{}", warnings("café"));
+}
+
+#[test]
+fn colours_that_come_to_nothing_are_a_warning() {
+    let warnings = |keys| parse(&format!("sprite = [{{ at = [0, 0], {keys} }}]")).unwrap().warnings.concat();
+    assert!(warnings("stencil = ['RR'], palette = 'p'").contains("colours none of"));
+    assert!(warnings("stencil = ['rr'], palette = 'p', hue = 0.5").contains("`hue` changes nothing"));
+    assert_eq!(warnings("stencil = ['rR'], palette.r = { saturation = 1, lightness = 0.5 }, hue = 0.5"), "");
+}
+
+#[test]
 fn a_billboard_stands_on_its_place_and_is_framed() {
     let sprite = "[[sprite]]\nstencil = ['rg', 'b.']\npalette = 'p'\npixel = 1\nlit = false\nat = ";
     assert_eq!(quarters(parse(&format!("{sprite}[0, -1, 0]")).unwrap().level), "rgbs");
@@ -108,7 +123,7 @@ fn a_fault_has_its_line_and_its_cause() {
     let pose = |frame: &str| format!("{FIGURE}[figures.f.poses.a]\nframes = [{{}},\n{frame}]");
     let sprite = |keys: &str| format!("[[sprite]]\n{keys}");
     for (text, line, cause) in [
-        ("stencils.s = [\n'rr',\n'r',\n]".to_owned(), 5, "row 2 has 1 characters, and the first has 2"),
+        ("stencils.s = [\n'rr',\n'r',\n]".to_owned(), 5, "row 2 is 1 long, and the first is 2"),
         ("stencils.s = ['r█']".to_owned(), 3, "printable ASCII"),
         ("stencils.s = []".to_owned(), 3, "at least one character"),
         (format!("stencils.s = ['{}']", "r".repeat(1025)), 3, "limit of 1024 x 1024"),
@@ -117,6 +132,15 @@ fn a_fault_has_its_line_and_its_cause() {
         (pose("{ haed = [0, 1] }"), 10, "unknown part `haed`; did you mean `head`?"),
         (pose("{ head = 'lage' }"), 10, "unknown rows `lage`; did you mean `large`?"),
         (pose("{ head = [0.5, 1] }"), 10, "a whole number"),
+        ("stencils.s = '''\nrr\nrr'''".to_owned(), 3, "a list of rows"),
+        (
+            "palettes.q = { like = 'p', patterns = [{ role = 'r', becomes = 'z', every = 2 }] }".to_owned(),
+            3,
+            "`z` has no colour",
+        ),
+        (sprite("text = 'a'\nat = [0, 0]\nspin = 40"), 6, "does not turn"),
+        (sprite("text = 'a'\nat = [0, 0]\nframe = 1"), 6, "only a `figure`"),
+        (sprite("text = 'a'\nat = [0, 0]\nflip = true"), 6, "`across`"),
         (sprite("stencil = 'x'\npalette = 'p'\nat = [0, 0]"), 4, "unknown stencil `x`"),
         (sprite("stencil = ['r']\nat = [0, 0]"), 3, "needs `palette`"),
         (sprite("text = 'a'\nellipse = [2, 2]\nat = [0, 0]"), 5, "exactly one of"),

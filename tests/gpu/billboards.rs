@@ -114,6 +114,31 @@ fn a_flame_is_a_warm_light_that_flickers() {
 }
 
 #[test]
+fn a_flames_light_takes_after_its_palette() {
+    let by_hue = "wyor".chars().fold(Palette::new(), |palette, role| palette.with_hsl(role, 0.0, 1.0, 0.5));
+    for (palette, hue) in [(palette_of(&[('o', 0x0000ff)]), 0.0), (by_hue, 2.0 / 3.0)] {
+        let mut scene = darkness();
+        scene.add(floor(0.0));
+        scene.add_billboard(Billboard::new(
+            Sprite::flame(Flame::new(1.0)).with_palette(&palette).with_hue(hue),
+            Vec3::ZERO,
+            0.1,
+        ));
+        assert!(matches!(ground_beside(&scene), [0, 0, 60..=255, _]), "{:?}", ground_beside(&scene));
+    }
+}
+
+#[test]
+fn a_lying_one_is_clear_of_the_floor() {
+    let mut scene = darkness();
+    scene.add(floor(0.0));
+    let rug = Sprite::rectangle([80, 80].into(), Color::hex(0xff0000));
+    scene.add_billboard(Billboard::new(rug, Vec3::ZERO, 0.1).lying().with_lighting(false));
+    let picture = pixels(&scene, View::new(Camera::new(vec3(1.0, 3.0, 2.0), Vec3::ZERO)), 16, 16);
+    assert_eq!(spelt(&picture, &KEY).concat(), "r".repeat(256));
+}
+
+#[test]
 fn a_bolt_lights_the_scene_for_as_long_as_it_lasts() {
     let blues = [-0.1, 0.01, 0.3, 0.41].map(|since| {
         let mut scene = darkness();

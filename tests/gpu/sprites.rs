@@ -254,6 +254,16 @@ fn in_a_grid_each_art_pixel_is_exactly_half_a_cell() {
 }
 
 #[test]
+fn without_colours_any_background_is_blank_and_sprites_are_ink() {
+    for background in [0x000000, 0x4a8c48, 0xffffff] {
+        let mut scene = Scene::flat(Color::hex(background));
+        scene.add_sprite(sprite(&["r.b", "rr."]));
+        let grid = renderer().render(&scene, &View::flat(), GridFormat::new(4, 1).with_colors(Colors::None)).unwrap();
+        assert_eq!(grid.to_string(), "█▄▀ \n");
+    }
+}
+
+#[test]
 fn sprites_lie_over_the_traced_picture() {
     let mut scene = darkness();
     scene.add(plain_wall(&Material::new(Color::hex(0x0000ff)).unlit()));

@@ -3,8 +3,10 @@
 use glam::Vec3;
 
 use super::fields::{Field, Result, Table};
+use super::oversights::oversights;
 use super::placing::{self, Placement, is_on_canvas, placements};
 use super::sheet;
+use crate::formats::files::Files;
 use crate::level::{Artwork, Level, Sheet};
 use crate::scene::{Art, Billboard, Color, Flame, Pose, Sprite, Stencil, Storm};
 
@@ -16,6 +18,8 @@ const ONLY_IN_WORLD: [&str; 6] = ["pixel", "lit", "shadows", "lying", "intensity
 const USUAL_PIXEL_SIZE: f32 = 0.1;
 const LONGEST_TEXT: usize = 10_000;
 const MOST_STATES: usize = 8;
+/// Each takes a pass through the file to find its line.
+const MOST_WARNINGS: usize = 10;
 const MOST_PARTS: usize = 1_000_000;
 
 fn own_keys(kind: &str) -> Vec<&'static str> {
@@ -27,9 +31,12 @@ fn own_keys(kind: &str) -> Vec<&'static str> {
 }
 
 /// Adds the artworks in the order of the file.
-pub(super) fn add(top: &Table<'_>, level: &mut Level) -> Result<()> {
-    let mut parts = 0;
+pub(super) fn add(top: &Table<'_>, level: &mut Level, files: &mut Files) -> Result<()> {
+    let (mut parts, mut warnings) = (0, 0);
     for field in top.each_of(&KINDS)? {
+        if let Some(turn) = field.open_table()?.fields().find(|field| ["rotate", "spin"].contains(&field.key)) {
+            return Err(turn.error("pixel art does not turn; it can `flip`, and go round by `orbit`"));
+        }
         let table = field.table(&[&placing::KEYS[..], &own_keys(field.key)].concat())?;
         let at = table.require("at", Ok)?;
         if !matches!(at.list().map(|numbers| numbers.len()), Ok(2 | 3)) {
@@ -41,13 +48,25 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level) -> Result<()> {
             _ if level.background.is_some() => {
                 return Err(at.expected("two numbers: the canvas has a `background`, so the level is flat"));
             }
-            _ => Some(table.get("pixel", Field::positive)?.unwrap_or(USUAL_PIXEL_SIZE)),
+            _ => Some(
+                table
+                    .get("pixel", |field| field.number_that("from 1e-6 to 1e6", |size| (1e-6..=1e6).contains(&size)))?
+                    .unwrap_or(USUAL_PIXEL_SIZE),
+            ),
         };
         let copies = placements(&table, level, 1, usize::from(field.key == "flame" && pixel_size.is_some()))?;
         let artworks = match field.key {
             "storm" => read_storms(&table, &copies, pixel_size)?,
             _ => read_sprites(&table, &level.sheet, &copies, pixel_size)?,
         };
+        if let Some(Artwork::Sprite(sprite) | Artwork::Billboard(Billboard { sprite, .. })) = artworks.first()
+            && warnings < MOST_WARNINGS
+        {
+            for oversight in oversights(&table, sprite, &level.sheet) {
+                files.warn(oversight.headline());
+                warnings += 1;
+            }
+        }
         parts += artworks.first().map_or(0, part_count) * copies.len();
         if parts > MOST_PARTS {
             return Err(field.error(format_args!("the level's pixel art is over the limit of {MOST_PARTS} parts")));
@@ -138,8 +157,10 @@ fn read_source<'s>(table: &Table<'_>, sheet: &'s Sheet) -> Result<(Sprite, Optio
         );
     };
     let has_roles = matches!(source.key, "stencil" | "figure");
-    if let Some(pose) = table.field("pose").filter(|_| source.key != "figure") {
-        return Err(pose.error("only a `figure` has a `pose`"));
+    if let Some(key) =
+        ["pose", "frame", "phase"].iter().find_map(|key| table.field(key)).filter(|_| source.key != "figure")
+    {
+        return Err(key.error(format_args!("only a `figure` has a `{}`", key.key)));
     }
     if let Some(color) = table.field("color").filter(|_| has_roles || table.field("palette").is_some()) {
         return Err(color.error("`color` is for text and shapes that have no `palette`"));

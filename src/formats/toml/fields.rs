@@ -109,9 +109,10 @@ impl<'a> Field<'a> {
 
     /// Two whole numbers, across and down.
     pub fn pixels(self, least: i32, most: i32) -> Result<IVec2> {
-        let pair = self.list().ok().and_then(|items| <[_; 2]>::try_from(items).ok());
-        let [across, down] = pair.ok_or_else(|| self.expected("two whole numbers, across and down"))?;
-        Ok(IVec2::new(across.integer_in(least, most)?, down.integer_in(least, most)?))
+        let numbers =
+            self.list().and_then(|items| items.into_iter().map(|item| item.integer_in(least, most)).collect());
+        let pair = numbers.ok().and_then(|numbers: Vec<_>| <[_; 2]>::try_from(numbers).ok());
+        pair.map(IVec2::from).ok_or_else(|| self.expected(&format!("two whole numbers, each from {least} to {most}")))
     }
 
     /// The entry that this text names. `kind` says what they are.
@@ -206,7 +207,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Result<T> {
-        let word = self.text()?;
+        let names = || options.iter().map(|option| quoted(option.0)).collect::<Vec<_>>().join(", ");
+        let word = self.value.as_str().ok_or_else(|| self.expected(&format!("one of {}, in quotes", names())))?;
         let unknown = || {
             self.error(format_args!(
                 "unknown {} {}; {}",

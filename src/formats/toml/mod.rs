@@ -8,6 +8,7 @@ mod figures;
 mod lights;
 mod materials;
 mod objects;
+mod oversights;
 mod placing;
 mod sheet;
 
@@ -51,7 +52,7 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
     lights::add(&top, &mut level)?;
     level.sheet = sheet::read(&top)?;
     read_canvas(&top, &mut level)?;
-    artworks::add(&top, &mut level)?;
+    artworks::add(&top, &mut level, files)?;
     level.entities = top.each("entity")?.iter().map(entities::read).collect::<Result<_>>()?;
     if top.field("ambient").is_none() {
         level.studio = Studio::Lights;

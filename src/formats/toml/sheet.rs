@@ -40,7 +40,8 @@ fn read_rows(field: &Field<'_>) -> Result<Stencil> {
 
 /// A name from `[stencils]`, or rows in place.
 pub(super) fn stencil(field: &Field<'_>, named: &BTreeMap<String, Stencil>) -> Result<Stencil> {
-    if field.value.is_str() { field.lookup("stencil", named).cloned() } else { read_rows(field) }
+    let is_name = field.value.as_str().is_some_and(|text| !text.contains('\n'));
+    if is_name { field.lookup("stencil", named).cloned() } else { read_rows(field) }
 }
 
 /// A name from `[palettes]`, or a table in place.
@@ -62,16 +63,27 @@ fn role(text: &str, field: &Field<'_>) -> Result<char> {
 
 fn read_palette(field: &Field<'_>, earlier: &BTreeMap<String, Palette>) -> Result<Palette> {
     let table = field.open_table()?;
-    let like = table.get("like", |field| field.lookup("earlier palette", earlier).cloned())?;
+    let like = table.get("like", |field| {
+        field.lookup("palette", earlier).cloned().map_err(|_| field.expected("the name of a palette above this one"))
+    })?;
     let mut palette = like.unwrap_or_default();
     for field in table.fields().filter(|field| !["like", "patterns"].contains(&field.key)) {
         palette = with_paint(palette, role(field.key, &field)?, field)?;
     }
+    let mut patterned = Vec::new();
     for field in table.each("patterns")? {
         let rule = field.table(&["role", "becomes", "step", "every"])?;
         let [from, to] = ["role", "becomes"].map(|key| rule.require(key, |field| role(field.text()?, &field)));
+        let (from, to) = (from?, to?);
+        if patterned.contains(&from) {
+            return Err(field.error(format_args!("`{from}` has a pattern already, and a role may have only one")));
+        }
+        if palette.paint(to).opacity == 0 && table.field(&to.to_string()).is_none() {
+            return Err(field.error(format_args!("`{to}` has no colour; for holes, give it \"#00000000\"")));
+        }
+        patterned.push(from);
         let step = rule.get("step", |field| field.pixels(-255, 255))?.unwrap_or(glam::IVec2::ONE);
-        palette = palette.with_pattern(from?, to?, step, rule.require("every", |field| field.count(1, 255))? as u8);
+        palette = palette.with_pattern(from, to, step, rule.require("every", |field| field.count(1, 255))? as u8);
     }
     Ok(palette)
 }

@@ -1,6 +1,6 @@
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3};
 
-use super::{Art, Sprite};
+use super::{Art, Ink, Sprite};
 use crate::scene::{Camera, Color, Light};
 
 /// A sprite in the traced world. It stands upright and faces the eye, is lit from all round, hides and is
@@ -30,9 +30,16 @@ pub struct Billboard {
 
 /// How much nearer each layer is, in canvas pixels.
 const LAYER_DEPTH: f32 = 0.05;
-const FIRELIGHT: u32 = 0xffa24a;
 /// How far a flame's light strays from its intensity, each way.
 const FLICKER: f32 = 0.22;
+
+/// The mean of a flame's colours, at full brightness.
+fn firelight(sprite: &Sprite) -> Color {
+    let Ink::Palette(palette) = &sprite.ink else { return Color::WHITE };
+    let sum: Vec3 = "wyor".chars().map(|role| palette.paint(role).srgb(sprite.hue)).sum();
+    let srgb = sum / sum.max_element().max(f32::MIN_POSITIVE);
+    Color::srgb(srgb.x, srgb.y, srgb.z)
+}
 
 impl Billboard {
     /// The most parts of a figure, or characters of a text, that a billboard shows.
@@ -40,13 +47,15 @@ impl Billboard {
 
     /// Stands the middle of the sprite's bottom edge at `foot`. Each of its canvas pixels is `pixel_size` across.
     ///
-    /// A flame is unlit and casts no shadow, and gives a flickering light that suits its size.
+    /// A flame is unlit and casts no shadow, and gives a flickering light that suits its size and its colours.
     pub fn new(sprite: Sprite, foot: Vec3, pixel_size: f32) -> Self {
         let is_flame = matches!(sprite.art, Art::Flame(_));
         let size = sprite.size().as_vec2() * pixel_size;
-        let light = Light::point(Vec3::ZERO, Color::hex(FIRELIGHT), 12.0 * size.element_product())
-            .with_radius(size.max_element() / 2.0)
-            .with_range(14.0 * size.element_product().sqrt());
+        let light = is_flame.then(|| {
+            Light::point(Vec3::ZERO, firelight(&sprite), 12.0 * size.element_product())
+                .with_radius(size.max_element() / 2.0)
+                .with_range(14.0 * size.element_product().sqrt())
+        });
         // Flames take their phase from the sprite's place.
         let place = (foot / pixel_size).round().as_ivec3();
         Self {
@@ -56,11 +65,11 @@ impl Billboard {
             is_upright: true,
             is_lit: !is_flame,
             casts_shadows: !is_flame,
-            light: is_flame.then_some(light),
+            light,
         }
     }
 
-    /// Lays the sprite on the ground instead, with its middle at the foot and its top away from the eye.
+    /// Lays the sprite just clear of the ground instead, with its middle at the foot and its top away from the eye.
     /// It then casts no shadow.
     #[must_use]
     pub fn lying(self) -> Self {
@@ -104,7 +113,7 @@ impl Billboard {
         let right = camera.axes()[0];
         let turn = Quat::from_rotation_y((-right.z).atan2(right.x));
         let tilt = if self.is_upright { Quat::IDENTITY } else { Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2) };
-        let nearer = Vec3::Z * LAYER_DEPTH * self.sprite.layer.clamp(-20, 20) as f32;
+        let nearer = Vec3::Z * LAYER_DEPTH * (self.sprite.layer.clamp(-20, 20) + i32::from(!self.is_upright)) as f32;
         Affine3A::from_scale_rotation_translation(Vec3::splat(self.pixel_size), turn * tilt, self.middle())
             * Affine3A::from_translation(nearer)
     }

@@ -53,9 +53,14 @@ impl Font {
         self
     }
 
+    /// Any kind of space will do for another.
+    pub(crate) fn glyph(&self, character: char) -> Option<&Stencil> {
+        self.0.get(&character).or_else(|| self.0.get(&' ').filter(|_| character.is_whitespace()))
+    }
+
     /// Lines of text as a figure, with a part for each character.
     pub(super) fn set(&self, text: &str) -> Pose {
-        let glyph = |character| self.0.get(&character).unwrap_or(&self.0[&'?']);
+        let glyph = |character| self.glyph(character).unwrap_or(&self.0[&'?']);
         let (mut parts, mut size) = (Vec::new(), IVec2::ZERO);
         for line in text.lines() {
             let height = line.chars().map(|character| glyph(character).size().y).max();

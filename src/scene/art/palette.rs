@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 use super::stencil::{ROLES, role_of};
 use crate::scene::Color;
@@ -37,6 +37,18 @@ pub(crate) struct Paint {
     pub channels: [u8; 3],
     pub opacity: u8,
     pub follows_hue: bool,
+}
+
+impl Paint {
+    /// The colour from 0 to 1, multiplied by its opacity, for a light to take after.
+    pub fn srgb(self, hue: f32) -> Vec3 {
+        let channels = Vec3::from(self.channels.map(f32::from)) / 255.0;
+        let [offset, saturation, lightness] = channels.to_array();
+        let turned = (hue + offset + Vec3::new(0.0, 2.0, 1.0) / 3.0).fract_gl();
+        let ramp = ((6.0 * turned - 3.0).abs() - 1.0).clamp(Vec3::ZERO, Vec3::ONE);
+        let from_hsl = lightness + saturation * (1.0 - (2.0 * lightness - 1.0).abs()) * (ramp - 0.5);
+        (if self.follows_hue { from_hsl } else { channels }) * f32::from(self.opacity) / 255.0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +100,10 @@ impl Palette {
     pub fn with_pattern(self, role: char, becomes: char, step: IVec2, every: u8) -> Self {
         let pattern = Pattern { becomes: index_of(becomes), step, every: every.max(1) };
         self.with(|data| data.patterns[index_of(role)] = Some(pattern))
+    }
+
+    pub(crate) fn paint(&self, role: char) -> Paint {
+        self.0.paints[index_of(role)]
     }
 
     /// A palette of fixed sRGB colours, such as `0xff8800`.

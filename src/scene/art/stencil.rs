@@ -66,7 +66,7 @@ impl Stencil {
             let length = text.chars().count();
             let first = *width.get_or_insert(length);
             if length != first {
-                return Err(fault(format!("has {length} characters, and the first has {first}")));
+                return Err(fault(format!("is {length} long, and the first is {first}")));
             }
             if length > MOST || row == MOST {
                 return Err(fault(format!("is over the limit of {MOST} x {MOST} for a stencil")));

@@ -109,7 +109,7 @@ impl Storm {
         // Billboards cannot blend, so the shadow and the halo are solid colours that stand for the blends.
         let shadow =
             self.cover().map(|cover| Sprite::ellipse(UVec2::splat(31), Color::hex(0x30343e)).with_opacity(1.4 * cover));
-        for (layer, sprite, is_lit) in [(1, shadow, true), (2, self.ring(1.0), false), (3, self.scorch(), true)] {
+        for (layer, sprite, is_lit) in [(0, shadow, true), (1, self.ring(1.0), false), (2, self.scorch(), true)] {
             if let Some(sprite) = sprite {
                 let lying = Billboard::new(sprite.with_layer(layer), target, pixel_size).lying();
                 scene.add_billboard(lying.with_lighting(is_lit));

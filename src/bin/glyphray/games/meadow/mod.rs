@@ -93,8 +93,8 @@ impl Meadow {
         match key {
             _ if self.scroller.press(key, room(step.screen)) => self.follows = false,
             Key::Escape if self.shows_help => self.shows_help = false,
-            Key::Escape if self.chosen().is_some() => self.chosen = None,
-            Key::Escape | Key::Char('q' | 'Q') => step.quit(),
+            Key::Escape => self.chosen = None,
+            Key::Char('q' | 'Q') => step.quit(),
             Key::Char('?' | 'h') | Key::Function(1) => self.shows_help ^= true,
             Key::Char(' ' | 'p') => self.is_paused ^= true,
             Key::Char('+' | '=') => self.speed = (self.speed * 2.0).min(SPEEDS[1]),
@@ -169,8 +169,9 @@ impl Game for Meadow {
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
         self.art.draw(&self.world, self.chosen(), scene);
         if self.is_paused {
-            let top = self.view_on(moment.screen).scroll.y.max(0);
-            self.art.banner("PAUSED", self.middle(moment.screen).with_y(top + 7), scene);
+            let (middle, top) = (self.middle(moment.screen), self.view_on(moment.screen).scroll.y);
+            let bottom = (2 * middle.y - top).min(SIZE.y as i32);
+            self.art.banner("PAUSED", middle.with_y(bottom - 5), scene);
         }
     }
 
@@ -180,11 +181,10 @@ impl Game for Meadow {
 
     fn end_frame(&mut self, overlay: &mut Grid) {
         self.is_stale = false;
-        if let Some(turtle) = self.chosen() {
-            text::card(overlay, &self.world, turtle, self.is_card_on_the_right);
-        }
         if self.shows_help {
             text::help(overlay);
+        } else if self.chosen.is_some() {
+            text::card(overlay, &self.world, self.chosen(), self.is_card_on_the_right);
         }
         text::status(overlay, &self.world, self.speed);
     }

@@ -12,7 +12,7 @@ const HELP: [&str; 11] = [
     "Turtles that meet share or snatch, and",
     "remember. Two that share may lay an egg.",
     "",
-    "click, tab    inspect a turtle",
+    "click, tab    inspect; esc lets go",
     "s             storm on it, or mid-view",
     "right-click   storm there",
     "space         pause",
@@ -45,7 +45,11 @@ pub fn help(grid: &mut Grid) {
     panel(grid, &HELP, PLAIN, |columns, rows| (columns / 2, rows / 2));
 }
 
-pub fn card(grid: &mut Grid, world: &World, turtle: &Turtle, on_the_right: bool) {
+pub fn card(grid: &mut Grid, world: &World, turtle: Option<&Turtle>, on_the_right: bool) {
+    let corner = |columns, _| (if on_the_right { columns } else { 0 }, 0);
+    let Some(turtle) = turtle else {
+        return panel(grid, &["That turtle has died.", "Tab picks another."], PLAIN, corner);
+    };
     let bar = |name: &str, share: f32| format!("{name:9}[{:10}]", "#".repeat((share * 10.0).round() as usize));
     let remembers = |choice| turtle.memory.values().filter(|&&last| last == choice).count();
     let lines = [
@@ -59,9 +63,7 @@ pub fn card(grid: &mut Grid, world: &World, turtle: &Turtle, on_the_right: bool)
         bar("pace", turtle.genes.pace),
         format!("friends {}, grudges {}", remembers(Choice::Share), remembers(Choice::Snatch)),
     ];
-    panel(grid, &lines.map(|line| format!("{line:24}")), PLAIN, |columns, _| {
-        (if on_the_right { columns } else { 0 }, 0)
-    });
+    panel(grid, &lines.map(|line| format!("{line:24}")), PLAIN, corner);
 }
 
 fn doing(world: &World, turtle: &Turtle) -> String {
