@@ -8,7 +8,7 @@ use super::placing::{self, Placement, is_on_canvas, placements};
 use super::sheet;
 use crate::formats::files::Files;
 use crate::level::{Artwork, Level, Sheet};
-use crate::scene::{Art, Billboard, Color, Flame, Pose, Sprite, Stencil, Storm};
+use crate::scene::{Art, Billboard, Color, Flame, Palette, Pose, Sprite, Stencil, Storm};
 
 pub(super) const KINDS: [&str; 3] = ["sprite", "flame", "storm"];
 
@@ -116,8 +116,10 @@ fn read_sprites(
     pixel_size: Option<f32>,
 ) -> Result<Vec<Artwork>> {
     let is_flame = table.whole.key == "flame";
-    let (sprite, pose) = if is_flame { (read_flame(table)?, None) } else { read_source(table, sheet)? };
-    let sprite = with_looks(sprite, table, sheet)?;
+    let palette = table.get("palette", |field| sheet::palette(&field, &sheet.palettes))?;
+    let (sprite, pose) =
+        if is_flame { (read_flame(table)?, None) } else { read_source(table, sheet, palette.as_ref())? };
+    let sprite = with_looks(palette.iter().fold(sprite, Sprite::with_palette), table, sheet)?;
     let phase = table.get("phase", Field::number)?.unwrap_or(0.0);
     let artwork = |copy: &Placement| {
         let mut sprite = sprite.clone().with_hue(sprite.hue + copy.hue);
@@ -148,7 +150,11 @@ fn read_flame(table: &Table<'_>) -> Result<Sprite> {
 }
 
 /// What a `[[sprite]]` draws, and its pose if it is a figure.
-fn read_source<'s>(table: &Table<'_>, sheet: &'s Sheet) -> Result<(Sprite, Option<&'s Pose>)> {
+fn read_source<'s>(
+    table: &Table<'_>,
+    sheet: &'s Sheet,
+    palette: Option<&Palette>,
+) -> Result<(Sprite, Option<&'s Pose>)> {
     let sources: Vec<_> = SOURCES.iter().filter_map(|key| table.field(key)).collect();
     let [source] = &sources[..] else {
         let at_fault = sources.get(1).unwrap_or(&table.whole);
@@ -166,15 +172,15 @@ fn read_source<'s>(table: &Table<'_>, sheet: &'s Sheet) -> Result<(Sprite, Optio
         return Err(color.error("`color` is for text and shapes that have no `palette`"));
     }
     let color = table.get("color", Field::color)?.unwrap_or(Color::WHITE);
-    let palette = || table.require("palette", |field| sheet::palette(&field, &sheet.palettes));
+    let palette = || palette.ok_or_else(|| table.lacks("palette"));
     let size = || Ok(source.clone().pixels(1, Sprite::MAX_SIDE as i32)?.as_uvec2());
     Ok(match source.key {
-        "stencil" => (Sprite::new(&sheet::stencil(source, &sheet.stencils)?, &palette()?), None),
+        "stencil" => (Sprite::new(&sheet::stencil(source, &sheet.stencils)?, palette()?), None),
         "figure" => {
             let poses = source.lookup("figure", &sheet.figures)?;
             let only = poses.values().next().filter(|_| poses.len() == 1 && table.field("pose").is_none());
             let pose = only.map_or_else(|| table.require("pose", |field| field.lookup("pose", poses)), Ok)?;
-            (Sprite::posed(pose, &palette()?), Some(pose))
+            (Sprite::posed(pose, palette()?), Some(pose))
         }
         "text" if source.text()?.len() > LONGEST_TEXT => {
             return Err(source.error(format_args!("the text is over the limit of {LONGEST_TEXT} bytes")));
@@ -186,10 +192,9 @@ fn read_source<'s>(table: &Table<'_>, sheet: &'s Sheet) -> Result<(Sprite, Optio
 }
 
 fn with_looks(mut sprite: Sprite, table: &Table<'_>, sheet: &Sheet) -> Result<Sprite> {
-    if let Some(palette) = table.get("palette", |field| sheet::palette(&field, &sheet.palettes))? {
-        sprite = sprite.with_palette(&palette);
-    }
-    let states = table.get("state", |field| Ok(field.list().unwrap_or(vec![field])))?.unwrap_or_default();
+    let states = table
+        .get("state", |field| if field.value.is_array() { field.list() } else { Ok(vec![field]) })?
+        .unwrap_or_default();
     if let Some(surplus) = states.get(MOST_STATES) {
         return Err(surplus.error(format_args!("a sprite may have up to {MOST_STATES} states")));
     }

@@ -74,6 +74,7 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// It takes a pass through the file to find the line, so never make one only to throw it away.
     pub fn error(&self, cause: impl Display) -> LoadError {
         self.source.error(self.span.clone(), cause)
     }
@@ -287,7 +288,11 @@ impl<'a> Table<'a> {
     }
 
     pub fn require<T>(&self, key: &str, read: impl FnOnce(Field<'a>) -> Result<T>) -> Result<T> {
-        self.get(key, read)?.ok_or_else(|| self.whole.error(format_args!("{} needs `{key}`", quoted(self.whole.key))))
+        self.get(key, read)?.ok_or_else(|| self.lacks(key))
+    }
+
+    pub fn lacks(&self, key: &str) -> LoadError {
+        self.whole.error(format_args!("{} needs `{key}`", quoted(self.whole.key)))
     }
 
     /// The tables of several kinds, in the order of the file.

@@ -55,12 +55,14 @@ fn read_part<'a>(field: &Field<'a>, stencils: &BTreeMap<String, Stencil>) -> Res
     let table = field.table(&["rows", "at", "hidden"])?;
     let rows = table.require("rows", Ok)?;
     let named = if rows.value.is_table() { table.named("rows")? } else { Vec::new() };
+    let choices: BTreeMap<_, _> =
+        named.iter().map(|field| Ok((field.key, stencil(field, stencils)?))).collect::<Result<_>>()?;
     Ok(Part {
         name: field.key,
         at: table.get("at", |field| field.pixels(-REACH, REACH))?.unwrap_or_default(),
-        usual: stencil(named.first().unwrap_or(&rows), stencils)?,
+        usual: named.first().map_or_else(|| stencil(&rows, stencils), |first| Ok(choices[first.key].clone()))?,
         is_hidden: table.get("hidden", Field::flag)?.unwrap_or(false),
-        choices: named.iter().map(|field| Ok((field.key, stencil(field, stencils)?))).collect::<Result<_>>()?,
+        choices,
     })
 }
 
@@ -78,7 +80,8 @@ fn arrange<'p>(parts: &'p [Part<'_>], frame: Option<&Field<'_>>) -> Result<Vec<(
 fn changed<'p>(part: &'p Part<'_>, change: Field<'_>) -> Result<Option<(&'p Stencil, IVec2)>> {
     let choose = |name: &Field<'_>| name.lookup("rows", &part.choices);
     let offset = |number: &Field<'_>| number.clone().integer_in(-REACH, REACH);
-    let (stencil, by) = match (change.value, &change.list().unwrap_or_default()[..]) {
+    let items = if change.value.is_array() { change.list()? } else { Vec::new() };
+    let (stencil, by) = match (change.value, &items[..]) {
         (DeValue::Boolean(false), _) => return Ok(None),
         (DeValue::Boolean(true), _) => (&part.usual, [0, 0]),
         (DeValue::String(_), _) => (choose(&change)?, [0, 0]),
