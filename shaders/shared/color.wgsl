@@ -1,4 +1,5 @@
 // Between linear light and sRGB.
+#import words
 
 fn linear_from_srgb(srgb: vec3f) -> vec3f {
     return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
@@ -11,7 +12,7 @@ fn srgb_from_linear(light: vec3f) -> vec3f {
 
 // As unpack4x8unorm, without the divisions that lavapipe makes of it.
 fn unpack_bytes(packed: u32) -> vec4f {
-    return vec4f(vec4i((vec4u(packed) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu))) * (1.0 / 255.0);
+    return vec4f(bytes_of(packed)) * (1.0 / 255.0);
 }
 
 fn unpack_srgb(packed: u32) -> vec3f {

@@ -6,6 +6,7 @@
 // A row of the table has 16 glyphs: a texel for each pixel, with a byte of coverage for each glyph;
 // four texels of their mean coverage; and four of its variance, summed over the pixels.
 #import packet
+#import words
 
 const PIXELS = PIXELS_X * PIXELS_Y;
 const PARTS = PARTS_X * PARTS_Y;
@@ -93,9 +94,7 @@ struct Fit {
 fn fit_glyph(block: Block, glyph: u32) -> Fit {
     var covariance = vec3f();
     for (var index = 0u; index < PIXELS; index++) {
-        let sixteen = table(glyph / 16u, index);
-        let eight = select(sixteen.xy, sixteen.zw, (glyph & 8u) != 0u);
-        let four = unpack_bytes(select(eight.x, eight.y, (glyph & 4u) != 0u));
+        let four = unpack_bytes(word_of(table(glyph / 16u, index), glyph / 4u));
         covariance += dot(four, lane_of(glyph)) * (pixel_at(block.place, index) - block.mean);
     }
     let first = glyph & ~3u;

@@ -2,6 +2,7 @@
 //
 // The code is written for any eight rays. Where they share an origin, as the eye's and a lamp's do,
 // or a direction, as a sun's do, the compiler sees equal lanes and does that part of the work once.
+#import words
 
 // The pixels that a packet covers: two quads of 2 x 2, one above the other.
 const PACKET_SIZE = vec2u(2u, 4u);
@@ -61,11 +62,9 @@ fn is_finished(packet: Packet) -> bool {
     return all((packet.upper.end < vec4f()) & (packet.lower.end < vec4f()));
 }
 
-// One of a packet's eight lanes. Indexing by a variable would send the vectors through memory.
+// One of a packet's eight lanes.
 fn pick(upper: vec4u, lower: vec4u, lane: u32) -> u32 {
-    let four = select(upper, lower, (lane & 4u) != 0u);
-    let two = select(four.xy, four.zw, (lane & 2u) != 0u);
-    return select(two.x, two.y, (lane & 1u) != 0u);
+    return word_of(select(upper, lower, (lane & 4u) != 0u), lane);
 }
 
 fn pick_float(upper: vec4f, lower: vec4f, lane: u32) -> f32 {

@@ -1,6 +1,7 @@
 // Texture sampling from the heap, which holds pictures of any number and size without binding arrays.
 #import color
 #import heap
+#import words
 
 const REPEAT = 0u;
 const CLAMP = 1u;
@@ -33,9 +34,7 @@ fn wrapped(texture: Texture, surface_uv: vec2f) -> vec2f {
 // Colour is squared: close enough to linear light for blending, and far cheaper than sRGB's curve.
 fn mip_pixel(mip: Mip, x: u32, y: u32) -> vec4f {
     let index = y * mip.size.x + x;
-    let four = fetch(mip.pixels + index / 4u);
-    let two = select(four.xy, four.zw, (index & 2u) != 0u);
-    let pixel = unpack_bytes(select(two.x, two.y, (index & 1u) != 0u));
+    let pixel = unpack_bytes(word_of(fetch(mip.pixels + index / 4u), index));
     return vec4f(pixel.rgb * pixel.rgb, pixel.a);
 }
 

@@ -19,7 +19,7 @@ const STAGES: &[(&str, &str)] = shaders!("": "trace" "light" "mask" "inspect" "b
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/shapes" "art/storm"
     "cell" "color" "cutout" "dither" "geometry" "glyphs" "grade" "hash" "heap" "intersect" "invocation" "normal"
-    "packet" "palette" "receiver" "search" "shadow" "sky" "surface" "texture" "traverse" "view"
+    "packet" "palette" "receiver" "search" "shadow" "sky" "surface" "texture" "traverse" "view" "words"
 );
 
 bitflags::bitflags! {

@@ -1,8 +1,9 @@
 // From a role to its colour: the palette's row, its pattern, the hue, and the wash of the sprite's states.
 //
-// It is all in whole numbers, so that every GPU gives the same bytes.
+// It is all in whole numbers, which no GPU's rounding can change.
 #import art/mark
 #import color
+#import words
 
 // A palette's row has one of these for each role.
 struct Swatch {
@@ -13,10 +14,6 @@ struct Swatch {
     pattern: u32,
     // Bit 0 says that `paint` follows the hue, and bit 1 that `pattern_paint` does.
     follows_hue: u32,
-}
-
-fn bytes_of(word: u32) -> vec4i {
-    return vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu));
 }
 
 // `hue` is in 65,536ths of a turn, and may have gone round.

@@ -2,6 +2,7 @@
 #import art/colors
 #import art/flame
 #import art/storm
+#import words
 
 // Nothing shows through an alpha above this.
 const OPAQUE = 0.998;
@@ -9,9 +10,7 @@ const OPAQUE = 0.998;
 // The atlas keeps a byte for each art pixel, row by row.
 fn stencil_role(pixel: vec2f, size: vec2f, address: u32) -> u32 {
     let index = u32(i32(pixel.y * size.x + pixel.x));
-    let sixteen = fetch(address + index / 16u);
-    let eight = select(sixteen.xy, sixteen.zw, (index & 8u) != 0u);
-    return (select(eight.x, eight.y, (index & 4u) != 0u) >> (index % 4u * 8u)) & 0xffu;
+    return (word_of(fetch(address + index / 16u), index / 4u) >> (index % 4u * 8u)) & 0xffu;
 }
 
 fn role_at(mark: Mark, pixel: vec2f) -> u32 {

@@ -13,7 +13,7 @@ use crate::subject::{self, Subject};
 const STILL_SAMPLES: u32 = 4;
 
 enum Source {
-    Level(Box<(Subject, Scene)>),
+    Level(Box<Subject>, Box<Scene>),
     Game(Box<Engine<BuiltIn>>),
 }
 
@@ -42,7 +42,7 @@ impl<'a> Job<'a> {
         let screen = screen_for(flat_size.map(|size| size.with_y(size.y.div_ceil(2))));
         let mut subject = Subject::new(loaded.level, options, screen.aspect());
         screen.grid.into_iter().for_each(|format| subject.suit(format));
-        Ok(Self { renderer, screen, source: Source::Level(Box::new((subject, Scene::new()))), options })
+        Ok(Self { renderer, screen, source: Source::Level(Box::new(subject), Box::default()), options })
     }
 
     pub fn format(&self) -> GridFormat {
@@ -51,18 +51,18 @@ impl<'a> Job<'a> {
 
     pub fn moves(&self) -> bool {
         match &self.source {
-            Source::Level(level) => level.0.is_animated() || level.0.orbit != 0.0,
+            Source::Level(subject, _) => subject.is_animated() || subject.orbit != 0.0,
             Source::Game(_) => true,
         }
     }
 
     /// Makes the eye circle a level at `speed`, if neither the level nor a flag says how it should.
     pub fn orbit_by_default(&mut self, speed: f64) {
-        if let Source::Level(level) = &mut self.source
+        if let Source::Level(subject, _) = &mut self.source
             && self.options.orbit.is_none()
-            && level.0.orbit == 0.0
+            && subject.orbit == 0.0
         {
-            level.0.orbit = speed;
+            subject.orbit = speed;
         }
     }
 
@@ -75,8 +75,8 @@ impl<'a> Job<'a> {
     ) -> T {
         let elapsed = f64::from(index) / self.options.fps();
         match &mut self.source {
-            Source::Level(level) => {
-                let ((subject, scene), time) = (&mut **level, self.options.time + elapsed);
+            Source::Level(subject, scene) => {
+                let time = self.options.time + elapsed;
                 let camera = subject.camera_at(time);
                 scene.clear();
                 subject.level.add_to(scene, camera, time);

@@ -3,7 +3,7 @@
 use super::fields::Table;
 use crate::formats::LoadError;
 use crate::level::Sheet;
-use crate::scene::{Art, Ink, Paint, Sprite, Stencil};
+use crate::scene::{Art, Flame, Ink, Paint, Sprite, Stencil};
 
 pub(super) fn oversights(table: &Table<'_>, sprite: &Sprite, sheet: &Sheet) -> impl Iterator<Item = LoadError> {
     let missing_glyph = table.field("text").and_then(|text| {
@@ -25,7 +25,7 @@ fn has_color(sprite: &Sprite) -> bool {
     match &sprite.art {
         Art::Stencil(stencil) => shows(stencil),
         Art::Pose(pose) => (0..pose.frame_count()).flat_map(|frame| pose.parts(frame)).any(|part| shows(&part.stencil)),
-        Art::Flame(_) => "wyor".chars().any(|role| palette.paint(role).opacity > 0),
+        Art::Flame(_) => Flame::ROLES.into_iter().any(|role| palette.paint(role).opacity > 0),
         _ => palette.paint('#').opacity > 0,
     }
 }

@@ -1,6 +1,6 @@
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3};
 
-use super::{Art, Ink, Sprite};
+use super::{Art, Flame, Ink, Sprite};
 use crate::scene::{Camera, Color, Light};
 
 /// A sprite in the traced world. It stands upright and faces the eye, is lit from all round, hides and is
@@ -36,7 +36,7 @@ const FLICKER: f32 = 0.22;
 /// The mean of a flame's colours, at full brightness.
 fn firelight(sprite: &Sprite) -> Color {
     let Ink::Palette(palette) = &sprite.ink else { return Color::WHITE };
-    let sum: Vec3 = "wyor".chars().map(|role| palette.paint(role).srgb(sprite.hue)).sum();
+    let sum: Vec3 = Flame::ROLES.into_iter().map(|role| palette.paint(role).srgb(sprite.hue)).sum();
     let srgb = sum / sum.max_element().max(f32::MIN_POSITIVE);
     Color::srgb(srgb.x, srgb.y, srgb.z)
 }

@@ -19,6 +19,8 @@ pub(super) static FIRE: LazyLock<Palette> =
     LazyLock::new(|| Palette::of(&[('w', 0xfff8e0), ('y', 0xffd23c), ('o', 0xff8a1e), ('r', 0xdc3218)]));
 
 impl Flame {
+    pub(crate) const ROLES: [char; 4] = ['w', 'y', 'o', 'r'];
+
     /// A flame 8 pixels wide, with three frames of 110 ms. It is 3 high at strength 0, and 12 at strength 1.
     pub fn new(strength: f32) -> Self {
         Self { size: UVec2::new(8, 3 + ((9.0 * strength).round() as u32).min(9)), frames: 3, frame_time: 0.11 }
