@@ -29,7 +29,7 @@ fn draw_pixel(tile: u32, pixel: vec2u) -> vec4f {
     var entry = bins[2u * tile];
     let end = bins[2u * tile + 2u];
     loop {
-        color += (1.0 - color.a) * draw_mark(marks[bins[entry]], vec2f(vec2i(pixel)) + 0.5);
+        color += (1.0 - color.a) * draw_mark(marks[bins[entry]], vec2f(vec2i(pixel)) + 0.5, vec2f());
         entry++;
         if entry == end || color.a > OPAQUE {
             break;

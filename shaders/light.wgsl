@@ -35,18 +35,6 @@ fn next_in_range(start: u32, upper: Receivers, lower: Receivers) -> u32 {
     return address;
 }
 
-// The share of a light's power that reaches each point.
-fn falloff(light: Light, way: Way) -> vec4f {
-    if SUNS {
-        return vec4f(1.0);
-    }
-    let out = way.distance * light.inverse_range;
-    let in_range = saturate(1.0 - out * out * out * out);
-    let in_cone = saturate(light.cone_offset - way.direction * light.cone_axis);
-    let root = in_range * in_cone / max(way.distance, vec4f(max(light.radius, 1e-15)));
-    return root * root;
-}
-
 // The GGX distribution, scaled so that the roughest surface at strength 1 adds a quarter.
 fn highlight(receivers: Receivers, to_light: Vec3x4) -> vec4f {
     let to_eye = scale4(receivers.position, -inverseSqrt(nonzero(dot4(receivers.position, receivers.position))));
@@ -67,8 +55,8 @@ struct Offer {
 fn offer(light: Light, receivers: Receivers) -> Offer {
     let way = way_to(light, receivers.position);
     let cosine = dot4(receivers.normal, way.direction);
-    let is_sprite = vec4(BILLBOARDS) & (receivers.bulge == vec4f(LIT_ALL_ROUND));
-    let arriving = falloff(light, way) * select(max(cosine, vec4f()), 0.55 + 0.35 * cosine, is_sprite);
+    let is_sprite = receivers.bulge == vec4f(LIT_ALL_ROUND);
+    let arriving = falloff(light, way, light.core) * select(max(cosine, vec4f()), 0.55 + 0.35 * cosine, is_sprite);
     let shine = highlight(receivers, way.direction);
     let reflected = Vec3x4(
         (receivers.albedo[0] + shine) * arriving * light.power.r,
@@ -88,10 +76,6 @@ fn where_lit(light: Vec3x4, lit: vec4<bool>) -> Vec3x4 {
 
 fn count_of(rays: Quad) -> u32 {
     return dot(vec4u(rays.end >= vec4f()), vec4u(1u));
-}
-
-fn pick_color(upper: Vec3x4, lower: Vec3x4, lane: u32) -> vec3f {
-    return vec3f(pick_float(upper[0], lower[0], lane), pick_float(upper[1], lower[1], lane), pick_float(upper[2], lower[2], lane));
 }
 
 fn store(pixel: vec2u, added: vec3f, finished: f32) {
@@ -126,9 +110,9 @@ fn main(invocation: Invocation) {
             let above = offer(light, upper);
             let below = offer(light, lower);
             let packet = Packet(above.rays, below.rays);
-            var hits = Hits(QuadHits(above.rays.end, vec4u(), vec4u()), QuadHits(below.rays.end, vec4u(), vec4u()));
+            var hits = no_hits(packet);
             if light.casts_shadows != 0u && !is_finished(packet) {
-                hits = trace(packet);
+                hits = trace(packet, view.root, hits);
                 rays += count_of(above.rays) + count_of(below.rays);
             }
             upper_light += where_lit(above.light, unblocked(hits.upper));
@@ -143,7 +127,7 @@ fn main(invocation: Invocation) {
     var lane = 0u;
     loop {
         let finished = pick_float(upper.finished, lower.finished, lane);
-        store(lane_pixel(corner, lane), pick_color(upper_light, lower_light, lane), finished);
+        store(lane_pixel(corner, lane), pick_vector(upper_light, lower_light, lane), finished);
         lane++;
         if lane == PACKET_LANES {
             break;

@@ -33,7 +33,8 @@ fn main(invocation: Invocation) {
     let upper = load_receivers(corner);
     let lower = load_receivers(lower_corner(corner));
     let light = load_light(slice.lights.x);
-    let hits = trace(Packet(rays_to(light, upper), rays_to(light, lower)));
+    let packet = Packet(rays_to(light, upper), rays_to(light, lower));
+    let hits = trace(packet, view.root, no_hits(packet));
     store(corner, upper, hits.upper);
     store(lower_corner(corner), lower, hits.lower);
 }

@@ -19,10 +19,12 @@ struct Grid {
     continues: u32,
 }
 
-// STYLE: a glyph's shape follows the picture's; its ink follows the brightness; or its dots do.
+// STYLE: a glyph's shape follows the picture's; its ink follows the brightness; its dots do; or
+// the cell's one pixel names the glyph by its alpha.
 const SHAPES = 0u;
 const RAMP = 1u;
 const DOTS = 2u;
+const LEVELS = 3u;
 
 // The glyph of a cell that shows the overlay.
 const OVERLAID = 0xffffffffu;
@@ -65,6 +67,10 @@ fn on_black(block: Block, glyph: u32) -> Cell {
 }
 
 fn choose(block: Block) -> Cell {
+    if STYLE == LEVELS {
+        let level = u32(round(textureLoad(picture, block.place).a * f32(EXTRAS)));
+        return Cell(select(FIRST_EXTRA + level - 1u, SPACE, level == 0u), nearest_color(block.mean), nearest_color(vec3f()));
+    }
     if STYLE == RAMP {
         let step = u32(round(tone_of(block.mean) * f32(EXTRAS)));
         return on_black(block, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
@@ -83,7 +89,7 @@ fn canonical(cell: Cell) -> Cell {
     if COLORS == NO_COLOR {
         return Cell(cell.glyph, 0u, 0u);
     }
-    if cell.glyph == SPACE || cell.fg == cell.bg {
+    if cell.glyph == SPACE || (cell.fg == cell.bg && STYLE != LEVELS) {
         return Cell(SPACE, cell.bg, cell.bg);
     }
     return cell;

@@ -1,8 +1,13 @@
-// Finds what each pixel's view ray hits, and leaves its receiver. An invocation traces one packet.
+// Finds what each pixel's view ray hits, and leaves its receiver. An invocation traces one packet,
+// and traces it again for as long as some of its rays go on through vistas.
 #import invocation
-#import surface
+#import path
+#import sample
 #import traverse
 #import view
+#if VISTAS
+#import vista
+#endif
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<uniform> slice: Slice;
@@ -29,22 +34,97 @@ fn hit_of(hits: Hits, lane: u32) -> Hit {
     return Hit(distance, pick(hits.upper.instance, hits.lower.instance, lane), triangle_address);
 }
 
+// The nearest hits, and on the way to them whatever blends. A loop, so that the walk is compiled once.
+fn see(packet: Packet) -> Hits {
+    var hits = no_hits(packet);
+    var root = view.root;
+    loop {
+        hits = trace(packet, root, hits);
+        if !BLENDS || root == view.blended_root {
+            break;
+        }
+        root = view.blended_root;
+    }
+    return hits;
+}
+
+fn console_sample(path: Path, sight: Sight) -> Sample {
+    let is_unlit = sight.receiver.finished == 1.0;
+    let kind = select(select(select(TEXTURED, PLAIN, sight.is_plain), ALWAYS_BRIGHT, is_unlit), BLANK, sight.is_blank);
+    let color = select(sight.receiver.albedo, sight.receiver.glow, is_unlit);
+    return Sample(kind, srgb_from_linear(path.transmitted * color), path.glow);
+}
+
+fn store(pixel: vec2u, path: Path, sight: Sight) {
+    var receiver = sight.receiver;
+    if BLENDS || VISTAS {
+        receiver = seen_along(path, receiver);
+        // `light` takes every receiver to be seen from the eye.
+        receiver.highlight *= f32(depth == 0u);
+    }
+    var look = pack_look(receiver);
+#if CONSOLE
+    look = pack_sample(look, console_sample(path, sight));
+#endif
+    textureStore(places, pixel, pack_place(receiver));
+    textureStore(looks, pixel, select(look, vec4u(steps), view.shows_cost != 0u));
+}
+
+// Stores what a lane's ray hit, or else sends it on.
+fn arrive(pixel: vec2u, lane: u32, hit: Hit) {
+    var path = path_from_eye(pixel);
+#if VISTAS
+    if depth > 0u {
+        if (onward & (1u << lane)) == 0u {
+            return;
+        }
+        path = paths[lane];
+        onward ^= 1u << lane;
+    }
+#endif
+#if BLENDS
+    path = veiled(path, veils[lane]);
+    veils[lane] = vec4f();
+#endif
+    var sight = sight_at(hit, path.ray);
+#if VISTAS
+    if sight.vista != NONE {
+        if depth < MAX_DEPTH {
+            paths[lane] = follow(path, sight, hit);
+            onward |= 1u << lane;
+            return;
+        }
+        sight.receiver.albedo = vec3f();
+    }
+#endif
+    store(pixel, path, sight);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
     let corner = item_of(invocation, slice.size / PACKET_SIZE) * PACKET_SIZE;
     if any(corner >= slice.size) {
         return;
     }
-    let hits = trace(Packet(view_rays(corner), view_rays(lower_corner(corner))));
-    var lane = 0u;
+    var packet = Packet(view_rays(corner), view_rays(lower_corner(corner)));
+#if VISTAS
     loop {
-        let pixel = lane_pixel(corner, lane);
-        let receiver = receiver_at(hit_of(hits, lane), view_direction(pixel));
-        textureStore(places, pixel, pack_place(receiver));
-        textureStore(looks, pixel, select(pack_look(receiver), vec4u(steps), view.shows_cost != 0u));
-        lane++;
-        if lane == PACKET_LANES {
+#endif
+        let hits = see(packet);
+        var lane = 0u;
+        loop {
+            arrive(lane_pixel(corner, lane), lane, hit_of(hits, lane));
+            lane++;
+            if lane == PACKET_LANES {
+                break;
+            }
+        }
+#if VISTAS
+        if onward == 0u {
             break;
         }
+        packet = onward_packet();
+        depth++;
     }
+#endif
 }

@@ -25,16 +25,16 @@ pub use glam;
 pub use engine::{Engine, Frame, Game, Moment, Screen, Step};
 #[cfg(feature = "terminal")]
 pub use engine::{PlayError, play};
-pub use formats::{LoadError, Loaded, load, load_picture, parse_level};
+pub use formats::{Converted, LoadError, Loaded, convert, load, load_embedded, load_picture, parse_level};
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
 pub use input::{Button, Event, Key, Modifiers, Mouse};
-pub use level::{Artwork, Entity, Level, Motion, Sheet, Studio, Up, Value};
+pub use level::{Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
 pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
 #[cfg(feature = "terminal")]
 pub use output::{Terminal, detect_format};
 pub use render::{Adapter, Profile, RenderError, Renderer};
 pub use scene::{
-    Billboard, Bounds, Camera, Color, Environment, Filter, Flame, Font, Group, Light, Material, Mesh, MeshBuilder,
-    Object, Palette, Picture, Pose, Scene, Shape, Show, Sky, Sprite, State, Stencil, StencilError, Storm, Texture,
-    Vertex, View, Wrap,
+    Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh, MeshBuilder,
+    Object, Palette, Picture, Pose, Scene, Shape, Show, Sky, Smoke, Sprite, State, Stencil, StencilError, Storm, Texture,
+    Vertex, View, Vista, Wrap,
 };

@@ -88,6 +88,16 @@ fn face_chart(point: vec3f, normal: vec3f) -> Chart {
     return flat_chart(point, right, select(vec3f(0.0, -1.0, 0.0), vec3f(0.0, 0.0, 1.0), is_level));
 }
 
+// Turns the picture on a box's face. `layouts` has three bits for each of +X, -X, +Y, -Y, +Z and -Z: whether its
+// axes swap, and then whether each runs backward.
+fn laid_out(chart: Chart, point: vec3f, normal: vec3f, layouts: u32) -> Chart {
+    let face = u32(dot(abs(normal), vec3f(0.0, 2.0, 4.0))) + u32(dot(normal, vec3f(1.0)) < 0.0);
+    let is_set = ((vec3u(layouts) >> (3u * face + vec3u(0u, 1u, 2u))) & vec3u(1u)) != vec3u();
+    let right = select(chart.u_gradient, chart.v_gradient, is_set.x);
+    let down = select(chart.v_gradient, chart.u_gradient, is_set.x);
+    return flat_chart(point, select(right, -right, is_set.y), select(down, -down, is_set.z));
+}
+
 // Longitude and latitude, with the middle of the picture toward +Z.
 fn sphere_chart(point: vec3f) -> Chart {
     let ring_squared = max(dot(point.xz, point.xz), 1e-12);
@@ -122,6 +132,9 @@ fn geometry_at(instance: Instance, triangle_address: u32, origin: vec3f, directi
         normal = frustum_normal(instance.top, origin, direction, distance);
     }
     var chart = face_chart(point, normal);
+    if FACE_LAYOUTS {
+        chart = laid_out(chart, point, normal, instance.root);
+    }
     if SPHERES && instance.kind == SPHERE {
         normal = point;
         chart = sphere_chart(point);

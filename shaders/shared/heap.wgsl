@@ -72,6 +72,12 @@ const CASTS_SHADOWS = 1u;
 const HAS_CUTOUT = 2u;
 // For a billboard, which has no material.
 const UNLIT = 4u;
+const VISIBLE = 8u;
+// A billboard that turns to face the rays that do not come from the eye.
+const TURNS = 16u;
+const BLENDED = 32u;
+// A ray that starts inside it goes nowhere.
+const FILLED = 64u;
 
 const INSTANCE_TEXELS = 5u;
 
@@ -83,7 +89,7 @@ struct Instance {
     y_axis: vec3f,
     flags: u32,
     z_axis: vec3f,
-    // A mesh's link to the top of its BVH, or the address of a billboard's first mark.
+    // A mesh's link to the top of its BVH, the address of a billboard's first mark, or the layouts of a box's faces.
     root: u32,
     position: vec3f,
     // The texels from one of a mesh's triangles to the next, or the number of a billboard's marks.
@@ -92,6 +98,7 @@ struct Instance {
     top: vec2f,
     // NONE where each triangle has its own.
     material: u32,
+    vista: u32,
 }
 
 fn load_instance(address: u32) -> Instance {
@@ -100,11 +107,23 @@ fn load_instance(address: u32) -> Instance {
     let z = fetch(address + 2u);
     let place = fetch(address + 3u);
     let rest = fetch(address + 4u);
-    return Instance(xyz(x), x.w, xyz(y), y.w, xyz(z), z.w, xyz(place), place.w, bitcast<vec2f>(rest.xy), rest.z);
+    return Instance(xyz(x), x.w, xyz(y), y.w, xyz(z), z.w, xyz(place), place.w, bitcast<vec2f>(rest.xy), rest.z, rest.w);
 }
 
 fn object_from_world(instance: Instance) -> mat3x3f {
     return mat3x3f(instance.x_axis, instance.y_axis, instance.z_axis);
+}
+
+// Where an instance sends a ray on. `vista.wgsl` says what each kind makes of the rest.
+struct Vista {
+    axes: mat3x3f,
+    position: vec3f,
+    kind: u32,
+}
+
+fn load_vista(address: u32) -> Vista {
+    let place = fetch(address + 3u);
+    return Vista(mat3x3f(xyz(fetch(address)), xyz(fetch(address + 1u)), xyz(fetch(address + 2u))), xyz(place), place.w);
 }
 
 struct Corner {
@@ -148,7 +167,7 @@ fn load_triangle_uvs(triangle_address: u32) -> TriangleUvs {
 
 struct Material {
     color: vec3f,
-    // The highlight's strength and roughness, as the two low bytes.
+    // From the low end, a byte each of the highlight's strength, its roughness, and relief.
     gloss: u32,
     emission: vec3f,
     unlit: u32,
@@ -209,11 +228,16 @@ struct Light {
     cone_axis: vec3f,
     cone_offset: f32,
     casts_shadows: u32,
+    // Nearer than this, it gets no brighter.
+    core: f32,
+    // The sRGB that the console ramp adds.
+    tint: u32,
 }
 
 fn load_light(address: u32) -> Light {
     let place = fetch(address);
     let power = fetch(address + 1u);
     let cone = fetch(address + 2u);
-    return Light(xyz(place), w(place), xyz(power), w(power), xyz(cone), w(cone), fetch(address + 3u).x);
+    let rest = fetch(address + 3u);
+    return Light(xyz(place), w(place), xyz(power), w(power), xyz(cone), w(cone), rest.x, bitcast<f32>(rest.y), rest.z);
 }

@@ -71,6 +71,10 @@ fn pick_float(upper: vec4f, lower: vec4f, lane: u32) -> f32 {
     return bitcast<f32>(pick(bitcast<vec4u>(upper), bitcast<vec4u>(lower), lane));
 }
 
+fn pick_vector(upper: Vec3x4, lower: Vec3x4, lane: u32) -> vec3f {
+    return vec3f(pick_float(upper[0], lower[0], lane), pick_float(upper[1], lower[1], lane), pick_float(upper[2], lower[2], lane));
+}
+
 // The pixel of each lane of the packet or quad whose top left is `corner`.
 fn lane_pixel(corner: vec2u, lane: u32) -> vec2u {
     return corner + vec2u(lane & 1u, lane >> 1u);

@@ -57,6 +57,18 @@ fn way_to(light: Light, points: Vec3x4) -> Way {
     return Way(scale4(offset, 1.0 / distance), distance);
 }
 
+// The share of a light's power that reaches each point. It is no more within `core` than at that distance.
+fn falloff(light: Light, way: Way, core: f32) -> vec4f {
+    if SUNS {
+        return vec4f(1.0);
+    }
+    let out = way.distance * light.inverse_range;
+    let in_range = saturate(1.0 - out * out * out * out);
+    let in_cone = saturate(light.cone_offset - way.direction * light.cone_axis);
+    let root = in_range * in_cone / max(way.distance, vec4f(core));
+    return root * root;
+}
+
 // Rays between a light and the `wanted` receivers, aimed `lift` above them.
 fn shadow_rays(light: Light, receivers: Receivers, way: Way, lift: vec4f, wanted: vec4<bool>) -> Quad {
     if SUNS {

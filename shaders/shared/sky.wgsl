@@ -39,13 +39,21 @@ fn starlight(direction: vec3f, pixel_angle: f32) -> f32 {
     return glow * glow * brightness * min(0.035 / radius, 1.0) * saturate(direction.y * 5.0);
 }
 
+fn sky_texture(face: CubeFace) -> Texture {
+    return load_texture(view.sky_faces + face.index * TEXTURE_TEXELS);
+}
+
+// A face that the sky lacks has a clear picture.
+fn has_sky_picture(direction: vec3f) -> bool {
+    return SKY_PICTURES && sample_alpha(sky_texture(cube_face(direction)), vec2f(0.5)) > 0.5;
+}
+
 // The sky less its stars, blurred over `angle` radians.
 fn backdrop(direction: vec3f, angle: f32) -> vec3f {
     if SKY_PICTURES {
         let face = cube_face(direction);
-        let texture = load_texture(view.sky_faces + face.index * TEXTURE_TEXELS);
         let span = 0.5 * angle * (1.0 + dot(face.at, face.at));
-        return sample_color(texture, face.at * 0.5 + 0.5, mat2x2f(span, 0.0, 0.0, span));
+        return sample_color(sky_texture(face), face.at * 0.5 + 0.5, mat2x2f(span, 0.0, 0.0, span));
     }
     return gradient(direction);
 }

@@ -12,23 +12,46 @@ struct Hit {
     triangle_address: u32,
 }
 
+// A pixel's ray. Its origin is measured from the eye.
+struct Ray {
+    origin: vec3f,
+    direction: vec3f,
+    // The change in direction to the next column's ray and to the next row's.
+    per_column: vec3f,
+    per_row: vec3f,
+    // How far behind the origin those rays meet this one, in lengths of the direction.
+    apex: f32,
+}
+
+// What a ray found.
+struct Sight {
+    receiver: Receiver,
+    // NONE, or the address of the vista that the ray goes on through. The albedo then tints what lies beyond.
+    vista: u32,
+    uv: vec2f,
+    footprint: mat2x2f,
+    // Whether it is a surface of one colour, and whether it is nothing at all, not even a picture of the sky.
+    is_plain: bool,
+    is_blank: bool,
+}
+
 // A material at one point.
 struct Surface {
     albedo: vec3f,
     emission: vec3f,
     highlight: f32,
     roughness: f32,
+    relief: f32,
     unlit: bool,
 }
 
 // The change in texture coordinates from this pixel to the next column's and the next row's.
-fn footprint_of(chart: Chart, instance: Instance, normal: vec3f, direction: vec3f, distance: f32) -> mat2x2f {
-    let slide = direction / min(dot(direction, normal), -1e-6);
-    let across = object_from_world(instance) * ((view.per_column - slide * dot(view.per_column, normal)) * distance);
-    let down = object_from_world(instance) * ((view.per_row - slide * dot(view.per_row, normal)) * distance);
+fn footprint_of(chart: Chart, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> mat2x2f {
+    let slide = ray.direction / min(dot(ray.direction, normal), -1e-6);
+    let across = object_from_world(instance) * ((ray.per_column - slide * dot(ray.per_column, normal)) * (ray.apex + distance));
+    let down = object_from_world(instance) * ((ray.per_row - slide * dot(ray.per_row, normal)) * (ray.apex + distance));
     let gradients = mat2x3f(chart.u_gradient, chart.v_gradient);
-    // More rays a pixel can resolve more of the texture.
-    return mat2x2f(across * gradients, down * gradients) * max(inverseSqrt(f32(view.samples)), 0.4);
+    return mat2x2f(across * gradients, down * gradients) * view.sharpness;
 }
 
 // All shading goes through here.
@@ -41,8 +64,8 @@ fn surface_at(material: Material, color: vec3f, uv: vec2f, footprint: mat2x2f) -
     if EMISSION_TEXTURES && material.textures.y != NONE {
         emission *= sample_color(load_texture(material.textures.y), uv, footprint);
     }
-    let gloss = unpack_bytes(material.gloss).xy;
-    return Surface(albedo, emission, gloss.x, gloss.y, material.unlit != 0u);
+    let gloss = unpack_bytes(material.gloss);
+    return Surface(albedo, emission, gloss.x, gloss.y, gloss.z, material.unlit != 0u);
 }
 
 // Normalises a vector of any size without overflow.
@@ -58,22 +81,33 @@ fn receiver_of(surface: Surface, position: vec3f, bulge: f32, face_normal: vec3f
     return Receiver(position, bulge, face_normal, normal, surface.albedo * lit, highlight, surface.roughness, glow, 1.0 - lit);
 }
 
-fn shade_billboard(hit: Hit, instance: Instance, direction: vec3f) -> Receiver {
-    let front = unit(vec3f(0.0, 0.0, 1.0) * object_from_world(instance));
-    let normal = select(front, -front, dot(front, direction) > 0.0);
-    let surface = Surface(unpack_srgb(hit.triangle_address), vec3f(), 0.0, 1.0, (instance.flags & UNLIT) != 0u);
-    return receiver_of(surface, direction * hit.distance, LIT_ALL_ROUND, normal, normal);
+// Each axis darkens by its own share, so that two faces differ even when they are seen at the same slant.
+fn relieved(relief: f32, normal: vec3f, direction: vec3f) -> f32 {
+    let slant = 1.0 - abs(dot(normal, normalize(direction)));
+    return saturate(1.0 - relief * sqrt(saturate(slant)) * dot(normal * normal, vec3f(1.0, 0.35, 0.6)));
 }
 
-fn shade(hit: Hit, direction: vec3f) -> Receiver {
+fn sight_of(receiver: Receiver) -> Sight {
+    return Sight(receiver, NONE, vec2f(), mat2x2f(), false, false);
+}
+
+fn shade_billboard(hit: Hit, instance: Instance, ray: Ray) -> Receiver {
+    let front = unit(vec3f(0.0, 0.0, 1.0) * object_from_world(instance));
+    let normal = select(front, -front, dot(front, ray.direction) > 0.0);
+    let surface = Surface(unpack_srgb(hit.triangle_address), vec3f(), 0.0, 1.0, 0.0, (instance.flags & UNLIT) != 0u);
+    return receiver_of(surface, ray.origin + ray.direction * hit.distance, LIT_ALL_ROUND, normal, normal);
+}
+
+fn shade(hit: Hit, ray: Ray) -> Sight {
     let instance = load_instance(hit.instance);
 #if BILLBOARDS
     if instance.kind == BILLBOARD {
-        return shade_billboard(hit, instance, direction);
+        return sight_of(shade_billboard(hit, instance, ray));
     }
 #endif
     let matrix = object_from_world(instance);
-    let eye = view.eye - instance.position;
+    let direction = ray.direction;
+    let eye = view.eye - instance.position + ray.origin;
     let geometry = geometry_at(instance, hit.triangle_address, matrix * eye, matrix * direction, hit.distance);
 
     // Turn both normals toward the eye. A vector times the matrix is the transform for normals.
@@ -85,37 +119,47 @@ fn shade(hit: Hit, direction: vec3f) -> Receiver {
 
     // Step off the surface by the most that rounding can have sunk the hit into it.
     let world_per_object = 1.0 / dot(crossed, face_normal * side);
-    let point = direction * hit.distance;
+    let point = ray.origin + direction * hit.distance;
     let clearance = ROUNDING * (geometry.magnitude * world_per_object + largest(abs(point)) + largest(abs(eye)));
     let bulge = select(geometry.bulge_behind, geometry.bulge_ahead, agreement > 0.0);
     let height = max(dot(bulge, normalize(geometry.face_normal)) * side * world_per_object, 0.0);
 
     let material = load_material(geometry.material);
     let chart = tiled(geometry.chart, instance, material.tile_size);
-    let footprint = footprint_of(chart, instance, face_normal, direction, hit.distance);
-    let surface = surface_at(material, geometry.color, chart.uv, footprint);
-    return receiver_of(surface, point + face_normal * clearance, height, face_normal, normal);
+    let footprint = footprint_of(chart, instance, face_normal, ray, hit.distance);
+    var surface = surface_at(material, geometry.color, chart.uv, footprint);
+    if RELIEF {
+        surface.albedo *= relieved(surface.relief, normal, direction);
+    }
+    var receiver = receiver_of(surface, point + face_normal * clearance, height, face_normal, normal);
+    if VISTAS && instance.vista != NONE {
+        receiver.albedo = surface.albedo;
+        receiver.glow = surface.emission * view.exposure;
+    }
+    return Sight(receiver, instance.vista, chart.uv, footprint, material.textures.x == NONE, false);
 }
 
-fn receiver_at(hit: Hit, direction: vec3f) -> Receiver {
+fn sight_at(hit: Hit, ray: Ray) -> Sight {
     let missed = hit.instance == NONE;
-    var receiver = Receiver(vec3f(), NO_RECEIVER, vec3f(1.0), vec3f(1.0), vec3f(), 0.0, 1.0, vec3f(), 1.0);
+    var sight = sight_of(Receiver(vec3f(), NO_RECEIVER, vec3f(1.0), vec3f(1.0), vec3f(), 0.0, 1.0, vec3f(), 1.0));
     var clarity = 0.0;
     if !missed {
-        receiver = shade(hit, direction);
-        clarity = select(1.0, exp2(-view.fog * hit.distance * length(direction)), FOG);
+        sight = shade(hit, ray);
+        clarity = select(1.0, exp2(-view.fog * hit.distance * length(ray.direction)), FOG);
     }
     if missed || FOG {
+        let direction = normalize(ray.direction);
+        let pixel_angle = max(length(ray.per_column), length(ray.per_row)) / dot(ray.direction, ray.direction);
         // Fog takes the colour of a picture sky, but not its detail.
-        let pixel_angle = max(length(view.per_column), length(view.per_row)) / dot(direction, direction);
-        var sky = backdrop(normalize(direction), select(0.5, pixel_angle, missed));
+        var sky = backdrop(direction, select(0.5, select(pixel_angle, 0.0, CONSOLE), missed));
         if STARS && missed {
-            sky += view.stars * starlight(normalize(direction), pixel_angle);
+            sky += view.stars * starlight(direction, pixel_angle);
         }
-        receiver.glow = mix(sky, receiver.glow, clarity);
-        receiver.finished = mix(1.0, receiver.finished, clarity);
-        receiver.albedo *= clarity;
-        receiver.highlight *= clarity;
+        sight.is_blank = CONSOLE && !has_sky_picture(direction);
+        sight.receiver.glow = mix(sky, sight.receiver.glow, clarity);
+        sight.receiver.finished = mix(1.0, sight.receiver.finished, clarity);
+        sight.receiver.albedo *= clarity;
+        sight.receiver.highlight *= clarity;
     }
-    return receiver;
+    return sight;
 }

@@ -63,7 +63,7 @@ fn sample_color(texture: Texture, surface_uv: vec2f, footprint: mat2x2f) -> vec3
     let extent = max(abs(spans[0]), abs(spans[1])) * size;
     let level = clamp(log2(max(max(extent.x, extent.y), 1.0)), 0.0, floor(log2(max(size.x, size.y)) + 1e-3));
     // Even crisp squares get an edge one ray wide, or they would crawl.
-    let softness = select(vec2f(1.0), clamp(extent, vec2f(1e-4), vec2f(1.0)), is_nearest(texture));
+    let softness = select(vec2f(1.0), clamp(extent, vec2f(1e-4), vec2f(1.0)), is_nearest(texture) || all(extent == vec2f()));
 
     let uv = wrapped(texture, surface_uv);
     var blended = vec3f();

@@ -15,6 +15,9 @@ var<private> stack_top: u32;
 // Nodes and primitives visited so far.
 var<private> steps: u32;
 
+// The vistas that the packet has gone through.
+var<private> depth: u32;
+
 // Always writing spares a branch.
 fn push_if(link: u32, wanted: bool) {
     stack[stack_top] = link;
@@ -182,8 +185,14 @@ fn hit_shape(rays: Quad, instance: Instance) -> vec4f {
     } else if DISCS {
         crossing.enter = hit_disc(rays);
     }
-    // The far side shows from inside, and through a hole in the near one.
+    if VISTAS && (instance.flags & FILLED) != 0u {
+        crossing.enter = max(crossing.enter, min(crossing.leave, vec4f(1e-10)));
+    }
     let end = ends_after(rays, crossing.enter, instance, NONE);
+    if CONSOLE {
+        return end;
+    }
+    // The far side shows from inside, and through a hole in the near one.
     return ends_after(ending_at(rays, end), crossing.leave, instance, NONE);
 }
 
@@ -206,7 +215,7 @@ fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
     let instance = load_instance(address);
     let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
     var after = before;
-    if !SHADOW_RAYS || (instance.flags & CASTS_SHADOWS) != 0u {
+    if (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u {
         if MESHES && instance.kind == MESH {
             after = trace_mesh(packet, instance, before);
 #if BILLBOARDS
@@ -222,14 +231,18 @@ fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
     return Hits(noting_instance(before.upper, after.upper, address), noting_instance(before.lower, after.lower, address));
 }
 
-// Finds each ray's nearest hit. A shadow ray that is blocked comes back FINISHED.
-fn trace(packet: Packet) -> Hits {
+fn no_hits(packet: Packet) -> Hits {
+    return Hits(QuadHits(packet.upper.end, vec4u(NONE), vec4u(NONE)), QuadHits(packet.lower.end, vec4u(NONE), vec4u(NONE)));
+}
+
+// Finds each ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray that is blocked comes back FINISHED.
+fn trace(packet: Packet, root: u32, before: Hits) -> Hits {
     let upper = slabs_of(packet.upper.origin + splat(view.eye), packet.upper.direction);
     let lower = slabs_of(packet.lower.origin + splat(view.eye), packet.lower.direction);
     stack_top = 0u;
     push_if(NONE, true);
-    var hits = Hits(QuadHits(packet.upper.end, vec4u(NONE), vec4u(NONE)), QuadHits(packet.lower.end, vec4u(NONE), vec4u(NONE)));
-    var link = view.root;
+    var hits = before;
+    var link = root;
     loop {
         let rays = shortened(packet, hits);
         link = descend(rays, upper, lower, link);

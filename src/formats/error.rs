@@ -63,6 +63,12 @@ impl LoadError {
         error
     }
 
+    /// For a fault in text that was made from the file, whose places would mean nothing to the user.
+    pub(super) fn without_place(mut self) -> Self {
+        self.0.place = None;
+        self
+    }
+
     pub(super) fn with_files(mut self, files: Vec<PathBuf>) -> Self {
         self.0.files = files;
         self

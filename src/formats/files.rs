@@ -16,6 +16,7 @@ const MOST_WARNINGS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Files {
+    embedded: HashMap<PathBuf, Vec<u8>>,
     touched: Vec<PathBuf>,
     warnings: Vec<String>,
     warned: HashSet<String>,
@@ -23,18 +24,23 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn load(reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {
-        let mut files = Self::default();
-        let level = reader(&mut files);
-        files.touched.sort_unstable();
-        files.touched.dedup();
-        if files.warned.len() > MOST_WARNINGS {
-            files.warnings.push(format!("and {} more", files.warned.len() - MOST_WARNINGS));
-        }
+    pub fn holding(embedded: &[(&str, &[u8])]) -> Self {
+        Self { embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(), ..Self::default() }
+    }
+
+    pub fn load(mut self, reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {
+        let level = reader(&mut self);
+        self.touched.sort_unstable();
+        self.touched.dedup();
         match level {
-            Ok(level) => Ok(Loaded { level, warnings: files.warnings, files: files.touched }),
-            Err(error) => Err(error.with_files(files.touched)),
+            Ok(level) => Ok(Loaded { level, warnings: self.take_warnings(), files: self.touched }),
+            Err(error) => Err(error.with_files(self.touched)),
         }
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let unsaid = std::mem::take(&mut self.warned).len().saturating_sub(MOST_WARNINGS);
+        self.warnings.drain(..).chain((unsaid > 0).then(|| format!("and {unsaid} more"))).collect()
     }
 
     pub fn warn(&mut self, warning: impl Display) {
@@ -46,6 +52,9 @@ impl Files {
 
     /// Refuses all but ordinary files: a device or a pipe might never end.
     pub fn check(&mut self, path: &Path) -> Result<(), LoadError> {
+        if self.embedded.contains_key(path) {
+            return Ok(());
+        }
         self.touched.push(path.to_owned());
         match fs::metadata(path) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
@@ -62,7 +71,7 @@ impl Files {
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
         self.check(path)?;
-        fs::read(path).map_err(|error| LoadError::new(path, error))
+        self.embedded.get(path).cloned().map_or_else(|| fs::read(path).map_err(|error| LoadError::new(path, error)), Ok)
     }
 
     pub fn read_text(&mut self, path: &Path) -> Result<String, LoadError> {
@@ -112,7 +121,7 @@ pub(super) fn locate(referrer: &Path, name: &str) -> PathBuf {
     if exact.exists() {
         return exact;
     }
-    let guesses = [name, file_name, &format!("textures/{file_name}")];
+    let guesses = [name, file_name, &format!("textures/{file_name}"), &format!("../textures/{file_name}")];
     guesses.iter().find_map(|guess| ignoring_case(folder, guess)).unwrap_or(exact)
 }
 

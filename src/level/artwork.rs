@@ -1,6 +1,6 @@
 use glam::{Affine3A, IVec2, Vec3};
 
-use crate::scene::{Billboard, Object, Scene, Shape, Sprite, Storm};
+use crate::scene::{Billboard, Facing, Object, Scene, Shape, Smoke, Sprite, Storm};
 
 /// Pixel art with a place in a level. On the canvas, a motion's X and Y are pixels.
 #[derive(Clone, Debug)]
@@ -10,6 +10,8 @@ pub enum Artwork {
     Sprite(Sprite),
     /// Art in the world.
     Billboard(Billboard),
+    /// Smoke in the world.
+    Smoke(Smoke),
     /// A storm that comes again and again.
     Storm {
         /// The storm at time 0. Each that follows has the next seed.
@@ -32,7 +34,7 @@ impl Artwork {
         match self {
             Self::Sprite(sprite) => sprite.is_animated(),
             Self::Billboard(billboard) => billboard.is_animated(),
-            Self::Storm { .. } => true,
+            Self::Smoke(_) | Self::Storm { .. } => true,
         }
     }
 
@@ -43,7 +45,12 @@ impl Artwork {
     /// A box that takes up the room of what is in the world, for framing.
     pub(super) fn stand_in(&self, up: Vec3) -> Option<Object> {
         let (foot, size) = match self {
+            Self::Billboard(billboard) if billboard.sprite.is_additive => return None,
+            Self::Billboard(billboard) if billboard.is_centered && billboard.facing != Facing::Lying => {
+                (billboard.foot - up * billboard.size().y / 2.0, billboard.size())
+            }
             Self::Billboard(billboard) => (billboard.foot, billboard.size()),
+            Self::Smoke(smoke) => (smoke.origin, glam::vec2(2.0 * smoke.spread, smoke.rise.dot(up))),
             Self::Storm { storm, target, pixel_size, .. } => (*target, storm.size().as_vec2() * (*pixel_size)?),
             Self::Sprite(_) => return None,
         };
@@ -54,13 +61,23 @@ impl Artwork {
     /// `motion` is in the level's own coordinates.
     pub(super) fn add_to(&self, scene: &mut Scene, motion: Affine3A, world_from_level: Affine3A) {
         let in_world = |point| (world_from_level * motion).transform_point3(point);
+        let turned = |vector| (world_from_level * motion).transform_vector3(vector);
         match *self {
             Self::Sprite(ref sprite) => {
                 let rest = sprite.place.as_vec2().extend(0.0);
                 scene.add_sprite(sprite.clone().translated(on_canvas(motion.transform_point3(rest) - rest)));
             }
             Self::Billboard(ref billboard) => {
-                scene.add_billboard(Billboard { foot: in_world(billboard.foot), ..billboard.clone() });
+                let facing = match billboard.facing {
+                    Facing::Fixed(normal) => Facing::Fixed(turned(normal)),
+                    other => other,
+                };
+                scene.add_billboard(Billboard { foot: in_world(billboard.foot), facing, ..billboard.clone() });
+            }
+            Self::Smoke(ref smoke) => {
+                let mut smoke = smoke.clone().about(world_from_level.transform_point3(smoke.center));
+                (smoke.origin, smoke.rise) = (in_world(smoke.origin), turned(smoke.rise));
+                smoke.add_to(scene);
             }
             Self::Storm { storm, every, target, pixel_size } => {
                 for storm in storm.recurring(scene.time, every) {

@@ -7,6 +7,8 @@ mod motion;
 mod sheet;
 mod studio;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat3, UVec2, Vec3};
@@ -17,16 +19,19 @@ pub use motion::Motion;
 pub use sheet::Sheet;
 pub use studio::Studio;
 
-use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Scene, Shape};
+use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Scene, Shape, Vista};
 
 /// The axis that points up in a level's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Up {
     /// As in the world, and in glTF.
     #[default]
     Y,
     /// As in most CAD programs. The level's -Y becomes the world's Z.
     Z,
+    /// As in console maps: Z is up, and looking along X, Y is to the right. The level's Y becomes the world's Z.
+    LeftHandedZ,
 }
 
 impl Up {
@@ -35,10 +40,15 @@ impl Up {
         self.world_from_level().transform_point3(point)
     }
 
+    /// Turns a point of the world into a point of the level.
+    pub fn to_level(self, point: Vec3) -> Vec3 {
+        self.world_from_level().matrix3.transpose() * point
+    }
+
     pub(crate) fn axis(self) -> Vec3 {
         match self {
             Self::Y => Vec3::Y,
-            Self::Z => Vec3::Z,
+            Self::Z | Self::LeftHandedZ => Vec3::Z,
         }
     }
 
@@ -46,7 +56,25 @@ impl Up {
         match self {
             Self::Y => Affine3A::IDENTITY,
             Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
+            Self::LeftHandedZ => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::Y)),
         }
+    }
+}
+
+/// Objects of a level that go by one name, such as the parts of a model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Named {
+    /// Their indices.
+    pub objects: Range<usize>,
+    /// The point by which they were placed, in the level's coordinates.
+    pub at: Vec3,
+}
+
+impl Named {
+    /// The objects with these indices, placed by `at`.
+    pub fn new(objects: Range<usize>, at: Vec3) -> Self {
+        Self { objects, at }
     }
 }
 
@@ -64,6 +92,8 @@ pub struct Level {
     pub studio: Studio,
     /// Things that mean something only to a game.
     pub entities: Vec<Entity>,
+    /// The objects that entities can refer to.
+    pub names: BTreeMap<String, Named>,
     /// The pixel art that the level defines, whether or not it places it.
     pub sheet: Sheet,
     /// If there is one, the level is flat: see [`Scene::background`].
@@ -75,6 +105,8 @@ pub struct Level {
     /// How many of those are billboards with a light.
     carried_lights: usize,
     objects: Vec<(Object, Vec<Motion>)>,
+    /// The indices of the objects that have motions, or that have been changed.
+    moving: BTreeSet<usize>,
     lights: Vec<(Light, Vec<Motion>)>,
     in_world: OnceLock<InWorld>,
 }
@@ -83,8 +115,6 @@ pub struct Level {
 #[derive(Clone, Debug)]
 struct InWorld {
     still: Group,
-    /// The indices of the other objects.
-    moving: Vec<usize>,
     bounds: Option<Bounds>,
     floor: OnceLock<Object>,
 }
@@ -98,6 +128,7 @@ impl Level {
     /// Adds an object that makes `motions` in that order, and returns its index, which never changes.
     pub fn add_object(&mut self, object: Object, motions: &[Motion]) -> usize {
         self.in_world.take();
+        self.moving.extend((!motions.is_empty()).then_some(self.objects.len()));
         self.objects.push((object, motions.to_vec()));
         self.objects.len() - 1
     }
@@ -137,6 +168,43 @@ impl Level {
         self.objects.iter().map(|(object, _)| object)
     }
 
+    /// One of the objects, before it moves.
+    pub fn object(&self, index: usize) -> Option<&Object> {
+        self.objects.get(index).map(|(object, _)| object)
+    }
+
+    /// An object, to move, hide or change in any way. The first time that one is asked for, the BVH of those that
+    /// stand still is built again without it.
+    ///
+    /// # Panics
+    /// If there is no object with this index.
+    pub fn object_mut(&mut self, index: usize) -> &mut Object {
+        let (object, _) = &mut self.objects[index];
+        if self.moving.insert(index) {
+            self.in_world.take();
+        }
+        object
+    }
+
+    /// An object as it is `time` seconds in, in the world's coordinates.
+    ///
+    /// # Panics
+    /// If there is no object with this index.
+    pub fn object_at(&self, index: usize, time: f64) -> Object {
+        let ((object, motions), world_from_level) = (&self.objects[index], self.up.world_from_level());
+        let mut object = object.clone().transformed(world_from_level * motion::transform_at(motions, time));
+        object.vista = object.vista.map(|vista| vista.transformed(world_from_level));
+        if !motion::is_there_at(motions, time) {
+            (object.is_visible, object.casts_shadows, object.is_solid) = (false, false, false);
+        }
+        object
+    }
+
+    /// The indices of the objects that have motions, or that have been [changed](Self::object_mut).
+    pub fn moving_objects(&self) -> impl Iterator<Item = usize> {
+        self.moving.iter().copied()
+    }
+
     /// The lights, before they move.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = &Light> {
         self.lights.iter().map(|(light, _)| light)
@@ -166,7 +234,7 @@ impl Level {
 
     /// Whether anything changes with time.
     pub fn is_animated(&self) -> bool {
-        !self.in_world().moving.is_empty()
+        self.moving.iter().any(|&index| !self.objects[index].1.is_empty())
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
             || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
     }
@@ -187,7 +255,8 @@ impl Level {
             (0..if motions.is_empty() { 1 } else { 48 }).map(|step| f64::from(step).powf(1.3) * 0.23)
         };
         let stand_ins: Vec<_> = self.stand_ins().collect();
-        let poses = self.objects.iter().chain(&stand_ins).flat_map(|(object, motions)| {
+        let seen = self.objects.iter().filter(|(object, _)| object.is_visible && object.vista != Some(Vista::Sky));
+        let poses = seen.chain(&stand_ins).flat_map(|(object, motions)| {
             times(motions).map(|time| {
                 object.clone().transformed(self.up.world_from_level() * motion::transform_at(motions, time))
             })
@@ -203,13 +272,13 @@ impl Level {
         scene.environment = self.environment.clone();
         (scene.background, scene.time) = (self.background, time);
         scene.add_group(&in_world.still);
-        for (artwork, motions) in &self.artworks {
+        for (artwork, motions) in self.artworks.iter().filter(|(_, motions)| motion::is_there_at(motions, time)) {
             artwork.add_to(scene, motion::transform_at(motions, time), self.up.world_from_level());
         }
-        for (object, motions) in in_world.moving.iter().map(|&index| &self.objects[index]) {
-            scene.add(object.clone().transformed(world_from_rest(motions)));
+        for &index in &self.moving {
+            scene.add(self.object_at(index, time));
         }
-        for (light, motions) in &self.lights {
+        for (light, motions) in self.lights.iter().filter(|(_, motions)| motion::is_there_at(motions, time)) {
             scene.add_light(light.transformed(world_from_rest(motions)));
         }
         let is_dark = self.lights.is_empty() && self.carried_lights == 0;
@@ -230,15 +299,10 @@ impl Level {
     fn in_world(&self) -> &InWorld {
         self.in_world.get_or_init(|| {
             let world_from_level = self.up.world_from_level();
-            let (still, moving): (Vec<_>, _) =
-                (0..self.objects.len()).partition(|&index| self.objects[index].1.is_empty());
+            let still = (0..self.objects.len()).filter(|index| !self.moving.contains(index));
             let art_bounds = self.stand_ins().filter_map(|(object, _)| object.bounds());
             InWorld {
-                still: still
-                    .into_iter()
-                    .map(|index| self.objects[index].0.clone().transformed(world_from_level))
-                    .collect(),
-                moving,
+                still: still.map(|index| self.object_at(index, 0.0)).collect(),
                 bounds: art_bounds
                     .chain(self.bounds())
                     .reduce(Bounds::union)

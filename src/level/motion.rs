@@ -24,6 +24,24 @@ pub enum Motion {
         /// The share of a swing that is done at time 0.
         phase: f32,
     },
+    /// There for one frame of a loop, and gone for the rest. Several such things make a flip-book.
+    Frame {
+        /// Which frame, from 0.
+        index: u32,
+        /// The frames in the loop.
+        count: u32,
+        /// The seconds that each lasts.
+        frame_time: f32,
+    },
+}
+
+pub(super) fn is_there_at(motions: &[Motion], time: f64) -> bool {
+    motions.iter().all(|motion| match *motion {
+        Motion::Frame { index, count, frame_time } => {
+            (time / f64::from(frame_time) + 1e-4).floor().rem_euclid(count.into()) as u32 == index
+        }
+        _ => true,
+    })
 }
 
 pub(super) fn transform_at(motions: &[Motion], time: f64) -> Affine3A {
@@ -36,6 +54,7 @@ pub(super) fn transform_at(motions: &[Motion], time: f64) -> Affine3A {
         Motion::Swing { by, period, phase } => {
             Affine3A::from_translation(by * (TAU * (time / f64::from(period) + f64::from(phase))).sin() as f32)
         }
+        Motion::Frame { .. } => Affine3A::IDENTITY,
     };
     motions.iter().fold(Affine3A::IDENTITY, |so_far, motion| step(motion) * so_far)
 }

@@ -10,7 +10,7 @@ use super::kernel::Features;
 use super::marks::add_marks;
 use super::records::{Instance, Mark, NONE, texels};
 use super::residents::Residents;
-use crate::scene::{Billboard, Bounds, Camera, Scene};
+use crate::scene::{Billboard, Bounds, Camera, Facing, Scene};
 
 /// The most turns of a loop that a mark takes, for eight shadow rays.
 const MARK_TURNS: u64 = 16;
@@ -23,7 +23,14 @@ pub(super) struct Billboards {
 }
 
 impl Billboards {
-    pub fn new(gpu: &mut Gpu, residents: &mut Residents, scene: &Scene, camera: Camera) -> Result<Self, RenderError> {
+    /// `has_vistas` says that rays may come from elsewhere than the eye.
+    pub fn new(
+        gpu: &mut Gpu,
+        residents: &mut Residents,
+        scene: &Scene,
+        camera: Camera,
+        has_vistas: bool,
+    ) -> Result<Self, RenderError> {
         let (mut placed, mut marks) = (Vec::new(), Vec::new());
         for billboard in &scene.billboards {
             let first = marks.len();
@@ -32,7 +39,7 @@ impl Billboards {
             for mark in &mut marks[first..] {
                 mark.origin -= billboard.sprite.size().as_vec2() / 2.0;
             }
-            placed.extend(place(billboard, camera, &marks[first..], first as u32));
+            placed.extend(place(billboard, camera, has_vistas, &marks[first..], first as u32));
         }
         let first_mark = residents.heap.allocate_for_frame(gpu, marks.len() * texels::<Mark>() as usize)?;
         placed.iter_mut().for_each(|placed| placed.instance.root += first_mark);
@@ -41,32 +48,44 @@ impl Billboards {
 }
 
 /// A billboard's record, unless it has nothing to hit or is not finite. Its root counts from the first mark.
-fn place(billboard: &Billboard, camera: Camera, marks: &[Mark], first: u32) -> Option<Placed> {
+fn place(billboard: &Billboard, camera: Camera, has_vistas: bool, marks: &[Mark], first: u32) -> Option<Placed> {
     let reach = marks.iter().flat_map(Mark::bounds).map(Vec2::abs).reduce(Vec2::max)?;
     let transform = billboard.world_from_sprite(camera);
     let [x_axis, y_axis, z_axis] = inverse_axes(transform)?;
-    let (position, casts_shadows) = (transform.translation.into(), billboard.casts_shadows && billboard.is_upright);
-    let bounds = if casts_shadows {
-        // It turns about its upright axis to face each light.
-        let half = Vec3::new(reach.x, reach.y, reach.x) * billboard.pixel_size.abs();
-        Bounds { min: position - half, max: position + half }
-    } else {
-        Bounds { min: -reach.extend(0.01), max: reach.extend(0.01) }.transformed(transform)
-    };
+    let casts_shadows = billboard.casts_shadows && billboard.facing != Facing::Lying && !billboard.is_blended;
+    // It turns about its upright axis to face each light, and each ray that comes out of a vista.
+    let turns = matches!(billboard.facing, Facing::Upright | Facing::Eye) && (casts_shadows || has_vistas);
+    let half = Vec3::new(reach.x, reach.y, if turns { reach.x } else { 0.01 });
+    let bounds = Bounds { min: -half, max: half }.transformed(transform);
+    let position = transform.translation.into();
+    // Turning, it stays within a cylinder, whose box may be the smaller.
+    let radius = (reach * billboard.pixel_size).abs();
+    let cylinder = if billboard.facing == Facing::Upright { radius.extend(radius.x) } else { Vec3::splat(radius.length()) };
+    let bounds = if turns { Bounds { min: bounds.min.max(position - cylinder), max: bounds.max.min(position + cylinder) } } else { bounds };
+    let flags = [
+        (true, Instance::VISIBLE),
+        (casts_shadows, Instance::CASTS_SHADOWS),
+        (!billboard.is_lit, Instance::UNLIT),
+        (turns, Instance::TURNS),
+        (billboard.is_blended, Instance::BLENDED),
+    ];
     let instance = Instance {
         x_axis,
         y_axis,
         z_axis,
         position,
         kind: Instance::BILLBOARD,
-        flags: (u32::from(casts_shadows) * Instance::CASTS_SHADOWS) | (u32::from(!billboard.is_lit) * Instance::UNLIT),
+        flags: flags.into_iter().map(|(is_set, flag)| u32::from(is_set) * flag).sum(),
         root: first * texels::<Mark>(),
         stride: marks.len() as u32,
         top: reach,
         material: NONE,
-        padding: 0,
+        vista: NONE,
     };
     let turns = marks.len() as u64 * MARK_TURNS;
     let summary = Summary { bounds, stack_depth: 0, turns: if casts_shadows { turns } else { 0 } };
-    bounds.size().is_finite().then_some(Placed { instance, summary, features: Features::BILLBOARDS })
+    let mut features = Features::BILLBOARDS;
+    features.set(Features::PICTURES, marks.iter().any(Mark::is_picture));
+    features.set(Features::BLENDS, billboard.is_blended);
+    bounds.size().is_finite().then_some(Placed { instance, vista: None, summary, features })
 }

@@ -47,6 +47,7 @@ impl Blitter {
             add_marks(commands.gpu, residents, sprite, corner, scene.time, &mut marks)?;
         }
         let veil = take_veil(&mut marks, shot.canvas_size());
+        let has_pictures = marks.iter().any(Mark::is_picture);
         let Bins { tile_count, words } = Bins::new(&mut marks, tiles)?;
         commands.write_growing(&mut self.bins, "bins", &words);
         commands.write_growing(&mut self.marks, "marks", &marks);
@@ -57,12 +58,12 @@ impl Blitter {
             &[records::Tiling { veil: veil.into(), background: background.into(), tile_count, padding: [0; 3] }],
         );
 
-        let canvas = sized(&mut self.canvas, commands.gpu, shot.canvas_size());
+        let canvas = commands.gpu.canvas_in(&mut self.canvas, shot.canvas_size());
         commands.clear(canvas, veil + (1.0 - veil.w) * background);
         let [tiling, bins, marks] = &[&self.tiling, &self.bins, &self.marks].map(wgpu::Buffer::as_entire_binding);
         let runs = UVec2::new(1, tile_count.div_ceil(TILES_A_RUN).max(1));
         commands.dispatch(
-            Kernel::Blit,
+            Kernel::Blit { has_pictures },
             runs * TILE_SIDE,
             &[tiling, bins, marks, &residents.heap.texture.binding(), &canvas.binding()],
         );
@@ -71,7 +72,7 @@ impl Blitter {
         }
 
         let size = shot.padded_size();
-        let picture = sized(&mut self.picture, commands.gpu, size);
+        let picture = commands.gpu.canvas_in(&mut self.picture, size);
         let paper = if shot.is_colorless { background } else { Vec4::ZERO };
         let zoom = records::Zoom { paper: paper.into(), size, canvas_per_pixel: shot.pixels_per_canvas.recip() };
         commands.write(&self.zoom, &[zoom]);
@@ -95,9 +96,4 @@ fn take_veil(marks: &mut Vec<Mark>, canvas_size: UVec2) -> Vec4 {
         let color = Vec4::from(mark.tint.to_le_bytes().map(f32::from)) / 255.0;
         veil + (1.0 - veil.w) * color.w * color.with_w(1.0)
     })
-}
-
-fn sized<'a>(texture: &'a mut Option<Texture>, gpu: &mut Gpu, size: UVec2) -> &'a Texture {
-    texture.take_if(|texture| texture.size() != size);
-    texture.get_or_insert_with(|| gpu.canvas("canvas", size))
 }

@@ -9,15 +9,27 @@ use crate::grid::Glyphs;
 const GLYPHS_IN_A_ROW: usize = 16;
 /// How many times the rays a fine lattice takes.
 const FINENESS: u32 = 4;
+/// A glyph for each brightness from 0 to 13. The original repeats itself too.
+const CONSOLE_RAMP: &str = ".-,=+*%W#@%W#@";
 
 /// A glyph set, and the pixels of a cell that it is fitted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Lattice {
     pub glyphs: Glyphs,
-    is_fine: bool,
+    density: Density,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Density {
+    OnePixel,
+    Usual,
+    Fine,
 }
 
 impl Lattice {
+    /// The console ray caster's: a pixel's alpha picks the glyph.
+    pub const CONSOLE: Self = Self { glyphs: Glyphs::Ramp, density: Density::OnePixel };
+
     /// Spends samples on more pixels where the set has glyphs to show them, and returns those left.
     pub fn new(glyphs: Glyphs, samples: u32) -> (Self, u32) {
         let is_fine = match glyphs {
@@ -25,11 +37,17 @@ impl Lattice {
             Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants => samples >= FINENESS,
             _ => false,
         };
-        (Self { glyphs, is_fine }, if is_fine { (samples / FINENESS).max(1) } else { samples })
+        let density = if is_fine { Density::Fine } else { Density::Usual };
+        (Self { glyphs, density }, if is_fine { (samples / FINENESS).max(1) } else { samples })
     }
 
     pub fn pixels(self) -> UVec2 {
-        UVec2::new(2, if self.glyphs == Glyphs::Sextants { 3 } else { 4 }) << u32::from(self.is_fine)
+        let usual = UVec2::new(2, if self.glyphs == Glyphs::Sextants { 3 } else { 4 });
+        match self.density {
+            Density::OnePixel => UVec2::ONE,
+            Density::Usual => usual,
+            Density::Fine => 2 * usual,
+        }
     }
 
     pub fn first_extra(self) -> u32 {
@@ -37,9 +55,13 @@ impl Lattice {
         (1_u32 << (columns * rows)).next_multiple_of(GLYPHS_IN_A_ROW as u32)
     }
 
-    /// On eight pixels the octants fit any split exactly, so that no other glyph could win.
     pub fn extras(self) -> Vec<char> {
-        if self.glyphs == Glyphs::Octants && !self.is_fine { Vec::new() } else { self.glyphs.extras() }
+        match (self.glyphs, self.density) {
+            (_, Density::OnePixel) => CONSOLE_RAMP.chars().collect(),
+            // On eight pixels the octants fit any split exactly, so that no other glyph could win.
+            (Glyphs::Octants, Density::Usual) => Vec::new(),
+            _ => self.glyphs.extras(),
+        }
     }
 
     /// The glyph of each index of the table.

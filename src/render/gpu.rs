@@ -121,12 +121,14 @@ impl Gpu {
 
     /// A texture of sRGB pixels.
     pub fn picture(&mut self, label: &str, size: UVec2) -> Texture {
-        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::empty())
+        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING)
     }
 
-    /// A picture that can be cleared to a colour.
-    pub fn canvas(&mut self, label: &str, size: UVec2) -> Texture {
-        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT)
+    /// A picture that can be cleared to a colour: the one in `slot`, unless that is of another size.
+    pub fn canvas_in<'a>(&mut self, slot: &'a mut Option<Texture>, size: UVec2) -> &'a Texture {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        slot.take_if(|texture| texture.size() != size);
+        slot.get_or_insert_with(|| self.texture("canvas", size, wgpu::TextureFormat::Rgba8Unorm, usage))
     }
 
     fn texture(

@@ -6,9 +6,10 @@ use super::RenderError;
 use super::bvh::{Bvh, Summary};
 use super::gpu::Gpu;
 use super::kernel::Features;
-use super::records::{Instance, NONE, Texel, leaf_link, texels};
+use super::records::{self, Instance, NONE, Texel, leaf_link, texels};
 use super::residents::Residents;
-use crate::scene::{Object, Shape};
+use super::vistas::vista_record;
+use crate::scene::{FaceLayout, Object, Shape, Vista};
 
 /// A tree of instances that is in the heap. Its summary takes in the meshes below it.
 #[derive(Clone, Copy)]
@@ -21,6 +22,8 @@ pub(super) struct Subtree {
 /// A tree that is built, before it has a place in the heap.
 pub(super) struct TopTree {
     instances: Vec<Instance>,
+    /// Each with the index of its instance.
+    vistas: Vec<(usize, records::Vista)>,
     /// The BVH's primitives are the instances, then these.
     groups: Vec<Subtree>,
     bvh: Bvh,
@@ -32,6 +35,7 @@ impl TopTree {
     /// There is no tree if there is nothing to hit.
     pub fn build(placed: Vec<Placed>, groups: Vec<Subtree>) -> Option<Self> {
         let instances = placed.iter().map(|placed| placed.instance).collect();
+        let vistas = placed.iter().enumerate().filter_map(|(index, placed)| Some((index, placed.vista?))).collect();
         let mut below: Vec<_> = placed.iter().map(|placed| placed.summary).collect();
         let mut features: Features = placed.iter().map(|placed| placed.features).collect();
         below.extend(groups.iter().map(|group| group.summary));
@@ -43,12 +47,14 @@ impl TopTree {
             let turns_below: u64 = below.iter().map(|summary| summary.turns).sum();
             let own = bvh.summary;
             let summary = Summary { stack_depth: own.stack_depth + deepest, turns: own.turns + turns_below, ..own };
-            Self { instances, groups, bvh, summary, features }
+            Self { instances, vistas, groups, bvh, summary, features }
         })
     }
 
     pub fn texel_count(&self) -> usize {
-        self.instances.len() * texels::<Instance>() as usize + self.bvh.node_texels()
+        self.instances.len() * texels::<Instance>() as usize
+            + self.bvh.node_texels()
+            + self.vistas.len() * texels::<records::Vista>() as usize
     }
 
     /// The records, as they are to be stored from `address`.
@@ -61,13 +67,20 @@ impl TopTree {
                 None => leaf_link(address_of(primitive), 1),
             }
         });
-        let texels = [bytemuck::cast_slice(&self.instances), bytemuck::cast_slice(&nodes)].concat();
+        let mut texels: Vec<Texel> = [bytemuck::cast_slice(&self.instances), bytemuck::cast_slice(&nodes)].concat();
+        for (index, vista) in &self.vistas {
+            let vista_address = address + texels.len() as u32;
+            let instances = &mut texels[..(address_of(self.instances.len()) - address) as usize];
+            bytemuck::cast_slice_mut::<_, Instance>(instances)[*index].vista = vista_address;
+            texels.extend(bytemuck::cast::<_, [Texel; 4]>(*vista));
+        }
         (Subtree { link, summary: self.summary, features: self.features }, texels)
     }
 }
 
 pub(super) struct Placed {
     pub instance: Instance,
+    pub vista: Option<records::Vista>,
     pub summary: Summary,
     pub features: Features,
 }
@@ -83,11 +96,17 @@ pub(super) fn place_all(
 
 /// An object's record, unless it has nothing to hit or is not finite.
 fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Option<Placed>, RenderError> {
+    if !object.is_visible && !object.casts_shadows {
+        return Ok(None);
+    }
     let mut instance = Instance { top: Vec2::ONE, material: NONE, ..Default::default() };
     let (mut transform, mut inside) = (object.transform, None);
     let mut features;
     (instance.kind, features) = match &object.shape {
-        Shape::Box => (Instance::FRUSTUM, Features::FRUSTA),
+        Shape::Box => {
+            instance.root = pack_layouts(object.face_layouts);
+            (Instance::FRUSTUM, if instance.root == 0 { Features::FRUSTA } else { Features::FRUSTA | Features::FACE_LAYOUTS })
+        }
         Shape::Frustum { top } => {
             instance.top = top.max(Vec2::ZERO);
             (Instance::FRUSTUM, Features::FRUSTA)
@@ -114,8 +133,18 @@ fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Op
     [instance.x_axis, instance.y_axis, instance.z_axis] = axes;
     instance.position = transform.translation.into();
     instance.flags = (u32::from(object.casts_shadows) * Instance::CASTS_SHADOWS)
-        | (u32::from(features.contains(Features::CUTOUTS)) * Instance::HAS_CUTOUT);
-    Ok(Some(Placed { instance, summary, features }))
+        | (u32::from(features.contains(Features::CUTOUTS)) * Instance::HAS_CUTOUT)
+        | (u32::from(object.is_visible) * Instance::VISIBLE)
+        | (u32::from(object.vista == Some(Vista::Sky)) * Instance::FILLED);
+    let vista = object.vista.filter(|_| object.is_visible).map(|vista| vista_record(vista, object));
+    features.set(Features::VISTAS, vista.is_some());
+    Ok(Some(Placed { instance, vista, summary, features }))
+}
+
+/// Three bits a face: see `laid_out` in `geometry.wgsl`.
+fn pack_layouts(layouts: [FaceLayout; 6]) -> u32 {
+    let bits = layouts.iter().flat_map(|layout| [layout.swaps, layout.flips[0], layout.flips[1]]);
+    bits.enumerate().map(|(place, bit)| u32::from(bit) << place).sum()
 }
 
 /// The columns of the inverse of a transform's matrix. A thing squashed flat is left a sliver thick.

@@ -15,17 +15,20 @@ macro_rules! shaders {
     };
 }
 
-const STAGES: &[(&str, &str)] = shaders!("": "trace" "light" "mask" "inspect" "blit" "compose" "quantize" "paint");
+const STAGES: &[(&str, &str)] = shaders!("": 
+    "trace" "light" "console" "mask" "inspect" "blit" "compose" "fade" "quantize" "paint"
+);
 const SHARED: &[(&str, &str)] = shaders!("shared/":
-    "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/shapes" "art/storm"
+    "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
     "cell" "color" "cutout" "dither" "geometry" "glyphs" "grade" "hash" "heap" "intersect" "invocation" "normal"
-    "packet" "palette" "receiver" "search" "shadow" "sky" "surface" "texture" "traverse" "view" "words"
+    "packet" "palette" "path" "receiver" "sample" "search" "shadow" "sky" "surface" "texture" "traverse" "view" "vista"
+    "words"
 );
 
 bitflags::bitflags! {
     /// What a scene uses. Each is a WGSL constant of the same name.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(super) struct Features: u16 {
+    pub(super) struct Features: u32 {
         const MESHES = 1;
         const FRUSTA = 1 << 1;
         const SPHERES = 1 << 2;
@@ -39,6 +42,12 @@ bitflags::bitflags! {
         const STARS = 1 << 10;
         const FOG = 1 << 11;
         const BILLBOARDS = 1 << 12;
+        const PICTURES = 1 << 13;
+        const BLENDS = 1 << 14;
+        const VISTAS = 1 << 15;
+        const FACE_LAYOUTS = 1 << 16;
+        const RELIEF = 1 << 17;
+        const CONSOLE = 1 << 18;
     }
 }
 
@@ -58,8 +67,10 @@ impl Traversal {
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
-        let mut features = self.features & shapes;
-        features.set(Features::CUTOUTS | Features::TEXTURES, self.features.contains(Features::CUTOUTS));
+        let mut features = self.features & (shapes | Features::PICTURES);
+        if self.features.contains(Features::CUTOUTS) {
+            features |= Features::CUTOUTS | Features::TEXTURES | (self.features & Features::FACE_LAYOUTS);
+        }
         Self { features, ..self }
     }
 
@@ -74,10 +85,12 @@ impl Traversal {
 pub(super) enum Kernel {
     Trace(Traversal),
     Light { traversal: Traversal, suns: bool, batched: bool, averages: bool },
+    Console { traversal: Traversal, suns: bool },
     Mask { traversal: Traversal, suns: bool },
     Inspect(Show),
-    Blit,
+    Blit { has_pictures: bool },
     Compose { over_world: bool, is_zoom_even: bool },
+    Fade { is_console: bool },
     Quantize(Lattice, Colors),
     Paint,
 }
@@ -87,9 +100,11 @@ impl Kernel {
         match self {
             Self::Trace(_) => "trace",
             Self::Light { .. } => "light",
+            Self::Console { .. } => "console",
             Self::Mask { .. } => "mask",
+            Self::Fade { .. } => "fade",
             Self::Inspect(_) => "inspect",
-            Self::Blit => "blit",
+            Self::Blit { .. } => "blit",
             Self::Compose { .. } => "compose",
             Self::Quantize(..) => "quantize",
             Self::Paint => "paint",
@@ -111,7 +126,7 @@ impl Kernel {
                     + &constant("BATCHED", batched)
                     + &constant("AVERAGES", averages)
             }
-            Self::Mask { traversal, suns } => traversal.constants() + &constant("SUNS", suns),
+            Self::Console { traversal, suns } | Self::Mask { traversal, suns } => traversal.constants() + &constant("SUNS", suns),
             Self::Inspect(Show::Depth) => constant("SHOW", "DEPTH"),
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
             Self::Inspect(_) => constant("SHOW", "COST"),
@@ -119,7 +134,9 @@ impl Kernel {
             Self::Compose { over_world, is_zoom_even } => {
                 constant("OVER_WORLD", over_world) + &constant("IS_ZOOM_EVEN", is_zoom_even)
             }
-            Self::Blit | Self::Paint => String::new(),
+            Self::Blit { has_pictures } => constant("PICTURES", has_pictures),
+            Self::Fade { is_console } => constant("CONSOLE", is_console),
+            Self::Paint => String::new(),
         }
     }
 }
@@ -134,6 +151,7 @@ fn number(name: &str, value: u32) -> String {
 
 fn quantize_constants(lattice: Lattice, colors: Colors) -> String {
     let style = match lattice.glyphs {
+        _ if lattice == Lattice::CONSOLE => "LEVELS",
         Glyphs::Ramp => "RAMP",
         Glyphs::Braille => "DOTS",
         _ => "SHAPES",

@@ -8,6 +8,7 @@ mod bvh;
 mod commands;
 mod coverage;
 mod error;
+mod fader;
 mod glyph_table;
 mod gpu;
 mod heap;
@@ -26,6 +27,7 @@ mod shot;
 #[cfg(test)]
 mod tests;
 mod tracer;
+mod vistas;
 mod world;
 
 use std::fmt;
@@ -45,7 +47,7 @@ use self::profile::Profiler;
 use self::quantizer::{Layout, Quantizer};
 use self::shot::Shot;
 use crate::grid::{Colors, Glyphs, Grid, GridFormat};
-use crate::scene::{Picture, Scene, View};
+use crate::scene::{Picture, Scene, Show, View};
 
 /// Turns scenes into cells or pixels.
 ///
@@ -194,6 +196,9 @@ fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, Layout)
         Glyphs::Quadrants | Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants if scene.background.is_some() => {
             Lattice::new(Glyphs::Half, 1)
         }
+        Glyphs::Ramp if scene.environment.has_console_ramp && scene.background.is_none() && shot.show == Show::Color => {
+            (Lattice::CONSOLE, 1)
+        }
         glyphs => Lattice::new(glyphs, shot.samples),
     };
     let pixels_per_canvas = shot.pixels_per_canvas * lattice.pixels().as_vec2() / glam::vec2(1.0, 2.0);
@@ -202,6 +207,7 @@ fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, Layout)
         samples,
         pixels_per_canvas,
         is_colorless: format.colors == Colors::None,
+        is_console: lattice == Lattice::CONSOLE,
         ..shot
     };
     Ok((shot, Layout { size, lattice, colors: format.colors }))

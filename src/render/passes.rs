@@ -3,6 +3,7 @@
 use super::RenderError;
 use super::blitter::Blitter;
 use super::commands::Commands;
+use super::fader::Fader;
 use super::gpu::{Gpu, Texture};
 use super::residents::Residents;
 use super::shot::Shot;
@@ -13,16 +14,17 @@ pub(super) struct Passes {
     pub residents: Residents,
     pub tracer: Tracer,
     blitter: Blitter,
+    fader: Fader,
 }
 
 impl Passes {
     pub fn new(gpu: &mut Gpu) -> Self {
-        Self { residents: Residents::new(gpu), tracer: Tracer::new(gpu), blitter: Blitter::new(gpu) }
+        Self { residents: Residents::new(gpu), tracer: Tracer::new(gpu), blitter: Blitter::new(gpu), fader: Fader::new(gpu) }
     }
 
     /// Records the shot. Its picture stays on the GPU, and may be a little larger than was asked for.
     pub fn record(&mut self, commands: &mut Commands<'_>, scene: &Scene, shot: &Shot) -> Result<&Texture, RenderError> {
-        let Self { residents, tracer, blitter } = self;
+        let Self { residents, tracer, blitter, fader } = self;
         residents.sweep();
         let traced = scene.background.is_none().then(|| tracer.trace(commands, residents, scene, shot)).transpose();
         let picture = traced.and_then(|traced| match traced {
@@ -30,6 +32,6 @@ impl Passes {
             _ => blitter.blit(commands, residents, scene, shot, traced),
         });
         residents.heap.end_frame();
-        picture
+        Ok(fader.fade(commands, picture?, shot))
     }
 }

@@ -38,7 +38,7 @@ records! {
         zenith: Vec3, sky_faces: u32,
         horizon: Vec3, negligible_light: f32,
         ground: Vec3, samples: u32,
-        shows_cost: u32, padding: [u32; 3],
+        shows_cost: u32, blended_root: u32, sharpness: f32, padding: u32,
     }
     struct Slice {
         origin: UVec2, size: UVec2,
@@ -58,7 +58,11 @@ records! {
         y_axis: Vec3, flags: u32,
         z_axis: Vec3, root: u32,
         position: Vec3, stride: u32,
-        top: Vec2, material: u32, padding: u32,
+        top: Vec2, material: u32, vista: u32,
+    }
+    struct Vista {
+        axes: [[f32; 4]; 3],
+        position: Vec3, kind: u32,
     }
     struct Corner {
         position: Vec3, normal: u32,
@@ -86,7 +90,7 @@ records! {
         position: Vec3, inverse_range: f32,
         power: Vec3, radius: f32,
         cone_axis: Vec3, cone_offset: f32,
-        casts_shadows: u32, padding: [u32; 3],
+        casts_shadows: u32, core: f32, tint: u32, padding: u32,
     }
     struct Mark {
         origin: Vec2, per_pixel: Vec2,
@@ -104,6 +108,9 @@ records! {
     struct Zoom {
         paper: [f32; 4],
         size: UVec2, canvas_per_pixel: Vec2,
+    }
+    struct Fading {
+        size: UVec2, gain: f32, is_out: u32,
     }
     struct Grid {
         size: UVec2, continues: u32, padding: u32,
@@ -142,6 +149,18 @@ impl Instance {
     pub const CASTS_SHADOWS: u32 = 1;
     pub const HAS_CUTOUT: u32 = 2;
     pub const UNLIT: u32 = 4;
+    pub const VISIBLE: u32 = 8;
+    pub const TURNS: u32 = 16;
+    pub const BLENDED: u32 = 32;
+    pub const FILLED: u32 = 64;
+}
+
+impl Vista {
+    pub const MIRROR: u32 = 0;
+    pub const PORTAL: u32 = 1;
+    pub const SCREEN: u32 = 2;
+    pub const MINIATURE: u32 = 3;
+    pub const SKY: u32 = 4;
 }
 
 impl Mark {
@@ -152,6 +171,10 @@ impl Mark {
     pub const FLAME: u32 = 4;
     pub const CLOUD: u32 = 5;
     pub const BOLT: u32 = 6;
+    pub const PICTURE: u32 = 7;
+    pub const BLUR: u32 = 8;
+
+    pub const ADDITIVE: u32 = 1 << 31;
 }
 
 impl Cell {

@@ -165,10 +165,11 @@ impl Residents {
         // The textures follow the material.
         let [first, last] = [range.start + texels::<records::Material>(), range.end - texels::<records::Texture>()];
         let byte = |share: f32| (share.min(1.0) * 255.0).round() as u32;
+        let relief = if data.unlit { data.relief } else { 0.0 };
         let record = records::Material {
             color: data.color.0.clamp(Vec3::ZERO, Vec3::ONE),
             // A highlight any sharper would fall between the rays, and sparkle.
-            gloss: byte(data.highlight) | byte(data.roughness.max(0.2)) << 8,
+            gloss: byte(data.highlight) | byte(data.roughness.max(0.2)) << 8 | byte(relief) << 16,
             emission: data.emission.0.max(Vec3::ZERO),
             unlit: data.unlit.into(),
             textures: [
@@ -184,6 +185,7 @@ impl Residents {
         features.set(Features::TEXTURES, !textures.is_empty());
         features.set(Features::EMISSION_TEXTURES, data.emission_texture.is_some());
         features.set(Features::CUTOUTS, data.cutout.is_some() && data.texture.is_some());
+        features.set(Features::RELIEF, relief > 0.0);
         let stored = StoredMaterial { address: range.start, features };
         Ok(self.materials.insert(&material.0, Some(range), stored))
     }

@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use super::RenderError;
 use super::bins::TILE_SIDE;
-use crate::scene::{Camera, Show, View};
+use crate::scene::{Camera, Fade, Show, View};
 
 /// As in `packet.wgsl`.
 pub(super) const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
@@ -26,6 +26,9 @@ pub(super) struct Shot {
     pub pixels_per_canvas: Vec2,
     /// Whether it is for a grid that has no colours.
     pub is_colorless: bool,
+    /// Whether it is for the console ramp: each pixel is a cell, and its alpha says which glyph.
+    pub is_console: bool,
+    pub fade: Option<Fade>,
 }
 
 impl Shot {
@@ -53,6 +56,8 @@ impl Shot {
                 scroll: view.scroll,
                 pixels_per_canvas,
                 is_colorless: false,
+                is_console: false,
+                fade: view.fade,
             });
         };
         Err(RenderError::Invalid(fault))

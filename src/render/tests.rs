@@ -11,21 +11,20 @@ use crate::scene::{
     Vertex,
 };
 
-/// Every set of features that a scene can have.
+/// Each combination of the features that `#if` tests, with none of the rest, all of them, and each alone.
+/// The rest only give values to constants, so the text is the same whatever they are.
 fn scene_features() -> impl Iterator<Item = Features> {
-    let needs = [
-        (Features::SMOOTH | Features::VERTEX_COLORS, Features::MESHES),
-        (Features::CUTOUTS | Features::EMISSION_TEXTURES, Features::TEXTURES),
-    ];
-    let all = (0..=Features::all().bits()).map(Features::from_bits_truncate);
-    all.filter(move |features| {
-        needs.iter().all(|&(these, that)| !features.intersects(these) || features.contains(that))
-    })
+    let tested = Features::CUTOUTS | Features::BILLBOARDS | Features::PICTURES | Features::BLENDS | Features::VISTAS | Features::CONSOLE;
+    let rest = Features::all() - tested;
+    let subsets = (0..=tested.bits()).map(Features::from_bits_truncate).filter(move |subset| tested.contains(*subset));
+    let possible = subsets.filter(|subset| subset.contains(Features::BILLBOARDS) || !subset.contains(Features::BLENDS));
+    possible.flat_map(move |subset| rest.iter().chain([Features::empty(), rest]).map(move |others| subset | others))
 }
 
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
-    let mut kernels = vec![Kernel::Blit, Kernel::Paint];
+    let mut kernels = vec![Kernel::Paint];
+    kernels.extend(both.iter().flat_map(|&flag| [Kernel::Blit { has_pictures: flag }, Kernel::Fade { is_console: flag }]));
     kernels.extend(
         both.iter().flat_map(|&over_world| both.map(|is_zoom_even| Kernel::Compose { over_world, is_zoom_even })),
     );
@@ -34,7 +33,7 @@ fn variants() -> Vec<Kernel> {
         kernels.push(Kernel::Trace(traversal));
         let traversal = traversal.for_shadows();
         for suns in both {
-            kernels.push(Kernel::Mask { traversal, suns });
+            kernels.extend([Kernel::Mask { traversal, suns }, Kernel::Console { traversal, suns }]);
             kernels.extend(
                 both.iter()
                     .flat_map(|&batched| both.map(|averages| Kernel::Light { traversal, suns, batched, averages })),
@@ -45,6 +44,7 @@ fn variants() -> Vec<Kernel> {
     for glyphs in [Ramp, Ascii, Half, Quadrants, Blocks, Sextants, Octants, Braille] {
         for colors in [Colors::True, Colors::Ansi256, Colors::Ansi16, Colors::None] {
             kernels.extend([1, 4].map(|samples| Kernel::Quantize(Lattice::new(glyphs, samples).0, colors)));
+            kernels.push(Kernel::Quantize(Lattice::CONSOLE, colors));
         }
     }
     let mut seen = std::collections::HashSet::new();
@@ -88,11 +88,12 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     });
 }
 
-fn one_module_of_each_binding_set() -> [naga::Module; 5] {
+fn one_module_of_each_binding_set() -> [naga::Module; 6] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
     let (trace, compose) =
         (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
-    [trace, Kernel::Blit, compose, Kernel::Quantize(lattice, Colors::True), Kernel::Paint].map(parse)
+    let (blit, fade) = (Kernel::Blit { has_pictures: true }, Kernel::Fade { is_console: false });
+    [trace, blit, compose, fade, Kernel::Quantize(lattice, Colors::True), Kernel::Paint].map(parse)
 }
 
 #[test]
@@ -122,7 +123,7 @@ fn each_record_has_the_layout_of_its_wgsl_struct() {
 
 #[test]
 fn constants_have_the_same_values_in_wgsl() {
-    use records::{Instance, Mark, texels};
+    use records::{Instance, Mark, Vista, texels};
     let modules = one_module_of_each_binding_set();
     for (name, value) in [
         ("NONE", records::NONE),
@@ -133,6 +134,19 @@ fn constants_have_the_same_values_in_wgsl() {
         ("DISC", Instance::DISC),
         ("BILLBOARD", Instance::BILLBOARD),
         ("UNLIT", Instance::UNLIT),
+        ("VISIBLE", Instance::VISIBLE),
+        ("TURNS", Instance::TURNS),
+        ("BLENDED", Instance::BLENDED),
+        ("FILLED", Instance::FILLED),
+        ("REFLECTS", Vista::MIRROR),
+        ("PORTAL", Vista::PORTAL),
+        ("SCREEN", Vista::SCREEN),
+        ("MINIATURE", Vista::MINIATURE),
+        ("SKY", Vista::SKY),
+        ("MAX_DEPTH", crate::scene::Vista::MAX_DEPTH),
+        ("PICTURE", Mark::PICTURE),
+        ("BLUR", Mark::BLUR),
+        ("ADDITIVE", Mark::ADDITIVE),
         ("STENCIL", Mark::STENCIL),
         ("RECTANGLE", Mark::RECTANGLE),
         ("RING", Mark::RING),

@@ -98,7 +98,7 @@ impl Tracer {
         let [view, slice, radiance, sums, ray_count] =
             &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count].map(wgpu::Buffer::as_entire_binding);
         let (packets, traversal, batches) =
-            (this.size / PACKET_SIZE, world.traversal.for_shadows(), &world.light_batches);
+            (this.size / PACKET_SIZE, world.shadow_traversal, &world.light_batches);
 
         commands.write(&self.slice, &[this]);
         commands.dispatch(Kernel::Trace(world.traversal), packets, &[view, slice, heap, places, looks]);
@@ -106,6 +106,11 @@ impl Tracer {
             let [is_first_batch, is_last_batch] = [index == 0, index + 1 == batches.len()].map(u32::from);
             commands.write(&self.slice, &[records::Slice { lights, is_first_batch, is_last_batch, ..this }]);
             match shot.show {
+                Show::Color if shot.is_console => commands.dispatch(
+                    Kernel::Console { traversal, suns },
+                    packets,
+                    &[view, slice, heap, places, looks, radiance, picture],
+                ),
                 Show::Color => commands.dispatch(
                     Kernel::Light { traversal, suns, batched: batches.len() > 1, averages: shot.samples > 1 },
                     packets,

@@ -7,7 +7,7 @@ use super::billboards::Billboards;
 use super::commands::Commands;
 use super::instances::{Subtree, TopTree, place_all};
 use super::kernel::{Features, Traversal};
-use super::records::{self, NONE, Texel, texels};
+use super::records::{self, Instance, NONE, Texel, pack_rgb, texels};
 use super::residents::Residents;
 use super::shot::Shot;
 use crate::scene::{Bounds, Camera, Light, Scene, Show, Sky, Source, Texture, Wrap};
@@ -32,6 +32,7 @@ pub(super) struct LightBatch {
 pub(super) struct World {
     pub view: records::View,
     pub traversal: Traversal,
+    pub shadow_traversal: Traversal,
     /// At least one, if only an empty one: the last batch also grades the picture.
     pub light_batches: Vec<LightBatch>,
 }
@@ -44,15 +45,23 @@ impl World {
         shot: &Shot,
     ) -> Result<Self, RenderError> {
         let gpu = &mut *commands.gpu;
-        let groups = scene
+        let groups: Vec<_> = scene
             .groups
             .iter()
             .filter_map(|group| residents.group(gpu, group).transpose())
             .collect::<Result<_, _>>()?;
-        let Billboards { mut placed, marks, first_mark } = Billboards::new(gpu, residents, scene, shot.camera)?;
-        placed.extend(place_all(gpu, residents, &scene.objects)?);
-        let tree = TopTree::build(placed, groups);
-        let (points, suns) = light_records(scene, shot);
+        let objects = place_all(gpu, residents, &scene.objects)?;
+        let has_vistas = objects.iter().any(|placed| placed.vista.is_some())
+            || groups.iter().any(|group| group.features.contains(Features::VISTAS));
+        let Billboards { placed, marks, first_mark } = Billboards::new(gpu, residents, scene, shot.camera, has_vistas)?;
+        let (mut blended, mut opaque): (Vec<_>, Vec<_>) =
+            placed.into_iter().partition(|placed| placed.features.contains(Features::BLENDS));
+        blended.retain(|_| shot.show == Show::Color);
+        let shadow_casters = opaque.iter().filter(|placed| placed.instance.flags & Instance::CASTS_SHADOWS != 0);
+        let shadowing_art: Features = shadow_casters.map(|placed| placed.features).collect();
+        opaque.extend(objects);
+        let trees = [TopTree::build(opaque, groups), TopTree::build(blended, Vec::new())];
+        let (points, suns) = light_records(scene, shot, has_vistas);
         let mut sky_faces = Vec::new();
         if let Sky::Pictures(pictures) = &scene.environment.sky {
             for picture in pictures {
@@ -63,12 +72,12 @@ impl World {
 
         let mut records: Vec<Texel> =
             [bytemuck::cast_slice(&sky_faces), bytemuck::cast_slice(&points), bytemuck::cast_slice(&suns)].concat();
-        let start =
-            residents.heap.allocate_for_frame(gpu, records.len() + tree.as_ref().map_or(0, TopTree::texel_count))?;
-        let top = tree.map(|tree| {
-            let (top, texels) = tree.pack(start + records.len() as u32);
+        let tree_texels: usize = trees.iter().flatten().map(TopTree::texel_count).sum();
+        let start = residents.heap.allocate_for_frame(gpu, records.len() + tree_texels)?;
+        let [top, blended] = trees.map(|tree| {
+            let (top, texels) = tree?.pack(start + records.len() as u32);
             records.extend(texels);
-            top
+            Some(top)
         });
         residents.heap.write_for_frame(commands, start, &records);
         residents.heap.write_for_frame(commands, first_mark, bytemuck::cast_slice(&marks));
@@ -85,14 +94,20 @@ impl World {
         let view = records::View {
             sky_faces: if sky_faces.is_empty() { NONE } else { start },
             negligible_light: NEGLIGIBLE_LIGHT / (points.len() + suns.len()).max(1) as f32,
+            blended_root: blended.map_or(NONE, |blended| blended.link),
             ..view_record(scene, shot, top)
         };
-        let mut features = top.map(|top| top.features).unwrap_or_default();
+        let mut features: Features = top.iter().chain(&blended).map(|tree| tree.features).collect();
         features.set(Features::SKY_PICTURES, !sky_faces.is_empty());
         features.set(Features::STARS, view.stars > 0.0);
         features.set(Features::FOG, view.fog > 0.0);
-        let traversal = Traversal::new(features, top.map_or(0, |top| top.summary.stack_depth));
-        Ok(Self { view, traversal, light_batches })
+        if shot.is_console {
+            features = (features | Features::CONSOLE) - (Features::STARS | Features::FOG | Features::RELIEF);
+        }
+        let stack_depth = top.iter().chain(&blended).map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
+        let art = Features::BILLBOARDS | Features::PICTURES;
+        let shadow_traversal = Traversal::new((features - art) | shadowing_art, stack_depth).for_shadows();
+        Ok(Self { view, traversal: Traversal::new(features, stack_depth), shadow_traversal, light_batches })
     }
 }
 
@@ -121,9 +136,9 @@ fn batches(suns: bool, mut first: u32, mut lights: &[records::Light], most_shado
 }
 
 /// The point lights and the suns that the shot needs.
-fn light_records(scene: &Scene, shot: &Shot) -> (Vec<records::Light>, Vec<records::Light>) {
+fn light_records(scene: &Scene, shot: &Shot, has_vistas: bool) -> (Vec<records::Light>, Vec<records::Light>) {
     let wanted = |(index, light): &(usize, Light)| match shot.show {
-        Show::Color => light.power.0.max_element() > 0.0 && reaches_view(light, shot),
+        Show::Color => light.power.0.max_element() > 0.0 && (has_vistas || reaches_view(light, shot)),
         Show::Shadows => *index == 0,
         _ => false,
     };
@@ -164,7 +179,9 @@ fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
         cone_axis,
         cone_offset,
         casts_shadows: light.casts_shadows.into(),
-        padding: [0; 3],
+        core: light.limit.map_or(0.0, |limit| (light.power.0.max_element() / limit).sqrt()).max(light.radius).max(1e-15),
+        tint: pack_rgb(light.tint.to_srgb8()),
+        padding: 0,
     }
 }
 
@@ -202,6 +219,8 @@ fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::Vie
         horizon,
         ground,
         samples: shot.samples,
+        // More rays a pixel can resolve more of a texture. The console ramp never filters one.
+        sharpness: if shot.is_console { 0.0 } else { (shot.samples as f32).sqrt().recip().max(0.4) },
         shows_cost: (shot.show == Show::Cost).into(),
         ..Default::default()
     }

@@ -1,4 +1,6 @@
-use glam::{IVec2, Quat, UVec2, Vec3};
+use glam::{IVec2, Quat, UVec2, UVec3, Vec3};
+
+use super::scatter::{hash3, in_disc};
 
 /// Where a picture is taken from. The horizon is always level.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,15 @@ impl Camera {
         Self { eye: self.look_at + arm, ..self }
     }
 
+    /// Slides the camera across its view by up to `amplitude`, somewhere else each 30th of a second of `time`.
+    #[must_use]
+    pub fn shaken(self, amplitude: f32, time: f64) -> Self {
+        let aside = in_disc(hash3(UVec3::new((time * 30.0 + 1e-6).floor() as i64 as u32, 0, 0)).truncate()) * amplitude;
+        let [right, up, _] = self.axes();
+        let offset = right * aside.x + up * aside.y;
+        Self { eye: self.eye + offset, look_at: self.look_at + offset, ..self }
+    }
+
     /// The unit vectors that point right, up and ahead.
     pub fn axes(self) -> [Vec3; 3] {
         let ahead = (self.look_at - self.eye).normalize_or(Vec3::NEG_Z);
@@ -61,6 +72,27 @@ pub enum Show {
     Shadows,
 }
 
+/// A fade, and how far it has got: from 0 at its start to 1 at its end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fade {
+    /// From black.
+    In(f32),
+    /// To black.
+    Out(f32),
+}
+
+impl Fade {
+    /// From 0 for black to 1 for the picture as it is.
+    pub(crate) fn gain(self) -> f32 {
+        match self {
+            Self::In(progress) => progress,
+            Self::Out(progress) => 1.0 - progress,
+        }
+        .clamp(0.0, 1.0)
+    }
+}
+
 /// How to look at a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -77,6 +109,8 @@ pub struct View {
     pub scroll: IVec2,
     /// The side of a canvas pixel, from 1 up: in pixels of a picture, or in half cells of a grid.
     pub zoom: u32,
+    /// It darkens the world and the flat sprites, but not an overlay.
+    pub fade: Option<Fade>,
 }
 
 impl View {
@@ -85,7 +119,7 @@ impl View {
 
     /// The lit scene, with one ray a pixel.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, show: Show::Color, samples: 1, scroll: IVec2::ZERO, zoom: 1 }
+        Self { camera, show: Show::Color, samples: 1, scroll: IVec2::ZERO, zoom: 1, fade: None }
     }
 
     /// A view for a [flat](crate::Scene::flat) scene, where the camera plays no part.
@@ -112,6 +146,12 @@ impl View {
         let zoom = (pixels / size.max(UVec2::ONE)).min_element().max(1);
         let scroll = (size.as_i64vec2() - (pixels / zoom).as_i64vec2()) / 2;
         Self { scroll: scroll.as_ivec2(), zoom, ..self }
+    }
+
+    /// Fades the picture.
+    #[must_use]
+    pub fn with_fade(self, fade: Fade) -> Self {
+        Self { fade: Some(fade), ..self }
     }
 
     /// Chooses what is shown.

@@ -16,6 +16,9 @@ pub struct Environment {
     pub fog: Option<f32>,
     /// Multiplies all light before tone mapping.
     pub exposure: f32,
+    /// Whether [`Glyphs::Ramp`](crate::Glyphs::Ramp) draws by the rules of the console ray caster: one ray a cell,
+    /// whose light picks the glyph and leaves the colour alone.
+    pub has_console_ramp: bool,
 }
 
 impl Default for Environment {
@@ -31,6 +34,7 @@ impl Default for Environment {
             ambient_below: Color::linear(0.04, 0.035, 0.03),
             fog: None,
             exposure: 1.0,
+            has_console_ramp: false,
         }
     }
 }

@@ -12,6 +12,9 @@ pub struct Light {
     pub(crate) radius: f32,
     pub(crate) cone: Option<Cone>,
     pub(crate) casts_shadows: bool,
+    pub(crate) limit: Option<f32>,
+    /// What the console ramp adds to the surfaces that it lights.
+    pub(crate) tint: Color,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +45,7 @@ impl Light {
     }
 
     fn new(source: Source, power: Color) -> Self {
-        Self { source, power, range: None, radius: 0.0, cone: None, casts_shadows: true }
+        Self { source, power, range: None, radius: 0.0, cone: None, casts_shadows: true, limit: None, tint: Color::BLACK }
     }
 
     /// Fades a point light to nothing at this distance. Surfaces beyond it pay nothing for it.
@@ -55,6 +58,12 @@ impl Light {
     #[must_use]
     pub fn with_radius(self, radius: f32) -> Self {
         Self { radius, ..self }
+    }
+
+    /// Stops a point light from growing past this brightness as surfaces come nearer. 1 is full.
+    #[must_use]
+    pub fn with_limit(self, limit: f32) -> Self {
+        Self { limit: Some(limit), ..self }
     }
 
     /// Narrows a point light to a beam that fades between two angles from `axis`, in degrees.

@@ -22,6 +22,7 @@ pub(crate) struct MaterialData {
     pub highlight: f32,
     pub roughness: f32,
     pub unlit: bool,
+    pub relief: f32,
     pub cutout: Option<f32>,
 }
 
@@ -37,6 +38,7 @@ impl Material {
             highlight: 0.0,
             roughness: 0.5,
             unlit: false,
+            relief: 0.0,
             cutout: None,
         }))
     }
@@ -83,6 +85,12 @@ impl Material {
     #[must_use]
     pub fn unlit(self) -> Self {
         self.with(|data| data.unlit = true)
+    }
+
+    /// Darkens an unlit surface by up to this share as it turns away from the eye, so that its shape shows.
+    #[must_use]
+    pub fn with_relief(self, relief: f32) -> Self {
+        self.with(|data| data.relief = relief)
     }
 
     fn with(mut self, change: impl FnOnce(&mut MaterialData)) -> Self {

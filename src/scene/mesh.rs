@@ -45,7 +45,7 @@ impl Vertex {
 #[derive(Clone)]
 pub struct Mesh(pub(crate) Arc<MeshData>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct MeshData {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<Triangle>,
@@ -85,6 +85,12 @@ impl Mesh {
     /// ```
     pub fn builder() -> MeshBuilder {
         MeshBuilder::default()
+    }
+
+    /// A copy whose materials have been changed.
+    pub(crate) fn with_materials(&self, change: impl Fn(Material) -> Material) -> Self {
+        let materials = self.0.materials.iter().cloned().map(change).collect();
+        Self(Arc::new(MeshData { materials, ..MeshData::clone(&self.0) }))
     }
 
     /// The number of triangles, degenerate ones included.

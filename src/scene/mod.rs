@@ -13,11 +13,13 @@ mod material;
 mod mesh;
 mod object;
 mod picture;
+mod scatter;
 mod texture;
+mod vista;
 
-pub use art::{Billboard, Flame, Font, Palette, Pose, Sprite, State, Stencil, StencilError, Storm};
+pub use art::{Billboard, Flame, Font, Palette, Pose, Smoke, Sprite, State, Stencil, StencilError, Storm};
 pub use bounds::Bounds;
-pub use camera::{Camera, Show, View};
+pub use camera::{Camera, Fade, Show, View};
 pub use color::Color;
 pub use environment::{Environment, Sky};
 pub use light::Light;
@@ -26,13 +28,14 @@ pub use mesh::{Mesh, MeshBuilder, Vertex};
 pub use object::{Group, Object, Shape};
 pub use picture::Picture;
 pub use texture::{Filter, Texture, Wrap};
+pub use vista::Vista;
 
-pub(crate) use art::{Art, Ink, Paint, PaletteData, StencilData};
+pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
 pub(crate) use mesh::MeshData;
-pub(crate) use object::GroupData;
+pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;
 
 /// Everything in one frame. Clear it and add to it again for the next.

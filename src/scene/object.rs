@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{Bounds, Material, Mesh};
+use super::{Bounds, Color, Material, Mesh, Vista};
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
 #[derive(Clone, Debug)]
@@ -51,12 +51,50 @@ pub struct Object {
     pub material: Option<Material>,
     /// Whether the object blocks light.
     pub casts_shadows: bool,
+    /// Whether the eye sees it. It may block light all the same.
+    pub is_visible: bool,
+    /// Whether things collide with it. This changes no picture.
+    pub is_solid: bool,
+    /// What it shows in place of its surface. Transforms of the object leave this as it is.
+    pub vista: Option<Vista>,
+    /// For the faces of a box: +X, -X, +Y, -Y, +Z and -Z.
+    pub(crate) face_layouts: [FaceLayout; 6],
+}
+
+/// How a picture is turned on a face: its two axes swap first, and then each may run backward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FaceLayout {
+    pub swaps: bool,
+    pub flips: [bool; 2],
+}
+
+impl FaceLayout {
+    /// The directions in which a picture runs rightward and downward on the outside of a box, as `face_chart` has it.
+    pub fn usual_axes(normal: Vec3) -> [Vec3; 2] {
+        if normal.y == 0.0 { [Vec3::new(normal.z, 0.0, -normal.x), Vec3::NEG_Y] } else { [Vec3::X * normal.y, Vec3::Z] }
+    }
+
+    /// The layout that makes a picture run along `wanted` instead of `usual`, if they lie in one plane.
+    pub fn between(usual: [Vec3; 2], wanted: [Vec3; 2]) -> Option<Self> {
+        let swaps = wanted[0].dot(usual[0]) == 0.0;
+        let along = [0, 1].map(|axis| wanted[axis].dot(usual[axis ^ usize::from(swaps)]));
+        (!along.contains(&0.0)).then_some(Self { swaps, flips: along.map(|along| along < 0.0) })
+    }
 }
 
 impl Object {
     /// The shape at the origin.
     pub fn new(shape: impl Into<Shape>) -> Self {
-        Self { shape: shape.into(), transform: Affine3A::IDENTITY, material: None, casts_shadows: true }
+        Self {
+            shape: shape.into(),
+            transform: Affine3A::IDENTITY,
+            material: None,
+            casts_shadows: true,
+            is_visible: true,
+            is_solid: true,
+            vista: None,
+            face_layouts: Default::default(),
+        }
     }
 
     /// Sets the material.
@@ -69,6 +107,12 @@ impl Object {
     #[must_use]
     pub fn with_shadows(self, casts_shadows: bool) -> Self {
         Self { casts_shadows, ..self }
+    }
+
+    /// Makes the object a mirror, a portal, a screen or a window.
+    #[must_use]
+    pub fn showing(self, vista: Vista) -> Self {
+        Self { vista: Some(vista), ..self }
     }
 
     /// Applies a transform after those so far.
@@ -96,7 +140,7 @@ impl Object {
     }
 
     /// The smallest box that holds the object. For a turned mesh, this visits every vertex.
-    pub(crate) fn bounds(&self) -> Option<Bounds> {
+    pub fn bounds(&self) -> Option<Bounds> {
         let rows = self.transform.matrix3.transpose();
         let rows = [rows.x_axis, rows.y_axis, rows.z_axis].map(Vec3::from);
         let placed = |point| self.transform.transform_point3(point);
@@ -125,7 +169,9 @@ impl Object {
     /// The material that stands for the whole object, unless a mesh's own do.
     pub(crate) fn whole_material(&self) -> Option<&Material> {
         static DEFAULT: LazyLock<Material> = LazyLock::new(Material::default);
+        static CLEAR: LazyLock<Material> = LazyLock::new(|| Material::new(Color::WHITE));
         match self.shape {
+            _ if self.vista.is_some() => self.material.as_ref().or(Some(&CLEAR)),
             Shape::Mesh(_) => self.material.as_ref(),
             _ => self.material.as_ref().or(Some(&DEFAULT)),
         }

@@ -7,21 +7,32 @@
 #import packet
 #import receiver
 
-// The sRGB colour at a point, with an alpha of 255; or 0 for a hole.
-fn billboard_color(instance: Instance, point: vec2f) -> u32 {
+// What each lane's ray has passed through so far: sRGB, multiplied by its alpha.
+var<private> veils: array<vec4f, PACKET_LANES>;
+
+// The sRGB colour where a lane's ray crosses, with an alpha of 255; or 0 if the ray goes on.
+fn billboard_color(instance: Instance, lane: u32, point: vec2f, blur: vec2f) -> u32 {
     var color = vec4f();
     var address = instance.root;
     loop {
-        color += (1.0 - color.a) * draw_mark(load_mark(address), point);
+        color += (1.0 - color.a) * draw_mark(load_mark(address), point, blur);
         address += MARK_TEXELS;
         if address >= instance.root + instance.stride * MARK_TEXELS || color.a > OPAQUE {
             break;
         }
     }
-    // Rays cannot blend, so what is translucent loses a share of its art pixels.
+#if BLENDS
+    if (instance.flags & BLENDED) != 0u {
+        // The walk takes the nearest boxes first, which is order enough.
+        veils[lane] += (1.0 - veils[lane].a) * color;
+        return 0u;
+    }
+#endif
+    // What is translucent loses a share of its art pixels; but a picture's filtered edge is cut clean.
     let first = load_mark(instance.root);
-    let is_solid = color.a > bayer(vec2u(vec2i(floor((point - first.origin) * abs(first.per_pixel)))));
-    return select(0u, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-3), 1.0)), is_solid);
+    let is_cut_clean = PICTURES && first.kind_and_palette >> LEAF_SHIFT == PICTURE && first.tint >= 0xff000000u;
+    let threshold = select(bayer(vec2u(vec2i(floor((point - first.origin) * abs(first.per_pixel))))), 0.5, is_cut_clean);
+    return select(0u, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-3), 1.0)), color.a > threshold);
 }
 
 // Where four rays cross a billboard's plane: how far along them, and where on the sprite, with Y down.
@@ -34,21 +45,28 @@ struct Piercing {
 }
 
 fn pierce(rays: Quad, instance: Instance) -> Piercing {
-    var facing = vec2f(0.0, 1.0);
+    var facing_x = vec4f();
+    var facing_z = vec4f(1.0);
+    if (SHADOW_RAYS || (VISTAS && depth > 0u)) && (instance.flags & TURNS) != 0u {
+        // The sprite turns to face the light or the ray, so that it is never a sliver.
+        let is_lamp = SHADOW_RAYS && !SUNS;
+        let toward_x = select(rays.direction[0], rays.origin[0], is_lamp);
+        let toward_z = nonzero(select(rays.direction[2], rays.origin[2], is_lamp));
+        let scale = sign(toward_z) * inverseSqrt(toward_x * toward_x + toward_z * toward_z + 1e-24);
+        facing_x = toward_x * scale;
+        facing_z = toward_z * scale;
+    }
     var is_wanted = vec4(true);
     if SHADOW_RAYS {
-        // The sprite turns to face the light, so that its shadow is never a sliver.
-        let toward = select(vec2f(rays.origin[0].x, rays.origin[2].x), vec2f(rays.direction[0].x, rays.direction[2].x), SUNS);
-        facing = normalize(select(toward, -toward, toward.y < 0.0) + vec2f(0.0, 1e-12));
         // Turned, it would shade half of itself.
         let receiver = rays.origin + scale4(rays.direction, select(rays.end, vec4f(), SUNS));
         let slack = 0.05 + 8.0 * ROUNDING * length(object_from_world(instance) * (view.eye - instance.position));
         is_wanted = (abs(receiver[2]) > vec4f(slack)) | (abs(receiver[1]) > vec4f(instance.top.y)) | (abs(receiver[0]) > vec4f(instance.top.x));
     }
-    let normal = vec3f(facing.x, 0.0, facing.y);
-    let distance = -(rays.origin * normal) / nonzero(rays.direction * normal);
+    let height = rays.origin[0] * facing_x + rays.origin[2] * facing_z;
+    let distance = -height / nonzero(rays.direction[0] * facing_x + rays.direction[2] * facing_z);
     let point = rays.origin + scale4(rays.direction, distance);
-    let x = point * vec3f(facing.y, 0.0, -facing.x);
+    let x = point[0] * facing_z - point[2] * facing_x;
     let is_in_span = (distance > vec4f(rays.start)) & (distance < rays.end);
     let is_in_box = (abs(x) < vec4f(instance.top.x)) & (abs(point[1]) < vec4f(instance.top.y));
     return Piercing(distance, x, -point[1], is_wanted & is_in_span & is_in_box);
@@ -69,10 +87,13 @@ fn hit_billboard(packet: Packet, instance: Instance) -> array<BillboardHits, 2> 
     var above = vec4u();
     var below = vec4u();
     if untested != 0u {
+        let rows = transpose(object_from_world(instance));
+        let spread = vec2f(length(view.per_column) * length(rows[0]), length(view.per_row) * length(rows[1]));
         loop {
             let lane = firstTrailingBit(untested);
             let point = vec2f(pick_float(upper.x, lower.x, lane), pick_float(upper.y, lower.y, lane));
-            let color = vec4u(billboard_color(instance, point));
+            let blur = spread * select(view.sharpness * pick_float(upper.distance, lower.distance, lane), 0.0, SHADOW_RAYS);
+            let color = vec4u(billboard_color(instance, lane, point, blur));
             above = select(above, color, lanes == vec4u(lane));
             below = select(below, color, lanes + 4u == vec4u(lane));
             untested &= untested - 1u;

@@ -1,6 +1,9 @@
 // What a mark shows at a point. Flat sprites and billboards both come here.
 #import art/colors
 #import art/flame
+#if PICTURES
+#import art/picture
+#endif
 #import art/storm
 #import words
 
@@ -27,15 +30,22 @@ fn role_at(mark: Mark, pixel: vec2f) -> u32 {
     }
 }
 
-// sRGB from 0 to 1, multiplied by its alpha.
-fn draw_mark(mark: Mark, point: vec2f) -> vec4f {
-    let pixel = floor((point - mark.origin) * mark.per_pixel);
+// sRGB from 0 to 1, multiplied by its alpha. `blur` is the width of the ray at `point`.
+fn draw_mark(mark: Mark, point: vec2f, blur: vec2f) -> vec4f {
+    let at = (point - mark.origin) * mark.per_pixel;
+    let pixel = floor(at);
     var color = vec4f();
     if all((pixel >= vec2f()) & (pixel < size_of(mark))) {
-        let role = role_at(mark, pixel);
+        var role = role_at(mark, pixel);
+#if PICTURES
+        if mark.kind_and_palette >> LEAF_SHIFT >= PICTURE {
+            color = smooth_color(mark, at / size_of(mark), blur * abs(mark.per_pixel) / size_of(mark));
+            role = CLEAR;
+        }
+#endif
         if role != CLEAR {
             color = color_of(mark, role, pixel);
         }
     }
-    return color;
+    return vec4f(color.rgb, select(color.a, 0.0, mark.size >= ADDITIVE));
 }

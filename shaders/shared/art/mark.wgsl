@@ -8,6 +8,11 @@ const LINE = 3u;
 const FLAME = 4u;
 const CLOUD = 5u;
 const BOLT = 6u;
+// These two have no roles.
+const PICTURE = 7u;
+const BLUR = 8u;
+
+const ADDITIVE = 0x80000000u;
 
 const MARK_TEXELS = 3u;
 
@@ -15,7 +20,7 @@ struct Mark {
     // The outer corner of the first art pixel, and the art pixels to a canvas pixel: negative if flipped.
     origin: vec2f,
     per_pixel: vec2f,
-    // In art pixels: 16 bits each of width and height.
+    // In art pixels: 16 bits of width and 15 of height. Then the bit ADDITIVE.
     size: u32,
     // The kind, from LEAF_SHIFT up, over the address of the palette's row. With NONE, every role is the tint.
     kind_and_palette: u32,
@@ -34,7 +39,7 @@ fn load_mark(address: u32) -> Mark {
 }
 
 fn size_of(mark: Mark) -> vec2f {
-    return vec2f(vec2i(vec2u(mark.size & 0xffffu, mark.size >> 16u)));
+    return vec2f(vec2i(vec2u(mark.size, mark.size >> 16u) & vec2u(0x7fffu)));
 }
 
 // A role is a character's code less that of the space.

@@ -21,6 +21,7 @@ pub(super) fn read_libraries<'a>(
 ) -> HashMap<&'a str, Material> {
     let mut paths: Vec<_> = libraries.iter().flat_map(|names| library_paths(names, obj_path)).collect();
     paths.dedup();
+    paths.extend(Some(obj_path.with_extension("mtl")).filter(|beside| libraries.is_empty() && beside.is_file()));
     let (mut definitions, mut are_all_read) = (HashMap::new(), !paths.is_empty());
     for path in paths {
         match files.read_text(&path) {

@@ -1,20 +1,20 @@
 //! `[[sprite]]`, `[[flame]]` and `[[storm]]`: on the canvas where `at` has two numbers, and in the world with three.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use super::assets::Assets;
 use super::fields::{Field, Result, Table};
 use super::oversights::oversights;
 use super::placing::{self, Placement, is_on_canvas, placements};
-use super::sheet;
-use crate::formats::files::Files;
+use super::{pictures, sheet};
 use crate::level::{Artwork, Level, Sheet};
-use crate::scene::{Art, Billboard, Color, Flame, Palette, Pose, Sprite, Stencil, Storm};
+use crate::scene::{Art, Billboard, Color, Filter, Flame, Palette, Pose, Sprite, Stencil, Storm};
 
 pub(super) const KINDS: [&str; 3] = ["sprite", "flame", "storm"];
 
-const SOURCES: [&str; 5] = ["stencil", "figure", "text", "rectangle", "ellipse"];
-const LOOKS: [&str; 9] = ["palette", "hue", "state", "tint", "opacity", "flip", "scale", "layer", "frame"];
-const ONLY_IN_WORLD: [&str; 6] = ["pixel", "lit", "shadows", "lying", "intensity", "range"];
+const SOURCES: [&str; 7] = ["stencil", "figure", "text", "rectangle", "ellipse", "blur", "picture"];
+const LOOKS: [&str; 10] = ["additive", "palette", "hue", "state", "tint", "opacity", "flip", "scale", "layer", "frame"];
+const ONLY_IN_WORLD: [&str; 9] = ["pixel", "lit", "shadows", "lying", "facing", "radius", "blended", "intensity", "range"];
 const USUAL_PIXEL_SIZE: f32 = 0.1;
 const LONGEST_TEXT: usize = 10_000;
 const MOST_STATES: usize = 8;
@@ -24,14 +24,14 @@ const MOST_PARTS: usize = 1_000_000;
 
 fn own_keys(kind: &str) -> Vec<&'static str> {
     match kind {
-        "sprite" => [&SOURCES[..], &["pose", "color", "phase"], &LOOKS, &ONLY_IN_WORLD[..4]].concat(),
-        "flame" => [&["strength", "size", "frames", "frame_time"], &LOOKS[..], &ONLY_IN_WORLD].concat(),
+        "sprite" => [&SOURCES[..], &["pose", "color", "phase"], &pictures::KEYS[1..], &LOOKS, &ONLY_IN_WORLD[..7]].concat(),
+        "flame" => [&["strength", "size"], &pictures::KEYS[..], &LOOKS, &ONLY_IN_WORLD].concat(),
         _ => vec!["strike", "every", "gathering", "height", "push", "seed", "layers", "pixel"],
     }
 }
 
 /// Adds the artworks in the order of the file.
-pub(super) fn add(top: &Table<'_>, level: &mut Level, files: &mut Files) -> Result<()> {
+pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
     let (mut parts, mut warnings) = (0, 0);
     for field in top.each_of(&KINDS)? {
         if let Some(turn) = field.open_table()?.fields().find(|field| ["rotate", "spin"].contains(&field.key)) {
@@ -54,16 +54,17 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, files: &mut Files) -> Resu
                     .unwrap_or(USUAL_PIXEL_SIZE),
             ),
         };
-        let copies = placements(&table, level, 1, usize::from(field.key == "flame" && pixel_size.is_some()))?;
+        let gives_light = field.key == "flame" && pixel_size.is_some() && table.get("intensity", Field::number)? != Some(0.0);
+        let copies = placements(&table, level, 1, usize::from(gives_light))?;
         let artworks = match field.key {
             "storm" => read_storms(&table, &copies, pixel_size)?,
-            _ => read_sprites(&table, &level.sheet, &copies, pixel_size)?,
+            _ => read_sprites(&table, &level.sheet, &copies, pixel_size, assets)?,
         };
         if let Some(Artwork::Sprite(sprite) | Artwork::Billboard(Billboard { sprite, .. })) = artworks.first()
             && warnings < MOST_WARNINGS
         {
             for oversight in oversights(&table, sprite, &level.sheet) {
-                files.warn(oversight.headline());
+                assets.files.warn(oversight.headline());
                 warnings += 1;
             }
         }
@@ -85,7 +86,7 @@ fn part_count(artwork: &Artwork) -> usize {
             Art::Pose(pose) => (0..pose.frame_count()).map(|frame| pose.parts(frame).len()).max().unwrap_or(0),
             _ => 1,
         },
-        Artwork::Storm { .. } => 1000,
+        _ => 1000,
     }
 }
 
@@ -114,11 +115,16 @@ fn read_sprites(
     sheet: &Sheet,
     copies: &[Placement],
     pixel_size: Option<f32>,
+    assets: &mut Assets<'_>,
 ) -> Result<Vec<Artwork>> {
     let is_flame = table.whole.key == "flame";
     let palette = table.get("palette", |field| sheet::palette(&field, &sheet.palettes))?;
-    let (sprite, pose) =
-        if is_flame { (read_flame(table)?, None) } else { read_source(table, sheet, palette.as_ref())? };
+    let (sprite, pose) = match is_flame {
+        true => (pictures::read(table, assets)?.map_or_else(|| read_flame(table), Ok)?, None),
+        false => read_source(table, sheet, palette.as_ref(), assets)?,
+    };
+    let radius = table.get("radius", Field::not_negative)?;
+    let sprite = if radius.is_some() { sprite.rounded() } else { sprite };
     let sprite = with_looks(palette.iter().fold(sprite, Sprite::with_palette), table, sheet)?;
     let phase = table.get("phase", Field::number)?.unwrap_or(0.0);
     let artwork = |copy: &Placement| {
@@ -129,7 +135,7 @@ fn read_sprites(
         let place = Vec3::from(copy.transform.translation);
         let on_canvas = place.truncate().round().as_ivec2();
         Ok(match pixel_size {
-            Some(pixel_size) => Artwork::Billboard(in_world(Billboard::new(sprite, place, pixel_size), table)?),
+            Some(pixel_size) => Artwork::Billboard(in_world(sprite, place, pixel_size, table)?),
             None if is_flame => Artwork::Sprite(sprite.standing_at(on_canvas)),
             None => Artwork::Sprite(sprite.at(on_canvas)),
         })
@@ -145,6 +151,10 @@ fn read_flame(table: &Table<'_>) -> Result<Sprite> {
         }
         flame = flame.with_size(size.pixels(1, Stencil::MAX_SIDE as i32)?.as_uvec2());
     }
+    // Here they are those of the pictures, which are missing.
+    if table.field("picture").is_some() {
+        return Ok(Sprite::flame(flame.with_frames(12, 0.06)));
+    }
     let frames = table.get("frames", |field| field.count(1, 1000))?.unwrap_or(flame.frames);
     Ok(Sprite::flame(flame.with_frames(frames, table.get("frame_time", Field::positive)?.unwrap_or(flame.frame_time))))
 }
@@ -154,21 +164,23 @@ fn read_source<'s>(
     table: &Table<'_>,
     sheet: &'s Sheet,
     palette: Option<&Palette>,
+    assets: &mut Assets<'_>,
 ) -> Result<(Sprite, Option<&'s Pose>)> {
     let sources: Vec<_> = SOURCES.iter().filter_map(|key| table.field(key)).collect();
     let [source] = &sources[..] else {
         let at_fault = sources.get(1).unwrap_or(&table.whole);
         return Err(
-            at_fault.error("a sprite needs exactly one of `stencil`, `figure`, `text`, `rectangle` and `ellipse`")
+            at_fault.error("a sprite needs exactly one of `stencil`, `figure`, `text`, `rectangle`, `ellipse`, `blur` and `picture`")
         );
     };
     let has_roles = matches!(source.key, "stencil" | "figure");
-    if let Some(key) =
-        ["pose", "frame", "phase"].iter().find_map(|key| table.field(key)).filter(|_| source.key != "figure")
-    {
-        return Err(key.error(format_args!("only a `figure` has a `{}`", key.key)));
+    let owners = [("figure", &["pose", "phase", "frame"][..if source.key == "picture" { 2 } else { 3 }]), ("picture", &pictures::KEYS)];
+    for (owner, keys) in owners.into_iter().filter(|(owner, _)| *owner != source.key) {
+        if let Some(key) = keys.iter().find_map(|key| table.field(key)) {
+            return Err(key.error(format_args!("only a `{owner}` has a `{}`", key.key)));
+        }
     }
-    if let Some(color) = table.field("color").filter(|_| has_roles || table.field("palette").is_some()) {
+    if let Some(color) = table.field("color").filter(|_| has_roles || source.key == "picture" || table.field("palette").is_some()) {
         return Err(color.error("`color` is for text and shapes that have no `palette`"));
     }
     let color = table.get("color", Field::color)?.unwrap_or(Color::WHITE);
@@ -187,6 +199,11 @@ fn read_source<'s>(
         }
         "text" => (Sprite::text(source.text()?, &sheet.font, color), None),
         "rectangle" => (Sprite::rectangle(size()?, color), None),
+        "blur" => (Sprite::blur(source.clone().count(1, Sprite::MAX_SIDE)?, color), None),
+        "picture" => {
+            let stand_in = Sprite::pictures(&[assets.stand_in()], 1.0, Filter::Linear);
+            (pictures::read(table, assets)?.unwrap_or(stand_in), None)
+        }
         _ => (Sprite::ellipse(size()?, color), None),
     })
 }
@@ -204,6 +221,7 @@ fn with_looks(mut sprite: Sprite, table: &Table<'_>, sheet: &Sheet) -> Result<Sp
     if let Some((color, amount)) = table.get("tint", sheet::read_tint)? {
         sprite = sprite.with_tint(color, amount);
     }
+    sprite.is_additive = table.get("additive", Field::flag)?.unwrap_or(false);
     let flips = [("across", (true, false)), ("down", (false, true)), ("both", (true, true))];
     let (across, down) = table.get("flip", |field| field.choice(&flips))?.unwrap_or_default();
     let hue = table.get("hue", |field| field.number_that("from 0 to 1, in turns", |hue| (0.0..=1.0).contains(&hue)))?;
@@ -216,7 +234,25 @@ fn with_looks(mut sprite: Sprite, table: &Table<'_>, sheet: &Sheet) -> Result<Sp
         .with_layer(table.get("layer", |field| field.integer_in(i32::MIN, i32::MAX))?.unwrap_or(0)))
 }
 
-fn in_world(mut billboard: Billboard, table: &Table<'_>) -> Result<Billboard> {
+fn in_world(sprite: Sprite, place: Vec3, pixel_size: f32, table: &Table<'_>) -> Result<Billboard> {
+    let radius = table.get("radius", Field::not_negative)?;
+    let pixel_size = radius.map_or(pixel_size, |radius| 2.0 * radius / sprite.size().max_element() as f32);
+    let is_picture = matches!(sprite.art, Art::Pictures { .. });
+    let mut billboard = Billboard::new(sprite, place, pixel_size);
+    if is_picture && table.whole.key == "flame" {
+        billboard = billboard.burning();
+    }
+    if let Some(radius) = radius {
+        billboard = if is_picture { billboard.with_size(Vec2::splat(2.0 * radius)) } else { billboard }.centered();
+    }
+    billboard.is_blended |= table.get("blended", Field::flag)?.unwrap_or(false);
+    if let Some(facing) = table.field("facing") {
+        billboard = match facing.value.is_array() {
+            true => billboard.facing(facing.direction()?),
+            false if facing.choice(&[("upright", false), ("eye", true)])? => billboard.facing_eye(),
+            false => billboard,
+        };
+    }
     billboard = table.get("lit", Field::flag)?.into_iter().fold(billboard, Billboard::with_lighting);
     billboard = table.get("shadows", Field::flag)?.into_iter().fold(billboard, Billboard::with_shadows);
     if table.get("lying", Field::flag)? == Some(true) {

@@ -4,14 +4,23 @@ use std::collections::BTreeMap;
 
 use toml::de::DeValue;
 
-use super::fields::{Field, Result};
+use super::fields::{Field, Result, Table};
 use crate::level::{Entity, Value};
 
-pub(super) fn read(field: &Field<'_>) -> Result<Entity> {
+pub(super) fn read_all(top: &Table<'_>) -> Result<Vec<Entity>> {
+    let (mut line, mut counted) = (1, 0);
+    let next = |field: &Field<'_>| {
+        line += field.source.text[std::mem::replace(&mut counted, field.span.start)..field.span.start].matches('\n').count();
+        read(field, line)
+    };
+    top.each_of(&["entity"])?.iter().map(next).collect()
+}
+
+fn read(field: &Field<'_>, line: usize) -> Result<Entity> {
     let class = field.open_table()?.require("class", |class| class.text())?.to_owned();
     let mut properties = entries(field)?;
     properties.remove("class");
-    Ok(Entity { class, properties })
+    Ok(Entity { class, properties, line: Some(line) })
 }
 
 fn entries(table: &Field<'_>) -> Result<BTreeMap<String, Value>> {

@@ -6,20 +6,20 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{DVec3, IVec2, Vec2, Vec3};
 use toml::de::{DeTable, DeValue};
 
 use crate::formats::LoadError;
 use crate::formats::error::quoted;
 use crate::scene::Color;
 
-pub(super) type Result<T> = std::result::Result<T, LoadError>;
+pub(in crate::formats) type Result<T> = std::result::Result<T, LoadError>;
 
 /// The largest number that a level may hold. Its square is still finite.
 const LARGEST: f32 = 1e18;
 
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(in crate::formats) struct Source<'a> {
     pub path: &'a Path,
     pub text: &'a str,
 }
@@ -65,7 +65,7 @@ pub(super) fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str
 }
 
 #[derive(Clone)]
-pub(super) struct Field<'a> {
+pub(in crate::formats) struct Field<'a> {
     pub source: Source<'a>,
     /// The key that the value, or the list that it is in, stands under.
     pub key: &'a str,
@@ -133,6 +133,20 @@ impl<'a> Field<'a> {
             Some(_) => Err(self.expected("a number between -1e18 and 1e18")),
             None => Err(self.expected("a number")),
         }
+    }
+
+    /// The number with all the digits that the file gives it.
+    pub fn exact(&self) -> Result<f64> {
+        self.clone().number()?;
+        match self.value {
+            DeValue::Float(float) => float.as_str().parse().map_err(|_| self.expected("a number")),
+            _ => self.integer().map(|integer| integer as f64),
+        }
+    }
+
+    pub fn exact_vector(&self) -> Result<DVec3> {
+        self.clone().vector()?;
+        self.list()?.iter().map(Self::exact).collect::<Result<Vec<_>>>().map(|numbers| DVec3::from_slice(&numbers))
     }
 
     /// A number that passes `test`, which `what` describes.
@@ -256,7 +270,7 @@ impl<'a> Field<'a> {
     }
 }
 
-pub(super) struct Table<'a> {
+pub(in crate::formats) struct Table<'a> {
     pub whole: Field<'a>,
     entries: &'a DeTable<'a>,
 }

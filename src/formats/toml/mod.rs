@@ -1,23 +1,31 @@
 //! glyphray's own levels. `docs/levels.md` describes them.
 
 mod artworks;
+mod assets;
+mod axes;
 mod entities;
 mod environment;
-mod fields;
+pub(super) mod fields;
 mod figures;
 mod lights;
 mod materials;
+mod models;
 mod objects;
 mod oversights;
+mod pictures;
 mod placing;
 mod sheet;
+mod smoke;
+mod vistas;
 
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+pub(super) use self::objects::read_turns;
+
+use self::assets::Assets;
 use self::fields::{Field, Result, Source, Table};
-use self::materials::Materials;
 use super::files::Files;
 use crate::level::{Level, Studio, Up};
 use crate::scene::Camera;
@@ -25,13 +33,18 @@ use crate::scene::Camera;
 const FORMAT: i64 = 1;
 const LARGEST_LEVEL: usize = 64 << 20;
 
-const SETTINGS: [&str; 4] = ["format", "up", "exposure", "fog"];
-const TABLES: [&str; 8] = ["camera", "canvas", "sky", "ambient", "materials", "light", "sun", "entity"];
+const SETTINGS: [&str; 6] = ["format", "up", "exposure", "fog", "ramp", "folder"];
+const TABLES: [&str; 11] = ["camera", "canvas", "sky", "sky_camera", "ambient", "missing", "materials", "light", "sun", "smoke", "entity"];
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
     if text.len() > LARGEST_LEVEL {
         return Err(super::LoadError::new(path, "the level is over the limit of 64 MiB"));
     }
+    with_top(text, path, |top| read_level(top, files))
+}
+
+/// Parses a level, checks its format and the keys at its top, and hands over that table.
+pub(super) fn with_top<T>(text: &str, path: &Path, take: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
     let source = Source { path, text };
     let parsed =
         DeTable::parse(text).map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
@@ -42,18 +55,27 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
     if top.field("format").is_none() {
         return Err(whole.error(format_args!("a level starts with `format = {FORMAT}`")));
     }
+    take(&top)
+}
 
-    let mut level = Level::new();
-    level.set_up(top.get("up", |field| field.choice(&[("y", Up::Y), ("z", Up::Z)]))?.unwrap_or_default());
-    level.environment = environment::read(&top, files)?;
-    read_camera(&top, &mut level)?;
-    let materials = Materials::read(&top, files)?;
-    objects::add(&top, &materials, &mut level, files)?;
-    lights::add(&top, &mut level)?;
-    level.sheet = sheet::read(&top)?;
-    read_canvas(&top, &mut level)?;
-    artworks::add(&top, &mut level, files)?;
-    level.entities = top.each("entity")?.iter().map(entities::read).collect::<Result<_>>()?;
+pub(super) fn read_up(top: &Table<'_>) -> Result<Up> {
+    let ups = [("y", Up::Y), ("z", Up::Z), ("left-handed z", Up::LeftHandedZ)];
+    Ok(top.get("up", |field| field.choice(&ups))?.unwrap_or_default())
+}
+
+pub(super) fn read_level(top: &Table<'_>, files: &mut Files) -> Result<Level> {
+    let (mut level, mut assets) = (Level::new(), Assets::new(top, files)?);
+    level.set_up(read_up(top)?);
+    level.environment = environment::read(top, level.up(), &mut assets)?;
+    read_first_view(top, &mut level)?;
+    objects::add(top, &mut level, &mut assets)?;
+    lights::add(top, &mut level, &mut assets)?;
+    level.sheet = sheet::read(top)?;
+    read_canvas(top, &mut level)?;
+    artworks::add(top, &mut level, &mut assets)?;
+    smoke::add(top, &mut level, &mut assets)?;
+    level.entities = entities::read_all(top)?;
+    assets.finish();
     if top.field("ambient").is_none() {
         level.studio = Studio::Lights;
     }
@@ -79,14 +101,18 @@ fn read_canvas(top: &Table<'_>, level: &mut Level) -> Result<()> {
     }
 }
 
-fn read_camera(top: &Table<'_>, level: &mut Level) -> Result<()> {
+fn read_first_view(top: &Table<'_>, level: &mut Level) -> Result<()> {
     let Some(table) = top.get("camera", |field| field.table(&["eye", "look_at", "fov", "orbit"]))? else {
         return Ok(());
     };
     level.orbit = table.get("orbit", Field::number)?.unwrap_or(0.0);
-    if table.fields().all(|field| field.key == "orbit") {
-        return Ok(());
+    if table.fields().any(|field| field.key != "orbit") {
+        level.camera = Some(read_camera(&table)?);
     }
+    Ok(())
+}
+
+fn read_camera(table: &Table<'_>) -> Result<Camera> {
     let (eye, look_at) =
         (table.require("eye", Field::vector)?, table.get("look_at", Field::vector)?.unwrap_or_default());
     if eye == look_at {
@@ -94,6 +120,5 @@ fn read_camera(top: &Table<'_>, level: &mut Level) -> Result<()> {
     }
     let fov =
         table.get("fov", |field| field.number_that("between 0 and 180 degrees", |fov| fov > 0.0 && fov < 180.0))?;
-    level.camera = Some(Camera::new(eye, look_at).with_fov(fov.unwrap_or(Camera::DEFAULT_FOV)));
-    Ok(())
+    Ok(Camera::new(eye, look_at).with_fov(fov.unwrap_or(Camera::DEFAULT_FOV)))
 }

@@ -1,108 +1,134 @@
-//! Shapes, meshes written in place, and models from other files.
+//! Shapes, and meshes written in place.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
-
+use super::assets::Assets;
+use super::axes::read_box_layouts;
 use super::fields::{Field, Result, Table};
 use super::materials::Materials;
+use super::models::Models;
 use super::placing::{self, placements};
-use crate::formats::files::{Files, locate};
+use super::vistas::Vistas;
+use crate::formats::dome::dome;
+use crate::formats::error::quoted;
 use crate::formats::polygon::{MOST_CORNERS, triangulate};
-use crate::formats::read_model;
-use crate::level::{Level, Up};
-use crate::scene::{Color, Material, Mesh, Object, Shape, Vertex};
+use crate::level::{Level, Motion, Named, Up};
+use crate::scene::{Bounds, Color, Material, Mesh, Object, Shape, Vertex};
 
-pub(super) const KINDS: [&str; 7] = ["box", "pyramid", "frustum", "sphere", "disc", "mesh", "model"];
+pub(super) const KINDS: [&str; 8] = ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model"];
 
-const KEYS: [&str; 4] = ["rotate", "material", "color", "shadows"];
+const KEYS: [&str; 8] = ["name", "rotate", "material", "color", "shadows", "visible", "solid", "shows"];
+
+/// One of the objects that a table stands for, and the frame of a flip-book that it belongs to.
+pub(super) type Part = (Object, Option<Motion>);
 
 fn own_keys(kind: &str) -> &'static [&'static str] {
     match kind {
+        "box" => &["size", "uv"],
         "frustum" => &["size", "top"],
+        "dome" => &["size", "within"],
         "sphere" | "disc" => &["size", "radius"],
         "mesh" => &["scale", "vertices", "faces", "normals", "uvs", "colors"],
-        "model" => &["scale", "file"],
+        "model" => &["scale", "file", "frames", "frame_time", "upright", "centered", "unlit"],
         _ => &["size"],
     }
 }
 
 /// Adds the objects in the order of the file.
-pub(super) fn add(top: &Table<'_>, materials: &Materials<'_>, level: &mut Level, files: &mut Files) -> Result<()> {
-    let mut models = HashMap::new();
+pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
+    let (mut materials, mut models, mut vistas) = (Materials::read(top, assets)?, Models::default(), Vistas::new(top)?);
     for field in top.each_of(&KINDS)? {
         let table = field.table(&[&placing::KEYS[..], own_keys(field.key), &KEYS].concat())?;
-        let parts = match field.key {
-            "model" => table.require("file", |file| model_parts(&file, level.up(), &mut models, files))?,
-            "mesh" => vec![Object::new(read_mesh(&table)?)],
-            _ => vec![upright(read_shape(&table)?, level.up())],
+        let (at, posed) = (table.get("at", Field::vector)?.unwrap_or_default(), pose(&table)?);
+        let mut parts = match field.key {
+            "model" => models.parts(&table, posed, level.up(), assets)?,
+            "mesh" => vec![(Object::new(read_mesh(&table)?).transformed(posed), None)],
+            _ => vec![(read_shape(&table, posed, at, level.up())?, None)],
         };
         let material = match (table.field("material"), table.field("color")) {
             (Some(_), Some(color)) => return Err(color.error("`color` is short for a material: give one or the other")),
-            (Some(material), None) => Some(materials.get(&material, files)?),
+            (Some(material), None) => Some(materials.get(&material, assets)?),
             (None, color) => color.map(Field::color).transpose()?.map(Material::new),
         };
-        let casts_shadows = table.get("shadows", Field::flag)?.unwrap_or(true);
-        let posed = pose(&table)?;
+        for (object, _) in &mut parts {
+            object.material.clone_from(&material);
+            vistas.read(&table, object)?;
+            object.is_visible &= table.get("visible", Field::flag)?.unwrap_or(true);
+            object.casts_shadows = table.get("shadows", Field::flag)?.unwrap_or(object.is_visible && object.casts_shadows);
+            object.is_solid = table.get("solid", Field::flag)?.unwrap_or(object.is_solid);
+        }
+
+        let first = level.objects().len();
         for placement in placements(&table, level, parts.len(), 0)? {
-            for part in &parts {
-                let mut object = part.clone().transformed(placement.transform * posed).with_shadows(casts_shadows);
-                object.material.clone_from(&material);
-                level.add_object(object, &placement.motions);
+            for (object, frame) in &parts {
+                let motions = [&placement.motions[..], frame.as_slice()].concat();
+                vistas.await_exit(&table, level.add_object(object.clone().transformed(placement.transform), &motions))?;
+            }
+        }
+        if let Some(name) = table.field("name") {
+            let named = Named::new(first..level.objects().len(), at);
+            if level.names.insert(name.text()?.to_owned(), named).is_some() {
+                return Err(name.error(format_args!("another object is called {} already", quoted(name.text()?))));
             }
         }
     }
-    Ok(())
+    vistas.join_portals(level)
 }
 
 /// Stands a Y-up object up in a level.
-fn upright(object: Object, up: Up) -> Object {
+pub(super) fn upright(object: Object, up: Up) -> Object {
     object.transformed(up.world_from_level().inverse())
 }
 
-/// Sizes, then turns about X, Y and Z in that order.
+/// Sizes, then turns.
 fn pose(table: &Table<'_>) -> Result<Affine3A> {
-    let per_axis = |key| table.get(key, |field| field.per_axis(Field::positive).map(Vec3::from));
+    let per_axis = |key, read| table.get(key, |field| field.per_axis(read).map(Vec3::from));
     let radius = table.get("radius", Field::positive)?.map(|radius| Vec3::splat(2.0 * radius));
     if let (Some(_), Some(size)) = (radius, table.field("size")) {
         return Err(size.error("give `size` or `radius`, not both"));
     }
-    let scale = radius.or(per_axis("size")?).or(per_axis("scale")?).unwrap_or(Vec3::ONE);
-    let angles = table.get("rotate", Field::vector)?.unwrap_or_default().map(f32::to_radians);
-    Ok(Affine3A::from_scale_rotation_translation(
-        scale,
-        Quat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x),
-        Vec3::ZERO,
-    ))
+    let scale = radius.or(per_axis("size", Field::not_negative)?).or(per_axis("scale", Field::number)?);
+    let turn = |so_far, (axis, degrees): (usize, f64)| Quat::from_axis_angle(Vec3::AXES[axis], degrees.to_radians() as f32) * so_far;
+    let rotation = read_turns(table)?.into_iter().fold(Quat::IDENTITY, turn);
+    Ok(Affine3A::from_scale_rotation_translation(scale.unwrap_or(Vec3::ONE), rotation, Vec3::ZERO))
 }
 
-fn read_shape(table: &Table<'_>) -> Result<Object> {
-    Ok(Object::new(match table.whole.key {
+/// `rotate`, as axes and degrees in order: three numbers for X, Y and Z, or a list such as `[{ z = 90 }, { x = 10 }]`.
+pub(in crate::formats) fn read_turns(table: &Table<'_>) -> Result<Vec<(usize, f64)>> {
+    let Some(field) = table.field("rotate") else { return Ok(Vec::new()) };
+    let items = field.list().unwrap_or_default();
+    if !items.first().is_some_and(|item| item.value.is_table()) {
+        let turns = field.exact_vector()?.to_array().into_iter().enumerate();
+        return Ok(turns.filter(|&(_, degrees)| degrees != 0.0).collect());
+    }
+    let read = |item: &Field<'_>| {
+        let turns = item.table_of("axis", &["x", "y", "z"])?.fields().collect::<Vec<_>>();
+        let [turn] = &turns[..] else { return Err(item.error("each turn has one axis, such as `{ y = 90 }`")) };
+        Ok((usize::from(turn.key.as_bytes()[0] - b'x'), turn.exact()?))
+    };
+    items.iter().map(read).collect()
+}
+
+fn read_shape(table: &Table<'_>, posed: Affine3A, at: Vec3, up: Up) -> Result<Object> {
+    let mut object = upright(Object::new(Shape::Box), up).transformed(posed);
+    object.shape = match table.whole.key {
         "pyramid" => Shape::Frustum { top: Vec2::ZERO },
         "frustum" => Shape::Frustum { top: table.require("top", |field| field.per_axis(Field::not_negative))?.into() },
         "sphere" => Shape::Sphere,
         "disc" => Shape::Disc,
+        "dome" => {
+            let shape_from_level = (Affine3A::from_translation(at) * object.transform).inverse();
+            dome(table.get("within", read_bounds)?.map(|within| within.transformed(shape_from_level))).into()
+        }
         _ => Shape::Box,
-    }))
+    };
+    object.face_layouts = table.get("uv", |field| read_box_layouts(&field, up))?.unwrap_or_default();
+    Ok(object)
 }
 
-/// A model's objects, without its lights. Each file is read once, so its copies share their meshes.
-fn model_parts(
-    file: &Field<'_>,
-    up: Up,
-    models: &mut HashMap<PathBuf, Vec<Object>>,
-    files: &mut Files,
-) -> Result<Vec<Object>> {
-    let path = locate(file.source.path, file.text()?);
-    if !models.contains_key(&path) {
-        let model = read_model(&path, files)
-            .map_err(|error| if error.line().is_some() { error } else { file.error(error.headline()) })?;
-        let parts =
-            model.objects().map(|object| upright(object.clone().transformed(model.up().world_from_level()), up));
-        models.insert(path.clone(), parts.collect());
-    }
-    Ok(models[&path].clone())
+fn read_bounds(field: Field<'_>) -> Result<Bounds> {
+    let corners = field.list()?.into_iter().map(Field::vector).collect::<Result<Vec<_>>>()?;
+    Bounds::around(corners.iter().copied()).filter(|_| corners.len() == 2).ok_or_else(|| field.expected("two opposite corners of a box"))
 }
 
 fn read_mesh(table: &Table<'_>) -> Result<Mesh> {

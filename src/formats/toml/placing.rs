@@ -6,10 +6,11 @@ use super::artworks;
 use super::fields::{Field, Result, Table};
 use crate::level::{Level, Motion};
 
-pub(super) const KEYS: [&str; 5] = ["at", "repeat", "spin", "swing", "orbit"];
+/// `console` holds what only a conversion to a console map reads.
+pub(super) const KEYS: [&str; 6] = ["at", "repeat", "spin", "swing", "orbit", "console"];
 
 const MOST_OBJECTS: usize = 1_000_000;
-const MOST_LIGHTS: usize = 10_000;
+const MOST_LIGHTS: usize = 100_000;
 
 /// One of the things that a table stands for.
 pub(super) struct Placement {
@@ -71,6 +72,7 @@ pub(super) fn placements(table: &Table<'_>, level: &Level, objects: usize, light
             Motion::Swing { by, period, phase } => {
                 Motion::Swing { by: shift.transform_vector3(by), period, phase: phase + lag * times }
             }
+            frame @ Motion::Frame { .. } => frame,
         };
         Placement {
             transform: shift * Affine3A::from_translation(at),

@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use glam::{BVec2, I64Vec2, IVec2, UVec2, Vec2};
 
 use super::flame::FIRE;
 use super::state::Wash;
 use super::{Flame, Font, Palette, Pose, State, Stencil};
-use crate::scene::Color;
+use crate::scene::{Color, Filter, Picture};
 
 /// Art with a place and a look. Flat, it is placed in canvas pixels, with Y down;
 /// as a [`Billboard`](crate::Billboard), it stands in the traced world.
@@ -31,6 +33,7 @@ pub struct Sprite {
     pub(crate) layer: i32,
     pub(crate) hue: f32,
     pub(crate) opacity: f32,
+    pub(crate) is_additive: bool,
     pub(crate) place: IVec2,
     /// The point of the sprite that is at `place`, in halves of its size.
     anchor: UVec2,
@@ -44,6 +47,13 @@ pub(crate) enum Art {
     Stencil(Stencil),
     Pose(Pose),
     Flame(Flame),
+    Pictures {
+        pictures: Arc<[Picture]>,
+        frame_time: f32,
+        filter: Filter,
+        is_round: bool,
+    },
+    Blur,
     Cloud {
         growth: f32,
     },
@@ -69,6 +79,8 @@ pub(crate) enum Ink {
     Palette(Palette),
     /// For every role.
     Solid(Color),
+    /// A picture has no roles.
+    Own,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +108,20 @@ impl Sprite {
     /// A flame. Its phase comes from its place, unless it is [given one](Self::started_at).
     pub fn flame(flame: Flame) -> Self {
         Self::of(Art::Flame(flame), flame.size, Ink::Palette(FIRE.clone()))
+    }
+
+    /// Pictures that play in a loop, each for `frame_time` seconds, at the size of the first. One alone stands still.
+    ///
+    /// The filter says how it looks from close up as a billboard. Flat, its pixels are always crisp.
+    pub fn pictures(pictures: &[Picture], frame_time: f32, filter: Filter) -> Self {
+        let size = pictures.first().map_or(UVec2::ZERO, |first| UVec2::new(first.width(), first.height()));
+        let art = Art::Pictures { pictures: pictures.into(), frame_time, filter, is_round: false };
+        Self::of(art, size.min(UVec2::splat(Self::MAX_SIDE)), Ink::Own)
+    }
+
+    /// A round spot that thins toward its edge. [Additive](Self::additive), it is the glow of a light.
+    pub fn blur(diameter: u32, color: Color) -> Self {
+        Self::shape(Art::Blur, UVec2::splat(diameter), color)
     }
 
     /// Lines of text. For icons of several colours, give it [a palette](Self::with_palette) that also has `#`.
@@ -144,6 +170,7 @@ impl Sprite {
             layer: 0,
             hue: 0.0,
             opacity: 1.0,
+            is_additive: false,
             place: IVec2::ZERO,
             anchor: UVec2::ZERO,
             clock: None,
@@ -224,13 +251,28 @@ impl Sprite {
         Self { opacity, ..self }
     }
 
-    /// Sets the scene time at which a pose or a flame begins its first frame.
+    /// Adds the sprite's colours to what is behind it, and hides nothing.
+    #[must_use]
+    pub fn additive(self) -> Self {
+        Self { is_additive: true, ..self }
+    }
+
+    /// Cuts the corners off [pictures](Self::pictures), leaving an ellipse.
+    #[must_use]
+    pub fn rounded(mut self) -> Self {
+        if let Art::Pictures { is_round, .. } = &mut self.art {
+            *is_round = true;
+        }
+        self
+    }
+
+    /// Sets the scene time at which a pose, a flame or a run of pictures begins its first frame.
     #[must_use]
     pub fn started_at(self, time: f64) -> Self {
         Self { clock: Some(Clock::StartedAt(time)), ..self }
     }
 
-    /// Holds a pose or a flame at one frame, counted from 0 and round again.
+    /// Holds the sprite at one frame, counted from 0 and round again.
     #[must_use]
     pub fn with_frame(self, frame: u32) -> Self {
         Self { clock: Some(Clock::HeldAt(frame)), ..self }
@@ -249,10 +291,11 @@ impl Sprite {
     }
 
     /// The number of frames, and the seconds that each lasts.
-    fn frames(&self) -> (u32, f32) {
+    pub(super) fn frames(&self) -> (u32, f32) {
         match &self.art {
             Art::Pose(pose) => (pose.frame_count().max(1), pose.frame_time()),
             Art::Flame(flame) => (flame.frames, flame.frame_time),
+            Art::Pictures { pictures, frame_time, .. } => (pictures.len().max(1) as u32, *frame_time),
             _ => (1, 1.0),
         }
     }

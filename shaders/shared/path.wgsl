@@ -1,0 +1,36 @@
+// A pixel's way through vistas and blended billboards, to the one receiver that is lit for it.
+#import surface
+
+struct Path {
+    ray: Ray,
+    // How far the ray may go.
+    reach: f32,
+    // The light that has been gathered on the way, in sRGB for the console ramp; and what is let through from beyond.
+    glow: vec3f,
+    transmitted: vec3f,
+    is_in_miniature: bool,
+}
+
+fn path_from_eye(pixel: vec2u) -> Path {
+    return Path(Ray(vec3f(), view_direction(pixel), view.per_column, view.per_row, 0.0), FAR, vec3f(), vec3f(1.0), false);
+}
+
+// `veil` is sRGB, multiplied by its alpha.
+fn veiled(before: Path, veil: vec4f) -> Path {
+    // The curve applies to the colour itself, and to an additive one as it is.
+    let share = max(max(veil.a, largest(veil.rgb)), 1e-6);
+    let cover = select(1.0, share, veil.a > 0.0);
+    var path = before;
+    path.glow += path.transmitted * select(linear_from_srgb(veil.rgb / cover) * cover, veil.rgb, CONSOLE);
+    path.transmitted *= 1.0 - veil.a;
+    return path;
+}
+
+// A receiver as it is seen along a path.
+fn seen_along(path: Path, far: Receiver) -> Receiver {
+    var receiver = far;
+    receiver.glow = path.glow + path.transmitted * far.glow;
+    receiver.albedo *= path.transmitted;
+    receiver.highlight *= path.transmitted.g;
+    return receiver;
+}

@@ -1,0 +1,88 @@
+//! The text maps of JohnMega's console ray caster. `docs/console-maps.md` describes them.
+//!
+//! A map is loaded by way of the TOML that `convert` would write, so the two cannot come to differ.
+
+mod cursor;
+mod from_level;
+mod parse;
+mod record;
+mod to_level;
+mod write;
+
+use std::path::{Component, Path, PathBuf};
+
+use self::record::Record;
+use super::files::{Files, locate};
+use super::{LoadError, toml};
+use crate::level::Level;
+
+const LARGEST_MAP: u64 = 64 << 20;
+
+fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
+    if std::fs::metadata(path).is_ok_and(|about| about.len() > LARGEST_MAP) {
+        return Err(LoadError::new(path, "the map is over the limit of 64 MiB"));
+    }
+    let bytes = files.read(path)?;
+    if matches!(bytes[..], [b'I' | b'V' | b'R', b'B', b'S', b'P', ..] | [29 | 30, 0, 0, 0, ..]) {
+        return Err(LoadError::new(path, "this is a compiled Quake or Source map, and not a console map, which is text"));
+    }
+    parse::records(&super::files::decode(bytes), path, files)
+}
+
+/// The TOML for a map, whose pictures and models are to be looked for in `folder`.
+fn level_text(path: &Path, folder: &Path, files: &mut Files) -> Result<String, LoadError> {
+    let records = read_records(path, files)?;
+    let frames_of = |name: &str| {
+        let mut exists = |file: String| files.check(&locate(path, &file)).is_ok();
+        let is_still = exists(format!("Models/{name}.obj"));
+        (0..10_000).take_while(|frame| !is_still && exists(format!("Models/{name}{frame:04}.obj"))).count()
+    };
+    Ok(to_level::text(&records, folder, frames_of))
+}
+
+pub(super) fn read(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    let text = level_text(path, Path::new(""), files)?;
+    let level = toml::with_top(&text, path, |top| toml::read_level(top, files));
+    let mut level = level.map_err(|error| if error.path() == path { error.without_place() } else { error })?;
+    level.entities.iter_mut().for_each(|entity| entity.line = None);
+    Ok(level)
+}
+
+pub(super) fn map_to_level(from: &Path, to: &Path, files: &mut Files) -> Result<String, LoadError> {
+    level_text(from, &way_between(&folder_of(to), &folder_of(from)), files)
+}
+
+pub(super) fn rewrite(from: &Path, files: &mut Files) -> Result<String, LoadError> {
+    read_records(from, files).map(|records| write::text(&records))
+}
+
+pub(super) fn level_to_map(from: &Path, to: &Path, files: &mut Files) -> Result<String, LoadError> {
+    toml::with_top(&files.read_text(from)?, from, |top| {
+        // Only a level that loads is converted. What loading warns of is not the conversion's doing.
+        toml::read_level(top, files)?;
+        files.take_warnings();
+        let records = from_level::records(top, files)?;
+        let assets = folder_of(&folder_of(from).join(top.get("folder", |field| field.text())?.unwrap_or_default()).join("_"));
+        let lacks = |name: &&str| assets.join(name).is_dir() && !folder_of(to).join(name).is_dir();
+        if let Some(name) = ["Textures", "Models"].into_iter().find(lacks) {
+            let source = assets.join(name);
+            files.warn(format_args!("{}: a map's files lie beside it, so copy {} there", to.display(), source.display()));
+        }
+        Ok(write::text(&records))
+    })
+}
+
+/// The folder that holds a file, with no links in its path if it exists.
+fn folder_of(file: &Path) -> PathBuf {
+    let folder = file.parent().unwrap_or(Path::new("")).join(".");
+    folder.canonicalize().unwrap_or(folder)
+}
+
+/// A relative path, unless the two share no more than the root.
+fn way_between(from: &Path, to: &Path) -> PathBuf {
+    let shared: Vec<_> = from.components().zip(to.components()).take_while(|(a, b)| a == b).collect();
+    if from != to && !shared.iter().any(|(part, _)| matches!(part, Component::Normal(_))) {
+        return to.to_owned();
+    }
+    from.components().skip(shared.len()).map(|_| Component::ParentDir).chain(to.components().skip(shared.len())).collect()
+}
