@@ -1,7 +1,7 @@
 //! A figure that walks to and fro by a fire, with no image files. The arrows turn it, and q quits.
 
 use glyphray::glam::{ivec2, uvec2};
-use glyphray::{CellColor, Renderer};
+use glyphray::{CellColor, PlayOptions, Renderer};
 use glyphray::{
     Color, Event, Flame, Game, Grid, Key, Moment, Palette, Pose, Scene, Sprite, State, Stencil, Step, View,
 };
@@ -71,6 +71,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with_color('e', Color::hex(0x201820))
         .with_color('b', Color::hex(0x9a7048));
 
-    glyphray::play(Camp { walk, palette, x: 10.0, speed: 12.0 }, &mut Renderer::new()?, 30.0)?;
+    let camp = Camp { walk, palette, x: 10.0, speed: 12.0 };
+    glyphray::play(camp, &mut Renderer::new()?, &PlayOptions::from_args("Campfire"))?;
     Ok(())
 }

@@ -1,9 +1,8 @@
 // Paints cells to pixels through the glyph atlas, as a terminal would.
-#import cell
+#import atlas
 #import invocation
 
 @group(0) @binding(0) var<storage, read> cells: array<Cell>;
-// For each glyph, a byte of coverage for each pixel of a cell.
 @group(0) @binding(1) var<storage, read> atlas: array<u32>;
 @group(0) @binding(2) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(3) var<uniform> canvas: Canvas;
@@ -21,9 +20,6 @@ fn main(invocation: Invocation) {
         return;
     }
     let place = pixel / canvas.cell_size;
-    let within = pixel % canvas.cell_size;
     let cell = cells[place.y * canvas.grid_size.x + place.x];
-    let byte = (cell.glyph * canvas.cell_size.y + within.y) * canvas.cell_size.x + within.x;
-    let coverage = f32((atlas[byte / 4u] >> (byte % 4u * 8u)) & 0xffu) / 255.0;
-    textureStore(picture, pixel, vec4f(mix(cell_rgb(cell.bg), cell_rgb(cell.fg), coverage), 1.0));
+    textureStore(picture, pixel, vec4f(paint_cell(cell, canvas.cell_size, pixel % canvas.cell_size), 1.0));
 }

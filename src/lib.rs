@@ -22,12 +22,14 @@ mod scene;
 
 pub use glam;
 
-pub use engine::{Engine, Frame, Game, Moment, Screen, Step};
-#[cfg(feature = "terminal")]
-pub use engine::{PlayError, play};
+#[cfg(feature = "collision")]
+pub use engine::{Body, Contact, Solids, Stride};
+pub use engine::{Engine, Frame, Game, Moment, Recording, Refusal, Screen, Step};
+#[cfg(any(feature = "terminal", feature = "window"))]
+pub use engine::{PlayError, PlayOptions, play};
 pub use formats::{Converted, LoadError, Loaded, convert, load, load_embedded, load_picture, parse_level};
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
-pub use input::{Button, Event, Key, Modifiers, Mouse};
+pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};
 pub use level::{Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
 pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
 #[cfg(feature = "terminal")]

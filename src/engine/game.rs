@@ -1,10 +1,17 @@
 //! The whole contract between the engine and a game, in both directions.
 
-use glam::{IVec2, UVec2};
+use std::error::Error;
+use std::path::{Path, PathBuf};
 
+use glam::{UVec2, Vec2};
+
+use crate::formats::Loaded;
 use crate::grid::{Grid, GridFormat};
-use crate::input::Event;
+use crate::input::{Actions, Event, Input};
 use crate::scene::{Scene, View};
+
+/// Why a game will not change its level. Any error converts to it, and so does a string.
+pub type Refusal = Box<dyn Error + Send + Sync>;
 
 /// A game, as the [`Engine`](crate::Engine) sees it. The engine holds none of its objects.
 pub trait Game {
@@ -31,27 +38,101 @@ pub trait Game {
     fn format(&self, offered: GridFormat) -> GridFormat {
         offered
     }
+
+    /// Names the keys and buttons that [`Step::input`] answers for. It is asked once, at the start.
+    fn actions(&self) -> Actions {
+        Actions::new()
+    }
+
+    /// Whether a click in a window should hide the mouse and keep it, for [looking round](Input::look).
+    fn captures_mouse(&self) -> bool {
+        false
+    }
+
+    /// The first thing that a [change of level](Step::change_level) asks: whether the game will leave for `path`.
+    fn may_leave_for(&mut self, path: &Path) -> Result<(), Refusal> {
+        let _ = path;
+        Ok(())
+    }
+
+    /// The second: to read the level. By default, it is [loaded](crate::load) from the file.
+    fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {
+        Ok(crate::formats::load(path)?)
+    }
+
+    /// The last: to take the level in place of its own. A game that refuses should have changed nothing.
+    fn enter_level(&mut self, path: &Path, loaded: Loaded) -> Result<(), Refusal> {
+        let _ = (path, loaded);
+        Err("this game has no levels".into())
+    }
+
+    /// Says that one of those three failed. The game goes on as it was.
+    fn level_refused(&mut self, path: &Path, refusal: Refusal) {
+        let _ = (path, refusal);
+    }
+}
+
+/// So that a program can choose its game as it runs.
+impl<G: Game + ?Sized> Game for Box<G> {
+    fn step(&mut self, step: &mut Step<'_>) {
+        (**self).step(step);
+    }
+    fn draw(&self, scene: &mut Scene, moment: &Moment) {
+        (**self).draw(scene, moment);
+    }
+    fn view(&self, moment: &Moment) -> View {
+        (**self).view(moment)
+    }
+    fn end_frame(&mut self, overlay: &mut Grid) {
+        (**self).end_frame(overlay);
+    }
+    fn has_changed(&self) -> bool {
+        (**self).has_changed()
+    }
+    fn format(&self, offered: GridFormat) -> GridFormat {
+        (**self).format(offered)
+    }
+    fn actions(&self) -> Actions {
+        (**self).actions()
+    }
+    fn captures_mouse(&self) -> bool {
+        (**self).captures_mouse()
+    }
+    fn may_leave_for(&mut self, path: &Path) -> Result<(), Refusal> {
+        (**self).may_leave_for(path)
+    }
+    fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {
+        (**self).load_level(path)
+    }
+    fn enter_level(&mut self, path: &Path, loaded: Loaded) -> Result<(), Refusal> {
+        (**self).enter_level(path, loaded)
+    }
+    fn level_refused(&mut self, path: &Path, refusal: Refusal) {
+        (**self).level_refused(path, refusal);
+    }
 }
 
 /// What a game is shown on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Screen {
     /// The size for flat sprites, at zoom 1.
     pub pixels: UVec2,
     /// The cells, unless the screen is of plain pixels.
     pub grid: Option<GridFormat>,
+    /// The columns and rows of the overlay. A window of plain pixels has them too.
+    pub cells: UVec2,
 }
 
 impl Screen {
     /// A screen of character cells.
     pub fn of_cells(format: GridFormat) -> Self {
-        Self { pixels: format.pixels(), grid: Some(format) }
+        Self { pixels: format.pixels(), grid: Some(format), cells: UVec2::new(format.columns, format.rows) }
     }
 
-    /// A screen of square pixels.
+    /// A screen of square pixels, with no overlay.
     pub fn of_pixels(width: u32, height: u32) -> Self {
-        Self { pixels: UVec2::new(width, height), grid: None }
+        Self { pixels: UVec2::new(width, height), grid: None, cells: UVec2::ZERO }
     }
 
     /// The width over the height, as it is seen.
@@ -59,10 +140,9 @@ impl Screen {
         self.grid.map_or(self.pixels.x as f32 / self.pixels.y as f32, |format| format.aspect())
     }
 
-    /// The canvas pixel that `view` shows under the mouse.
-    pub fn canvas_at(&self, view: &View, column: u32, row: u32) -> IVec2 {
-        let pixel = UVec2::new(column, if self.grid.is_some() { row.saturating_mul(2) } else { row });
-        view.scroll.saturating_add_unsigned(pixel / view.zoom.max(1))
+    /// The width and the height of a pixel as it is seen, in heights of the screen.
+    pub fn pixel_size(&self) -> Vec2 {
+        Vec2::new(self.aspect(), 1.0) / self.pixels.as_vec2()
     }
 }
 
@@ -72,21 +152,28 @@ impl Screen {
 pub struct Step<'a> {
     /// What the user did since the step before.
     pub events: &'a [Event],
-    /// What the game is shown on.
+    /// What is held, by the names of the game's actions.
+    pub input: &'a mut Input,
+    /// What the game is shown on; in a replay, what it was shown on.
     pub screen: Screen,
     /// The seconds that the steps before this one come to.
     pub time: f64,
+    /// Whether the events come from a [`Recording`](crate::Recording). A game should then leave the user's files alone.
+    pub is_replay: bool,
     pub(super) has_quit: bool,
+    pub(super) levels: Vec<PathBuf>,
 }
 
-impl<'a> Step<'a> {
+impl Step<'_> {
     pub(super) const RATE: f64 = 60.0;
 
     /// The length of every step, whatever the frame rate: a 60th of a second.
     pub const SECONDS: f32 = 1.0 / Self::RATE as f32;
 
-    pub(super) fn new(events: &'a [Event], screen: Screen, time: f64) -> Self {
-        Self { events, screen, time, has_quit: false }
+    /// Asks for another level. Once the step is over, each that was asked for is offered to the game in turn:
+    /// see [`Game::may_leave_for`].
+    pub fn change_level(&mut self, path: impl Into<PathBuf>) {
+        self.levels.push(path.into());
     }
 
     /// Makes this step the last.

@@ -1,15 +1,24 @@
 //! The loop that runs a game: fixed steps, and frames between them. It needs no GPU and no terminal.
 
+#[cfg(feature = "collision")]
+mod collision;
 mod game;
-#[cfg(feature = "terminal")]
+#[cfg(any(feature = "terminal", feature = "window"))]
 mod live;
+mod recording;
 
-pub use game::{Game, Moment, Screen, Step};
-#[cfg(feature = "terminal")]
-pub use live::{PlayError, play};
+use std::path::Path;
 
+#[cfg(feature = "collision")]
+pub use collision::{Body, Contact, Solids, Stride};
+pub use game::{Game, Moment, Refusal, Screen, Step};
+#[cfg(any(feature = "terminal", feature = "window"))]
+pub use live::{PlayError, PlayOptions, play};
+pub use recording::Recording;
+
+use self::recording::Entry;
 use crate::grid::Grid;
-use crate::input::Event;
+use crate::input::{Event, Input};
 use crate::scene::{Scene, View};
 
 /// Runs a [`Game`] by a clock and input that you supply. The same ones give the same frames.
@@ -45,11 +54,22 @@ pub struct Engine<G> {
     screen: Screen,
     /// What has happened since the last step.
     events: Vec<Event>,
+    input: Input,
+    recording: Option<Recording>,
+    replay: Option<Replay>,
+    /// What the last step was given.
+    stepped_screen: Option<Screen>,
     steps: u64,
     now: f64,
     has_quit: bool,
     scene: Scene,
     overlay: Grid,
+}
+
+#[derive(Debug)]
+struct Replay {
+    entries: std::iter::Peekable<std::vec::IntoIter<Entry>>,
+    steps: u64,
 }
 
 /// All that a [`Renderer`](crate::Renderer) needs to show a moment of a game.
@@ -62,7 +82,7 @@ pub struct Frame<'a> {
     pub view: View,
     /// What it is shown on.
     pub screen: Screen,
-    /// The characters over the picture. It has no cells if the screen has none.
+    /// The characters over the picture. It has the screen's [cells](Screen::cells).
     pub overlay: &'a Grid,
 }
 
@@ -70,7 +90,28 @@ impl<G: Game> Engine<G> {
     /// A game at time 0.
     pub fn new(game: G, screen: Screen) -> Self {
         let (scene, overlay) = (Scene::new(), Grid::default());
-        Self { game, screen, events: Vec::new(), steps: 0, now: 0.0, has_quit: false, scene, overlay }
+        let (mut input, events) = (Input::default(), Vec::new());
+        input.set_actions(game.actions());
+        let (recording, replay, stepped_screen) = (None, None, None);
+        Self { game, screen, events, input, recording, replay, stepped_screen, steps: 0, now: 0.0, has_quit: false, scene, overlay }
+    }
+
+    /// Keeps all that the game is given, for [`Self::recording`]. Call it before the first tick.
+    #[must_use]
+    pub fn recorded(self) -> Self {
+        Self { recording: Some(Recording::default()), ..self }
+    }
+
+    /// Gives the game a recording's events in place of those of each tick, until it runs out. Only an order to end
+    /// gets through meanwhile. Call it before the first tick.
+    #[must_use]
+    pub fn replaying(self, recording: Recording) -> Self {
+        Self { replay: Some(Replay { entries: recording.entries.into_iter().peekable(), steps: recording.steps }), ..self }
+    }
+
+    /// The run so far, if it is [recorded](Self::recorded).
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recording.as_ref()
     }
 
     /// The game.
@@ -97,15 +138,43 @@ impl<G: Game> Engine<G> {
     pub fn tick(&mut self, events: impl IntoIterator<Item = Event>, now: f64) {
         self.events.extend(events);
         self.now = if now.is_finite() { self.now.max(now) } else { self.now };
-        let must_end = self.events.iter().any(|event| matches!(event, Event::Quit | Event::Signal(_)));
         // A time that is a whole number of steps counts as reached, however it was rounded.
         let due = (self.now * Step::RATE + 1e-6) as u64;
-        while !self.has_quit && (self.steps < due || must_end) {
-            let mut step = Step::new(&self.events, self.screen(), self.steps as f64 / Step::RATE);
-            self.game.step(&mut step);
-            self.has_quit = step.has_quit || must_end;
-            self.events.clear();
-            self.steps += 1;
+        while !self.has_quit && (self.steps < due || self.events.iter().any(is_order_to_end)) {
+            self.step();
+        }
+    }
+
+    fn step(&mut self) {
+        let (mut events, mut screen, step) = (std::mem::take(&mut self.events), self.screen(), self.steps);
+        if self.replay.take_if(|replay| step >= replay.steps).is_some() {
+            // What the recording left held, the user is not holding; and the keyboard may be of another kind.
+            self.input.start_afresh();
+        }
+        if let Some(replay) = &mut self.replay {
+            let entry = replay.entries.next_if(|entry| entry.step == step);
+            screen = entry.as_ref().and_then(|entry| entry.screen).or(self.stepped_screen).unwrap_or(screen);
+            events.retain(is_order_to_end);
+            events.extend(entry.into_iter().flat_map(|entry| entry.events));
+        }
+        let new_screen = Some(screen).filter(|&screen| self.stepped_screen.replace(screen) != Some(screen));
+        if let Some(recording) = &mut self.recording {
+            recording.steps = step + 1;
+            if new_screen.is_some() || !events.is_empty() {
+                recording.entries.push(Entry { step, screen: new_screen, events: events.clone() });
+            }
+        }
+
+        let (time, is_replay) = (step as f64 / Step::RATE, self.replay.is_some());
+        self.input.advance(&events, time, screen.pixel_size());
+        let mut given = Step { events: &events, input: &mut self.input, screen, time, is_replay, has_quit: false, levels: Vec::new() };
+        self.game.step(&mut given);
+        self.has_quit = given.has_quit || events.iter().any(is_order_to_end);
+        self.steps += 1;
+        for path in given.levels.iter().filter(|_| !self.has_quit) {
+            if let Err(refusal) = change_level(&mut self.game, path) {
+                self.game.level_refused(path, refusal);
+            }
         }
     }
 
@@ -117,8 +186,18 @@ impl<G: Game> Engine<G> {
         (self.scene.environment, self.scene.background, self.scene.time) = (Default::default(), None, self.now);
         self.game.draw(&mut self.scene, &moment);
         let view = self.game.view(&moment);
-        self.overlay = screen.grid.map_or_else(Grid::default, |format| Grid::new(format.columns, format.rows));
+        self.overlay = Grid::new(screen.cells.x, screen.cells.y);
         self.game.end_frame(&mut self.overlay);
         Frame { scene: &self.scene, view, screen, overlay: &self.overlay }
     }
+}
+
+fn is_order_to_end(event: &Event) -> bool {
+    matches!(event, Event::Quit | Event::Signal(_))
+}
+
+fn change_level(game: &mut impl Game, path: &Path) -> Result<(), Refusal> {
+    game.may_leave_for(path)?;
+    let loaded = game.load_level(path)?;
+    game.enter_level(path, loaded)
 }

@@ -42,7 +42,7 @@ impl LoadError {
     }
 
     /// A fault in the bytes `span` of `text`.
-    pub(super) fn in_text(path: &Path, text: &str, span: Range<usize>, cause: impl Display) -> Self {
+    pub(crate) fn in_text(path: &Path, text: &str, span: Range<usize>, cause: impl Display) -> Self {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);

@@ -89,6 +89,10 @@ pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture, LoadError> {
     Files::default().read_picture(path.as_ref())
 }
 
+pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
+    Files::default().read_text(path)
+}
+
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -1,7 +1,7 @@
 use super::Mosaic;
 
 /// The characters that a picture is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Glyphs {
     /// ASCII characters on black, picked by brightness.

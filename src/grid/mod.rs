@@ -119,7 +119,7 @@ impl fmt::Display for Grid {
 }
 
 /// The kind of grid to make of a picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct GridFormat {
     /// The width, in cells.

@@ -1,11 +1,28 @@
 //! Keys and the mouse, as plain values.
 
+mod actions;
+mod state;
+
+use glam::{IVec2, UVec2};
+use serde::{Deserialize, Serialize};
+
+pub use actions::{Actions, Control};
+pub use state::Input;
+
 /// Something that the user did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// A key was pressed, or repeats.
     Key(Key, Modifiers),
+    /// A key came up. Many terminals never say so.
+    KeyUp(Key),
+    /// From now on, every key that goes down will be reported to come up.
+    ReleasesAreReported,
+    /// The keyboard went to another program.
+    FocusLost,
+    /// A [captured](crate::Game::captures_mouse) mouse moved, rightward and downward, by about so many pixels.
+    MouseMoved(IVec2),
     /// The mouse did something over a cell.
     Mouse {
         /// What it did.
@@ -14,19 +31,21 @@ pub enum Event {
         column: u32,
         /// The cell's row, from 0.
         row: u32,
+        /// The same place in the [screen's pixels](crate::Screen::pixels).
+        pixel: UVec2,
         /// The keys that were held.
         modifiers: Modifiers,
     },
     /// The screen changed size or lost its contents, and wants a new frame.
     Redraw,
-    /// Ctrl-C.
+    /// Ctrl-C, or the window was closed.
     Quit,
     /// A Unix signal, by number, that would have ended the process.
     Signal(i32),
 }
 
 /// A key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are those on the keyboard")]
 pub enum Key {
@@ -46,10 +65,14 @@ pub enum Key {
     Delete,
     Escape,
     Function(u8),
+    /// These three are keys by themselves only where releases are reported.
+    Shift,
+    Control,
+    Alt,
 }
 
 /// The keys that change what another key, or the mouse, does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are those on the keyboard")]
 pub struct Modifiers {
@@ -59,7 +82,7 @@ pub struct Modifiers {
 }
 
 /// What the mouse did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mouse {
     /// A button went down.
@@ -75,7 +98,7 @@ pub enum Mouse {
 }
 
 /// A mouse button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Button {

@@ -50,8 +50,15 @@ impl fmt::Display for Adapter {
     }
 }
 
+/// What a device was opened from.
+pub(super) struct Origin {
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only a surface needs it"))]
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+}
+
 /// Every adapter that can run the kernels, the best first. GL starts only if it is reached.
-fn candidates() -> impl Iterator<Item = wgpu::Adapter> {
+fn candidates() -> impl Iterator<Item = Origin> {
     [wgpu::Backends::PRIMARY, wgpu::Backends::GL].into_iter().flat_map(|backends| {
         let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         let flags = wgpu::InstanceFlags::empty().with_env();
@@ -66,16 +73,16 @@ fn candidates() -> impl Iterator<Item = wgpu::Adapter> {
             wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
             wgpu::DeviceType::Cpu => 3,
         });
-        adapters
+        adapters.into_iter().map(move |adapter| Origin { instance: instance.clone(), adapter })
     })
 }
 
 /// Opens the best adapter that matches `wanted` and works.
-pub(super) fn open(wanted: Option<&str>) -> Result<(Adapter, wgpu::Device, wgpu::Queue), RenderError> {
+pub(super) fn open(wanted: Option<&str>) -> Result<(Origin, wgpu::Device, wgpu::Queue), RenderError> {
     let mut passed_over = Vec::new();
     let mut failure = None;
-    for candidate in candidates() {
-        let adapter = Adapter::of(&candidate);
+    for origin in candidates() {
+        let (candidate, adapter) = (&origin.adapter, Adapter::of(&origin.adapter));
         if wanted.is_some_and(|wanted| !adapter.matches(wanted)) {
             passed_over.push(adapter.to_string());
             continue;
@@ -87,7 +94,7 @@ pub(super) fn open(wanted: Option<&str>) -> Result<(Adapter, wgpu::Device, wgpu:
             ..Default::default()
         });
         match pollster::block_on(request) {
-            Ok((device, queue)) => return Ok((adapter, device, queue)),
+            Ok((device, queue)) => return Ok((origin, device, queue)),
             Err(error) => failure = Some(RenderError::Device(format!("{adapter}: {error}"))),
         }
     }

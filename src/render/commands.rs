@@ -63,15 +63,35 @@ impl<'a> Commands<'a> {
 
     /// Fills a canvas with one colour, which on lavapipe is several times as fast as a kernel.
     pub fn clear(&mut self, canvas: &Texture, color: Vec4) {
+        self.begin_cleared(&canvas.view, color);
+    }
+
+    fn begin_cleared(&mut self, view: &wgpu::TextureView, color: Vec4) -> wgpu::RenderPass<'_> {
         let [r, g, b, a] = color.to_array().map(f64::from);
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
         let target =
-            wgpu::RenderPassColorAttachment { view: &canvas.view, depth_slice: None, resolve_target: None, ops };
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
         self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(target)],
             ..Default::default()
-        });
+        })
+    }
+
+    fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[&wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources.iter().copied().cloned()).map(entry).collect();
+        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// Draws one triangle that covers the target. Few surfaces can be written by a kernel.
+    #[cfg(feature = "window")]
+    pub fn cover(&mut self, target: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, resources: &[&wgpu::BindingResource<'_>]) {
+        let bindings = self.bind(&pipeline.get_bind_group_layout(0), resources);
+        let mut pass = self.begin_cleared(target, Vec4::W);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &bindings, &[]);
+        pass.draw(0..3, 0..1);
     }
 
     /// Runs a kernel once for each of `items`, with resources in the order of its bindings.
@@ -81,14 +101,7 @@ impl<'a> Commands<'a> {
             self.submit();
         }
         let pipeline = self.gpu.pipeline(kernel);
-        let entries: Vec<_> = (0..)
-            .zip(resources.iter().copied().cloned())
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        let label = Some(kernel.stage());
-        let layout = &pipeline.get_bind_group_layout(0);
-        let bindings =
-            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries });
+        let (label, bindings) = (Some(kernel.stage()), self.bind(&pipeline.get_bind_group_layout(0), resources));
 
         let queries = self.profiler.as_mut().and_then(|profiler| profiler.time(kernel.stage()));
         let timestamp_writes = queries.as_ref().map(|(queries, indices)| self.timestamp_writes(queries, *indices));

@@ -14,6 +14,8 @@ pub(super) type Submission = Option<wgpu::SubmissionIndex>;
 
 pub(super) struct Gpu {
     pub adapter: Adapter,
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only a surface needs it"))]
+    pub origin: adapter::Origin,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// Carries each frame's data in buffers that are used again, where the queue would make new ones.
@@ -54,7 +56,7 @@ pub(super) fn rows_of(bytes: u32) -> wgpu::TexelCopyBufferLayout {
 
 impl Gpu {
     pub fn new(wanted: Option<&str>) -> Result<Self, RenderError> {
-        let (adapter, device, queue) = adapter::open(wanted)?;
+        let (origin, device, queue) = adapter::open(wanted)?;
 
         // wgpu would panic. Keep the first failure instead, for `wait` to report.
         let failure = Arc::new(OnceLock::new());
@@ -63,7 +65,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
 
         let belt = StagingBelt::new(device.clone(), 1 << 16);
-        Ok(Self { adapter, device, queue, belt, made: 0, pipelines: HashMap::new(), failure })
+        Ok(Self { adapter: Adapter::of(&origin.adapter), origin, device, queue, belt, made: 0, pipelines: HashMap::new(), failure })
     }
 
     pub fn check(&self) -> Result<(), RenderError> {
@@ -160,21 +162,25 @@ impl Gpu {
         self.pipelines.contains_key(&kernel)
     }
 
+    pub fn module(&self, kernel: Kernel) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(kernel.stage()), source })
+    }
+
     /// Compiles a kernel the first time that it is asked for.
     pub fn pipeline(&mut self, kernel: Kernel) -> wgpu::ComputePipeline {
-        let compile = || {
-            self.made += 1;
-            let label = Some(kernel.stage());
-            let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
+        if !self.has_compiled(kernel) {
+            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(kernel.stage()),
                 layout: None,
-                module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+                module: &self.module(kernel),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
-            })
-        };
-        self.pipelines.entry(kernel).or_insert_with(compile).clone()
+            });
+            self.made += 1;
+            self.pipelines.insert(kernel, pipeline);
+        }
+        self.pipelines[&kernel].clone()
     }
 }

@@ -1,6 +1,6 @@
 //! The upper level of the BVH: a tree over instances, and over the stored trees of groups.
 
-use glam::{Affine3A, DMat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use super::RenderError;
 use super::bvh::{Bvh, Summary};
@@ -9,7 +9,7 @@ use super::kernel::Features;
 use super::records::{self, Instance, NONE, Texel, leaf_link, texels};
 use super::residents::Residents;
 use super::vistas::vista_record;
-use crate::scene::{FaceLayout, Object, Shape, Vista};
+use crate::scene::{FaceLayout, Object, Shape, Vista, thickened};
 
 /// A tree of instances that is in the heap. Its summary takes in the meshes below it.
 #[derive(Clone, Copy)]
@@ -147,13 +147,8 @@ fn pack_layouts(layouts: [FaceLayout; 6]) -> u32 {
     bits.enumerate().map(|(place, bit)| u32::from(bit) << place).sum()
 }
 
-/// The columns of the inverse of a transform's matrix. A thing squashed flat is left a sliver thick.
+/// The columns of the inverse of a transform's matrix.
 pub(super) fn inverse_axes(transform: Affine3A) -> Option<[Vec3; 3]> {
-    let mut axes = transform.matrix3.to_cols_array_2d().map(|axis| Vec3::from(axis).as_dvec3());
-    if let Some(flat) = axes.iter().position(|axis| axis.length() == 0.0) {
-        let across = axes[(flat + 1) % 3].cross(axes[(flat + 2) % 3]);
-        axes[flat] = across * (1e-6 / across.length().sqrt());
-    }
-    let inverse = DMat3::from_cols(axes[0], axes[1], axes[2]).try_inverse()?.as_mat3();
+    let inverse = Mat3::from(thickened(transform).matrix3).as_dmat3().try_inverse()?.as_mat3();
     (inverse.is_finite() && transform.is_finite()).then_some([inverse.x_axis, inverse.y_axis, inverse.z_axis])
 }

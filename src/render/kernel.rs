@@ -16,11 +16,11 @@ macro_rules! shaders {
 }
 
 const STAGES: &[(&str, &str)] = shaders!("": 
-    "trace" "light" "console" "mask" "inspect" "blit" "compose" "fade" "quantize" "paint"
+    "trace" "light" "console" "mask" "inspect" "blit" "compose" "fade" "quantize" "paint" "present"
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
-    "cell" "color" "cutout" "dither" "geometry" "glyphs" "grade" "hash" "heap" "intersect" "invocation" "normal"
+    "atlas" "cell" "color" "cutout" "dither" "geometry" "glyphs" "grade" "hash" "heap" "intersect" "invocation" "normal"
     "packet" "palette" "path" "receiver" "sample" "search" "shadow" "sky" "surface" "texture" "traverse" "view" "vista"
     "words"
 );
@@ -93,6 +93,8 @@ pub(super) enum Kernel {
     Fade { is_console: bool },
     Quantize(Lattice, Colors),
     Paint,
+    #[cfg(any(feature = "window", test))]
+    Present { is_srgb: bool },
 }
 
 impl Kernel {
@@ -108,6 +110,8 @@ impl Kernel {
             Self::Compose { .. } => "compose",
             Self::Quantize(..) => "quantize",
             Self::Paint => "paint",
+            #[cfg(any(feature = "window", test))]
+            Self::Present { .. } => "present",
         }
     }
 
@@ -137,6 +141,8 @@ impl Kernel {
             Self::Blit { has_pictures } => constant("PICTURES", has_pictures),
             Self::Fade { is_console } => constant("CONSOLE", is_console),
             Self::Paint => String::new(),
+            #[cfg(any(feature = "window", test))]
+            Self::Present { is_srgb } => constant("SRGB_SURFACE", is_srgb),
         }
     }
 }

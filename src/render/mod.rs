@@ -1,6 +1,7 @@
 //! The only owner of the device. `passes` makes a picture; `docs/architecture.md` has the map.
 
 mod adapter;
+mod atlas;
 mod billboards;
 mod bins;
 mod blitter;
@@ -19,6 +20,8 @@ mod mesh_records;
 mod mipmaps;
 mod painter;
 mod passes;
+#[cfg(feature = "window")]
+mod presenter;
 mod profile;
 mod quantizer;
 mod records;
@@ -37,6 +40,8 @@ use glam::UVec2;
 pub use adapter::Adapter;
 pub use error::RenderError;
 pub use profile::Profile;
+#[cfg(feature = "window")]
+pub(crate) use presenter::{Layout, Presenter};
 
 use self::commands::Commands;
 use self::glyph_table::Lattice;
@@ -44,7 +49,7 @@ use self::gpu::{Gpu, Texture};
 use self::painter::Painter;
 use self::passes::Passes;
 use self::profile::Profiler;
-use self::quantizer::{Layout, Quantizer};
+use self::quantizer::{GridLayout, Quantizer};
 use self::shot::Shot;
 use crate::grid::{Colors, Glyphs, Grid, GridFormat};
 use crate::scene::{Picture, Scene, Show, View};
@@ -140,11 +145,10 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> Result<Picture, RenderError> {
-        let size = checked("pixels", UVec2::new(width, height), UVec2::splat(Self::MAX_PIXELS))?;
-        let shot = Shot::new(view, size, width as f32 / height as f32)?;
+        let shot = plan_pixels(view, UVec2::new(width, height))?;
         let mut commands = Commands::new(&mut self.gpu, None);
         let picture = self.passes.record(&mut commands, scene, &shot)?;
-        read_picture(commands, picture, size, &mut self.picture_readback)
+        read_picture(commands, picture, shot.size, &mut self.picture_readback)
     }
 
     /// Paints a grid as a terminal would, with cells of the given size in pixels, up to 256 a side.
@@ -186,8 +190,12 @@ fn checked(unit: &str, size: UVec2, most: UVec2) -> Result<UVec2, RenderError> {
     Ok(size)
 }
 
+fn plan_pixels(view: &View, size: UVec2) -> Result<Shot, RenderError> {
+    Shot::new(view, checked("pixels", size, UVec2::splat(Renderer::MAX_PIXELS))?, size.x as f32 / size.y as f32)
+}
+
 /// The picture that a grid is made from, and how.
-fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, Layout), RenderError> {
+fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, GridLayout), RenderError> {
     let most = UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS);
     let size = checked("cells", UVec2::new(format.columns, format.rows), most)?;
     let shot = Shot::new(view, size, format.aspect())?;
@@ -210,7 +218,7 @@ fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, Layout)
         is_console: lattice == Lattice::CONSOLE,
         ..shot
     };
-    Ok((shot, Layout { size, lattice, colors: format.colors }))
+    Ok((shot, GridLayout { size, lattice, colors: format.colors }))
 }
 
 /// Ends the frame that `commands` has recorded, and waits for the top left `size` of its picture.

@@ -15,7 +15,7 @@ use crate::grid::{Cell, CellColor, Colors, Grid};
 
 /// All that one grid must share with the next for the second to build on the first.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Layout {
+pub(super) struct GridLayout {
     pub size: UVec2,
     pub lattice: Lattice,
     pub colors: Colors,
@@ -23,7 +23,7 @@ pub(super) struct Layout {
 
 /// The resources for grids of one layout.
 struct Stream {
-    layout: Layout,
+    layout: GridLayout,
     glyphs: Arc<[char]>,
     table: Texture,
     overlaid: wgpu::Buffer,
@@ -35,7 +35,7 @@ struct Stream {
 }
 
 impl Stream {
-    fn new(gpu: &mut Gpu, layout: Layout) -> Self {
+    fn new(gpu: &mut Gpu, layout: GridLayout) -> Self {
         let count = layout.size.element_product() as usize;
         Self {
             layout,
@@ -51,7 +51,7 @@ impl Stream {
 }
 
 struct InFlight {
-    layout: Layout,
+    layout: GridLayout,
     glyphs: Arc<[char]>,
     /// The overlay's cells, each with its index in the grid.
     overlay: Vec<(usize, Cell)>,
@@ -73,14 +73,13 @@ impl Quantizer {
         }
     }
 
-    /// Ends the frame that `commands` has recorded, and starts its grid on the way back.
-    pub fn submit(&mut self, mut commands: Commands<'_>, picture: &Texture, layout: Layout, overlay: Option<&Grid>) {
+    /// Records the choice of the cells that are not in `overlay`, and gives the buffer that will hold them.
+    pub fn record(&mut self, commands: &mut Commands<'_>, picture: &Texture, layout: GridLayout, overlay: &[(usize, Cell)]) -> &wgpu::Buffer {
         self.stream.take_if(|stream| stream.layout != layout);
         let stream = self.stream.get_or_insert_with(|| Stream::new(commands.gpu, layout));
 
-        let overlay = overlay.map(|overlay| opaque_cells(overlay, layout)).unwrap_or_default();
         let mut overlaid = vec![0_u32; stream.overlaid.size() as usize / size_of::<u32>()];
-        for (index, _) in &overlay {
+        for (index, _) in overlay {
             overlaid[index / 32] |= 1 << (index % 32);
         }
         commands.write(&stream.overlaid, &overlaid);
@@ -95,7 +94,14 @@ impl Quantizer {
             layout.size,
             &[picture, table, overlaid, cells, grid],
         );
+        &stream.cells
+    }
 
+    /// Ends the frame that `commands` has recorded, and starts its grid on the way back.
+    pub fn submit(&mut self, mut commands: Commands<'_>, picture: &Texture, layout: GridLayout, overlay: Option<&Grid>) {
+        let overlay = overlay.map(|overlay| opaque_cells(overlay, layout.size, layout.colors)).unwrap_or_default();
+        self.record(&mut commands, picture, layout, &overlay);
+        let stream = self.stream.as_mut().expect("recording makes a stream");
         let readback = stream
             .spare_readbacks
             .pop()
@@ -139,7 +145,7 @@ impl Quantizer {
 }
 
 /// The cells of an overlay that are not blank and lie on the grid, each with its index there and in its colours.
-fn opaque_cells(overlay: &Grid, Layout { size, colors, .. }: Layout) -> Vec<(usize, Cell)> {
+pub(super) fn opaque_cells(overlay: &Grid, size: UVec2, colors: Colors) -> Vec<(usize, Cell)> {
     let rows = overlay.lines().zip(0..size.y as usize);
     let cells = rows.flat_map(|(line, row)| (row * size.x as usize..).zip(line.iter().copied()).take(size.x as usize));
     let mut known = HashMap::new();

@@ -11,6 +11,7 @@ pub(super) type Layout = (&'static str, usize, Vec<(&'static str, usize, usize)>
 macro_rules! records {
     ($(struct $name:ident { $($field:ident: $type:ty,)* })*) => {
         $(
+            #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "one is for the window alone"))]
             #[repr(C)]
             #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
             pub(super) struct $name { $(pub $field: $type,)* }
@@ -118,6 +119,10 @@ records! {
     struct Cell {
         glyph: u32, fg: u32, bg: u32,
     }
+    struct Presentation {
+        grid_size: UVec2, cell_size: UVec2,
+        per_pixel: Vec2, has_cells: u32, is_colorless: u32,
+    }
     struct Canvas {
         grid_size: UVec2, cell_size: UVec2,
     }
@@ -179,6 +184,11 @@ impl Mark {
 
 impl Cell {
     pub const OVERLAID: u32 = u32::MAX;
+}
+
+#[cfg(any(feature = "window", test))]
+impl Presentation {
+    pub const CLEAR: u32 = u32::MAX;
 }
 
 pub(super) fn pack_rgb([red, green, blue]: [u8; 3]) -> u32 {

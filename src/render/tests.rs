@@ -24,7 +24,7 @@ fn scene_features() -> impl Iterator<Item = Features> {
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
     let mut kernels = vec![Kernel::Paint];
-    kernels.extend(both.iter().flat_map(|&flag| [Kernel::Blit { has_pictures: flag }, Kernel::Fade { is_console: flag }]));
+    kernels.extend(both.iter().flat_map(|&flag| [Kernel::Present { is_srgb: flag }, Kernel::Blit { has_pictures: flag }, Kernel::Fade { is_console: flag }]));
     kernels.extend(
         both.iter().flat_map(|&over_world| both.map(|is_zoom_even| Kernel::Compose { over_world, is_zoom_even })),
     );
@@ -65,11 +65,11 @@ fn translate(kernel: Kernel) -> Result<(), Box<dyn std::error::Error>> {
 
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
     let (_, metal) = msl::write_string(&module, &info, &options, &msl::PipelineOptions::default())?;
-    assert!(matches!(metal.entry_point_names[..], [Ok(_)]), "{kernel:?}: {:?}", metal.entry_point_names);
+    assert!(matches!(metal.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]), "{kernel:?}: {:?}", metal.entry_point_names);
 
     let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
     let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None)?;
-    assert!(matches!(direct3d.entry_point_names[..], [Ok(_)]), "{kernel:?}: {:?}", direct3d.entry_point_names);
+    assert!(matches!(direct3d.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]), "{kernel:?}: {:?}", direct3d.entry_point_names);
     Ok(())
 }
 
@@ -88,12 +88,12 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     });
 }
 
-fn one_module_of_each_binding_set() -> [naga::Module; 6] {
+fn one_module_of_each_binding_set() -> [naga::Module; 7] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
     let (trace, compose) =
         (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
     let (blit, fade) = (Kernel::Blit { has_pictures: true }, Kernel::Fade { is_console: false });
-    [trace, blit, compose, fade, Kernel::Quantize(lattice, Colors::True), Kernel::Paint].map(parse)
+    [trace, blit, compose, fade, Kernel::Quantize(lattice, Colors::True), Kernel::Paint, Kernel::Present { is_srgb: false }].map(parse)
 }
 
 #[test]
@@ -147,6 +147,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("PICTURE", Mark::PICTURE),
         ("BLUR", Mark::BLUR),
         ("ADDITIVE", Mark::ADDITIVE),
+        ("SEE_THROUGH", records::Presentation::CLEAR),
         ("STENCIL", Mark::STENCIL),
         ("RECTANGLE", Mark::RECTANGLE),
         ("RING", Mark::RING),

@@ -3,14 +3,14 @@
 use glam::{Mat3A, Vec3};
 
 use super::records;
-use crate::scene::{Object, Shape, Vista};
+use crate::scene::{Object, Shape, Vista, thickened};
 
 pub(super) fn vista_record(vista: Vista, object: &Object) -> records::Vista {
     let (kind, axes, position) = match vista {
         Vista::Mirror => (records::Vista::MIRROR, Mat3A::ZERO, Vec3::ZERO),
         Vista::Sky => (records::Vista::SKY, Mat3A::ZERO, Vec3::ZERO),
         Vista::Miniature(eye) => (records::Vista::MINIATURE, Mat3A::ZERO, eye),
-        Vista::Portal(exit) => (records::Vista::PORTAL, exit.matrix3, exit.translation.into()),
+        Vista::Portal(exit) => (records::Vista::PORTAL, thickened(exit).matrix3, exit.translation.into()),
         Vista::Screen(camera) => {
             let [right, up, ahead] = camera.axes();
             let height = 2.0 * (camera.fov.clamp(0.01, 179.0).to_radians() / 2.0).tan();

@@ -148,6 +148,11 @@ impl View {
         Self { scroll: scroll.as_ivec2(), zoom, ..self }
     }
 
+    /// The canvas pixel that is shown at a pixel of the picture, such as the mouse's.
+    pub fn canvas_at(&self, pixel: UVec2) -> IVec2 {
+        self.scroll.saturating_add_unsigned(pixel / self.zoom.max(1))
+    }
+
     /// Fades the picture.
     #[must_use]
     pub fn with_fade(self, fade: Fade) -> Self {

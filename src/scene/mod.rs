@@ -35,7 +35,7 @@ pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
 pub(crate) use mesh::MeshData;
-pub(crate) use object::{FaceLayout, GroupData};
+pub(crate) use object::{FaceLayout, GroupData, thickened};
 pub(crate) use picture::PictureData;
 
 /// Everything in one frame. Clear it and add to it again for the next.

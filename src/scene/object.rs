@@ -139,6 +139,20 @@ impl Object {
         self.transformed(Affine3A::from_translation(offset))
     }
 
+    /// If the object is a [portal](Vista::Portal) and a point that moves from `from` to `to` goes into it, the transform
+    /// that takes the point, and whatever moves with it, out of the exit.
+    pub fn passage(&self, from: Vec3, to: Vec3) -> Option<Affine3A> {
+        let Some(Vista::Portal(exit)) = self.vista.filter(|_| self.is_visible) else { return None };
+        let object_from_world = thickened(self.transform).inverse();
+        let (start, way) = (object_from_world.transform_point3(from), object_from_world.transform_vector3(to - from));
+        let half = if matches!(self.shape, Shape::Disc) { Vec3::new(0.5, 0.0, 0.5) } else { Vec3::splat(0.5) };
+        let [one, other] = [-half, half].map(|face| (face - start) / way);
+        let (enter, leave) = (one.min(other).max_element(), one.max(other).min_element());
+        let is_within = !matches!(self.shape, Shape::Disc) || (start + way * enter).length() <= 0.5;
+        let across = Affine3A::from_translation(way * (leave - enter));
+        (enter > 0.0 && enter <= leave.min(1.0) && is_within).then(|| thickened(exit) * across * object_from_world)
+    }
+
     /// The smallest box that holds the object. For a turned mesh, this visits every vertex.
     pub fn bounds(&self) -> Option<Bounds> {
         let rows = self.transform.matrix3.transpose();
@@ -176,6 +190,16 @@ impl Object {
             _ => self.material.as_ref().or(Some(&DEFAULT)),
         }
     }
+}
+
+/// Leaves a thing that is squashed flat a sliver thick, so that its transform can be undone.
+pub(crate) fn thickened(mut transform: Affine3A) -> Affine3A {
+    let axes = [0, 1, 2].map(|axis| transform.matrix3.col(axis).as_dvec3());
+    if let Some(flat) = axes.iter().position(|axis| axis.length() == 0.0) {
+        let across = axes[(flat + 1) % 3].cross(axes[(flat + 2) % 3]);
+        *transform.matrix3.col_mut(flat) = (across * (1e-6 / across.length().sqrt())).as_vec3a();
+    }
+    transform
 }
 
 /// Objects that stand still. Their BVH is built and uploaded once, and clones share it.

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::glam::{UVec2, Vec3};
-use glyphray::{Colors, Glyphs, GridFormat, RenderError, Renderer, Show, Up, View};
+use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, RenderError, Renderer, Show, Up, View};
 
 use crate::games;
 
@@ -29,10 +29,10 @@ pub const SHOWS: &[(&str, Show)] = &[
     ("cost", Show::Cost),
     ("shadows", Show::Shadows),
 ];
-pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z)];
+pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
 
-const INPUT: &str = "A .toml level, an .obj, .gltf or .glb model, a built-in scene (showcase, gallery, cornell, lights, turtles, \
- storm), or a game (meadow)";
+const INPUT: &str = "A .toml level, a .bsp console map, an .obj, .gltf or .glb model, a built-in scene (showcase, gallery, \
+ cornell, lights, turtles, storm), or a game (meadow, lighthouse)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -44,6 +44,8 @@ pub struct Cli {
     pub input: Option<PathBuf>,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    pub live: Live,
 }
 
 #[derive(Subcommand)]
@@ -56,6 +58,42 @@ pub enum Command {
     Bench(Bench),
     /// Play a built-in game
     Play(Play),
+    /// Turn a console map into a TOML level, or back
+    Convert(Convert),
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// A .bsp console map or a .toml level
+    pub from: PathBuf,
+    /// The .toml or .bsp file to write
+    pub to: PathBuf,
+}
+
+#[derive(Args, Default)]
+pub struct Live {
+    /// Open a window: of plain pixels, or of cells with --glyphs, --colors or --size
+    #[arg(long, help_heading = "Live")]
+    pub window: bool,
+    /// Open a window that fills the screen
+    #[arg(long, help_heading = "Live")]
+    pub fullscreen: bool,
+    /// The window's size at first
+    #[arg(long, help_heading = "Live", value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
+    #[arg(conflicts_with = "size")]
+    pub pixels: Option<UVec2>,
+    /// Write all that you do to a file, for --replay
+    #[arg(long, help_heading = "Live", value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The walker's quick save [default: one for each INPUT, in your data folder]
+    #[arg(long, help_heading = "Live", value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+impl Live {
+    pub fn has_window(&self) -> bool {
+        self.window || self.fullscreen
+    }
 }
 
 #[derive(Args)]
@@ -65,6 +103,8 @@ pub struct Play {
     pub game: String,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    pub live: Live,
 }
 
 #[derive(Args, Default)]
@@ -78,7 +118,7 @@ pub struct Render {
     #[arg(long, value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
     #[arg(conflicts_with_all = ["size", "glyphs", "colors", "cell_aspect"])]
     pub pixels: Option<UVec2>,
-    /// How many frames [default: 1, or 5 seconds of a .cast in which something moves]
+    /// How many frames [default: 1, or 5 seconds of a .cast in which something moves, or all of a --replay]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     #[command(flatten)]
@@ -154,7 +194,7 @@ pub struct Options {
     #[arg(long, help_heading = "Time", value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
     #[arg(value_parser = number(-1e9, 1e9))]
     pub time: f64,
-    /// Frames a second [default: 30]
+    /// Frames a second [default: 30, or 60 in a window]
     #[arg(long, help_heading = "Time", value_name = "F", value_parser = number(0.01, 1000.0))]
     pub fps: Option<f64>,
     /// Degrees a second by which the eye circles the look-at point, anticlockwise from above
@@ -163,6 +203,9 @@ pub struct Options {
     /// Picks a game's world: the same seed and input give the same game
     #[arg(long, help_heading = "Time", value_name = "N", default_value_t = 1)]
     pub seed: u64,
+    /// Play the keys and the mouse from a file that --record wrote
+    #[arg(long, help_heading = "Time", value_name = "FILE")]
+    pub replay: Option<PathBuf>,
 }
 
 impl Options {
@@ -177,20 +220,31 @@ impl Options {
     /// `usual`, with the flags that were given in its place.
     pub fn format(&self, usual: GridFormat) -> GridFormat {
         let size = self.size.unwrap_or(UVec2::new(usual.columns, usual.rows));
-        // Without colour, blocks carry a picture poorly.
-        let usual_glyphs = if self.colors == Some(Colors::None) { Glyphs::Ascii } else { usual.glyphs };
         let mut format = GridFormat::new(size.x, size.y)
-            .with_glyphs(self.glyphs.unwrap_or(usual_glyphs))
+            .with_glyphs(self.glyphs().unwrap_or(usual.glyphs))
             .with_colors(self.colors.unwrap_or(usual.colors));
         format.cell_aspect = self.cell_aspect.unwrap_or(usual.cell_aspect);
         format
     }
 
-    /// As [`Self::format`], but no larger than `screen`.
-    pub fn format_within(&self, screen: GridFormat) -> GridFormat {
-        let mut format = self.format(screen);
-        (format.columns, format.rows) = (format.columns.min(screen.columns), format.rows.min(screen.rows));
-        format
+    /// Without colour, blocks carry a picture poorly.
+    fn glyphs(&self) -> Option<Glyphs> {
+        self.glyphs.or((self.colors == Some(Colors::None)).then_some(Glyphs::Ascii))
+    }
+
+    /// All but what to record and to replay.
+    pub fn for_play(&self, live: &Live, title: String) -> PlayOptions {
+        let wants_cells = live.has_window() && (self.size.is_some() || self.colors.is_some());
+        let mut play = PlayOptions::default();
+        (play.window, play.pixels, play.is_fullscreen) = (live.has_window().then_some(title), live.pixels, live.fullscreen);
+        (play.fps, play.cells, play.colors, play.cell_aspect) = (self.fps, self.size, self.colors, self.cell_aspect);
+        play.glyphs = self.glyphs().or(wants_cells.then_some(Glyphs::Octants));
+        play
+    }
+
+    /// Whether a flag takes the camera out of a player's hands.
+    pub fn places_camera(&self) -> bool {
+        self.eye.is_some() || self.look_at.is_some() || self.orbit.is_some()
     }
 }
 
@@ -202,8 +256,8 @@ pub fn parse() -> Cli {
         let advice = if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench or play".to_owned()
-        } else if ["-o", "--output", "--pixels", "--frames"].contains(&flag.as_str()) {
+            "expected one INPUT, or else a command as the first word: render, info, bench, play or convert".to_owned()
+        } else if ["-o", "--output", "--frames"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")
         } else {
             error.exit()
@@ -220,6 +274,10 @@ pub fn parse() -> Cli {
     };
     if options.eye.is_some() && options.eye == options.look_at {
         usage_error("--eye and --look-at are the same point")
+    }
+    let live = if let Some(Command::Play(play)) = &cli.command { &play.live } else { &cli.live };
+    if live.pixels.is_some() && !live.has_window() {
+        usage_error("--pixels is for --window, or for `glyphray render INPUT`")
     }
     cli
 }

@@ -7,6 +7,7 @@ use glyphray::{Encoder, Glyphs, GridFormat, Profile, Screen};
 
 use crate::Result;
 use crate::args::{Bench, COLORS, GLYPHS, name_of};
+use crate::input::Request;
 use crate::job::Job;
 
 /// Frames that are left out, for compiling, uploading and the first whole screen.
@@ -17,7 +18,7 @@ const PROFILED: u32 = 30;
 pub fn run(args: &Bench) -> Result {
     let options = &args.options;
     let format = options.format(GridFormat::new(200, 60).with_glyphs(Glyphs::Octants));
-    let mut job = Job::new(args.input.as_deref(), options, |_| Screen::of_cells(format))?;
+    let mut job = Job::new(Request::new(args.input.as_deref(), options), |_| Screen::of_cells(format))?;
     // A still picture sends nothing, which would flatter us.
     job.orbit_by_default(30.0);
     let (times, bytes) = time_frames(&mut job, args.frames)?;

@@ -1,48 +1,55 @@
 //! Frames of a level or a game, rendered offscreen.
 
-use std::path::Path;
-
 use glyphray::glam::UVec2;
-use glyphray::{Engine, Grid, GridFormat, Picture, Profile, Renderer, Scene, Screen, View};
+use glyphray::{Engine, Game, Grid, GridFormat, Picture, Profile, Renderer, Scene, Screen, View};
 
 use crate::Result;
 use crate::args::Options;
-use crate::games::{self, BuiltIn};
-use crate::subject::{self, Subject};
+use crate::input::{Opened, Request};
+use crate::subject::Subject;
+use crate::viewer::Viewer;
 
 const STILL_SAMPLES: u32 = 4;
 
 enum Source {
     Level(Box<Subject>, Box<Scene>),
-    Game(Box<Engine<BuiltIn>>),
+    Game(Box<Engine<Box<dyn Game>>>),
 }
 
 pub struct Job<'a> {
     pub renderer: Renderer,
     pub screen: Screen,
+    /// The seconds of a replay that are left after `--time`.
+    pub replay_seconds: Option<f64>,
     source: Source,
     options: &'a Options,
 }
 
 impl<'a> Job<'a> {
     /// `screen_for` is given the cells that would show all of a flat input.
-    pub fn new(
-        input: Option<&Path>,
-        options: &'a Options,
-        screen_for: impl Fn(Option<UVec2>) -> Screen,
-    ) -> Result<Self> {
-        if let Some(name) = input.filter(|input| games::is_named_by(input)) {
-            let game = BuiltIn::new(name, options);
-            let screen = screen_for(Some(game.cells));
-            let source = Source::Game(Box::new(Engine::new(game, screen)));
-            return Ok(Self { renderer: options.renderer()?, screen, source, options });
-        }
-        let (loaded, renderer) = subject::load_with_renderer(input, options)?;
-        let flat_size = loaded.level.canvas.filter(|_| loaded.level.background.is_some());
-        let screen = screen_for(flat_size.map(|size| size.with_y(size.y.div_ceil(2))));
-        let mut subject = Subject::new(loaded.level, options, screen.aspect());
-        screen.grid.into_iter().for_each(|format| subject.suit(format));
-        Ok(Self { renderer, screen, source: Source::Level(Box::new(subject), Box::default()), options })
+    pub fn new(request: Request<'a>, screen_for: impl Fn(Option<UVec2>) -> Screen) -> Result<Self> {
+        let (options, replay) = (request.options, request.replay()?);
+        let replay_seconds = replay.as_ref().map(|replay| replay.seconds() - options.time);
+        let (opened, renderer) = request.open()?;
+        let screen = screen_for(match &opened {
+            Opened::Game(_, cells) => *cells,
+            Opened::Level(loaded) => {
+                let flat_size = loaded.level.canvas.filter(|_| loaded.level.background.is_some());
+                flat_size.map(|size| size.with_y(size.y.div_ceil(2)))
+            }
+        });
+        let is_replay = replay.is_some();
+        let play = |game| Source::Game(Box::new(replay.into_iter().fold(Engine::new(game, screen), Engine::replaying)));
+        let source = match opened {
+            Opened::Game(game, _) => play(game),
+            Opened::Level(loaded) if is_replay => play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0))),
+            Opened::Level(loaded) => {
+                let mut subject = Subject::new(loaded.level, options, screen.aspect());
+                screen.grid.into_iter().for_each(|format| subject.suit(format));
+                Source::Level(Box::new(subject), Box::default())
+            }
+        };
+        Ok(Self { renderer, screen, replay_seconds, source, options })
     }
 
     pub fn format(&self) -> GridFormat {
@@ -73,10 +80,9 @@ impl<'a> Job<'a> {
         usual_samples: u32,
         render: impl FnOnce(&mut Renderer, &Scene, &View, Option<&Grid>) -> T,
     ) -> T {
-        let elapsed = f64::from(index) / self.options.fps();
+        let time = self.options.time + f64::from(index) / self.options.fps();
         match &mut self.source {
             Source::Level(subject, scene) => {
-                let time = self.options.time + elapsed;
                 let camera = subject.camera_at(time);
                 scene.clear();
                 subject.level.add_to(scene, camera, time);
@@ -84,9 +90,10 @@ impl<'a> Job<'a> {
                 render(&mut self.renderer, scene, &view, None)
             }
             Source::Game(engine) => {
-                engine.tick([], elapsed);
+                engine.tick([], time);
                 let frame = engine.frame();
-                render(&mut self.renderer, frame.scene, &frame.view, Some(frame.overlay))
+                let view = frame.view.with_samples(self.options.samples.unwrap_or(usual_samples));
+                render(&mut self.renderer, frame.scene, &view, Some(frame.overlay))
             }
         }
     }

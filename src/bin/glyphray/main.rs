@@ -2,19 +2,25 @@
 
 mod args;
 mod bench;
+mod convert;
 mod games;
 mod info;
+mod input;
 mod job;
+mod live;
 mod panel;
 mod render;
 mod scroller;
 mod subject;
 mod viewer;
+mod walker;
+mod watch;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use self::args::Command;
+use self::input::Request;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -22,15 +28,14 @@ fn main() -> ExitCode {
     quieten_drivers();
     let cli = args::parse();
     let outcome = match cli.command {
-        Some(Command::Render(args)) => render::run(&args),
+        Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Play(args)) => games::play(args.game.as_ref(), &args.options),
-        None if let Some(name) = cli.input.as_deref().filter(|input| games::is_named_by(input)) => {
-            games::play(name, &cli.options)
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Play(args)) => {
+            live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)
         }
-        None if io::stdout().is_terminal() => viewer::run(cli.input.as_deref(), &cli.options),
-        None => render::run(&args::Render { input: cli.input, options: cli.options, ..Default::default() }),
+        None => live::run(Request::new(cli.input.as_deref(), &cli.options), &cli.live),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -6,6 +6,7 @@ use glyphray::{CellColor, Grid};
 pub type Style = [CellColor; 2];
 
 pub const PLAIN: Style = [CellColor::Indexed(253), CellColor::Indexed(234)];
+pub const ALARM: Style = [CellColor::Indexed(231), CellColor::Indexed(124)];
 
 /// Writes a block of wrapped lines. `place` picks its corner, given the columns and rows that are left over.
 pub fn panel(grid: &mut Grid, lines: &[impl AsRef<str>], [fg, bg]: Style, place: impl Fn(u32, u32) -> (u32, u32)) {

@@ -10,6 +10,7 @@ use glyphray::{AtomicFile, Cast, Colors, Encoder, Glyphs, GridFormat, Screen};
 
 use crate::Result;
 use crate::args::{Render, render_usage_error};
+use crate::input::Request;
 use crate::job::Job;
 
 const USUAL_CAST_SECONDS: f64 = 5.0;
@@ -59,9 +60,9 @@ fn format_of(args: &Render, kind: Kind, whole: Option<UVec2>) -> GridFormat {
     args.options.format(detected)
 }
 
-pub fn run(args: &Render) -> Result {
+pub fn run(request: Request<'_>, args: &Render) -> Result {
     let kind = kind_of(args);
-    let mut job = Job::new(args.input.as_deref(), &args.options, |whole| match args.pixels {
+    let mut job = Job::new(request, |whole| match args.pixels {
         Some(size) => Screen::of_pixels(size.x, size.y),
         None => Screen::of_cells(format_of(args, kind, whole)),
     })?;
@@ -88,7 +89,8 @@ fn write(job: &mut Job<'_>, args: &Render, kind: Kind, out: &mut impl Write, is_
     match (kind, args.frames, args.pixels) {
         (Kind::Cast, frames, _) => {
             let fps = args.options.fps();
-            let frames = frames.unwrap_or(if job.moves() { (USUAL_CAST_SECONDS * fps).ceil() as u32 } else { 1 });
+            let seconds = job.replay_seconds.unwrap_or(if job.moves() { USUAL_CAST_SECONDS } else { 0.0 });
+            let frames = frames.unwrap_or(((seconds * fps).ceil() as u32).max(1));
             let mut cast = Cast::new(out);
             job.animate(frames, |index, grid| {
                 go_on()?;

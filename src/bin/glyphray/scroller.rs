@@ -1,6 +1,6 @@
 //! Looking round a canvas that may be larger than the screen, in whole art pixels.
 
-use glyphray::glam::{IVec2, UVec2, Vec2, uvec2};
+use glyphray::glam::{IVec2, UVec2, Vec2};
 use glyphray::{Key, View};
 
 /// The share of the screen that a key scrolls by.
@@ -56,9 +56,9 @@ impl Scroller {
         self.closer = self.closer.saturating_add_signed(steps).min(MOST_ZOOM);
     }
 
-    /// Notes the cell under the mouse. If it `drags`, the canvas goes with it.
-    pub fn point(&mut self, column: u32, row: u32, drags: bool, pixels: UVec2) {
-        let at = uvec2(column, 2 * row).as_vec2();
+    /// Notes the pixel under the mouse. If it `drags`, the canvas goes with it.
+    pub fn point(&mut self, pixel: UVec2, drags: bool, pixels: UVec2) {
+        let at = pixel.as_vec2();
         let before = std::mem::replace(&mut self.grip, at);
         if drags {
             self.slide(before - at, pixels);

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use glyphray::{
-    Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Screen, Studio, View,
+    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Screen, Studio, Up, View,
 };
 
 use crate::args::Options;
+use crate::walker;
 
 pub const SCENES: [(&str, &str); 6] = [
     ("showcase", include_str!("../../../scenes/showcase.toml")),
@@ -38,6 +39,10 @@ pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::Res
     })
 }
 
+pub fn live_samples(adapter: &Adapter) -> u32 {
+    if adapter.is_software { 1 } else { 4 }
+}
+
 pub struct Subject {
     pub level: Level,
     /// What the level asks for.
@@ -51,7 +56,9 @@ pub struct Subject {
 impl Subject {
     /// `aspect` is the picture's width over its height.
     pub fn new(mut level: Level, options: &Options, aspect: f32) -> Self {
-        level.set_up(options.up.unwrap_or(level.up()));
+        // That Z is up says nothing against a left-handed level.
+        level.set_up(options.up.filter(|&up| (up, level.up()) != (Up::Z, Up::LeftHandedZ)).unwrap_or(level.up()));
+        level.camera = level.camera.or_else(|| walker::first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
         let mut subject = Self {
             camera: camera_for(&level, options, aspect),
             orbit: options.orbit.unwrap_or(level.orbit.into()),

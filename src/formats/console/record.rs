@@ -10,7 +10,7 @@ pub(super) const COLORS: [u32; 15] = [
 /// For each tint, what the console ramp adds, and the colour of the light in our own look.
 pub(super) const TINTS: [[u32; 2]; 4] = [[0x000000, 0xffffff], [0x4a5207, 0xfff4b4], [0x522c07, 0xffc088], [0x075213, 0xa8ffb8]];
 /// The mean colour of each palette of smoke.
-pub(super) const SMOKES: [u32; 4] = [0xa8a8a8, 0x606060, 0xb08858, 0x70a870];
+pub(super) const SMOKES: [u32; 4] = [0x7d807d, 0xbc1800, 0xa07230, 0x659d00];
 /// The faces of our sky, by the number of a skybox's side.
 pub(super) const SIDES: [&str; 6] = ["right", "front", "left", "back", "up", "down"];
 /// What a level's triggers call the actions, by number.

@@ -1,19 +1,24 @@
 //! termina's events as ours.
 
-use termina::event::{KeyCode, KeyEventKind, MouseButton, MouseEventKind};
+use termina::escape::csi::{Csi, Keyboard, KittyKeyboardFlags};
+use termina::event::{KeyCode, KeyEventKind, ModifierKeyCode, MouseButton, MouseEventKind};
 
 use crate::input::{Button, Event, Key, Modifiers, Mouse};
 
 pub(super) fn translate(event: termina::Event) -> Option<Event> {
     match event {
-        // Windows reports releases too.
-        termina::Event::Key(press) if press.kind != KeyEventKind::Release => {
-            Some(Event::Key(key(press.code)?, modifiers(press.modifiers)))
+        termina::Event::Key(press) if press.kind == KeyEventKind::Release => Some(Event::KeyUp(key(press.code)?)),
+        termina::Event::Key(press) => Some(Event::Key(key(press.code)?, modifiers(press.modifiers))),
+        termina::Event::Csi(Csi::Keyboard(Keyboard::ReportFlags(flags))) => {
+            let wanted = KittyKeyboardFlags::REPORT_EVENT_TYPES | KittyKeyboardFlags::REPORT_ALL_KEYS_AS_ESCAPE_CODES;
+            flags.contains(wanted).then_some(Event::ReleasesAreReported)
         }
+        termina::Event::FocusOut => Some(Event::FocusLost),
         termina::Event::Mouse(mouse) => Some(Event::Mouse {
             action: action(mouse.kind)?,
             column: mouse.column.into(),
             row: mouse.row.into(),
+            pixel: glam::UVec2::new(mouse.column.into(), 2 * u32::from(mouse.row)),
             modifiers: modifiers(mouse.modifiers),
         }),
         termina::Event::WindowResized(_) => Some(Event::Redraw),
@@ -47,6 +52,9 @@ fn key(code: KeyCode) -> Option<Key> {
         KeyCode::Delete => Key::Delete,
         KeyCode::Escape => Key::Escape,
         KeyCode::Function(number) => Key::Function(number),
+        KeyCode::Modifier(ModifierKeyCode::LeftShift | ModifierKeyCode::RightShift) => Key::Shift,
+        KeyCode::Modifier(ModifierKeyCode::LeftControl | ModifierKeyCode::RightControl) => Key::Control,
+        KeyCode::Modifier(ModifierKeyCode::LeftAlt | ModifierKeyCode::RightAlt) => Key::Alt,
         _ => return None,
     })
 }

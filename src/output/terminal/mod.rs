@@ -2,7 +2,6 @@
 
 mod detect;
 mod events;
-mod signals;
 
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
@@ -12,14 +11,15 @@ use termina::{EventReader, PlatformTerminal, Terminal as _};
 
 pub use detect::detect_format;
 
-use self::signals::{Signal, Signals};
 use super::Encoder;
+use super::signals::{Signal, Signals};
 use crate::grid::{Grid, GridFormat};
 use crate::input::{Event, Key};
 
-/// The alternate screen, no cursor, no wrapping; then the mouse's buttons and drags, in SGR form.
-const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h";
-const RELEASE_MOUSE: &str = "\x1b[?1002l\x1b[?1006l";
+/// The alternate screen, no cursor, no wrapping; then the mouse's buttons and drags, in SGR form; focus; and
+/// kitty's keyboard protocol with releases for every key, and the question whether that took.
+const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>15u\x1b[?u";
+const RELEASE_INPUT: &str = "\x1b[<u\x1b[?1004l\x1b[?1002l\x1b[?1006l";
 const GIVE_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
 
 /// The longest that a signal waits to be noticed.
@@ -47,7 +47,10 @@ impl Screen {
 
     fn take_over(&mut self) -> io::Result<()> {
         self.device.enter_raw_mode()?;
-        self.is_taken = true;
+        // The keyboard's modes are a stack, which has to be popped as often as it is pushed.
+        if std::mem::replace(&mut self.is_taken, true) {
+            self.send(RELEASE_INPUT)?;
+        }
         self.send(TAKE_OVER)
     }
 
@@ -56,8 +59,8 @@ impl Screen {
         if !std::mem::take(&mut self.is_taken) {
             return;
         }
-        let _ = self.send(RELEASE_MOUSE);
-        // Mouse reports that are already on their way would land in the shell.
+        let _ = self.send(RELEASE_INPUT);
+        // Reports that are already on their way would land in the shell.
         let start = Instant::now();
         while start.elapsed() < DRAIN[1] && reader.is_some_and(|reader| matches!(read(reader, DRAIN[0]), Ok(Some(_)))) {
         }
@@ -79,6 +82,8 @@ pub struct Terminal {
     reader: EventReader,
     encoder: Encoder,
     signals: Signals,
+    /// An event that is owed: after a suspension, no key is still held.
+    owed: Option<Event>,
 }
 
 impl Terminal {
@@ -96,7 +101,7 @@ impl Terminal {
         let (reader, signals) = (device.event_reader(), Signals::catch()?);
         let screen = Arc::new(Mutex::new(Screen { device, is_taken: false }));
         *lock(&LIVE) = Arc::downgrade(&screen);
-        let terminal = Self { screen, reader, encoder: Encoder::new(), signals };
+        let terminal = Self { screen, reader, encoder: Encoder::new(), signals, owed: None };
         lock(&terminal.screen).take_over()?;
         Ok(terminal)
     }
@@ -122,6 +127,9 @@ impl Terminal {
 
     /// Waits up to `timeout` for the user to do something.
     pub fn poll(&mut self, timeout: Duration) -> io::Result<Option<Event>> {
+        if let Some(event) = self.owed.take() {
+            return Ok(Some(event));
+        }
         let start = Instant::now();
         loop {
             let event = match self.signals.take() {
@@ -146,18 +154,11 @@ impl Terminal {
         }
     }
 
-    /// Gives the screen back. If `events` has a signal to end, whoever sent it should see that it ended us.
-    pub(crate) fn close_for(self, events: &[Event]) -> io::Result<()> {
-        drop(self);
-        let signal =
-            events.iter().find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None });
-        signal.map_or(Ok(()), signal_hook::low_level::emulate_default_handler)
-    }
-
     fn suspend(&mut self) -> io::Result<Event> {
+        self.owed = Some(Event::FocusLost);
         let mut screen = lock(&self.screen);
         screen.give_back(Some(&self.reader));
-        signals::stop()?;
+        Signals::stop()?;
         screen.take_over().map(|()| Event::Redraw)
     }
 }

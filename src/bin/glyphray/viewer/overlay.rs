@@ -1,10 +1,8 @@
 //! The text over the picture: the help, a passing note, and a broken file's error.
 
-use glyphray::{CellColor, Grid};
+use glyphray::Grid;
 
-use crate::panel::{PLAIN, Style, panel};
-
-const ALARM: Style = [CellColor::Indexed(231), CellColor::Indexed(124)];
+use crate::panel::{ALARM, PLAIN, panel};
 
 const IN_THE_WORLD: &[&str] = &[
     "drag, arrows         orbit",

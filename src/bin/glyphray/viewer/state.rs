@@ -1,22 +1,21 @@
 //! What the viewer shows, and how the user's input changes it.
 
-use std::time::{Duration, Instant};
-
-use glyphray::glam::{UVec2, Vec2, vec2};
+use glyphray::glam::{UVec2, Vec2};
 use glyphray::{
-    Adapter, Button, Camera, Event, Game, Grid, GridFormat, Key, LoadError, Loaded, Modifiers, Moment, Mouse, Scene,
-    Step, View,
+    Adapter, Button, Camera, Colors, Event, Game, Glyphs, Grid, GridFormat, Key, LoadError, Loaded, Modifiers, Moment, Mouse, Scene,
+    Screen, Step, View,
 };
 
 use super::controls::{orbit, pan, zoom};
 use super::overlay;
-use super::watch::Reloads;
 use crate::args::{COLORS, GLYPHS, Options, SHOWS, name_of};
+use crate::input::Request;
 use crate::scroller::Scroller;
-use crate::subject::Subject;
+use crate::subject::{Subject, live_samples};
+use crate::watch::{Reloads, watch};
 
 const HINT: &str = "drag or use the arrows to look round; ? for help; q to quit";
-const NOTE_TIME: Duration = Duration::from_secs(4);
+const NOTE_SECONDS: f32 = 4.0;
 const DEGREES_A_KEY: f32 = 6.0;
 const HEIGHTS_A_KEY: f32 = 0.04;
 /// The turn for a drag as long as the picture is high.
@@ -27,14 +26,16 @@ const USUAL_ORBIT: f64 = 20.0;
 const USUAL_CANVAS: UVec2 = UVec2::new(160, 90);
 
 pub struct Viewer {
-    /// Keys change some of these.
+    /// A key changes what it shows.
     options: Options,
+    /// What keys have chosen.
+    style: Option<(Glyphs, Colors)>,
     adapter: Adapter,
     subject: Subject,
     reloads: Option<Reloads>,
     /// Takes the place of the camera in a flat level.
     scroller: Option<Scroller>,
-    format: GridFormat,
+    screen: Screen,
     camera: Camera,
     /// Whether the user has placed the camera, so that neither a resize nor a reload may.
     is_steered: bool,
@@ -45,53 +46,50 @@ pub struct Viewer {
     is_stale: bool,
     time: f64,
     grip: Option<Vec2>,
-    note: Option<(String, Instant)>,
+    /// With the seconds that it has left.
+    note: Option<(String, f32)>,
     error: Option<String>,
 }
 
 impl Viewer {
-    pub fn new(
-        loaded: Loaded,
-        reloads: Option<Reloads>,
-        options: &Options,
-        adapter: &Adapter,
-        screen: GridFormat,
-    ) -> Self {
-        let format = options.format_within(screen);
-        let subject = Subject::new(loaded.level, options, format.aspect());
+    pub fn new(loaded: Loaded, request: Request<'_>, adapter: &Adapter, time: f64) -> Self {
+        let (options, screen) = (request.options, Screen::of_pixels(1, 1));
+        let watched = request.input.filter(|path| request.is_live && path.is_file());
+        let subject = Subject::new(loaded.level, options, screen.aspect());
         let mut viewer = Self {
             options: options.clone(),
+            style: None,
             adapter: adapter.clone(),
-            reloads,
+            reloads: watched.map(|path| watch(path.to_owned(), loaded.files)),
             scroller: scroller_for(&subject),
-            format,
+            screen,
             is_stale: true,
             camera: subject.camera,
             is_steered: false,
             is_turning: subject.orbit != 0.0,
             is_paused: false,
             shows_help: false,
-            time: options.time,
+            time,
             grip: None,
             note: None,
             error: None,
             subject,
         };
-        viewer.subject.suit(format);
         viewer.reset_camera();
         viewer.say(loaded.warnings.first().map_or(HINT.to_owned(), |warning| format!("warning: {warning}")));
         viewer
     }
 
     fn say(&mut self, note: impl Into<String>) {
-        self.note = Some((note.into(), Instant::now()));
+        self.note = Some((note.into(), NOTE_SECONDS));
     }
 
-    fn fit(&mut self, format: GridFormat) {
-        if format.aspect() != self.format.aspect() {
-            self.follow_subject(|subject, options| subject.reframe(options, format.aspect()));
+    fn fit(&mut self, screen: Screen) {
+        if screen.aspect() != self.screen.aspect() {
+            self.follow_subject(|subject, options| subject.reframe(options, screen.aspect()));
         }
-        self.format = format;
+        self.screen = screen;
+        self.subject.suit(screen.grid.unwrap_or(GridFormat::new(1, 1)));
     }
 
     /// Changes the subject. If that moves its camera, ours follows, unless the user has placed it.
@@ -118,8 +116,9 @@ impl Viewer {
             Ok(loaded) => {
                 let is_same_canvas = (loaded.level.canvas, loaded.level.background.is_some())
                     == (self.subject.level.canvas, self.scroller.is_some());
-                let aspect = self.format.aspect();
+                let aspect = self.screen.aspect();
                 self.follow_subject(|subject, options| *subject = Subject::new(loaded.level, options, aspect));
+                self.fit(self.screen);
                 self.is_turning = self.subject.orbit != 0.0 && !self.is_steered;
                 self.error = None;
                 if !is_same_canvas {
@@ -135,7 +134,7 @@ impl Viewer {
 
     /// Returns whether to go on.
     fn press(&mut self, key: Key, held: Modifiers) -> bool {
-        if self.scroller.as_mut().is_some_and(|scroller| scroller.press(key, self.format.pixels())) {
+        if self.scroller.as_mut().is_some_and(|scroller| scroller.press(key, self.screen.pixels)) {
             return true;
         }
         let direction = match key {
@@ -180,26 +179,31 @@ impl Viewer {
     }
 
     fn cycle(&mut self, setting: char) {
-        match setting {
-            'g' => self.format.glyphs = after(GLYPHS, self.format.glyphs),
-            'c' => self.format.colors = after(COLORS, self.format.colors),
-            _ => self.options.show = Some(after(SHOWS, self.options.show.unwrap_or_default())),
+        match (setting, self.style()) {
+            ('g', Some((glyphs, colors))) => self.style = Some((after(GLYPHS, glyphs), colors)),
+            ('c', Some((glyphs, colors))) => self.style = Some((glyphs, after(COLORS, colors))),
+            ('v', _) => self.options.show = Some(after(SHOWS, self.options.show.unwrap_or_default())),
+            _ => return self.say("F10 switches between pixels and glyphs"),
         }
-        (self.options.glyphs, self.options.colors) = (Some(self.format.glyphs), Some(self.format.colors));
         self.say(self.flags());
+    }
+
+    /// None for plain pixels.
+    fn style(&self) -> Option<(Glyphs, Colors)> {
+        self.screen.grid.map(|format| self.style.unwrap_or((format.glyphs, format.colors)))
     }
 
     /// The flags that would give these settings.
     fn flags(&self) -> String {
-        let (glyphs, colors) = (name_of(GLYPHS, &self.format.glyphs), name_of(COLORS, &self.format.colors));
-        format!("--glyphs {glyphs} --colors {colors} --show {}", name_of(SHOWS, &self.options.show.unwrap_or_default()))
+        let style = |(glyphs, colors)| format!("--glyphs {} --colors {} ", name_of(GLYPHS, &glyphs), name_of(COLORS, &colors));
+        format!("{}--show {}", self.style().map(style).unwrap_or_default(), name_of(SHOWS, &self.options.show.unwrap_or_default()))
     }
 
-    fn point(&mut self, action: Mouse, column: u32, row: u32, held: Modifiers) {
+    fn point(&mut self, action: Mouse, pixel: UVec2, held: Modifiers) {
         if let Some(scroller) = &mut self.scroller {
-            scroller.point(column, row, matches!(action, Mouse::Drag(_)), self.format.pixels());
+            scroller.point(pixel, matches!(action, Mouse::Drag(_)), self.screen.pixels);
         }
-        let at = vec2(column as f32 * self.format.cell_aspect, row as f32) / self.format.rows as f32;
+        let at = pixel.as_vec2() * self.screen.pixel_size();
         let moved = at - self.grip.replace(at).unwrap_or(at);
         match action {
             Mouse::Drag(Button::Left) if held == Modifiers::default() => {
@@ -222,20 +226,20 @@ impl Viewer {
 
 impl Game for Viewer {
     fn step(&mut self, step: &mut Step<'_>) {
-        step.screen.grid.into_iter().for_each(|format| self.fit(format));
+        self.fit(step.screen);
         for &event in step.events {
             self.is_stale = true;
             match event {
                 Event::Key(key, held) if !self.press(key, held) => step.quit(),
-                Event::Mouse { action, column, row, modifiers } => self.point(action, column, row, modifiers),
+                Event::Mouse { action, pixel, modifiers, .. } => self.point(action, pixel, modifiers),
                 _ => {}
             }
         }
-        while let Some(result) = self.reloads.as_ref().and_then(|reloads| reloads.try_recv().ok()) {
+        if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
             self.reload(result);
         }
-        self.is_stale |= self.note.take_if(|(_, since)| since.elapsed() > NOTE_TIME).is_some();
-        self.subject.suit(self.format);
+        self.note.iter_mut().for_each(|(_, left)| *left -= Step::SECONDS);
+        self.is_stale |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
         (self.camera, self.time) = self.ahead(Step::SECONDS);
     }
 
@@ -245,7 +249,7 @@ impl Game for Viewer {
     }
 
     fn view(&self, moment: &Moment) -> View {
-        let samples = if self.adapter.is_software { 1 } else { 4 };
+        let samples = live_samples(&self.adapter);
         let view = self.subject.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
         self.scroller.as_ref().map_or(view, |scroller| scroller.apply(view, moment.screen.pixels))
     }
@@ -268,7 +272,7 @@ impl Game for Viewer {
     }
 
     fn format(&self, offered: GridFormat) -> GridFormat {
-        self.options.format_within(offered)
+        self.style.map_or(offered, |(glyphs, colors)| offered.with_glyphs(glyphs).with_colors(colors))
     }
 }
 

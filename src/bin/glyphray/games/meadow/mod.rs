@@ -46,18 +46,15 @@ pub struct Meadow {
 
 /// The pixels that the status line leaves.
 fn room(screen: Screen) -> UVec2 {
-    screen.pixels.saturating_sub(uvec2(0, if screen.grid.is_some() { 2 } else { 0 }))
+    screen.pixels.saturating_sub(uvec2(0, screen.pixels.y.checked_div(screen.cells.y).unwrap_or(0)))
 }
 
 impl Meadow {
-    /// The meadow as it is after `time` seconds left alone.
-    pub fn new(seed: u64, time: f64) -> Self {
-        let mut world = World::new(seed);
-        (0..(time / f64::from(Step::SECONDS)).round() as u64).for_each(|_| world.step());
+    pub fn new(seed: u64) -> Self {
         let mut scroller = Scroller::new(SIZE);
         scroller.center.y = 0.6 * SIZE.y as f32;
         Self {
-            world,
+            world: World::new(seed),
             art: Art::new(),
             scroller,
             speed: 1.0,
@@ -116,9 +113,9 @@ impl Meadow {
         }
     }
 
-    fn point(&mut self, action: Mouse, column: u32, row: u32, screen: Screen) {
-        let place = screen.canvas_at(&self.view_on(screen), column, row).as_vec2();
-        self.scroller.point(column, row, matches!(action, Mouse::Drag(_)), room(screen));
+    fn point(&mut self, action: Mouse, pixel: UVec2, screen: Screen) {
+        let place = self.view_on(screen).canvas_at(pixel).as_vec2();
+        self.scroller.point(pixel, matches!(action, Mouse::Drag(_)), room(screen));
         match action {
             Mouse::Press(Button::Left) => {
                 let distance = |turtle: &&Turtle| (turtle.place + TO_MIDDLE).distance(place);
@@ -154,7 +151,7 @@ impl Game for Meadow {
             self.is_stale = true;
             match event {
                 Event::Key(key, held) => self.press(key, held, step),
-                Event::Mouse { action, column, row, .. } => self.point(action, column, row, step.screen),
+                Event::Mouse { action, pixel, .. } => self.point(action, pixel, step.screen),
                 _ => {}
             }
         }

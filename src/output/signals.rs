@@ -2,16 +2,16 @@
 
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
-pub(super) enum Signal {
+pub(crate) enum Signal {
     End(i32),
     Suspend,
     Continue,
 }
 
 #[cfg(not(unix))]
-pub(super) use elsewhere::*;
+pub(crate) use elsewhere::*;
 #[cfg(unix)]
-pub(super) use unix::*;
+pub(crate) use unix::*;
 
 #[cfg(unix)]
 mod unix {
@@ -51,17 +51,17 @@ mod unix {
                 _ => Signal::End(signal),
             })
         }
+
+        /// Stops the process until the shell continues it.
+        pub fn stop() -> io::Result<()> {
+            signal_hook::low_level::raise(SIGSTOP)
+        }
     }
 
     impl Drop for Signals {
         fn drop(&mut self) {
             IS_RELEASED.store(true, Ordering::SeqCst);
         }
-    }
-
-    /// Stops the process until the shell continues it.
-    pub fn stop() -> io::Result<()> {
-        signal_hook::low_level::raise(SIGSTOP)
     }
 }
 
@@ -79,9 +79,9 @@ mod elsewhere {
         pub fn take(&mut self) -> Option<super::Signal> {
             None
         }
-    }
 
-    pub fn stop() -> io::Result<()> {
-        Ok(())
+        pub fn stop() -> io::Result<()> {
+            Ok(())
+        }
     }
 }

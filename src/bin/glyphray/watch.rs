@@ -5,6 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, SystemTime};
@@ -13,7 +14,18 @@ use glyphray::{LoadError, Loaded};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
-pub type Reloads = Receiver<Result<Loaded, LoadError>>;
+pub struct Reloads {
+    receiver: Receiver<Result<Loaded, LoadError>>,
+    /// The thread stops when this is dropped.
+    _interest: Arc<()>,
+}
+
+impl Reloads {
+    /// The newest version since the last call, if there is one.
+    pub fn newest(&self) -> Option<Result<Loaded, LoadError>> {
+        self.receiver.try_iter().last()
+    }
+}
 
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -28,10 +40,11 @@ fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
 /// Loads `input` again, on another thread, each time that the files it needs have changed and settled.
 pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Reloads {
     let (sender, receiver) = channel();
-    let mut loaded = stamps(&files);
+    let (mut loaded, interest) = (stamps(&files), Arc::new(()));
+    let is_wanted = Arc::downgrade(&interest);
     thread::spawn(move || {
         let mut last = loaded.clone();
-        loop {
+        while is_wanted.strong_count() > 0 {
             thread::sleep(INTERVAL);
             let before = std::mem::replace(&mut last, stamps(&files));
             if last == loaded || last != before {
@@ -49,5 +62,5 @@ pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Reloads {
             }
         }
     });
-    receiver
+    Reloads { receiver, _interest: interest }
 }

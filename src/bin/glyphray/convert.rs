@@ -1,0 +1,19 @@
+//! `glyphray convert`.
+
+use std::io::Write;
+
+use glyphray::AtomicFile;
+
+use crate::args::Convert;
+use crate::{Result, report};
+
+pub fn run(Convert { from, to }: &Convert) -> Result {
+    let converted = glyphray::convert(from, to)?;
+    let written = AtomicFile::create(to).and_then(|mut file| {
+        file.write_all(converted.text.as_bytes())?;
+        file.commit()
+    });
+    written.map_err(|error| format!("{} was not written: {error}", to.display()))?;
+    converted.warnings.iter().for_each(|warning| report("warning", warning));
+    Ok(())
+}

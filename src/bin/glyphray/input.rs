@@ -1,0 +1,87 @@
+//! What an INPUT comes to: a game to play, or a level to look at.
+
+use std::path::Path;
+
+use glyphray::glam::UVec2;
+use glyphray::{Game, Loaded, Recording, Renderer};
+
+use crate::args::{Options, usage_error};
+use crate::walker::{self, Setting, Walker};
+use crate::{Result, games, report, subject};
+
+/// The latest `--time` for a game, which has to be played up to there.
+const LATEST_START: f64 = 3600.0;
+
+pub enum Opened {
+    /// With the cells that show all of it, if it is flat.
+    Game(Box<dyn Game>, Option<UVec2>),
+    Level(Box<Loaded>),
+}
+
+/// What is asked of an INPUT.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub input: Option<&'a Path>,
+    /// Whether it is one of the built-in games, even if a file has that name.
+    pub is_game: bool,
+    pub options: &'a Options,
+    /// Whether someone is at the keys, and where they save.
+    pub is_live: bool,
+    pub save: Option<&'a Path>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(input: Option<&'a Path>, options: &'a Options) -> Self {
+        Self { input, is_game: input.is_some_and(games::is_named_by), options, is_live: false, save: None }
+    }
+
+    pub fn name(&self) -> String {
+        self.input.and_then(Path::file_name).map_or("showcase".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// What a recording is of.
+    pub fn label(&self) -> String {
+        format!("{} --seed {}", self.name(), self.options.seed)
+    }
+
+    pub fn replay(&self) -> Result<Option<Recording>> {
+        let Some(path) = &self.options.replay else { return Ok(None) };
+        let recording = Recording::load(path)?;
+        if recording.label != self.label() {
+            report("warning", format_args!("{} is a recording of {:?}, not of {:?}", path.display(), recording.label, self.label()));
+        }
+        Ok(Some(recording))
+    }
+
+    /// Whatever can fail does so here, before a screen is switched.
+    pub fn open(&self) -> Result<(Opened, Renderer)> {
+        let (opened, renderer) = match self.input.filter(|_| self.is_game) {
+            Some(name) => {
+                let renderer = self.options.renderer()?;
+                (games::open(name, self.setting(&renderer))?, renderer)
+            }
+            None => match subject::load_with_renderer(self.input, self.options)? {
+                (loaded, renderer) if walker::has_start(&loaded.level) && !self.options.places_camera() => {
+                    let walker = Walker::new(self.input.unwrap_or(Path::new("")), loaded, self.setting(&renderer))?;
+                    (Opened::Game(Box::new(walker), None), renderer)
+                }
+                (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),
+            },
+        };
+        let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
+        if is_played && !(0.0..=LATEST_START).contains(&self.options.time) {
+            usage_error(&format!("the --time of {} is from 0 to {LATEST_START} seconds", self.name()));
+        }
+        Ok((opened, renderer))
+    }
+
+    fn setting(&self, renderer: &Renderer) -> Setting {
+        Setting {
+            options: self.options.clone(),
+            samples: subject::live_samples(renderer.adapter()),
+            is_live: self.is_live,
+            save: self.save.map(Path::to_owned),
+            embedded: &[],
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Playing by the real clock, in the terminal or in a window.
+
+#[cfg(feature = "terminal")]
+mod terminal;
+#[cfg(feature = "window")]
+mod window;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use glam::UVec2;
+
+use super::{Engine, Game, Recording, Screen, Step};
+use crate::grid::{Colors, Glyphs, GridFormat};
+use crate::output::AtomicFile;
+use crate::render::{RenderError, Renderer};
+
+/// How soon a key shows, however low the frame rate is set.
+const KEY_LATENCY: Duration = Duration::from_millis(100);
+/// A game misses no more than this of a stall, such as a Ctrl-Z or a kernel being compiled.
+const LONGEST_STALL: Duration = Duration::from_millis(500);
+
+/// Why a game could not go on.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// A frame could not be rendered.
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    /// There is no terminal, or it could not be read or written.
+    #[error(transparent)]
+    Terminal(#[from] io::Error),
+    /// There is no display, or it would not show a window.
+    #[error("no window could be opened: {0}")]
+    Window(String),
+    /// The recording could not be written to this file.
+    #[error("{} was not written: {}", .0.display(), .1)]
+    Recording(PathBuf, io::Error),
+}
+
+/// As it displays, since this is what `main` prints of an error that it returns.
+impl fmt::Debug for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Where and how to [`play`]. By default it is in the terminal, with all that suits it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// Opens a window with this title. It shows plain pixels, unless there are `glyphs`; F10 switches, and F11 fills the screen.
+    pub window: Option<String>,
+    /// The window's size at first. Given it, plain pixels are never enlarged to spare a software adapter.
+    pub pixels: Option<UVec2>,
+    /// Whether the window fills the screen at first.
+    pub is_fullscreen: bool,
+    /// The most frames a second. The default is 30 in the terminal, and 60 in a window.
+    pub fps: Option<f64>,
+    /// The most columns and rows in the terminal, or a window's at first.
+    pub cells: Option<UVec2>,
+    /// The characters to draw with.
+    pub glyphs: Option<Glyphs>,
+    /// The colours to draw with.
+    pub colors: Option<Colors>,
+    /// A cell's width over its height.
+    pub cell_aspect: Option<f32>,
+    /// The seconds of the game that pass before the first frame.
+    pub start: f64,
+    /// A file for the run's [`Recording`], and its label. It is written however the run ends, short of a panic.
+    pub record: Option<(PathBuf, String)>,
+    /// A run to play again. When it is over, the user takes over.
+    pub replay: Option<Recording>,
+}
+
+impl PlayOptions {
+    /// In the terminal; or in a window with this title, if the program was given the argument `--window`.
+    pub fn from_args(title: &str) -> Self {
+        Self { window: std::env::args_os().any(|argument| argument == "--window").then(|| title.to_owned()), ..Self::default() }
+    }
+
+    fn format(&self, usual: GridFormat) -> GridFormat {
+        let (glyphs, colors) = (self.glyphs.unwrap_or(usual.glyphs), self.colors.unwrap_or(usual.colors));
+        GridFormat { glyphs, colors, cell_aspect: self.cell_aspect.unwrap_or(usual.cell_aspect), ..usual }
+    }
+}
+
+/// Plays a game until it quits, and gives it back. A program can open a window only once.
+///
+/// Ctrl-C and closing the window quit too. In the terminal, a signal to end does so once the game has had its last
+/// step and the screen is restored.
+pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) -> Result<G, PlayError> {
+    let unwritten = |path: &PathBuf, error| PlayError::Recording(path.clone(), error);
+    let create = |(path, _): &(PathBuf, String)| AtomicFile::create(path).map_err(|error| unwritten(path, error));
+    let file = options.record.as_ref().map(create).transpose()?;
+    let mut engine = Engine::new(game, Screen::of_pixels(1, 1));
+    engine = options.replay.iter().cloned().fold(if file.is_some() { engine.recorded() } else { engine }, Engine::replaying);
+
+    let ending = match options.window {
+        #[cfg(feature = "window")]
+        Some(_) => window::play(&mut engine, renderer, options),
+        #[cfg(feature = "terminal")]
+        None => terminal::play(&mut engine, renderer, options),
+        #[cfg(not(all(feature = "terminal", feature = "window")))]
+        _ => Err(io::Error::other("glyphray was built without the feature for this: `terminal` or `window`").into()),
+    };
+    if let (Some(mut file), Some((path, label)), Some(recording)) = (file, &options.record, engine.recording.take())
+        && recording.steps > 0
+    {
+        let recording = Recording { label: label.clone(), ..recording };
+        recording.write(&mut file).and_then(|()| file.commit()).map_err(|error| unwritten(path, error))?;
+    }
+    // Whoever sent a signal should see that it ended us.
+    ending?.map_or(Ok(()), signal_hook::low_level::emulate_default_handler)?;
+    Ok(engine.game)
+}
+
+/// The game's clock, and when the next frame is due.
+struct Pace {
+    interval: Duration,
+    clock: f64,
+    last_tick: Instant,
+    due: Instant,
+}
+
+impl Pace {
+    fn new(options: &PlayOptions, usual_fps: f64) -> Self {
+        let interval = Duration::try_from_secs_f64(1.0 / options.fps.unwrap_or(usual_fps).clamp(0.01, 1000.0));
+        // The first frame comes after a step, so that the game has seen its screen.
+        let clock = options.start.max(1.0 / Step::RATE);
+        Self { interval: interval.unwrap_or(KEY_LATENCY), clock, last_tick: Instant::now(), due: Instant::now() }
+    }
+
+    /// When the next frame is due if a key has been pressed.
+    fn due_for_key(&self) -> Instant {
+        self.due.min(self.last_tick + KEY_LATENCY)
+    }
+
+    /// Starts a frame, and gives its time.
+    fn tick(&mut self) -> f64 {
+        let now = Instant::now();
+        self.clock += (now - std::mem::replace(&mut self.last_tick, now)).min(self.interval + LONGEST_STALL).as_secs_f64();
+        self.due = if now < self.due { self.due } else { (self.due + self.interval).max(now) };
+        self.clock
+    }
+}

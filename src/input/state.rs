@@ -1,0 +1,158 @@
+use glam::{UVec2, Vec2};
+
+use super::{Actions, Button, Control, Event, Key, Mouse};
+
+/// Where releases are not reported, a key counts as held for this long after a press: past most keyboards' first repeat.
+const FIRST_REPEAT: f64 = 0.68;
+/// And for at least this long after a repeat.
+const NEXT_REPEAT: f64 = 0.12;
+/// Until it repeats, it may have been only tapped. So past this long, it counts for less and less.
+const TAP: f64 = 0.1;
+const LEAST_STRENGTH: f32 = 0.15;
+
+const DEGREES_A_PIXEL: f32 = 0.15;
+/// The turn for a drag as long as the screen is high.
+const DEGREES_A_HEIGHT: f32 = 110.0;
+
+/// The state of the keys and the mouse in one step, by the names of a game's [`Actions`].
+///
+/// Most terminals report no releases. There a key is held for as long as it repeats, and one that was repeating stays
+/// held with the next key, which silences it. The methods panic if an action has no such name.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    actions: Actions,
+    /// From the oldest to the newest.
+    held: Vec<Held>,
+    pressed: Vec<Control>,
+    are_releases_reported: bool,
+    look: Vec2,
+    pointer: Option<UVec2>,
+    now: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Held {
+    control: Control,
+    heard: f64,
+    repeats: u32,
+    /// When it is taken to have come up, unless a release is awaited.
+    until: Option<f64>,
+}
+
+impl Input {
+    /// Whether one of an action's controls is down, or was within this step.
+    #[track_caller]
+    pub fn is_held(&self, action: &str) -> bool {
+        self.strength(action) > 0.0
+    }
+
+    /// Whether one of an action's controls went down in this step.
+    #[track_caller]
+    pub fn was_pressed(&self, action: &str) -> bool {
+        self.actions.controls(action).any(|control| self.pressed.contains(&control))
+    }
+
+    /// From -1 while `negative` is held to 1 while `positive` is. With both, the later wins.
+    /// It is less while a key may have come up unreported, so that a tap goes a short way and a hold never stops.
+    #[track_caller]
+    pub fn axis(&self, negative: &str, positive: &str) -> f32 {
+        let newest = |action| self.actions.controls(action).filter_map(|control| self.place_of(control)).max();
+        let is_negative = (newest(negative), self.was_pressed(negative)) > (newest(positive), self.was_pressed(positive));
+        if is_negative { -self.strength(negative) } else { self.strength(positive) }
+    }
+
+    /// The degrees by which the mouse turned the view in this step, rightward and downward: by moving while it is
+    /// [captured](crate::Game::captures_mouse), or else by dragging.
+    pub fn look(&self) -> Vec2 {
+        self.look
+    }
+
+    /// Replaces the actions, as when the user has chosen other keys.
+    pub fn set_actions(&mut self, actions: Actions) {
+        self.actions = actions;
+    }
+
+    fn place_of(&self, control: Control) -> Option<usize> {
+        self.held.iter().position(|held| held.control == control)
+    }
+
+    #[track_caller]
+    fn strength(&self, action: &str) -> f32 {
+        let strength = |control| match self.place_of(control).map(|place| self.held[place]) {
+            Some(Held { repeats: 0, until: Some(_), heard, .. }) => {
+                ((TAP / (self.now - heard).max(TAP)).powi(2) as f32).max(LEAST_STRENGTH)
+            }
+            Some(_) => 1.0,
+            None => f32::from(self.pressed.contains(&control)),
+        };
+        self.actions.controls(action).map(strength).fold(0.0, f32::max)
+    }
+
+    /// Goes on to the step at `now`. `pixel_size` is in heights of the screen.
+    pub(crate) fn advance(&mut self, events: &[Event], now: f64, pixel_size: Vec2) {
+        (self.now, self.look) = (now, Vec2::ZERO);
+        self.pressed.clear();
+        self.held.retain(|held| held.until.is_none_or(|until| now < until));
+        for &event in events {
+            match event {
+                Event::Key(key, _) => self.hear(key.into()),
+                Event::KeyUp(key) => self.release(key),
+                Event::ReleasesAreReported => self.are_releases_reported = true,
+                Event::FocusLost => self.held.clear(),
+                Event::MouseMoved(by) => self.look += by.as_vec2() * DEGREES_A_PIXEL,
+                Event::Mouse { action, pixel, .. } => self.point(action, pixel, pixel_size),
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn start_afresh(&mut self) {
+        *self = Self { actions: std::mem::take(&mut self.actions), ..Self::default() };
+    }
+
+    fn hear(&mut self, control: Control) {
+        let (now, earlier) = (self.now, self.place_of(control).map(|place| self.held.remove(place)));
+        if self.are_releases_reported {
+            self.pressed.extend(earlier.is_none().then_some(control));
+            return self.held.push(Held { control, heard: now, repeats: 0, until: None });
+        }
+        let gap = earlier.map_or(f64::MAX, |earlier| now - earlier.heard);
+        let repeats = earlier.map_or(0, |earlier| earlier.repeats + 1);
+        // A first repeat cannot be told from a second tap.
+        self.pressed.extend((repeats < 2 && gap > 0.0 || gap > 2.0 * NEXT_REPEAT && repeats < 4).then_some(control));
+        // Slow frames bring repeats in bursts, so the wait follows the gaps that were seen.
+        let wait = match repeats {
+            0 => FIRST_REPEAT,
+            1 => NEXT_REPEAT,
+            _ => (1.5 * gap).clamp(NEXT_REPEAT, FIRST_REPEAT),
+        };
+        let until = earlier.and_then(|earlier| earlier.until).filter(|_| gap == 0.0 && repeats > 1).or(Some(now + wait));
+        for silenced in self.held.iter_mut().filter(|held| held.repeats >= 2 && held.until.is_some()) {
+            silenced.until = until;
+        }
+        self.held.push(Held { control, heard: now, repeats, until });
+    }
+
+    fn release(&mut self, key: Key) {
+        self.are_releases_reported = true;
+        // With Shift let go first, a key comes up as another sign than it went down as.
+        let is_sign = |control| matches!(control, Control::Key(Key::Char(sign)) if sign.is_ascii_graphic() && !sign.is_alphabetic());
+        let is_stray = is_sign(key.into()) && self.place_of(key.into()).is_none();
+        self.held.retain(|held| held.control != key.into() && !(is_stray && is_sign(held.control)));
+    }
+
+    fn point(&mut self, action: Mouse, pixel: UVec2, pixel_size: Vec2) {
+        let before = self.pointer.replace(pixel).unwrap_or(pixel);
+        let let_go = |held: &mut Vec<Held>, button: Button| held.retain(|held| held.control != button.into());
+        match action {
+            Mouse::Press(button) => {
+                let_go(&mut self.held, button);
+                self.pressed.push(button.into());
+                self.held.push(Held { control: button.into(), heard: self.now, repeats: 0, until: None });
+            }
+            Mouse::Release(button) => let_go(&mut self.held, button),
+            Mouse::Drag(_) => self.look += (pixel.as_vec2() - before.as_vec2()) * pixel_size * DEGREES_A_HEIGHT,
+            Mouse::ScrollUp | Mouse::ScrollDown => {}
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A window: frames go to it without leaving the GPU, and its events become those that a terminal gives.
+
+mod keys;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec2, UVec2, Vec2};
+use winit::dpi::LogicalSize;
+use winit::error::OsError;
+use winit::event::{DeviceEvent, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::PhysicalKey;
+use winit::window::{CursorGrabMode, Fullscreen};
+
+use crate::grid::{Grid, GridFormat};
+use crate::input::{Button, Event, Key, Modifiers, Mouse};
+use crate::render::{Layout, Presenter, RenderError, Renderer};
+use crate::scene::{Scene, View};
+
+/// How far a touchpad scrolls for one click of a wheel, in pixels.
+const PIXELS_A_CLICK: f64 = 40.0;
+
+pub(crate) struct Window {
+    presenter: Presenter,
+    handle: Arc<winit::window::Window>,
+    pub layout: Layout,
+    /// What each key was when it went down. It comes up as the same, whatever Shift did meanwhile.
+    held_keys: HashMap<PhysicalKey, Key>,
+    held_button: Option<Button>,
+    modifiers: Modifiers,
+    pointer: Vec2,
+    /// The parts of a click of the wheel, and of a pixel of motion, that are not yet reported.
+    scrolled: f64,
+    moved: DVec2,
+    may_capture: bool,
+    is_captured: bool,
+}
+
+impl Window {
+    pub fn create(event_loop: &ActiveEventLoop, title: &str, size: UVec2, is_fullscreen: bool) -> Result<winit::window::Window, OsError> {
+        let attributes = winit::window::Window::default_attributes()
+            .with_title(title.replace(char::is_control, " "))
+            .with_inner_size(LogicalSize::new(size.x, size.y))
+            .with_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        event_loop.create_window(attributes)
+    }
+
+    pub fn new(handle: winit::window::Window, renderer: &mut Renderer) -> Result<Self, RenderError> {
+        let handle = Arc::new(handle);
+        Ok(Self {
+            presenter: renderer.presenter(handle.clone().into())?,
+            handle,
+            layout: Layout { size: UVec2::ONE, cell_size: UVec2::ONE, pixel_size: Vec2::ONE },
+            held_keys: HashMap::new(),
+            held_button: None,
+            modifiers: Modifiers::default(),
+            pointer: Vec2::ZERO,
+            scrolled: 0.0,
+            moved: DVec2::ZERO,
+            may_capture: false,
+            is_captured: false,
+        })
+    }
+
+    /// In the display's own pixels, and how many of those there are to a point.
+    pub fn size(&self) -> (UVec2, f32) {
+        (<[u32; 2]>::from(self.handle.inner_size()).into(), self.handle.scale_factor() as f32)
+    }
+
+    /// Shows a frame as cells of `format`, or else as so many `pixels`. Returns false if the window could not take one now.
+    pub fn show(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        view: &View,
+        pixels: UVec2,
+        format: Option<GridFormat>,
+        overlay: &Grid,
+    ) -> Result<bool, RenderError> {
+        if !self.presenter.begin(renderer, self.layout)? {
+            return Ok(false);
+        }
+        match format {
+            Some(format) => self.presenter.present_cells(renderer, scene, view, format, overlay)?,
+            None => self.presenter.present_pixels(renderer, scene, view, pixels, overlay)?,
+        }
+        Ok(true)
+    }
+
+    /// While this is allowed, a click captures the mouse.
+    pub fn allow_capture(&mut self, may_capture: bool) {
+        self.may_capture = may_capture;
+        self.capture(self.is_captured && may_capture);
+    }
+
+    fn capture(&mut self, is_wanted: bool) {
+        if is_wanted != self.is_captured {
+            // Each system has only one of the two ways.
+            let modes: &[_] = if is_wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+            self.is_captured = modes.iter().any(|&mode| self.handle.set_cursor_grab(mode).is_ok()) && is_wanted;
+            self.handle.set_cursor_visible(!self.is_captured);
+        }
+    }
+
+    pub fn translate_device(&mut self, event: DeviceEvent) -> Option<Event> {
+        let DeviceEvent::MouseMotion { delta } = event else { return None };
+        self.moved += if self.is_captured { delta.into() } else { DVec2::ZERO };
+        let whole = self.moved.trunc();
+        self.moved -= whole;
+        (whole != DVec2::ZERO).then_some(Event::MouseMoved(whole.as_ivec2()))
+    }
+
+    pub fn translate(&mut self, event: WindowEvent) -> Vec<Event> {
+        let event = match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => Some(Event::Quit),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => Some(Event::Redraw),
+            WindowEvent::Focused(false) => {
+                self.capture(false);
+                self.held_keys.clear();
+                self.held_button = None;
+                Some(Event::FocusLost)
+            }
+            WindowEvent::ModifiersChanged(held) => {
+                self.modifiers = keys::modifiers(held.state());
+                None
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = DVec2::new(position.x, position.y).as_vec2();
+                self.held_button.filter(|_| !self.is_captured).map(|button| self.mouse(Mouse::Drag(button)))
+            }
+            WindowEvent::MouseInput { state, button, .. } => keys::button(button).map(|button| {
+                self.held_button = state.is_pressed().then_some(button);
+                self.capture(self.is_captured || self.may_capture && state.is_pressed());
+                self.mouse(if state.is_pressed() { Mouse::Press(button) } else { Mouse::Release(button) })
+            }),
+            WindowEvent::MouseWheel { delta, .. } => return self.scroll(delta),
+            _ => None,
+        };
+        event.into_iter().collect()
+    }
+
+    fn key(&mut self, event: &KeyEvent) -> Option<Event> {
+        if !event.state.is_pressed() {
+            return self.held_keys.remove(&event.physical_key).map(Event::KeyUp);
+        }
+        let key = keys::key(&event.logical_key)?;
+        let switches_screen = key == Key::Function(11) || key == Key::Enter && self.modifiers.alt;
+        if switches_screen && !event.repeat {
+            self.handle.set_fullscreen(self.handle.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
+        if key == Key::Char('c') && self.modifiers.control {
+            return Some(Event::Quit);
+        }
+        let key = *self.held_keys.entry(event.physical_key).or_insert(key);
+        (!switches_screen).then_some(Event::Key(key, self.modifiers))
+    }
+
+    fn scroll(&mut self, delta: MouseScrollDelta) -> Vec<Event> {
+        self.scrolled += match delta {
+            MouseScrollDelta::LineDelta(_, clicks) => f64::from(clicks),
+            MouseScrollDelta::PixelDelta(by) => by.y / PIXELS_A_CLICK,
+        };
+        let clicks = self.scrolled.trunc();
+        self.scrolled -= clicks;
+        vec![self.mouse(if clicks > 0.0 { Mouse::ScrollUp } else { Mouse::ScrollDown }); (clicks.abs() as usize).min(100)]
+    }
+
+    fn mouse(&self, action: Mouse) -> Event {
+        let (cell, pixel) = (self.pointer.as_uvec2() / self.layout.cell_size, (self.pointer / self.layout.pixel_size).as_uvec2());
+        Event::Mouse { action, column: cell.x, row: cell.y, pixel, modifiers: self.modifiers }
+    }
+}
