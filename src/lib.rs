@@ -36,7 +36,7 @@ pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
 pub use output::{Terminal, detect_format};
 pub use render::{Adapter, Profile, RenderError, Renderer};
 pub use scene::{
-    Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh, MeshBuilder,
-    Object, Palette, Picture, Pose, Scene, Shape, Show, Sky, Smoke, Sprite, State, Stencil, StencilError, Storm, Texture,
-    Vertex, View, Vista, Wrap,
+    Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh,
+    MeshBuilder, Object, Palette, Picture, Pose, Scene, Shape, Show, Sky, Smoke, Sprite, State, Stencil, StencilError,
+    Storm, Texture, Vertex, View, Vista, Wrap,
 };

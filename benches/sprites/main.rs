@@ -8,6 +8,7 @@
 #[allow(dead_code, unused_imports)]
 mod meadow;
 #[path = "../../src/bin/glyphray/panel.rs"]
+#[expect(dead_code)]
 mod panel;
 mod peer;
 #[path = "../../src/bin/glyphray/scroller.rs"]
@@ -79,7 +80,8 @@ fn main() {
         });
     }
 
-    let mut engine = Engine::new(Meadow::new(1, 8.0), Screen::of_pixels(SIZE.x, SIZE.y));
+    let mut engine = Engine::new(Meadow::new(1), Screen::of_pixels(SIZE.x, SIZE.y));
+    engine.tick([], 8.0);
     let view = engine.frame().view;
     compare("meadow", renderer, 1, view, |scene| scene.clone_from(engine.frame().scene));
 

@@ -93,7 +93,20 @@ impl<G: Game> Engine<G> {
         let (mut input, events) = (Input::default(), Vec::new());
         input.set_actions(game.actions());
         let (recording, replay, stepped_screen) = (None, None, None);
-        Self { game, screen, events, input, recording, replay, stepped_screen, steps: 0, now: 0.0, has_quit: false, scene, overlay }
+        Self {
+            game,
+            screen,
+            events,
+            input,
+            recording,
+            replay,
+            stepped_screen,
+            steps: 0,
+            now: 0.0,
+            has_quit: false,
+            scene,
+            overlay,
+        }
     }
 
     /// Keeps all that the game is given, for [`Self::recording`]. Call it before the first tick.
@@ -106,7 +119,10 @@ impl<G: Game> Engine<G> {
     /// gets through meanwhile. Call it before the first tick.
     #[must_use]
     pub fn replaying(self, recording: Recording) -> Self {
-        Self { replay: Some(Replay { entries: recording.entries.into_iter().peekable(), steps: recording.steps }), ..self }
+        Self {
+            replay: Some(Replay { entries: recording.entries.into_iter().peekable(), steps: recording.steps }),
+            ..self
+        }
     }
 
     /// The run so far, if it is [recorded](Self::recorded).
@@ -167,7 +183,15 @@ impl<G: Game> Engine<G> {
 
         let (time, is_replay) = (step as f64 / Step::RATE, self.replay.is_some());
         self.input.advance(&events, time, screen.pixel_size());
-        let mut given = Step { events: &events, input: &mut self.input, screen, time, is_replay, has_quit: false, levels: Vec::new() };
+        let mut given = Step {
+            events: &events,
+            input: &mut self.input,
+            screen,
+            time,
+            is_replay,
+            has_quit: false,
+            levels: Vec::new(),
+        };
         self.game.step(&mut given);
         self.has_quit = given.has_quit || events.iter().any(is_order_to_end);
         self.steps += 1;

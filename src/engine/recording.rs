@@ -48,7 +48,12 @@ impl Recording {
 
     /// Writes the file.
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
-        let heading = Heading { glyphray_recording: FORMAT, label: self.label.clone(), steps: self.steps, entries: self.entries.len() };
+        let heading = Heading {
+            glyphray_recording: FORMAT,
+            label: self.label.clone(),
+            steps: self.steps,
+            entries: self.entries.len(),
+        };
         writeln!(writer, "{}", serde_json::to_string(&heading)?)?;
         self.entries.iter().try_for_each(|entry| writeln!(writer, "{}", serde_json::to_string(entry)?))
     }
@@ -61,13 +66,22 @@ impl Recording {
             LoadError::in_text(path, text, at..at, cause)
         };
         let garbled = |line, start: &str, error: serde_json::Error| {
-            fault(line, error.column(), &format!("{start}{}", error.to_string().split(" at line ").next().unwrap_or_default()))
+            fault(
+                line,
+                error.column(),
+                &format!("{start}{}", error.to_string().split(" at line ").next().unwrap_or_default()),
+            )
         };
         let mut lines = text.lines().filter(|line| !line.trim().is_empty());
         let first = lines.next().unwrap_or(text);
-        let heading: Heading = serde_json::from_str(first).map_err(|error| garbled(first, "not a recording: ", error))?;
+        let heading: Heading =
+            serde_json::from_str(first).map_err(|error| garbled(first, "not a recording: ", error))?;
         if heading.glyphray_recording != FORMAT {
-            return Err(fault(first, 0, &format!("this glyphray reads recordings of format {FORMAT}, not {}", heading.glyphray_recording)));
+            return Err(fault(
+                first,
+                0,
+                &format!("this glyphray reads recordings of format {FORMAT}, not {}", heading.glyphray_recording),
+            ));
         }
         let mut entries: Vec<Entry> = Vec::new();
         for line in lines {
@@ -81,7 +95,11 @@ impl Recording {
             entries.push(entry);
         }
         if entries.len() != heading.entries {
-            return Err(fault(first, 0, &format!("{} entries should follow, and {} do", heading.entries, entries.len())));
+            return Err(fault(
+                first,
+                0,
+                &format!("{} entries should follow, and {} do", heading.entries, entries.len()),
+            ));
         }
         Ok(Self { label: heading.label, steps: heading.steps, entries })
     }
@@ -89,5 +107,8 @@ impl Recording {
 
 fn is_possible(screen: Screen) -> bool {
     let fits_grid = screen.grid.is_none_or(|format| Screen::of_cells(format) == screen);
-    fits_grid && screen.pixels.min_element() > 0 && screen.pixels.max(screen.cells).max_element() <= 1 << 16 && screen.aspect() > 0.0
+    fits_grid
+        && screen.pixels.min_element() > 0
+        && screen.pixels.max(screen.cells).max_element() <= 1 << 16
+        && screen.aspect() > 0.0
 }

@@ -22,7 +22,9 @@ pub(super) fn dome(within: Option<Bounds>) -> Mesh {
 
 fn build(min: Vec2, max: Vec2) -> Mesh {
     let mut builder = Mesh::builder();
-    let point = |ring: u32, spoke: u32| Vec2::from_angle(TAU * (spoke % SPOKES) as f32 / SPOKES as f32) * 0.5 * ring as f32 / RINGS as f32;
+    let point = |ring: u32, spoke: u32| {
+        Vec2::from_angle(TAU * (spoke % SPOKES) as f32 / SPOKES as f32) * 0.5 * ring as f32 / RINGS as f32
+    };
     let sides = [(Vec2::X, max.x), (Vec2::Y, max.y), (Vec2::NEG_X, -min.x), (Vec2::NEG_Y, -min.y)];
     for (ring, spoke) in (0..RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))) {
         let mut patch = vec![point(ring, spoke), point(ring + 1, spoke), point(ring + 1, spoke + 1)];

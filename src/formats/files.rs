@@ -25,7 +25,10 @@ pub(super) struct Files {
 
 impl Files {
     pub fn holding(embedded: &[(&str, &[u8])]) -> Self {
-        Self { embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(), ..Self::default() }
+        Self {
+            embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn load(mut self, reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {

@@ -35,6 +35,8 @@ struct Held {
     control: Control,
     heard: f64,
     repeats: u32,
+    /// Whether repeats have come faster than anyone taps.
+    is_streaming: bool,
     /// When it is taken to have come up, unless a release is awaited.
     until: Option<f64>,
 }
@@ -57,7 +59,8 @@ impl Input {
     #[track_caller]
     pub fn axis(&self, negative: &str, positive: &str) -> f32 {
         let newest = |action| self.actions.controls(action).filter_map(|control| self.place_of(control)).max();
-        let is_negative = (newest(negative), self.was_pressed(negative)) > (newest(positive), self.was_pressed(positive));
+        let is_negative =
+            (newest(negative), self.was_pressed(negative)) > (newest(positive), self.was_pressed(positive));
         if is_negative { -self.strength(negative) } else { self.strength(positive) }
     }
 
@@ -114,23 +117,26 @@ impl Input {
         let (now, earlier) = (self.now, self.place_of(control).map(|place| self.held.remove(place)));
         if self.are_releases_reported {
             self.pressed.extend(earlier.is_none().then_some(control));
-            return self.held.push(Held { control, heard: now, repeats: 0, until: None });
+            return self.held.push(Held { control, heard: now, repeats: 0, is_streaming: false, until: None });
         }
         let gap = earlier.map_or(f64::MAX, |earlier| now - earlier.heard);
         let repeats = earlier.map_or(0, |earlier| earlier.repeats + 1);
+        let is_streaming = earlier.is_some_and(|earlier| earlier.is_streaming || gap < NEXT_REPEAT / 2.0);
         // A first repeat cannot be told from a second tap.
-        self.pressed.extend((repeats < 2 && gap > 0.0 || gap > 2.0 * NEXT_REPEAT && repeats < 4).then_some(control));
+        self.pressed
+            .extend((gap > NEXT_REPEAT && !earlier.is_some_and(|earlier| earlier.is_streaming)).then_some(control));
         // Slow frames bring repeats in bursts, so the wait follows the gaps that were seen.
         let wait = match repeats {
             0 => FIRST_REPEAT,
             1 => NEXT_REPEAT,
             _ => (1.5 * gap).clamp(NEXT_REPEAT, FIRST_REPEAT),
         };
-        let until = earlier.and_then(|earlier| earlier.until).filter(|_| gap == 0.0 && repeats > 1).or(Some(now + wait));
-        for silenced in self.held.iter_mut().filter(|held| held.repeats >= 2 && held.until.is_some()) {
+        let until =
+            earlier.and_then(|earlier| earlier.until).filter(|_| gap == 0.0 && repeats > 1).or(Some(now + wait));
+        for silenced in self.held.iter_mut().filter(|held| held.is_streaming) {
             silenced.until = until;
         }
-        self.held.push(Held { control, heard: now, repeats, until });
+        self.held.push(Held { control, heard: now, repeats, is_streaming, until });
     }
 
     fn release(&mut self, key: Key) {
@@ -148,7 +154,13 @@ impl Input {
             Mouse::Press(button) => {
                 let_go(&mut self.held, button);
                 self.pressed.push(button.into());
-                self.held.push(Held { control: button.into(), heard: self.now, repeats: 0, until: None });
+                self.held.push(Held {
+                    control: button.into(),
+                    heard: self.now,
+                    repeats: 0,
+                    is_streaming: false,
+                    until: None,
+                });
             }
             Mouse::Release(button) => let_go(&mut self.held, button),
             Mouse::Drag(_) => self.look += (pixel.as_vec2() - before.as_vec2()) * pixel_size * DEGREES_A_HEIGHT,

@@ -16,4 +16,7 @@ pub use file::{AtomicFile, write_png};
 #[cfg(feature = "terminal")]
 pub use terminal::{Terminal, detect_format};
 #[cfg(feature = "window")]
-pub(crate) use {signals::{Signal, Signals}, window::Window};
+pub(crate) use {
+    signals::{Signal, Signals},
+    window::Window,
+};

@@ -10,7 +10,8 @@ use super::kernel::Features;
 use super::marks::add_marks;
 use super::records::{Instance, Mark, NONE, texels};
 use super::residents::Residents;
-use crate::scene::{Billboard, Bounds, Camera, Facing, Scene};
+use super::shot::Shot;
+use crate::scene::{Billboard, Bounds, Facing, Scene};
 
 /// The most turns of a loop that a mark takes, for eight shadow rays.
 const MARK_TURNS: u64 = 16;
@@ -28,7 +29,7 @@ impl Billboards {
         gpu: &mut Gpu,
         residents: &mut Residents,
         scene: &Scene,
-        camera: Camera,
+        shot: &Shot,
         has_vistas: bool,
     ) -> Result<Self, RenderError> {
         let (mut placed, mut marks) = (Vec::new(), Vec::new());
@@ -39,7 +40,7 @@ impl Billboards {
             for mark in &mut marks[first..] {
                 mark.origin -= billboard.sprite.size().as_vec2() / 2.0;
             }
-            placed.extend(place(billboard, camera, has_vistas, &marks[first..], first as u32));
+            placed.extend(place(billboard, shot, has_vistas, &marks[first..], first as u32));
         }
         let first_mark = residents.heap.allocate_for_frame(gpu, marks.len() * texels::<Mark>() as usize)?;
         placed.iter_mut().for_each(|placed| placed.instance.root += first_mark);
@@ -48,9 +49,9 @@ impl Billboards {
 }
 
 /// A billboard's record, unless it has nothing to hit or is not finite. Its root counts from the first mark.
-fn place(billboard: &Billboard, camera: Camera, has_vistas: bool, marks: &[Mark], first: u32) -> Option<Placed> {
+fn place(billboard: &Billboard, shot: &Shot, has_vistas: bool, marks: &[Mark], first: u32) -> Option<Placed> {
     let reach = marks.iter().flat_map(Mark::bounds).map(Vec2::abs).reduce(Vec2::max)?;
-    let transform = billboard.world_from_sprite(camera);
+    let transform = billboard.world_from_sprite(shot.camera);
     let [x_axis, y_axis, z_axis] = inverse_axes(transform)?;
     let casts_shadows = billboard.casts_shadows && billboard.facing != Facing::Lying && !billboard.is_blended;
     // It turns about its upright axis to face each light, and each ray that comes out of a vista.
@@ -60,14 +61,21 @@ fn place(billboard: &Billboard, camera: Camera, has_vistas: bool, marks: &[Mark]
     let position = transform.translation.into();
     // Turning, it stays within a cylinder, whose box may be the smaller.
     let radius = (reach * billboard.pixel_size).abs();
-    let cylinder = if billboard.facing == Facing::Upright { radius.extend(radius.x) } else { Vec3::splat(radius.length()) };
-    let bounds = if turns { Bounds { min: bounds.min.max(position - cylinder), max: bounds.max.min(position + cylinder) } } else { bounds };
+    let cylinder =
+        if billboard.facing == Facing::Upright { radius.extend(radius.x) } else { Vec3::splat(radius.length()) };
+    let bounds = if turns {
+        Bounds { min: bounds.min.max(position - cylinder), max: bounds.max.min(position + cylinder) }
+    } else {
+        bounds
+    };
+    // The console ramp can add, but not blend.
+    let is_blended = billboard.is_blended && (billboard.sprite.is_additive || !shot.is_console);
     let flags = [
         (true, Instance::VISIBLE),
         (casts_shadows, Instance::CASTS_SHADOWS),
         (!billboard.is_lit, Instance::UNLIT),
         (turns, Instance::TURNS),
-        (billboard.is_blended, Instance::BLENDED),
+        (is_blended, Instance::BLENDED),
     ];
     let instance = Instance {
         x_axis,
@@ -86,6 +94,6 @@ fn place(billboard: &Billboard, camera: Camera, has_vistas: bool, marks: &[Mark]
     let summary = Summary { bounds, stack_depth: 0, turns: if casts_shadows { turns } else { 0 } };
     let mut features = Features::BILLBOARDS;
     features.set(Features::PICTURES, marks.iter().any(Mark::is_picture));
-    features.set(Features::BLENDS, billboard.is_blended);
+    features.set(Features::BLENDS, is_blended);
     bounds.size().is_finite().then_some(Placed { instance, vista: None, summary, features })
 }

@@ -70,12 +70,9 @@ impl<'a> Commands<'a> {
         let [r, g, b, a] = color.to_array().map(f64::from);
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
-        let target =
-            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(target)],
-            ..Default::default()
-        })
+        let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+        self.encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() })
     }
 
     fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[&wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
@@ -86,7 +83,12 @@ impl<'a> Commands<'a> {
 
     /// Draws one triangle that covers the target. Few surfaces can be written by a kernel.
     #[cfg(feature = "window")]
-    pub fn cover(&mut self, target: &wgpu::TextureView, pipeline: &wgpu::RenderPipeline, resources: &[&wgpu::BindingResource<'_>]) {
+    pub fn cover(
+        &mut self,
+        target: &wgpu::TextureView,
+        pipeline: &wgpu::RenderPipeline,
+        resources: &[&wgpu::BindingResource<'_>],
+    ) {
         let bindings = self.bind(&pipeline.get_bind_group_layout(0), resources);
         let mut pass = self.begin_cleared(target, Vec4::W);
         pass.set_pipeline(pipeline);

@@ -22,7 +22,8 @@ impl Fader {
         let Some(fade) = shot.fade.filter(|fade| fade.gain() < 1.0) else { return clear };
         let size = shot.padded_size();
         let picture = commands.gpu.canvas_in(&mut self.picture, size);
-        commands.write(&self.fading, &[Fading { size, gain: fade.gain(), is_out: matches!(fade, Fade::Out(_)).into() }]);
+        commands
+            .write(&self.fading, &[Fading { size, gain: fade.gain(), is_out: matches!(fade, Fade::Out(_)).into() }]);
         commands.dispatch(
             Kernel::Fade { is_console: shot.is_console },
             size / PACKET_SIZE,

@@ -65,7 +65,16 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
 
         let belt = StagingBelt::new(device.clone(), 1 << 16);
-        Ok(Self { adapter: Adapter::of(&origin.adapter), origin, device, queue, belt, made: 0, pipelines: HashMap::new(), failure })
+        Ok(Self {
+            adapter: Adapter::of(&origin.adapter),
+            origin,
+            device,
+            queue,
+            belt,
+            made: 0,
+            pipelines: HashMap::new(),
+            failure,
+        })
     }
 
     pub fn check(&self) -> Result<(), RenderError> {

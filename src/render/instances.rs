@@ -105,7 +105,10 @@ fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Op
     (instance.kind, features) = match &object.shape {
         Shape::Box => {
             instance.root = pack_layouts(object.face_layouts);
-            (Instance::FRUSTUM, if instance.root == 0 { Features::FRUSTA } else { Features::FRUSTA | Features::FACE_LAYOUTS })
+            (
+                Instance::FRUSTUM,
+                if instance.root == 0 { Features::FRUSTA } else { Features::FRUSTA | Features::FACE_LAYOUTS },
+            )
         }
         Shape::Frustum { top } => {
             instance.top = top.max(Vec2::ZERO);

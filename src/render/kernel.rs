@@ -15,7 +15,7 @@ macro_rules! shaders {
     };
 }
 
-const STAGES: &[(&str, &str)] = shaders!("": 
+const STAGES: &[(&str, &str)] = shaders!("":
     "trace" "light" "console" "mask" "inspect" "blit" "compose" "fade" "quantize" "paint" "present"
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
@@ -84,17 +84,37 @@ impl Traversal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
     Trace(Traversal),
-    Light { traversal: Traversal, suns: bool, batched: bool, averages: bool },
-    Console { traversal: Traversal, suns: bool },
-    Mask { traversal: Traversal, suns: bool },
+    Light {
+        traversal: Traversal,
+        suns: bool,
+        batched: bool,
+        averages: bool,
+    },
+    Console {
+        traversal: Traversal,
+        suns: bool,
+    },
+    Mask {
+        traversal: Traversal,
+        suns: bool,
+    },
     Inspect(Show),
-    Blit { has_pictures: bool },
-    Compose { over_world: bool, is_zoom_even: bool },
-    Fade { is_console: bool },
+    Blit {
+        has_pictures: bool,
+    },
+    Compose {
+        over_world: bool,
+        is_zoom_even: bool,
+    },
+    Fade {
+        is_console: bool,
+    },
     Quantize(Lattice, Colors),
     Paint,
     #[cfg(any(feature = "window", test))]
-    Present { is_srgb: bool },
+    Present {
+        is_srgb: bool,
+    },
 }
 
 impl Kernel {
@@ -130,7 +150,9 @@ impl Kernel {
                     + &constant("BATCHED", batched)
                     + &constant("AVERAGES", averages)
             }
-            Self::Console { traversal, suns } | Self::Mask { traversal, suns } => traversal.constants() + &constant("SUNS", suns),
+            Self::Console { traversal, suns } | Self::Mask { traversal, suns } => {
+                traversal.constants() + &constant("SUNS", suns)
+            }
             Self::Inspect(Show::Depth) => constant("SHOW", "DEPTH"),
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
             Self::Inspect(_) => constant("SHOW", "COST"),

@@ -39,9 +39,9 @@ use glam::UVec2;
 
 pub use adapter::Adapter;
 pub use error::RenderError;
-pub use profile::Profile;
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter};
+pub use profile::Profile;
 
 use self::commands::Commands;
 use self::glyph_table::Lattice;
@@ -204,7 +204,9 @@ fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, GridLay
         Glyphs::Quadrants | Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants if scene.background.is_some() => {
             Lattice::new(Glyphs::Half, 1)
         }
-        Glyphs::Ramp if scene.environment.has_console_ramp && scene.background.is_none() && shot.show == Show::Color => {
+        Glyphs::Ramp
+            if scene.environment.has_console_ramp && scene.background.is_none() && shot.show == Show::Color =>
+        {
             (Lattice::CONSOLE, 1)
         }
         glyphs => Lattice::new(glyphs, shot.samples),

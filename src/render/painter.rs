@@ -38,7 +38,8 @@ impl Painter {
         commands.write(&self.cells, &cells);
         commands.write(&self.uniform, &[self.canvas]);
 
-        let [cells, atlas, canvas] = &[&self.cells, self.atlas.upload(commands), &self.uniform].map(wgpu::Buffer::as_entire_binding);
+        let [cells, atlas, canvas] =
+            &[&self.cells, self.atlas.upload(commands), &self.uniform].map(wgpu::Buffer::as_entire_binding);
         commands.dispatch(Kernel::Paint, self.picture.size(), &[cells, atlas, &self.picture.binding(), canvas]);
         &self.picture
     }

@@ -19,7 +19,12 @@ pub(super) struct Passes {
 
 impl Passes {
     pub fn new(gpu: &mut Gpu) -> Self {
-        Self { residents: Residents::new(gpu), tracer: Tracer::new(gpu), blitter: Blitter::new(gpu), fader: Fader::new(gpu) }
+        Self {
+            residents: Residents::new(gpu),
+            tracer: Tracer::new(gpu),
+            blitter: Blitter::new(gpu),
+            fader: Fader::new(gpu),
+        }
     }
 
     /// Records the shot. Its picture stays on the GPU, and may be a little larger than was asked for.

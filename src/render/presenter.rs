@@ -47,17 +47,29 @@ impl Renderer {
         let gpu = &mut self.gpu;
         let unfit = |why: String| RenderError::Device(format!("{} cannot draw in this window{why}", gpu.adapter));
         let surface = gpu.origin.instance.create_surface(window).map_err(|error| unfit(format!(": {error}")))?;
-        let mut configuration = surface.get_default_config(&gpu.origin.adapter, 1, 1).ok_or_else(|| unfit(String::new()))?;
+        let mut configuration =
+            surface.get_default_config(&gpu.origin.adapter, 1, 1).ok_or_else(|| unfit(String::new()))?;
         // The kernels write sRGB already.
         let formats = surface.get_capabilities(&gpu.origin.adapter).formats;
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm].into_iter().find(|format| formats.contains(format));
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
+            .into_iter()
+            .find(|format| formats.contains(format));
         configuration.format = plain.unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         configuration.desired_maximum_frame_latency = 1;
 
         let pipeline = pipeline(gpu, configuration.format);
         let (overlay, presentation) = (gpu.storage("overlay", 1 << 16), gpu.uniform::<Presentation>("presentation"));
-        Ok(Presenter { image: None, surface, configuration, pipeline, layout: None, atlas: None, overlay, presentation })
+        Ok(Presenter {
+            image: None,
+            surface,
+            configuration,
+            pipeline,
+            layout: None,
+            atlas: None,
+            overlay,
+            presentation,
+        })
     }
 }
 
@@ -100,7 +112,14 @@ impl Presenter {
         Ok(self.image.is_some())
     }
 
-    pub fn present_pixels(&mut self, renderer: &mut Renderer, scene: &Scene, view: &View, size: UVec2, overlay: &Grid) -> Result<(), RenderError> {
+    pub fn present_pixels(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        view: &View,
+        size: UVec2,
+        overlay: &Grid,
+    ) -> Result<(), RenderError> {
         let mut commands = Commands::new(&mut renderer.gpu, None);
         let picture = renderer.passes.record(&mut commands, scene, &plan_pixels(view, size)?)?;
         self.present(commands, Under { picture, cells: None, colors: Colors::True }, overlay)
@@ -122,8 +141,11 @@ impl Presenter {
     }
 
     fn present(&mut self, mut commands: Commands<'_>, under: Under<'_>, overlay: &Grid) -> Result<(), RenderError> {
-        let (Some(image), Some(Layout { cell_size, pixel_size, .. })) = (self.image.take(), self.layout) else { return Ok(()) };
-        let (lattice, grid_size) = (under.cells.map(|(_, lattice)| lattice), UVec2::new(overlay.columns(), overlay.rows()));
+        let (Some(image), Some(Layout { cell_size, pixel_size, .. })) = (self.image.take(), self.layout) else {
+            return Ok(());
+        };
+        let (lattice, grid_size) =
+            (under.cells.map(|(_, lattice)| lattice), UVec2::new(overlay.columns(), overlay.rows()));
         self.atlas.take_if(|(atlas, first)| (atlas.cell_size, *first) != (cell_size, lattice));
         let (atlas, _) = self.atlas.get_or_insert_with(|| {
             (Atlas::new(commands.gpu, cell_size, &lattice.map(Lattice::glyph_list).unwrap_or_default()), lattice)
@@ -134,10 +156,15 @@ impl Presenter {
         }
         commands.write_growing(&mut self.overlay, "overlay", &overlaid);
         let (has_cells, is_colorless) = (lattice.is_some().into(), (under.colors == Colors::None).into());
-        commands.write(&self.presentation, &[Presentation { grid_size, cell_size, per_pixel: pixel_size.recip(), has_cells, is_colorless }]);
+        commands.write(
+            &self.presentation,
+            &[Presentation { grid_size, cell_size, per_pixel: pixel_size.recip(), has_cells, is_colorless }],
+        );
 
         let cells = under.cells.map_or(&self.overlay, |(cells, _)| cells);
-        let [presentation, overlay, cells, atlas] = &[&self.presentation, &self.overlay, cells, atlas.upload(&mut commands)].map(wgpu::Buffer::as_entire_binding);
+        let [presentation, overlay, cells, atlas] =
+            &[&self.presentation, &self.overlay, cells, atlas.upload(&mut commands)]
+                .map(wgpu::Buffer::as_entire_binding);
         let target = image.texture.create_view(&Default::default());
         commands.cover(&target, &self.pipeline, &[presentation, overlay, cells, atlas, &under.picture.binding()]);
         commands.submit();

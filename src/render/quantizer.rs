@@ -74,7 +74,13 @@ impl Quantizer {
     }
 
     /// Records the choice of the cells that are not in `overlay`, and gives the buffer that will hold them.
-    pub fn record(&mut self, commands: &mut Commands<'_>, picture: &Texture, layout: GridLayout, overlay: &[(usize, Cell)]) -> &wgpu::Buffer {
+    pub fn record(
+        &mut self,
+        commands: &mut Commands<'_>,
+        picture: &Texture,
+        layout: GridLayout,
+        overlay: &[(usize, Cell)],
+    ) -> &wgpu::Buffer {
         self.stream.take_if(|stream| stream.layout != layout);
         let stream = self.stream.get_or_insert_with(|| Stream::new(commands.gpu, layout));
 
@@ -98,7 +104,13 @@ impl Quantizer {
     }
 
     /// Ends the frame that `commands` has recorded, and starts its grid on the way back.
-    pub fn submit(&mut self, mut commands: Commands<'_>, picture: &Texture, layout: GridLayout, overlay: Option<&Grid>) {
+    pub fn submit(
+        &mut self,
+        mut commands: Commands<'_>,
+        picture: &Texture,
+        layout: GridLayout,
+        overlay: Option<&Grid>,
+    ) {
         let overlay = overlay.map(|overlay| opaque_cells(overlay, layout.size, layout.colors)).unwrap_or_default();
         self.record(&mut commands, picture, layout, &overlay);
         let stream = self.stream.as_mut().expect("recording makes a stream");

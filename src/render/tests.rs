@@ -14,7 +14,12 @@ use crate::scene::{
 /// Each combination of the features that `#if` tests, with none of the rest, all of them, and each alone.
 /// The rest only give values to constants, so the text is the same whatever they are.
 fn scene_features() -> impl Iterator<Item = Features> {
-    let tested = Features::CUTOUTS | Features::BILLBOARDS | Features::PICTURES | Features::BLENDS | Features::VISTAS | Features::CONSOLE;
+    let tested = Features::CUTOUTS
+        | Features::BILLBOARDS
+        | Features::PICTURES
+        | Features::BLENDS
+        | Features::VISTAS
+        | Features::CONSOLE;
     let rest = Features::all() - tested;
     let subsets = (0..=tested.bits()).map(Features::from_bits_truncate).filter(move |subset| tested.contains(*subset));
     let possible = subsets.filter(|subset| subset.contains(Features::BILLBOARDS) || !subset.contains(Features::BLENDS));
@@ -24,7 +29,9 @@ fn scene_features() -> impl Iterator<Item = Features> {
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
     let mut kernels = vec![Kernel::Paint];
-    kernels.extend(both.iter().flat_map(|&flag| [Kernel::Present { is_srgb: flag }, Kernel::Blit { has_pictures: flag }, Kernel::Fade { is_console: flag }]));
+    kernels.extend(both.iter().flat_map(|&flag| {
+        [Kernel::Present { is_srgb: flag }, Kernel::Blit { has_pictures: flag }, Kernel::Fade { is_console: flag }]
+    }));
     kernels.extend(
         both.iter().flat_map(|&over_world| both.map(|is_zoom_even| Kernel::Compose { over_world, is_zoom_even })),
     );
@@ -65,11 +72,19 @@ fn translate(kernel: Kernel) -> Result<(), Box<dyn std::error::Error>> {
 
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
     let (_, metal) = msl::write_string(&module, &info, &options, &msl::PipelineOptions::default())?;
-    assert!(matches!(metal.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]), "{kernel:?}: {:?}", metal.entry_point_names);
+    assert!(
+        matches!(metal.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]),
+        "{kernel:?}: {:?}",
+        metal.entry_point_names
+    );
 
     let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
     let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None)?;
-    assert!(matches!(direct3d.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]), "{kernel:?}: {:?}", direct3d.entry_point_names);
+    assert!(
+        matches!(direct3d.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]),
+        "{kernel:?}: {:?}",
+        direct3d.entry_point_names
+    );
     Ok(())
 }
 
@@ -93,7 +108,16 @@ fn one_module_of_each_binding_set() -> [naga::Module; 7] {
     let (trace, compose) =
         (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
     let (blit, fade) = (Kernel::Blit { has_pictures: true }, Kernel::Fade { is_console: false });
-    [trace, blit, compose, fade, Kernel::Quantize(lattice, Colors::True), Kernel::Paint, Kernel::Present { is_srgb: false }].map(parse)
+    [
+        trace,
+        blit,
+        compose,
+        fade,
+        Kernel::Quantize(lattice, Colors::True),
+        Kernel::Paint,
+        Kernel::Present { is_srgb: false },
+    ]
+    .map(parse)
 }
 
 #[test]

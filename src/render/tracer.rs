@@ -97,8 +97,7 @@ impl Tracer {
         let [heap, places, looks, picture] = &[heap, places, looks, picture].map(Texture::binding);
         let [view, slice, radiance, sums, ray_count] =
             &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count].map(wgpu::Buffer::as_entire_binding);
-        let (packets, traversal, batches) =
-            (this.size / PACKET_SIZE, world.shadow_traversal, &world.light_batches);
+        let (packets, traversal, batches) = (this.size / PACKET_SIZE, world.shadow_traversal, &world.light_batches);
 
         commands.write(&self.slice, &[this]);
         commands.dispatch(Kernel::Trace(world.traversal), packets, &[view, slice, heap, places, looks]);

@@ -53,7 +53,7 @@ impl World {
         let objects = place_all(gpu, residents, &scene.objects)?;
         let has_vistas = objects.iter().any(|placed| placed.vista.is_some())
             || groups.iter().any(|group| group.features.contains(Features::VISTAS));
-        let Billboards { placed, marks, first_mark } = Billboards::new(gpu, residents, scene, shot.camera, has_vistas)?;
+        let Billboards { placed, marks, first_mark } = Billboards::new(gpu, residents, scene, shot, has_vistas)?;
         let (mut blended, mut opaque): (Vec<_>, Vec<_>) =
             placed.into_iter().partition(|placed| placed.features.contains(Features::BLENDS));
         blended.retain(|_| shot.show == Show::Color);
@@ -179,7 +179,11 @@ fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
         cone_axis,
         cone_offset,
         casts_shadows: light.casts_shadows.into(),
-        core: light.limit.map_or(0.0, |limit| (light.power.0.max_element() / limit).sqrt()).max(light.radius).max(1e-15),
+        core: light
+            .limit
+            .map_or(0.0, |limit| (light.power.0.max_element() / limit).sqrt())
+            .max(light.radius)
+            .max(1e-15),
         tint: pack_rgb(light.tint.to_srgb8()),
         padding: 0,
     }

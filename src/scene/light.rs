@@ -45,7 +45,16 @@ impl Light {
     }
 
     fn new(source: Source, power: Color) -> Self {
-        Self { source, power, range: None, radius: 0.0, cone: None, casts_shadows: true, limit: None, tint: Color::BLACK }
+        Self {
+            source,
+            power,
+            range: None,
+            radius: 0.0,
+            cone: None,
+            casts_shadows: true,
+            limit: None,
+            tint: Color::BLACK,
+        }
     }
 
     /// Fades a point light to nothing at this distance. Surfaces beyond it pay nothing for it.

@@ -40,7 +40,9 @@ impl Vista {
         match self {
             Self::Mirror | Self::Sky => self,
             Self::Portal(exit) => Self::Portal(transform * exit),
-            Self::Screen(camera) => Self::Screen(Camera { eye: moved(camera.eye), look_at: moved(camera.look_at), ..camera }),
+            Self::Screen(camera) => {
+                Self::Screen(Camera { eye: moved(camera.eye), look_at: moved(camera.look_at), ..camera })
+            }
             Self::Miniature(eye) => Self::Miniature(moved(eye)),
         }
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 use vt100::{Color, MouseProtocolMode, Screen};
 
-use crate::{BALL, GLYPHRAY};
+use crate::{BALL, GLYPHRAY, ROOM};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -20,6 +20,8 @@ struct Session {
     child: Box<dyn Child + Send + Sync>,
     output: Receiver<Vec<u8>>,
     emulator: vt100::Parser,
+    /// All that `until` has read.
+    bytes: Vec<u8>,
     line_settings: String,
 }
 
@@ -54,6 +56,7 @@ impl Session {
     fn of(mut command: CommandBuilder) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("ball.toml"), BALL).unwrap();
+        std::fs::write(folder.path().join("room.toml"), ROOM).unwrap();
         let pair = portable_pty::native_pty_system().openpty(size(80, 24)).unwrap();
         let line_settings = format!("{:?}", pair.master.get_termios());
         command.cwd(folder.path());
@@ -67,7 +70,7 @@ impl Session {
             {}
         });
         let (keyboard, emulator) = (pair.master.take_writer().unwrap(), vt100::Parser::new(cells(24), cells(80), 0));
-        Self { folder, pty: pair.master, keyboard, child, output, emulator, line_settings }
+        Self { folder, pty: pair.master, keyboard, child, output, emulator, bytes: Vec::new(), line_settings }
     }
 
     #[track_caller]
@@ -75,8 +78,9 @@ impl Session {
         let start = Instant::now();
         while !holds(self.emulator.screen()) {
             let bytes = self.output.recv_timeout(PATIENCE.saturating_sub(start.elapsed()));
-            self.emulator
-                .process(&bytes.unwrap_or_else(|_| panic!("never saw {what}:\n{}", self.emulator.screen().contents())));
+            let bytes = bytes.unwrap_or_else(|_| panic!("never saw {what}:\n{}", self.emulator.screen().contents()));
+            self.emulator.process(&bytes);
+            self.bytes.extend(bytes);
         }
     }
 
@@ -263,4 +267,53 @@ fn a_panic_on_any_thread_gives_the_terminal_back_before_its_message() {
     session.until("the message", |screen| !screen.alternate_screen() && screen.contents().contains("on purpose"));
     assert!(session.child.wait().unwrap().success() && !session.emulator.screen().hide_cursor());
     assert_eq!(format!("{:?}", session.pty.get_termios()), session.line_settings);
+}
+
+fn walker() -> Session {
+    let mut command = CommandBuilder::new(GLYPHRAY);
+    command.args("room.toml --glyphs half --colors true --samples 1 --save save.json --record run.rec".split(' '));
+    let mut session = Session::of(command);
+    session.until("the red wall and the hint", |screen| {
+        count(screen, RED) > 500 && screen.contents().contains("Esc for the menu")
+    });
+    session
+}
+
+#[test]
+fn the_walker_goes_while_a_key_repeats_and_its_recording_ends_at_the_same_wall() {
+    let mut session = walker();
+    let start = Instant::now();
+    while !session.emulator.screen().contents().contains("Warmer.") && start.elapsed() < PATIENCE {
+        session.type_in("w");
+        std::thread::sleep(Duration::from_millis(30));
+        session.output.try_iter().for_each(|bytes| session.emulator.process(&bytes));
+    }
+    session.type_in("\x1b[15~");
+    session.until("the save", |screen| screen.contents().contains("saved"));
+    session.type_in("p");
+    session.until("the menu", |screen| screen.contents().contains("Quick load") && count(screen, RED) > 1200);
+    let played = session.emulator.screen().contents();
+    session.type_in("\x1b[A\r");
+    session.until_given_back();
+    assert!(session.child.wait().unwrap().success() && session.folder.path().join("save.json").exists());
+
+    let mut command = std::process::Command::new(GLYPHRAY);
+    let arguments =
+        "render room.toml --replay run.rec --time 3600 --size 80x24 --glyphs half --colors true --samples 1";
+    let output = command.args(arguments.split(' ')).current_dir(&session.folder).output().unwrap();
+    let mut emulator = vt100::Parser::new(cells(25), cells(80), 0);
+    emulator.process(String::from_utf8(output.stdout).unwrap().replace('\n', "\r\n").as_bytes());
+    assert!(played.contains("saved") && count(emulator.screen(), RED) > 1800, "{}", emulator.screen().contents());
+}
+
+#[test]
+fn with_kittys_protocol_one_press_is_held_until_its_release_and_the_protocol_is_put_back() {
+    let mut session = walker();
+    session.type_in("\x1b[?15u\x1b[119u");
+    session.until("the far wall", |screen| screen.contents().contains("Warmer."));
+    session.type_in("\x1b[119;1:3u\x1b[113u\x1b[113;1:3u");
+    session.until_given_back();
+    let sent = String::from_utf8_lossy(&session.bytes).into_owned();
+    assert_eq!(["\x1b[>15u", "\x1b[<u", "\x1b[?1004h", "\x1b[?1004l"].map(|code| sent.matches(code).count()), [1; 4]);
+    session.ends_cleanly();
 }

@@ -181,3 +181,22 @@ fn a_file_holds_the_whole_of_a_flat_level() {
     let painted = picture(&folder(), "turtles");
     assert_eq!((painted.width(), painted.height()), (200 * 8, 44 * 16));
 }
+
+#[test]
+fn convert_writes_both_ways_and_a_fault_leaves_the_old_file() {
+    let folder = folder();
+    let map = "3:{0;0;4}\n1:5;5;3;2;2;6;{9;2;3};{0;0;0};{}|\n|";
+    std::fs::write(folder.path().join("a.bsp"), map).unwrap();
+    std::fs::write(folder.path().join("cut.bsp"), &map[..20]).unwrap();
+    quietly(&mut command(&folder, "convert a.bsp a.toml"));
+    assert_eq!(command(&folder, "convert cut.bsp a.toml").output().unwrap().status.code(), Some(1));
+    quietly(&mut command(&folder, "convert a.toml b.bsp"));
+    assert_eq!(std::fs::read_to_string(folder.path().join("b.bsp")).unwrap(), map);
+
+    // A map opens at its player's start, and flags are in its own coordinates.
+    let start = picture(&folder, "a.bsp --pixels 32x32");
+    assert_eq!(start, picture(&folder, "a.toml --pixels 32x32"));
+    let placed = picture(&folder, "a.bsp --pixels 32x32 --up z --eye 0,0,4 --look-at 100,1,9 --fov 50");
+    let is_pyramid = |picture: &glyphray::Picture, x| picture.pixel(x, 22)[0] > 100;
+    assert!([&start, &placed].iter().all(|picture| is_pyramid(picture, 24) && !is_pyramid(picture, 6)));
+}

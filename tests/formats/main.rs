@@ -1,9 +1,11 @@
 //! Files as people save them: each gives the right picture, or an error that says where and why.
 
 mod art;
+mod console;
 mod gltf;
 mod level;
 mod obj;
+mod vistas;
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};

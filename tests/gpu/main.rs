@@ -1,6 +1,8 @@
 //! The kernels, against plain-Rust references and known answers. With no adapter, these fail.
 
 mod billboards;
+mod blends;
+mod console;
 mod effects;
 mod geometry;
 mod glyphs;
@@ -9,6 +11,7 @@ mod limits;
 mod materials;
 mod reference;
 mod sprites;
+mod vistas;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 

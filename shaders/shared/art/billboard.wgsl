@@ -31,7 +31,7 @@ fn billboard_color(instance: Instance, lane: u32, point: vec2f, blur: vec2f) -> 
     // What is translucent loses a share of its art pixels; but a picture's filtered edge is cut clean.
     let first = load_mark(instance.root);
     let is_cut_clean = PICTURES && first.kind_and_palette >> LEAF_SHIFT == PICTURE && first.tint >= 0xff000000u;
-    let threshold = select(bayer(vec2u(vec2i(floor((point - first.origin) * abs(first.per_pixel))))), 0.5, is_cut_clean);
+    let threshold = select(bayer(vec2u(vec2i(floor((point - first.origin) * abs(first.per_pixel))))), select(0.5, 0.002, CONSOLE), is_cut_clean);
     return select(0u, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-3), 1.0)), color.a > threshold);
 }
 

@@ -236,7 +236,8 @@ impl Options {
     pub fn for_play(&self, live: &Live, title: String) -> PlayOptions {
         let wants_cells = live.has_window() && (self.size.is_some() || self.colors.is_some());
         let mut play = PlayOptions::default();
-        (play.window, play.pixels, play.is_fullscreen) = (live.has_window().then_some(title), live.pixels, live.fullscreen);
+        (play.window, play.pixels, play.is_fullscreen) =
+            (live.has_window().then_some(title), live.pixels, live.fullscreen);
         (play.fps, play.cells, play.colors, play.cell_aspect) = (self.fps, self.size, self.colors, self.cell_aspect);
         play.glyphs = self.glyphs().or(wants_cells.then_some(Glyphs::Octants));
         play

@@ -48,7 +48,10 @@ impl<'a> Request<'a> {
         let Some(path) = &self.options.replay else { return Ok(None) };
         let recording = Recording::load(path)?;
         if recording.label != self.label() {
-            report("warning", format_args!("{} is a recording of {:?}, not of {:?}", path.display(), recording.label, self.label()));
+            report(
+                "warning",
+                format_args!("{} is a recording of {:?}, not of {:?}", path.display(), recording.label, self.label()),
+            );
         }
         Ok(Some(recording))
     }

@@ -42,7 +42,9 @@ impl<'a> Job<'a> {
         let play = |game| Source::Game(Box::new(replay.into_iter().fold(Engine::new(game, screen), Engine::replaying)));
         let source = match opened {
             Opened::Game(game, _) => play(game),
-            Opened::Level(loaded) if is_replay => play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0))),
+            Opened::Level(loaded) if is_replay => {
+                play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)))
+            }
             Opened::Level(loaded) => {
                 let mut subject = Subject::new(loaded.level, options, screen.aspect());
                 screen.grid.into_iter().for_each(|format| subject.suit(format));

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use glyphray::{
-    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Screen, Studio, Up, View,
+    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Screen, Studio, Up,
+    View,
 };
 
 use crate::args::Options;
@@ -58,7 +59,9 @@ impl Subject {
     pub fn new(mut level: Level, options: &Options, aspect: f32) -> Self {
         // That Z is up says nothing against a left-handed level.
         level.set_up(options.up.filter(|&up| (up, level.up()) != (Up::Z, Up::LeftHandedZ)).unwrap_or(level.up()));
-        level.camera = level.camera.or_else(|| walker::first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
+        level.camera = level
+            .camera
+            .or_else(|| walker::first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
         let mut subject = Self {
             camera: camera_for(&level, options, aspect),
             orbit: options.orbit.unwrap_or(level.orbit.into()),

@@ -10,7 +10,9 @@ use glam::{Mat3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{DefaultQueryDispatcher, ShapeCastOptions};
-use rapier3d::prelude::{Capsule, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, RigidBodySet};
+use rapier3d::prelude::{
+    Capsule, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, RigidBodySet,
+};
 
 pub use walking::Stride;
 
@@ -103,7 +105,8 @@ impl Solids {
         for index in 0..level.objects().len() {
             solids.set_collider(index, &level.object_at(index, time));
         }
-        let leaves = solids.colliders.iter().map(|(handle, collider)| (leaf_of(handle) as usize, collider.compute_aabb()));
+        let leaves =
+            solids.colliders.iter().map(|(handle, collider)| (leaf_of(handle) as usize, collider.compute_aabb()));
         solids.bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
         solids
     }
@@ -144,7 +147,13 @@ impl Solids {
     pub fn remove(&mut self, id: usize) {
         if let Some(solid) = self.solids.remove(&id) {
             self.bvh.remove(leaf_of(solid.handle));
-            self.colliders.remove(solid.handle, &mut Default::default(), &mut self.bodies, &mut Default::default(), false);
+            self.colliders.remove(
+                solid.handle,
+                &mut Default::default(),
+                &mut self.bodies,
+                &mut Default::default(),
+                false,
+            );
             // Only a simulation would ever take these notes.
             drop((self.colliders.take_modified(), self.colliders.take_removed()));
         }
@@ -154,7 +163,11 @@ impl Solids {
     pub fn carried(&self, id: usize, point: Vec3) -> Vec3 {
         let Some(solid) = self.solids.get(&id) else { return Vec3::ZERO };
         let now = self.colliders[solid.handle].position();
-        if *now == solid.earlier { Vec3::ZERO } else { now.transform_point(solid.earlier.inverse_transform_point(point)) - point }
+        if *now == solid.earlier {
+            Vec3::ZERO
+        } else {
+            now.transform_point(solid.earlier.inverse_transform_point(point)) - point
+        }
     }
 
     /// The first surface on the way from `origin` to `origin + by`.
@@ -162,13 +175,19 @@ impl Solids {
         let ray = Ray::new(origin, by.try_normalize()?);
         let (handle, hit) = self.queries().cast_ray_and_get_normal(&ray, by.length(), false)?;
         let normal = if hit.normal.dot(by) > 0.0 { -hit.normal } else { hit.normal };
-        Some(Contact { id: self.id_of(handle), distance: hit.time_of_impact, point: ray.point_at(hit.time_of_impact), normal })
+        Some(Contact {
+            id: self.id_of(handle),
+            distance: hit.time_of_impact,
+            point: ray.point_at(hit.time_of_impact),
+            normal,
+        })
     }
 
     /// The first solid that a body would run into if it moved by `by`. One that it is leaving does not count.
     pub fn sweep(&self, body: &Body, by: Vec3) -> Option<Contact> {
         let (pose, capsule) = body.capsule();
-        let options = ShapeCastOptions { max_time_of_impact: by.length(), stop_at_penetration: false, ..Default::default() };
+        let options =
+            ShapeCastOptions { max_time_of_impact: by.length(), stop_at_penetration: false, ..Default::default() };
         let (handle, hit) = self.queries().cast_shape(&pose, by.try_normalize()?, &capsule, options)?;
         Some(Contact { id: self.id_of(handle), distance: hit.time_of_impact, point: hit.witness1, normal: hit.normal1 })
     }

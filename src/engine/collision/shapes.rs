@@ -14,7 +14,12 @@ const SPOKES: u32 = 24;
 pub(super) fn split(object: &Object) -> (Pose, Mat3) {
     let matrix = Mat3::from(object.transform.matrix3);
     // A thing squashed flat still has two axes to go by.
-    let axis = |index: usize| matrix.col(index).try_normalize().or(matrix.col((index + 1) % 3).cross(matrix.col((index + 2) % 3)).try_normalize());
+    let axis = |index: usize| {
+        matrix
+            .col(index)
+            .try_normalize()
+            .or(matrix.col((index + 1) % 3).cross(matrix.col((index + 2) % 3)).try_normalize())
+    };
     let x = axis(0).unwrap_or(Vec3::X);
     let z = axis(1).and_then(|y| x.cross(y).try_normalize()).unwrap_or_else(|| x.any_orthonormal_vector());
     let rotation = Mat3::from_cols(x, z.cross(x), z);
@@ -31,22 +36,31 @@ pub(super) fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
         Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) }.corners().map(taper).to_vec()
     };
     let ring = |radius: f32, height: f32| {
-        (0..SPOKES).map(move |spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32) * radius).map(move |at| Vec3::new(at.x, height, at.y))
+        (0..SPOKES)
+            .map(move |spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32) * radius)
+            .map(move |at| Vec3::new(at.x, height, at.y))
     };
-    let triangles = |points: Vec<Vec3>, indices| SharedShape::trimesh(points.into_iter().map(|point| stretch * point).collect(), indices).ok();
-    let hull = |points: Vec<Vec3>| SharedShape::convex_hull(&points.into_iter().map(|point| stretch * point).collect::<Vec<_>>());
+    let triangles = |points: Vec<Vec3>, indices| {
+        SharedShape::trimesh(points.into_iter().map(|point| stretch * point).collect(), indices).ok()
+    };
+    let hull = |points: Vec<Vec3>| {
+        SharedShape::convex_hull(&points.into_iter().map(|point| stretch * point).collect::<Vec<_>>())
+    };
     match shape {
         Shape::Box if is_square => Some(SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0)),
         Shape::Box => hull(corners(Vec2::ONE)),
         Shape::Frustum { top } => hull(corners(*top)),
-        Shape::Sphere if is_square && size.min_element() > 0.9999 * size.max_element() => Some(SharedShape::ball(size.x / 2.0)),
+        Shape::Sphere if is_square && size.min_element() > 0.9999 * size.max_element() => {
+            Some(SharedShape::ball(size.x / 2.0))
+        }
         Shape::Sphere => {
             let latitudes = (-6..=6).map(|step| Vec2::from_angle(TAU * step as f32 / 24.0) / 2.0);
             hull(latitudes.flat_map(|at| ring(at.x, at.y)).collect())
         }
         Shape::Disc => triangles(ring(0.5, 0.0).collect(), (2..SPOKES).map(|last| [0, last - 1, last]).collect()),
         Shape::Mesh(mesh) => {
-            let is_finite = |triangle: &&_| mesh.0.vertices_of(triangle).iter().all(|vertex| vertex.position.is_finite());
+            let is_finite =
+                |triangle: &&_| mesh.0.vertices_of(triangle).iter().all(|vertex| vertex.position.is_finite());
             let indices = mesh.0.triangles.iter().filter(is_finite).map(|triangle| triangle.corners).collect();
             triangles(mesh.0.vertices.iter().map(|vertex| vertex.position).collect(), indices)
         }

@@ -33,7 +33,9 @@ impl Solids {
 
         let progress = |after: &Body| (after.feet - before.feet).dot(level);
         if was_standing && progress(body) < 0.7 * level.length_squared() {
-            let climbed = self.climb(before, level).filter(|climbed| progress(climbed) > progress(body) + 0.1 * level.length_squared());
+            let climbed = self
+                .climb(before, level)
+                .filter(|climbed| progress(climbed) > progress(body) + 0.1 * level.length_squared());
             *body = climbed.unwrap_or(*body);
         }
         let reach = if was_standing { body.step_height.max(-by.y) } else { -by.y };
@@ -69,7 +71,8 @@ impl Solids {
         let step = Vec3::Y * body.step_height;
         self.slide(&mut body, step);
         self.slide(&mut body, level);
-        let ground = self.ground(&body, body.feet.y - floor).filter(|ground| ground.point.y <= floor + body.step_height)?;
+        let ground =
+            self.ground(&body, body.feet.y - floor).filter(|ground| ground.point.y <= floor + body.step_height)?;
         body.feet.y -= ground.distance - SKIN * body.radius;
         Some(body)
     }
@@ -82,6 +85,7 @@ impl Solids {
         let inward = -contact.normal.with_y(0.0).normalize_or_zero() * skin;
         let beyond = || self.ray(contact.point + inward + Vec3::Y * 4.0 * skin, Vec3::NEG_Y * 6.0 * skin);
         let is_level = |contact: &Contact| contact.normal.y >= LEAST_LEVEL;
-        Some(contact).filter(|contact| is_level(contact) || contact.normal.y > 0.05 && beyond().as_ref().is_some_and(is_level))
+        Some(contact)
+            .filter(|contact| is_level(contact) || contact.normal.y > 0.05 && beyond().as_ref().is_some_and(is_level))
     }
 }

@@ -77,7 +77,10 @@ pub struct PlayOptions {
 impl PlayOptions {
     /// In the terminal; or in a window with this title, if the program was given the argument `--window`.
     pub fn from_args(title: &str) -> Self {
-        Self { window: std::env::args_os().any(|argument| argument == "--window").then(|| title.to_owned()), ..Self::default() }
+        Self {
+            window: std::env::args_os().any(|argument| argument == "--window").then(|| title.to_owned()),
+            ..Self::default()
+        }
     }
 
     fn format(&self, usual: GridFormat) -> GridFormat {
@@ -95,7 +98,8 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
     let create = |(path, _): &(PathBuf, String)| AtomicFile::create(path).map_err(|error| unwritten(path, error));
     let file = options.record.as_ref().map(create).transpose()?;
     let mut engine = Engine::new(game, Screen::of_pixels(1, 1));
-    engine = options.replay.iter().cloned().fold(if file.is_some() { engine.recorded() } else { engine }, Engine::replaying);
+    engine =
+        options.replay.iter().cloned().fold(if file.is_some() { engine.recorded() } else { engine }, Engine::replaying);
 
     let ending = match options.window {
         #[cfg(feature = "window")]
@@ -140,7 +144,8 @@ impl Pace {
     /// Starts a frame, and gives its time.
     fn tick(&mut self) -> f64 {
         let now = Instant::now();
-        self.clock += (now - std::mem::replace(&mut self.last_tick, now)).min(self.interval + LONGEST_STALL).as_secs_f64();
+        self.clock +=
+            (now - std::mem::replace(&mut self.last_tick, now)).min(self.interval + LONGEST_STALL).as_secs_f64();
         self.due = if now < self.due { self.due } else { (self.due + self.interval).max(now) };
         self.clock
     }

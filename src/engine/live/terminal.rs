@@ -10,7 +10,11 @@ use crate::output::Terminal;
 use crate::render::Renderer;
 
 /// Returns the signal that ended the game, if one did.
-pub(super) fn play<G: Game>(engine: &mut Engine<G>, renderer: &mut Renderer, options: &PlayOptions) -> Result<Option<i32>, PlayError> {
+pub(super) fn play<G: Game>(
+    engine: &mut Engine<G>,
+    renderer: &mut Renderer,
+    options: &PlayOptions,
+) -> Result<Option<i32>, PlayError> {
     if !io::stdout().is_terminal() {
         return Err(io::Error::other("standard output is not a terminal").into());
     }
@@ -31,7 +35,9 @@ pub(super) fn play<G: Game>(engine: &mut Engine<G>, renderer: &mut Renderer, opt
         engine.tick(events.iter().copied(), pace.tick());
         if engine.has_quit() {
             while renderer.receive()?.is_some() {}
-            return Ok(events.iter().find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None }));
+            return Ok(events
+                .iter()
+                .find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None }));
         }
 
         let is_new = std::mem::take(&mut is_screen_lost) || engine.game.has_changed();

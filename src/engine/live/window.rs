@@ -37,7 +37,11 @@ struct Player<'a, G> {
 }
 
 /// Returns the signal that ended the game, if one did.
-pub(super) fn play<G: Game>(engine: &mut Engine<G>, renderer: &mut Renderer, options: &PlayOptions) -> Result<Option<i32>, PlayError> {
+pub(super) fn play<G: Game>(
+    engine: &mut Engine<G>,
+    renderer: &mut Renderer,
+    options: &PlayOptions,
+) -> Result<Option<i32>, PlayError> {
     let event_loop = EventLoop::new().map_err(failure)?;
     let mut player = Player {
         engine,
@@ -58,7 +62,9 @@ pub(super) fn play<G: Game>(engine: &mut Engine<G>, renderer: &mut Renderer, opt
 /// winit's errors begin with the place in its own source.
 fn failure(error: impl ToString) -> PlayError {
     let text = error.to_string();
-    PlayError::Window(text.split_once(": ").filter(|_| text.starts_with("os error at")).map_or(&*text, |(_, cause)| cause).to_owned())
+    PlayError::Window(
+        text.split_once(": ").filter(|_| text.starts_with("os error at")).map_or(&*text, |(_, cause)| cause).to_owned(),
+    )
 }
 
 impl<G: Game> Player<'_, G> {
@@ -70,7 +76,8 @@ impl<G: Game> Player<'_, G> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Window, PlayError> {
         let PlayOptions { window: title, pixels, cells, is_fullscreen, .. } = self.options;
         let size = pixels.or(cells.map(|cells| cells * self.cell_size(1.0))).unwrap_or(USUAL_SIZE);
-        let handle = Window::create(event_loop, title.as_deref().unwrap_or_default(), size, *is_fullscreen).map_err(failure)?;
+        let handle =
+            Window::create(event_loop, title.as_deref().unwrap_or_default(), size, *is_fullscreen).map_err(failure)?;
         Ok(Window::new(handle, self.renderer)?)
     }
 
@@ -81,7 +88,10 @@ impl<G: Game> Player<'_, G> {
         let cells = (size / cell_size).clamp(UVec2::ONE, UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS));
         let is_spared = self.renderer.adapter().is_software && self.options.pixels.is_none();
         let pixels_at = |scale: u32| (size + scale - 1) / scale;
-        let fits = |pixels: UVec2| pixels.max_element() <= Renderer::MAX_PIXELS && (!is_spared || pixels.element_product() <= MOST_SOFTWARE_PIXELS);
+        let fits = |pixels: UVec2| {
+            pixels.max_element() <= Renderer::MAX_PIXELS
+                && (!is_spared || pixels.element_product() <= MOST_SOFTWARE_PIXELS)
+        };
         let scale = (1..).find(|&scale| fits(pixels_at(scale))).unwrap_or(1);
 
         let (screen, pixel_size) = if self.shows_glyphs {
@@ -103,7 +113,14 @@ impl<G: Game> Player<'_, G> {
         window.allow_capture(self.engine.game.captures_mouse());
         if !self.engine.has_quit() && (self.is_stale || self.engine.game.has_changed()) {
             let frame = self.engine.frame();
-            self.is_stale = !window.show(self.renderer, frame.scene, &frame.view, frame.screen.pixels, frame.screen.grid, frame.overlay)?;
+            self.is_stale = !window.show(
+                self.renderer,
+                frame.scene,
+                &frame.view,
+                frame.screen.pixels,
+                frame.screen.grid,
+                frame.overlay,
+            )?;
         }
         Ok(())
     }
@@ -146,7 +163,10 @@ impl<G: Game> ApplicationHandler for Player<'_, G> {
             _ => {}
         }
         let due = if self.events.is_empty() && !self.is_stale { self.pace.due } else { self.pace.due_for_key() };
-        if self.ending.is_ok() && Instant::now() >= due && let Err(error) = self.frame() {
+        if self.ending.is_ok()
+            && Instant::now() >= due
+            && let Err(error) = self.frame()
+        {
             self.ending = Err(error);
         }
         if self.engine.has_quit() || self.ending.is_err() {

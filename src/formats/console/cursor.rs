@@ -43,7 +43,9 @@ impl<'a> Cursor<'a> {
 
     fn unexpected(&self, span: Range<usize>, wanted: impl Display) -> LoadError {
         match self.text[span.start..].chars().next() {
-            None => self.error(span, format_args!("the map ends in the middle of a {}; expected {wanted}", self.record)),
+            None => {
+                self.error(span, format_args!("the map ends in the middle of a {}; expected {wanted}", self.record))
+            }
             Some(first) => {
                 let span = span.start..span.end.max(span.start + first.len_utf8());
                 let found = quoted(&self.text[span.clone()].trim_end().replace('\n', ""));
@@ -71,7 +73,8 @@ impl<'a> Cursor<'a> {
     /// Whether a shortened record stops here: at the terminator, at a type and its colon, or at the end of the file.
     pub fn is_at_record_end(&mut self) -> bool {
         let next = self.peek();
-        let after_digits = self.text[self.at..].trim_start_matches(|character: char| character.is_ascii_digit() || character == '\n');
+        let after_digits =
+            self.text[self.at..].trim_start_matches(|character: char| character.is_ascii_digit() || character == '\n');
         next.is_none_or(|next| next == '|' || next.is_ascii_digit() && after_digits.starts_with(':'))
     }
 
@@ -99,7 +102,9 @@ impl<'a> Cursor<'a> {
     pub fn type_number(&mut self) -> Result<u32> {
         let word = self.word_until(&[';', ':', '{', '}', '|']);
         let number = word.parse().ok().filter(|_| self.take(':'));
-        number.ok_or_else(|| self.refuse("expected a record, which starts with its type and a colon, or the `|` that ends the map"))
+        number.ok_or_else(|| {
+            self.refuse("expected a record, which starts with its type and a colon, or the `|` that ends the map")
+        })
     }
 
     pub fn number(&mut self, what: &str) -> Result<f64> {
@@ -114,7 +119,9 @@ impl<'a> Cursor<'a> {
     pub fn index(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
         let number = self.number(what)?;
         let index = Some(number as usize).filter(|index| *index as f64 == number && range.contains(index));
-        index.ok_or_else(|| self.refuse(format_args!("{what} should be a whole number from {} to {}", range.start(), range.end())))
+        index.ok_or_else(|| {
+            self.refuse(format_args!("{what} should be a whole number from {} to {}", range.start(), range.end()))
+        })
     }
 
     pub fn numbers<const N: usize>(&mut self, what: &str) -> Result<[f64; N]> {

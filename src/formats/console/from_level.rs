@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use glam::{DMat3, DVec2, DVec3, IVec3};
 
 use super::cursor::leaves_folder;
-use super::record::{ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, place_key};
+use super::record::{
+    ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, place_key,
+};
 use crate::formats::files::Files;
 use crate::formats::toml::fields::{Field, Result, Table};
 use crate::formats::toml::{read_turns, read_up};
 use crate::level::Up;
 
-const KINDS: [&str; 10] = ["box", "dome", "pyramid", "frustum", "model", "light", "flame", "sprite", "smoke", "sky_camera"];
+const KINDS: [&str; 10] =
+    ["box", "dome", "pyramid", "frustum", "model", "light", "flame", "sprite", "smoke", "sky_camera"];
 /// The other keys at the top of a level that need no warning.
 const SETTINGS: [&str; 9] = ["format", "up", "ramp", "folder", "ambient", "missing", "materials", "sky", "entity"];
 const MOST_LOSSES_NAMED: usize = 20;
@@ -55,7 +58,10 @@ pub(super) fn records(top: &Table<'_>, files: &mut Files) -> Result<Vec<Record>>
 
     let mut losses: Vec<_> = converter.losses.iter().collect();
     losses.sort_by_key(|(_, field)| field.span.start);
-    let named = losses.iter().take(MOST_LOSSES_NAMED).map(|(what, field)| format!("{what} (line {})", field.error("").line().unwrap_or(1)));
+    let named = losses
+        .iter()
+        .take(MOST_LOSSES_NAMED)
+        .map(|(what, field)| format!("{what} (line {})", field.error("").line().unwrap_or(1)));
     let more = (losses.len() > MOST_LOSSES_NAMED).then(|| "and more".to_owned());
     if !losses.is_empty() {
         let list = named.chain(more).collect::<Vec<_>>().join(", ");
@@ -88,7 +94,8 @@ fn hint<'a, T>(table: &Table<'a>, key: &str, read: impl FnOnce(Field<'a>) -> Res
 /// The index of the nearest of `colors`, and whether it is the very same.
 fn nearest(field: Field<'_>, colors: &[u32]) -> Result<(usize, bool)> {
     let wanted = IVec3::from(field.color()?.to_srgb8().map(i32::from));
-    let distance = |index: &usize| wanted.distance_squared((IVec3::splat(colors[*index] as i32) >> IVec3::new(16, 8, 0)) & 0xff);
+    let distance =
+        |index: &usize| wanted.distance_squared((IVec3::splat(colors[*index] as i32) >> IVec3::new(16, 8, 0)) & 0xff);
     let index = (0..colors.len()).min_by_key(distance).unwrap_or(0);
     Ok((index, distance(&index) == 0))
 }
@@ -99,7 +106,9 @@ impl<'a> Converter<'a> {
     }
 
     fn keep_only(&mut self, table: &Table<'a>, kept: &[&str]) {
-        for field in table.fields().filter(|field| !kept.contains(&field.key) && !["at", "name", "console"].contains(&field.key)) {
+        for field in
+            table.fields().filter(|field| !kept.contains(&field.key) && !["at", "name", "console"].contains(&field.key))
+        {
             self.lose(crate::formats::error::quoted(field.key), &field);
         }
     }
@@ -130,7 +139,8 @@ impl<'a> Converter<'a> {
 
     /// The name in a field, if a map can hold it.
     fn file(&mut self, field: &Field<'a>) -> Option<String> {
-        let is_plain = |name: &&str| name.len() <= 255 && !name.contains([';', ':', '\n', '\r']) && !leaves_folder(name);
+        let is_plain =
+            |name: &&str| name.len() <= 255 && !name.contains([';', ':', '\n', '\r']) && !leaves_folder(name);
         let name = field.value.as_str().filter(is_plain);
         if !name.is_some_and(|name| name.to_lowercase().ends_with(".bmp") || !name.contains('.')) {
             self.lose("pictures other than BMP files within its folder", field);
@@ -144,7 +154,8 @@ impl<'a> Converter<'a> {
         let Some(material) = table.field("material") else {
             return Ok(Look { color: table.get("color", |field| self.color(field))?.unwrap_or(WHITE), ..look });
         };
-        let material = material.value.as_str().and_then(|name| self.materials.get(name)).unwrap_or(&material).open_table()?;
+        let material =
+            material.value.as_str().and_then(|name| self.materials.get(name)).unwrap_or(&material).open_table()?;
         self.keep_only(&material, &["color", "texture", "unlit", "relief", "cutout"]);
         look.color = material.get("color", |field| self.color(field))?.unwrap_or(look.color);
         look.is_lit = !flag(&material, "unlit", false)?;
@@ -191,7 +202,21 @@ impl<'a> Converter<'a> {
             "model" => self.model(&table)?,
             "light" => Some((self.light(&table)?, false)),
             "flame" => {
-                self.keep_only(&table, &["picture", "frames", "frame_time", "clear", "flip", "radius", "size", "intensity", "lit"]);
+                self.keep_only(
+                    &table,
+                    &[
+                        "picture",
+                        "frames",
+                        "frame_time",
+                        "clear",
+                        "blended",
+                        "flip",
+                        "radius",
+                        "size",
+                        "intensity",
+                        "lit",
+                    ],
+                );
                 Some((Kind::Fire, flag(&table, "lit", false)?))
             }
             "sprite" => self.sprite(&table)?,
@@ -243,7 +268,8 @@ impl<'a> Converter<'a> {
             self.lose("which way a texture lies on some faces", &table.whole);
         }
         let corner = |corner: &Field<'_>| Ok(self.map_from_level * corner.exact_vector()?);
-        let within: Vec<_> = table.get("within", |field| field.list()?.iter().map(corner).collect())?.unwrap_or_default();
+        let within: Vec<_> =
+            table.get("within", |field| field.list()?.iter().map(corner).collect())?.unwrap_or_default();
         let dome = is_dome.then(|| if let [a, b] = within[..] { [a.min(b), a.max(b)] } else { Default::default() });
         Ok(Some((Kind::Box(Cuboid { size, turn, color, dome, texture, repeat, is_solid }), is_lit)))
     }
@@ -259,16 +285,22 @@ impl<'a> Converter<'a> {
     }
 
     fn model(&mut self, table: &Table<'a>) -> Result<Option<(Kind, bool)>> {
-        self.keep_only(table, &["file", "frames", "scale", "rotate", "upright", "centered", "unlit", "solid", "shadows"]);
+        self.keep_only(
+            table,
+            &["file", "frames", "scale", "rotate", "upright", "centered", "unlit", "solid", "shadows"],
+        );
         let file = table.require("file", Ok)?;
         let ending = if table.field("frames").is_some() { "####.obj" } else { ".obj" };
         let name = file.text()?.strip_prefix("Models/").and_then(|name| name.strip_suffix(ending));
-        let Some(name) = name.filter(|name| name.len() <= 255 && !name.contains([';', ':', '{', '\n', '\r']) && !leaves_folder(name)) else {
+        let Some(name) = name
+            .filter(|name| name.len() <= 255 && !name.contains([';', ':', '{', '\n', '\r']) && !leaves_folder(name))
+        else {
             self.lose("models other than Models/NAME.obj", &file);
             return Ok(None);
         };
         let scale: [_; 3] = per_axis(table, "scale", 1.0)?;
-        let is_as_in_a_map = !flag(table, "upright", true)? && flag(table, "centered", false)? && self.map_from_level == DMat3::IDENTITY;
+        let is_as_in_a_map =
+            !flag(table, "upright", true)? && flag(table, "centered", false)? && self.map_from_level == DMat3::IDENTITY;
         if !is_as_in_a_map || scale != [scale[0]; 3] {
             self.lose("a model that is stood upright, stretched or not centred", &table.whole);
         }
@@ -293,10 +325,21 @@ impl<'a> Converter<'a> {
             return Ok(None);
         };
         self.keep_only(table, &["picture", "radius", "flip", "additive", "clear", "facing", "lit", "shadows"]);
-        let fixed = table.field("facing").filter(|facing| facing.value.is_array()).map(|facing| facing.exact_vector()).transpose()?;
-        let normal = fixed.map(|normal| self.map_from_level * normal).or(hint(table, "normal", |field| field.exact_vector())?);
+        let fixed = table
+            .field("facing")
+            .filter(|facing| facing.value.is_array())
+            .map(|facing| facing.exact_vector())
+            .transpose()?;
+        let normal =
+            fixed.map(|normal| self.map_from_level * normal).or(hint(table, "normal", |field| field.exact_vector())?);
         let (radius, is_additive) = (number(table, "radius", 1.0)?, flag(table, "additive", false)?);
-        let kind = Kind::Sprite { radius, texture, normal: normal.unwrap_or(DVec3::X), is_facing: fixed.is_none(), is_additive };
+        let kind = Kind::Sprite {
+            radius,
+            texture,
+            normal: normal.unwrap_or(DVec3::X),
+            is_facing: fixed.is_none(),
+            is_additive,
+        };
         Ok(Some((kind, flag(table, "lit", true)?)))
     }
 
@@ -304,7 +347,8 @@ impl<'a> Converter<'a> {
         self.keep_only(table, &["rise", "spread", "color", "picture", "frames", "clear"]);
         let picture = table.field("picture").and_then(|picture| picture.value.as_str()).unwrap_or_default();
         let named = (0..SMOKES.len()).find(|palette| picture.contains(&format!("SmokeStackFallback{palette}")));
-        let palette = named.or(table.get("color", |field| nearest(field, &SMOKES))?.map(|(index, _)| index)).unwrap_or(0);
+        let palette =
+            named.or(table.get("color", |field| nearest(field, &SMOKES))?.map(|(index, _)| index)).unwrap_or(0);
         let offset = self.point(table, "rise")?.unwrap_or(3.0 * DVec3::Z);
         Ok(Kind::Particles { offset, radius: number(table, "spread", 1.0)?, palette })
     }
@@ -321,7 +365,8 @@ impl<'a> Converter<'a> {
                 (Kind::Player, &["class", "toward", "height", "speed", "jump", "fov"])
             }
             "trigger" => {
-                let kind = Kind::Trigger { size: self.size(table)?, watch: DVec3::ZERO, is_once: flag(table, "once", false)? };
+                let kind =
+                    Kind::Trigger { size: self.size(table)?, watch: DVec3::ZERO, is_once: flag(table, "once", false)? };
                 (kind, &["class", "size", "watch", "once", "actions"])
             }
             "shake" => (Kind::Shake { amplitude: number(table, "amplitude", 0.1)? }, &["class", "amplitude"]),

@@ -24,7 +24,10 @@ fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError
     }
     let bytes = files.read(path)?;
     if matches!(bytes[..], [b'I' | b'V' | b'R', b'B', b'S', b'P', ..] | [29 | 30, 0, 0, 0, ..]) {
-        return Err(LoadError::new(path, "this is a compiled Quake or Source map, and not a console map, which is text"));
+        return Err(LoadError::new(
+            path,
+            "this is a compiled Quake or Source map, and not a console map, which is text",
+        ));
     }
     parse::records(&super::files::decode(bytes), path, files)
 }
@@ -62,11 +65,16 @@ pub(super) fn level_to_map(from: &Path, to: &Path, files: &mut Files) -> Result<
         toml::read_level(top, files)?;
         files.take_warnings();
         let records = from_level::records(top, files)?;
-        let assets = folder_of(&folder_of(from).join(top.get("folder", |field| field.text())?.unwrap_or_default()).join("_"));
+        let assets =
+            folder_of(&folder_of(from).join(top.get("folder", |field| field.text())?.unwrap_or_default()).join("_"));
         let lacks = |name: &&str| assets.join(name).is_dir() && !folder_of(to).join(name).is_dir();
         if let Some(name) = ["Textures", "Models"].into_iter().find(lacks) {
             let source = assets.join(name);
-            files.warn(format_args!("{}: a map's files lie beside it, so copy {} there", to.display(), source.display()));
+            files.warn(format_args!(
+                "{}: a map's files lie beside it, so copy {} there",
+                to.display(),
+                source.display()
+            ));
         }
         Ok(write::text(&records))
     })
@@ -84,5 +92,9 @@ fn way_between(from: &Path, to: &Path) -> PathBuf {
     if from != to && !shared.iter().any(|(part, _)| matches!(part, Component::Normal(_))) {
         return to.to_owned();
     }
-    from.components().skip(shared.len()).map(|_| Component::ParentDir).chain(to.components().skip(shared.len())).collect()
+    from.components()
+        .skip(shared.len())
+        .map(|_| Component::ParentDir)
+        .chain(to.components().skip(shared.len()))
+        .collect()
 }

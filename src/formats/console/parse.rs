@@ -28,7 +28,9 @@ pub(super) fn records(text: &str, path: &Path, files: &mut Files) -> Result<Vec<
             return Err(parser.cursor.error(at..at, "the map ends without its last `|`; it may have been cut short"));
         }
         if records.len() == MOST_RECORDS {
-            return Err(parser.cursor.error(at..at, format_args!("the map is over the limit of {MOST_RECORDS} records")));
+            return Err(parser
+                .cursor
+                .error(at..at, format_args!("the map is over the limit of {MOST_RECORDS} records")));
         }
         if let Some(record) = parser.record()? {
             if matches!(record.kind, Kind::Trigger { .. }) {
@@ -52,7 +54,8 @@ impl<'a> Parser<'a> {
     fn record(&mut self) -> Result<Option<Record>> {
         let number = self.cursor.type_number()?;
         // Triangles were put in at number 4, and older maps number what follows one lower.
-        let (is_first_braced, is_second_braced) = (self.cursor.peek() == Some('{'), self.cursor.is_second_field_braced());
+        let (is_first_braced, is_second_braced) =
+            (self.cursor.peek() == Some('{'), self.cursor.is_second_field_braced());
         let (name, read): (_, Reader<'a>) = match number {
             0 => ("box", Self::cuboid),
             1 => ("pyramid", Self::pyramid),
@@ -66,7 +69,9 @@ impl<'a> Parser<'a> {
             9 => ("smoke emitter", Self::particles),
             12 => ("clip wall", Self::clip_wall),
             13 => ("trigger", Self::trigger),
-            14 => ("area portal", |parser| parser.volume().map(|(size, center)| Record::new(Kind::AreaPortal { size }, center))),
+            14 => ("area portal", |parser| {
+                parser.volume().map(|(size, center)| Record::new(Kind::AreaPortal { size }, center))
+            }),
             15 => ("shake", Self::shake),
             16 => ("sky camera", |parser| parser.only_position(Kind::SkyCamera)),
             17 => ("volume skybox", Self::volume_skybox),
@@ -78,7 +83,9 @@ impl<'a> Parser<'a> {
         let record = read(self)?;
         if !self.cursor.is_at_record_end() {
             let at = self.cursor.at;
-            return Err(self.cursor.error(at..at + 1, format_args!("this {name} has all its fields; expected the next record or `|`")));
+            return Err(self
+                .cursor
+                .error(at..at + 1, format_args!("this {name} has all its fields; expected the next record or `|`")));
         }
         Ok(Some(record).filter(|record| !matches!(record.kind, Kind::Pyramid { color: 0, .. })))
     }
@@ -176,7 +183,8 @@ impl<'a> Parser<'a> {
 
     fn model(&mut self) -> Result<Record> {
         let (name, center) = (self.cursor.name()?, self.cursor.vector("the centre")?);
-        let [reference, grow] = if self.cursor.peek() == Some('{') { [0.0; 2] } else { self.cursor.numbers("the scale")? };
+        let [reference, grow] =
+            if self.cursor.peek() == Some('{') { [0.0; 2] } else { self.cursor.numbers("the scale")? };
         let turns = self.cursor.braced("the turns", |cursor| {
             let mut turns = Vec::new();
             // The letters are the editor's keys.
@@ -203,13 +211,15 @@ impl<'a> Parser<'a> {
         let texture = self.cursor.name()?;
         let facing = self.optional(|cursor| Ok((cursor.vector("the normal")?, cursor.flag("the facing flag")?)))?;
         let (normal, is_facing) = facing.unwrap_or((DVec3::X, true));
-        let is_additive = self.cursor.peek() != Some('{') && self.optional(|cursor| cursor.flag("the additive flag"))? == Some(true);
+        let is_additive =
+            self.cursor.peek() != Some('{') && self.optional(|cursor| cursor.flag("the additive flag"))? == Some(true);
         self.with_probe(Record::new(Kind::Sprite { radius, texture, normal, is_facing, is_additive }, center))
     }
 
     fn particles(&mut self) -> Result<Record> {
         let (origin, second) = (self.cursor.vector("the origin")?, self.cursor.vector("the offset")?);
-        let (radius, palette) = (self.cursor.number("the radius")?.abs(), self.optional(|cursor| cursor.index("the palette", 0..=3))?);
+        let (radius, palette) =
+            (self.cursor.number("the radius")?.abs(), self.optional(|cursor| cursor.index("the palette", 0..=3))?);
         // Before there were palettes, the goal was a place.
         let offset = if palette.is_some() { second } else { second - origin };
         Ok(Record::new(Kind::Particles { offset, radius, palette: palette.unwrap_or(0) }, origin))
@@ -241,7 +251,8 @@ impl<'a> Parser<'a> {
 
 /// The centre of a link's trigger, and the rest of it.
 fn read_link(cursor: &mut Cursor<'_>) -> Result<(DVec3, Link)> {
-    let (center, action) = (cursor.numbers("the trigger's centre")?, cursor.index("the action", 0..=ACTIONS.len() - 1)?);
+    let (center, action) =
+        (cursor.numbers("the trigger's centre")?, cursor.index("the action", 0..=ACTIONS.len() - 1)?);
     let goal = if action <= Link::TELEPORT { cursor.numbers("the goal")?.into() } else { DVec3::ZERO };
     let speed = if action == Link::MOVE && cursor.peek() != Some('}') { cursor.number("the speed")? } else { 1.0 };
     Ok((center.into(), Link { trigger: 0, action, goal, speed }))

@@ -8,7 +8,8 @@ pub(super) const COLORS: [u32; 15] = [
     0x0000ff, 0x00ff00, 0x00ffe6, 0xff0000, 0xe900ff, 0xfbff96, 0xffffff,
 ];
 /// For each tint, what the console ramp adds, and the colour of the light in our own look.
-pub(super) const TINTS: [[u32; 2]; 4] = [[0x000000, 0xffffff], [0x4a5207, 0xfff4b4], [0x522c07, 0xffc088], [0x075213, 0xa8ffb8]];
+pub(super) const TINTS: [[u32; 2]; 4] =
+    [[0x000000, 0xffffff], [0x4a5207, 0xfff4b4], [0x522c07, 0xffc088], [0x075213, 0xa8ffb8]];
 /// The mean colour of each palette of smoke.
 pub(super) const SMOKES: [u32; 4] = [0x7d807d, 0xbc1800, 0xa07230, 0x659d00];
 /// The faces of our sky, by the number of a skybox's side.
@@ -32,21 +33,60 @@ pub(super) struct Record {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
     Box(Cuboid),
-    Pyramid { size: DVec3, top: DVec2, color: usize },
-    Light { power: f64, tint: usize },
+    Pyramid {
+        size: DVec3,
+        top: DVec2,
+        color: usize,
+    },
+    Light {
+        power: f64,
+        tint: usize,
+    },
     Player,
-    Model { name: String, reference: f64, grow: f64, turns: Vec<Turn> },
-    Skybox { color: usize, texture: Option<String>, side: usize },
+    Model {
+        name: String,
+        reference: f64,
+        grow: f64,
+        turns: Vec<Turn>,
+    },
+    Skybox {
+        color: usize,
+        texture: Option<String>,
+        side: usize,
+    },
     Fire,
-    Sprite { radius: f64, texture: String, normal: DVec3, is_facing: bool, is_additive: bool },
-    Particles { offset: DVec3, radius: f64, palette: usize },
-    ClipWall { size: DVec3 },
+    Sprite {
+        radius: f64,
+        texture: String,
+        normal: DVec3,
+        is_facing: bool,
+        is_additive: bool,
+    },
+    Particles {
+        offset: DVec3,
+        radius: f64,
+        palette: usize,
+    },
+    ClipWall {
+        size: DVec3,
+    },
     /// It watches the player if `watch` is zero.
-    Trigger { size: DVec3, watch: DVec3, is_once: bool },
-    AreaPortal { size: DVec3 },
-    Shake { amplitude: f64 },
+    Trigger {
+        size: DVec3,
+        watch: DVec3,
+        is_once: bool,
+    },
+    AreaPortal {
+        size: DVec3,
+    },
+    Shake {
+        amplitude: f64,
+    },
     SkyCamera,
-    VolumeSkybox { size: DVec3, turn: Option<Turn> },
+    VolumeSkybox {
+        size: DVec3,
+        turn: Option<Turn>,
+    },
     Fade,
 }
 
@@ -127,8 +167,22 @@ impl Turn {
 /// The directions of u and v on those faces of a box where they are not ours, for a turn about each axis.
 pub(super) fn face_axes(turn: Option<Turn>) -> &'static [[&'static str; 3]] {
     match turn.map(|turn| turn.axis) {
-        Some(0) => &[["-x", "-z", "-y"], ["+x", "-z", "-y"], ["-y", "+z", "-x"], ["+y", "-z", "-x"], ["-z", "-y", "-x"], ["+z", "+y", "-x"]],
-        Some(1) => &[["-x", "+z", "-y"], ["+x", "-z", "-y"], ["-y", "-z", "-x"], ["+y", "-z", "-x"], ["-z", "-x", "-y"], ["+z", "+x", "-y"]],
+        Some(0) => &[
+            ["-x", "-z", "-y"],
+            ["+x", "-z", "-y"],
+            ["-y", "+z", "-x"],
+            ["+y", "-z", "-x"],
+            ["-z", "-y", "-x"],
+            ["+z", "+y", "-x"],
+        ],
+        Some(1) => &[
+            ["-x", "+z", "-y"],
+            ["+x", "-z", "-y"],
+            ["-y", "-z", "-x"],
+            ["+y", "-z", "-x"],
+            ["-z", "-x", "-y"],
+            ["+z", "+x", "-y"],
+        ],
         _ => &[["-z", "-y", "-x"], ["+z", "-y", "-x"]],
     }
 }

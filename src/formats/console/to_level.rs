@@ -1,6 +1,6 @@
 //! Records as the text of a TOML level. What changes no picture goes under `console`, for the way back.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::{Display, Write as _};
 use std::path::Path;
 
@@ -8,12 +8,15 @@ use glam::{DVec2, DVec3};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::record::{ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, rounded};
+use super::record::{
+    ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, place_key,
+    rounded,
+};
 
 const HEAD: &str = r#"
 # The original has no ambient light, and `--glyphs ramp` leaves it out.
 [ambient]
-intensity = 0.3
+intensity = 0.35
 
 [missing]
 picture = "Textures/missing_textures/missing_textures.bmp"
@@ -111,9 +114,15 @@ pub(super) fn text(records: &[Record], folder: &Path, mut frames_of: impl FnMut(
             Kind::Sprite { radius, ref texture, normal, is_facing, is_additive } => {
                 let is_fixed = !is_facing && normal.length() > 1e-6;
                 hints = hints.with_some("normal", (!is_fixed).then(|| vector(normal)));
-                let keys = start.with("picture", string(texture)).with("radius", number(radius)).with("flip", "\"across\"");
+                let keys =
+                    start.with("picture", string(texture)).with("radius", number(radius)).with("flip", "\"across\"");
                 let keys = if is_additive { keys.with("additive", true) } else { keys.with("clear", "\"black\"") };
-                ("sprite", keys.with_some("facing", is_fixed.then(|| vector(normal))).with("lit", record.is_lit()).with("shadows", false))
+                (
+                    "sprite",
+                    keys.with_some("facing", is_fixed.then(|| vector(normal)))
+                        .with("lit", record.is_lit())
+                        .with("shadows", false),
+                )
             }
             Kind::Particles { offset, radius, palette } => ("smoke", smoke_keys(start, offset, radius, palette)),
             Kind::ClipWall { size } => ("box", start.with("size", vector(size)).with("visible", false)),
@@ -137,8 +146,10 @@ pub(super) fn text(records: &[Record], folder: &Path, mut frames_of: impl FnMut(
             }
             Kind::Fade => ("entity", placed(class("fade"))),
         };
-        let hints = hints.with_some("probe", (record.is_lit() && record.probe != record.center).then(|| vector(record.probe)));
-        keys.with_some("console", (!hints.0.is_empty()).then(|| hints.inline())).write(&format!("[[{heading}]]"), &mut text);
+        let hints =
+            hints.with_some("probe", (record.is_lit() && record.probe != record.center).then(|| vector(record.probe)));
+        keys.with_some("console", (!hints.0.is_empty()).then(|| hints.inline()))
+            .write(&format!("[[{heading}]]"), &mut text);
     }
     text
 }
@@ -148,7 +159,9 @@ fn write_sky(records: &[Record], text: &mut String) {
         records.iter().find_map(|record| match &record.kind {
             Kind::Skybox { color, texture: None, side } if *side == wanted => Some(hex(COLORS[color - 1])),
             Kind::Skybox { color, texture: Some(texture), side } if *side == wanted => {
-                let keys = Keys::default().with("file", string(texture)).with_some("uv", (wanted >= 4).then_some(r#"["-y", "-x"]"#));
+                let keys = Keys::default()
+                    .with("file", string(texture))
+                    .with_some("uv", (wanted >= 4).then_some(r#"["-y", "-x"]"#));
                 Some(keys.with("console", Keys::default().with("color", color).inline()).inline())
             }
             _ => None,
@@ -174,15 +187,21 @@ fn cuboid_keys(start: Keys, cuboid: &Cuboid, is_lit: bool) -> Keys {
 
     let repeat = (cuboid.repeat.abs() != DVec2::ONE).then(|| list(cuboid.repeat.abs().to_array().map(number)));
     let texture = Keys::default().with("file", string(file)).with_some("repeat", repeat);
-    let material = Keys::default().with("texture", texture.inline()).with("cutout", 0).with_some("unlit", (!is_lit).then_some(true));
-    let uv = face_axes(cuboid.turn).iter().fold(Keys::default(), |uv, &[face, u, v]| uv.with(&string(face), list([u, v].map(string))));
+    let material = Keys::default()
+        .with("texture", texture.inline())
+        .with("cutout", 0)
+        .with_some("unlit", (!is_lit).then_some(true));
+    let uv = face_axes(cuboid.turn)
+        .iter()
+        .fold(Keys::default(), |uv, &[face, u, v]| uv.with(&string(face), list([u, v].map(string))));
     keys.with("material", material.inline()).with_some("uv", cuboid.dome.is_none().then(|| uv.inline()))
 }
 
 fn light_keys(start: Keys, power: f64, tint: usize) -> Keys {
-    let halo = Keys::default().with("radius", 1).with("picture", string(format!("Textures/env_glow/env_glow{tint}.bmp")));
+    let halo =
+        Keys::default().with("radius", 1).with("picture", string(format!("Textures/env_glow/env_glow{tint}.bmp")));
     let [added, color] = TINTS[tint].map(hex);
-    let keys = start.with("intensity", number(power / FULL)).with("limit", 1).with("color", color);
+    let keys = start.with("intensity", number(power / FULL)).with("limit", 1.5).with("color", color);
     keys.with("tint", added).with("halo", halo.inline())
 }
 
@@ -197,7 +216,8 @@ fn model_keys(start: Keys, name: &str, files: usize) -> Keys {
 
 fn fire_keys(start: Keys) -> Keys {
     let keys = start.with("picture", "\"Textures/env_fire/env_fire#.bmp\"").with("frames", 49).with("frame_time", 0.05);
-    keys.with("clear", "\"black\"").with("flip", "\"across\"").with("radius", 3).with("size", "[32, 44]").with("intensity", 0)
+    let keys = keys.with("clear", "\"dark\"").with("blended", true).with("flip", "\"across\"");
+    keys.with("radius", 3).with("size", "[32, 44]").with("intensity", 0)
 }
 
 fn smoke_keys(start: Keys, offset: DVec3, radius: f64, palette: usize) -> Keys {
@@ -221,8 +241,9 @@ impl Wiring {
             record.links.iter().for_each(|&link| actions.entry(link.trigger).or_default().push((target, link)));
         }
         let watched = watched_records(records);
-        let targets = (0..records.len()).filter(|&index| !records[index].links.is_empty());
-        let name = |index: usize| {
+        let mut named: BTreeSet<_> = (0..records.len()).filter(|&index| !records[index].links.is_empty()).collect();
+        named.extend(watched.values().filter(|&&index| records[index].is_movable()));
+        let name = |(index, number): (usize, usize)| {
             let noun = match &records[index].kind {
                 Kind::Model { .. } => "model",
                 Kind::Pyramid { .. } => "pyramid",
@@ -231,9 +252,9 @@ impl Wiring {
                 Kind::Fade => "fade",
                 _ => "box",
             };
-            (index, format!("\"{noun} {}\"", index + 1))
+            (index, format!("\"{noun} {number}\""))
         };
-        let names = targets.chain(watched.values().copied().filter(|&index| records[index].is_movable())).map(name).collect();
+        let names = named.into_iter().zip(1..).map(name).collect();
         Self { names, actions, watched }
     }
 
@@ -241,9 +262,14 @@ impl Wiring {
         let action = |&(target, link): &(usize, Link)| {
             let keys = Keys::default().with("do", string(ACTIONS[link.action])).with("target", &self.names[&target]);
             let keys = keys.with_some("to", (link.action <= Link::TELEPORT).then(|| vector(link.goal)));
-            format!("    {},\n", keys.with_some("speed", (link.action == Link::MOVE).then(|| number(link.speed))).inline())
+            format!(
+                "    {},\n",
+                keys.with_some("speed", (link.action == Link::MOVE).then(|| number(link.speed))).inline()
+            )
         };
-        self.actions.get(&trigger).map_or("[]".to_owned(), |all| format!("[\n{}]", all.iter().map(action).collect::<String>()))
+        self.actions
+            .get(&trigger)
+            .map_or("[]".to_owned(), |all| format!("[\n{}]", all.iter().map(action).collect::<String>()))
     }
 }
 
@@ -254,12 +280,16 @@ fn watched_records(records: &[Record]) -> HashMap<usize, usize> {
         _ => None,
     };
     // Of records at one place, the first wins.
-    let mut places = std::collections::HashSet::new();
+    let mut places = HashSet::new();
     let candidates = records.iter().enumerate().filter(|(_, record)| {
-        !matches!(record.kind, Kind::Player | Kind::Skybox { .. } | Kind::Particles { .. } | Kind::Shake { .. } | Kind::Fade)
-            && places.insert(super::record::place_key(record.center))
+        !matches!(
+            record.kind,
+            Kind::Player | Kind::Skybox { .. } | Kind::Particles { .. } | Kind::Shake { .. } | Kind::Fade
+        ) && places.insert(place_key(record.center))
     });
-    let tree = RTree::bulk_load(candidates.map(|(index, record)| GeomWithData::new(record.center.to_array(), index)).collect());
+    let tree = RTree::bulk_load(
+        candidates.map(|(index, record)| GeomWithData::new(record.center.to_array(), index)).collect(),
+    );
     let nearest = |(trigger, watch): (usize, DVec3)| Some((trigger, tree.nearest_neighbor(watch.to_array())?.data));
     records.iter().enumerate().filter_map(watch_of).filter_map(nearest).collect()
 }

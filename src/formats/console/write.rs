@@ -35,7 +35,9 @@ fn range([min, max]: [DVec3; 2]) -> String {
 
 /// The box round a turned one.
 fn bounds(size: DVec3, turn: Option<Turn>, center: DVec3) -> String {
-    let turned = turn.map_or(DMat3::IDENTITY, |turn| DMat3::from_axis_angle(DVec3::AXES[turn.axis], turn.true_degrees().to_radians()));
+    let turned = turn.map_or(DMat3::IDENTITY, |turn| {
+        DMat3::from_axis_angle(DVec3::AXES[turn.axis], turn.true_degrees().to_radians())
+    });
     let half = turned.abs() * size / 2.0;
     range([center - half, center + half])
 }
@@ -72,11 +74,14 @@ fn line(record: &Record, records: &[Record], has_flags: bool) -> String {
             numbers(&cuboid.repeat.to_array()),
             u8::from(cuboid.is_solid),
         ),
-        Kind::Pyramid { size, top, color } => format!("1:{};{};{color};{center};{probe};{links}", triple(size), numbers(&top.to_array())),
+        Kind::Pyramid { size, top, color } => {
+            format!("1:{};{};{color};{center};{probe};{links}", triple(size), numbers(&top.to_array()))
+        }
         Kind::Light { power, tint } => format!("2:{};{center};{tint};", numbers(&[power])),
         Kind::Player => format!("3:{center}"),
         Kind::Model { ref name, reference, grow, ref turns } => {
-            let turns: String = turns.iter().map(|turn| format!("{}{};", ['z', 'x', 'c'][turn.axis], numbers(&[turn.angle]))).collect();
+            let turns: String =
+                turns.iter().map(|turn| format!("{}{};", ['z', 'x', 'c'][turn.axis], numbers(&[turn.angle]))).collect();
             format!("5:{name};{center};{};{{{turns}}};{probe};{links}", numbers(&[reference, grow]))
         }
         Kind::Skybox { color, ref texture, side } => {
@@ -90,9 +95,13 @@ fn line(record: &Record, records: &[Record], has_flags: bool) -> String {
             let flags = numbers(&[is_facing.into(), is_additive.into()]);
             format!("8:{};{center};{texture};{};{flags};{probe}", numbers(&[radius]), vector(normal))
         }
-        Kind::Particles { offset, radius, palette } => format!("9:{center};{};{};{palette};", vector(offset), numbers(&[radius])),
+        Kind::Particles { offset, radius, palette } => {
+            format!("9:{center};{};{};{palette};", vector(offset), numbers(&[radius]))
+        }
         Kind::ClipWall { size } => format!("12:{};{links}", volume(size)),
-        Kind::Trigger { size, watch, is_once } if has_flags => format!("13:{};{};{};", volume(size), vector(watch), u8::from(is_once)),
+        Kind::Trigger { size, watch, is_once } if has_flags => {
+            format!("13:{};{};{};", volume(size), vector(watch), u8::from(is_once))
+        }
         Kind::Trigger { size, watch, .. } => format!("13:{};{}", volume(size), vector(watch)),
         Kind::AreaPortal { size } => format!("14:{}", volume(size)),
         Kind::Shake { amplitude } => format!("15:{};{center};{links}", numbers(&[amplitude])),

@@ -14,7 +14,8 @@ pub(super) const KINDS: [&str; 3] = ["sprite", "flame", "storm"];
 
 const SOURCES: [&str; 7] = ["stencil", "figure", "text", "rectangle", "ellipse", "blur", "picture"];
 const LOOKS: [&str; 10] = ["additive", "palette", "hue", "state", "tint", "opacity", "flip", "scale", "layer", "frame"];
-const ONLY_IN_WORLD: [&str; 9] = ["pixel", "lit", "shadows", "lying", "facing", "radius", "blended", "intensity", "range"];
+const ONLY_IN_WORLD: [&str; 9] =
+    ["pixel", "lit", "shadows", "lying", "facing", "radius", "blended", "intensity", "range"];
 const USUAL_PIXEL_SIZE: f32 = 0.1;
 const LONGEST_TEXT: usize = 10_000;
 const MOST_STATES: usize = 8;
@@ -24,7 +25,9 @@ const MOST_PARTS: usize = 1_000_000;
 
 fn own_keys(kind: &str) -> Vec<&'static str> {
     match kind {
-        "sprite" => [&SOURCES[..], &["pose", "color", "phase"], &pictures::KEYS[1..], &LOOKS, &ONLY_IN_WORLD[..7]].concat(),
+        "sprite" => {
+            [&SOURCES[..], &["pose", "color", "phase"], &pictures::KEYS[1..], &LOOKS, &ONLY_IN_WORLD[..7]].concat()
+        }
         "flame" => [&["strength", "size"], &pictures::KEYS[..], &LOOKS, &ONLY_IN_WORLD].concat(),
         _ => vec!["strike", "every", "gathering", "height", "push", "seed", "layers", "pixel"],
     }
@@ -54,7 +57,8 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
                     .unwrap_or(USUAL_PIXEL_SIZE),
             ),
         };
-        let gives_light = field.key == "flame" && pixel_size.is_some() && table.get("intensity", Field::number)? != Some(0.0);
+        let gives_light =
+            field.key == "flame" && pixel_size.is_some() && table.get("intensity", Field::number)? != Some(0.0);
         let copies = placements(&table, level, 1, usize::from(gives_light))?;
         let artworks = match field.key {
             "storm" => read_storms(&table, &copies, pixel_size)?,
@@ -169,18 +173,23 @@ fn read_source<'s>(
     let sources: Vec<_> = SOURCES.iter().filter_map(|key| table.field(key)).collect();
     let [source] = &sources[..] else {
         let at_fault = sources.get(1).unwrap_or(&table.whole);
-        return Err(
-            at_fault.error("a sprite needs exactly one of `stencil`, `figure`, `text`, `rectangle`, `ellipse`, `blur` and `picture`")
-        );
+        return Err(at_fault.error(
+            "a sprite needs exactly one of `stencil`, `figure`, `text`, `rectangle`, `ellipse`, `blur` and `picture`",
+        ));
     };
     let has_roles = matches!(source.key, "stencil" | "figure");
-    let owners = [("figure", &["pose", "phase", "frame"][..if source.key == "picture" { 2 } else { 3 }]), ("picture", &pictures::KEYS)];
+    let owners = [
+        ("figure", &["pose", "phase", "frame"][..if source.key == "picture" { 2 } else { 3 }]),
+        ("picture", &pictures::KEYS),
+    ];
     for (owner, keys) in owners.into_iter().filter(|(owner, _)| *owner != source.key) {
         if let Some(key) = keys.iter().find_map(|key| table.field(key)) {
             return Err(key.error(format_args!("only a `{owner}` has a `{}`", key.key)));
         }
     }
-    if let Some(color) = table.field("color").filter(|_| has_roles || source.key == "picture" || table.field("palette").is_some()) {
+    if let Some(color) =
+        table.field("color").filter(|_| has_roles || source.key == "picture" || table.field("palette").is_some())
+    {
         return Err(color.error("`color` is for text and shapes that have no `palette`"));
     }
     let color = table.get("color", Field::color)?.unwrap_or(Color::WHITE);

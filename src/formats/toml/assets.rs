@@ -21,8 +21,17 @@ pub(super) struct Assets<'a> {
     missing: Vec<String>,
     known_missing: HashSet<String>,
     paths: HashMap<String, PathBuf>,
-    /// Runs of pictures by pattern, number and whether black is clear. Those that lack a file are `None`.
-    runs: HashMap<(String, Option<u32>, bool), Option<Vec<Picture>>>,
+    /// Runs of pictures by pattern, number and what is clear. Those that lack a file are `None`.
+    runs: HashMap<(String, Option<u32>, Clear), Option<Vec<Picture>>>,
+}
+
+/// What shows through in a picture.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Clear {
+    Alpha,
+    Black,
+    /// The darker a pixel, the clearer, as for a flame filmed at night. Only black is wholly clear.
+    Dark,
 }
 
 /// `[missing]`.
@@ -65,7 +74,7 @@ impl<'a> Assets<'a> {
 
     /// The picture file that a field names, or else its stand-in.
     pub fn picture(&mut self, field: &Field<'_>) -> Result<Picture> {
-        Ok(self.pictures(field, None, false)?.map_or_else(|| self.stand_in(), |mut one| one.swap_remove(0)))
+        Ok(self.pictures(field, None, Clear::Alpha)?.map_or_else(|| self.stand_in(), |mut one| one.swap_remove(0)))
     }
 
     pub fn stand_in(&self) -> Picture {
@@ -73,12 +82,12 @@ impl<'a> Assets<'a> {
     }
 
     /// The pictures that a field [names](file_names), or `None` if one is missing and that is allowed.
-    pub fn pictures(&mut self, field: &Field<'_>, frames: Option<u32>, black_is_clear: bool) -> Result<Option<Vec<Picture>>> {
-        let key = (field.text()?.to_owned(), frames, black_is_clear);
+    pub fn pictures(&mut self, field: &Field<'_>, frames: Option<u32>, clear: Clear) -> Result<Option<Vec<Picture>>> {
+        let key = (field.text()?.to_owned(), frames, clear);
         if !self.runs.contains_key(&key) {
             let read = |name: &String| {
                 let path = self.locate(name);
-                self.files.read_picture(&path).map(|picture| if black_is_clear { without_black(&picture) } else { picture })
+                self.files.read_picture(&path).map(|picture| clear.applied_to(picture))
             };
             let run = match file_names(field, frames)?.iter().map(read).collect() {
                 Ok(pictures) => Some(pictures),
@@ -96,7 +105,8 @@ impl<'a> Assets<'a> {
         let more = self.missing.len().saturating_sub(MOST_NAMED);
         let more = if more > 0 { format!(" and {more} more") } else { String::new() };
         if !self.missing.is_empty() {
-            self.files.warn(format_args!("{}: could not read {names}{more}; stand-ins are shown", self.level.display()));
+            self.files
+                .warn(format_args!("{}: could not read {names}{more}; stand-ins are shown", self.level.display()));
         }
     }
 }
@@ -109,14 +119,26 @@ pub(super) fn read_frames(field: Field<'_>) -> Result<u32> {
 pub(super) fn file_names(field: &Field<'_>, frames: Option<u32>) -> Result<Vec<String>> {
     let name = field.text()?;
     let Some(frames) = frames else { return Ok(vec![name.to_owned()]) };
-    let end = name.rfind('#').ok_or_else(|| field.error("with `frames`, the name needs a `#` where the number goes"))? + 1;
+    let end =
+        name.rfind('#').ok_or_else(|| field.error("with `frames`, the name needs a `#` where the number goes"))? + 1;
     let start = name[..end].trim_end_matches('#').len();
-    Ok((0..frames).map(|frame| format!("{}{frame:0digits$}{}", &name[..start], &name[end..], digits = end - start)).collect())
+    Ok((0..frames)
+        .map(|frame| format!("{}{frame:0digits$}{}", &name[..start], &name[end..], digits = end - start))
+        .collect())
 }
 
-pub(super) fn without_black(picture: &Picture) -> Picture {
-    let pixels = picture.pixels().iter().map(|&pixel| if pixel[..3] == [0; 3] { [0; 4] } else { pixel });
-    Picture::new(picture.width(), picture.height(), pixels.collect())
+impl Clear {
+    pub fn applied_to(self, picture: Picture) -> Picture {
+        let steepness = match self {
+            Self::Alpha => return picture,
+            Self::Black => 255,
+            Self::Dark => 2,
+        };
+        let keyed = |&[red, green, blue, alpha]: &[u8; 4]| {
+            [red, green, blue, red.max(green).max(blue).saturating_mul(steepness).min(alpha)]
+        };
+        Picture::new(picture.width(), picture.height(), picture.pixels().iter().map(keyed).collect())
+    }
 }
 
 fn checkerboard() -> Picture {

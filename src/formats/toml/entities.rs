@@ -10,7 +10,9 @@ use crate::level::{Entity, Value};
 pub(super) fn read_all(top: &Table<'_>) -> Result<Vec<Entity>> {
     let (mut line, mut counted) = (1, 0);
     let next = |field: &Field<'_>| {
-        line += field.source.text[std::mem::replace(&mut counted, field.span.start)..field.span.start].matches('\n').count();
+        line += field.source.text[std::mem::replace(&mut counted, field.span.start)..field.span.start]
+            .matches('\n')
+            .count();
         read(field, line)
     };
     top.each_of(&["entity"])?.iter().map(next).collect()

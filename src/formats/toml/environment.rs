@@ -24,7 +24,9 @@ pub(super) fn read(top: &Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<E
     let mut environment = Environment {
         fog: top.get("fog", Field::positive)?,
         exposure: top.get("exposure", Field::positive)?.unwrap_or(1.0),
-        has_console_ramp: top.get("ramp", |field| field.choice(&[("tone", false), ("console", true)]))?.unwrap_or(false),
+        has_console_ramp: top
+            .get("ramp", |field| field.choice(&[("tone", false), ("console", true)]))?
+            .unwrap_or(false),
         ..Default::default()
     };
     if let Some(sky) = top.get("sky", |field| field.table(&[&GRADIENT[..], &FACES, &["stars"]].concat()))? {
@@ -67,7 +69,8 @@ fn plain(pixel: [u8; 4]) -> Picture {
 
 /// A file, a colour, or a table with either.
 fn read_face(field: Field<'_>, usual_axes: [Vec3; 2], up: Up, assets: &mut Assets<'_>) -> Result<Picture> {
-    let of_color = |field: Field<'_>| field.color().map(Color::to_srgb8).map(|[red, green, blue]| plain([red, green, blue, 255]));
+    let of_color =
+        |field: Field<'_>| field.color().map(Color::to_srgb8).map(|[red, green, blue]| plain([red, green, blue, 255]));
     if !field.value.is_table() {
         let is_file = field.value.as_str().is_some_and(|text| !text.starts_with('#'));
         return if is_file { assets.picture(&field) } else { of_color(field) };
@@ -77,5 +80,7 @@ fn read_face(field: Field<'_>, usual_axes: [Vec3; 2], up: Up, assets: &mut Asset
         Some(file) => assets.picture(&file)?,
         None => table.require("color", of_color)?,
     };
-    Ok(table.get("uv", |field| read_layout(&field, usual_axes, up))?.map_or(picture.clone(), |layout| laid_out(&picture, layout)))
+    Ok(table
+        .get("uv", |field| read_layout(&field, usual_axes, up))?
+        .map_or(picture.clone(), |layout| laid_out(&picture, layout)))
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::assets::Assets;
+use super::assets::{Assets, Clear};
 use super::fields::{Field, Result, Table};
 use super::placing::{self, placements};
 use crate::level::{Artwork, Level};
@@ -77,11 +77,12 @@ fn add_point(table: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> R
 fn read_halo(field: Field<'_>, color: Color, assets: &mut Assets<'_>) -> Result<Billboard> {
     let (radius, pictures) = if field.value.is_table() {
         let table = field.table(&["radius", "picture"])?;
-        let pictures = table.get("picture", |field| assets.pictures(&field, None, false))?;
+        let pictures = table.get("picture", |field| assets.pictures(&field, None, Clear::Alpha))?;
         (table.require("radius", Field::positive)?, pictures.flatten())
     } else {
         (field.positive()?, None)
     };
-    let sprite = pictures.map_or(Sprite::blur(32, color), |pictures| Sprite::pictures(&pictures, 1.0, Filter::Linear).rounded());
+    let sprite =
+        pictures.map_or(Sprite::blur(32, color), |pictures| Sprite::pictures(&pictures, 1.0, Filter::Linear).rounded());
     Ok(Billboard::new(sprite.additive(), Vec3::ZERO, 1.0).with_size(Vec2::splat(2.0 * radius)).centered().facing_eye())
 }

@@ -65,7 +65,8 @@ fn read_material(field: &Field<'_>, assets: &mut Assets<'_>) -> Result<Material>
     material = table.get("tile", Field::positive)?.into_iter().fold(material, Material::with_tile_size);
 
     let has_holes = || texture.iter().flat_map(|texture| texture.picture.pixels()).any(|pixel| pixel[3] < 128);
-    let cutout = table.get("cutout", Field::share)?.or_else(|| has_holes().then_some(0.5)).filter(|&threshold| threshold > 0.0);
+    let cutout =
+        table.get("cutout", Field::share)?.or_else(|| has_holes().then_some(0.5)).filter(|&threshold| threshold > 0.0);
     Ok(texture.into_iter().fold(cutout.into_iter().fold(material, Material::with_cutout), Material::with_texture))
 }
 

@@ -34,7 +34,8 @@ const FORMAT: i64 = 1;
 const LARGEST_LEVEL: usize = 64 << 20;
 
 const SETTINGS: [&str; 6] = ["format", "up", "exposure", "fog", "ramp", "folder"];
-const TABLES: [&str; 11] = ["camera", "canvas", "sky", "sky_camera", "ambient", "missing", "materials", "light", "sun", "smoke", "entity"];
+const TABLES: [&str; 11] =
+    ["camera", "canvas", "sky", "sky_camera", "ambient", "missing", "materials", "light", "sun", "smoke", "entity"];
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
     if text.len() > LARGEST_LEVEL {

@@ -27,7 +27,8 @@ impl Models {
         let (file, frames) = (table.require("file", Ok)?, table.get("frames", read_frames)?);
         let frame_time = table.get("frame_time", Field::positive)?.unwrap_or(USUAL_FRAME_TIME);
         let flag = |key, usual| Ok(table.get(key, Field::flag)?.unwrap_or(usual));
-        let (is_upright, is_centered, is_unlit) = (flag("upright", true)?, flag("centered", false)?, flag("unlit", false)?);
+        let (is_upright, is_centered, is_unlit) =
+            (flag("upright", true)?, flag("centered", false)?, flag("unlit", false)?);
 
         let mut paths: Vec<_> = file_names(&file, frames)?.iter().map(|name| assets.locate(name)).collect();
         if paths.iter().any(|path| !self.0.contains_key(&(path.clone(), is_unlit)) && assets.files.check(path).is_err())

@@ -54,7 +54,8 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
             object.material.clone_from(&material);
             vistas.read(&table, object)?;
             object.is_visible &= table.get("visible", Field::flag)?.unwrap_or(true);
-            object.casts_shadows = table.get("shadows", Field::flag)?.unwrap_or(object.is_visible && object.casts_shadows);
+            object.casts_shadows =
+                table.get("shadows", Field::flag)?.unwrap_or(object.is_visible && object.casts_shadows);
             object.is_solid = table.get("solid", Field::flag)?.unwrap_or(object.is_solid);
         }
 
@@ -62,7 +63,8 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         for placement in placements(&table, level, parts.len(), 0)? {
             for (object, frame) in &parts {
                 let motions = [&placement.motions[..], frame.as_slice()].concat();
-                vistas.await_exit(&table, level.add_object(object.clone().transformed(placement.transform), &motions))?;
+                vistas
+                    .await_exit(&table, level.add_object(object.clone().transformed(placement.transform), &motions))?;
             }
         }
         if let Some(name) = table.field("name") {
@@ -88,7 +90,9 @@ fn pose(table: &Table<'_>) -> Result<Affine3A> {
         return Err(size.error("give `size` or `radius`, not both"));
     }
     let scale = radius.or(per_axis("size", Field::not_negative)?).or(per_axis("scale", Field::number)?);
-    let turn = |so_far, (axis, degrees): (usize, f64)| Quat::from_axis_angle(Vec3::AXES[axis], degrees.to_radians() as f32) * so_far;
+    let turn = |so_far, (axis, degrees): (usize, f64)| {
+        Quat::from_axis_angle(Vec3::AXES[axis], degrees.to_radians() as f32) * so_far
+    };
     let rotation = read_turns(table)?.into_iter().fold(Quat::IDENTITY, turn);
     Ok(Affine3A::from_scale_rotation_translation(scale.unwrap_or(Vec3::ONE), rotation, Vec3::ZERO))
 }
@@ -128,7 +132,9 @@ fn read_shape(table: &Table<'_>, posed: Affine3A, at: Vec3, up: Up) -> Result<Ob
 
 fn read_bounds(field: Field<'_>) -> Result<Bounds> {
     let corners = field.list()?.into_iter().map(Field::vector).collect::<Result<Vec<_>>>()?;
-    Bounds::around(corners.iter().copied()).filter(|_| corners.len() == 2).ok_or_else(|| field.expected("two opposite corners of a box"))
+    Bounds::around(corners.iter().copied())
+        .filter(|_| corners.len() == 2)
+        .ok_or_else(|| field.expected("two opposite corners of a box"))
 }
 
 fn read_mesh(table: &Table<'_>) -> Result<Mesh> {

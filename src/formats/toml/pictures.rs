@@ -1,6 +1,6 @@
 //! The pictures of a sprite, a flame or smoke.
 
-use super::assets::{Assets, read_frames, without_black};
+use super::assets::{Assets, Clear, read_frames};
 use super::fields::{Field, Result, Table};
 use super::materials::{read_drawn, read_filter};
 use crate::scene::{Filter, Sprite};
@@ -14,8 +14,13 @@ const USUAL_FRAME_TIME: f32 = 0.1;
 /// It is a file; a pattern of files, with `frames`; a table of `rows`; or a list of files and such tables.
 pub(super) fn read(table: &Table<'_>, assets: &mut Assets<'_>) -> Result<Option<Sprite>> {
     let Some(field) = table.field("picture") else { return Ok(None) };
-    let (frames, items) = if field.value.is_array() { (None, field.list()?) } else { (table.get("frames", read_frames)?, vec![field.clone()]) };
-    let black_is_clear = table.get("clear", |field| field.choice(&[("alpha", false), ("black", true)]))?.unwrap_or(false);
+    let (frames, items) = if field.value.is_array() {
+        (None, field.list()?)
+    } else {
+        (table.get("frames", read_frames)?, vec![field.clone()])
+    };
+    let clears = [("alpha", Clear::Alpha), ("black", Clear::Black), ("dark", Clear::Dark)];
+    let clear = table.get("clear", |field| field.choice(&clears))?.unwrap_or(Clear::Alpha);
     let usual_filter = match items.first() {
         Some(first) if first.value.is_table() => Filter::Nearest,
         Some(_) => Filter::Linear,
@@ -25,9 +30,9 @@ pub(super) fn read(table: &Table<'_>, assets: &mut Assets<'_>) -> Result<Option<
     for item in items {
         if item.value.is_table() {
             let drawn = read_drawn(&item.table(&["rows", "palette"])?)?;
-            pictures.push(if black_is_clear { without_black(&drawn) } else { drawn });
+            pictures.push(clear.applied_to(drawn));
         } else {
-            let Some(run) = assets.pictures(&item, frames, black_is_clear)? else { return Ok(None) };
+            let Some(run) = assets.pictures(&item, frames, clear)? else { return Ok(None) };
             pictures.extend(run);
         }
     }

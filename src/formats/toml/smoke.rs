@@ -21,10 +21,13 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         let mut smoke = Smoke::new(at, rise, table.get("spread", Field::not_negative)?.unwrap_or(1.0))
             .with_timing(wait.unwrap_or(5.0), speed.unwrap_or(0.5))
             .about(table.get("center", Field::vector)?.unwrap_or_default());
-        smoke = table.get("count", |field| field.count(1, MOST_IN_AN_EMITTER))?.into_iter().fold(smoke, Smoke::with_count);
+        smoke =
+            table.get("count", |field| field.count(1, MOST_IN_AN_EMITTER))?.into_iter().fold(smoke, Smoke::with_count);
         smoke = table.get("size", Field::positive)?.into_iter().fold(smoke, Smoke::with_size);
         smoke = table.get("color", Field::color)?.into_iter().fold(smoke, Smoke::with_color);
-        smoke = pictures::read(&table, assets)?.into_iter().fold(smoke, |smoke, sprite| smoke.with_sprite(sprite.rounded()));
+        smoke = pictures::read(&table, assets)?
+            .into_iter()
+            .fold(smoke, |smoke, sprite| smoke.with_sprite(sprite.rounded()));
         let seed = table.get("seed", |field| field.count(0, i32::MAX as u32))?;
 
         for (index, copy) in (0..).zip(placements(&table, level, 1, 0)?) {

@@ -15,7 +15,8 @@ pub(super) struct Vistas<'a> {
 
 impl<'a> Vistas<'a> {
     pub fn new(top: &Table<'a>) -> Result<Self> {
-        let places = top.each("sky_camera")?.into_iter().map(|field| field.table(&["at"])?.require("at", Field::vector));
+        let places =
+            top.each("sky_camera")?.into_iter().map(|field| field.table(&["at"])?.require("at", Field::vector));
         Ok(Self { sky_camera: places.collect::<Result<Vec<_>>>()?.first().copied(), portals: Vec::new() })
     }
 
@@ -29,13 +30,16 @@ impl<'a> Vistas<'a> {
                     (object.casts_shadows, object.is_solid) = (false, false);
                 }
                 (Some(portal), None) => return Err(portal.error("a portal is a box or a disc")),
-                (None, Some(camera)) => object.vista = Some(Vista::Screen(read_camera(&camera.table(&["eye", "look_at", "fov"])?)?)),
+                (None, Some(camera)) => {
+                    object.vista = Some(Vista::Screen(read_camera(&camera.table(&["eye", "look_at", "fov"])?)?))
+                }
                 _ => return Err(field.error("`shows` needs either `portal` or `camera`")),
             }
             return Ok(());
         }
         let miniature = self.sky_camera.map(Vista::Miniature);
-        object.vista = field.choice(&[("mirror", Some(Vista::Mirror)), ("sky", Some(Vista::Sky)), ("miniature", miniature)])?;
+        object.vista =
+            field.choice(&[("mirror", Some(Vista::Mirror)), ("sky", Some(Vista::Sky)), ("miniature", miniature)])?;
         object.is_visible = object.vista.is_some();
         object.casts_shadows = object.vista == Some(Vista::Mirror);
         object.is_solid = object.vista != Some(Vista::Sky);

@@ -38,7 +38,12 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub fn create(event_loop: &ActiveEventLoop, title: &str, size: UVec2, is_fullscreen: bool) -> Result<winit::window::Window, OsError> {
+    pub fn create(
+        event_loop: &ActiveEventLoop,
+        title: &str,
+        size: UVec2,
+        is_fullscreen: bool,
+    ) -> Result<winit::window::Window, OsError> {
         let attributes = winit::window::Window::default_attributes()
             .with_title(title.replace(char::is_control, " "))
             .with_inner_size(LogicalSize::new(size.x, size.y))
@@ -97,7 +102,8 @@ impl Window {
     fn capture(&mut self, is_wanted: bool) {
         if is_wanted != self.is_captured {
             // Each system has only one of the two ways.
-            let modes: &[_] = if is_wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+            let modes: &[_] =
+                if is_wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
             self.is_captured = modes.iter().any(|&mode| self.handle.set_cursor_grab(mode).is_ok()) && is_wanted;
             self.handle.set_cursor_visible(!self.is_captured);
         }
@@ -164,11 +170,15 @@ impl Window {
         };
         let clicks = self.scrolled.trunc();
         self.scrolled -= clicks;
-        vec![self.mouse(if clicks > 0.0 { Mouse::ScrollUp } else { Mouse::ScrollDown }); (clicks.abs() as usize).min(100)]
+        vec![
+            self.mouse(if clicks > 0.0 { Mouse::ScrollUp } else { Mouse::ScrollDown });
+            (clicks.abs() as usize).min(100)
+        ]
     }
 
     fn mouse(&self, action: Mouse) -> Event {
-        let (cell, pixel) = (self.pointer.as_uvec2() / self.layout.cell_size, (self.pointer / self.layout.pixel_size).as_uvec2());
+        let (cell, pixel) =
+            (self.pointer.as_uvec2() / self.layout.cell_size, (self.pointer / self.layout.pixel_size).as_uvec2());
         Event::Mouse { action, column: cell.x, row: cell.y, pixel, modifiers: self.modifiers }
     }
 }

@@ -96,7 +96,8 @@ impl Smoke {
 
     /// Adds the particles that are out at the [scene's time](Scene::time).
     pub fn add_to(&self, scene: &mut Scene) {
-        let flight = time_to_come_within(NEAR * self.size / self.rise.abs().max_element().max(self.spread)) / self.speed;
+        let flight =
+            time_to_come_within(NEAR * self.size / self.rise.abs().max_element().max(self.spread)) / self.speed;
         let lingering = match &self.look {
             Look::Puff(_) => THINNING,
             Look::Sprite(sprite) => (sprite.frames().0 - 1) as f32 * sprite.frames().1,

@@ -15,7 +15,8 @@ macro_rules! scenes {
 }
 
 /// The first is where it starts.
-pub const LIGHTHOUSE: &[(&str, &[u8])] = scenes!("lighthouse/harbour.toml" "lighthouse/tower.toml" "lighthouse/boat.obj");
+pub const LIGHTHOUSE: &[(&str, &[u8])] =
+    scenes!("lighthouse/harbour.toml" "lighthouse/tower.toml" "lighthouse/boat.obj");
 
 /// Whether an INPUT is a game. A file of the same name comes first.
 pub fn is_named_by(input: &Path) -> bool {

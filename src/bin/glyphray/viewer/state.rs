@@ -2,8 +2,8 @@
 
 use glyphray::glam::{UVec2, Vec2};
 use glyphray::{
-    Adapter, Button, Camera, Colors, Event, Game, Glyphs, Grid, GridFormat, Key, LoadError, Loaded, Modifiers, Moment, Mouse, Scene,
-    Screen, Step, View,
+    Adapter, Button, Camera, Colors, Event, Game, Glyphs, Grid, GridFormat, Key, LoadError, Loaded, Modifiers, Moment,
+    Mouse, Scene, Screen, Step, View,
 };
 
 use super::controls::{orbit, pan, zoom};
@@ -195,8 +195,13 @@ impl Viewer {
 
     /// The flags that would give these settings.
     fn flags(&self) -> String {
-        let style = |(glyphs, colors)| format!("--glyphs {} --colors {} ", name_of(GLYPHS, &glyphs), name_of(COLORS, &colors));
-        format!("{}--show {}", self.style().map(style).unwrap_or_default(), name_of(SHOWS, &self.options.show.unwrap_or_default()))
+        let style =
+            |(glyphs, colors)| format!("--glyphs {} --colors {} ", name_of(GLYPHS, &glyphs), name_of(COLORS, &colors));
+        format!(
+            "{}--show {}",
+            self.style().map(style).unwrap_or_default(),
+            name_of(SHOWS, &self.options.show.unwrap_or_default())
+        )
     }
 
     fn point(&mut self, action: Mouse, pixel: UVec2, held: Modifiers) {

@@ -35,13 +35,18 @@ impl<'a> Keys<'a> {
     /// Refuses any other key: it would be a slip.
     pub fn only(self, known: &[&str]) -> Result<Self> {
         match self.values.keys().find(|key| *key != "console" && !known.contains(&key.as_str())) {
-            Some(key) => Err(self.fault(format_args!("{} is not a key; expected one of {}", quoted(key), known.join(", ")))),
+            Some(key) => {
+                Err(self.fault(format_args!("{} is not a key; expected one of {}", quoted(key), known.join(", "))))
+            }
             None => Ok(self),
         }
     }
 
     pub fn get<T>(&self, key: &str, what: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
-        self.values.get(key).map(|value| read(value).ok_or_else(|| self.fault(format_args!("`{key}` should be {what}")))).transpose()
+        self.values
+            .get(key)
+            .map(|value| read(value).ok_or_else(|| self.fault(format_args!("`{key}` should be {what}"))))
+            .transpose()
     }
 
     /// What `read` finds under a key that has to be there.
@@ -54,7 +59,9 @@ impl<'a> Keys<'a> {
     }
 
     pub fn number_in(&self, key: &str, least: f32, most: f32) -> Result<Option<f32>> {
-        self.get(key, &format!("from {least} to {most}"), |value| value.as_number().filter(|number| (least..=most).contains(number)))
+        self.get(key, &format!("from {least} to {most}"), |value| {
+            value.as_number().filter(|number| (least..=most).contains(number))
+        })
     }
 
     pub fn vector(&self, key: &str) -> Result<Option<Vec3>> {
@@ -70,8 +77,10 @@ impl<'a> Keys<'a> {
     }
 
     pub fn tables(&self, key: &str) -> Result<Vec<Self>> {
-        let table = |item: &'a Value| if let Value::Table(values) = item { Some(Self { values, ..*self }) } else { None };
-        let read = |value: &'a Value| if let Value::List(items) = value { items.iter().map(table).collect() } else { None };
+        let table =
+            |item: &'a Value| if let Value::Table(values) = item { Some(Self { values, ..*self }) } else { None };
+        let read =
+            |value: &'a Value| if let Value::List(items) = value { items.iter().map(table).collect() } else { None };
         Ok(self.get(key, "a list of tables", read)?.unwrap_or_default())
     }
 }

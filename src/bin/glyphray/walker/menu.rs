@@ -54,7 +54,8 @@ impl Menu {
             Event::Key(Key::Up | Key::Char('w' | 'k'), _) | Event::Mouse { action: Mouse::ScrollUp, .. } => {
                 self.chosen = (self.chosen + ITEMS.len() - 1) % ITEMS.len();
             }
-            Event::Key(Key::Down | Key::Tab | Key::Char('s' | 'j'), _) | Event::Mouse { action: Mouse::ScrollDown, .. } => {
+            Event::Key(Key::Down | Key::Tab | Key::Char('s' | 'j'), _)
+            | Event::Mouse { action: Mouse::ScrollDown, .. } => {
                 self.chosen = (self.chosen + 1) % ITEMS.len();
             }
             Event::Key(Key::Enter | Key::Char(' '), _) => return Some(ITEMS[self.chosen].0),
@@ -69,7 +70,9 @@ impl Menu {
 
     pub fn draw(&self, grid: &mut Grid) {
         let (corner, width) = (corner(UVec2::new(grid.columns(), grid.rows())), WIDTH as usize);
-        let item = |index: usize| format!("{} {:19}{}", if index == self.chosen { '>' } else { ' ' }, ITEMS[index].1, ITEMS[index].2);
+        let item = |index: usize| {
+            format!("{} {:19}{}", if index == self.chosen { '>' } else { ' ' }, ITEMS[index].1, ITEMS[index].2)
+        };
         let lines = [format!("{:^width$}", self.title), String::new()].into_iter().chain((0..ITEMS.len()).map(item));
         for (row, line) in (0..).zip(lines.chain([String::new()]).chain(KEYS.map(str::to_owned))) {
             let [fg, bg] = if row == FIRST_ITEM + self.chosen as u32 { [PLAIN[1], PLAIN[0]] } else { PLAIN };

@@ -79,7 +79,19 @@ impl Walker {
         let world = World::new(path, loaded.level, &setting.options)?;
         let (reloads, saved, restoring, menu, curtain, caption, error) = Default::default();
         let first_level = path.to_owned();
-        let mut walker = Self { setting, first_level, world, reloads, saved, restoring, menu, curtain, caption, error, is_stale: true };
+        let mut walker = Self {
+            setting,
+            first_level,
+            world,
+            reloads,
+            saved,
+            restoring,
+            menu,
+            curtain,
+            caption,
+            error,
+            is_stale: true,
+        };
         walker.watch(loaded.files);
         if walker.setting.is_live || walker.setting.options.replay.is_some() {
             walker.say(HINT);
@@ -88,7 +100,8 @@ impl Walker {
     }
 
     fn watch(&mut self, files: Vec<PathBuf>) {
-        self.reloads = (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.world.path.clone(), files));
+        self.reloads =
+            (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.world.path.clone(), files));
     }
 
     /// Shows text for as long as it takes to read.
@@ -107,7 +120,11 @@ impl Walker {
 
     fn save_path(&self) -> Result<PathBuf, String> {
         let usual = || save::usual_path(&self.lasting(&self.first_level));
-        self.setting.save.clone().or_else(usual).ok_or_else(|| "there is no folder to save in: give --save FILE".to_owned())
+        self.setting
+            .save
+            .clone()
+            .or_else(usual)
+            .ok_or_else(|| "there is no folder to save in: give --save FILE".to_owned())
     }
 
     fn choose(&mut self, choice: Choice, step: &mut Step<'_>) -> Result<(), String> {
@@ -165,7 +182,9 @@ impl Walker {
     fn draw_curtain(&mut self, step: &mut Step<'_>) {
         self.is_stale |= self.curtain.is_some();
         match &mut self.curtain {
-            Some(Curtain::Closing(seconds @ ..CURTAIN_SECONDS, _) | Curtain::Opening(seconds @ ..CURTAIN_SECONDS)) => *seconds += Step::SECONDS,
+            Some(Curtain::Closing(seconds @ ..CURTAIN_SECONDS, _) | Curtain::Opening(seconds @ ..CURTAIN_SECONDS)) => {
+                *seconds += Step::SECONDS
+            }
             Some(Curtain::Closing(_, Some(next))) => step.change_level(next.clone()),
             Some(Curtain::Closing(_, None)) => self.menu = Some(Menu::new("The end", Choice::Quit)),
             _ => self.curtain = None,
@@ -210,7 +229,10 @@ impl Game for Walker {
         if step.input.was_pressed("fly") {
             self.say(if self.world.player.is_flying { "flying: space goes up, c down, f lands" } else { "walking" });
         }
-        if !was_dark && matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..))) && self.setting.is_live {
+        if !was_dark
+            && matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..)))
+            && self.setting.is_live
+        {
             self.caption = Some(("Esc for the menu".to_owned(), f32::MAX));
         }
         cues.saying.iter().for_each(|text| self.say(text));
@@ -226,7 +248,12 @@ impl Game for Walker {
     }
 
     fn view(&self, moment: &Moment) -> View {
-        let mut view = self.world.subject.view(self.shown(moment).0, &self.setting.options, moment.screen, self.setting.samples.max(1));
+        let mut view = self.world.subject.view(
+            self.shown(moment).0,
+            &self.setting.options,
+            moment.screen,
+            self.setting.samples.max(1),
+        );
         let curtain = self.curtain.as_ref().map(|curtain| match *curtain {
             Curtain::Closing(seconds, _) => Fade::Out(seconds / CURTAIN_SECONDS),
             Curtain::Opening(seconds) => Fade::In(seconds / CURTAIN_SECONDS),

@@ -24,12 +24,26 @@ const GRACE: u8 = 8;
 
 pub fn actions() -> Actions {
     let letters = [
-        ("ahead", 'w'), ("back", 's'), ("left", 'a'), ("right", 'd'), ("jump", ' '), ("sink", 'c'), ("fly", 'f'),
-        ("turn left", 'j'), ("turn right", 'l'), ("look up", 'i'), ("look down", 'k'),
+        ("ahead", 'w'),
+        ("back", 's'),
+        ("left", 'a'),
+        ("right", 'd'),
+        ("jump", ' '),
+        ("sink", 'c'),
+        ("fly", 'f'),
+        ("turn left", 'j'),
+        ("turn right", 'l'),
+        ("look up", 'i'),
+        ("look down", 'k'),
     ];
     let others = [
-        ("ahead", Key::Up), ("back", Key::Down), ("turn left", Key::Left), ("turn right", Key::Right),
-        ("look up", Key::PageUp), ("look down", Key::PageDown), ("run", Key::Shift),
+        ("ahead", Key::Up),
+        ("back", Key::Down),
+        ("turn left", Key::Left),
+        ("turn right", Key::Right),
+        ("look up", Key::PageUp),
+        ("look down", Key::PageDown),
+        ("run", Key::Shift),
     ];
     let all = letters.map(|(action, letter)| (action, Key::Char(letter))).into_iter().chain(others);
     all.fold(Actions::new(), |actions, (action, key)| actions.with(action, key))
@@ -88,7 +102,8 @@ impl Player {
             self.stand_up(start, solids);
         }
         let right = direction_of(Vec2::new(self.gaze.x + 90.0, 0.0)) * input.axis("left", "right");
-        let ahead = direction_of(if self.is_flying { self.gaze } else { self.gaze.with_y(0.0) }) * input.axis("back", "ahead");
+        let ahead =
+            direction_of(if self.is_flying { self.gaze } else { self.gaze.with_y(0.0) }) * input.axis("back", "ahead");
         let speed = start.speed * if input.is_held("run") { RUNNING } else { 1.0 };
         self.lag = settled(Vec3::splat(self.lag), Vec3::ZERO, start).x;
         if self.is_flying {
@@ -128,7 +143,8 @@ impl Player {
     pub fn pass(&mut self, passage: Affine3A) {
         let turned = |vector: Vec3| passage.transform_vector3(vector).normalize_or_zero() * vector.length();
         self.eye = passage.transform_point3(self.eye);
-        (self.gaze, self.velocity, self.ground) = (gaze_along(turned(direction_of(self.gaze))), turned(self.velocity), None);
+        (self.gaze, self.velocity, self.ground) =
+            (gaze_along(turned(direction_of(self.gaze))), turned(self.velocity), None);
     }
 }
 

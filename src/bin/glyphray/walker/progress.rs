@@ -48,7 +48,12 @@ pub struct Cues {
 
 impl Progress {
     pub fn new(script: &Script) -> Self {
-        let target = |(name, named): &(String, glyphray::Named)| TargetState { name: name.clone(), at: named.at, velocity: Vec3::ZERO, is_hidden: false };
+        let target = |(name, named): &(String, glyphray::Named)| TargetState {
+            name: name.clone(),
+            at: named.at,
+            velocity: Vec3::ZERO,
+            is_hidden: false,
+        };
         Self {
             time: 0.0,
             triggers: vec![TriggerState::default(); script.triggers.len()],
@@ -60,7 +65,8 @@ impl Progress {
 
     /// Whether it is of this script, or of one with the same parts.
     pub fn fits(&self, script: &Script) -> bool {
-        [self.triggers.len(), self.shakes.len(), self.fades.len()] == [script.triggers.len(), script.shakes.len(), script.fades.len()]
+        [self.triggers.len(), self.shakes.len(), self.fades.len()]
+            == [script.triggers.len(), script.shakes.len(), script.fades.len()]
             && self.targets.iter().map(|target| &target.name).eq(script.targets.iter().map(|(name, _)| name))
             && self.targets.iter().all(|target| (target.at + target.velocity).is_finite())
     }
@@ -74,7 +80,8 @@ impl Progress {
                 Watch::Point(point) => point,
             };
             let before = self.triggers[index];
-            let fires = (watched - trigger.center).abs().cmple(trigger.size / 2.0).all() && !(trigger.is_once && before.has_fired);
+            let fires = (watched - trigger.center).abs().cmple(trigger.size / 2.0).all()
+                && !(trigger.is_once && before.has_fired);
             let mut is_moving = before.is_moving || fires;
             for action in &trigger.actions {
                 match *action {
@@ -116,7 +123,8 @@ impl Progress {
         let all = || script.fades.iter().zip(&self.fades);
         let since = |start: Option<f64>| start.map(|start| (self.time - start) as f32);
         let out = all().filter_map(|(times, starts)| Some(since(starts[1])? / times.seconds)).reduce(f32::max);
-        let into = all().filter_map(|(times, starts)| Some((since(starts[0])? - times.hold) / times.seconds)).reduce(f32::min);
+        let into =
+            all().filter_map(|(times, starts)| Some((since(starts[0])? - times.hold) / times.seconds)).reduce(f32::min);
         out.map(Fade::Out).or(into.filter(|&progress| progress < 1.0).map(Fade::In))
     }
 }
@@ -141,6 +149,9 @@ mod tests {
     fn half_a_curve_from_rest_gets_halfway_at_one_and_a_half() {
         let mut target = TargetState { name: String::new(), at: Vec3::ZERO, velocity: Vec3::ZERO, is_hidden: false };
         assert!(target.ease(Vec3::new(1.0, 0.05, 0.0), 30.0, 0.1));
-        assert!(target.at.abs_diff_eq(Vec3::X * 0.5, 1e-6) && target.velocity.abs_diff_eq(Vec3::X * 1.5, 1e-6), "{target:?}");
+        assert!(
+            target.at.abs_diff_eq(Vec3::X * 0.5, 1e-6) && target.velocity.abs_diff_eq(Vec3::X * 1.5, 1e-6),
+            "{target:?}"
+        );
     }
 }

@@ -50,7 +50,9 @@ impl Save {
         }
         let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
         let mut text = String::new();
-        std::fs::File::open(path).and_then(|file| file.take(LARGEST).read_to_string(&mut text)).map_err(|error| fault(&error))?;
+        std::fs::File::open(path)
+            .and_then(|file| file.take(LARGEST).read_to_string(&mut text))
+            .map_err(|error| fault(&error))?;
         let text = text.trim_start_matches('\u{feff}');
         let whole: serde_json::Value = serde_json::from_str(text).map_err(|error| fault(&error))?;
         match whole["glyphray_save"].as_u64() {

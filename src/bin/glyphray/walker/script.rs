@@ -8,7 +8,8 @@ use glyphray::{Entity, Level, Named};
 
 use super::keys::{Keys, Result, quoted};
 
-const VERBS: [&str; 9] = ["move", "teleport", "hide", "start_shake", "stop_shake", "fade_in", "fade_out", "say", "exit"];
+const VERBS: [&str; 9] =
+    ["move", "teleport", "hide", "start_shake", "stop_shake", "fade_in", "fade_out", "say", "exit"];
 
 #[derive(Clone, Copy)]
 pub struct Start {
@@ -55,8 +56,15 @@ pub enum Watch {
 
 /// Each number is an index into the script's targets, shakes or fades.
 pub enum Action {
-    Move { target: usize, to: Vec3, speed: f32 },
-    Teleport { target: usize, to: Vec3 },
+    Move {
+        target: usize,
+        to: Vec3,
+        speed: f32,
+    },
+    Teleport {
+        target: usize,
+        to: Vec3,
+    },
     Hide(usize),
     Shake(usize, bool),
     FadeIn(usize),
@@ -72,7 +80,8 @@ pub fn player_of(level: &Level) -> Option<&Entity> {
 
 impl Start {
     pub fn read(level: &Level, path: &Path) -> Result<Self> {
-        let player = player_of(level).ok_or_else(|| format!("{}: the level has no player to start from", path.display()))?;
+        let player =
+            player_of(level).ok_or_else(|| format!("{}: the level has no player to start from", path.display()))?;
         let keys = Keys::of(player, path).only(&["at", "toward", "height", "speed", "jump", "fov"])?;
         let height = keys.number_in("height", 0.01, 1000.0)?.unwrap_or(1.6);
         Ok(Self {
@@ -121,7 +130,8 @@ impl<'a> Reader<'a> {
         let (keys, Script { start, shakes, fades, .. }) = (Keys::of(entity, self.path), &mut self.script);
         let thing = match entity.class.as_str() {
             "shake" => {
-                shakes.push(keys.only(&["name", "at", "amplitude"])?.number("amplitude")?.unwrap_or(start.height / 32.0));
+                shakes
+                    .push(keys.only(&["name", "at", "amplitude"])?.number("amplitude")?.unwrap_or(start.height / 32.0));
                 Thing::Shake(shakes.len() - 1)
             }
             "fade" => {
@@ -142,7 +152,11 @@ impl<'a> Reader<'a> {
 
     fn thing(&mut self, name: &'a str, keys: &Keys<'_>) -> Result<Thing> {
         if !self.things.contains_key(name) {
-            let named = self.level.names.get(name).ok_or_else(|| keys.fault(format_args!("nothing is called {}", quoted(name))))?;
+            let named = self
+                .level
+                .names
+                .get(name)
+                .ok_or_else(|| keys.fault(format_args!("nothing is called {}", quoted(name))))?;
             self.things.insert(name, Thing::Target(self.script.targets.len()));
             self.script.targets.push((name.to_owned(), named.clone()));
         }
@@ -151,7 +165,9 @@ impl<'a> Reader<'a> {
 
     fn trigger(&mut self, keys: Keys<'a>) -> Result<Trigger> {
         let keys = keys.only(&["name", "at", "size", "watch", "once", "actions"])?;
-        let watch = match keys.get("watch", "an object's name, or a point", |value| value.as_text().map(Ok).or(value.as_vector().map(Err)))? {
+        let watch = match keys.get("watch", "an object's name, or a point", |value| {
+            value.as_text().map(Ok).or(value.as_vector().map(Err))
+        })? {
             None => Watch::Player,
             Some(Err(point)) => Watch::Point(point),
             Some(Ok(name)) => match self.thing(name, &keys)? {
@@ -162,12 +178,15 @@ impl<'a> Reader<'a> {
         let mut actions = Vec::new();
         for action in keys.tables("actions")? {
             let verb = action.require("do", Keys::text)?;
-            let unknown = || action.fault(format_args!("{} is not an action; expected one of {}", quoted(verb), VERBS.join(", ")));
+            let unknown = || {
+                action.fault(format_args!("{} is not an action; expected one of {}", quoted(verb), VERBS.join(", ")))
+            };
             let rank = VERBS.iter().position(|known| *known == verb).ok_or_else(unknown)?;
             actions.extend(self.action(verb, action)?.map(|action| (rank, action)));
         }
         actions.sort_by_key(|&(rank, _)| rank);
-        let size = keys.get("size", "one number, or three", |value| value.as_vector().or(value.as_number().map(Vec3::splat)))?;
+        let size =
+            keys.get("size", "one number, or three", |value| value.as_vector().or(value.as_number().map(Vec3::splat)))?;
         Ok(Trigger {
             center: keys.require("at", Keys::vector)?,
             size: size.unwrap_or(Vec3::ONE).abs(),
@@ -193,7 +212,9 @@ impl<'a> Reader<'a> {
         }
         let to = || keys.require("to", Keys::vector);
         Ok(Some(match (verb, self.thing(keys.require("target", Keys::text)?, &keys)?) {
-            ("move", Thing::Target(target)) => Action::Move { target, to: to()?, speed: keys.number("speed")?.unwrap_or(1.0) },
+            ("move", Thing::Target(target)) => {
+                Action::Move { target, to: to()?, speed: keys.number("speed")?.unwrap_or(1.0) }
+            }
             ("teleport", Thing::Target(target)) => Action::Teleport { target, to: to()? },
             ("hide", Thing::Target(target)) => Action::Hide(target),
             ("start_shake" | "stop_shake", Thing::Shake(shake)) => Action::Shake(shake, verb == "start_shake"),

@@ -33,7 +33,10 @@ impl World {
     pub fn new(path: &Path, level: Level, options: &Options) -> Result<Self, String> {
         let mut subject = Subject::new(level, options, 1.0);
         let (script, level) = (Script::read(&subject.level, path)?, &mut subject.level);
-        let at_rest = script.targets.iter().map(|(_, named)| named.objects.clone().map(|index| level.object_mut(index).transform).collect());
+        let at_rest = script
+            .targets
+            .iter()
+            .map(|(_, named)| named.objects.clone().map(|index| level.object_mut(index).transform).collect());
         let at_rest = at_rest.collect();
         let portals = level.objects().enumerate().filter(|(_, object)| matches!(object.vista, Some(Vista::Portal(_))));
         let player = Player::new(level.up().to_world(script.start.eye), level.up().to_world(script.start.toward));
@@ -68,7 +71,8 @@ impl World {
     }
 
     fn place_targets(&mut self) {
-        for (((_, named), state), at_rest) in self.script.targets.iter().zip(&self.progress.targets).zip(&self.at_rest) {
+        for (((_, named), state), at_rest) in self.script.targets.iter().zip(&self.progress.targets).zip(&self.at_rest)
+        {
             for (index, &rest) in named.objects.clone().zip(at_rest) {
                 let object = self.subject.level.object_mut(index);
                 object.transform = Affine3A::from_translation(state.at - named.at) * rest;
@@ -86,13 +90,18 @@ impl World {
         let cues = self.progress.step(&self.script, self.subject.level.up().to_level(self.player.eye));
         self.place_targets();
 
-        let is_left_behind = |ground: &usize| cues.teleported.iter().any(|&target| self.script.targets[target].1.objects.contains(ground));
+        let is_left_behind = |ground: &usize| {
+            cues.teleported.iter().any(|&target| self.script.targets[target].1.objects.contains(ground))
+        };
         let feet = self.player.eye - Vec3::Y * self.script.start.height;
-        let carried = self.player.ground.filter(|ground| !is_left_behind(ground)).map(|ground| self.solids.carried(ground, feet));
+        let carried =
+            self.player.ground.filter(|ground| !is_left_behind(ground)).map(|ground| self.solids.carried(ground, feet));
         self.earlier = self.player;
         self.player.step(input, &self.script.start, &self.solids, carried.unwrap_or_default());
 
-        let passage = |&index: &usize| self.subject.level.object_at(index, self.progress.time).passage(self.earlier.eye, self.player.eye);
+        let passage = |&index: &usize| {
+            self.subject.level.object_at(index, self.progress.time).passage(self.earlier.eye, self.player.eye)
+        };
         if let Some(passage) = self.portals.iter().find_map(passage) {
             self.player.pass(passage);
             self.player.stand_up(&self.script.start, &self.solids);

@@ -18,7 +18,11 @@ fn run(world: &mut World, seconds: f32, mut watch: impl FnMut(&World)) {
 
 #[test]
 fn a_seed_gives_one_world() {
-    let after_a_minute = |seed| format!("{:?}", Meadow::new(seed, 60.0).world);
+    let after_a_minute = |seed| {
+        let mut engine = Engine::new(Meadow::new(seed), Screen::of_pixels(240, 88));
+        engine.tick([], 60.0);
+        format!("{:?}", engine.game().world)
+    };
     assert_eq!(after_a_minute(7), after_a_minute(7));
     assert_ne!(after_a_minute(7), after_a_minute(8));
 }
@@ -108,7 +112,7 @@ fn key(key: Key) -> [Event; 1] {
 }
 
 fn on_screen(columns: u32, rows: u32) -> Engine<Meadow> {
-    Engine::new(Meadow::new(1, 0.0), Screen::of_cells(GridFormat::new(columns, rows)))
+    Engine::new(Meadow::new(1), Screen::of_cells(GridFormat::new(columns, rows)))
 }
 
 #[test]
@@ -128,7 +132,13 @@ fn a_click_inspects_a_turtle_and_s_calls_a_storm_on_it() {
     let (name, place) = (engine.game().world.turtles[3].name.clone(), engine.game().world.turtles[3].place);
     let (column, row) = (place.x as u32, (place.y as u32 - 5) / 2);
     engine.tick(
-        [Event::Mouse { action: Mouse::Press(Button::Left), column, row, modifiers: Modifiers::default() }],
+        [Event::Mouse {
+            action: Mouse::Press(Button::Left),
+            column,
+            row,
+            pixel: glyphray::glam::uvec2(column, 2 * row),
+            modifiers: Modifiers::default(),
+        }],
         0.02,
     );
     assert!(engine.frame().overlay.to_string().contains(&format!("{name}, ")));

@@ -1,5 +1,9 @@
 //! The game loop, with no GPU and no terminal.
 
+mod input;
+mod levels;
+mod replay;
+
 use glyphray::{
     Color, Engine, Event, Game, Glyphs, Grid, GridFormat, Key, Modifiers, Moment, Scene, Screen, Step, View,
 };

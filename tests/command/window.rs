@@ -1,0 +1,181 @@
+//! The window, on a display of its own under Xvfb, with a window manager and real key and mouse events.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use glyphray::Picture;
+
+use crate::{BALL, GLYPHRAY, ROOM};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+const RED: [u8; 4] = [255, 0, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+/// Behind a panel's text.
+const PANEL: [u8; 4] = [28, 28, 28, 255];
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Xvfb tidies up its socket only if it is asked nicely.
+        if let Ok(None) = self.0.try_wait() {
+            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        }
+        let _ = self.0.wait();
+    }
+}
+
+/// The fields are dropped in order: the display goes last.
+struct Desktop {
+    programs: Vec<Process>,
+    _server: Process,
+    display: String,
+    folder: tempfile::TempDir,
+}
+
+fn count(picture: &Picture, color: [u8; 4]) -> u32 {
+    picture.pixels().iter().filter(|&&pixel| pixel == color).count() as u32
+}
+
+impl Desktop {
+    fn start(arguments: &str, scale_factor: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("ball.toml"), BALL).unwrap();
+        std::fs::write(folder.path().join("room.toml"), ROOM).unwrap();
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 -fbdir".split(' ')).arg(folder.path());
+        let mut server =
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut desktop =
+            Self { programs: Vec::new(), _server: Process(server), display: format!(":{number}"), folder };
+
+        let manager = desktop.command("openbox", "--sm-disable").stderr(Stdio::null()).spawn().unwrap();
+        desktop.programs.push(Process(manager));
+        desktop.until("the window manager", |desktop| {
+            desktop.command("xdotool", "get_desktop").output().unwrap().status.success()
+        });
+        let glyphray =
+            desktop.command(GLYPHRAY, arguments).env("WINIT_X11_SCALE_FACTOR", scale_factor).spawn().unwrap();
+        desktop.programs.insert(0, Process(glyphray));
+        desktop
+    }
+
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.folder)
+            .env("DISPLAY", &self.display)
+            .env("HOME", self.folder.path());
+        command.env_remove("WAYLAND_DISPLAY").stdin(Stdio::null());
+        command
+    }
+
+    fn act(&self, arguments: &str) {
+        assert!(self.command("xdotool", arguments).status().unwrap().success(), "{arguments}");
+    }
+
+    /// Xvfb keeps its screen in an XWD file, whose last bytes are the pixels.
+    fn screen(&self) -> Picture {
+        let bytes = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = bytes[bytes.len() - 800 * 600 * 4..]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[blue, green, red, _]| [red, green, blue, 255]);
+        Picture::new(800, 600, pixels.collect())
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, holds: impl Fn(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            assert!(start.elapsed() < PATIENCE, "never saw {what}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    fn until_there_are(&mut self, color: [u8; 4], pixels: std::ops::Range<u32>) {
+        self.until(&format!("{pixels:?} pixels of {color:?}"), |desktop| {
+            pixels.contains(&count(&desktop.screen(), color))
+        });
+    }
+
+    #[track_caller]
+    fn ends_well(mut self) {
+        self.until("the end", |desktop| desktop.programs[0].0.try_wait().unwrap().is_some());
+        assert!(self.programs[0].0.wait().unwrap().success());
+    }
+}
+
+/// The pixels of the ball in a window so high, give or take a tenth.
+fn ball(height: f32) -> std::ops::Range<u32> {
+    let area =
+        std::f32::consts::PI * (height / 2.0 * (0.5_f32 / 3.0).asin().tan() / 22.5_f32.to_radians().tan()).powi(2);
+    (0.9 * area) as u32..(1.1 * area) as u32
+}
+
+#[test]
+fn a_window_follows_resizes_fills_the_screen_and_closes() {
+    let mut desktop = Desktop::start("ball.toml --window --pixels 320x200 --eye 0,0,3 --look-at 0,0,0", "1");
+    desktop.until_there_are(RED, ball(200.0));
+    desktop.act("getactivewindow windowsize 1 1");
+    desktop.act("getactivewindow windowsize 500 400");
+    desktop.until_there_are(RED, ball(400.0));
+    desktop.act("key F11");
+    desktop.until_there_are(RED, ball(600.0));
+    desktop.act("key F11");
+    desktop.until_there_are(RED, ball(400.0));
+    desktop.act("key alt+F4");
+    desktop.ends_well();
+}
+
+#[test]
+fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
+    let flags = "ball.toml --size 30x10 --glyphs ascii --colors 256 --samples 1";
+    let mut desktop = Desktop::start(&format!("{flags} --window"), "2");
+    let mut render = desktop.command(GLYPHRAY, &format!("render {flags} -o out.png"));
+    assert!(render.status().unwrap().success());
+    let painted = count(&glyphray::load_picture(desktop.folder.path().join("out.png")).unwrap(), RED);
+    desktop.until("the hint", |desktop| count(&desktop.screen(), PANEL) > 1000);
+    desktop.until("the hint go", |desktop| count(&desktop.screen(), PANEL) < 100);
+    desktop.until_there_are(RED, painted * 4..painted * 9 / 2);
+    let glyphs = desktop.screen();
+    desktop.act("key F10");
+    desktop.until("plain pixels", |desktop| count(&desktop.screen(), RED).abs_diff(count(&glyphs, RED)) > 500);
+    desktop.act("key q");
+    desktop.ends_well();
+}
+
+#[test]
+fn the_walker_walks_on_a_held_key_looks_with_the_captured_mouse_and_has_its_menu() {
+    let mut desktop = Desktop::start("room.toml --window --pixels 400x300 --save save.json", "1");
+    desktop.until_there_are(RED, 70_000..100_000);
+    desktop.act("keydown w");
+    desktop.until_there_are(RED, 100_000..120_001);
+    desktop.act("keyup w mousemove 400 300 click 1");
+    desktop.until("the blue wall", |desktop| {
+        desktop.act("mousemove_relative -- 30 0");
+        count(&desktop.screen(), BLUE) > 30_000
+    });
+    desktop.act("key Escape");
+    desktop.until_there_are(PANEL, 50_000..120_000);
+    desktop.act("key Up key Return");
+    desktop.ends_well();
+}
+
+#[test]
+fn with_no_display_it_says_so() {
+    let mut command = Command::new(GLYPHRAY);
+    let output =
+        command.args(["cornell", "--window"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.code() == Some(1) && message.starts_with("error: no window could be opened: neither"),
+        "{message}"
+    );
+}
