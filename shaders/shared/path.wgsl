@@ -15,13 +15,9 @@ fn path_from_eye(pixel: vec2u) -> Path {
     return Path(Ray(vec3f(), view_direction(pixel), view.per_column, view.per_row, 0.0), FAR, vec3f(), vec3f(1.0), false);
 }
 
-// `veil` is sRGB, multiplied by its alpha.
 fn veiled(before: Path, veil: vec4f) -> Path {
-    // The curve applies to the colour itself, and to an additive one as it is.
-    let share = max(max(veil.a, largest(veil.rgb)), 1e-6);
-    let cover = select(1.0, share, veil.a > 0.0);
     var path = before;
-    path.glow += path.transmitted * select(linear_from_srgb(veil.rgb / cover) * cover, veil.rgb, CONSOLE);
+    path.glow += path.transmitted * veil.rgb;
     path.transmitted *= 1.0 - veil.a;
     return path;
 }

@@ -6,6 +6,8 @@ use super::{Actions, Button, Control, Event, Key, Mouse};
 const FIRST_REPEAT: f64 = 0.68;
 /// And for at least this long after a repeat.
 const NEXT_REPEAT: f64 = 0.12;
+/// About the longest between two repeats.
+const REPEAT: f64 = 0.05;
 /// Until it repeats, it may have been only tapped. So past this long, it counts for less and less.
 const TAP: f64 = 0.1;
 const LEAST_STRENGTH: f32 = 0.15;
@@ -34,11 +36,19 @@ pub struct Input {
 struct Held {
     control: Control,
     heard: f64,
-    repeats: u32,
+    has_repeated: bool,
+    /// The repeats that came in one step, less one.
+    burst: u32,
     /// Whether repeats have come faster than anyone taps.
     is_streaming: bool,
     /// When it is taken to have come up, unless a release is awaited.
     until: Option<f64>,
+}
+
+impl Held {
+    fn until_released(control: Control, heard: f64) -> Self {
+        Self { control, heard, has_repeated: false, burst: 0, is_streaming: false, until: None }
+    }
 }
 
 impl Input {
@@ -82,7 +92,7 @@ impl Input {
     #[track_caller]
     fn strength(&self, action: &str) -> f32 {
         let strength = |control| match self.place_of(control).map(|place| self.held[place]) {
-            Some(Held { repeats: 0, until: Some(_), heard, .. }) => {
+            Some(Held { has_repeated: false, until: Some(_), heard, .. }) => {
                 ((TAP / (self.now - heard).max(TAP)).powi(2) as f32).max(LEAST_STRENGTH)
             }
             Some(_) => 1.0,
@@ -117,26 +127,27 @@ impl Input {
         let (now, earlier) = (self.now, self.place_of(control).map(|place| self.held.remove(place)));
         if self.are_releases_reported {
             self.pressed.extend(earlier.is_none().then_some(control));
-            return self.held.push(Held { control, heard: now, repeats: 0, is_streaming: false, until: None });
+            return self.held.push(Held::until_released(control, now));
         }
         let gap = earlier.map_or(f64::MAX, |earlier| now - earlier.heard);
-        let repeats = earlier.map_or(0, |earlier| earlier.repeats + 1);
         let is_streaming = earlier.is_some_and(|earlier| earlier.is_streaming || gap < NEXT_REPEAT / 2.0);
         // A first repeat cannot be told from a second tap.
         self.pressed
             .extend((gap > NEXT_REPEAT && !earlier.is_some_and(|earlier| earlier.is_streaming)).then_some(control));
-        // Slow frames bring repeats in bursts, so the wait follows the gaps that were seen.
-        let wait = match repeats {
-            0 => FIRST_REPEAT,
-            1 => NEXT_REPEAT,
-            _ => (1.5 * gap).clamp(NEXT_REPEAT, FIRST_REPEAT),
+        // Slow frames bring repeats in bursts, so the wait follows the gaps and the bursts that are seen.
+        let burst = earlier.filter(|_| gap == 0.0).map_or(0, |earlier| earlier.burst + 1);
+        let wait = match earlier {
+            None => FIRST_REPEAT,
+            Some(Held { is_streaming: true, until: Some(until), .. }) => {
+                (1.5 * gap).max(if burst > 0 { until - now } else { 0.0 })
+            }
+            Some(_) => 0.0,
         };
-        let until =
-            earlier.and_then(|earlier| earlier.until).filter(|_| gap == 0.0 && repeats > 1).or(Some(now + wait));
+        let until = Some(now + wait.max(NEXT_REPEAT + REPEAT * f64::from(burst)).min(FIRST_REPEAT));
         for silenced in self.held.iter_mut().filter(|held| held.is_streaming) {
             silenced.until = until;
         }
-        self.held.push(Held { control, heard: now, repeats, is_streaming, until });
+        self.held.push(Held { control, heard: now, has_repeated: earlier.is_some(), burst, is_streaming, until });
     }
 
     fn release(&mut self, key: Key) {
@@ -154,13 +165,7 @@ impl Input {
             Mouse::Press(button) => {
                 let_go(&mut self.held, button);
                 self.pressed.push(button.into());
-                self.held.push(Held {
-                    control: button.into(),
-                    heard: self.now,
-                    repeats: 0,
-                    is_streaming: false,
-                    until: None,
-                });
+                self.held.push(Held::until_released(button.into(), self.now));
             }
             Mouse::Release(button) => let_go(&mut self.held, button),
             Mouse::Drag(_) => self.look += (pixel.as_vec2() - before.as_vec2()) * pixel_size * DEGREES_A_HEIGHT,

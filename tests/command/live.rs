@@ -309,11 +309,11 @@ fn the_walker_goes_while_a_key_repeats_and_its_recording_ends_at_the_same_wall()
 #[test]
 fn with_kittys_protocol_one_press_is_held_until_its_release_and_the_protocol_is_put_back() {
     let mut session = walker();
-    session.type_in("\x1b[?15u\x1b[119u");
+    session.type_in("\x1b[?31u\x1b[119;;119u");
     session.until("the far wall", |screen| screen.contents().contains("Warmer."));
     session.type_in("\x1b[119;1:3u\x1b[113u\x1b[113;1:3u");
     session.until_given_back();
     let sent = String::from_utf8_lossy(&session.bytes).into_owned();
-    assert_eq!(["\x1b[>15u", "\x1b[<u", "\x1b[?1004h", "\x1b[?1004l"].map(|code| sent.matches(code).count()), [1; 4]);
+    assert_eq!(["\x1b[>31u", "\x1b[<u", "\x1b[?1004h", "\x1b[?1004l"].map(|code| sent.matches(code).count()), [1; 4]);
     session.ends_cleanly();
 }

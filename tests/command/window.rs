@@ -52,7 +52,8 @@ impl Desktop {
         let mut desktop =
             Self { programs: Vec::new(), _server: Process(server), display: format!(":{number}"), folder };
 
-        let manager = desktop.command("openbox", "--sm-disable").stderr(Stdio::null()).spawn().unwrap();
+        let manager =
+            desktop.command("openbox", "--sm-disable").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         desktop.programs.push(Process(manager));
         desktop.until("the window manager", |desktop| {
             desktop.command("xdotool", "get_desktop").output().unwrap().status.success()

@@ -65,7 +65,7 @@ fn an_unreported_key_never_stops_while_it_repeats_and_soon_stops_after() {
         let engine = heard(&repeating('d', 0.0, delay, 2.0), frame);
         let axis = &engine.game().axis;
         assert!(axis[..110].iter().all(|&axis| axis > 0.0) && axis[72..110] == [1.0; 38], "{delay} {frame}: {axis:?}");
-        assert!(axis[132..].iter().all(|&axis| axis == 0.0), "{delay} {frame}: {axis:?}");
+        assert!(axis[129 + frame..].iter().all(|&axis| axis == 0.0), "{delay} {frame}: {axis:?}");
     }
 }
 

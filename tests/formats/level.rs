@@ -36,7 +36,7 @@ fn every_kind_of_fault_says_where_and_why() {
         ("[[box]]\nfog = 3", [":3:1", "above the first table"]),
         ("[[box]]\norbit = 3", [":3:9", "{ speed = ... }"]),
         ("[[box]]\nsize = [1, 2]", [":3:8", "a list of 3"]),
-        ("[[box]]\nsize = [1, -2, 1]", [":3:12", "more than 0"]),
+        ("[[box]]\nsize = [1, -2, 1]", [":3:12", "0 or more"]),
         ("[[box]]\nat = [0, nan, 0]", [":3:10", "a number between"]),
         ("[[box]]\ncolor = \"#12\"", [":3:9", "a colour"]),
         ("[materials.stone]\n[[box]]\nmaterial = \"stoen\"", [":4:12", "did you mean `stone`?"]),
@@ -146,11 +146,13 @@ fn a_level_with_no_lights_is_lit_all_the_same() {
 
 #[test]
 fn our_scenes_and_the_manuals_examples_load() {
-    for entry in std::fs::read_dir("scenes").unwrap() {
-        let loaded = glyphray::load(entry.unwrap().path()).unwrap();
+    let paths = ["scenes", "scenes/lighthouse"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    for path in paths.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml"))
+    {
+        let loaded = glyphray::load(path).unwrap();
         assert!(loaded.warnings.is_empty() && loaded.level.is_animated());
     }
-    for page in ["README.md", "docs/levels.md", "docs/pixel-art.md"] {
+    for page in ["README.md", "docs/levels.md", "docs/pixel-art.md", "docs/walker.md"] {
         for example in std::fs::read_to_string(page).unwrap().split("```toml").skip(1) {
             parse(&example.split("```").next().unwrap().replace("format = 1", "")).unwrap();
         }

@@ -7,7 +7,7 @@
 #import packet
 #import receiver
 
-// What each lane's ray has passed through so far: sRGB, multiplied by its alpha.
+// What each lane's ray has passed through so far, multiplied by its alpha. It is light, or sRGB for the console ramp.
 var<private> veils: array<vec4f, PACKET_LANES>;
 
 // The sRGB colour where a lane's ray crosses, with an alpha of 255; or 0 if the ray goes on.
@@ -23,8 +23,10 @@ fn billboard_color(instance: Instance, lane: u32, point: vec2f, blur: vec2f) -> 
     }
 #if BLENDS
     if (instance.flags & BLENDED) != 0u {
+        let cover = select(1.0, color.a, color.a > 0.0);
+        let light = select(linear_from_srgb(color.rgb / cover) * cover, color.rgb, CONSOLE);
         // The walk takes the nearest boxes first, which is order enough.
-        veils[lane] += (1.0 - veils[lane].a) * color;
+        veils[lane] += (1.0 - veils[lane].a) * vec4f(light, color.a);
         return 0u;
     }
 #endif

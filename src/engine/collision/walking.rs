@@ -44,6 +44,11 @@ impl Solids {
             Some(ground) => body.feet.y -= ground.distance - SKIN * body.radius,
             None => self.slide(body, by - level),
         }
+        // On a floor thousands of times its size, a cast lets the body sink a little. A ray is exact.
+        let to_feet = body.feet - body.middle();
+        let sunk_in = self.ray(body.middle(), to_feet).filter(|floor| floor.normal.y > 0.0);
+        body.feet.y = sunk_in.map_or(body.feet.y, |floor| floor.point.y + SKIN * body.radius);
+        let ground = ground.or(sunk_in);
         Stride { moved: body.feet - start, ground }
     }
 

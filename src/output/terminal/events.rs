@@ -10,8 +10,8 @@ pub(super) fn translate(event: termina::Event) -> Option<Event> {
         termina::Event::Key(press) if press.kind == KeyEventKind::Release => Some(Event::KeyUp(key(press.code)?)),
         termina::Event::Key(press) => Some(Event::Key(key(press.code)?, modifiers(press.modifiers))),
         termina::Event::Csi(Csi::Keyboard(Keyboard::ReportFlags(flags))) => {
-            let wanted = KittyKeyboardFlags::REPORT_EVENT_TYPES | KittyKeyboardFlags::REPORT_ALL_KEYS_AS_ESCAPE_CODES;
-            flags.contains(wanted).then_some(Event::ReleasesAreReported)
+            // termina takes the reply's first digit for its bits. That is right for the 31 that we ask for, and for 1.
+            flags.contains(KittyKeyboardFlags::REPORT_EVENT_TYPES).then_some(Event::ReleasesAreReported)
         }
         termina::Event::FocusOut => Some(Event::FocusLost),
         termina::Event::Mouse(mouse) => Some(Event::Mouse {

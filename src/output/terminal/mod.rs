@@ -18,7 +18,7 @@ use crate::input::{Event, Key};
 
 /// The alternate screen, no cursor, no wrapping; then the mouse's buttons and drags, in SGR form; focus; and
 /// kitty's keyboard protocol with releases for every key, and the question whether that took.
-const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>15u\x1b[?u";
+const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>31u\x1b[?u";
 const RELEASE_INPUT: &str = "\x1b[<u\x1b[?1004l\x1b[?1002l\x1b[?1006l";
 const GIVE_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
 
