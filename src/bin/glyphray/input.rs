@@ -47,7 +47,7 @@ impl<'a> Request<'a> {
     pub fn replay(&self) -> Result<Option<Recording>> {
         let Some(path) = &self.options.replay else { return Ok(None) };
         let recording = Recording::load(path)?;
-        if recording.label != self.label() {
+        if !recording.label.is_empty() && recording.label != self.label() {
             report(
                 "warning",
                 format_args!("{} is a recording of {:?}, not of {:?}", path.display(), recording.label, self.label()),

@@ -22,7 +22,7 @@ use crate::args::Options;
 use crate::panel::{ALARM, panel};
 use crate::watch::{Reloads, watch};
 
-const HINT: &str = "w a s d walk, arrows or mouse look, space jumps, Esc for the menu";
+const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
 /// The fade from one level to the next, each way.
 const CURTAIN_SECONDS: f32 = 0.6;
 const ERROR_SECONDS: f32 = 10.0;

@@ -134,9 +134,6 @@ fn a_replayed_walk_through_the_lighthouse_fires_every_trigger_and_ends_by_the_la
     let played = walk_through();
     let file = tempfile::NamedTempFile::new().unwrap();
     played.engine.recording().unwrap().write(&file).unwrap();
-    if let Some(path) = std::env::var_os("GLYPHRAY_KEEP_WALK") {
-        std::fs::copy(&file, path).unwrap();
-    }
     let recording = Recording::load(&file).unwrap();
 
     let mut replayed = Bot::new(lighthouse().replaying(recording.clone()));
