@@ -8,7 +8,7 @@
 @group(0) @binding(4) var picture: texture_2d<f32>;
 
 // The glyph of an overlay's cell that lets the frame through.
-const SEE_THROUGH = 0xffffffffu;
+const SEE_THROUGH = UNKNOWN;
 
 struct Presentation {
     grid_size: vec2u,
@@ -42,7 +42,8 @@ fn color_at(point: vec2f) -> vec3f {
     if presentation.has_cells != 0u {
         return vec3f();
     }
-    return textureLoad(picture, vec2i(point * presentation.per_pixel), 0).rgb;
+    let color = textureLoad(picture, vec2i(point * presentation.per_pixel), 0);
+    return color.rgb * color.a;
 }
 
 @fragment

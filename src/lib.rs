@@ -33,7 +33,7 @@ pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};
 pub use level::{Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
 pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
 #[cfg(feature = "terminal")]
-pub use output::{Terminal, detect_format};
+pub use output::{Probe, Terminal, detect_format};
 pub use render::{Adapter, Profile, RenderError, Renderer};
 pub use scene::{
     Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh,

@@ -4,9 +4,18 @@
 struct Cell {
     // An index into the glyph table or the atlas.
     glyph: u32,
-    // sRGB in the low three bytes. With a palette, the top byte is the colour's index in it.
+    // sRGB in the low three bytes. The top byte is the colour's index, if it is one of a palette.
     fg: u32,
     bg: u32,
+}
+
+// The glyph of a cell that shows the overlay, or that has never been sent.
+const UNKNOWN = 0xffffffffu;
+// The terminal's own colour. No palette has a black at this index.
+const OWN_COLOR = 0x01000000u;
+
+fn squared(v: vec3f) -> f32 {
+    return dot(v, v);
 }
 
 fn cell_rgb(color: u32) -> vec3f {

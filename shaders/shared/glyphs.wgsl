@@ -4,28 +4,26 @@
 // inks the parts whose bits are set in n. EXTRAS other glyphs follow, from FIRST_EXTRA.
 //
 // A row of the table has 16 glyphs: a texel for each pixel, with a byte of coverage for each glyph;
-// four texels of their mean coverage; and four of its variance, summed over the pixels.
-#import packet
+// four texels of their mean coverage; and four of its variance.
+#import site
 #import words
 
 const PIXELS = PIXELS_X * PIXELS_Y;
-const PARTS = PARTS_X * PARTS_Y;
-const SPACE = 0u;
 
-fn pixel_at(place: vec2u, index: u32) -> vec3f {
-    let within = vec2u(index % PIXELS_X, index / PIXELS_X);
-    return textureLoad(picture, place * vec2u(PIXELS_X, PIXELS_Y) + within).rgb;
+fn pixel_at(place: vec2u, index: u32) -> vec4f {
+    let pixel = place * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
+    return textureLoad(picture, vec2i((vec2f(vec2i(pixel)) + 0.5) * grid.fineness));
 }
 
 // A part's mean colour. Parts that the set lacks are `absent`.
-fn part_at(place: vec2u, part: u32, absent: vec3f) -> vec3f {
+fn part_at(place: vec2u, part: u32, absent: vec3f) -> vec4f {
     if part >= PARTS {
-        return absent;
+        return vec4f(absent, 0.0);
     }
     let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
     let size = vec2u(PIXELS_X, PIXELS_Y) / parts;
     let corner = vec2u(part % parts.x, part / parts.x) * size;
-    var sum = vec3f();
+    var sum = vec4f();
     var index = 0u;
     loop {
         sum += pixel_at(place, (corner.y + index / size.x) * PIXELS_X + corner.x + index % size.x);
@@ -40,10 +38,10 @@ fn part_at(place: vec2u, part: u32, absent: vec3f) -> vec3f {
 // Four parts, from `first` on.
 fn parts_at(place: vec2u, first: u32, absent: vec3f) -> Vec3x4 {
     return gather(
-        part_at(place, first, absent),
-        part_at(place, first + 1u, absent),
-        part_at(place, first + 2u, absent),
-        part_at(place, first + 3u, absent),
+        part_at(place, first, absent).rgb,
+        part_at(place, first + 1u, absent).rgb,
+        part_at(place, first + 2u, absent).rgb,
+        part_at(place, first + 3u, absent).rgb,
     );
 }
 
@@ -51,17 +49,23 @@ fn parts_at(place: vec2u, first: u32, absent: vec3f) -> Vec3x4 {
 struct Block {
     place: vec2u,
     mean: vec3f,
+    alpha: f32,
+    hash: u32,
     // The colours of parts 0 to 3 and 4 to 7, less the mean.
     low: Vec3x4,
     high: Vec3x4,
 }
 
 fn load_block(place: vec2u) -> Block {
-    var mean = vec3f();
+    var mean = vec4f();
+    var hash = 0u;
     for (var index = 0u; index < PIXELS; index++) {
-        mean += pixel_at(place, index) / f32(PIXELS);
+        let pixel = pixel_at(place, index);
+        mean += pixel / f32(PIXELS);
+        hash = ((hash ^ (hash >> 15u)) + u32(i32(dot(pixel, vec4f(255.0, 65280.0, 16711680.0, 0.0)) + 97.0 * pixel.a))) * 0x2c1b3c6du;
     }
-    return Block(place, mean, parts_at(place, 0u, mean) - splat(mean), parts_at(place, 4u, mean) - splat(mean));
+    let low = parts_at(place, 0u, mean.rgb) - splat(mean.rgb);
+    return Block(place, mean.rgb, mean.a, hash, low, parts_at(place, 4u, mean.rgb) - splat(mean.rgb));
 }
 
 fn table(row: u32, column: u32) -> vec4u {
@@ -82,21 +86,14 @@ fn lane_of(index: u32) -> vec4f {
     return vec4f(vec4u(index % 4u) == vec4u(0u, 1u, 2u, 3u));
 }
 
-// All that least squares needs to know of a glyph over a block.
-struct Fit {
-    glyph: u32,
-    coverage: f32,
-    variance: f32,
-    // The sum over the pixels of the glyph's coverage times their difference from the mean.
-    covariance: vec3f,
-}
-
-fn fit_glyph(block: Block, glyph: u32) -> Fit {
+// One glyph, in every lane.
+fn fit_glyph(block: Block, glyph: u32) -> Fits {
     var covariance = vec3f();
     for (var index = 0u; index < PIXELS; index++) {
         let four = unpack_bytes(word_of(table(glyph / 16u, index), glyph / 4u));
-        covariance += dot(four, lane_of(glyph)) * (pixel_at(block.place, index) - block.mean);
+        covariance += dot(four, lane_of(glyph)) * (pixel_at(block.place, index).rgb - block.mean);
     }
     let first = glyph & ~3u;
-    return Fit(glyph, dot(mean_coverages(first), lane_of(glyph)), dot(variances(first), lane_of(glyph)), covariance);
+    let coverage = vec4f(dot(mean_coverages(first), lane_of(glyph)));
+    return Fits(vec4u(glyph), coverage, vec4f(dot(variances(first), lane_of(glyph))), splat(covariance / f32(PIXELS)));
 }

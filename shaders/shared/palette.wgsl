@@ -10,12 +10,8 @@ fn cell_color(rgb: vec3f, index: u32) -> u32 {
     return pack4x8unorm(vec4f(rgb, 0.0)) | (index << 24u);
 }
 
-fn squared(v: vec3f) -> f32 {
-    return dot(v, v);
-}
-
-// A palette has few dim colours, and its greys are near everything. Stretching the hue first keeps
-// a night sky blue.
+// A palette has few dim colours, and its greys are near everything. Where there is only one colour to give,
+// stretching the hue first keeps a night sky blue.
 fn saturated(color: vec3f, by: f32) -> vec3f {
     let grey = dot(color, vec3f(1.0 / 3.0));
     return saturate(grey + (color - grey) * by);
@@ -43,24 +39,39 @@ fn ansi_16(index: u32) -> vec3f {
     return select(bytes, vec3f(92.0, 92.0, 255.0), index == 12u) / 255.0;
 }
 
-fn nearest_of_16(color: vec3f) -> u32 {
-    var best = 0u;
-    var least = squared(color);
-    for (var index = 1u; index < 16u; index++) {
-        let error = squared(ansi_16(index) - color);
-        best = select(best, index, error < least);
-        least = min(least, error);
-    }
-    return cell_color(ansi_16(best), best);
+fn nearer(color: vec3f, one: u32, index: u32) -> u32 {
+    return select(one, cell_color(ansi_16(index), index), squared(ansi_16(index) - color) < squared(cell_rgb(one) - color));
 }
 
-fn nearest_color(wanted: vec3f) -> u32 {
-    let color = saturate(wanted);
-    if COLORS == ANSI_256 {
-        return nearest_of_256(saturated(color, max(2.4 - 2.4 * max(color.r, max(color.g, color.b)), 1.0)));
-    }
+// The 16 are nearly the corners of two cubes, and two greys.
+fn nearest_of_16(color: vec3f) -> u32 {
+    let dim = dot(vec3u(color > vec3f(0.402)), vec3u(1u, 2u, 4u));
+    let bright = 8u + dot(vec3u(color > vec3f(0.5)), vec3u(1u, 2u, 4u));
+    return nearer(color, nearer(color, nearer(color, nearer(color, cell_color(ansi_16(dim), dim), bright), 7u), 8u), 12u);
+}
+
+// The nearest colour that has a short code.
+fn indexed_color(wanted: vec3f) -> u32 {
     if COLORS == ANSI_16 {
-        return nearest_of_16(saturated(color, 2.5));
+        return nearest_of_16(saturate(wanted));
     }
-    return cell_color(color, 0u);
+    return nearest_of_256(saturate(wanted));
+}
+
+// The colour for a glyph on black.
+fn ink_color(wanted: vec3f) -> u32 {
+    let color = saturate(wanted);
+    if COLORS == TRUE_COLOR {
+        return cell_color(color, 0u);
+    }
+    let stretch = select(max(2.4 - 2.4 * max(color.r, max(color.g, color.b)), 1.0), 2.5, COLORS == ANSI_16);
+    return indexed_color(saturated(color, stretch));
+}
+
+// The bytes that select a colour, with the mark after them.
+fn color_bytes(color: u32) -> f32 {
+    let bytes = bytes_of(color);
+    let digits = 1.0 + vec4f(bytes >= vec4i(10)) + vec4f(bytes >= vec4i(100));
+    let usual = select(8.0 + digits.r + digits.g + digits.b, 6.0 + digits.a, bytes.a >= 16);
+    return select(usual, 3.0, COLORS == ANSI_16 || color == OWN_COLOR);
 }

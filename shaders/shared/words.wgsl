@@ -9,3 +9,9 @@ fn word_of(four: vec4u, index: u32) -> u32 {
 fn bytes_of(word: u32) -> vec4i {
     return vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu));
 }
+
+// The first lane that has the highest value.
+fn highest_lane(four: vec4f) -> u32 {
+    let pairs = max(four.xz, four.yw);
+    return select(u32(four.y > four.x), 2u + u32(four.w > four.z), pairs.y > pairs.x);
+}

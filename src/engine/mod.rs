@@ -208,6 +208,7 @@ impl<G: Game> Engine<G> {
         let moment = Moment { screen, since_step: (self.now - self.steps as f64 / Step::RATE).max(0.0) as f32 };
         self.scene.clear();
         (self.scene.environment, self.scene.background, self.scene.time) = (Default::default(), None, self.now);
+        self.scene.picture = None;
         self.game.draw(&mut self.scene, &moment);
         let view = self.game.view(&moment);
         self.overlay = Grid::new(screen.cells.x, screen.cells.y);

@@ -10,6 +10,7 @@ use crate::formats::{LoadError, read_text};
 use crate::input::Event;
 
 const FORMAT: u32 = 1;
+const MOST_DAYS: f64 = 30.0;
 
 /// All that a game was given in a run. Given it again, the same game takes the same steps.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,6 +83,9 @@ impl Recording {
                 0,
                 &format!("this glyphray reads recordings of format {FORMAT}, not {}", heading.glyphray_recording),
             ));
+        }
+        if heading.steps as f64 > MOST_DAYS * 86_400.0 * Step::RATE {
+            return Err(fault(first, 0, &format!("{} steps are more than {MOST_DAYS} days", heading.steps)));
         }
         let mut entries: Vec<Entry> = Vec::new();
         for line in lines {

@@ -40,7 +40,7 @@ pub struct Converted {
     pub warnings: Vec<String>,
 }
 
-/// Reads a TOML level, a console map, or an OBJ, glTF or GLB model, by its extension.
+/// Reads a TOML level, a console map, an OBJ, glTF or GLB model, or a picture, by its extension.
 pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
     load_embedded(path, &[])
 }
@@ -60,6 +60,11 @@ pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Resu
     Files::holding(embedded).load(|files| match extension(path).as_str() {
         "toml" => toml::read(&files.read_text(path)?, path, files),
         "bsp" => console::read(path, files),
+        kind if picture::EXTENSIONS.contains(&kind) => {
+            let mut level = Level::new();
+            level.frames = picture::decode_frames(&files.read(path)?).map_err(|cause| LoadError::new(path, cause))?;
+            Ok(level)
+        }
         _ => read_model(path, files),
     })
 }
@@ -84,7 +89,7 @@ pub fn parse_level(text: &str, path: impl AsRef<Path>) -> Result<Loaded, LoadErr
     Files::default().load(|files| toml::read(text, path.as_ref(), files))
 }
 
-/// Reads a PNG, JPEG, BMP or TGA picture.
+/// Reads a PNG, JPEG, BMP, GIF, WebP or TGA picture, as its pixels are stored. [`load`] gives all the frames of one, upright.
 pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture, LoadError> {
     Files::default().read_picture(path.as_ref())
 }
@@ -105,7 +110,7 @@ fn read_model(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
             files.check(path)?;
             Err(LoadError::new(
                 path,
-                "not a kind of file that glyphray reads: models are .obj, .gltf or .glb, levels .toml, and console maps .bsp",
+                "not a kind of file that glyphray reads: models are .obj, .gltf or .glb, levels .toml, console maps .bsp, and pictures .png, .jpg, .gif, .webp, .bmp or .tga",
             ))
         }
     }

@@ -2,38 +2,106 @@
 
 use std::io::Cursor;
 
-use image::{ImageError, ImageFormat, ImageReader, Limits};
+use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::{
+    AnimationDecoder, DynamicImage, Frames, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits,
+    RgbaImage,
+};
 
 use crate::scene::Picture;
 
+pub(super) const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "bmp", "gif", "webp", "tga"];
+
 const LONGEST_SIDE: u32 = 16_384;
 const MOST_BYTES: u64 = 512 << 20;
+/// As in browsers, a frame that asks for a hundredth of a second or less gets this.
+const USUAL_FRAME_TIME: f32 = 0.1;
 
-/// Knows the format by its content. TGA has no signature, so it is what is left.
-pub(super) fn decode(bytes: &[u8]) -> Result<Picture, String> {
-    let known = image::guess_format(bytes).ok();
+fn limits() -> Limits {
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
     limits.max_alloc = Some(MOST_BYTES);
-    let mut reader = ImageReader::with_format(
-        Cursor::new(bytes),
-        known.filter(|format| format.reading_enabled()).unwrap_or(ImageFormat::Tga),
-    );
-    reader.limits(limits);
-    match reader.decode() {
-        Ok(decoded) if decoded.width() > 0 && decoded.height() > 0 => {
-            let rgba = decoded.into_rgba8();
-            Ok(Picture::new(rgba.width(), rgba.height(), rgba.as_chunks().0.to_vec()))
-        }
-        _ if !known.is_some_and(|format| format.reading_enabled()) => {
-            Err("not a PNG, JPEG, BMP or TGA picture".to_owned())
-        }
-        Ok(_) => Err("the picture has no pixels".to_owned()),
-        Err(ImageError::Limits(_)) => {
-            Err(format!("the picture is over the limit of {LONGEST_SIDE} pixels a side or 512 MiB"))
-        }
-        Err(error) => Err(format!("the picture is damaged: {error}")),
+    limits
+}
+
+/// Knows the format by its content.
+fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+}
+
+fn explain(error: ImageError) -> String {
+    match error {
+        ImageError::Limits(_) => format!("the picture is over the limit of {LONGEST_SIDE} pixels a side or 512 MiB"),
+        error => format!("the picture is damaged: {error}"),
     }
+}
+
+fn picture_of(rgba: RgbaImage) -> Result<Picture, String> {
+    let has_pixels = rgba.width() > 0 && rgba.height() > 0;
+    has_pixels
+        .then(|| Picture::new(rgba.width(), rgba.height(), rgba.as_chunks().0.to_vec()))
+        .ok_or("the picture has no pixels".to_owned())
+}
+
+/// The pixels as they are stored, which is how a model's texture coordinates take them.
+pub(super) fn decode(bytes: &[u8]) -> Result<Picture, String> {
+    decode_still(bytes, false)
+}
+
+fn decode_still(bytes: &[u8], stands_upright: bool) -> Result<Picture, String> {
+    let read = || {
+        // TGA has no signature, so it is what is left.
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes).unwrap_or(ImageFormat::Tga));
+        reader.limits(limits());
+        let mut decoder = reader.into_decoder()?;
+        limits().reserve(decoder.total_bytes())?;
+        let orientation = decoder.orientation().ok().filter(|_| stands_upright);
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        orientation.into_iter().for_each(|orientation| image.apply_orientation(orientation));
+        Ok(image.into_rgba8())
+    };
+    let decoded = read().map_err(explain).and_then(picture_of);
+    decoded.map_err(|cause| {
+        if format_of(bytes).is_some() { cause } else { "not a PNG, JPEG, BMP, GIF, WebP or TGA picture".to_owned() }
+    })
+}
+
+fn animation(bytes: &[u8]) -> ImageResult<Option<Frames<'_>>> {
+    Ok(match format_of(bytes) {
+        Some(ImageFormat::Gif) => {
+            let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
+            decoder.set_limits(limits())?;
+            Some(decoder.into_frames())
+        }
+        Some(ImageFormat::Png) => {
+            let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits())?;
+            decoder.is_apng()?.then(|| decoder.apng().map(AnimationDecoder::into_frames)).transpose()?
+        }
+        Some(ImageFormat::WebP) => {
+            let mut decoder = WebPDecoder::new(Cursor::new(bytes))?;
+            decoder.set_limits(limits())?;
+            limits().reserve(decoder.total_bytes())?;
+            decoder.has_animation().then(|| decoder.into_frames())
+        }
+        _ => None,
+    })
+}
+
+/// Every frame as it is meant to be seen, with the seconds that it lasts. A photograph is stood upright by its EXIF.
+pub(super) fn decode_frames(bytes: &[u8]) -> Result<Vec<(Picture, f32)>, String> {
+    let Some(frames) = animation(bytes).map_err(explain)? else {
+        return Ok(vec![(decode_still(bytes, true)?, USUAL_FRAME_TIME)]);
+    };
+    let mut room = limits();
+    let take = |frame: ImageResult<image::Frame>| {
+        let frame = frame
+            .and_then(|frame| room.reserve_usize(frame.buffer().len().max(4096)).map(|()| frame))
+            .map_err(explain)?;
+        let seconds = std::time::Duration::from(frame.delay()).as_secs_f32();
+        Ok((picture_of(frame.into_buffer())?, if seconds > 0.011 { seconds } else { USUAL_FRAME_TIME }))
+    };
+    let frames = frames.map(take).collect::<Result<Vec<_>, String>>()?;
+    if frames.is_empty() { Err("the picture has no frames".to_owned()) } else { Ok(frames) }
 }
 
 /// The cut-out threshold that stands in for blending with a picture's alpha, unless it has none.

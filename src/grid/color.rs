@@ -2,7 +2,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Colors {
-    /// 24-bit colour.
+    /// 24-bit colour, and the shorter codes of [`Self::Ansi256`] where one will do.
     True,
     /// The 240 colours of xterm's palette that do not depend on the terminal's theme.
     Ansi256,

@@ -20,6 +20,8 @@ pub enum Glyphs {
     Octants,
     /// 2 x 4 dots on black.
     Braille,
+    /// The space and [your own characters](crate::Renderer::set_custom_glyphs), picked by shape.
+    Custom,
 }
 
 /// From no ink to the most.
@@ -29,7 +31,7 @@ impl Glyphs {
     /// The columns and rows into which the set cuts a cell, with a glyph for every combination.
     pub(crate) fn parts(self) -> (u32, u32) {
         match self {
-            Self::Ramp | Self::Ascii => (0, 0),
+            Self::Ramp | Self::Ascii | Self::Custom => (0, 0),
             Self::Half => (1, 2),
             Self::Quadrants | Self::Blocks => (2, 2),
             Self::Sextants => (2, 3),
@@ -53,7 +55,7 @@ impl Glyphs {
         match self {
             Self::Ramp => RAMP.chars().skip(1).collect(),
             Self::Ascii => ('!'..='~').collect(),
-            Self::Half | Self::Quadrants | Self::Braille => Vec::new(),
+            Self::Half | Self::Quadrants | Self::Braille | Self::Custom => Vec::new(),
             Self::Blocks | Self::Sextants | Self::Octants => {
                 let patterns = self.patterns();
                 ('\u{2580}'..='\u{259f}')

@@ -132,6 +132,13 @@ pub struct GridFormat {
     pub colors: Colors,
     /// A cell's width over its height.
     pub cell_aspect: f32,
+    /// How much error is put up with to spare the terminal's bytes. At 0 each cell is the best fit; 1 is the default.
+    /// Flat pixel art and the console ramp are exact whatever it is.
+    pub thrift: f32,
+    /// About the most bytes that an [`Encoder`](crate::Encoder) should need for this grid, after the last that was
+    /// [submitted](crate::Renderer::submit). The worst cells come first, and later grids bring the rest.
+    /// A first grid takes at least a byte a cell, and an overlay is not counted.
+    pub budget: Option<u32>,
 }
 
 impl GridFormat {
@@ -142,7 +149,15 @@ impl GridFormat {
 
     /// Block glyphs in 24-bit colour, in cells that are twice as high as wide.
     pub fn new(columns: u32, rows: u32) -> Self {
-        Self { columns, rows, glyphs: Glyphs::Blocks, colors: Colors::True, cell_aspect: 0.5 }
+        Self {
+            columns,
+            rows,
+            glyphs: Glyphs::Blocks,
+            colors: Colors::True,
+            cell_aspect: 0.5,
+            thrift: 1.0,
+            budget: None,
+        }
     }
 
     /// Chooses the characters.
@@ -155,6 +170,18 @@ impl GridFormat {
     #[must_use]
     pub fn with_colors(self, colors: Colors) -> Self {
         Self { colors, ..self }
+    }
+
+    /// Sets how much error is put up with to spare bytes.
+    #[must_use]
+    pub fn with_thrift(self, thrift: f32) -> Self {
+        Self { thrift, ..self }
+    }
+
+    /// Sets the most bytes for this grid.
+    #[must_use]
+    pub fn with_budget(self, budget: Option<u32>) -> Self {
+        Self { budget, ..self }
     }
 
     /// The grid's size for flat sprites, which have a pixel in the upper and in the lower half of each cell.

@@ -85,6 +85,12 @@ impl Input {
         self.actions = actions;
     }
 
+    /// Lets go of every control until it is next heard from. A menu calls it, so that its keys move nothing behind it.
+    pub fn release_all(&mut self) {
+        self.held.clear();
+        self.pressed.clear();
+    }
+
     fn place_of(&self, control: Control) -> Option<usize> {
         self.held.iter().position(|held| held.control == control)
     }

@@ -19,7 +19,7 @@ pub use motion::Motion;
 pub use sheet::Sheet;
 pub use studio::Studio;
 
-use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Scene, Shape, Vista};
+use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
 
 /// The axis that points up in a level's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,6 +98,8 @@ pub struct Level {
     pub sheet: Sheet,
     /// If there is one, the level is flat: see [`Scene::background`].
     pub background: Option<Color>,
+    /// If there are any, the level is [a picture](Scene::picture): these play in a loop, each for so many seconds.
+    pub frames: Vec<(Picture, f32)>,
     /// The size of the canvas that a viewer should [fit](crate::View::fitting) to the picture.
     pub canvas: Option<UVec2>,
     up: Up,
@@ -234,7 +236,8 @@ impl Level {
 
     /// Whether anything changes with time.
     pub fn is_animated(&self) -> bool {
-        self.moving.iter().any(|&index| !self.objects[index].1.is_empty())
+        self.frames.len() > 1
+            || self.moving.iter().any(|&index| !self.objects[index].1.is_empty())
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
             || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
     }
@@ -271,6 +274,7 @@ impl Level {
         let world_from_rest = |motions: &[Motion]| self.up.world_from_level() * motion::transform_at(motions, time);
         scene.environment = self.environment.clone();
         (scene.background, scene.time) = (self.background, time);
+        scene.picture = self.frame_at(time).cloned();
         scene.add_group(&in_world.still);
         for (artwork, motions) in self.artworks.iter().filter(|(_, motions)| motion::is_there_at(motions, time)) {
             artwork.add_to(scene, motion::transform_at(motions, time), self.up.world_from_level());
@@ -285,6 +289,16 @@ impl Level {
         if let Some(bounds) = in_world.bounds.filter(|_| is_dark) {
             self.studio.add_to(scene, camera, bounds, &in_world.floor);
         }
+    }
+
+    fn frame_at(&self, time: f64) -> Option<&Picture> {
+        // A time at which a frame ends shows the next, however it was rounded.
+        let mut left = (time + 1e-5).rem_euclid(self.frames.iter().map(|&(_, seconds)| f64::from(seconds)).sum());
+        let is_reached = |(_, seconds): &&(Picture, f32)| {
+            left -= f64::from(*seconds);
+            left < 0.0
+        };
+        self.frames.iter().find(is_reached).or(self.frames.last()).map(|(picture, _)| picture)
     }
 
     pub(crate) fn carried_lights(&self) -> usize {

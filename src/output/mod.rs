@@ -14,7 +14,7 @@ pub use ansi::{Encoder, to_ansi};
 pub use cast::Cast;
 pub use file::{AtomicFile, write_png};
 #[cfg(feature = "terminal")]
-pub use terminal::{Terminal, detect_format};
+pub use terminal::{Probe, Terminal, detect_format};
 #[cfg(feature = "window")]
 pub(crate) use {
     signals::{Signal, Signals},

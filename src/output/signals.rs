@@ -6,6 +6,7 @@ pub(crate) enum Signal {
     End(i32),
     Suspend,
     Continue,
+    Resize,
 }
 
 #[cfg(not(unix))]
@@ -19,11 +20,11 @@ mod unix {
     use std::sync::atomic::{AtomicBool, Ordering};
     use std::sync::{Arc, LazyLock};
 
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH};
 
     use super::Signal;
 
-    const CAUGHT: [i32; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT];
+    const CAUGHT: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH];
 
     /// A handler cannot be taken off again. While this is set, ours do what the default would.
     static IS_RELEASED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
@@ -48,6 +49,7 @@ mod unix {
             self.0.pending().next().map(|signal| match signal {
                 SIGTSTP => Signal::Suspend,
                 SIGCONT => Signal::Continue,
+                SIGWINCH => Signal::Resize,
                 _ => Signal::End(signal),
             })
         }

@@ -19,6 +19,11 @@ pub struct Adapter {
 }
 
 impl Adapter {
+    /// Every adapter that can run the kernels, the best first.
+    pub fn all() -> Vec<Self> {
+        candidates().map(|origin| Self::of(&origin.adapter)).collect()
+    }
+
     pub(super) fn of(adapter: &wgpu::Adapter) -> Self {
         let info = adapter.get_info();
         Self {

@@ -8,6 +8,7 @@ use super::commands::Commands;
 use super::coverage::coverage;
 use super::gpu::Gpu;
 use super::records::{self, pack_rgb};
+use super::typeface::Typeface;
 use crate::grid::Cell;
 
 /// Enough for any one glyph set, with text.
@@ -15,6 +16,7 @@ const FIRST_SLOTS: usize = 512;
 
 pub(super) struct Atlas {
     pub cell_size: UVec2,
+    typeface: Typeface,
     slots: HashMap<char, u32>,
     coverages: Vec<u8>,
     /// How many of those bytes the buffer has.
@@ -24,9 +26,16 @@ pub(super) struct Atlas {
 
 impl Atlas {
     /// Each of `first` gets the slot of its index.
-    pub fn new(gpu: &mut Gpu, cell_size: UVec2, first: &[char]) -> Self {
+    pub fn new(gpu: &mut Gpu, cell_size: UVec2, typeface: &Typeface, first: &[char]) -> Self {
         let buffer = gpu.storage("atlas", FIRST_SLOTS * cell_size.element_product() as usize);
-        let mut atlas = Self { cell_size, slots: HashMap::new(), coverages: Vec::new(), uploaded: 0, buffer };
+        let mut atlas = Self {
+            cell_size,
+            typeface: typeface.clone(),
+            slots: HashMap::new(),
+            coverages: Vec::new(),
+            uploaded: 0,
+            buffer,
+        };
         for &glyph in first {
             atlas.add(glyph);
         }
@@ -35,7 +44,8 @@ impl Atlas {
 
     fn add(&mut self, glyph: char) -> u32 {
         let slot = self.coverages.len() as u32 / self.cell_size.element_product();
-        self.coverages.extend(coverage(glyph, self.cell_size).iter().map(|ink| (ink * 255.0).round() as u8));
+        self.coverages
+            .extend(coverage(glyph, self.cell_size, &self.typeface).iter().map(|ink| (ink * 255.0).round() as u8));
         self.slots.insert(glyph, slot);
         slot
     }

@@ -61,10 +61,9 @@ impl Blitter {
         let canvas = commands.gpu.canvas_in(&mut self.canvas, shot.canvas_size());
         commands.clear(canvas, veil + (1.0 - veil.w) * background);
         let [tiling, bins, marks] = &[&self.tiling, &self.bins, &self.marks].map(wgpu::Buffer::as_entire_binding);
-        let runs = UVec2::new(1, tile_count.div_ceil(TILES_A_RUN).max(1));
-        commands.dispatch(
+        commands.dispatch_groups(
             Kernel::Blit { has_pictures },
-            runs * TILE_SIDE,
+            tile_count.div_ceil(TILES_A_RUN).max(1),
             &[tiling, bins, marks, &residents.heap.texture.binding(), &canvas.binding()],
         );
         if traced.is_none() && shot.pixels_per_canvas == Vec2::ONE {

@@ -98,6 +98,11 @@ impl<'a> Commands<'a> {
 
     /// Runs a kernel once for each of `items`, with resources in the order of its bindings.
     pub fn dispatch(&mut self, kernel: Kernel, items: UVec2, resources: &[&wgpu::BindingResource<'_>]) {
+        self.dispatch_groups(kernel, items.x.div_ceil(WORKGROUP_SIDE) * items.y.div_ceil(WORKGROUP_SIDE), resources);
+    }
+
+    /// As [`Self::dispatch`], for a kernel that shares out its own work. It may get more workgroups than these.
+    pub fn dispatch_groups(&mut self, kernel: Kernel, workgroups: u32, resources: &[&wgpu::BindingResource<'_>]) {
         if !self.gpu.has_compiled(kernel) {
             // lavapipe finishes compiling a kernel when it first runs, which can overlap with this.
             self.submit();
@@ -110,7 +115,6 @@ impl<'a> Commands<'a> {
         let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &bindings, &[]);
-        let workgroups = items.x.div_ceil(WORKGROUP_SIDE) * items.y.div_ceil(WORKGROUP_SIDE);
         pass.dispatch_workgroups(workgroups.div_ceil(HANDS), HANDS, 1);
     }
 

@@ -1,30 +1,35 @@
 //! How much of each pixel of a cell a glyph inks.
 //!
-//! Blocks and braille are geometry, as in most terminals. Other glyphs come from DejaVu Sans Mono.
+//! Blocks and braille are geometry, as in most terminals. Other glyphs come from a font.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, PxScale, ScaleFont};
+use ab_glyph::{Font, PxScale, ScaleFont};
 use glam::{UVec2, Vec2};
 
+use super::typeface::Typeface;
 use crate::grid::{BRAILLE_DOTS, Mosaic};
 
-/// The font's line height and baseline, over the cell's height.
+/// The font's line height, and the room above it, over the cell's height.
 const LINE_HEIGHT: f32 = 0.964;
-const BASELINE: f32 = 0.787;
+const LEADING: f32 = 0.018;
 /// A braille dot's radius, over the width of the part that it is in.
 const DOT_RADIUS: f32 = 0.36;
 
 /// From 0 to 1, row by row.
-pub(super) fn coverage(glyph: char, size: UVec2) -> Vec<f32> {
+pub(super) fn coverage(glyph: char, size: UVec2, typeface: &Typeface) -> Vec<f32> {
     let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
     if let Some(mosaic) = Mosaic::of(glyph) {
         pixels.map(|pixel| mosaic_coverage(mosaic, pixel, size)).collect()
     } else if let Some(dots @ 0..256) = u32::from(glyph).checked_sub(0x2800) {
         pixels.map(|pixel| braille_coverage(dots, pixel, size)).collect()
     } else {
-        font_coverage(glyph, size)
+        font_coverage(glyph, size, typeface.font_for(glyph))
     }
+}
+
+pub(super) fn is_drawn(glyph: char, typeface: &Typeface) -> bool {
+    Mosaic::of(glyph).is_some()
+        || ('\u{2800}'..='\u{28ff}').contains(&glyph)
+        || typeface.font_for(glyph).glyph_id(glyph).0 != 0
 }
 
 /// Exact, since a pixel cut as the cell is cut has no piece in two parts.
@@ -44,15 +49,17 @@ fn braille_coverage(dots: u32, pixel: UVec2, size: UVec2) -> f32 {
     if is_raised { (DOT_RADIUS * part_size.min_element() + 0.5 - distance).clamp(0.0, 1.0) } else { 0.0 }
 }
 
-fn font_coverage(glyph: char, size: UVec2) -> Vec<f32> {
-    static FONT: LazyLock<FontRef<'_>> =
-        LazyLock::new(|| FontRef::try_from_slice(dejavu::sans_mono::regular()).expect("the embedded font is sound"));
-    let id = FONT.glyph_id(glyph);
-    let advance = FONT.as_scaled(1.0).h_advance(FONT.glyph_id('M'));
-    let scale = PxScale { x: size.x as f32 / advance, y: size.y as f32 * LINE_HEIGHT };
+fn font_coverage(glyph: char, size: UVec2, font: &impl Font) -> Vec<f32> {
+    let (id, unit) = (font.glyph_id(glyph), font.as_scaled(1.0));
+    let scale = PxScale { x: size.x as f32 / unit.h_advance(font.glyph_id('M')), y: size.y as f32 * LINE_HEIGHT };
+    // A narrower glyph, of a font that is not monospaced, is centred.
+    let origin =
+        ((size.x as f32 - unit.h_advance(id) * scale.x) / 2.0, size.y as f32 * LEADING + unit.ascent() * scale.y);
 
     let mut coverage = vec![0.0; size.element_product() as usize];
-    if let Some(outline) = FONT.outline_glyph(id.with_scale_and_position(scale, (0.0, size.y as f32 * BASELINE))) {
+    if let Some(outline) = font.outline_glyph(id.with_scale_and_position(scale, origin))
+        && outline.px_bounds().width().max(outline.px_bounds().height()) <= 8.0 * size.max_element() as f32
+    {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, ink| {
             let pixel = UVec2::new(x.wrapping_add_signed(corner.x as i32), y.wrapping_add_signed(corner.y as i32));

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::coverage::coverage;
 use super::gpu::{Gpu, Texture, extent, rows_of};
+use super::typeface::Typeface;
 use crate::grid::Glyphs;
 
 const GLYPHS_IN_A_ROW: usize = 16;
@@ -17,6 +18,8 @@ const CONSOLE_RAMP: &str = ".-,=+*%W#@%W#@";
 pub(super) struct Lattice {
     pub glyphs: Glyphs,
     density: Density,
+    /// How many characters a custom set has.
+    custom: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,21 +27,32 @@ enum Density {
     OnePixel,
     Usual,
     Fine,
+    Finest,
 }
 
 impl Lattice {
     /// The console ray caster's: a pixel's alpha picks the glyph.
-    pub const CONSOLE: Self = Self { glyphs: Glyphs::Ramp, density: Density::OnePixel };
+    pub const CONSOLE: Self = Self { glyphs: Glyphs::Ramp, density: Density::OnePixel, custom: 0 };
 
     /// Spends samples on more pixels where the set has glyphs to show them, and returns those left.
     pub fn new(glyphs: Glyphs, samples: u32) -> (Self, u32) {
         let is_fine = match glyphs {
-            Glyphs::Ascii => true,
+            Glyphs::Ascii | Glyphs::Custom => true,
             Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants => samples >= FINENESS,
             _ => false,
         };
         let density = if is_fine { Density::Fine } else { Density::Usual };
-        (Self { glyphs, density }, if is_fine { (samples / FINENESS).max(1) } else { samples })
+        (Self { glyphs, density, custom: 0 }, if is_fine { (samples / FINENESS).max(1) } else { samples })
+    }
+
+    /// For a picture, whose pixels cost nothing to come by: as many as a terminal's cell has, where glyphs can show them.
+    pub fn finest(glyphs: Glyphs) -> Self {
+        let (lattice, _) = Self::new(glyphs, FINENESS);
+        if lattice.density == Density::Fine { Self { density: Density::Finest, ..lattice } } else { lattice }
+    }
+
+    pub fn in_typeface(self, typeface: &Typeface) -> Self {
+        Self { custom: if self.glyphs == Glyphs::Custom { typeface.characters.len() as u32 } else { 0 }, ..self }
     }
 
     pub fn pixels(self) -> UVec2 {
@@ -47,6 +61,7 @@ impl Lattice {
             Density::OnePixel => UVec2::ONE,
             Density::Usual => usual,
             Density::Fine => 2 * usual,
+            Density::Finest => 4 * usual,
         }
     }
 
@@ -55,29 +70,31 @@ impl Lattice {
         (1_u32 << (columns * rows)).next_multiple_of(GLYPHS_IN_A_ROW as u32)
     }
 
-    pub fn extras(self) -> Vec<char> {
+    /// How many glyphs are searched besides the patterns.
+    pub fn extra_count(self) -> u32 {
         match (self.glyphs, self.density) {
-            (_, Density::OnePixel) => CONSOLE_RAMP.chars().collect(),
+            (_, Density::OnePixel) => CONSOLE_RAMP.len() as u32,
             // On eight pixels the octants fit any split exactly, so that no other glyph could win.
-            (Glyphs::Octants, Density::Usual) => Vec::new(),
-            _ => self.glyphs.extras(),
+            (Glyphs::Octants, Density::Usual) => 0,
+            _ => self.glyphs.extras().len() as u32 + self.custom,
         }
     }
 
-    /// The glyph of each index of the table.
-    pub fn glyph_list(self) -> Vec<char> {
+    /// The glyph of each index of the table. It is the same however fine the lattice, so one can take over from another.
+    pub fn glyph_list(self, typeface: &Typeface) -> Vec<char> {
         let mut list = self.glyphs.patterns();
         list.resize(self.first_extra() as usize, ' ');
-        list.extend(self.extras());
+        list.extend(if self == Self::CONSOLE { CONSOLE_RAMP.chars().collect() } else { self.glyphs.extras() });
+        list.extend(&typeface.characters[..self.custom as usize]);
         list.resize(list.len().next_multiple_of(GLYPHS_IN_A_ROW), ' ');
         list
     }
 
-    pub fn upload_table(self, gpu: &mut Gpu) -> Texture {
+    pub fn upload_table(self, gpu: &mut Gpu, typeface: &Typeface) -> Texture {
         let mut bytes = Vec::new();
-        let list = self.glyph_list();
+        let list = self.glyph_list(typeface);
         for row in list.chunks(GLYPHS_IN_A_ROW) {
-            let inks: Vec<_> = row.iter().map(|&glyph| Ink::of(glyph, self.pixels())).collect();
+            let inks: Vec<_> = row.iter().map(|&glyph| Ink::of(glyph, self.pixels(), typeface)).collect();
             for pixel in 0..self.pixels().element_product() as usize {
                 bytes.extend(inks.iter().map(|ink| (ink.pixels[pixel] * 255.0).round() as u8));
             }
@@ -101,9 +118,9 @@ struct Ink {
 }
 
 impl Ink {
-    fn of(glyph: char, lattice: UVec2) -> Self {
+    fn of(glyph: char, lattice: UVec2, typeface: &Typeface) -> Self {
         let size = UVec2::new(8, 16_u32.next_multiple_of(lattice.y));
-        let drawn = coverage(glyph, size);
+        let drawn = coverage(glyph, size, typeface);
         let share = lattice.element_product() as f32 / drawn.len() as f32;
         let mean = drawn.iter().sum::<f32>() / drawn.len() as f32;
         let mut pixels = vec![0.0; lattice.element_product() as usize];
@@ -111,6 +128,6 @@ impl Ink {
             let pixel = UVec2::new(index % size.x, index / size.x) * lattice / size;
             pixels[(pixel.y * lattice.x + pixel.x) as usize] += ink * share;
         }
-        Self { pixels, mean, variance: drawn.iter().map(|ink| (ink - mean).powi(2) * share).sum() }
+        Self { pixels, mean, variance: drawn.iter().map(|ink| (ink - mean).powi(2)).sum::<f32>() / drawn.len() as f32 }
     }
 }

@@ -26,6 +26,7 @@ pub(super) struct Gpu {
     failure: Arc<OnceLock<String>>,
 }
 
+#[derive(Clone)]
 pub(super) struct Texture {
     pub texture: wgpu::Texture,
     pub view: wgpu::TextureView,

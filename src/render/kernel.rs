@@ -16,12 +16,13 @@ macro_rules! shaders {
 }
 
 const STAGES: &[(&str, &str)] = shaders!("":
-    "trace" "light" "console" "mask" "inspect" "blit" "compose" "fade" "quantize" "paint" "present"
+    "trace" "light" "console" "mask" "inspect" "outline" "resample" "blit" "compose" "fade"
+    "fit" "quantize" "allot" "paint" "present"
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
-    "atlas" "cell" "color" "cutout" "dither" "geometry" "glyphs" "grade" "hash" "heap" "intersect" "invocation" "normal"
-    "packet" "palette" "path" "receiver" "sample" "search" "shadow" "sky" "surface" "texture" "traverse" "view" "vista"
+    "atlas" "cell" "choice" "color" "cutout" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "normal"
+    "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "traverse" "view" "vista"
     "words"
 );
 
@@ -81,6 +82,14 @@ impl Traversal {
     }
 }
 
+/// What the kernels that make cells need to know of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Style {
+    pub lattice: Lattice,
+    pub colors: Colors,
+    pub has_alpha: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
     Trace(Traversal),
@@ -109,7 +118,13 @@ pub(super) enum Kernel {
     Fade {
         is_console: bool,
     },
-    Quantize(Lattice, Colors),
+    Outline {
+        is_colorless: bool,
+    },
+    Resample,
+    Fit(Style),
+    Quantize(Style),
+    Allot,
     Paint,
     #[cfg(any(feature = "window", test))]
     Present {
@@ -128,7 +143,11 @@ impl Kernel {
             Self::Inspect(_) => "inspect",
             Self::Blit { .. } => "blit",
             Self::Compose { .. } => "compose",
-            Self::Quantize(..) => "quantize",
+            Self::Outline { .. } => "outline",
+            Self::Resample => "resample",
+            Self::Fit(_) => "fit",
+            Self::Quantize(_) => "quantize",
+            Self::Allot => "allot",
             Self::Paint => "paint",
             #[cfg(any(feature = "window", test))]
             Self::Present { .. } => "present",
@@ -156,13 +175,14 @@ impl Kernel {
             Self::Inspect(Show::Depth) => constant("SHOW", "DEPTH"),
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
             Self::Inspect(_) => constant("SHOW", "COST"),
-            Self::Quantize(lattice, colors) => quantize_constants(lattice, colors),
+            Self::Outline { is_colorless } => constant("LINE_LIGHT", if is_colorless { 0.85 } else { 0.3 }),
+            Self::Fit(style) | Self::Quantize(style) => style_constants(style),
             Self::Compose { over_world, is_zoom_even } => {
                 constant("OVER_WORLD", over_world) + &constant("IS_ZOOM_EVEN", is_zoom_even)
             }
             Self::Blit { has_pictures } => constant("PICTURES", has_pictures),
             Self::Fade { is_console } => constant("CONSOLE", is_console),
-            Self::Paint => String::new(),
+            Self::Resample | Self::Allot | Self::Paint => String::new(),
             #[cfg(any(feature = "window", test))]
             Self::Present { is_srgb } => constant("SRGB_SURFACE", is_srgb),
         }
@@ -177,7 +197,7 @@ fn number(name: &str, value: u32) -> String {
     constant(name, format_args!("{value}u"))
 }
 
-fn quantize_constants(lattice: Lattice, colors: Colors) -> String {
+fn style_constants(Style { lattice, colors, has_alpha }: Style) -> String {
     let style = match lattice.glyphs {
         _ if lattice == Lattice::CONSOLE => "LEVELS",
         Glyphs::Ramp => "RAMP",
@@ -199,7 +219,13 @@ fn quantize_constants(lattice: Lattice, colors: Colors) -> String {
         number("PARTS_X", parts.0),
         number("PARTS_Y", parts.1),
         number("FIRST_EXTRA", lattice.first_extra()),
-        number("EXTRAS", lattice.extras().len() as u32),
+        number("EXTRAS", lattice.extra_count()),
+        constant("HAS_ALPHA", has_alpha),
+        constant(
+            "PATTERN_BYTES",
+            if matches!(lattice.glyphs, Glyphs::Sextants | Glyphs::Octants) { "3.8" } else { "3.0" },
+        ),
+        constant("EXTRA_BYTES", if matches!(lattice.glyphs, Glyphs::Ramp | Glyphs::Ascii) { "1.0" } else { "3.0" }),
     ]
     .concat()
 }

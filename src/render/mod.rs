@@ -25,17 +25,19 @@ mod presenter;
 mod profile;
 mod quantizer;
 mod records;
+mod resampler;
 mod residents;
 mod shot;
 #[cfg(test)]
 mod tests;
 mod tracer;
+mod typeface;
 mod vistas;
 mod world;
 
 use std::fmt;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 pub use adapter::Adapter;
 pub use error::RenderError;
@@ -51,8 +53,12 @@ use self::passes::Passes;
 use self::profile::Profiler;
 use self::quantizer::{GridLayout, Quantizer};
 use self::shot::Shot;
+use self::typeface::Typeface;
 use crate::grid::{Colors, Glyphs, Grid, GridFormat};
 use crate::scene::{Picture, Scene, Show, View};
+
+/// A picture in more cells than this is fitted as coarsely as a traced one, to spare memory.
+const MOST_FINEST_CELLS: u32 = 1 << 16;
 
 /// Turns scenes into cells or pixels.
 ///
@@ -75,6 +81,9 @@ pub struct Renderer {
     gpu: Gpu,
     passes: Passes,
     quantizer: Quantizer,
+    typeface: Typeface,
+    /// What the last grid that was submitted was made from.
+    last: Option<(Texture, GridLayout)>,
     painter: Option<Painter>,
     profiler: Option<Profiler>,
     picture_readback: Option<wgpu::Buffer>,
@@ -96,12 +105,42 @@ impl Renderer {
 
     fn on(mut gpu: Gpu) -> Self {
         let passes = Passes::new(&mut gpu);
-        Self { gpu, passes, quantizer: Quantizer::default(), painter: None, profiler: None, picture_readback: None }
+        Self {
+            gpu,
+            passes,
+            quantizer: Quantizer::default(),
+            typeface: Typeface::default(),
+            last: None,
+            painter: None,
+            profiler: None,
+            picture_readback: None,
+        }
     }
 
     /// The adapter in use.
     pub fn adapter(&self) -> &Adapter {
         &self.gpu.adapter
+    }
+
+    /// Fits glyphs to, and paints them in, the font in a TrueType or OpenType file, in place of DejaVu Sans Mono.
+    /// Give it the terminal's. Blocks and braille are geometry whatever the font.
+    pub fn set_font(&mut self, file: Vec<u8>) -> Result<(), RenderError> {
+        self.typeface.set_font(file).map(|()| self.forget_shapes())
+    }
+
+    /// Sets the characters of [`Glyphs::Custom`]: up to 1,024 that the font has, each one column wide.
+    pub fn set_custom_glyphs(&mut self, characters: &str) -> Result<(), RenderError> {
+        self.typeface.set_characters(characters).map(|()| self.forget_shapes())
+    }
+
+    fn forget_shapes(&mut self) {
+        self.quantizer.start_afresh();
+        (self.painter, self.last) = (None, None);
+    }
+
+    /// Makes the next grid that is submitted owe nothing to those before it, as when the screen has been cleared.
+    pub fn forget_screen(&mut self) {
+        self.quantizer.forget();
     }
 
     /// Renders one grid, which depends on the arguments alone, and waits for it.
@@ -115,7 +154,8 @@ impl Renderer {
     /// Starts the next grid of an animation, and returns without waiting for it.
     ///
     /// Submit a frame before you [`receive`](Self::receive) the one before, and the GPU traces while you
-    /// write. Show every grid that you submit: a cell that still fits is carried over from the last.
+    /// write. Show every grid that you submit: a cell that is nearly right is carried over from the last. Once
+    /// its part of the picture has been the same for three grids, it is made as good as in a still.
     /// The cells of `overlay` that are not [blank](crate::Cell::BLANK) take the place of the picture's, in the
     /// nearest colours that the format has.
     pub fn submit(
@@ -125,10 +165,20 @@ impl Renderer {
         format: GridFormat,
         overlay: Option<&Grid>,
     ) -> Result<(), RenderError> {
-        let (shot, layout) = plan(scene, view, format)?;
+        let (shot, layout) = plan(scene, view, format, &self.typeface)?;
         let mut commands = Commands::new(&mut self.gpu, None);
         let picture = self.passes.record(&mut commands, scene, &shot)?;
-        self.quantizer.submit(commands, picture, layout, overlay);
+        self.quantizer.submit(commands, picture, &layout, overlay, &self.typeface);
+        self.last = Some((picture.clone(), layout));
+        self.gpu.check()
+    }
+
+    /// Submits the last picture again without tracing it, so that its cells can settle.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn resubmit(&mut self, budget: Option<u32>, overlay: &Grid) -> Result<(), RenderError> {
+        let (picture, layout) = self.last.as_ref().expect("a grid was submitted");
+        let layout = GridLayout { format: layout.format.with_budget(budget), ..*layout };
+        self.quantizer.submit(Commands::new(&mut self.gpu, None), picture, &layout, Some(overlay), &self.typeface);
         self.gpu.check()
     }
 
@@ -157,7 +207,8 @@ impl Renderer {
         let grid_size = UVec2::new(grid.columns(), grid.rows());
         let size = checked("pixels", grid_size.saturating_mul(cell_size), UVec2::splat(Self::MAX_PIXELS))?;
         self.painter.take_if(|painter| !painter.fits(grid_size, cell_size));
-        let painter = self.painter.get_or_insert_with(|| Painter::new(&mut self.gpu, grid_size, cell_size));
+        let painter =
+            self.painter.get_or_insert_with(|| Painter::new(&mut self.gpu, grid_size, cell_size, &self.typeface));
         let mut commands = Commands::new(&mut self.gpu, None);
         let picture = painter.paint(&mut commands, grid);
         read_picture(commands, picture, size, &mut self.picture_readback)
@@ -165,13 +216,13 @@ impl Renderer {
 
     /// Renders one grid, timing its passes and counting its rays.
     pub fn profile(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Profile, RenderError> {
-        let (shot, layout) = plan(scene, view, format)?;
+        let (shot, layout) = plan(scene, view, format, &self.typeface)?;
         let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&mut self.gpu));
         let mut commands = Commands::new(&mut self.gpu, Some(profiler));
         let picture = self.passes.record(&mut commands, scene, &shot)?;
-        self.quantizer.submit(commands, picture, layout, None);
+        self.quantizer.submit(commands, picture, &layout, None, &self.typeface);
         self.quantizer.receive_newest(&self.gpu)?;
-        let view_rays = if scene.background.is_some() { 0 } else { shot.view_rays() };
+        let view_rays = if !scene.is_traced() { 0 } else { shot.view_rays() };
         profiler.finish(&mut self.gpu, &self.passes.tracer.shadow_ray_count, view_rays)
     }
 }
@@ -195,32 +246,56 @@ fn plan_pixels(view: &View, size: UVec2) -> Result<Shot, RenderError> {
 }
 
 /// The picture that a grid is made from, and how.
-fn plan(scene: &Scene, view: &View, format: GridFormat) -> Result<(Shot, GridLayout), RenderError> {
+fn plan(
+    scene: &Scene,
+    view: &View,
+    mut format: GridFormat,
+    typeface: &Typeface,
+) -> Result<(Shot, GridLayout), RenderError> {
     let most = UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS);
     let size = checked("cells", UVec2::new(format.columns, format.rows), most)?;
     let shot = Shot::new(view, size, format.aspect())?;
+    if !(0.0..=1e6).contains(&format.thrift) {
+        return Err(RenderError::Invalid(format!("a thrift of {} is not between 0 and 1000000", format.thrift)));
+    }
+    let is_flat = !scene.is_traced() && scene.picture.is_none();
+    let is_lit = scene.is_traced() && shot.show == Show::Color;
     let (lattice, samples) = match format.glyphs {
+        Glyphs::Custom if typeface.characters.is_empty() => {
+            return Err(RenderError::Invalid("no custom glyphs have been set".to_owned()));
+        }
+        glyphs if scene.picture.is_some() && size.element_product() <= MOST_FINEST_CELLS => {
+            (Lattice::finest(glyphs), 1)
+        }
         // Half blocks show flat art exactly, and every set of blocks has them.
-        Glyphs::Quadrants | Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants if scene.background.is_some() => {
+        Glyphs::Quadrants | Glyphs::Blocks | Glyphs::Sextants | Glyphs::Octants if is_flat => {
             Lattice::new(Glyphs::Half, 1)
         }
-        Glyphs::Ramp
-            if scene.environment.has_console_ramp && scene.background.is_none() && shot.show == Show::Color =>
-        {
-            (Lattice::CONSOLE, 1)
-        }
+        Glyphs::Ramp if is_lit && scene.environment.has_console_ramp => (Lattice::CONSOLE, 1),
         glyphs => Lattice::new(glyphs, shot.samples),
     };
-    let pixels_per_canvas = shot.pixels_per_canvas * lattice.pixels().as_vec2() / glam::vec2(1.0, 2.0);
+    let (is_console, is_colorless) = (lattice == Lattice::CONSOLE, format.colors == Colors::None);
+    if is_flat || is_console {
+        format.thrift = 0.0;
+    }
+    // Each halving of the rays takes rows, and then columns.
+    let halvings =
+        if is_lit && !is_console && scene.sprites.is_empty() { view.coarseness.min(View::MAX_COARSENESS) } else { 0 };
+    let full = size * lattice.pixels();
+    let traced = (full >> UVec2::new(halvings / 2, halvings.div_ceil(2))).max(UVec2::ONE);
+    let has_few_tones = is_colorless || matches!(format.glyphs, Glyphs::Ascii | Glyphs::Custom | Glyphs::Braille);
     let shot = Shot {
-        size: size * lattice.pixels(),
+        size: traced,
         samples,
-        pixels_per_canvas,
-        is_colorless: format.colors == Colors::None,
-        is_console: lattice == Lattice::CONSOLE,
+        pixels_per_canvas: shot.pixels_per_canvas * lattice.pixels().as_vec2() / Vec2::new(1.0, 2.0),
+        is_colorless,
+        is_console,
+        is_for_cells: true,
+        has_outlines: is_lit && has_few_tones && !is_console,
         ..shot
     };
-    Ok((shot, GridLayout { size, lattice, colors: format.colors }))
+    let (lattice, fineness) = (lattice.in_typeface(typeface), traced.as_vec2() / full.as_vec2());
+    Ok((shot, GridLayout { format, lattice, fineness, has_alpha: scene.picture.is_some() }))
 }
 
 /// Ends the frame that `commands` has recorded, and waits for the top left `size` of its picture.

@@ -7,6 +7,7 @@ use super::commands::Commands;
 use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
 use super::records;
+use super::typeface::Typeface;
 use crate::grid::Grid;
 
 /// The resources for grids and cells of one size.
@@ -19,10 +20,10 @@ pub(super) struct Painter {
 }
 
 impl Painter {
-    pub fn new(gpu: &mut Gpu, grid_size: UVec2, cell_size: UVec2) -> Self {
+    pub fn new(gpu: &mut Gpu, grid_size: UVec2, cell_size: UVec2, typeface: &Typeface) -> Self {
         Self {
             canvas: records::Canvas { grid_size, cell_size },
-            atlas: Atlas::new(gpu, cell_size, &[]),
+            atlas: Atlas::new(gpu, cell_size, typeface, &[]),
             cells: gpu.storage("painted cells", grid_size.element_product() as usize * size_of::<records::Cell>()),
             uniform: gpu.uniform::<records::Canvas>("canvas"),
             picture: gpu.picture("painting", grid_size * cell_size),

@@ -5,6 +5,7 @@ use super::blitter::Blitter;
 use super::commands::Commands;
 use super::fader::Fader;
 use super::gpu::{Gpu, Texture};
+use super::resampler::Resampler;
 use super::residents::Residents;
 use super::shot::Shot;
 use super::tracer::Tracer;
@@ -13,6 +14,7 @@ use crate::scene::{Scene, Show};
 pub(super) struct Passes {
     pub residents: Residents,
     pub tracer: Tracer,
+    resampler: Resampler,
     blitter: Blitter,
     fader: Fader,
 }
@@ -22,6 +24,7 @@ impl Passes {
         Self {
             residents: Residents::new(gpu),
             tracer: Tracer::new(gpu),
+            resampler: Resampler::new(gpu),
             blitter: Blitter::new(gpu),
             fader: Fader::new(gpu),
         }
@@ -29,9 +32,13 @@ impl Passes {
 
     /// Records the shot. Its picture stays on the GPU, and may be a little larger than was asked for.
     pub fn record(&mut self, commands: &mut Commands<'_>, scene: &Scene, shot: &Shot) -> Result<&Texture, RenderError> {
-        let Self { residents, tracer, blitter, fader } = self;
+        let Self { residents, tracer, resampler, blitter, fader } = self;
         residents.sweep();
-        let traced = scene.background.is_none().then(|| tracer.trace(commands, residents, scene, shot)).transpose();
+        let traced = match (&scene.picture, scene.background) {
+            (Some(picture), _) => resampler.resample(commands, picture, shot).map(Some),
+            (None, None) => tracer.trace(commands, residents, scene, shot).map(Some),
+            (None, Some(_)) => Ok(None),
+        };
         let picture = traced.and_then(|traced| match traced {
             Some(picture) if scene.sprites.is_empty() || shot.show != Show::Color => Ok(picture),
             _ => blitter.blit(commands, residents, scene, shot, traced),

@@ -9,6 +9,7 @@ use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
 use super::quantizer::opaque_cells;
 use super::records::{self, Presentation};
+use super::typeface::Typeface;
 use super::{RenderError, Renderer, plan, plan_pixels};
 use crate::grid::{Colors, Grid, GridFormat};
 use crate::scene::{Scene, View};
@@ -39,6 +40,7 @@ pub(crate) struct Presenter {
 struct Under<'a> {
     picture: &'a Texture,
     cells: Option<(&'a wgpu::Buffer, Lattice)>,
+    typeface: &'a Typeface,
     colors: Colors,
 }
 
@@ -122,7 +124,11 @@ impl Presenter {
     ) -> Result<(), RenderError> {
         let mut commands = Commands::new(&mut renderer.gpu, None);
         let picture = renderer.passes.record(&mut commands, scene, &plan_pixels(view, size)?)?;
-        self.present(commands, Under { picture, cells: None, colors: Colors::True }, overlay)
+        self.present(
+            commands,
+            Under { picture, cells: None, typeface: &renderer.typeface, colors: Colors::True },
+            overlay,
+        )
     }
 
     pub fn present_cells(
@@ -133,11 +139,20 @@ impl Presenter {
         format: GridFormat,
         overlay: &Grid,
     ) -> Result<(), RenderError> {
-        let (shot, layout) = plan(scene, view, format)?;
+        let (shot, layout) = plan(scene, view, format.with_thrift(0.0), &renderer.typeface)?;
         let mut commands = Commands::new(&mut renderer.gpu, None);
         let picture = renderer.passes.record(&mut commands, scene, &shot)?;
-        let cells = renderer.quantizer.record(&mut commands, picture, layout, &[]);
-        self.present(commands, Under { picture, cells: Some((cells, layout.lattice)), colors: format.colors }, overlay)
+        let cells = renderer.quantizer.record(&mut commands, picture, &layout, &[], &renderer.typeface);
+        self.present(
+            commands,
+            Under {
+                picture,
+                cells: Some((cells, layout.lattice)),
+                typeface: &renderer.typeface,
+                colors: format.colors,
+            },
+            overlay,
+        )
     }
 
     fn present(&mut self, mut commands: Commands<'_>, under: Under<'_>, overlay: &Grid) -> Result<(), RenderError> {
@@ -148,9 +163,17 @@ impl Presenter {
             (under.cells.map(|(_, lattice)| lattice), UVec2::new(overlay.columns(), overlay.rows()));
         self.atlas.take_if(|(atlas, first)| (atlas.cell_size, *first) != (cell_size, lattice));
         let (atlas, _) = self.atlas.get_or_insert_with(|| {
-            (Atlas::new(commands.gpu, cell_size, &lattice.map(Lattice::glyph_list).unwrap_or_default()), lattice)
+            (
+                Atlas::new(
+                    commands.gpu,
+                    cell_size,
+                    under.typeface,
+                    &lattice.map(|lattice| lattice.glyph_list(under.typeface)).unwrap_or_default(),
+                ),
+                lattice,
+            )
         });
-        let mut overlaid = vec![records::Cell { glyph: Presentation::CLEAR, fg: 0, bg: 0 }; overlay.cells().len()];
+        let mut overlaid = vec![records::Cell { glyph: records::Cell::UNKNOWN, fg: 0, bg: 0 }; overlay.cells().len()];
         for (index, cell) in opaque_cells(overlay, grid_size, under.colors) {
             overlaid[index] = atlas.record(cell);
         }

@@ -114,7 +114,13 @@ records! {
         size: UVec2, gain: f32, is_out: u32,
     }
     struct Grid {
-        size: UVec2, continues: u32, padding: u32,
+        size: UVec2, fineness: Vec2,
+        run_length: u32, run_count: u32, continues: u32, price: f32,
+        second_price: f32, budget: u32, is_estimate: u32, first_favoured: u32,
+    }
+    struct Scaling {
+        size: UVec2, start: f32, step: f32,
+        is_down: u32, straightens: u32, is_crisp: u32, padding: u32,
     }
     struct Cell {
         glyph: u32, fg: u32, bg: u32,
@@ -183,12 +189,8 @@ impl Mark {
 }
 
 impl Cell {
-    pub const OVERLAID: u32 = u32::MAX;
-}
-
-#[cfg(any(feature = "window", test))]
-impl Presentation {
-    pub const CLEAR: u32 = u32::MAX;
+    pub const UNKNOWN: u32 = u32::MAX;
+    pub const OWN_COLOR: u32 = 1 << 24;
 }
 
 pub(super) fn pack_rgb([red, green, blue]: [u8; 3]) -> u32 {

@@ -29,6 +29,11 @@ pub(super) struct Shot {
     /// Whether it is for the console ramp: each pixel is a cell, and its alpha says which glyph.
     pub is_console: bool,
     pub fade: Option<Fade>,
+    pub is_for_cells: bool,
+    /// Whether edges are drawn in.
+    pub has_outlines: bool,
+    pub stretches: bool,
+    pub zoom: u32,
 }
 
 impl Shot {
@@ -58,6 +63,10 @@ impl Shot {
                 is_colorless: false,
                 is_console: false,
                 fade: view.fade,
+                is_for_cells: false,
+                has_outlines: false,
+                stretches: view.stretches,
+                zoom: view.zoom,
             });
         };
         Err(RenderError::Invalid(fault))

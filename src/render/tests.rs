@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::kernel::{Features, Kernel, Traversal};
+use super::kernel::{Features, Kernel, Style, Traversal};
 use super::*;
 use crate::scene::{
     Billboard, Camera, Color, Group, Light, Material, Mesh, Object, Palette, Shape, Show, Sprite, Stencil, Texture,
@@ -28,9 +28,14 @@ fn scene_features() -> impl Iterator<Item = Features> {
 
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
-    let mut kernels = vec![Kernel::Paint];
+    let mut kernels = vec![Kernel::Paint, Kernel::Resample, Kernel::Allot];
     kernels.extend(both.iter().flat_map(|&flag| {
-        [Kernel::Present { is_srgb: flag }, Kernel::Blit { has_pictures: flag }, Kernel::Fade { is_console: flag }]
+        [
+            Kernel::Present { is_srgb: flag },
+            Kernel::Outline { is_colorless: flag },
+            Kernel::Blit { has_pictures: flag },
+            Kernel::Fade { is_console: flag },
+        ]
     }));
     kernels.extend(
         both.iter().flat_map(|&over_world| both.map(|is_zoom_even| Kernel::Compose { over_world, is_zoom_even })),
@@ -48,10 +53,14 @@ fn variants() -> Vec<Kernel> {
         }
     }
     use Glyphs::*;
-    for glyphs in [Ramp, Ascii, Half, Quadrants, Blocks, Sextants, Octants, Braille] {
+    for glyphs in [Ramp, Ascii, Half, Quadrants, Blocks, Sextants, Octants, Braille, Custom] {
         for colors in [Colors::True, Colors::Ansi256, Colors::Ansi16, Colors::None] {
-            kernels.extend([1, 4].map(|samples| Kernel::Quantize(Lattice::new(glyphs, samples).0, colors)));
-            kernels.push(Kernel::Quantize(Lattice::CONSOLE, colors));
+            for lattice in
+                [Lattice::new(glyphs, 1).0, Lattice::new(glyphs, 4).0, Lattice::finest(glyphs), Lattice::CONSOLE]
+            {
+                let styles = both.map(|has_alpha| Style { lattice, colors, has_alpha });
+                kernels.extend(styles.into_iter().flat_map(|style| [Kernel::Fit(style), Kernel::Quantize(style)]));
+            }
         }
     }
     let mut seen = std::collections::HashSet::new();
@@ -103,7 +112,7 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     });
 }
 
-fn one_module_of_each_binding_set() -> [naga::Module; 7] {
+fn one_module_of_each_binding_set() -> [naga::Module; 8] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
     let (trace, compose) =
         (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
@@ -113,7 +122,8 @@ fn one_module_of_each_binding_set() -> [naga::Module; 7] {
         blit,
         compose,
         fade,
-        Kernel::Quantize(lattice, Colors::True),
+        Kernel::Quantize(Style { lattice, colors: Colors::True, has_alpha: false }),
+        Kernel::Resample,
         Kernel::Paint,
         Kernel::Present { is_srgb: false },
     ]
@@ -171,7 +181,6 @@ fn constants_have_the_same_values_in_wgsl() {
         ("PICTURE", Mark::PICTURE),
         ("BLUR", Mark::BLUR),
         ("ADDITIVE", Mark::ADDITIVE),
-        ("SEE_THROUGH", records::Presentation::CLEAR),
         ("STENCIL", Mark::STENCIL),
         ("RECTANGLE", Mark::RECTANGLE),
         ("RING", Mark::RING),
@@ -187,7 +196,11 @@ fn constants_have_the_same_values_in_wgsl() {
         ("TRIANGLE_TEXELS", texels::<records::Triangle>()),
         ("TEXTURE_TEXELS", texels::<records::Texture>()),
         ("LIGHT_TEXELS", texels::<records::Light>()),
-        ("OVERLAID", records::Cell::OVERLAID),
+        ("UNKNOWN", records::Cell::UNKNOWN),
+        ("OWN_COLOR", records::Cell::OWN_COLOR),
+        ("RUNGS", quantizer::RUNGS),
+        ("SITE_TEXELS", quantizer::SITE_TEXELS),
+        ("RUNS_A_GROUP", quantizer::RUNS_A_GROUP),
     ] {
         let found = modules.iter().find_map(|module| {
             let (_, constant) = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;

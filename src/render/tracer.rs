@@ -45,6 +45,7 @@ pub(super) struct Tracer {
     view: wgpu::Buffer,
     slice: wgpu::Buffer,
     targets: Targets,
+    outlined: Option<Texture>,
 }
 
 impl Tracer {
@@ -54,6 +55,7 @@ impl Tracer {
             view: gpu.uniform::<records::View>("view"),
             slice: gpu.uniform::<records::Slice>("slice"),
             targets: Targets::new(gpu, PACKET_SIZE),
+            outlined: None,
         }
     }
 
@@ -71,6 +73,7 @@ impl Tracer {
         }
         let world = World::upload(commands, residents, scene, shot)?;
         commands.write(&self.view, &[world.view]);
+        let outlined = shot.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
 
         let slices = self.targets.tiles().flat_map(|tile| (0..shot.samples).map(move |sample| (tile, sample)));
         for (index, ((origin, size), sample_index)) in slices.enumerate() {
@@ -80,8 +83,15 @@ impl Tracer {
             let (jitter, counts_rays) = (shot.jitter(sample_index), commands.profiler.is_some().into());
             let slice = records::Slice { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
             self.record_slice(commands, &residents.heap.texture, &world, shot, slice);
+            if let Some(outlined) = outlined.as_ref().filter(|_| sample_index + 1 == shot.samples) {
+                let Targets { places, looks, picture, .. } = &self.targets;
+                let [places, looks, plain, outlined] = &[places, looks, picture, outlined].map(Texture::binding);
+                let [view, slice] = &[&self.view, &self.slice].map(wgpu::Buffer::as_entire_binding);
+                let kernel = Kernel::Outline { is_colorless: shot.is_colorless };
+                commands.dispatch(kernel, size / PACKET_SIZE, &[view, slice, places, looks, plain, outlined]);
+            }
         }
-        Ok(&self.targets.picture)
+        Ok(self.outlined.as_ref().filter(|_| shot.has_outlines).unwrap_or(&self.targets.picture))
     }
 
     /// The passes of a frame, for one sample of one tile.

@@ -111,15 +111,30 @@ pub struct View {
     pub zoom: u32,
     /// It darkens the world and the flat sprites, but not an overlay.
     pub fade: Option<Fade>,
+    /// Whether a scene's [picture](crate::Scene::picture) fills the view, whatever its own proportions.
+    pub stretches: bool,
+    /// How many times the rays of a grid are halved, up to [`View::MAX_COARSENESS`]. A scene with flat sprites keeps them all.
+    pub coarseness: u32,
 }
 
 impl View {
     /// The most rays a pixel.
     pub const MAX_SAMPLES: u32 = 1024;
+    /// The most halvings of the rays.
+    pub const MAX_COARSENESS: u32 = 2;
 
     /// The lit scene, with one ray a pixel.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, show: Show::Color, samples: 1, scroll: IVec2::ZERO, zoom: 1, fade: None }
+        Self {
+            camera,
+            show: Show::Color,
+            samples: 1,
+            scroll: IVec2::ZERO,
+            zoom: 1,
+            fade: None,
+            stretches: false,
+            coarseness: 0,
+        }
     }
 
     /// A view for a [flat](crate::Scene::flat) scene, where the camera plays no part.

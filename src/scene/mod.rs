@@ -47,6 +47,8 @@ pub struct Scene {
     pub environment: Environment,
     /// If there is one, the scene is flat: its sprites are drawn on this colour, and nothing is traced.
     pub background: Option<Color>,
+    /// If there is one, it is shown in place of the world, under the sprites. Where it is clear, so are the cells.
+    pub picture: Option<Picture>,
     /// The moment that is shown, in seconds. Poses, flames and blinking states go by it.
     pub time: f64,
     pub(crate) sprites: Vec<Sprite>,
@@ -67,7 +69,24 @@ impl Scene {
         Self { background: Some(background), ..Self::default() }
     }
 
-    /// Removes all that was added. The environment, the background and the time stay.
+    /// A picture alone, such as a frame of a video.
+    ///
+    /// ```
+    /// use glyphray::{GridFormat, Picture, Renderer, Scene, View};
+    ///
+    /// let frame = Picture::from_fn(320, 200, |x, y| [x as u8, y as u8, 128, 255]);
+    /// let grid = Renderer::new()?.render(&Scene::of_picture(frame), &View::flat(), GridFormat::new(64, 20))?;
+    /// # Ok::<(), glyphray::RenderError>(())
+    /// ```
+    pub fn of_picture(picture: Picture) -> Self {
+        Self { picture: Some(picture), ..Self::default() }
+    }
+
+    pub(crate) fn is_traced(&self) -> bool {
+        self.background.is_none() && self.picture.is_none()
+    }
+
+    /// Removes all that was added. The environment, the background, the picture and the time stay.
     pub fn clear(&mut self) {
         self.sprites.clear();
         self.billboards.clear();

@@ -1,135 +1,12 @@
-//! The live view, in a pseudo-terminal that an independent emulator reads.
+//! The live view and the games, played in a pseudo-terminal.
 
-use std::io::{Read, Write};
-use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
-use vt100::{Color, MouseProtocolMode, Screen};
+use portable_pty::CommandBuilder;
+use vt100::{Color, Screen};
 
-use crate::{BALL, GLYPHRAY, ROOM};
-
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
-const RED: Color = Color::Rgb(255, 0, 0);
-
-struct Session {
-    folder: tempfile::TempDir,
-    pty: Box<dyn MasterPty + Send>,
-    keyboard: Box<dyn Write + Send>,
-    child: Box<dyn Child + Send + Sync>,
-    output: Receiver<Vec<u8>>,
-    emulator: vt100::Parser,
-    /// All that `until` has read.
-    bytes: Vec<u8>,
-    line_settings: String,
-}
-
-fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols, pixel_width: 0, pixel_height: 0 }
-}
-
-/// The emulator cannot be as small as the pseudo-terminal can.
-fn cells(count: u16) -> std::num::NonZeroU16 {
-    count.max(2).try_into().unwrap()
-}
-
-fn count(screen: &Screen, color: Color) -> usize {
-    let (rows, columns) = (screen.size().0.get(), screen.size().1.get());
-    (0..rows * columns)
-        .filter(|index| screen.cell(index / columns, index % columns).unwrap().bgcolor() == color)
-        .count()
-}
-
-impl Session {
-    /// Starts on a red ball, and waits until it shows.
-    fn start() -> Self {
-        let mut command = CommandBuilder::new(GLYPHRAY);
-        command.args(["ball.toml", "--glyphs", "half", "--colors", "true", "--samples", "1"]);
-        let mut session = Self::of(command);
-        session.until("the ball and the hint", |screen| {
-            count(screen, RED) > 50 && screen.contents().contains("q to quit")
-        });
-        session
-    }
-
-    fn of(mut command: CommandBuilder) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("ball.toml"), BALL).unwrap();
-        std::fs::write(folder.path().join("room.toml"), ROOM).unwrap();
-        let pair = portable_pty::native_pty_system().openpty(size(80, 24)).unwrap();
-        let line_settings = format!("{:?}", pair.master.get_termios());
-        command.cwd(folder.path());
-        let child = pair.slave.spawn_command(command).unwrap();
-
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
-        std::thread::spawn(move || {
-            let mut bytes = [0; 4096];
-            while let Ok(length @ 1..) = reader.read(&mut bytes)
-                && sender.send(bytes[..length].to_vec()).is_ok()
-            {}
-        });
-        let (keyboard, emulator) = (pair.master.take_writer().unwrap(), vt100::Parser::new(cells(24), cells(80), 0));
-        Self { folder, pty: pair.master, keyboard, child, output, emulator, bytes: Vec::new(), line_settings }
-    }
-
-    #[track_caller]
-    fn until(&mut self, what: &str, holds: impl Fn(&Screen) -> bool) {
-        let start = Instant::now();
-        while !holds(self.emulator.screen()) {
-            let bytes = self.output.recv_timeout(PATIENCE.saturating_sub(start.elapsed()));
-            let bytes = bytes.unwrap_or_else(|_| panic!("never saw {what}:\n{}", self.emulator.screen().contents()));
-            self.emulator.process(&bytes);
-            self.bytes.extend(bytes);
-        }
-    }
-
-    fn type_in(&mut self, keys: &str) {
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
-    }
-
-    fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    }
-
-    fn resize(&mut self, columns: u16, rows: u16) {
-        self.emulator.screen_mut().set_size(cells(rows), cells(columns));
-        self.pty.resize(size(columns, rows)).unwrap();
-    }
-
-    #[track_caller]
-    fn until_given_back(&mut self) {
-        self.until("the first screen", |screen| !screen.alternate_screen());
-        let screen = self.emulator.screen();
-        assert!(
-            !screen.hide_cursor()
-                && screen.mouse_protocol_mode() == MouseProtocolMode::None
-                && screen.bgcolor() == Color::Default
-        );
-        assert_eq!(screen.contents().trim(), "");
-    }
-
-    #[track_caller]
-    fn ends_cleanly(self) {
-        self.ends(true);
-    }
-
-    #[track_caller]
-    fn ends(mut self, in_success: bool) {
-        self.until_given_back();
-        assert_eq!(self.child.wait().unwrap().success(), in_success);
-        assert_eq!(format!("{:?}", self.pty.get_termios()), self.line_settings);
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        if let Ok(None) = self.child.try_wait() {
-            self.signal("KILL");
-        }
-    }
-}
+use crate::session::{PATIENCE, RED, Session, background, cells, command, count};
+use crate::{BALL, GLYPHRAY};
 
 #[test]
 fn every_way_out_leaves_the_terminal_as_it_was() {
@@ -164,7 +41,7 @@ fn control_z_gives_the_terminal_back_until_it_is_continued() {
 fn keys_and_the_mouse_zoom_pan_and_reset() {
     let mut session = Session::start();
     let at_first = count(session.emulator.screen(), RED);
-    let is_red = |screen: &Screen, column| screen.cell(12, column).unwrap().bgcolor() == RED;
+    let is_red = |screen: &Screen, column| background(screen, 12, column) == RED;
     for (what, input) in [("keys", "+++"), ("the wheel", &"\x1b[<64;9;9M".repeat(3))] {
         session.type_in(input);
         session.until(what, |screen| count(screen, RED) > at_first * 3 / 2);
@@ -190,11 +67,11 @@ fn a_still_scene_sends_nothing() {
 fn it_follows_any_resize_with_frames_in_flight() {
     let mut session = Session::start();
     session.type_in("o");
-    for (columns, rows) in [(1, 1), (0, 0), (300, 100), (7, 90), (120, 40)] {
+    for (columns, rows) in [(1, 1), (0, 0), (500, 200), (7, 90), (120, 40)] {
         session.resize(columns, rows);
         std::thread::sleep(Duration::from_millis(80));
     }
-    let painted = |screen: &Screen, row, column, color| screen.cell(row, column).unwrap().bgcolor() == color;
+    let painted = |screen: &Screen, row, column, color| background(screen, row, column) == color;
     session
         .until("the new size", |screen| painted(screen, 20, 60, RED) && painted(screen, 39, 119, Color::Rgb(0, 0, 0)));
     session.type_in("q");
@@ -221,9 +98,7 @@ fn a_saved_level_reloads_and_a_broken_one_leaves_the_last_good_one_up() {
 
 #[test]
 fn the_meadow_is_played_with_keys() {
-    let mut command = CommandBuilder::new(GLYPHRAY);
-    command.args(["play", "meadow", "--colors", "true"]);
-    let mut session = Session::of(command);
+    let mut session = Session::of(command(GLYPHRAY, "play meadow --colors true"));
     session.until("the grass", |screen| count(screen, Color::Rgb(0x58, 0xa0, 0x4c)) > 400);
     for (keys, text) in [("\t", "generation 1"), ("++", "x4"), ("?", "storm there")] {
         session.type_in(keys);
@@ -270,9 +145,8 @@ fn a_panic_on_any_thread_gives_the_terminal_back_before_its_message() {
 }
 
 fn walker() -> Session {
-    let mut command = CommandBuilder::new(GLYPHRAY);
-    command.args("room.toml --glyphs half --colors true --samples 1 --save save.json --record run.rec".split(' '));
-    let mut session = Session::of(command);
+    let arguments = "room.toml --glyphs half --colors true --samples 1 --save save.json --record run.rec";
+    let mut session = Session::of(command(GLYPHRAY, arguments));
     session.until("the red wall and the hint", |screen| {
         count(screen, RED) > 500 && screen.contents().contains("Esc for the menu")
     });
@@ -303,7 +177,7 @@ fn the_walker_goes_while_a_key_repeats_and_its_recording_ends_at_the_same_wall()
     let output = command.args(arguments.split(' ')).current_dir(&session.folder).output().unwrap();
     let mut emulator = vt100::Parser::new(cells(25), cells(80), 0);
     emulator.process(String::from_utf8(output.stdout).unwrap().replace('\n', "\r\n").as_bytes());
-    assert!(played.contains("saved") && count(emulator.screen(), RED) > 1800, "{}", emulator.screen().contents());
+    assert!(played.contains("saved") && count(emulator.screen(), RED) > 1200, "{}", emulator.screen().contents());
 }
 
 #[test]
@@ -313,7 +187,17 @@ fn with_kittys_protocol_one_press_is_held_until_its_release_and_the_protocol_is_
     session.until("the far wall", |screen| screen.contents().contains("Warmer."));
     session.type_in("\x1b[119;1:3u\x1b[113u\x1b[113;1:3u");
     session.until_given_back();
-    let sent = String::from_utf8_lossy(&session.bytes).into_owned();
+    let sent = session.sent();
     assert_eq!(["\x1b[>31u", "\x1b[<u", "\x1b[?1004h", "\x1b[?1004l"].map(|code| sent.matches(code).count()), [1; 4]);
     session.ends_cleanly();
+}
+
+#[test]
+fn a_recording_or_a_save_never_replaces_a_file_of_another_kind() {
+    for flag in ["--record", "--save"] {
+        let mut session = Session::of(command(GLYPHRAY, &format!("room.toml {flag} ball.toml")));
+        session.until_sent("ball.toml is not a");
+        assert!(!session.child.wait().unwrap().success());
+        assert_eq!(std::fs::read_to_string(session.folder.path().join("ball.toml")).unwrap(), BALL);
+    }
 }

@@ -3,6 +3,10 @@
 #[cfg(unix)]
 mod live;
 mod offscreen;
+#[cfg(unix)]
+mod session;
+#[cfg(unix)]
+mod terminals;
 #[cfg(target_os = "linux")]
 mod window;
 

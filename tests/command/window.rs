@@ -139,11 +139,13 @@ fn a_window_follows_resizes_fills_the_screen_and_closes() {
 fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
     let flags = "ball.toml --size 30x10 --glyphs ascii --colors 256 --samples 1";
     let mut desktop = Desktop::start(&format!("{flags} --window"), "2");
-    let mut render = desktop.command(GLYPHRAY, &format!("render {flags} -o out.png"));
+    let mut render = desktop.command(GLYPHRAY, &format!("render {flags} --thrift 0 -o out.png"));
     assert!(render.status().unwrap().success());
-    let painted = count(&glyphray::load_picture(desktop.folder.path().join("out.png")).unwrap(), RED);
-    desktop.until("the hint", |desktop| count(&desktop.screen(), PANEL) > 1000);
-    desktop.until("the hint go", |desktop| count(&desktop.screen(), PANEL) < 100);
+    let picture = glyphray::load_picture(desktop.folder.path().join("out.png")).unwrap();
+    // The ball's edge may have the grey of the hint's panel.
+    let (painted, grey) = (count(&picture, RED), count(&picture, PANEL) * 9 / 2);
+    desktop.until("the hint", |desktop| count(&desktop.screen(), PANEL) > grey + 1000);
+    desktop.until("the hint go", |desktop| count(&desktop.screen(), PANEL) < grey + 100);
     desktop.until_there_are(RED, painted * 4..painted * 9 / 2);
     let glyphs = desktop.screen();
     desktop.act("key F10");

@@ -5,6 +5,7 @@ mod console;
 mod gltf;
 mod level;
 mod obj;
+mod pictures;
 mod vistas;
 
 use std::path::PathBuf;

@@ -1,9 +1,11 @@
 //! From pixels to cells, and back.
 
-use glyphray::glam::{DVec3, dvec3};
-use glyphray::{Cell, CellColor, Colors, Filter, Glyphs, Grid, GridFormat, Picture, Scene, Texture};
+use glyphray::glam::{DVec3, Vec3, dvec3};
+use glyphray::{
+    Cell, CellColor, Color, Colors, Filter, Glyphs, Grid, GridFormat, Material, Picture, Renderer, Scene, Texture,
+};
 
-use crate::{Random, assert_alike, facing_wall, poster, renderer};
+use crate::{Random, assert_alike, darkness, facing_wall, plain_wall, poster, renderer};
 
 const WHITE: CellColor = CellColor::Rgb(255, 255, 255);
 const BLACK: CellColor = CellColor::Rgb(0, 0, 0);
@@ -22,9 +24,9 @@ fn showing(picture: &Picture) -> Scene {
     poster(Texture::new(picture.clone()).with_filter(Filter::Nearest))
 }
 
-/// A grid over the whole of `facing_wall`.
+/// A grid over the whole of `facing_wall`, with each cell the best fit whatever its bytes.
 fn square(columns: u32, rows: u32, glyphs: Glyphs) -> GridFormat {
-    let mut format = GridFormat::new(columns, rows).with_glyphs(glyphs);
+    let mut format = GridFormat::new(columns, rows).with_glyphs(glyphs).with_thrift(0.0);
     format.cell_aspect = rows as f32 / columns as f32;
     format
 }
@@ -191,19 +193,21 @@ fn a_flat_wall_has_no_seams() {
 fn a_cell_that_still_fits_stays_and_errors_do_not_pile_up() {
     let edge =
         |red: u8| showing(&Picture::from_fn(2, 4, |x, _| if x == 0 { [red, 0, 0, 255] } else { [0, 0, 255, 255] }));
-    let (mut renderer, format) = (renderer(), square(1, 1, Glyphs::Octants));
+    let (mut renderer, format) = (renderer(), square(1, 1, Glyphs::Octants).with_thrift(1.0));
+    let red_of = |grid: &Grid| {
+        [grid[(0, 0)].fg, grid[(0, 0)].bg].map(|color| color.to_rgb().unwrap()[0]).into_iter().max().unwrap()
+    };
     let mut shown = Vec::new();
+    renderer.forget_screen();
     for red in 100..200 {
         renderer.submit(&edge(red), &facing_wall(), format, None).unwrap();
-        let CellColor::Rgb(on_screen, ..) = renderer.receive().unwrap().unwrap()[(0, 0)].fg else {
-            panic!("not 24-bit")
-        };
+        let on_screen = red_of(&renderer.receive().unwrap().unwrap());
         assert!(on_screen.abs_diff(red) <= 24, "{on_screen} for {red}");
         shown.push(on_screen);
     }
     shown.dedup();
     assert!(shown.len() < 50);
-    assert_eq!(renderer.render(&edge(198), &facing_wall(), format).unwrap()[(0, 0)].fg, CellColor::Rgb(198, 0, 0));
+    assert_eq!(red_of(&renderer.render(&edge(198), &facing_wall(), format).unwrap()), 198);
 }
 
 #[test]
@@ -218,4 +222,41 @@ fn an_overlay_passes_through_and_frames_come_back_in_order() {
     let grids: Vec<_> = std::iter::from_fn(|| renderer.receive().unwrap()).collect();
     assert_eq!(grids.iter().map(Grid::to_string).collect::<Vec<_>>(), [" hél\n", "    \n", " h\n"]);
     assert!(grids[1].cells().iter().all(|cell| cell.bg == WHITE));
+}
+
+#[test]
+fn with_few_tones_a_step_in_depth_is_outlined_though_both_sides_have_one_colour() {
+    let (mut scene, paint) = (darkness(), Material::new(Color::hex(0x909090)).unlit());
+    scene.add(plain_wall(&paint).scaled(Vec3::splat(9.0)).translated(Vec3::NEG_Z * 5.0));
+    scene.add(plain_wall(&paint).scaled(Vec3::splat(0.47)));
+    let cells_unlike_the_corner = |glyphs| {
+        let grid = renderer().render(&scene, &facing_wall(), square(24, 12, glyphs)).unwrap();
+        assert_eq!(grid[(12, 6)], grid[(0, 0)]);
+        grid.cells().iter().filter(|&&cell| cell != grid[(0, 0)]).count()
+    };
+    assert_eq!(cells_unlike_the_corner(Glyphs::Blocks), 0);
+    // The square's edge passes through 32 cells.
+    assert!((24..=48).contains(&cells_unlike_the_corner(Glyphs::Ascii)));
+}
+
+#[test]
+fn a_users_own_characters_are_fitted_in_their_own_font() {
+    let mut renderer = Renderer::new().unwrap();
+    let (drawn, format) = (line_of("λ→Ж/", WHITE, BLACK), square(4, 1, Glyphs::Custom));
+    let usual = renderer.paint(&drawn, 8, 16).unwrap();
+    assert!(renderer.render(&showing(&usual), &facing_wall(), format).unwrap_err().to_string().contains("no custom"));
+    renderer.set_custom_glyphs("/Ж→λ\\o").unwrap();
+    renderer.set_font(dejavu::sans_mono::bold().to_vec()).unwrap();
+    let bold = renderer.paint(&drawn, 8, 16).unwrap();
+    let ink = |picture: &Picture| picture.pixels().iter().map(|pixel| u32::from(pixel[0])).sum::<u32>();
+    assert!(ink(&bold) > ink(&usual) * 5 / 4);
+    let grid = renderer.render(&showing(&bold), &facing_wall().with_samples(4), format).unwrap();
+    assert_eq!(grid.to_string(), drawn.to_string());
+
+    for (characters, cause) in
+        [("a漢", "one column"), ("\x1b", "one column"), (" ", "from 1"), ("\u{10a0}\u{13000}", "has no")]
+    {
+        assert!(renderer.set_custom_glyphs(characters).unwrap_err().to_string().contains(cause), "{characters:?}");
+    }
+    assert!(renderer.set_font(b"not a font".to_vec()).is_err());
 }

@@ -8,6 +8,7 @@ mod geometry;
 mod glyphs;
 mod lighting;
 mod limits;
+mod link;
 mod materials;
 mod reference;
 mod sprites;

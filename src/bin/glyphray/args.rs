@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::glam::{UVec2, Vec3};
-use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, RenderError, Renderer, Show, Up, View};
+use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, Renderer, Show, Up, View};
 
 use crate::games;
 
@@ -31,7 +31,7 @@ pub const SHOWS: &[(&str, Show)] = &[
 ];
 pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
 
-const INPUT: &str = "A .toml level, a .bsp console map, an .obj, .gltf or .glb model, a built-in scene (showcase, gallery, \
+const INPUT: &str = "A .toml level, a .bsp console map, an .obj, .gltf or .glb model, a picture, a built-in scene (showcase, gallery, \
  cornell, lights, turtles, storm), or a game (meadow, lighthouse)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
@@ -60,6 +60,8 @@ pub enum Command {
     Play(Play),
     /// Turn a console map into a TOML level, or back
     Convert(Convert),
+    /// Show the adapters, what the terminal can do, and a test card
+    Doctor,
 }
 
 #[derive(Args)]
@@ -148,15 +150,34 @@ pub struct Bench {
     pub options: Options,
 }
 
+#[derive(Clone)]
+pub enum GlyphSet {
+    Named(Glyphs),
+    Own(String),
+}
+
 #[derive(Args, Clone, Default)]
 pub struct Options {
     /// The size in cells
     #[arg(long, help_heading = "Picture", value_name = "COLSxROWS")]
     #[arg(value_parser = size(UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS)))]
     pub size: Option<UVec2>,
-    /// The characters to draw with
-    #[arg(long, help_heading = "Picture", value_parser = one_of(GLYPHS))]
-    pub glyphs: Option<Glyphs>,
+    /// The characters to draw with: ramp, ascii, half, quadrants, blocks, sextants, octants, braille; or your own, after a
+    /// colon, as in ':./\|_'
+    #[arg(long, help_heading = "Picture", value_name = "SET", value_parser = glyph_set)]
+    pub glyphs: Option<GlyphSet>,
+    /// Your terminal's font, to fit characters to: a .ttf or .otf file
+    #[arg(long, help_heading = "Picture", value_name = "FILE")]
+    pub font: Option<PathBuf>,
+    /// How much error is put up with to spare bytes; 0 is the best fit [default: 1]
+    #[arg(long, help_heading = "Picture", value_name = "N", value_parser = number(0.0, 1000.0))]
+    pub thrift: Option<f64>,
+    /// The link's speed, as 1Mbit or 200kB a second [default: live, it is measured]
+    #[arg(long, help_heading = "Picture", value_name = "RATE", value_parser = bandwidth)]
+    pub bandwidth: Option<f64>,
+    /// Fill the size with a picture, whatever its own proportions
+    #[arg(long, help_heading = "Picture")]
+    pub stretch: bool,
     /// The colours to draw with
     #[arg(long, help_heading = "Picture", value_parser = one_of(COLORS))]
     pub colors: Option<Colors>,
@@ -213,8 +234,16 @@ impl Options {
         self.fps.unwrap_or(30.0)
     }
 
-    pub fn renderer(&self) -> Result<Renderer, RenderError> {
-        self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)
+    pub fn renderer(&self) -> crate::Result<Renderer> {
+        let mut renderer = self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)?;
+        if let Some(path) = &self.font {
+            let set = |file| renderer.set_font(file).map_err(|error| error.to_string());
+            read_font(path).and_then(set).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        }
+        if let Some(GlyphSet::Own(characters)) = &self.glyphs {
+            renderer.set_custom_glyphs(characters).map_err(|error| format!("--glyphs: {error}"))?;
+        }
+        Ok(renderer)
     }
 
     /// `usual`, with the flags that were given in its place.
@@ -224,12 +253,14 @@ impl Options {
             .with_glyphs(self.glyphs().unwrap_or(usual.glyphs))
             .with_colors(self.colors.unwrap_or(usual.colors));
         format.cell_aspect = self.cell_aspect.unwrap_or(usual.cell_aspect);
-        format
+        format.with_thrift(self.thrift.map_or(usual.thrift, |thrift| thrift as f32))
     }
 
     /// Without colour, blocks carry a picture poorly.
     fn glyphs(&self) -> Option<Glyphs> {
-        self.glyphs.or((self.colors == Some(Colors::None)).then_some(Glyphs::Ascii))
+        let given =
+            self.glyphs.as_ref().map(|set| if let GlyphSet::Named(glyphs) = set { *glyphs } else { Glyphs::Custom });
+        given.or((self.colors == Some(Colors::None)).then_some(Glyphs::Ascii))
     }
 
     /// All but what to record and to replay.
@@ -240,6 +271,8 @@ impl Options {
             (live.has_window().then_some(title), live.pixels, live.fullscreen);
         (play.fps, play.cells, play.colors, play.cell_aspect) = (self.fps, self.size, self.colors, self.cell_aspect);
         play.glyphs = self.glyphs().or(wants_cells.then_some(Glyphs::Octants));
+        (play.bandwidth, play.thrift) = (self.bandwidth, self.thrift.map(|thrift| thrift as f32));
+        play.keeps_samples = self.samples.is_some();
         play
     }
 
@@ -257,7 +290,8 @@ pub fn parse() -> Cli {
         let advice = if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play or convert".to_owned()
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, convert or doctor"
+                .to_owned()
         } else if ["-o", "--output", "--frames"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")
         } else {
@@ -294,13 +328,51 @@ pub fn render_usage_error(message: &str) -> ! {
 }
 
 pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
-    table.iter().find(|(_, known)| known == value).map_or("", |(name, _)| name)
+    table.iter().find(|(_, known)| known == value).map_or("custom", |(name, _)| name)
 }
 
 fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
     let value_of =
         move |word: String| table.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)).expect("clap checked it").1;
     PossibleValuesParser::new(table.iter().map(|(name, _)| *name)).map(value_of)
+}
+
+/// A word that is not a set's name is a slip, and not a set of its letters.
+fn glyph_set(text: &str) -> Result<GlyphSet, String> {
+    match GLYPHS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+        Some(&(_, glyphs)) => Ok(GlyphSet::Named(glyphs)),
+        None if text.chars().all(|character| character.is_ascii_alphabetic()) => {
+            let names: Vec<_> = GLYPHS.iter().map(|(name, _)| *name).collect();
+            Err(format!("expected one of {}; or for these very letters, ':{text}'", names.join(", ")))
+        }
+        None => Ok(GlyphSet::Own(text.strip_prefix(':').unwrap_or(text).to_owned())),
+    }
+}
+
+/// In bytes a second. With no unit it is in bits, as the speed of a link usually is.
+fn bandwidth(text: &str) -> Result<f64, &'static str> {
+    let (number, unit) = text
+        .split_at(text.find(|character: char| !character.is_ascii_digit() && character != '.').unwrap_or(text.len()));
+    let unit = unit.trim().trim_end_matches("/s").trim_end_matches("ps");
+    let power =
+        unit.chars().next().and_then(|prefix| "kmg".find(prefix.to_ascii_lowercase())).map_or(0, |place| place + 1);
+    let bits = match &unit[power.min(1)..] {
+        "B" | "byte" | "bytes" => Some(8.0),
+        "" | "b" | "bit" | "bits" => Some(1.0),
+        _ => None,
+    };
+    let rate =
+        number.parse::<f64>().ok().zip(bits).map(|(number, bits)| number * bits * 1000_f64.powi(power as i32) / 8.0);
+    rate.filter(|rate| (1000.0..=1e11).contains(rate))
+        .ok_or("expected a rate of at least 8kbit a second, such as 1Mbit or 200kB")
+}
+
+fn read_font(path: &std::path::Path) -> Result<Vec<u8>, String> {
+    match std::fs::metadata(path).map_err(|error| error.to_string())? {
+        about if !about.is_file() => Err("this is not an ordinary file".to_owned()),
+        about if about.len() > 256 << 20 => Err("the font is over the limit of 256 MiB".to_owned()),
+        _ => std::fs::read(path).map_err(|error| error.to_string()),
+    }
 }
 
 fn number(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glyphray::glam::Vec3;
 
 use crate::args::{Info, UPS, name_of};
-use crate::{Result, games, subject};
+use crate::{Result, games, subject, walker};
 
 pub fn run(args: &Info) -> Result {
     if games::is_named_by(&args.input) {
@@ -14,6 +14,16 @@ pub fn run(args: &Info) -> Result {
         );
     }
     let level = subject::load(Some(&args.input))?.level;
+    walker::check(&level, &args.input)?;
+    if let Some((picture, _)) = level.frames.first() {
+        let (width, height, frames) = (picture.width(), picture.height(), level.frames.len());
+        let seconds: f32 = if frames > 1 { level.frames.iter().map(|(_, seconds)| seconds).sum() } else { 0.0 };
+        let text = match args.json {
+            true => format!("{{\"pixels\": [{width}, {height}], \"frames\": {frames}, \"seconds\": {seconds:.3}}}"),
+            false => format!("pixels     {width}x{height}\nframes     {frames}\nseconds    {seconds:.3}"),
+        };
+        return Ok(writeln!(io::stdout(), "{text}")?);
+    }
     let (bounds, up) = (level.bounds(), name_of(UPS, &level.up()));
     let counts = [
         ("triangles", level.triangle_count()),

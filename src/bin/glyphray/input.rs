@@ -10,7 +10,7 @@ use crate::walker::{self, Setting, Walker};
 use crate::{Result, games, report, subject};
 
 /// The latest `--time` for a game, which has to be played up to there.
-const LATEST_START: f64 = 3600.0;
+pub const LATEST_START: f64 = 3600.0;
 
 pub enum Opened {
     /// With the cells that show all of it, if it is flat.

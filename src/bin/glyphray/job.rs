@@ -38,6 +38,12 @@ impl<'a> Job<'a> {
                 flat_size.map(|size| size.with_y(size.y.div_ceil(2)))
             }
         });
+        let screen = match &opened {
+            Opened::Level(loaded) if !options.stretch => {
+                loaded.level.frames.first().map_or(screen, |(picture, _)| trimmed(screen, picture))
+            }
+            _ => screen,
+        };
         let is_replay = replay.is_some();
         let play = |game| Source::Game(Box::new(replay.into_iter().fold(Engine::new(game, screen), Engine::replaying)));
         let source = match opened {
@@ -88,7 +94,9 @@ impl<'a> Job<'a> {
                 let camera = subject.camera_at(time);
                 scene.clear();
                 subject.level.add_to(scene, camera, time);
-                let view = subject.view(camera, self.options, self.screen, usual_samples);
+                let mut view = subject.view(camera, self.options, self.screen, usual_samples);
+                // The cells were trimmed to the picture, and what is left over is less than one.
+                view.stretches |= self.screen.grid.is_some();
                 render(&mut self.renderer, scene, &view, None)
             }
             Source::Game(engine) => {
@@ -100,11 +108,15 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn submit(&mut self, index: u32, usual_samples: u32) -> Result {
-        let format = self.format();
+    fn submit(&mut self, index: u32, usual_samples: u32, budget: Option<u32>) -> Result {
+        let format = self.format().with_budget(budget);
         Ok(self.with_frame(index, usual_samples, |renderer, scene, view, overlay| {
             renderer.submit(scene, view, format, overlay)
         })?)
+    }
+
+    fn budget(&self) -> Option<u32> {
+        self.options.bandwidth.map(|rate| (rate / self.options.fps()) as u32)
     }
 
     fn receive(&mut self) -> Result<Grid> {
@@ -112,7 +124,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn still(&mut self) -> Result<Grid> {
-        self.submit(0, STILL_SAMPLES)?;
+        self.submit(0, STILL_SAMPLES, None)?;
         self.receive()
     }
 
@@ -124,7 +136,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn profile(&mut self, index: u32) -> Result<Profile> {
-        let format = self.format();
+        let format = self.format().with_budget(self.budget());
         Ok(self.with_frame(index, 1, |renderer, scene, view, _| renderer.profile(scene, view, format))?)
     }
 
@@ -132,7 +144,7 @@ impl<'a> Job<'a> {
     pub fn animate(&mut self, frames: u32, mut take: impl FnMut(u32, &Grid) -> Result) -> Result {
         for index in 0..=frames {
             if index < frames {
-                self.submit(index, 1)?;
+                self.submit(index, 1, self.budget())?;
             }
             if index > 0 {
                 take(index - 1, &self.receive()?)?;
@@ -140,4 +152,13 @@ impl<'a> Job<'a> {
         }
         Ok(())
     }
+}
+
+/// The screen without the rows or the columns that a picture would leave empty.
+fn trimmed(screen: Screen, picture: &Picture) -> Screen {
+    let Some(mut format) = screen.grid else { return screen };
+    let wider = picture.width() as f32 / picture.height() as f32 / format.aspect();
+    let share = |cells: u32, share: f32| ((cells as f32 * share.min(1.0)).round() as u32).max(1);
+    (format.columns, format.rows) = (share(format.columns, wider), share(format.rows, wider.recip()));
+    Screen::of_cells(format)
 }

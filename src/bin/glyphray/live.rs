@@ -1,6 +1,8 @@
 //! `glyphray INPUT` and `glyphray play`.
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 
 use glyphray::Game;
 
@@ -17,6 +19,8 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
         }
         return render::run(request, &Render { options: request.options.clone(), ..Default::default() });
     }
+    live.record.iter().try_for_each(|path| may_replace(path, "recording"))?;
+    live.save.iter().try_for_each(|path| may_replace(path, "save"))?;
     let request = Request { is_live: true, save: live.save.as_deref(), ..request };
     let mut play = request.options.for_play(live, format!("{} - glyphray", request.name()));
     (play.replay, play.record) = (request.replay()?, live.record.clone().map(|path| (path, request.label())));
@@ -32,4 +36,18 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
     };
     play.start = request.options.time;
     Ok(glyphray::play(game, &mut renderer, &play).map(drop)?)
+}
+
+/// A slip of the tab key must not cost a level: only a file of the same `kind` is replaced.
+fn may_replace(path: &Path, kind: &str) -> Result {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)
+            .and_then(|file| file.take(256).read_to_end(&mut start))
+            .map_err(|error| format!("{}: {error}", path.display()))?;
+    }
+    if start.is_empty() || String::from_utf8_lossy(&start).contains(&format!("\"glyphray_{kind}\"")) {
+        return Ok(());
+    }
+    Err(format!("{} is not a {kind}, so it will not be replaced by one: choose another name", path.display()).into())
 }

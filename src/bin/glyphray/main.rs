@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod convert;
+mod doctor;
 mod games;
 mod info;
 mod input;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Doctor) => doctor::run(),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => {
             live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)

@@ -27,7 +27,10 @@ pub fn load(input: Option<&Path>) -> Result<Loaded, LoadError> {
         Some((name, text)) if input.is_none() || !path.is_file() => glyphray::parse_level(text, name),
         _ => glyphray::load(path),
     };
-    loaded.inspect(|loaded| loaded.warnings.iter().for_each(|warning| crate::report("warning", warning)))
+    loaded.inspect(|loaded| {
+        let warnings = loaded.warnings.iter().cloned().chain(crate::walker::misspelt_classes(&loaded.level, path));
+        warnings.for_each(|warning| crate::report("warning", warning));
+    })
 }
 
 /// Loads the input on another thread, while the adapter starts.
@@ -107,9 +110,10 @@ impl Subject {
     }
 
     pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
-        let view = View::new(camera)
+        let mut view = View::new(camera)
             .with_show(options.show.unwrap_or_default())
             .with_samples(options.samples.unwrap_or(usual_samples));
+        view.stretches = options.stretch;
         self.level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
     }
 }

@@ -1,6 +1,8 @@
 //! Playing by the real clock, in the terminal or in a window.
 
 #[cfg(feature = "terminal")]
+mod effort;
+#[cfg(feature = "terminal")]
 mod terminal;
 #[cfg(feature = "window")]
 mod window;
@@ -66,6 +68,12 @@ pub struct PlayOptions {
     pub colors: Option<Colors>,
     /// A cell's width over its height.
     pub cell_aspect: Option<f32>,
+    /// How much error is put up with to spare the terminal's bytes: see [`GridFormat::thrift`].
+    pub thrift: Option<f32>,
+    /// The most bytes a second for the terminal. Without it, they are measured.
+    pub bandwidth: Option<f64>,
+    /// Keeps to the view's own rays in the terminal. Otherwise there are fewer while frames are slow, and more at rest.
+    pub keeps_samples: bool,
     /// The seconds of the game that pass before the first frame.
     pub start: f64,
     /// A file for the run's [`Recording`], and its label. It is written however the run ends, short of a panic.
@@ -85,7 +93,13 @@ impl PlayOptions {
 
     fn format(&self, usual: GridFormat) -> GridFormat {
         let (glyphs, colors) = (self.glyphs.unwrap_or(usual.glyphs), self.colors.unwrap_or(usual.colors));
-        GridFormat { glyphs, colors, cell_aspect: self.cell_aspect.unwrap_or(usual.cell_aspect), ..usual }
+        GridFormat {
+            glyphs,
+            colors,
+            thrift: self.thrift.unwrap_or(usual.thrift),
+            cell_aspect: self.cell_aspect.unwrap_or(usual.cell_aspect),
+            ..usual
+        }
     }
 }
 
@@ -109,9 +123,12 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
         #[cfg(not(all(feature = "terminal", feature = "window")))]
         _ => Err(io::Error::other("glyphray was built without the feature for this: `terminal` or `window`").into()),
     };
-    if let (Some(mut file), Some((path, label)), Some(recording)) = (file, &options.record, engine.recording.take())
+    if let (Some(mut file), Some((path, label)), Some(mut recording)) = (file, &options.record, engine.recording.take())
         && recording.steps > 0
     {
+        // Without the step that quit, so that there is a game left to take over.
+        recording.steps -= u64::from(engine.has_quit);
+        recording.entries.retain(|entry| entry.step < recording.steps);
         let recording = Recording { label: label.clone(), ..recording };
         recording.write(&mut file).and_then(|()| file.commit()).map_err(|error| unwritten(path, error))?;
     }

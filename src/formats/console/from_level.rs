@@ -62,7 +62,8 @@ pub(super) fn records(top: &Table<'_>, files: &mut Files) -> Result<Vec<Record>>
         .iter()
         .take(MOST_LOSSES_NAMED)
         .map(|(what, field)| format!("{what} (line {})", field.error("").line().unwrap_or(1)));
-    let more = (losses.len() > MOST_LOSSES_NAMED).then(|| "and more".to_owned());
+    let more = (losses.len() > MOST_LOSSES_NAMED)
+        .then(|| format!("and {} more kinds of thing", losses.len() - MOST_LOSSES_NAMED));
     if !losses.is_empty() {
         let list = named.chain(more).collect::<Vec<_>>().join(", ");
         files.warn(format_args!("{}: a console map cannot hold {list}", top.whole.source.path.display()));

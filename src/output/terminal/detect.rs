@@ -1,24 +1,40 @@
-//! What a terminal can show, from the environment and the kernel. Nothing is sent to it.
+//! What a terminal can show, from the environment, the kernel and any answers that it has given.
 
 use std::io::IsTerminal;
 
 use termina::{PlatformTerminal, Terminal as _, WindowSize};
 
+use super::Probe;
 use crate::grid::{Colors, Glyphs, GridFormat};
 
-/// The size, the glyphs and the colours that suit standard output.
+/// The size, the glyphs and the colours that suit standard output. Nothing is sent to it; a [`Probe`] finds out more.
 ///
 /// Where that is no terminal, the size is `COLUMNS` by `LINES`, or else 80 by 24 or in that proportion.
 pub fn detect_format() -> GridFormat {
-    let terminal = std::io::stdout().is_terminal().then(PlatformTerminal::new);
-    format_for(terminal.and_then(|terminal| terminal.ok()?.get_dimensions().ok()))
+    Probe::default().format()
 }
 
-pub(super) fn format_for(window: Option<WindowSize>) -> GridFormat {
-    format_in(window, |name| std::env::var(name).unwrap_or_default())
+pub(super) fn window() -> Option<WindowSize> {
+    std::io::stdout().is_terminal().then(PlatformTerminal::new)?.ok()?.get_dimensions().ok()
 }
 
-fn format_in(window: Option<WindowSize>, variable: impl Fn(&str) -> String) -> GridFormat {
+/// Whether questions are safe to ask. Some terminals print what they do not know, and GNU screen passes it on.
+pub(super) fn can_be_asked() -> bool {
+    let variable = |name: &str| std::env::var(name).unwrap_or_default();
+    let is_simple =
+        ["dumb", "linux"].contains(&variable("TERM").as_str()) || variable("TERM_PROGRAM") == "Apple_Terminal";
+    cfg!(unix) && !is_simple && !is_screen(variable)
+}
+
+fn is_screen(variable: impl Fn(&str) -> String) -> bool {
+    !variable("STY").is_empty() || variable("TERM").starts_with("screen") && variable("TMUX").is_empty()
+}
+
+pub(super) fn format_for(window: Option<WindowSize>, probe: &Probe) -> GridFormat {
+    format_in(window, probe, |name| std::env::var(name).unwrap_or_default())
+}
+
+fn format_in(window: Option<WindowSize>, probe: &Probe, variable: impl Fn(&str) -> String) -> GridFormat {
     let number = |name| variable(name).parse().ok().filter(|&number: &u32| number > 0);
     let columns =
         window.map(|window| window.cols.into()).or(number("COLUMNS")).unwrap_or(80).clamp(1, GridFormat::MAX_COLUMNS);
@@ -27,17 +43,20 @@ fn format_in(window: Option<WindowSize>, variable: impl Fn(&str) -> String) -> G
         .or(number("LINES"))
         .unwrap_or(columns * 3 / 10)
         .clamp(1, GridFormat::MAX_ROWS);
-    let colors = colors_in(&variable);
-    let mut format = GridFormat::new(columns, rows).with_colors(colors).with_glyphs(glyphs_in(&variable, colors));
-    format.cell_aspect = window.and_then(cell_aspect).unwrap_or(format.cell_aspect);
+    let colors = colors_in(&variable, probe);
+    let mut format =
+        GridFormat::new(columns, rows).with_colors(colors).with_glyphs(glyphs_in(&variable, probe, colors));
+    // Many terminals report no pixels, and some report nonsense.
+    let aspects = [window.and_then(cell_aspect), probe.cell_size.map(|size| size.x as f32 / size.y as f32)];
+    format.cell_aspect =
+        aspects.into_iter().flatten().find(|aspect| (0.25..=1.0).contains(aspect)).unwrap_or(format.cell_aspect);
     format
 }
 
-/// Many terminals report no pixels, and some report nonsense.
 fn cell_aspect(window: WindowSize) -> Option<f32> {
     let width = f32::from(window.pixel_width?) / f32::from(window.cols);
     let height = f32::from(window.pixel_height?) / f32::from(window.rows);
-    Some(width / height).filter(|aspect| (0.25..=1.0).contains(aspect))
+    Some(width / height)
 }
 
 /// Whether the terminal is known to draw octants itself, whatever the font.
@@ -45,11 +64,15 @@ fn draws_octants(term: &str) -> bool {
     ["xterm-kitty", "xterm-ghostty"].contains(&term)
 }
 
-fn colors_in(variable: impl Fn(&str) -> String) -> Colors {
+fn colors_in(variable: impl Fn(&str) -> String, probe: &Probe) -> Colors {
     let term = variable("TERM");
     // GNU screen passes COLORTERM on, though before version 5 it garbles 24-bit colour.
-    let is_screen = !variable("STY").is_empty() || term.starts_with("screen") && variable("TMUX").is_empty();
+    let is_screen = is_screen(&variable);
+    // tmux keeps any colour, and then brings it to those that the terminal outside has.
+    let has_said_so = probe.has_true_color && !probe.name.as_ref().is_some_and(|name| name.starts_with("tmux"))
+        || probe.mosaics().is_some();
     let claims_true_color = ["truecolor", "24bit"].contains(&variable("COLORTERM").as_str())
+        || has_said_so
         || !variable("WT_SESSION").is_empty()
         || draws_octants(&term)
         || ["-direct", "alacritty", "foot", "wezterm"].iter().any(|name| term.contains(name));
@@ -64,12 +87,13 @@ fn colors_in(variable: impl Fn(&str) -> String) -> Colors {
     }
 }
 
-fn glyphs_in(variable: impl Fn(&str) -> String, colors: Colors) -> Glyphs {
+fn glyphs_in(variable: impl Fn(&str) -> String, probe: &Probe, colors: Colors) -> Glyphs {
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"].map(&variable).into_iter().find(|locale| !locale.is_empty());
     let is_unicode = locale.is_none_or(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
     match variable("TERM").as_str() {
         _ if !is_unicode || colors == Colors::None => Glyphs::Ascii,
         "linux" => Glyphs::Half,
+        _ if let Some(mosaics) = probe.mosaics() => mosaics,
         term if draws_octants(term) => Glyphs::Octants,
         _ => Glyphs::Blocks,
     }
@@ -81,7 +105,9 @@ mod tests {
 
     fn format(window: Option<WindowSize>, environment: &str) -> GridFormat {
         let pairs = || environment.split(' ').filter_map(|pair| pair.split_once('='));
-        format_in(window, |name| pairs().find(|pair| pair.0 == name).map_or("", |pair| pair.1).to_owned())
+        format_in(window, &Probe::default(), |name| {
+            pairs().find(|pair| pair.0 == name).map_or("", |pair| pair.1).to_owned()
+        })
     }
 
     #[test]
@@ -97,6 +123,24 @@ mod tests {
         ] {
             let format = format(None, environment);
             assert_eq!((format.glyphs, format.colors), (glyphs, colors), "{environment}");
+        }
+    }
+
+    #[test]
+    fn answers_add_to_what_the_environment_says_but_do_not_overrule_the_user() {
+        for (name, has_true_color, environment, glyphs, colors) in [
+            ("kitty(0.40.1)", false, "", Glyphs::Octants, Colors::True),
+            ("kitty(0.35.2)", true, "TERM", Glyphs::Sextants, Colors::True),
+            ("VTE(7802)", false, "", Glyphs::Octants, Colors::True),
+            ("XTerm(390)", true, "", Glyphs::Blocks, Colors::True),
+            ("tmux 3.5a", true, "", Glyphs::Blocks, Colors::Ansi256),
+            ("foot(1.21.0)", true, "NO_COLOR", Glyphs::Ascii, Colors::None),
+            ("foot(1.21.0)", true, "LANG", Glyphs::Ascii, Colors::True),
+        ] {
+            let probe = Probe { name: Some(name.to_owned()), has_true_color, ..Probe::default() };
+            let format =
+                format_in(None, &probe, |name| if name == environment { "xterm-kitty".into() } else { String::new() });
+            assert_eq!((format.glyphs, format.colors), (glyphs, colors), "{name} {environment}");
         }
     }
 

@@ -1,6 +1,5 @@
 //! termina's events as ours.
 
-use termina::escape::csi::{Csi, Keyboard, KittyKeyboardFlags};
 use termina::event::{KeyCode, KeyEventKind, ModifierKeyCode, MouseButton, MouseEventKind};
 
 use crate::input::{Button, Event, Key, Modifiers, Mouse};
@@ -9,10 +8,6 @@ pub(super) fn translate(event: termina::Event) -> Option<Event> {
     match event {
         termina::Event::Key(press) if press.kind == KeyEventKind::Release => Some(Event::KeyUp(key(press.code)?)),
         termina::Event::Key(press) => Some(Event::Key(key(press.code)?, modifiers(press.modifiers))),
-        termina::Event::Csi(Csi::Keyboard(Keyboard::ReportFlags(flags))) => {
-            // termina takes the reply's first digit for its bits. That is right for the 31 that we ask for, and for 1.
-            flags.contains(KittyKeyboardFlags::REPORT_EVENT_TYPES).then_some(Event::ReleasesAreReported)
-        }
         termina::Event::FocusOut => Some(Event::FocusLost),
         termina::Event::Mouse(mouse) => Some(Event::Mouse {
             action: action(mouse.kind)?,

@@ -2,150 +2,145 @@
 
 mod detect;
 mod events;
+mod link;
+mod modes;
+mod probe;
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
+mod replies;
+mod threads;
 
-use std::io::{self, Write};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use termina::{EventReader, PlatformTerminal, Terminal as _};
-
 pub use detect::detect_format;
+pub use probe::Probe;
 
+use self::link::Link;
+use self::modes::Modes;
+use self::replies::Reply;
+use self::threads::{News, Reader};
 use super::Encoder;
 use super::signals::{Signal, Signals};
 use crate::grid::{Grid, GridFormat};
 use crate::input::{Event, Key};
 
-/// The alternate screen, no cursor, no wrapping; then the mouse's buttons and drags, in SGR form; focus; and
-/// kitty's keyboard protocol with releases for every key, and the question whether that took.
-const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>31u\x1b[?u";
-const RELEASE_INPUT: &str = "\x1b[<u\x1b[?1004l\x1b[?1002l\x1b[?1006l";
-const GIVE_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Every terminal answers this, once it has dealt with all that came before.
+const ASK: &str = "\x1b[c";
 
+/// The longest that the first frame waits for the terminal's answers. Later ones still count.
+const PROBE_TIME: Duration = Duration::from_millis(80);
 /// The longest that a signal waits to be noticed.
-const SIGNAL_LATENCY: Duration = Duration::from_millis(50);
+const SIGNAL_LATENCY: Duration = Duration::from_millis(25);
 /// On the way out, input is thrown away until it has paused for the first of these, or for the second in all.
 const DRAIN: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(500)];
+/// And answers that are due are waited for this long, besides the round trip.
+const LAST_ANSWERS: Duration = Duration::from_secs(2);
 
-/// The screen that is taken over now, for the panic hook.
-static LIVE: Mutex<Weak<Mutex<Screen>>> = Mutex::new(Weak::new());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-struct Screen {
-    device: PlatformTerminal,
-    is_taken: bool,
-}
-
-impl Screen {
-    fn send(&mut self, text: &str) -> io::Result<()> {
-        self.device.write_all(text.as_bytes())?;
-        self.device.flush()
-    }
-
-    fn take_over(&mut self) -> io::Result<()> {
-        self.device.enter_raw_mode()?;
-        // The keyboard's modes are a stack, which has to be popped as often as it is pushed.
-        if std::mem::replace(&mut self.is_taken, true) {
-            self.send(RELEASE_INPUT)?;
-        }
-        self.send(TAKE_OVER)
-    }
-
-    /// Does all that it can: the terminal may be gone.
-    fn give_back(&mut self, reader: Option<&EventReader>) {
-        if !std::mem::take(&mut self.is_taken) {
-            return;
-        }
-        let _ = self.send(RELEASE_INPUT);
-        // Reports that are already on their way would land in the shell.
-        let start = Instant::now();
-        while start.elapsed() < DRAIN[1] && reader.is_some_and(|reader| matches!(read(reader, DRAIN[0]), Ok(Some(_)))) {
-        }
-        let _ = self.send(GIVE_BACK);
-        let _ = self.device.enter_cooked_mode();
-    }
-}
-
-fn read(reader: &EventReader, timeout: Duration) -> io::Result<Option<termina::Event>> {
-    reader.poll(Some(timeout), |_| true)?.then(|| reader.read(|_| true)).transpose()
-}
-
-/// The terminal's whole screen, with its keys and its mouse.
+/// The terminal's whole screen, with its keys and its mouse. Nothing here waits for it to take bytes.
 ///
 /// The terminal is put back as it was when this is dropped, when any thread panics, and for the
 /// length of a Ctrl-Z. Ctrl-C arrives as [`Event::Quit`], and a signal to end as [`Event::Signal`].
 pub struct Terminal {
-    screen: Arc<Mutex<Screen>>,
-    reader: EventReader,
-    encoder: Encoder,
+    modes: Modes,
+    reader: Option<Reader>,
+    news: Receiver<News>,
     signals: Signals,
-    /// An event that is owed: after a suspension, no key is still held.
-    owed: Option<Event>,
+    events: VecDeque<Event>,
+    encoder: Encoder,
+    probe: Probe,
+    link: Link,
+    opened: Instant,
 }
 
 impl Terminal {
-    /// Takes over the screen.
+    /// Takes over the screen of standard output, and asks the terminal what it can do.
     pub fn open() -> io::Result<Self> {
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
-            let report = std::panic::take_hook();
-            std::panic::set_hook(Box::new(move |panic| {
-                give_back_after_panic();
-                report(panic);
-            }));
-        });
-        let device = PlatformTerminal::new()?;
-        let (reader, signals) = (device.event_reader(), Signals::catch()?);
-        let screen = Arc::new(Mutex::new(Screen { device, is_taken: false }));
-        *lock(&LIVE) = Arc::downgrade(&screen);
-        let terminal = Self { screen, reader, encoder: Encoder::new(), signals, owed: None };
-        lock(&terminal.screen).take_over()?;
+        if !io::stdout().is_terminal() {
+            return Err(io::Error::other("standard output is not a terminal"));
+        }
+        let ((sender, news), signals) = (channel(), Signals::catch()?);
+        let (events, encoder, probe, link) = (VecDeque::new(), Encoder::new(), Probe::default(), Link::new());
+        let mut terminal = Self {
+            modes: Modes::new(sender)?,
+            reader: None,
+            news,
+            signals,
+            events,
+            encoder,
+            probe,
+            link,
+            opened: Instant::now(),
+        };
+        terminal.take_over()?;
+        if detect::can_be_asked() {
+            terminal.opened = Instant::now();
+            terminal.modes.send_control(&[probe::QUESTIONS, ASK].concat());
+            terminal.await_answers(PROBE_TIME)?;
+            terminal.events.retain(|event| *event != Event::Redraw);
+        }
         Ok(terminal)
+    }
+
+    /// Sends no more than so many bytes a second, in place of what is measured.
+    pub fn set_bandwidth(&mut self, bytes_a_second: f64) {
+        self.link.give(bytes_a_second);
+    }
+
+    /// The bytes a second that the terminal can be sent. A frame's [budget](GridFormat::budget) is its share of them.
+    pub fn bandwidth(&self) -> f64 {
+        self.link.rate()
+    }
+
+    /// Whether a frame that is drawn `within` this long would not have to queue behind others. If it would, leave it out.
+    pub fn is_ready(&self, within: Duration) -> bool {
+        self.link.is_ready(self.seconds_at(Instant::now()), within.as_secs_f64())
     }
 
     /// The screen's size now, with the glyphs and the colours that suit it.
     pub fn format(&self) -> GridFormat {
-        detect::format_for(lock(&self.screen).device.get_dimensions().ok())
+        detect::format_for(self.modes.window(), &self.probe)
     }
 
-    /// Sends the cells that changed. A grid that no longer fits on the screen is left out.
-    pub fn draw(&mut self, grid: &Grid) -> io::Result<()> {
-        let room = self.format();
-        if grid.columns() > room.columns || grid.rows() > room.rows {
-            return Ok(());
+    /// Starts sending the cells that changed, and returns how many bytes that takes.
+    /// A grid that no longer fits on the screen is left out.
+    pub fn draw(&mut self, grid: &Grid) -> io::Result<usize> {
+        let (room, now) = (self.format(), self.seconds_at(Instant::now()));
+        let fits = grid.columns() <= room.columns && grid.rows() <= room.rows;
+        let update = if fits { self.encoder.encode(grid) } else { "" };
+        if !update.is_empty() {
+            self.modes.send_frame([update, if self.link.round_trip().is_some() { ASK } else { "" }].concat())?;
+            self.link.sent(update.len(), now);
         }
-        let update = self.encoder.encode(grid);
-        let mut screen = lock(&self.screen);
-        if !screen.is_taken {
-            return Err(io::Error::other("the screen was given back after a panic"));
-        }
-        screen.send(update)
+        Ok(update.len())
     }
 
     /// Waits up to `timeout` for the user to do something.
     pub fn poll(&mut self, timeout: Duration) -> io::Result<Option<Event>> {
-        if let Some(event) = self.owed.take() {
-            return Ok(Some(event));
-        }
         let start = Instant::now();
         loop {
-            let event = match self.signals.take() {
-                Some(Signal::End(number)) => Some(Event::Signal(number)),
-                Some(Signal::Suspend) => Some(self.suspend()?),
-                Some(Signal::Continue) => lock(&self.screen).take_over().map(|()| Some(Event::Redraw))?,
-                None => read(&self.reader, timeout.saturating_sub(start.elapsed()).min(SIGNAL_LATENCY))?
-                    .and_then(events::translate),
-            };
-            let event = match event {
+            match self.signals.take() {
+                Some(Signal::End(number)) => return Ok(Some(Event::Signal(number))),
+                Some(Signal::Suspend) => self.suspend()?,
+                Some(Signal::Continue) => self.take_over().map(|()| self.events.push_back(Event::Redraw))?,
+                Some(Signal::Resize) => self.events.push_back(Event::Redraw),
+                None => {}
+            }
+            let event = match self.events.pop_front() {
                 Some(Event::Key(Key::Char('c' | '\\'), held)) if held.control => Event::Quit,
-                Some(Event::Key(Key::Char('z'), held)) if held.control => self.suspend()?,
                 Some(Event::Key(Key::Char('l'), held)) if held.control => Event::Redraw,
+                Some(Event::Key(Key::Char('z'), held)) if held.control => {
+                    self.suspend()?;
+                    continue;
+                }
                 Some(event) => event,
-                None if start.elapsed() >= timeout => return Ok(None),
-                None => continue,
+                None if self.hear(timeout.saturating_sub(start.elapsed()).min(SIGNAL_LATENCY))?
+                    || start.elapsed() < timeout =>
+                {
+                    continue;
+                }
+                None => return Ok(None),
             };
             if event == Event::Redraw {
                 self.encoder = Encoder::new();
@@ -154,35 +149,81 @@ impl Terminal {
         }
     }
 
-    fn suspend(&mut self) -> io::Result<Event> {
-        self.owed = Some(Event::FocusLost);
-        let mut screen = lock(&self.screen);
-        screen.give_back(Some(&self.reader));
-        Signals::stop()?;
-        screen.take_over().map(|()| Event::Redraw)
+    fn seconds_at(&self, time: Instant) -> f64 {
+        time.saturating_duration_since(self.opened).as_secs_f64()
     }
-}
 
-/// Waits a little for a frame that is being written, but never for ever: this thread may hold the lock.
-fn give_back_after_panic() {
-    let Some(screen) = lock(&LIVE).upgrade() else { return };
-    let start = Instant::now();
-    while start.elapsed() < DRAIN[1] {
-        if let Ok(mut screen) = screen.try_lock() {
-            return screen.give_back(None);
+    /// Takes one piece of news, if any comes in time.
+    fn hear(&mut self, timeout: Duration) -> io::Result<bool> {
+        let Ok(news) = self.news.recv_timeout(timeout) else { return Ok(false) };
+        match news {
+            News::Event(event) => self.events.extend(events::translate(event)),
+            News::Written(written) => self.link.written(&written, self.seconds_at(Instant::now())),
+            News::Failure(error) => return Err(error),
+            News::Reply(Reply::Attributes, time) if self.probe.round_trip.is_some() => {
+                self.link.answered(self.seconds_at(time))
+            }
+            News::Reply(reply, time) => {
+                let before = (self.format(), self.probe.has_keyboard_protocol);
+                if reply == Reply::Attributes {
+                    self.probe.round_trip = Some(time.saturating_duration_since(self.opened));
+                    self.link.start_asking(self.seconds_at(time));
+                }
+                self.probe.note(reply);
+                self.events.extend((self.format() != before.0).then_some(Event::Redraw));
+                self.events
+                    .extend((self.probe.has_keyboard_protocol && !before.1).then_some(Event::ReleasesAreReported));
+            }
         }
-        std::thread::sleep(Duration::from_millis(1));
+        Ok(true)
+    }
+
+    /// Keys that come meanwhile are kept.
+    fn await_answers(&mut self, patience: Duration) -> io::Result<()> {
+        while self.probe.round_trip.is_none()
+            && detect::can_be_asked()
+            && self.hear(patience.saturating_sub(self.opened.elapsed()))?
+        {}
+        Ok(())
+    }
+
+    fn take_over(&mut self) -> io::Result<()> {
+        self.modes.take_over()?;
+        if self.reader.is_none() {
+            self.reader = Some(self.modes.start_reader()?);
+        }
+        Ok(())
+    }
+
+    /// Reports and answers that are already on their way would land in the shell, so they are waited for.
+    fn give_back(&mut self) {
+        self.modes.stop_reports();
+        let (start, round_trip) = (Instant::now(), Duration::from_secs_f64(self.link.round_trip().unwrap_or(0.0)));
+        while self.link.unanswered() > 0 && start.elapsed() < round_trip + LAST_ANSWERS && self.hear(DRAIN[0]).is_ok() {
+        }
+        let start = Instant::now();
+        while start.elapsed() < DRAIN[1] && self.hear(DRAIN[0]).unwrap_or(false) {}
+        self.reader = None;
+        self.modes.give_back();
+    }
+
+    fn suspend(&mut self) -> io::Result<()> {
+        self.give_back();
+        Signals::stop()?;
+        // No key is still held.
+        self.events = [Event::Redraw, Event::FocusLost].into();
+        self.take_over()
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        lock(&self.screen).give_back(Some(&self.reader));
+        self.give_back();
     }
 }
 
 impl std::fmt::Debug for Terminal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Terminal").finish_non_exhaustive()
+        f.debug_struct("Terminal").field("probe", &self.probe).finish_non_exhaustive()
     }
 }

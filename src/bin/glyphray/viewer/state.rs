@@ -61,7 +61,7 @@ impl Viewer {
             style: None,
             adapter: adapter.clone(),
             reloads: watched.map(|path| watch(path.to_owned(), loaded.files)),
-            scroller: scroller_for(&subject),
+            scroller: scroller_for(&subject, screen),
             screen,
             is_stale: true,
             camera: subject.camera,
@@ -87,6 +87,9 @@ impl Viewer {
     fn fit(&mut self, screen: Screen) {
         if screen.aspect() != self.screen.aspect() {
             self.follow_subject(|subject, options| subject.reframe(options, screen.aspect()));
+        }
+        if screen.pixels != self.screen.pixels && !self.subject.level.frames.is_empty() {
+            self.scroller = scroller_for(&self.subject, screen);
         }
         self.screen = screen;
         self.subject.suit(screen.grid.unwrap_or(GridFormat::new(1, 1)));
@@ -114,15 +117,16 @@ impl Viewer {
         self.is_stale = true;
         match result {
             Ok(loaded) => {
-                let is_same_canvas = (loaded.level.canvas, loaded.level.background.is_some())
-                    == (self.subject.level.canvas, self.scroller.is_some());
+                let is_same_canvas =
+                    (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
+                        == (self.subject.level.canvas, self.scroller.is_some());
                 let aspect = self.screen.aspect();
                 self.follow_subject(|subject, options| *subject = Subject::new(loaded.level, options, aspect));
                 self.fit(self.screen);
                 self.is_turning = self.subject.orbit != 0.0 && !self.is_steered;
                 self.error = None;
                 if !is_same_canvas {
-                    self.scroller = scroller_for(&self.subject);
+                    self.scroller = scroller_for(&self.subject, self.screen);
                 }
                 self.say(
                     loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")),
@@ -155,7 +159,7 @@ impl Viewer {
             Key::Char('+' | '=') | Key::PageUp => self.zoom(1),
             Key::Char('-' | '_') | Key::PageDown => self.zoom(-1),
             Key::Char('r') | Key::Home => {
-                self.scroller = scroller_for(&self.subject);
+                self.scroller = scroller_for(&self.subject, self.screen);
                 self.reset_camera();
                 self.is_turning = self.subject.orbit != 0.0;
             }
@@ -281,8 +285,10 @@ impl Game for Viewer {
     }
 }
 
-fn scroller_for(subject: &Subject) -> Option<Scroller> {
-    subject.level.background.map(|_| Scroller::new(subject.level.canvas.unwrap_or(USUAL_CANVAS)))
+/// A picture's canvas is the screen.
+fn scroller_for(subject: &Subject, screen: Screen) -> Option<Scroller> {
+    let flat = subject.level.background.map(|_| subject.level.canvas.unwrap_or(USUAL_CANVAS));
+    subject.level.frames.first().map(|_| screen.pixels).or(flat).map(Scroller::new)
 }
 
 /// The next value of a table, round and round.

@@ -17,6 +17,7 @@ use glyphray::{Actions, Camera, Event, Fade, Game, Grid, Key, Level, Loaded, Mom
 use self::menu::{Choice, Menu};
 use self::save::Save;
 use self::script::Start;
+pub use self::script::misspelt_classes;
 use self::world::World;
 use crate::args::Options;
 use crate::panel::{ALARM, panel};
@@ -66,6 +67,11 @@ pub struct Walker {
 
 pub fn has_start(level: &Level) -> bool {
     script::player_of(level).is_some()
+}
+
+/// Refuses a level that has a player and could not be played.
+pub fn check(level: &Level, path: &Path) -> Result<(), String> {
+    if has_start(level) { script::Script::read(level, path).map(drop) } else { Ok(()) }
 }
 
 /// What the player sees at first, in the level's coordinates.
@@ -138,7 +144,7 @@ impl Walker {
                 if !step.is_replay {
                     save.write(&self.save_path()?)?;
                 }
-                self.saved = Some(save);
+                (self.saved, self.error) = (Some(save), None);
                 self.say("saved; F9 loads");
             }
             Choice::Load => {
@@ -202,9 +208,9 @@ impl Walker {
 
 impl Game for Walker {
     fn step(&mut self, step: &mut Step<'_>) {
-        let was_paused = self.menu.is_some();
+        let mut was_paused = self.menu.is_some();
         for &event in step.events {
-            self.is_stale = true;
+            (self.is_stale, was_paused) = (true, was_paused || self.menu.is_some());
             if let Some(Err(error)) = self.choice_for(event, step).map(|choice| self.choose(choice, step)) {
                 self.complain(error);
             }
@@ -218,9 +224,8 @@ impl Game for Walker {
             notice.iter_mut().for_each(|(_, left)| *left -= Step::SECONDS);
             self.is_stale |= notice.take_if(|(_, left)| *left < 0.0).is_some();
         }
-        // The key that leaves the menu is not also a jump.
         if was_paused || self.menu.is_some() {
-            return;
+            return step.input.release_all();
         }
 
         let was_dark = matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..)));

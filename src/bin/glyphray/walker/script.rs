@@ -8,6 +8,7 @@ use glyphray::{Entity, Level, Named};
 
 use super::keys::{Keys, Result, quoted};
 
+const CLASSES: [&str; 4] = ["player", "trigger", "shake", "fade"];
 const VERBS: [&str; 9] =
     ["move", "teleport", "hide", "start_shake", "stop_shake", "fade_in", "fade_out", "say", "exit"];
 
@@ -76,6 +77,22 @@ pub enum Action {
 
 pub fn player_of(level: &Level) -> Option<&Entity> {
     level.entities.iter().find(|entity| entity.class == "player")
+}
+
+/// Any class may be another game's, so one that is a letter away from ours earns only a warning.
+pub fn misspelt_classes<'a>(level: &'a Level, path: &'a Path) -> impl Iterator<Item = String> {
+    let strangers = level.entities.iter().filter(|entity| !CLASSES.contains(&entity.class.as_str()));
+    let warning = move |entity: &Entity| {
+        let is_near =
+            |class: &&str| entity.class.len() < 16 && strsim::osa_distance(class, &entity.class.to_lowercase()) <= 1;
+        let (meant, line) = (CLASSES.into_iter().find(is_near)?, entity.line.unwrap_or(1));
+        Some(format!(
+            "{}:{line}: the walker has no class {}; did you mean `{meant}`?",
+            path.display(),
+            quoted(&entity.class)
+        ))
+    };
+    strangers.filter_map(warning).take(3)
 }
 
 impl Start {

@@ -180,6 +180,27 @@ fn the_player_walks_at_its_speed_jumps_to_its_height_and_then_needs_no_frames() 
 }
 
 #[test]
+fn the_menus_keys_do_not_move_the_player_where_releases_are_not_reported() {
+    let (mut bot, _folder) = on_floor("");
+    let path = bot.world().path.clone();
+    let walker = Walker::new(&path, glyphray::load(&path).unwrap(), Setting::default()).unwrap();
+    bot.engine = Engine::new(walker, screen());
+    bot.wait(1.0);
+    let start = bot.eye();
+    bot.step(&[Key::Escape, Key::Down, Key::Down, Key::Escape].map(press));
+    bot.wait(1.0);
+    assert_eq!(bot.eye(), start);
+}
+
+#[test]
+fn a_class_that_is_a_slip_away_from_the_walkers_is_pointed_out() {
+    let text = "format = 1\nentity = [{ class = 'Player' }, { class = 'triger' }, { class = 'monster' }]";
+    let level = glyphray::parse_level(text, "a.toml").unwrap().level;
+    let warnings: Vec<_> = misspelt_classes(&level, Path::new("a.toml")).collect();
+    assert!(warnings.len() == 2 && warnings[1].starts_with("a.toml:2:") && warnings[1].ends_with("mean `trigger`?"));
+}
+
+#[test]
 fn flying_goes_through_walls_and_landing_falls_back_to_the_floor() {
     let (mut bot, _folder) = on_floor("[[box]]\nat = [0, 5, -3]\nsize = [60, 10, 1]");
     bot.hold('w', 1.5);

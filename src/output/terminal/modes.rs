@@ -1,0 +1,124 @@
+//! The terminal's modes, which a panic on any thread puts back too.
+
+use std::io;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use termina::{PlatformTerminal, Terminal as _, WindowSize};
+
+use super::threads::{News, Reader, Writer};
+
+/// The alternate screen, no cursor, no wrapping.
+const TAKE_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
+const GIVE_SCREEN_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// The mouse's buttons and drags, in SGR form; focus; and kitty's keyboard protocol, with releases for every key.
+const START_REPORTS: &str = "\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>31u";
+const STOP_REPORTS: &str = "\x1b[<u\x1b[?1004l\x1b[?1002l\x1b[?1006l";
+
+/// The longest wait for a terminal to take a change of modes.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Those of the screen that is taken over now, for the panic hook.
+static LIVE: Mutex<Weak<Mutex<State>>> = Mutex::new(Weak::new());
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct State {
+    device: PlatformTerminal,
+    writer: Writer,
+    is_taken: bool,
+    /// The keyboard's modes are a stack, which has to be popped as often as it is pushed.
+    has_reports: bool,
+}
+
+impl State {
+    fn stop_reports(&mut self) {
+        if std::mem::take(&mut self.has_reports) {
+            self.writer.send_control(STOP_REPORTS, Duration::ZERO);
+        }
+    }
+
+    /// Does all that it can: the terminal may be gone.
+    fn give_back(&mut self) {
+        self.stop_reports();
+        if std::mem::take(&mut self.is_taken) {
+            self.writer.send_control(GIVE_SCREEN_BACK, PATIENCE);
+            let _ = self.device.enter_cooked_mode();
+        }
+    }
+}
+
+pub(super) struct Modes {
+    state: Arc<Mutex<State>>,
+    news: Sender<News>,
+}
+
+impl Modes {
+    pub fn new(news: Sender<News>) -> io::Result<Self> {
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let report = std::panic::take_hook();
+            std::panic::set_hook(Box::new(move |panic| {
+                give_back_after_panic();
+                report(panic);
+            }));
+        });
+        let (device, writer) = (PlatformTerminal::new()?, Writer::start(news.clone())?);
+        let state = Arc::new(Mutex::new(State { device, writer, is_taken: false, has_reports: false }));
+        *lock(&LIVE) = Arc::downgrade(&state);
+        Ok(Self { state, news })
+    }
+
+    pub fn take_over(&self) -> io::Result<()> {
+        let mut state = lock(&self.state);
+        state.device.enter_raw_mode()?;
+        state.stop_reports();
+        (state.is_taken, state.has_reports) = (true, true);
+        state.writer.send_control(&[TAKE_SCREEN, START_REPORTS].concat(), Duration::ZERO);
+        Ok(())
+    }
+
+    pub fn start_reader(&self) -> io::Result<Reader> {
+        Reader::start(&lock(&self.state).device, self.news.clone())
+    }
+
+    pub fn window(&self) -> Option<WindowSize> {
+        lock(&self.state).device.get_dimensions().ok()
+    }
+
+    pub fn send_control(&self, text: &str) {
+        lock(&self.state).writer.send_control(text, Duration::ZERO);
+    }
+
+    pub fn send_frame(&self, text: String) -> io::Result<()> {
+        let state = lock(&self.state);
+        let sent = state.is_taken.then(|| state.writer.send_frame(text));
+        sent.ok_or_else(|| io::Error::other("the screen was given back after a panic"))
+    }
+
+    /// Returns once the terminal has been told, which may be after a frame or two.
+    pub fn stop_reports(&self) {
+        let mut state = lock(&self.state);
+        state.stop_reports();
+        state.writer.send_control("", PATIENCE);
+    }
+
+    pub fn give_back(&self) {
+        lock(&self.state).give_back();
+    }
+}
+
+/// Waits a little for the lock, but never for ever: this thread may hold it.
+fn give_back_after_panic() {
+    let Some(state) = lock(&LIVE).upgrade() else { return };
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_millis(500) {
+        if let Ok(mut state) = state.try_lock() {
+            return state.give_back();
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}

@@ -1,0 +1,71 @@
+//! Asking the terminal what it can do.
+
+use std::io;
+use std::time::Duration;
+
+use glam::UVec2;
+
+use super::Terminal;
+use super::replies::Reply;
+use crate::grid::{Glyphs, GridFormat};
+
+/// Its name; a colour set, read back and reset; synchronized output; the size of a cell; and kitty's keyboard flags.
+pub(super) const QUESTIONS: &str = "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b[0m\x1b[?2026$p\x1b[16t\x1b[?u";
+
+/// Terminals that draw sextants themselves, whatever the font; each with the first version that draws octants too.
+const MOSAIC_TERMINALS: [(&str, &[u32]); 5] =
+    [("kitty", &[0, 40]), ("ghostty", &[1, 1]), ("foot", &[1, 20]), ("vte", &[7800]), ("wezterm", &[u32::MAX])];
+
+/// What a terminal has said of itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Probe {
+    /// How long it took to answer, if it has.
+    pub round_trip: Option<Duration>,
+    /// Its name and version, in printable ASCII.
+    pub name: Option<String>,
+    /// Whether it kept a 24-bit colour as it was set.
+    pub has_true_color: bool,
+    /// Whether it shows a frame all at once, by mode 2026.
+    pub is_synchronized: bool,
+    /// Whether it has kitty's keyboard protocol, and reports releases by it.
+    pub has_keyboard_protocol: bool,
+    /// A cell's width and height in pixels.
+    pub cell_size: Option<UVec2>,
+}
+
+impl Probe {
+    /// Takes over the screen for a moment, and waits up to a second for the answers.
+    pub fn ask() -> io::Result<Self> {
+        let mut terminal = Terminal::open()?;
+        terminal.await_answers(Duration::from_secs(1))?;
+        Ok(terminal.probe.clone())
+    }
+
+    /// The size, the glyphs and the colours that suit standard output, by the environment and these answers.
+    pub fn format(&self) -> GridFormat {
+        super::detect::format_for(super::detect::window(), self)
+    }
+
+    pub(super) fn note(&mut self, reply: Reply) {
+        match reply {
+            Reply::Attributes => {}
+            Reply::Name(name) => self.name = Some(name),
+            Reply::TrueColor(is_so) => self.has_true_color = is_so,
+            Reply::Synchronized(is_so) => self.is_synchronized = is_so,
+            Reply::Keyboard(flags) => self.has_keyboard_protocol = flags & 2 != 0,
+            Reply::CellSize(size) => self.cell_size = Some(size).filter(|size| size.min_element() > 0),
+        }
+    }
+
+    /// The richest glyphs that its name vouches for. All of these terminals have 24-bit colour too.
+    pub(super) fn mosaics(&self) -> Option<Glyphs> {
+        let name = self.name.as_ref()?.to_lowercase();
+        let (_, first_with_octants) = MOSAIC_TERMINALS.iter().find(|(known, _)| name.starts_with(known))?;
+        let version: Vec<u32> = name
+            .split(|character: char| !character.is_ascii_digit())
+            .filter_map(|number| number.parse().ok())
+            .collect();
+        Some(if version[..] >= **first_with_octants { Glyphs::Octants } else { Glyphs::Sextants })
+    }
+}

@@ -1,0 +1,167 @@
+//! The threads that read and write the terminal, so that a game never waits on it, and a reply is timed as it comes.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Sender, channel};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use termina::PlatformTerminal;
+
+use super::link::Written;
+use super::replies::Reply;
+
+/// How long a lone escape waits for the rest of a sequence, and the reader for an order to stop.
+const PAUSE: Duration = Duration::from_millis(25);
+/// Bytes are written this many at a time, to see when the terminal stops taking them.
+const CHUNK: usize = 1024;
+/// A chunk that takes longer than this had to wait.
+const UNHINDERED: Duration = Duration::from_millis(2);
+
+pub(super) enum News {
+    Event(termina::Event),
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
+    Reply(Reply, Instant),
+    /// A frame has been handed to the system.
+    Written(Written),
+    Failure(io::Error),
+}
+
+enum Job {
+    Frame(String),
+    /// With whom to tell once it is written.
+    Control(String, Sender<()>),
+}
+
+pub(super) struct Writer(Sender<Job>);
+
+impl Writer {
+    pub fn start(news: Sender<News>) -> io::Result<Self> {
+        let (jobs, queue) = channel();
+        let mut out = unbuffered_stdout()?;
+        std::thread::spawn(move || {
+            for job in queue {
+                let outcome = match job {
+                    Job::Frame(text) => write(&mut out, &text).map(|written| drop(news.send(News::Written(written)))),
+                    Job::Control(text, done) => write(&mut out, &text).map(|_| _ = done.send(())),
+                };
+                outcome.unwrap_or_else(|error| drop(news.send(News::Failure(error))));
+            }
+        });
+        Ok(Self(jobs))
+    }
+
+    pub fn send_frame(&self, text: String) {
+        let _ = self.0.send(Job::Frame(text));
+    }
+
+    /// Waits until it is written, but no longer than `patience`: the terminal may have stopped reading for good.
+    pub fn send_control(&self, text: &str, patience: Duration) {
+        let (done, is_done) = channel();
+        let _ = self.0.send(Job::Control(text.to_owned(), done));
+        let _ = is_done.recv_timeout(patience);
+    }
+}
+
+/// A handle of its own, so that a stuck write holds no lock that the program's exit needs.
+#[cfg(unix)]
+fn unbuffered_stdout() -> io::Result<std::fs::File> {
+    Ok(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?.into())
+}
+
+#[cfg(not(unix))]
+fn unbuffered_stdout() -> io::Result<io::Stdout> {
+    Ok(io::stdout())
+}
+
+fn write(out: &mut impl Write, text: &str) -> io::Result<Written> {
+    let (start, mut first_wait, mut rest) = (Instant::now(), None, text);
+    while !rest.is_empty() {
+        let (before, (chunk, after)) = (Instant::now(), rest.split_at(rest.ceil_char_boundary(CHUNK)));
+        out.write_all(chunk.as_bytes())?;
+        out.flush()?;
+        rest = after;
+        first_wait = first_wait.or((before.elapsed() > UNHINDERED).then(|| (rest.len(), Instant::now())));
+    }
+    let (bytes_when_full, time_when_full) =
+        first_wait.map_or((0, Duration::ZERO), |(bytes, since)| (bytes, since.elapsed()));
+    Ok(Written { time: start.elapsed(), bytes_when_full, time_when_full })
+}
+
+/// It reads until it is dropped.
+pub(super) struct Reader {
+    is_stopped: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Reader {
+    pub fn start(device: &PlatformTerminal, news: Sender<News>) -> io::Result<Self> {
+        let (mut read, is_stopped) = (source(device)?, Arc::new(AtomicBool::new(false)));
+        let stop = is_stopped.clone();
+        let thread = std::thread::spawn(move || {
+            while !stop.load(Ordering::Relaxed) {
+                if let Err(error) = read(&news) {
+                    return drop(news.send(News::Failure(error)));
+                }
+            }
+        });
+        Ok(Self { is_stopped, thread: Some(thread) })
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+        drop(self.thread.take().map(JoinHandle::join));
+    }
+}
+
+/// A function that passes on what comes within one pause.
+#[cfg(unix)]
+fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::Result<()> + use<>> {
+    use std::io::{IsTerminal, Read};
+    use std::os::fd::AsFd;
+
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    use super::replies::{Piece, Sieve};
+
+    let stdin = io::stdin();
+    let mut input =
+        if stdin.is_terminal() { stdin.as_fd().try_clone_to_owned()?.into() } else { std::fs::File::open("/dev/tty")? };
+    let (mut sieve, mut parser, mut bytes) = (Sieve::default(), termina::Parser::default(), [0; 4096]);
+    Ok(move |news: &Sender<News>| {
+        let mut pieces = Vec::new();
+        let is_paused = match poll(&mut [PollFd::new(&input, PollFlags::IN)], PAUSE.try_into().ok().as_ref()) {
+            Err(rustix::io::Errno::INTR) => return Ok(()),
+            ready => ready? == 0,
+        };
+        match (!is_paused).then(|| input.read(&mut bytes)) {
+            None => sieve.pause(&mut pieces),
+            Some(Ok(0)) => return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the terminal is gone")),
+            Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
+            Some(length) => sieve.sift(&bytes[..length?], &mut pieces),
+        }
+        for piece in pieces {
+            match piece {
+                Piece::Reply(reply) => drop(news.send(News::Reply(reply, Instant::now()))),
+                // The sieve has waited already, so an escape at the end is a key.
+                Piece::Other(bytes) => parser.parse(&bytes, false),
+            }
+            std::iter::from_fn(|| parser.pop()).for_each(|event| drop(news.send(News::Event(event))));
+        }
+        Ok(())
+    })
+}
+
+#[cfg(not(unix))]
+fn source(device: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::Result<()> + use<>> {
+    let reader = termina::Terminal::event_reader(device);
+    Ok(move |news: &Sender<News>| {
+        if reader.poll(Some(PAUSE), |_| true)? {
+            let _ = news.send(News::Event(reader.read(|_| true)?));
+        }
+        Ok(())
+    })
+}
