@@ -45,7 +45,7 @@ fn masking() -> f32 {
 }
 
 fn price_on(rung: u32) -> f32 {
-    return select(grid.second_price * exp2(2.0 * (f32(rung) - 1.0)), grid.price * masking(), rung == 0u);
+    return masking() * select(grid.second_price * exp2(2.0 * (f32(rung) - 1.0)), grid.price, rung == 0u);
 }
 
 // Returns the bytes of the run.

@@ -21,7 +21,11 @@ var<private> price: f32;
 var<private> best: Choice;
 
 // The order in which parts take the ink where nothing else tells them apart: scattered, and the same in every frame.
-const SCATTER = mat2x4f(0.0, 4.0, 6.0, 2.0, 1.0, 5.0, 7.0, 3.0) * 2e-6;
+const SCATTER = mat2x4f(0.0, 4.0, 6.0, 2.0, 1.0, 5.0, 7.0, 3.0) * 5e-4;
+
+// A price well above the usual one, and the most error in a palette's colour at that price.
+const DEAR = 1e-4;
+const FARTHEST_LASTING = 3.0 * (6.0 / 255.0) * (6.0 / 255.0);
 
 fn offer(glyph: u32, fg: u32, bg: u32, error: f32) {
     let is_space = glyph == SPACE;
@@ -115,9 +119,11 @@ fn exact_color(color: vec3f) -> u32 {
     return cell_color(color, 0u);
 }
 
-// Where bytes are free, nothing is gained by a palette.
+// Where bytes are free, nothing is gained by a palette. Where they are dear, a colour lasts for many cells, and has to be near.
 fn cheap_color(color: vec3f) -> u32 {
-    return select(indexed_color(color), exact_color(color), COLORS == TRUE_COLOR && price == 0.0);
+    let indexed = indexed_color(color);
+    let is_too_far = price > DEAR && squared(cell_rgb(indexed) - saturate(color)) > FARTHEST_LASTING;
+    return select(indexed, exact_color(color), COLORS == TRUE_COLOR && (price == 0.0 || is_too_far));
 }
 
 // Each colour is the one that is set, a palette's, or a new one of 24 bits.

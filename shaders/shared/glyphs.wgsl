@@ -5,6 +5,7 @@
 //
 // A row of the table has 16 glyphs: a texel for each pixel, with a byte of coverage for each glyph;
 // four texels of their mean coverage; and four of its variance.
+#import palette
 #import site
 #import words
 
@@ -12,7 +13,10 @@ const PIXELS = PIXELS_X * PIXELS_Y;
 
 fn pixel_at(place: vec2u, index: u32) -> vec4f {
     let pixel = place * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
-    return textureLoad(picture, vec2i((vec2f(vec2i(pixel)) + 0.5) * grid.fineness));
+    let color = textureLoad(picture, vec2i((vec2f(vec2i(pixel)) + 0.5) * grid.fineness));
+    // A picture, which alone has alpha, keeps its own hues wherever dither can carry them.
+    let is_stretched = STYLE == SHAPES && (IS_DITHER_COARSE || (COLORS == ANSI_256 && !HAS_ALPHA));
+    return select(color, vec4f(vivid(color.rgb), color.a), is_stretched);
 }
 
 // A part's mean colour. Parts that the set lacks are `absent`.

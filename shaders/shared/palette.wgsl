@@ -10,9 +10,10 @@ fn cell_color(rgb: vec3f, index: u32) -> u32 {
     return pack4x8unorm(vec4f(rgb, 0.0)) | (index << 24u);
 }
 
-// A palette has few dim colours, and its greys are near everything. Where there is only one colour to give,
+// A palette has few dim colours, and its greys are near everything. Where dither cannot make up for that,
 // stretching the hue first keeps a night sky blue.
-fn saturated(color: vec3f, by: f32) -> vec3f {
+fn vivid(color: vec3f) -> vec3f {
+    let by = select(max(2.4 - 2.4 * max(color.r, max(color.g, color.b)), 1.0), 2.0, COLORS == ANSI_16);
     let grey = dot(color, vec3f(1.0 / 3.0));
     return saturate(grey + (color - grey) * by);
 }
@@ -64,8 +65,7 @@ fn ink_color(wanted: vec3f) -> u32 {
     if COLORS == TRUE_COLOR {
         return cell_color(color, 0u);
     }
-    let stretch = select(max(2.4 - 2.4 * max(color.r, max(color.g, color.b)), 1.0), 2.5, COLORS == ANSI_16);
-    return indexed_color(saturated(color, stretch));
+    return indexed_color(vivid(color));
 }
 
 // The bytes that select a colour, with the mark after them.

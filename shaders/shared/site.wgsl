@@ -3,6 +3,7 @@
 // Errors are squared, summed over red, green and blue, and averaged over the cell. They leave out what no choice can change.
 #import cell
 #import packet
+#import palette
 
 // Four glyphs, and all that least squares needs to know of each over the cell.
 struct Fits {
@@ -29,8 +30,11 @@ const SITE_TEXELS = 6u;
 const SPACE = 0u;
 const PARTS = PARTS_X * PARTS_Y;
 
-// With few colours, the error of a cell's mean counts four times: it is what shows from a distance.
-const TONE = select(4.0, 1.0, COLORS == TRUE_COLOR);
+// Dither in large parts, or between colours that are far apart, is seen as stripes and not as a tone.
+const IS_DITHER_COARSE = COLORS == ANSI_16 || (COLORS == ANSI_256 && PARTS > 0u && PARTS < 6u);
+// With few colours, the error of a cell's mean counts for more: it is what shows from a distance.
+// A photograph's grain hides more dither than a traced scene's smooth sky.
+const TONE = select(select(select(1.75, 4.0, HAS_ALPHA), 1.25, IS_DITHER_COARSE), 1.0, COLORS == TRUE_COLOR);
 // The share of a prescribed cell that is taken to be ink.
 const PRESCRIBED_INK = 0.25;
 

@@ -200,3 +200,11 @@ fn convert_writes_both_ways_and_a_fault_leaves_the_old_file() {
     let is_pyramid = |picture: &glyphray::Picture, x| picture.pixel(x, 22)[0] > 100;
     assert!([&start, &placed].iter().all(|picture| is_pyramid(picture, 24) && !is_pyramid(picture, 6)));
 }
+
+#[test]
+fn a_picture_is_never_replaced_by_its_own_rendering() {
+    let folder = folder();
+    let before = picture(&folder, "ball.toml --pixels 8x8");
+    assert_eq!(command(&folder, "render out.png -o ./out.png").output().unwrap().status.code(), Some(2));
+    assert_eq!(glyphray::load_picture(folder.path().join("out.png")).unwrap().pixels(), before.pixels());
+}

@@ -10,7 +10,7 @@ use vt100::{Color, MouseProtocolMode, Screen};
 use crate::{BALL, GLYPHRAY, ROOM};
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(15);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 pub const RED: Color = Color::Rgb(255, 0, 0);
 
 pub struct Session {

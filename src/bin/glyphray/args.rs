@@ -169,8 +169,8 @@ pub struct Options {
     /// Your terminal's font, to fit characters to: a .ttf or .otf file
     #[arg(long, help_heading = "Picture", value_name = "FILE")]
     pub font: Option<PathBuf>,
-    /// How much error is put up with to spare bytes; 0 is the best fit [default: 1]
-    #[arg(long, help_heading = "Picture", value_name = "N", value_parser = number(0.0, 1000.0))]
+    /// How much error is put up with to spare bytes; 0 is the best fit, and 20 is blocky [default: 1]
+    #[arg(long, help_heading = "Picture", value_name = "N", allow_negative_numbers = true, value_parser = number(0.0, 1000.0))]
     pub thrift: Option<f64>,
     /// The link's speed, as 1Mbit or 200kB a second [default: live, it is measured]
     #[arg(long, help_heading = "Picture", value_name = "RATE", value_parser = bandwidth)]

@@ -65,7 +65,7 @@ fn describe(out: &mut impl Write, probe: Option<&Probe>, format: GridFormat) -> 
     let (glyphs, colors) = (name_of(GLYPHS, &format.glyphs), name_of(COLORS, &format.colors));
     writeln!(
         out,
-        "so           --size {}x{} --glyphs {glyphs} --colors {colors} --cell-aspect {:.2}",
+        "defaults     --size {}x{} --glyphs {glyphs} --colors {colors} --cell-aspect {:.2}",
         format.columns, format.rows, format.cell_aspect
     )
 }
@@ -82,7 +82,7 @@ fn test_card(out: &mut impl Write, format: GridFormat) -> io::Result<()> {
         write!(out, "{}", glyphray::to_ansi(&ramp))?;
     }
     if format.glyphs != Glyphs::Ascii {
-        writeln!(out, "\nA set works if it shows nine different shapes:")?;
+        writeln!(out, "\nA set works if it shows nine different shapes, and no boxes or blanks:")?;
         SAMPLES.iter().try_for_each(|(glyphs, sample)| writeln!(out, "{:13}{sample}", name_of(GLYPHS, glyphs)))?;
     }
     Ok(())

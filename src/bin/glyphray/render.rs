@@ -62,6 +62,10 @@ fn format_of(args: &Render, kind: Kind, whole: Option<UVec2>) -> GridFormat {
 
 pub fn run(request: Request<'_>, args: &Render) -> Result {
     let kind = kind_of(args);
+    let real = |path: Option<&Path>| path?.canonicalize().ok();
+    if real(request.input).is_some_and(|input| Some(input) == real(args.output.as_deref())) {
+        render_usage_error("the output would replace the input: give it another name");
+    }
     let mut job = Job::new(request, |whole| match args.pixels {
         Some(size) => Screen::of_pixels(size.x, size.y),
         None => Screen::of_cells(format_of(args, kind, whole)),

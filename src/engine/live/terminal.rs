@@ -10,6 +10,8 @@ use crate::input::Event;
 use crate::output::Terminal;
 use crate::render::Renderer;
 
+/// With no kernels in the driver's cache, the first frame can take seconds.
+const STARTING: &str = "starting...";
 /// On a slow link, frames come less often to be better, but no less often than this.
 const LONGEST_PERIOD: Duration = Duration::from_millis(60);
 /// Bytes a cell: a frame with fewer is a poor one, and few frames need more.
@@ -47,6 +49,7 @@ pub(super) fn play<G: Game>(
     let mut terminal = Terminal::open()?;
     options.bandwidth.into_iter().for_each(|rate| terminal.set_bandwidth(rate));
     engine.set_screen(screen_of(&terminal, options));
+    terminal.announce(&STARTING[..STARTING.len().min(engine.screen().cells.x as usize)]);
     let mut feed =
         Feed { terminal, renderer, in_flight: None, effort: Effort::default(), last_bytes: 0, quiet_frames: 0 };
     feed.forget_screen()?;

@@ -116,6 +116,11 @@ impl Terminal {
         Ok(update.len())
     }
 
+    /// Shows ASCII text at the top left, until the first grid covers it.
+    pub(crate) fn announce(&mut self, text: &str) {
+        self.modes.send_control(&format!("\x1b[H{text}"));
+    }
+
     /// Waits up to `timeout` for the user to do something.
     pub fn poll(&mut self, timeout: Duration) -> io::Result<Option<Event>> {
         let start = Instant::now();
