@@ -38,6 +38,12 @@ fn offer(glyph: u32, fg: u32, bg: u32, error: f32) {
     best = Choice(Cell(cell.x, cell.y, cell.z), select(best.error, error, is_better), select(best.bytes, bytes, is_better));
 }
 
+// Many fonts' full block leaves a seam between rows, and a space never does.
+fn offer_shape(glyph: u32, fg: u32, bg: u32, error: f32) {
+    let is_full = PARTS > 0u && glyph == (1u << PARTS) - 1u;
+    offer(select(glyph, SPACE, is_full), fg, select(bg, fg, is_full), error);
+}
+
 // For each of four parts, how many of all the parts would sooner take the ink.
 fn ranks_of(these: vec4f, low: vec4f, high: vec4f) -> vec4f {
     return vec4f(low.xxxx < these) + vec4f(low.yyyy < these) + vec4f(low.zzzz < these) + vec4f(low.wwww < these)
@@ -63,9 +69,7 @@ fn offer_pattern(fg: u32, bg: u32) {
     let inked = mat2x4f(vec4f(margins[0] < vec4f()), vec4f(margins[1] < vec4f()));
     let pattern = u32(i32(dot(inked[0] + 16.0 * inked[1], vec4f(1.0, 2.0, 4.0, 8.0))));
     let error = TONE * squared(offset) + share * (dot(inked[0], margins[0]) + dot(inked[1], margins[1]));
-    // Many fonts' full block leaves a seam between rows, and a space never does.
-    let is_full = pattern == (1u << PARTS) - 1u;
-    offer(select(pattern, SPACE, is_full), fg, select(bg, fg, is_full), error);
+    offer_shape(pattern, fg, bg, error);
 }
 
 // Offers the best glyph for two colours.
@@ -76,7 +80,7 @@ fn offer_colors(fg: u32, bg: u32) {
     if EXTRAS > 0u {
         let errors = errors_of(site.shortlist, site.mean, cell_rgb(fg), cell_rgb(bg));
         let lane = highest_lane(-errors);
-        offer(word_of(site.shortlist.glyph, lane), fg, bg, -highest(-errors));
+        offer_shape(word_of(site.shortlist.glyph, lane), fg, bg, -highest(-errors));
     }
 }
 

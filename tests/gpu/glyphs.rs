@@ -157,6 +157,8 @@ fn every_set_and_colour_mode_keeps_to_its_own_and_carries_brightness() {
                 "{glyphs:?} {colors:?}"
             );
 
+            assert!(colors == Colors::None || !grid.to_string().contains('█'), "{glyphs:?} {colors:?}");
+
             let painted = paint(&grid, 8, 16);
             let light = |third: u32| {
                 (0..32 * 64).map(|i| rgb(painted.pixel(32 * third + i % 32, i / 32)).element_sum()).sum::<f64>()
