@@ -44,7 +44,7 @@ fn cut_out(block: Block) -> Cell {
         pattern |= u32(part_at(block.place, part, block.mean).a >= 0.5) << part;
     }
     let is_by_parts = STYLE == SHAPES && PARTS > 0u;
-    let is_opaque = select(block.alpha >= 0.5, pattern == (1u << PARTS) - 1u, is_by_parts);
+    let is_opaque = select(block.alpha >= 0.5, pattern == ALL_PARTS, is_by_parts);
     return Cell(select(select(SPACE, pattern, is_by_parts), UNKNOWN, is_opaque), ink_color(block.mean / max(block.alpha, 1e-3)), OWN_COLOR);
 }
 

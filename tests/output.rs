@@ -1,9 +1,14 @@
 //! The bytes that leave glyphray, read back by an independent terminal emulator.
 
+#[path = "shared/emulator.rs"]
+mod emulator;
+
 use std::io::Write;
 
 use glyphray::{AtomicFile, Cast, Cell, CellColor, Encoder, Grid, Picture};
 use proptest::prelude::*;
+
+use self::emulator::assert_shows;
 
 const COLUMNS: u32 = 7;
 const ROWS: u32 = 4;
@@ -29,20 +34,6 @@ fn changes() -> impl Strategy<Value = Vec<((u32, u32), Cell)>> {
 fn emulator(rows: u32) -> vt100::Parser {
     let [rows, columns] = [rows, COLUMNS].map(|count| (count as u16).try_into().unwrap());
     vt100::Parser::new(rows, columns, 0)
-}
-
-fn assert_shows(screen: &vt100::Screen, grid: &Grid) {
-    let color = |color| match color {
-        vt100::Color::Default => CellColor::Default,
-        vt100::Color::Idx(index) => CellColor::Indexed(index),
-        vt100::Color::Rgb(red, green, blue) => CellColor::Rgb(red, green, blue),
-    };
-    for (column, row) in (0..COLUMNS * ROWS).map(|index| (index % COLUMNS, index / COLUMNS)) {
-        let (seen, wanted) = (screen.cell(row as u16, column as u16).unwrap(), grid[(column, row)]);
-        let fg = if wanted.glyph == ' ' { wanted.fg } else { color(seen.fgcolor()) };
-        assert_eq!(Cell::new(seen.contents().parse().unwrap(), fg, color(seen.bgcolor())), wanted);
-    }
-    assert_eq!((screen.fgcolor(), screen.bgcolor()), (vt100::Color::Default, vt100::Color::Default));
 }
 
 proptest! {

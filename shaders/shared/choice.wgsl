@@ -40,7 +40,7 @@ fn offer(glyph: u32, fg: u32, bg: u32, error: f32) {
 
 // Many fonts' full block leaves a seam between rows, and a space never does.
 fn offer_shape(glyph: u32, fg: u32, bg: u32, error: f32) {
-    let is_full = PARTS > 0u && glyph == (1u << PARTS) - 1u;
+    let is_full = PARTS > 0u && glyph == ALL_PARTS;
     offer(select(glyph, SPACE, is_full), fg, select(bg, fg, is_full), error);
 }
 

@@ -61,7 +61,7 @@ fn search_patterns(block: Block) -> Fits {
     }
     let best = word_of(patterns, highest_lane(scores));
     let sum = bits_of(best) * block.low + bits_of(best >> 4u) * block.high;
-    let both = vec2u(best, best ^ ((1u << PARTS) - 1u)).xyxy;
+    let both = vec2u(best, best ^ ALL_PARTS).xyxy;
     return fit_patterns(both, gather(sum, -sum, sum, -sum), vec4f(countOneBits(both)));
 }
 

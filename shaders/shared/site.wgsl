@@ -29,6 +29,8 @@ struct Site {
 const SITE_TEXELS = 6u;
 const SPACE = 0u;
 const PARTS = PARTS_X * PARTS_Y;
+// The pattern with every part inked.
+const ALL_PARTS = (1u << PARTS) - 1u;
 
 // Dither in large parts, or between colours that are far apart, is seen as stripes and not as a tone.
 const IS_DITHER_COARSE = COLORS == ANSI_16 || (COLORS == ANSI_256 && PARTS > 0u && PARTS < 6u);

@@ -2,6 +2,7 @@
 
 use glyphray::{CellColor, Colors, Encoder, Glyphs, Grid, GridFormat, Picture, Renderer, Scene, View};
 
+use crate::emulator::assert_shows;
 use crate::{Random, renderer};
 
 /// Smooth waves that move with `time`, with sharp stripes across them.
@@ -37,21 +38,6 @@ impl<'a> Link<'a> {
         let bytes = update.len();
         (grid, bytes)
     }
-
-    #[track_caller]
-    fn assert_shows(&self, grid: &Grid) {
-        let color = |color| match color {
-            vt100::Color::Default => CellColor::Default,
-            vt100::Color::Idx(index) => CellColor::Indexed(index),
-            vt100::Color::Rgb(red, green, blue) => CellColor::Rgb(red, green, blue),
-        };
-        for (index, cell) in (0..).zip(grid.cells()) {
-            let seen =
-                self.emulator.screen().cell((index / grid.columns()) as u16, (index % grid.columns()) as u16).unwrap();
-            assert_eq!((seen.contents().parse(), color(seen.bgcolor())), (Ok(cell.glyph), cell.bg), "cell {index}");
-            assert!(cell.glyph == ' ' || color(seen.fgcolor()) == cell.fg, "cell {index}");
-        }
-    }
 }
 
 /// The mean squared difference between a grid as it is painted and the scene itself.
@@ -82,7 +68,7 @@ fn the_screen_is_the_grid_through_random_frames_budgets_overlays_and_resizes() {
         overlay.write(random.below(60), random.below(24), "over", CellColor::Indexed(3), CellColor::Default);
         let budget = (random.below(4) > 0).then(|| random.below(100).pow(2));
         let (grid, _) = link.send(&waves(time), format.with_budget(budget), Some(&overlay));
-        link.assert_shows(&grid);
+        assert_shows(link.emulator.screen(), &grid);
     }
 }
 

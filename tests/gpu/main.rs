@@ -4,6 +4,8 @@ mod billboards;
 mod blends;
 mod console;
 mod effects;
+#[path = "../shared/emulator.rs"]
+mod emulator;
 mod geometry;
 mod glyphs;
 mod lighting;

@@ -9,8 +9,8 @@ use crate::args::{Options, usage_error};
 use crate::walker::{self, Setting, Walker};
 use crate::{Result, games, report, subject};
 
-/// The latest `--time` for a game, which has to be played up to there.
-pub const LATEST_START: f64 = 3600.0;
+/// The most seconds that a game is played for with nobody at the keys: up to its `--time`, or for a cast of a replay.
+pub const LONGEST_PLAY: f64 = 3600.0;
 
 pub enum Opened {
     /// With the cells that show all of it, if it is flat.
@@ -72,8 +72,8 @@ impl<'a> Request<'a> {
             },
         };
         let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
-        if is_played && !(0.0..=LATEST_START).contains(&self.options.time) {
-            usage_error(&format!("the --time of {} is from 0 to {LATEST_START} seconds", self.name()));
+        if is_played && !(0.0..=LONGEST_PLAY).contains(&self.options.time) {
+            usage_error(&format!("the --time of {} is from 0 to {LONGEST_PLAY} seconds", self.name()));
         }
         Ok((opened, renderer))
     }

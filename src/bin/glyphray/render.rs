@@ -10,7 +10,7 @@ use glyphray::{AtomicFile, Cast, Colors, Encoder, Glyphs, GridFormat, Screen};
 
 use crate::Result;
 use crate::args::{Render, render_usage_error};
-use crate::input::{LATEST_START, Request};
+use crate::input::{LONGEST_PLAY, Request};
 use crate::job::Job;
 
 const USUAL_CAST_SECONDS: f64 = 5.0;
@@ -94,7 +94,7 @@ fn write(job: &mut Job<'_>, args: &Render, kind: Kind, out: &mut impl Write, is_
         (Kind::Cast, frames, _) => {
             let fps = args.options.fps();
             let seconds =
-                job.replay_seconds.unwrap_or(if job.moves() { USUAL_CAST_SECONDS } else { 0.0 }).min(LATEST_START);
+                job.replay_seconds.unwrap_or(if job.moves() { USUAL_CAST_SECONDS } else { 0.0 }).min(LONGEST_PLAY);
             let frames = frames.unwrap_or(((seconds * fps).ceil() as u32).max(1));
             let mut cast = Cast::new(out);
             job.animate(frames, |index, grid| {

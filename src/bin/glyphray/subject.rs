@@ -28,7 +28,7 @@ pub fn load(input: Option<&Path>) -> Result<Loaded, LoadError> {
         _ => glyphray::load(path),
     };
     loaded.inspect(|loaded| {
-        let warnings = loaded.warnings.iter().cloned().chain(crate::walker::misspelt_classes(&loaded.level, path));
+        let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
         warnings.for_each(|warning| crate::report("warning", warning));
     })
 }
