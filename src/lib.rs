@@ -1,7 +1,8 @@
 //! A GPU ray tracer whose pixels can be characters.
 //!
 //! [`load`] a level or a model, or fill a [`Scene`] yourself. A [`Renderer`] turns it into a [`Grid`]
-//! of cells or a [`Picture`]; [`to_ansi`], [`Encoder`] and [`Cast`] turn grids into bytes.
+//! of cells or a [`Picture`]; [`to_ansi`], [`Encoder`], [`Cast`], [`Svg`] and [`Html`] turn grids
+//! into bytes, and [`Film`] makes a GIF of pictures.
 //! Pixel art starts at [`Stencil`] and [`Sprite`], and a game at [`Game`].
 //!
 //! ```no_run
@@ -30,8 +31,10 @@ pub use engine::{PlayError, PlayOptions, play};
 pub use formats::{Converted, LoadError, Loaded, convert, load, load_embedded, load_picture, parse_level};
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
 pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};
-pub use level::{Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
-pub use output::{AtomicFile, Cast, Encoder, to_ansi, write_png};
+pub use level::{Animation, Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
+#[cfg(feature = "ratatui")]
+pub use output::Viewport;
+pub use output::{AtomicFile, Cast, Encoder, Film, Html, Svg, to_ansi, write_png};
 #[cfg(feature = "terminal")]
 pub use output::{Probe, Terminal, detect_format};
 pub use render::{Adapter, Profile, RenderError, Renderer};

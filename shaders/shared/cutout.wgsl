@@ -1,16 +1,23 @@
-// Holes cut in a surface by its texture's alpha.
+// Holes cut in a surface by its alpha.
 #import geometry
 #import packet
 #import texture
 
+fn alpha_of(material: Material, geometry: Geometry, uv: vec2f) -> f32 {
+    let alpha = unpack_bytes(material.gloss).w * geometry.alpha;
+    if material.textures.x == NONE {
+        return alpha;
+    }
+    return alpha * sample_alpha(load_texture(material.textures.x), uv);
+}
+
 fn is_solid(instance: Instance, triangle_address: u32, origin: vec3f, direction: vec3f, distance: f32) -> bool {
     let geometry = geometry_at(instance, triangle_address, origin, direction, distance);
     let material = load_material(geometry.material);
-    if material.cutout == 0.0 || material.textures.x == NONE {
+    if material.cutout == 0.0 {
         return true;
     }
-    let chart = tiled(geometry.chart, instance, material.tile_size);
-    return sample_alpha(load_texture(material.textures.x), chart.uv) >= material.cutout;
+    return alpha_of(material, geometry, tiled(geometry.chart, instance, material.tile_size).uv) >= material.cutout;
 }
 
 // Which of the `hit` rays meet the primitive where it is not cut away.

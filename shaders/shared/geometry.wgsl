@@ -3,6 +3,7 @@
 #import heap
 #import intersect
 #import normal
+#import receiver
 
 const PI = 3.14159265;
 
@@ -19,6 +20,7 @@ struct Geometry {
     shading_normal: vec3f,
     chart: Chart,
     color: vec3f,
+    alpha: f32,
     material: u32,
     // From the point to the curved surface that a triangle's normals suggest, for each of its sides.
     bulge_ahead: vec3f,
@@ -50,6 +52,7 @@ fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry
     geometry.face_normal = normal;
     geometry.shading_normal = normal;
     geometry.color = vec3f(1.0);
+    geometry.alpha = 1.0;
     geometry.material = select(instance.material, record.material, instance.material == NONE);
     geometry.magnitude = largest(max(abs(a.position), max(abs(b.position), abs(c.position))));
     if SMOOTH && a.normal != 0u {
@@ -62,6 +65,7 @@ fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry
     }
     if VERTEX_COLORS {
         geometry.color = mat3x3f(unpack_srgb(record.colors.x), unpack_srgb(record.colors.y), unpack_srgb(record.colors.z)) * weights;
+        geometry.alpha -= dot(vec3f(~record.colors >> vec3u(24u)), weights) / 255.0;
     }
     if TEXTURES && instance.stride > TRIANGLE_TEXELS {
         let uvs = load_triangle_uvs(address).uvs;
@@ -74,6 +78,14 @@ fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry
         );
     }
     return geometry;
+}
+
+// It is shaded as the surface that it stands for, which is two radii thick: its neighbours must not shadow it.
+fn point_geometry(instance: Instance, address: u32) -> Geometry {
+    let ball = load_point(address);
+    let normal = unpack_normal(ball.normal);
+    let material = select(instance.material, ball.material, instance.material == NONE);
+    return Geometry(normal, normal, Chart(), unpack_srgb(ball.color), 1.0, material, vec3f(), vec3f(), 2.0 * ball.radius / ROUNDING);
 }
 
 // A picture laid over a unit square that has `right` and `down` for sides.
@@ -124,6 +136,9 @@ fn frustum_normal(top: vec2f, origin: vec3f, direction: vec3f, distance: f32) ->
 
 fn geometry_at(instance: Instance, triangle_address: u32, origin: vec3f, direction: vec3f, distance: f32) -> Geometry {
     let point = origin + distance * direction;
+    if POINTS && instance.kind == POINT_CLOUD {
+        return point_geometry(instance, triangle_address);
+    }
     if MESHES && (instance.kind == MESH || !(FRUSTA || SPHERES || DISCS)) {
         return triangle_geometry(instance, triangle_address, point);
     }
@@ -139,7 +154,7 @@ fn geometry_at(instance: Instance, triangle_address: u32, origin: vec3f, directi
         normal = point;
         chart = sphere_chart(point);
     }
-    return Geometry(normal, normal, chart, vec3f(1.0), instance.material, vec3f(), vec3f(), largest(abs(point)));
+    return Geometry(normal, normal, chart, vec3f(1.0), 1.0, instance.material, vec3f(), vec3f(), largest(abs(point)));
 }
 
 // Rescales a shape's chart so that one repeat is `tile_size` long in the world, from the bottom left.

@@ -53,6 +53,8 @@ struct Node {
     links: vec4u,
 }
 
+const NODE_TEXELS = 5u;
+
 fn load_box(address: u32) -> PackedBox {
     let texel = fetch(address);
     return PackedBox(xyz(texel), texel.w);
@@ -67,10 +69,11 @@ const FRUSTUM = 1u;
 const SPHERE = 2u;
 const DISC = 3u;
 const BILLBOARD = 4u;
+const POINT_CLOUD = 5u;
 
 const CASTS_SHADOWS = 1u;
 const HAS_CUTOUT = 2u;
-// For a billboard, which has no material.
+// This and BLENDED are also flags of a material.
 const UNLIT = 4u;
 const VISIBLE = 8u;
 // A billboard that turns to face the rays that do not come from the eye.
@@ -92,7 +95,7 @@ struct Instance {
     // A mesh's link to the top of its BVH, the address of a billboard's first mark, or the layouts of a box's faces.
     root: u32,
     position: vec3f,
-    // The texels from one of a mesh's triangles to the next, or the number of a billboard's marks.
+    // The texels from one of a mesh's triangles or points to the next, or the number of a billboard's marks.
     stride: u32,
     // A frustum's top over its base, or how far a billboard's marks reach from its middle.
     top: vec2f,
@@ -135,6 +138,7 @@ struct Corner {
 // In a mesh with textures, each is followed by its TriangleUvs.
 struct Triangle {
     corners: array<Corner, 3>,
+    // sRGB, and alpha.
     colors: vec3u,
     material: u32,
 }
@@ -165,12 +169,28 @@ fn load_triangle_uvs(triangle_address: u32) -> TriangleUvs {
     return TriangleUvs(array(first.xy, first.zw, last.xy));
 }
 
+// A ball of a point cloud.
+struct Point {
+    position: vec3f,
+    radius: f32,
+    // That of the surface that it lies on.
+    normal: u32,
+    color: u32,
+    material: u32,
+}
+
+fn load_point(address: u32) -> Point {
+    let place = fetch(address);
+    let look = fetch(address + 1u);
+    return Point(xyz(place), w(place), look.x, look.y, look.z);
+}
+
 struct Material {
     color: vec3f,
-    // From the low end, a byte each of the highlight's strength, its roughness, and relief.
+    // From the low end, a byte each of the highlight's strength, its roughness, relief, and opacity.
     gloss: u32,
     emission: vec3f,
-    unlit: u32,
+    flags: u32,
     // The addresses of the textures of `color` and of `emission`, or NONE.
     textures: vec2u,
     // Each is 0 where the material does without it.

@@ -71,6 +71,11 @@ fn cross_sphere(rays: Quad) -> Crossing {
     return only_where(Crossing(closest - half_chord, closest + half_chord), depth >= vec4f());
 }
 
+fn hit_ball(rays: Quad, center: vec3f, radius: f32) -> vec4f {
+    let scale = 0.5 / radius;
+    return cross_sphere(Quad((rays.origin - splat(center)) * scale, rays.direction * scale, rays.start, rays.end)).enter;
+}
+
 // Keeps the part of a crossing where normal · p <= limit, given the rays' dot products with the normal.
 fn clip(crossing: Crossing, origin: vec4f, direction: vec4f, limit: f32) -> Crossing {
     let slope = nonzero(direction);

@@ -1,4 +1,4 @@
-// A pixel's way through vistas and blended billboards, to the one receiver that is lit for it.
+// A pixel's way through vistas and whatever blends, to the one receiver that is lit for it.
 #import surface
 
 struct Path {

@@ -65,7 +65,7 @@ fn surface_at(material: Material, color: vec3f, uv: vec2f, footprint: mat2x2f) -
         emission *= sample_color(load_texture(material.textures.y), uv, footprint);
     }
     let gloss = unpack_bytes(material.gloss);
-    return Surface(albedo, emission, gloss.x, gloss.y, gloss.z, material.unlit != 0u);
+    return Surface(albedo, emission, gloss.x, gloss.y, gloss.z, (material.flags & UNLIT) != 0u);
 }
 
 // Normalises a vector of any size without overflow.

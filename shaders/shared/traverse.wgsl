@@ -7,6 +7,9 @@
 #import cutout
 #import heap
 #import intersect
+#if TRANSLUCENCY
+#import translucency
+#endif
 
 // The links still to visit, with NONE under each tree's.
 var<private> stack: array<u32, STACK_SIZE>;
@@ -17,6 +20,9 @@ var<private> steps: u32;
 
 // The vistas that the packet has gone through.
 var<private> depth: u32;
+
+// What each lane's ray has passed through so far, multiplied by its alpha. It is light, or sRGB for the console ramp.
+var<private> veils: array<vec4f, PACKET_LANES>;
 
 // Always writing spares a branch.
 fn push_if(link: u32, wanted: bool) {
@@ -147,7 +153,11 @@ fn shortened(packet: Packet, hits: Hits) -> Packet {
 }
 
 fn hit_corners(rays: Quad, corners: array<Corner, 3>, instance: Instance, address: u32) -> vec4f {
-    let distance = hit_triangle(rays, corners[0].position, corners[1].position, corners[2].position);
+    var distance = hit_triangle(rays, corners[0].position, corners[1].position, corners[2].position);
+    if POINTS && instance.kind == POINT_CLOUD {
+        // A Point's radius lies where a Corner's normal does.
+        distance = hit_ball(rays, corners[0].position, bitcast<f32>(corners[0].normal));
+    }
     return ends_after(rays, distance, instance, address);
 }
 
@@ -164,8 +174,15 @@ fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
         if link != NONE {
             let address = leaf_address(link);
             let corners = load_corners(address);
-            hits.upper = noting_triangle(hits.upper, hit_corners(rays.upper, corners, instance, address), address);
-            hits.lower = noting_triangle(hits.lower, hit_corners(rays.lower, corners, instance, address), address);
+            if !TRANSLUCENCY || (instance.flags & BLENDED) == 0u {
+                hits.upper = noting_triangle(hits.upper, hit_corners(rays.upper, corners, instance, address), address);
+                hits.lower = noting_triangle(hits.lower, hit_corners(rays.lower, corners, instance, address), address);
+#if TRANSLUCENCY
+            } else {
+                veil_quad(rays.upper, 0u, corners, instance, address);
+                veil_quad(rays.lower, 4u, corners, instance, address);
+#endif
+            }
             link = after_primitive(link, instance.stride);
         }
         if link == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
@@ -216,7 +233,7 @@ fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
     let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
     var after = before;
     if (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u {
-        if MESHES && instance.kind == MESH {
+        if MESHES && (instance.kind == MESH || (POINTS && instance.kind == POINT_CLOUD)) {
             after = trace_mesh(packet, instance, before);
 #if BILLBOARDS
         } else if instance.kind == BILLBOARD {

@@ -11,6 +11,8 @@ use crate::level::Level;
 use crate::scene::Picture;
 
 const LARGEST_FILE: u64 = 2 << 30;
+/// All the pictures of one level or model, decoded.
+const MOST_PICTURE_BYTES: u64 = 4 << 30;
 /// A model whose textures are gone would fill the screen with warnings. The rest are counted.
 const MOST_WARNINGS: usize = 3;
 
@@ -21,6 +23,7 @@ pub(super) struct Files {
     warnings: Vec<String>,
     warned: HashSet<String>,
     pictures: HashMap<PathBuf, Result<Picture, LoadError>>,
+    picture_bytes: u64,
 }
 
 impl Files {
@@ -81,10 +84,18 @@ impl Files {
         self.read(path).map(decode)
     }
 
+    pub fn decode_picture(&mut self, bytes: &[u8]) -> Result<Picture, String> {
+        if self.picture_bytes > MOST_PICTURE_BYTES {
+            return Err("the pictures before it come to the limit of 4 GiB".to_owned());
+        }
+        picture::decode(bytes).inspect(|picture| self.picture_bytes += size_of_val(picture.pixels()) as u64)
+    }
+
     pub fn read_picture(&mut self, path: &Path) -> Result<Picture, LoadError> {
         if !self.pictures.contains_key(path) {
-            let picture =
-                self.read(path).and_then(|bytes| picture::decode(&bytes).map_err(|cause| LoadError::new(path, cause)));
+            let picture = self
+                .read(path)
+                .and_then(|bytes| self.decode_picture(&bytes).map_err(|cause| LoadError::new(path, cause)));
             self.pictures.insert(path.to_owned(), picture);
         }
         self.pictures[path].clone()
@@ -128,7 +139,7 @@ pub(super) fn locate(referrer: &Path, name: &str) -> PathBuf {
     guesses.iter().find_map(|guess| ignoring_case(folder, guess)).unwrap_or(exact)
 }
 
-fn ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
+pub(super) fn ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
     name.split('/').try_fold(folder.to_owned(), |folder, part| {
         if folder.join(part).exists() {
             return Some(folder.join(part));

@@ -3,18 +3,27 @@
 mod console;
 mod dome;
 mod error;
+mod faces;
 mod files;
 mod gltf;
+mod kind;
 mod obj;
 mod picture;
+mod ply;
+mod points;
 mod polygon;
+mod quake;
+mod smooth;
+mod source;
+mod stl;
 mod toml;
 
 use std::path::{Path, PathBuf};
 
 pub use error::LoadError;
 
-use self::files::Files;
+use self::files::{Files, decode};
+use self::kind::{Kind, extension};
 use crate::level::Level;
 use crate::scene::Picture;
 
@@ -40,7 +49,15 @@ pub struct Converted {
     pub warnings: Vec<String>,
 }
 
-/// Reads a TOML level, a console map, an OBJ, glTF or GLB model, or a picture, by its extension.
+/// Reads a level (TOML, a Quake `.map` or a console map), a model (OBJ, glTF, GLB, STL or PLY) or a picture.
+/// The content says which; only where it cannot does the extension.
+///
+/// ```
+/// let loaded = glyphray::load("scenes/cornell.toml")?;
+/// loaded.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+/// assert_eq!(loaded.level.lights().len(), 1);
+/// # Ok::<(), glyphray::LoadError>(())
+/// ```
 pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
     load_embedded(path, &[])
 }
@@ -57,15 +74,9 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 /// ```
 pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
-    Files::holding(embedded).load(|files| match extension(path).as_str() {
-        "toml" => toml::read(&files.read_text(path)?, path, files),
-        "bsp" => console::read(path, files),
-        kind if picture::EXTENSIONS.contains(&kind) => {
-            let mut level = Level::new();
-            level.frames = picture::decode_frames(&files.read(path)?).map_err(|cause| LoadError::new(path, cause))?;
-            Ok(level)
-        }
-        _ => read_model(path, files),
+    Files::holding(embedded).load(|files| {
+        let (kind, bytes) = identify(path, files)?;
+        read(kind, bytes, path, files)
     })
 }
 
@@ -98,20 +109,34 @@ pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
     Files::default().read_text(path)
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+fn identify(path: &Path, files: &mut Files) -> Result<(Kind, Vec<u8>), LoadError> {
+    let bytes = files.read(path)?;
+    Ok((Kind::of(&bytes, path).map_err(|cause| LoadError::new(path, cause))?, bytes))
 }
 
-fn read_model(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
-    match extension(path).as_str() {
-        "obj" => obj::read(&files.read_text(path)?, path, files),
-        "gltf" | "glb" => gltf::read(&files.read(path)?, path, files),
-        _ => {
-            files.check(path)?;
-            Err(LoadError::new(
-                path,
-                "not a kind of file that glyphray reads: models are .obj, .gltf or .glb, levels .toml, console maps .bsp, and pictures .png, .jpg, .gif, .webp, .bmp or .tga",
-            ))
+fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    match kind {
+        Kind::Level => toml::read(&decode(bytes), path, files),
+        Kind::ConsoleMap => console::read(bytes, path, files),
+        Kind::BrushMap => quake::read(&decode(bytes), path, files),
+        Kind::Obj => obj::read(&decode(bytes), path, files),
+        Kind::Gltf => gltf::read(&bytes, path, files),
+        Kind::Stl => stl::read(bytes, path, files),
+        Kind::Ply => ply::read(bytes, path, files),
+        Kind::Picture => {
+            let mut level = Level::new();
+            level.frames = picture::decode_frames(&bytes).map_err(|cause| LoadError::new(path, cause))?;
+            Ok(level)
         }
+    }
+}
+
+/// A file that a level places. It cannot be a level that places others, so nothing can come to hold itself.
+fn read_model(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    match identify(path, files)? {
+        (Kind::Level | Kind::ConsoleMap | Kind::Picture, _) => {
+            Err(LoadError::new(path, "this is not a model: those are OBJ, glTF, GLB, STL, PLY or Quake .map"))
+        }
+        (kind, bytes) => read(kind, bytes, path, files),
     }
 }

@@ -14,6 +14,8 @@ pub(super) const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "bmp", "gif", "w
 
 const LONGEST_SIDE: u32 = 16_384;
 const MOST_BYTES: u64 = 512 << 20;
+/// What the smallest frame counts as.
+const LEAST_BYTES: u64 = 4096;
 /// As in browsers, a frame that asks for a hundredth of a second or less gets this.
 const USUAL_FRAME_TIME: f32 = 0.1;
 
@@ -27,6 +29,16 @@ fn limits() -> Limits {
 /// Knows the format by its content.
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+}
+
+/// Whether the bytes start as a picture does. The mark of BMP is two letters, so its reserved zeros have to follow.
+pub(super) fn is_marked(bytes: &[u8]) -> bool {
+    format_of(bytes).is_some_and(|format| format != ImageFormat::Bmp || bytes.get(6..10) == Some(&[0; 4]))
+}
+
+/// Refuses, before any is decoded, frames that would take too much room.
+fn check_room((width, height): (u32, u32), frames: u64) -> ImageResult<()> {
+    limits().reserve((4 * u64::from(width)).saturating_mul(height.into()).max(LEAST_BYTES).saturating_mul(frames))
 }
 
 fn explain(error: ImageError) -> String {
@@ -55,6 +67,7 @@ fn decode_still(bytes: &[u8], stands_upright: bool) -> Result<Picture, String> {
         reader.limits(limits());
         let mut decoder = reader.into_decoder()?;
         limits().reserve(decoder.total_bytes())?;
+        check_room(decoder.dimensions(), 1)?;
         let orientation = decoder.orientation().ok().filter(|_| stands_upright);
         let mut image = DynamicImage::from_decoder(decoder)?;
         orientation.into_iter().for_each(|orientation| image.apply_orientation(orientation));
@@ -71,20 +84,30 @@ fn animation(bytes: &[u8]) -> ImageResult<Option<Frames<'_>>> {
         Some(ImageFormat::Gif) => {
             let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
             decoder.set_limits(limits())?;
+            check_room(decoder.dimensions(), gif_frames(bytes))?;
             Some(decoder.into_frames())
         }
         Some(ImageFormat::Png) => {
             let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits())?;
+            let claimed =
+                png::Decoder::new(Cursor::new(bytes)).read_info().ok().and_then(|png| png.info().animation_control);
+            check_room(decoder.dimensions(), claimed.map_or(1, |control| control.num_frames.into()))?;
             decoder.is_apng()?.then(|| decoder.apng().map(AnimationDecoder::into_frames)).transpose()?
         }
         Some(ImageFormat::WebP) => {
             let mut decoder = WebPDecoder::new(Cursor::new(bytes))?;
             decoder.set_limits(limits())?;
-            limits().reserve(decoder.total_bytes())?;
+            check_room(decoder.dimensions(), bytes.windows(4).filter(|mark| mark == b"ANMF").count().max(1) as u64)?;
             decoder.has_animation().then(|| decoder.into_frames())
         }
         _ => None,
     })
+}
+
+fn gif_frames(bytes: &[u8]) -> u64 {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    options.read_info(bytes).map_or(1, |decoder| decoder.into_iter().take_while(Result::is_ok).count() as u64)
 }
 
 /// Every frame as it is meant to be seen, with the seconds that it lasts. A photograph is stood upright by its EXIF.
@@ -95,7 +118,7 @@ pub(super) fn decode_frames(bytes: &[u8]) -> Result<Vec<(Picture, f32)>, String>
     let mut room = limits();
     let take = |frame: ImageResult<image::Frame>| {
         let frame = frame
-            .and_then(|frame| room.reserve_usize(frame.buffer().len().max(4096)).map(|()| frame))
+            .and_then(|frame| room.reserve((frame.buffer().len() as u64).max(LEAST_BYTES)).map(|()| frame))
             .map_err(explain)?;
         let seconds = std::time::Duration::from(frame.delay()).as_secs_f32();
         Ok((picture_of(frame.into_buffer())?, if seconds > 0.011 { seconds } else { USUAL_FRAME_TIME }))

@@ -19,7 +19,9 @@ pub(super) fn triangulate(corners: &[Vec3], mut emit: impl FnMut([usize; 3])) {
     }
     let normal = area_vector(corners).normalize_or_zero();
     let at = |index: usize| corners[index].as_dvec3() - corners[0].as_dvec3();
-    if (1..count - 1).all(|index| at(index).cross(at(index + 1)).dot(normal) >= 0.0) {
+    if !corners.iter().all(|corner| corner.is_finite())
+        || (1..count - 1).all(|index| at(index).cross(at(index + 1)).dot(normal) >= 0.0)
+    {
         return (1..count - 1).for_each(|index| emit([0, index, index + 1]));
     }
     let (across, along) = normal.any_orthonormal_pair();

@@ -9,37 +9,47 @@ const FILL: f32 = 0.88;
 /// About how many of a level's vertices are looked at.
 const MOST_POINTS: usize = 200_000;
 
-pub(super) fn frame(objects: impl Iterator<Item = Object> + Clone, aspect: f32, fov: f32) -> Camera {
-    let points_each = (MOST_POINTS / objects.clone().count().max(1)).max(8);
-    let points = objects.flat_map(|object| outline(&object, points_each));
-    let bounds = Bounds::around(points.clone());
+/// `sides` is the number of directions, evenly round the level, from which all the points have to be seen.
+pub(super) fn frame(points: &[Vec3], aspect: f32, fov: f32, sides: u32) -> Camera {
+    let bounds = Bounds::around(points.iter().copied());
     let Some(bounds) = bounds.filter(|bounds| bounds.size().max_element() > 0.0) else {
-        return Camera::new(Vec3::new(0.0, 1.0, 4.0), Vec3::Y).with_fov(fov);
+        let center = bounds.map_or(Vec3::Y, Bounds::center);
+        return Camera::new(center + Vec3::Z * 4.0, center).with_fov(fov);
     };
     let (center, toward_eye) = (bounds.center(), best_side(bounds.size()));
-    let [right, up, _] = Camera::new(toward_eye, Vec3::ZERO).axes();
     let half = Vec2::new(aspect, 1.0) * (fov.to_radians() / 2.0).tan() * FILL;
 
     // The eye backs away until the last point is in view.
-    let distance_for = |point: Vec3| {
-        let offset = point - center;
-        offset.dot(toward_eye) + (Vec2::new(offset.dot(right), offset.dot(up)).abs() / half).max_element()
+    let distance_from = |side: u32| {
+        let [right, up, ahead] = Camera::new(toward_eye, Vec3::ZERO).orbited(360.0 * side as f32 / sides as f32).axes();
+        let distance_for = |offset: Vec3| {
+            (Vec2::new(offset.dot(right), offset.dot(up)).abs() / half).max_element() - offset.dot(ahead)
+        };
+        points.iter().map(|&point| distance_for(point - center)).fold(0.0, f32::max)
     };
-    let distance = points.map(distance_for).fold(0.0, f32::max);
     // Orbiting must not take the eye inside.
-    let clear = 0.55 * bounds.size().length();
-    Camera::new(center + toward_eye * distance.max(clear), center).with_fov(fov)
+    let distance = (0..sides).map(distance_from).fold(0.55 * bounds.size().length(), f32::max);
+    Camera::new(center + toward_eye * distance, center).with_fov(fov)
 }
 
-/// Points that a view of the object has to take in.
-fn outline(object: &Object, most: usize) -> Vec<Vec3> {
-    match &object.shape {
-        Shape::Mesh(mesh) if 3 * mesh.triangle_count() <= 64 * most => {
-            let step = (3 * mesh.triangle_count()).div_ceil(most).max(1);
-            mesh.0.positions().step_by(step).map(|point| object.transform.transform_point3(point)).collect()
+/// Points that a view of the objects has to take in.
+pub(super) fn outline(objects: impl ExactSizeIterator<Item = Object>) -> Vec<Vec3> {
+    let most = (MOST_POINTS / objects.len().max(1)).max(8);
+    objects.flat_map(|object| outline_of(&object, most)).filter(|point| point.is_finite()).collect()
+}
+
+fn outline_of(object: &Object, most: usize) -> Vec<Vec3> {
+    let placed = |point| object.transform.transform_point3(point);
+    let step = |count: usize| count.div_ceil(most).max(1);
+    match (&object.shape, object.deformed()) {
+        (_, Some(deformed)) => {
+            let count = deformed.mesh.vertices.len();
+            (0..count).step_by(step(count)).map(|vertex| placed(deformed.position(vertex))).collect()
         }
-        Shape::Mesh(mesh) => mesh.0.bounds.iter().flat_map(|own| own.transformed(object.transform).corners()).collect(),
-        _ => object.bounds().into_iter().flat_map(Bounds::corners).collect(),
+        (Shape::Mesh(mesh), _) if mesh.0.position_count() <= 64 * most => {
+            mesh.0.positions().step_by(step(mesh.0.position_count())).map(placed).collect()
+        }
+        _ => object.rough_bounds().into_iter().flat_map(Bounds::corners).collect(),
     }
 }
 

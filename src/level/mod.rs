@@ -1,5 +1,6 @@
 //! A level as data. Every kind of file becomes one.
 
+mod animation;
 mod artwork;
 mod entity;
 mod framing;
@@ -13,13 +14,19 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat3, UVec2, Vec3};
 
+pub use animation::Animation;
 pub use artwork::Artwork;
 pub use entity::{Entity, Value};
 pub use motion::Motion;
 pub use sheet::Sheet;
 pub use studio::Studio;
 
+pub(crate) use animation::Stage;
+
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
+
+/// Above this many triangles, copies included, bounds are not worth a visit to every vertex.
+const MOST_VISITED: u64 = 100_000_000;
 
 /// The axis that points up in a level's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,12 +109,13 @@ pub struct Level {
     pub frames: Vec<(Picture, f32)>,
     /// The size of the canvas that a viewer should [fit](crate::View::fitting) to the picture.
     pub canvas: Option<UVec2>,
+    pub(crate) stage: Stage,
     up: Up,
     artworks: Vec<(Artwork, Vec<Motion>)>,
     /// How many of those are billboards with a light.
     carried_lights: usize,
     objects: Vec<(Object, Vec<Motion>)>,
-    /// The indices of the objects that have motions, or that have been changed.
+    /// The indices of the objects that have motions or bindings, or that have been changed.
     moving: BTreeSet<usize>,
     lights: Vec<(Light, Vec<Motion>)>,
     in_world: OnceLock<InWorld>,
@@ -130,7 +138,7 @@ impl Level {
     /// Adds an object that makes `motions` in that order, and returns its index, which never changes.
     pub fn add_object(&mut self, object: Object, motions: &[Motion]) -> usize {
         self.in_world.take();
-        self.moving.extend((!motions.is_empty()).then_some(self.objects.len()));
+        self.moving.extend((!motions.is_empty() || object.binding.is_some()).then_some(self.objects.len()));
         self.objects.push((object, motions.to_vec()));
         self.objects.len() - 1
     }
@@ -152,6 +160,7 @@ impl Level {
     /// Removes every light, and those that billboards carry.
     pub fn clear_lights(&mut self) {
         self.lights.clear();
+        self.stage.lights.clear();
         self.carried_lights = 0;
         for (artwork, _) in &mut self.artworks {
             if let Artwork::Billboard(billboard) = artwork {
@@ -194,7 +203,7 @@ impl Level {
     /// If there is no object with this index.
     pub fn object_at(&self, index: usize, time: f64) -> Object {
         let ((object, motions), world_from_level) = (&self.objects[index], self.up.world_from_level());
-        let mut object = object.clone().transformed(world_from_level * motion::transform_at(motions, time));
+        let mut object = object.clone().posed(time).transformed(world_from_level * motion::transform_at(motions, time));
         object.vista = object.vista.map(|vista| vista.transformed(world_from_level));
         if !motion::is_there_at(motions, time) {
             (object.is_visible, object.casts_shadows, object.is_solid) = (false, false, false);
@@ -202,7 +211,7 @@ impl Level {
         object
     }
 
-    /// The indices of the objects that have motions, or that have been [changed](Self::object_mut).
+    /// The indices of the objects that have motions or animations, or that have been [changed](Self::object_mut).
     pub fn moving_objects(&self) -> impl Iterator<Item = usize> {
         self.moving.iter().copied()
     }
@@ -229,15 +238,24 @@ impl Level {
         self.objects().map(|object| count(object) as u64).sum()
     }
 
+    /// The points of every point cloud, counted in the same way.
+    pub fn point_count(&self) -> u64 {
+        let count = |object: &Object| if let Shape::Mesh(mesh) = &object.shape { mesh.0.radii.len() } else { 0 };
+        self.objects().map(|object| count(object) as u64).sum()
+    }
+
     /// The smallest box that holds the objects before they move, in the level's own coordinates.
+    /// Past 100 million triangles and points, it may be larger.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.objects().filter_map(Object::bounds).reduce(Bounds::union)
+        let is_vast = self.triangle_count() + self.point_count() > MOST_VISITED;
+        self.objects().filter_map(if is_vast { Object::rough_bounds } else { Object::bounds }).reduce(Bounds::union)
     }
 
     /// Whether anything changes with time.
     pub fn is_animated(&self) -> bool {
         self.frames.len() > 1
-            || self.moving.iter().any(|&index| !self.objects[index].1.is_empty())
+            || self.moving.iter().any(|&index| moments(&self.objects[index]).nth(1).is_some())
+            || self.stage.playback.as_ref().is_some_and(|playback| playback.seconds() > 0.0)
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
             || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
     }
@@ -253,18 +271,25 @@ impl Level {
 
     /// A camera in the world's coordinates that shows all of the level, with `fov` degrees of view.
     pub fn framing_whole(&self, aspect: f32, fov: f32) -> Camera {
-        // Moving objects are framed wherever they get to. Uneven steps keep out of step with any period.
-        let times = |motions: &[Motion]| {
-            (0..if motions.is_empty() { 1 } else { 48 }).map(|step| f64::from(step).powf(1.3) * 0.23)
-        };
+        framing::frame(&self.outline(), aspect, fov, 1)
+    }
+
+    /// As [`Self::framing_whole`], but all of the level stays in view while the camera is [orbited](Camera::orbited).
+    pub fn framing_all_round(&self, aspect: f32, fov: f32) -> Camera {
+        framing::frame(&self.outline(), aspect, fov, 36)
+    }
+
+    /// Points in the world that a view of the level has to take in. Moving objects count wherever they get to.
+    pub(crate) fn outline(&self) -> Vec<Vec3> {
         let stand_ins: Vec<_> = self.stand_ins().collect();
         let seen = self.objects.iter().filter(|(object, _)| object.is_visible && object.vista != Some(Vista::Sky));
-        let poses = seen.chain(&stand_ins).flat_map(|(object, motions)| {
-            times(motions).map(|time| {
-                object.clone().transformed(self.up.world_from_level() * motion::transform_at(motions, time))
-            })
-        });
-        framing::frame(poses, aspect, fov)
+        let mut poses: Vec<_> =
+            seen.chain(&stand_ins).flat_map(|entry| moments(entry).map(move |time| (time, entry))).collect();
+        // A rig is posed once for each run of the same time.
+        poses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        framing::outline(poses.into_iter().map(|(time, (object, motions))| {
+            object.clone().posed(time).transformed(self.up.world_from_level() * motion::transform_at(motions, time))
+        }))
     }
 
     /// Adds the level as it is `time` seconds in, and sets the environment, the background and the time.
@@ -282,8 +307,11 @@ impl Level {
         for &index in &self.moving {
             scene.add(self.object_at(index, time));
         }
-        for (light, motions) in self.lights.iter().filter(|(_, motions)| motion::is_there_at(motions, time)) {
-            scene.add_light(light.transformed(world_from_rest(motions)));
+        for (index, (light, motions)) in self.lights.iter().enumerate() {
+            let bound = self.stage.lights.get(&index).map_or(Affine3A::IDENTITY, |binding| binding.motion(time));
+            if motion::is_there_at(motions, time) {
+                scene.add_light(light.transformed(world_from_rest(motions) * bound));
+            }
         }
         let is_dark = self.lights.is_empty() && self.carried_lights == 0;
         if let Some(bounds) = in_world.bounds.filter(|_| is_dark) {
@@ -315,14 +343,24 @@ impl Level {
             let world_from_level = self.up.world_from_level();
             let still = (0..self.objects.len()).filter(|index| !self.moving.contains(index));
             let art_bounds = self.stand_ins().filter_map(|(object, _)| object.bounds());
+            let at_rest = art_bounds.chain(self.bounds()).reduce(Bounds::union);
             InWorld {
                 still: still.map(|index| self.object_at(index, 0.0)).collect(),
-                bounds: art_bounds
-                    .chain(self.bounds())
-                    .reduce(Bounds::union)
-                    .map(|bounds| bounds.transformed(world_from_level)),
+                bounds: match self.objects().any(|object| object.binding.is_some()) {
+                    true => Bounds::around(self.outline()),
+                    false => at_rest.map(|bounds| bounds.transformed(world_from_level)),
+                },
                 floor: OnceLock::new(),
             }
         })
     }
+}
+
+/// Times at which an object has been everywhere that it goes.
+fn moments((object, motions): &(Object, Vec<Motion>)) -> impl Iterator<Item = f64> + use<> {
+    let seconds = object.binding.as_ref().map_or(0.0, |binding| f64::from(binding.playback.seconds()));
+    let has_motions = !motions.is_empty();
+    // Uneven steps keep out of step with any period.
+    let time = move |step: f64| if has_motions { step.powf(1.3) * 0.23 } else { seconds * step / 48.0 };
+    (0..if has_motions || seconds > 0.0 { 48 } else { 1 }).map(move |step| time(step.into()))
 }

@@ -59,6 +59,18 @@ impl Bvh {
         self.nodes.len() * texels::<records::Node>() as usize
     }
 
+    /// The indices of the nodes at each depth, from the top down.
+    pub fn levels(&self) -> Vec<Vec<u32>> {
+        let as_node = |link| if let Link::Node(index) = link { Some(index) } else { None };
+        let below = |level: &Vec<u32>| {
+            let children = level.iter().flat_map(|&index| self.nodes[index as usize]).flatten();
+            Some(children.filter_map(|(_, link)| as_node(link)).collect())
+        };
+        std::iter::successors(Some(as_node(self.root).into_iter().collect()), below)
+            .take_while(|level| !level.is_empty())
+            .collect()
+    }
+
     /// The link to the top, and the nodes as they are to be stored from `address`.
     /// `leaf` makes a link from the place of a leaf's first primitive in `order`, and their count.
     pub fn pack(&self, address: u32, leaf: impl Fn(u32, u32) -> u32) -> (u32, Vec<records::Node>) {

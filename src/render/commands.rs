@@ -10,8 +10,9 @@ use super::profile::Profiler;
 
 /// As in `invocation.wgsl`.
 const WORKGROUP_SIDE: u32 = 8;
+pub(super) const WORKGROUP_SIZE: u32 = WORKGROUP_SIDE * WORKGROUP_SIDE;
 /// The number of hands into which workgroups are dealt: see `item_of` in `invocation.wgsl`.
-const HANDS: u32 = 32;
+pub(super) const HANDS: u32 = 32;
 
 pub(super) struct Commands<'a> {
     pub gpu: &'a mut Gpu,

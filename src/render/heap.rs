@@ -53,6 +53,20 @@ impl Heap {
         Ok(range.start)
     }
 
+    /// As [`Self::allocate_for_frame`], in whole rows, for [`Self::copy_rows`].
+    pub fn allocate_rows_for_frame(&mut self, gpu: &mut Gpu, length: usize) -> Result<Range<u32>, RenderError> {
+        let length = length.next_multiple_of(WIDTH as usize);
+        let start = self.allocate_for_frame(gpu, length + WIDTH as usize)?.next_multiple_of(WIDTH);
+        Ok(start..start + length as u32)
+    }
+
+    /// Fills whole rows from the start of a buffer, for the dispatches that follow.
+    pub fn copy_rows(&self, commands: &mut Commands<'_>, buffer: &wgpu::Buffer, texels: Range<u32>) {
+        let source = wgpu::TexelCopyBufferInfo { buffer, layout: rows_of(WIDTH * size_of::<Texel>() as u32) };
+        let [origin, size] = [UVec2::new(0, texels.start / WIDTH), UVec2::new(WIDTH, texels.len() as u32 / WIDTH)];
+        commands.encoder.copy_buffer_to_texture(source, self.texture.at(origin), extent(size));
+    }
+
     /// Nothing may be allocated from now until the frame is submitted: [`Self::write`] would go ahead of it.
     pub fn end_frame(&mut self) {
         self.for_frame.drain(..).for_each(|range| self.allocator.free_range(range));

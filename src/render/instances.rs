@@ -6,6 +6,7 @@ use super::RenderError;
 use super::bvh::{Bvh, Summary};
 use super::gpu::Gpu;
 use super::kernel::Features;
+use super::mesh_records::StoredMesh;
 use super::records::{self, Instance, NONE, Texel, leaf_link, texels};
 use super::residents::Residents;
 use super::vistas::vista_record;
@@ -78,11 +79,20 @@ impl TopTree {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Placed {
     pub instance: Instance,
     pub vista: Option<records::Vista>,
     pub summary: Summary,
     pub features: Features,
+}
+
+impl Placed {
+    /// The same mesh, for the tree of what blends.
+    pub fn blended(&self) -> Self {
+        let instance = Instance { flags: Instance::VISIBLE | Instance::BLENDED, ..self.instance };
+        Self { instance, features: self.features | Features::BLENDS | Features::TRANSLUCENCY, ..*self }
+    }
 }
 
 /// Stores what the objects refer to.
@@ -91,11 +101,16 @@ pub(super) fn place_all(
     residents: &mut Residents,
     objects: &[Object],
 ) -> Result<Vec<Placed>, RenderError> {
-    objects.iter().filter_map(|object| place(gpu, residents, object).transpose()).collect()
+    objects.iter().filter_map(|object| place(gpu, residents, object, None).transpose()).collect()
 }
 
-/// An object's record, unless it has nothing to hit or is not finite.
-fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Option<Placed>, RenderError> {
+/// An object's record, unless it has nothing to hit or is not finite. `bent` takes the place of its mesh.
+pub(super) fn place(
+    gpu: &mut Gpu,
+    residents: &mut Residents,
+    object: &Object,
+    bent: Option<StoredMesh>,
+) -> Result<Option<Placed>, RenderError> {
     if !object.is_visible && !object.casts_shadows {
         return Ok(None);
     }
@@ -117,11 +132,14 @@ fn place(gpu: &mut Gpu, residents: &mut Residents, object: &Object) -> Result<Op
         Shape::Sphere => (Instance::SPHERE, Features::SPHERES),
         Shape::Disc => (Instance::DISC, Features::DISCS),
         Shape::Mesh(mesh) => {
-            let Some(mesh) = residents.mesh(gpu, mesh)? else { return Ok(None) };
+            let Some(mesh) = bent.or(residents.mesh(gpu, mesh)?) else { return Ok(None) };
             (instance.root, instance.stride) = (mesh.root, mesh.stride);
-            transform *= mesh.mesh_from_stored;
+            transform *= mesh.space.mesh_from_stored();
             inside = Some(Summary { bounds: mesh.summary.bounds.transformed(transform), ..mesh.summary });
-            (Instance::MESH, mesh.features)
+            (
+                if mesh.features.contains(Features::POINTS) { Instance::POINT_CLOUD } else { Instance::MESH },
+                mesh.features,
+            )
         }
     };
     if let Some(material) = object.whole_material() {

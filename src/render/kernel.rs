@@ -16,14 +16,14 @@ macro_rules! shaders {
 }
 
 const STAGES: &[(&str, &str)] = shaders!("":
-    "trace" "light" "console" "mask" "inspect" "outline" "resample" "blit" "compose" "fade"
+    "skin" "assemble" "refit" "trace" "light" "console" "mask" "inspect" "outline" "resample" "blit" "compose" "fade"
     "fit" "quantize" "allot" "paint" "present"
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
-    "atlas" "cell" "choice" "color" "cutout" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "normal"
-    "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "traverse" "view" "vista"
-    "words"
+    "atlas" "bend" "cell" "choice" "color" "cutout" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "normal"
+    "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "translucency"
+    "traverse" "view" "vista" "words"
 );
 
 bitflags::bitflags! {
@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const FACE_LAYOUTS = 1 << 16;
         const RELIEF = 1 << 17;
         const CONSOLE = 1 << 18;
+        const POINTS = 1 << 19;
+        const TRANSLUCENCY = 1 << 20;
     }
 }
 
@@ -68,9 +70,10 @@ impl Traversal {
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
-        let mut features = self.features & (shapes | Features::PICTURES);
+        let mut features = self.features & (shapes | Features::POINTS | Features::PICTURES);
         if self.features.contains(Features::CUTOUTS) {
-            features |= Features::CUTOUTS | Features::TEXTURES | (self.features & Features::FACE_LAYOUTS);
+            let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
+            features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);
         }
         Self { features, ..self }
     }
@@ -92,6 +95,9 @@ pub(super) struct Style {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kernel {
+    Skin,
+    Assemble,
+    Refit,
     Trace(Traversal),
     Light {
         traversal: Traversal,
@@ -135,6 +141,9 @@ pub(super) enum Kernel {
 impl Kernel {
     pub fn stage(self) -> &'static str {
         match self {
+            Self::Skin => "skin",
+            Self::Assemble => "assemble",
+            Self::Refit => "refit",
             Self::Trace(_) => "trace",
             Self::Light { .. } => "light",
             Self::Console { .. } => "console",
@@ -182,7 +191,7 @@ impl Kernel {
             }
             Self::Blit { has_pictures } => constant("PICTURES", has_pictures),
             Self::Fade { is_console } => constant("CONSOLE", is_console),
-            Self::Resample | Self::Allot | Self::Paint => String::new(),
+            Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::Allot | Self::Paint => String::new(),
             #[cfg(any(feature = "window", test))]
             Self::Present { is_srgb } => constant("SRGB_SURFACE", is_srgb),
         }

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod atlas;
+mod bender;
 mod billboards;
 mod bins;
 mod blitter;
@@ -27,6 +28,7 @@ mod quantizer;
 mod records;
 mod resampler;
 mod residents;
+mod rigging_records;
 mod shot;
 #[cfg(test)]
 mod tests;

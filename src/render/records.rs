@@ -75,9 +75,23 @@ records! {
     struct TriangleUvs {
         uvs: [Vec2; 3], padding: [u32; 2],
     }
+    struct Point {
+        position: Vec3, radius: f32,
+        normal: u32, color: u32, material: u32, padding: u32,
+    }
+    struct Bend {
+        origin: Vec3, scale: f32,
+        vertices: u32, vertex_stride: u32, influences: u32, joints: u32,
+        morphs: u32, morph_count: u32, indices: u32, node_order: u32,
+        rest: u32, first_triangle: u32, stride: u32, address: u32,
+        copy: u32, corners: u32, padding: [u32; 2],
+    }
+    struct Task {
+        bend: u32, first: u32, end: u32,
+    }
     struct Material {
         color: Vec3, gloss: u32,
-        emission: Vec3, unlit: u32,
+        emission: Vec3, flags: u32,
         textures: [u32; 2], tile_size: f32, cutout: f32,
     }
     struct Texture {
@@ -156,6 +170,7 @@ impl Instance {
     pub const SPHERE: u32 = 2;
     pub const DISC: u32 = 3;
     pub const BILLBOARD: u32 = 4;
+    pub const POINT_CLOUD: u32 = 5;
 
     pub const CASTS_SHADOWS: u32 = 1;
     pub const HAS_CUTOUT: u32 = 2;

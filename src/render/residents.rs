@@ -17,7 +17,7 @@ use super::kernel::Features;
 use super::marks::swatches;
 use super::mesh_records::{MeshRecords, StoredMesh};
 use super::mipmaps::Mipmaps;
-use super::records::{self, NONE, Texel, texels};
+use super::records::{self, Instance, NONE, Texel, texels};
 use crate::scene::{
     Filter, Group, GroupData, Material, MaterialData, Mesh, MeshData, Palette, PaletteData, Picture, PictureData,
     Stencil, StencilData, Texture, Wrap,
@@ -33,17 +33,18 @@ struct Entry<T, Stored> {
     stored: Stored,
 }
 
-impl<T, Stored: Copy> Cache<T, Stored> {
+impl<T, Stored: Clone> Cache<T, Stored> {
     fn new() -> Self {
         Self(HashMap::new())
     }
 
     fn get(&self, value: &Arc<T>) -> Option<Stored> {
-        self.0.get(&Arc::as_ptr(value).addr()).map(|entry| entry.stored)
+        self.0.get(&Arc::as_ptr(value).addr()).map(|entry| entry.stored.clone())
     }
 
     fn insert(&mut self, value: &Arc<T>, texels: Option<Range<u32>>, stored: Stored) -> Stored {
-        self.0.insert(Arc::as_ptr(value).addr(), Entry { value: Arc::downgrade(value), texels, stored });
+        self.0
+            .insert(Arc::as_ptr(value).addr(), Entry { value: Arc::downgrade(value), texels, stored: stored.clone() });
         stored
     }
 
@@ -169,9 +170,12 @@ impl Residents {
         let record = records::Material {
             color: data.color.0.clamp(Vec3::ZERO, Vec3::ONE),
             // A highlight any sharper would fall between the rays, and sparkle.
-            gloss: byte(data.highlight) | byte(data.roughness.max(0.2)) << 8 | byte(relief) << 16,
+            gloss: byte(data.highlight)
+                | byte(data.roughness.max(0.2)) << 8
+                | byte(relief) << 16
+                | byte(data.opacity) << 24,
             emission: data.emission.0.max(Vec3::ZERO),
-            unlit: data.unlit.into(),
+            flags: (u32::from(data.unlit) * Instance::UNLIT) | (u32::from(data.blends) * Instance::BLENDED),
             textures: [
                 data.texture.as_ref().map_or(NONE, |_| first),
                 data.emission_texture.as_ref().map_or(NONE, |_| last),
@@ -184,7 +188,7 @@ impl Residents {
         let mut features = Features::empty();
         features.set(Features::TEXTURES, !textures.is_empty());
         features.set(Features::EMISSION_TEXTURES, data.emission_texture.is_some());
-        features.set(Features::CUTOUTS, data.cutout.is_some() && data.texture.is_some());
+        features.set(Features::CUTOUTS, data.cutout.is_some());
         features.set(Features::RELIEF, relief > 0.0);
         let stored = StoredMaterial { address: range.start, features };
         Ok(self.materials.insert(&material.0, Some(range), stored))

@@ -39,7 +39,7 @@ pub(super) struct Shot {
 impl Shot {
     pub fn new(view: &View, size: UVec2, aspect: f32) -> Result<Self, RenderError> {
         let camera = view.camera;
-        let fault = if !(camera.eye - camera.look_at).is_finite() {
+        let fault = if !(camera.eye - camera.look_at + camera.roll).is_finite() {
             "the camera is not at a finite place".to_owned()
         } else if !(camera.fov > 0.0 && camera.fov < 180.0) {
             format!("a field of view of {} degrees is not between 0 and 180", camera.fov)

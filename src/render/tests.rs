@@ -19,16 +19,21 @@ fn scene_features() -> impl Iterator<Item = Features> {
         | Features::PICTURES
         | Features::BLENDS
         | Features::VISTAS
+        | Features::TRANSLUCENCY
         | Features::CONSOLE;
     let rest = Features::all() - tested;
     let subsets = (0..=tested.bits()).map(Features::from_bits_truncate).filter(move |subset| tested.contains(*subset));
-    let possible = subsets.filter(|subset| subset.contains(Features::BILLBOARDS) || !subset.contains(Features::BLENDS));
+    let possible = subsets.filter(|subset| match subset.contains(Features::TRANSLUCENCY) {
+        true => subset.contains(Features::BLENDS | Features::CUTOUTS),
+        false => subset.contains(Features::BILLBOARDS) || !subset.contains(Features::BLENDS),
+    });
     possible.flat_map(move |subset| rest.iter().chain([Features::empty(), rest]).map(move |others| subset | others))
 }
 
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
-    let mut kernels = vec![Kernel::Paint, Kernel::Resample, Kernel::Allot];
+    let mut kernels =
+        vec![Kernel::Skin, Kernel::Assemble, Kernel::Refit, Kernel::Paint, Kernel::Resample, Kernel::Allot];
     kernels.extend(both.iter().flat_map(|&flag| {
         [
             Kernel::Present { is_srgb: flag },
@@ -112,7 +117,7 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     });
 }
 
-fn one_module_of_each_binding_set() -> [naga::Module; 8] {
+fn one_module_of_each_binding_set() -> [naga::Module; 9] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
     let (trace, compose) =
         (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
@@ -123,6 +128,7 @@ fn one_module_of_each_binding_set() -> [naga::Module; 8] {
         compose,
         fade,
         Kernel::Quantize(Style { lattice, colors: Colors::True, has_alpha: false }),
+        Kernel::Refit,
         Kernel::Resample,
         Kernel::Paint,
         Kernel::Present { is_srgb: false },
@@ -167,6 +173,8 @@ fn constants_have_the_same_values_in_wgsl() {
         ("SPHERE", Instance::SPHERE),
         ("DISC", Instance::DISC),
         ("BILLBOARD", Instance::BILLBOARD),
+        ("POINT_CLOUD", Instance::POINT_CLOUD),
+        ("NODE_TEXELS", texels::<records::Node>()),
         ("UNLIT", Instance::UNLIT),
         ("VISIBLE", Instance::VISIBLE),
         ("TURNS", Instance::TURNS),

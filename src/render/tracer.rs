@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::RenderError;
+use super::bender::Bender;
 use super::commands::Commands;
 use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
@@ -42,6 +43,7 @@ impl Targets {
 
 pub(super) struct Tracer {
     pub shadow_ray_count: wgpu::Buffer,
+    pub bender: Bender,
     view: wgpu::Buffer,
     slice: wgpu::Buffer,
     targets: Targets,
@@ -52,6 +54,7 @@ impl Tracer {
     pub fn new(gpu: &mut Gpu) -> Self {
         Self {
             shadow_ray_count: gpu.storage("shadow ray count", size_of::<u32>()),
+            bender: Bender::new(gpu),
             view: gpu.uniform::<records::View>("view"),
             slice: gpu.uniform::<records::Slice>("slice"),
             targets: Targets::new(gpu, PACKET_SIZE),
@@ -71,7 +74,7 @@ impl Tracer {
         if self.targets.picture.size() != padded {
             self.targets = Targets::new(commands.gpu, padded);
         }
-        let world = World::upload(commands, residents, scene, shot)?;
+        let world = World::upload(commands, residents, &mut self.bender, scene, shot)?;
         commands.write(&self.view, &[world.view]);
         let outlined = shot.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
 

@@ -3,14 +3,16 @@
 use glam::{UVec2, Vec3};
 
 use super::RenderError;
+use super::bender::{Bender, Bends};
 use super::billboards::Billboards;
 use super::commands::Commands;
-use super::instances::{Subtree, TopTree, place_all};
+use super::gpu::Gpu;
+use super::instances::{Placed, Subtree, TopTree, place};
 use super::kernel::{Features, Traversal};
 use super::records::{self, Instance, NONE, Texel, pack_rgb, texels};
 use super::residents::Residents;
 use super::shot::Shot;
-use crate::scene::{Bounds, Camera, Light, Scene, Show, Sky, Source, Texture, Wrap};
+use crate::scene::{Bounds, Camera, Light, Material, Object, Scene, Show, Sky, Source, Texture, Wrap};
 
 /// It bounds the time of one dispatch.
 const MOST_LIGHTS_IN_A_BATCH: usize = 64;
@@ -41,6 +43,7 @@ impl World {
     pub fn upload(
         commands: &mut Commands<'_>,
         residents: &mut Residents,
+        bender: &mut Bender,
         scene: &Scene,
         shot: &Shot,
     ) -> Result<Self, RenderError> {
@@ -50,12 +53,14 @@ impl World {
             .iter()
             .filter_map(|group| residents.group(gpu, group).transpose())
             .collect::<Result<_, _>>()?;
-        let objects = place_all(gpu, residents, &scene.objects)?;
+        let mut bends = Bends::plan(gpu, residents, &scene.objects)?;
+        let (objects, translucent) = place_objects(gpu, residents, &scene.objects, &mut bends, shot)?;
         let has_vistas = objects.iter().any(|placed| placed.vista.is_some())
             || groups.iter().any(|group| group.features.contains(Features::VISTAS));
         let Billboards { placed, marks, first_mark } = Billboards::new(gpu, residents, scene, shot, has_vistas)?;
         let (mut blended, mut opaque): (Vec<_>, Vec<_>) =
             placed.into_iter().partition(|placed| placed.features.contains(Features::BLENDS));
+        blended.extend(translucent);
         blended.retain(|_| shot.show == Show::Color);
         let shadow_casters = opaque.iter().filter(|placed| placed.instance.flags & Instance::CASTS_SHADOWS != 0);
         let shadowing_art: Features = shadow_casters.map(|placed| placed.features).collect();
@@ -81,6 +86,7 @@ impl World {
         });
         residents.heap.write_for_frame(commands, start, &records);
         residents.heap.write_for_frame(commands, first_mark, bytemuck::cast_slice(&marks));
+        bender.bend(commands, &residents.heap, &bends);
 
         let first_point = start + sky_faces.len() as u32 * texels::<records::Texture>();
         let first_sun = first_point + points.len() as u32 * texels::<records::Light>();
@@ -109,6 +115,31 @@ impl World {
         let shadow_traversal = Traversal::new((features - art) | shadowing_art, stack_depth).for_shadows();
         Ok(Self { view, traversal: Traversal::new(features, stack_depth), shadow_traversal, light_batches })
     }
+}
+
+/// The records for the tree of what is solid, and those for the tree of what blends. A mesh may be in both.
+fn place_objects(
+    gpu: &mut Gpu,
+    residents: &mut Residents,
+    objects: &[Object],
+    bends: &mut Bends,
+    shot: &Shot,
+) -> Result<(Vec<Placed>, Vec<Placed>), RenderError> {
+    let (mut solid, mut blended, mut bent) = (Vec::new(), Vec::new(), bends.meshes.drain(..).peekable());
+    for (index, object) in objects.iter().enumerate() {
+        let mesh = bent.next_if(|(of, _)| *of == index).map(|(_, mesh)| mesh);
+        let Some(mut placed) = place(gpu, residents, object, mesh)? else { continue };
+        blended.extend(object.blends().then(|| placed.blended()));
+        if object.blends() && object.own_materials().iter().all(Material::is_clear) {
+            if shot.show == Show::Color {
+                continue;
+            }
+            // A diagnostic view would show nothing of it.
+            placed.instance.flags &= !Instance::HAS_CUTOUT;
+        }
+        solid.push(placed);
+    }
+    Ok((solid, blended))
 }
 
 /// How many shadow packets stay within the loop limit, even if each walks the whole scene.

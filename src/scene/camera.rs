@@ -1,8 +1,8 @@
-use glam::{IVec2, Quat, UVec2, UVec3, Vec3};
+use glam::{Affine3A, IVec2, Quat, UVec2, UVec3, Vec3};
 
 use super::scatter::{hash3, in_disc};
 
-/// Where a picture is taken from. The horizon is always level.
+/// Where a picture is taken from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -12,6 +12,8 @@ pub struct Camera {
     pub look_at: Vec3,
     /// The vertical field of view, in degrees.
     pub fov: f32,
+    /// Degrees by which the camera is turned about its line of sight, clockwise from behind. At 0 the horizon is level.
+    pub roll: f32,
 }
 
 impl Camera {
@@ -19,7 +21,7 @@ impl Camera {
 
     /// A camera with a vertical field of view of 45 degrees.
     pub fn new(eye: Vec3, look_at: Vec3) -> Self {
-        Self { eye, look_at, fov: Self::DEFAULT_FOV }
+        Self { eye, look_at, fov: Self::DEFAULT_FOV, roll: 0.0 }
     }
 
     /// Sets the vertical field of view, in degrees.
@@ -47,10 +49,20 @@ impl Camera {
         Self { eye: self.eye + offset, look_at: self.look_at + offset, ..self }
     }
 
+    /// Moves and turns the camera, as if it were an object.
+    pub(crate) fn transformed(self, transform: Affine3A) -> Self {
+        let [eye, look_at] = [self.eye, self.look_at].map(|point| transform.transform_point3(point));
+        let [level, up, _] = Self::new(eye, look_at).axes();
+        let right = transform.transform_vector3(self.axes()[0]);
+        Self { eye, look_at, roll: (-right.dot(up)).atan2(right.dot(level)).to_degrees(), ..self }
+    }
+
     /// The unit vectors that point right, up and ahead.
     pub fn axes(self) -> [Vec3; 3] {
         let ahead = (self.look_at - self.eye).normalize_or(Vec3::NEG_Z);
-        let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
+        let level = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
+        let (sine, cosine) = self.roll.to_radians().sin_cos();
+        let right = level * cosine + ahead.cross(level) * sine;
         [right, right.cross(ahead), ahead]
     }
 }

@@ -24,6 +24,10 @@ pub(crate) struct MaterialData {
     pub unlit: bool,
     pub relief: f32,
     pub cutout: Option<f32>,
+    /// Multiplies the alpha of the texture and of the vertices.
+    pub opacity: f32,
+    /// Whether what the cutout takes from a mesh is blended, rather than gone.
+    pub blends: bool,
 }
 
 impl Material {
@@ -40,6 +44,8 @@ impl Material {
             unlit: false,
             relief: 0.0,
             cutout: None,
+            opacity: 1.0,
+            blends: false,
         }))
     }
 
@@ -79,6 +85,20 @@ impl Material {
     #[must_use]
     pub fn with_cutout(self, threshold: f32) -> Self {
         self.with(|data| data.cutout = Some(threshold))
+    }
+
+    pub(crate) fn with_opacity(self, opacity: f32) -> Self {
+        self.with(|data| data.opacity = opacity)
+    }
+
+    /// Blends a mesh by its alpha. From `solid_from` up it is solid instead, and so takes light and casts shadows.
+    pub(crate) fn blended(self, solid_from: f32) -> Self {
+        self.with_cutout(solid_from).with(|data| data.blends = true)
+    }
+
+    /// Whether no part of it is solid.
+    pub(crate) fn is_clear(&self) -> bool {
+        self.0.cutout > Some(self.0.opacity)
     }
 
     /// Shows the colour exactly as it is, without lights or tone mapping.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Bounds, Color, Material};
+use super::{Bounds, Color, Influence, Material, Rigging, Shift};
 
 /// A corner of a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,14 +12,14 @@ pub struct Vertex {
     /// Zero where the face is flat.
     pub(crate) normal: Vec3,
     pub(crate) uv: Vec2,
-    /// sRGB.
-    pub(crate) color: [u8; 3],
+    /// sRGB, and alpha.
+    pub(crate) color: [u8; 4],
 }
 
 impl Vertex {
     /// A white vertex that leaves its faces flat.
     pub fn new(position: Vec3) -> Self {
-        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: [255; 3] }
+        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: [255; 4] }
     }
 
     /// Sets the normal. A triangle is smooth if all three of its vertices have one.
@@ -37,7 +37,8 @@ impl Vertex {
     /// Sets a colour that multiplies the material's.
     #[must_use]
     pub fn with_color(self, color: Color) -> Self {
-        Self { color: color.to_srgb8(), ..self }
+        let [red, green, blue] = color.to_srgb8();
+        Self { color: [red, green, blue, self.color[3]], ..self }
     }
 }
 
@@ -51,6 +52,9 @@ pub(crate) struct MeshData {
     pub triangles: Vec<Triangle>,
     pub materials: Vec<Material>,
     pub bounds: Option<Bounds>,
+    /// A point cloud has no triangles. Its vertices are balls, each with one of these.
+    pub radii: Vec<f32>,
+    pub rigging: Option<Rigging>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,10 +68,16 @@ impl MeshData {
         triangle.corners.map(|corner| &self.vertices[corner as usize])
     }
 
-    /// The finite positions that triangles use, some of them more than once.
+    /// The finite positions that triangles or points use, some of them more than once.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
         let vertices = self.triangles.iter().flat_map(|triangle| self.vertices_of(triangle));
-        vertices.map(|vertex| vertex.position).filter(|position| position.is_finite())
+        let points = &self.vertices[..self.radii.len()];
+        vertices.chain(points).map(|vertex| vertex.position).filter(|position| position.is_finite())
+    }
+
+    /// How many [positions](Self::positions) there are at most.
+    pub fn position_count(&self) -> usize {
+        3 * self.triangles.len() + self.radii.len()
     }
 }
 
@@ -85,6 +95,15 @@ impl Mesh {
     /// ```
     pub fn builder() -> MeshBuilder {
         MeshBuilder::default()
+    }
+
+    /// A point cloud. Each vertex has a radius, and the normal of the surface that it lies on.
+    pub(crate) fn of_points(vertices: Vec<Vertex>, radii: Vec<f32>, material: Material) -> Self {
+        MeshBuilder {
+            mesh: MeshData { vertices, radii, materials: vec![material], ..MeshData::default() },
+            material: 0,
+        }
+        .build()
     }
 
     /// A copy whose materials have been changed.
@@ -107,18 +126,27 @@ impl fmt::Debug for Mesh {
 
 /// A [`Mesh`] under construction.
 #[derive(Default)]
-pub struct MeshBuilder(MeshData);
+pub struct MeshBuilder {
+    mesh: MeshData,
+    material: u32,
+}
 
 impl MeshBuilder {
     /// Adds a vertex, and returns its index.
     pub fn add_vertex(&mut self, vertex: Vertex) -> u32 {
-        self.0.vertices.push(vertex);
-        self.0.vertices.len() as u32 - 1
+        self.mesh.vertices.push(vertex);
+        self.mesh.vertices.len() as u32 - 1
     }
 
     /// Sets the material of the triangles that are added from now on.
     pub fn set_material(&mut self, material: &Material) {
-        self.0.materials.push(material.clone());
+        let is_it = |known: &Material| Arc::ptr_eq(&known.0, &material.0);
+        // Files go back and forth between a few materials.
+        let recent = self.mesh.materials.iter().enumerate().rev().take(256).find(|(_, known)| is_it(known));
+        self.material = recent.map_or(self.mesh.materials.len(), |(index, _)| index) as u32;
+        if recent.is_none() {
+            self.mesh.materials.push(material.clone());
+        }
     }
 
     /// Adds a triangle.
@@ -126,25 +154,32 @@ impl MeshBuilder {
     /// # Panics
     /// If an index is not that of a vertex already added.
     pub fn add_triangle(&mut self, corners: [u32; 3]) {
-        let vertices = self.0.vertices.len();
+        let vertices = self.mesh.vertices.len();
         assert!(corners.iter().all(|&corner| (corner as usize) < vertices), "{corners:?} with {vertices} vertices");
-        if self.0.materials.is_empty() {
+        if self.mesh.materials.is_empty() {
             self.set_material(&Material::default());
         }
-        self.0.triangles.push(Triangle { corners, material: self.0.materials.len() as u32 - 1 });
+        self.mesh.triangles.push(Triangle { corners, material: self.material });
+    }
+
+    /// Finishes a mesh that may bend. Each inner list has an item for every vertex.
+    pub(crate) fn build_rigged(mut self, influences: Vec<Vec<Influence>>, targets: Vec<Vec<Shift>>) -> Mesh {
+        let is_rigid = influences.is_empty() && targets.is_empty();
+        self.mesh.rigging = (!is_rigid).then(|| Rigging::new(&self.mesh, influences, targets));
+        self.build()
     }
 
     /// Finishes the mesh.
     pub fn build(mut self) -> Mesh {
-        self.0.bounds = Bounds::around(self.0.positions());
-        self.0.vertices.shrink_to_fit();
-        self.0.triangles.shrink_to_fit();
-        Mesh(Arc::new(self.0))
+        self.mesh.bounds = Bounds::around(self.mesh.positions());
+        self.mesh.vertices.shrink_to_fit();
+        self.mesh.triangles.shrink_to_fit();
+        Mesh(Arc::new(self.mesh))
     }
 }
 
 impl fmt::Debug for MeshBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "MeshBuilder({} triangles)", self.0.triangles.len())
+        write!(f, "MeshBuilder({} triangles)", self.mesh.triangles.len())
     }
 }

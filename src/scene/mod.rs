@@ -7,12 +7,14 @@ mod art;
 mod bounds;
 mod camera;
 mod color;
+mod deformation;
 mod environment;
 mod light;
 mod material;
 mod mesh;
 mod object;
 mod picture;
+mod rig;
 mod scatter;
 mod texture;
 mod vista;
@@ -32,11 +34,13 @@ pub use vista::Vista;
 
 pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
+pub(crate) use deformation::{Deformation, Deformed, Influence, Rigging, Shift};
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
 pub(crate) use mesh::MeshData;
 pub(crate) use object::{FaceLayout, GroupData, thickened};
 pub(crate) use picture::PictureData;
+pub(crate) use rig::{Binding, Clip, Interpolation, Node, Playback, Property, Rig, Track};
 
 /// Everything in one frame. Clear it and add to it again for the next.
 ///
@@ -102,6 +106,7 @@ impl Scene {
 
     /// Adds things that stand still. However many they are, they cost as much as one object.
     pub fn add_group(&mut self, group: &Group) {
+        self.objects.extend(group.0.apart.iter().cloned());
         self.groups.push(group.clone());
     }
 

@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{Bounds, Color, Material, Mesh, Vista};
+use super::{Binding, Bounds, Color, Deformation, Deformed, Material, Mesh, Vista};
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
 #[derive(Clone, Debug)]
@@ -59,6 +59,9 @@ pub struct Object {
     pub vista: Option<Vista>,
     /// For the faces of a box: +X, -X, +Y, -Y, +Z and -Z.
     pub(crate) face_layouts: [FaceLayout; 6],
+    /// What a level moves it by. In a scene, it plays no part.
+    pub(crate) binding: Option<Arc<Binding>>,
+    pub(crate) deformation: Option<Arc<Deformation>>,
 }
 
 /// How a picture is turned on a face: its two axes swap first, and then each may run backward.
@@ -94,6 +97,8 @@ impl Object {
             is_solid: true,
             vista: None,
             face_layouts: Default::default(),
+            binding: None,
+            deformation: None,
         }
     }
 
@@ -153,8 +158,12 @@ impl Object {
         (enter > 0.0 && enter <= leave.min(1.0) && is_within).then(|| thickened(exit) * across * object_from_world)
     }
 
-    /// The smallest box that holds the object. For a turned mesh, this visits every vertex.
+    /// The smallest box that holds the object. For a turned mesh, this visits every vertex; for one that an
+    /// animation has bent, it may be larger.
     pub fn bounds(&self) -> Option<Bounds> {
+        if let Some(deformed) = self.deformed() {
+            return deformed.bounds().map(|bounds| bounds.transformed(self.transform));
+        }
         let rows = self.transform.matrix3.transpose();
         let rows = [rows.x_axis, rows.y_axis, rows.z_axis].map(Vec3::from);
         let placed = |point| self.transform.transform_point3(point);
@@ -178,6 +187,38 @@ impl Object {
             }
             Shape::Mesh(mesh) => Bounds::around(mesh.0.positions().map(placed)),
         }
+    }
+
+    /// As [`Self::bounds`], in constant time, and so perhaps larger.
+    pub(crate) fn rough_bounds(&self) -> Option<Bounds> {
+        match &self.shape {
+            Shape::Mesh(mesh) if self.deformation.is_none() => Some(mesh.0.bounds?.transformed(self.transform)),
+            _ => self.bounds(),
+        }
+    }
+
+    /// The object as its model's animation has it at `time`.
+    pub(crate) fn posed(mut self, time: f64) -> Self {
+        let Some(binding) = self.binding.take() else { return self };
+        let (transform, deformation) = binding.pose(self.transform, time);
+        Self { transform, deformation: deformation.map(Arc::new), ..self }
+    }
+
+    pub(crate) fn deformed(&self) -> Option<Deformed<'_>> {
+        let Shape::Mesh(Mesh(mesh)) = &self.shape else { return None };
+        Some(Deformed { mesh, rigging: mesh.rigging.as_ref()?, deformation: self.deformation.as_ref()? })
+    }
+
+    /// The materials of a mesh's triangles, unless one stands for the whole object.
+    pub(crate) fn own_materials(&self) -> &[Material] {
+        match &self.shape {
+            Shape::Mesh(mesh) if self.whole_material().is_none() => &mesh.0.materials,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn blends(&self) -> bool {
+        self.is_visible && self.own_materials().iter().any(|material| material.0.blends)
     }
 
     /// The material that stands for the whole object, unless a mesh's own do.
@@ -209,10 +250,13 @@ pub struct Group(pub(crate) Arc<GroupData>);
 #[derive(Debug)]
 pub(crate) struct GroupData {
     pub objects: Vec<Object>,
+    /// Those that bend or blend, and so need records of their own in each frame.
+    pub apart: Vec<Object>,
 }
 
 impl FromIterator<Object> for Group {
     fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
-        Self(Arc::new(GroupData { objects: objects.into_iter().collect() }))
+        let (apart, objects) = objects.into_iter().partition(|object| object.deformation.is_some() || object.blends());
+        Self(Arc::new(GroupData { objects, apart }))
     }
 }

@@ -7,9 +7,6 @@
 #import packet
 #import receiver
 
-// What each lane's ray has passed through so far, multiplied by its alpha. It is light, or sRGB for the console ramp.
-var<private> veils: array<vec4f, PACKET_LANES>;
-
 // The sRGB colour where a lane's ray crosses, with an alpha of 255; or 0 if the ray goes on.
 fn billboard_color(instance: Instance, lane: u32, point: vec2f, blur: vec2f) -> u32 {
     var color = vec4f();

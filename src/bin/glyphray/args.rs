@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
@@ -31,8 +31,8 @@ pub const SHOWS: &[(&str, Show)] = &[
 ];
 pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
 
-const INPUT: &str = "A .toml level, a .bsp console map, an .obj, .gltf or .glb model, a picture, a built-in scene (showcase, gallery, \
- cornell, lights, turtles, storm), or a game (meadow, lighthouse)";
+const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a picture, - for standard \
+ input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -62,6 +62,13 @@ pub enum Command {
     Convert(Convert),
     /// Show the adapters, what the terminal can do, and a test card
     Doctor,
+    /// Print a script that completes glyphray's arguments in a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Args)]
@@ -113,18 +120,36 @@ pub struct Play {
 pub struct Render {
     #[arg(help = INPUT, required = true)]
     pub input: Option<PathBuf>,
-    /// A .png, .cast, .ans or .txt file [default: ANSI on standard output]
+    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, or numbered ones such as frame%04d.png [default: ANSI on standard output]
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Write the picture itself to a .png, without glyphs
+    output: Option<PathBuf>,
+    /// Write RGBA frames to standard output, for ffmpeg
+    #[arg(long)]
+    pub raw: bool,
+    /// Circle the input once, so that the frames loop
+    #[arg(long, conflicts_with = "replay")]
+    pub turntable: bool,
+    /// Write the picture itself, without glyphs
     #[arg(long, value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
     #[arg(conflicts_with_all = ["size", "glyphs", "colors", "cell_aspect"])]
     pub pixels: Option<UVec2>,
-    /// How many frames [default: 1, or 5 seconds of a .cast in which something moves, or all of a --replay]
+    /// How many frames [default: 1 for a still; else one loop or turn, all of a --replay, or 5 seconds]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     #[command(flatten)]
     pub options: Options,
+}
+
+impl Render {
+    /// One frame, as text on standard output.
+    pub fn plain(options: &Options) -> Self {
+        Self { options: options.clone(), ..Self::default() }
+    }
+
+    /// None for standard output.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
 }
 
 #[derive(Args)]
@@ -201,6 +226,9 @@ pub struct Options {
     /// What to look at
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub look_at: Option<Vec3>,
+    /// One of a model's cameras, by name or number; or `whole` to frame it all [default: its first]
+    #[arg(long, help_heading = "Camera and light", value_name = "NAME")]
+    pub camera: Option<String>,
     /// The vertical field of view
     #[arg(long, help_heading = "Camera and light", value_name = "DEG", value_parser = number(0.01, 179.0))]
     pub fov: Option<f64>,
@@ -211,6 +239,9 @@ pub struct Options {
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub light: Vec<Vec3>,
 
+    /// One of a model's animations, by name or number; or `none` for the model at rest [default: its first]
+    #[arg(long, help_heading = "Time", value_name = "NAME")]
+    pub animation: Option<String>,
     /// The time of the first frame
     #[arg(long, help_heading = "Time", value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
     #[arg(value_parser = number(-1e9, 1e9))]
@@ -278,7 +309,7 @@ impl Options {
 
     /// Whether a flag takes the camera out of a player's hands.
     pub fn places_camera(&self) -> bool {
-        self.eye.is_some() || self.look_at.is_some() || self.orbit.is_some()
+        self.eye.is_some() || self.look_at.is_some() || self.orbit.is_some() || self.camera.is_some()
     }
 }
 
@@ -290,9 +321,9 @@ pub fn parse() -> Cli {
         let advice = if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play, convert or doctor"
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, convert, doctor, completions or man"
                 .to_owned()
-        } else if ["-o", "--output", "--frames"].contains(&flag.as_str()) {
+        } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")
         } else {
             error.exit()
@@ -367,7 +398,7 @@ fn bandwidth(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a rate of at least 8kbit a second, such as 1Mbit or 200kB")
 }
 
-fn read_font(path: &std::path::Path) -> Result<Vec<u8>, String> {
+fn read_font(path: &Path) -> Result<Vec<u8>, String> {
     match std::fs::metadata(path).map_err(|error| error.to_string())? {
         about if !about.is_file() => Err("this is not an ordinary file".to_owned()),
         about if about.len() > 256 << 20 => Err("the font is over the limit of 256 MiB".to_owned()),

@@ -76,7 +76,7 @@ fn time_frames(job: &mut Job<'_>, frames: u32) -> Result<(Vec<Duration>, usize)>
     let (mut encoder, mut last) = (Encoder::new(), Instant::now());
     let (mut times, mut bytes) = (Vec::new(), 0);
     // The very last frame has the machine to itself, so it is left out too.
-    job.animate(frames.saturating_add(WARM_UP + 1), |index, grid| {
+    job.animate(frames.saturating_add(WARM_UP + 1), 1, |_, index, grid| {
         let length = encoder.encode(grid).len();
         let time = std::mem::replace(&mut last, Instant::now()).elapsed();
         if index >= WARM_UP && times.len() < frames as usize {

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
+use glyphray::Level;
 use glyphray::glam::Vec3;
+use serde_json::json;
 
 use crate::args::{Info, UPS, name_of};
 use crate::{Result, games, subject, walker};
@@ -15,42 +17,77 @@ pub fn run(args: &Info) -> Result {
     }
     let level = subject::load(Some(&args.input))?.level;
     walker::check(&level, &args.input)?;
-    if let Some((picture, _)) = level.frames.first() {
-        let (width, height, frames) = (picture.width(), picture.height(), level.frames.len());
-        let seconds: f32 = if frames > 1 { level.frames.iter().map(|(_, seconds)| seconds).sum() } else { 0.0 };
-        let text = match args.json {
-            true => format!("{{\"pixels\": [{width}, {height}], \"frames\": {frames}, \"seconds\": {seconds:.3}}}"),
-            false => format!("pixels     {width}x{height}\nframes     {frames}\nseconds    {seconds:.3}"),
-        };
-        return Ok(writeln!(io::stdout(), "{text}")?);
+    let facts = if level.frames.is_empty() { facts_of_level(&level) } else { facts_of_picture(&level) };
+    let text = if args.json {
+        let entries = facts.iter().filter_map(|fact| Some(format!("\"{}\": {}", fact.name, fact.json.as_ref()?)));
+        format!("{{{}}}\n", entries.collect::<Vec<_>>().join(", "))
+    } else {
+        facts
+            .iter()
+            .filter(|fact| !fact.text.is_empty())
+            .map(|fact| format!("{:10} {}\n", fact.name, fact.text))
+            .collect()
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+struct Fact {
+    name: &'static str,
+    json: Option<String>,
+    /// Empty if it is not worth a line.
+    text: String,
+}
+
+impl Fact {
+    fn new(name: &'static str, json: impl ToString, text: impl ToString) -> Self {
+        Self { name, json: Some(json.to_string()), text: text.to_string() }
     }
-    let (bounds, up) = (level.bounds(), name_of(UPS, &level.up()));
-    let counts = [
-        ("triangles", level.triangle_count()),
-        ("objects", level.objects().len() as u64),
-        ("lights", level.lights().len() as u64),
-        ("artworks", level.artworks().len() as u64),
-        ("entities", level.entities.len() as u64),
-        ("triggers", level.entities.iter().filter(|entity| entity.class.starts_with("trigger")).count() as u64),
-    ];
+
+    fn number(name: &'static str, number: impl ToString + Clone) -> Self {
+        Self::new(name, number.clone(), number)
+    }
+}
+
+fn facts_of_picture(level: &Level) -> Vec<Fact> {
+    let (width, height, frames) = (level.frames[0].0.width(), level.frames[0].0.height(), level.frames.len());
+    let seconds: f32 = if frames > 1 { level.frames.iter().map(|(_, seconds)| seconds).sum() } else { 0.0 };
+    vec![
+        Fact::new("pixels", format!("[{width}, {height}]"), format!("{width}x{height}")),
+        Fact::number("frames", frames),
+        Fact::number("seconds", format!("{seconds:.3}")),
+    ]
+}
+
+fn facts_of_level(level: &Level) -> Vec<Fact> {
+    let classed = |start: &str| level.entities.iter().filter(|entity| entity.class.starts_with(start)).count();
     // Adding zero turns -0 into 0.
     let numbers = |point: Vec3| format!("{},{},{}", point.x + 0.0, point.y + 0.0, point.z + 0.0);
-
-    let mut out = io::stdout().lock();
-    if args.json {
-        let counts: String = counts.iter().map(|(name, count)| format!("\"{name}\": {count}, ")).collect();
-        let finite = bounds.filter(|bounds| bounds.size().is_finite());
-        let bounds = finite
-            .map_or("null".to_owned(), |bounds| format!("[[{}], [{}]]", numbers(bounds.min), numbers(bounds.max)));
-        writeln!(out, "{{{counts}\"bounds\": {bounds}, \"up\": \"{up}\"}}")?;
-        return Ok(());
-    }
-    for (name, count) in counts {
-        writeln!(out, "{name:10} {count}")?;
-    }
-    if let Some(bounds) = bounds {
-        writeln!(out, "bounds     {} to {}", numbers(bounds.min), numbers(bounds.max))?;
-        writeln!(out, "size       {}", numbers(bounds.size()))?;
-    }
-    Ok(writeln!(out, "up         {up}")?)
+    let (bounds, up) = (level.bounds().filter(|bounds| bounds.size().is_finite()), name_of(UPS, &level.up()));
+    let corners = bounds.map(|bounds| [bounds.min, bounds.max].map(numbers));
+    let (animations, cameras) = (level.animations().iter(), level.cameras().collect::<Vec<_>>());
+    let rounded = |seconds: f32| (f64::from(seconds) * 1e4).round() / 1e4;
+    vec![
+        Fact::number("triangles", level.triangle_count()),
+        Fact::number("points", level.point_count()),
+        Fact::number("objects", level.objects().len()),
+        Fact::number("lights", if walker::is_brush_map(level) { classed("light") } else { level.lights().len() }),
+        Fact::number("artworks", level.artworks().len()),
+        Fact::number("entities", level.entities.len()),
+        Fact::number("triggers", classed("trigger")),
+        Fact::new(
+            "bounds",
+            corners.as_ref().map_or("null".to_owned(), |[min, max]| format!("[[{min}], [{max}]]")),
+            corners.map(|corners| corners.join(" to ")).unwrap_or_default(),
+        ),
+        Fact { name: "size", json: None, text: bounds.map(|bounds| numbers(bounds.size())).unwrap_or_default() },
+        Fact::new("up", json!(up), up),
+        Fact::new(
+            "animations",
+            serde_json::Value::from_iter(
+                animations.clone().map(|one| json!({ "name": one.name, "seconds": rounded(one.seconds) })),
+            ),
+            animations.map(|one| format!("{} ({:.2} s)", one.name, one.seconds)).collect::<Vec<_>>().join(", "),
+        ),
+        Fact::new("cameras", json!(cameras), cameras.join(", ")),
+    ]
 }

@@ -7,7 +7,7 @@ use glyphray::{Game, Loaded, Recording, Renderer};
 
 use crate::args::{Options, usage_error};
 use crate::walker::{self, Setting, Walker};
-use crate::{Result, games, report, subject};
+use crate::{Result, games, report, stdin, subject};
 
 /// The most seconds that a game is played for with nobody at the keys: up to its `--time`, or for a cast of a replay.
 pub const LONGEST_PLAY: f64 = 3600.0;
@@ -28,15 +28,31 @@ pub struct Request<'a> {
     /// Whether someone is at the keys, and where they save.
     pub is_live: bool,
     pub save: Option<&'a Path>,
+    /// Whether it is to be circled, even if it has a player.
+    pub is_turned: bool,
 }
 
 impl<'a> Request<'a> {
     pub fn new(input: Option<&'a Path>, options: &'a Options) -> Self {
-        Self { input, is_game: input.is_some_and(games::is_named_by), options, is_live: false, save: None }
+        Self {
+            input,
+            is_game: input.is_some_and(games::is_named_by),
+            options,
+            is_live: false,
+            save: None,
+            is_turned: false,
+        }
+    }
+
+    fn path(&self) -> &'a Path {
+        self.input.map_or(
+            Path::new("showcase"),
+            |input| if stdin::is_named_by(input) { Path::new(stdin::NAME) } else { input },
+        )
     }
 
     pub fn name(&self) -> String {
-        self.input.and_then(Path::file_name).map_or("showcase".into(), |name| name.to_string_lossy().into_owned())
+        self.path().file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "?")
     }
 
     /// What a recording is of.
@@ -64,13 +80,18 @@ impl<'a> Request<'a> {
                 (games::open(name, self.setting(&renderer))?, renderer)
             }
             None => match subject::load_with_renderer(self.input, self.options)? {
-                (loaded, renderer) if walker::has_start(&loaded.level) && !self.options.places_camera() => {
-                    let walker = Walker::new(self.input.unwrap_or(Path::new("")), loaded, self.setting(&renderer))?;
+                (loaded, renderer)
+                    if walker::has_start(&loaded.level) && !self.options.places_camera() && !self.is_turned =>
+                {
+                    let walker = Walker::new(self.path(), loaded, self.setting(&renderer))?;
                     (Opened::Game(Box::new(walker), None), renderer)
                 }
                 (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),
             },
         };
+        if let Opened::Level(loaded) = &opened {
+            subject::check_names(&loaded.level, self.options).map_err(|cause| format!("{}: {cause}", self.name()))?;
+        }
         let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
         if is_played && !(0.0..=LONGEST_PLAY).contains(&self.options.time) {
             usage_error(&format!("the --time of {} is from 0 to {LONGEST_PLAY} seconds", self.name()));
@@ -84,7 +105,7 @@ impl<'a> Request<'a> {
             samples: subject::live_samples(renderer.adapter()),
             is_live: self.is_live,
             save: self.save.map(Path::to_owned),
-            embedded: &[],
+            embedded: stdin::embedded(),
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::input::{Opened, Request};
 use crate::subject::Subject;
 use crate::viewer::Viewer;
 
-const STILL_SAMPLES: u32 = 4;
+pub const STILL_SAMPLES: u32 = 4;
+const PAINTED_CELL_HEIGHT: u32 = 16;
 
 enum Source {
     Level(Box<Subject>, Box<Scene>),
@@ -21,6 +22,8 @@ pub struct Job<'a> {
     pub screen: Screen,
     /// The seconds of a replay that are left after `--time`.
     pub replay_seconds: Option<f64>,
+    /// Frames for each second of the input's own time.
+    pub pace: f64,
     source: Source,
     options: &'a Options,
 }
@@ -57,11 +60,11 @@ impl<'a> Job<'a> {
                 Source::Level(Box::new(subject), Box::default())
             }
         };
-        Ok(Self { renderer, screen, replay_seconds, source, options })
+        Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), source, options })
     }
 
     pub fn format(&self) -> GridFormat {
-        self.screen.grid.expect("only a still is made of plain pixels")
+        self.screen.grid.expect("the output is of cells")
     }
 
     pub fn moves(&self) -> bool {
@@ -69,6 +72,28 @@ impl<'a> Job<'a> {
             Source::Level(subject, _) => subject.is_animated() || subject.orbit != 0.0,
             Source::Game(_) => true,
         }
+    }
+
+    fn subject(&self) -> Option<&Subject> {
+        if let Source::Level(subject, _) = &self.source { Some(subject) } else { None }
+    }
+
+    /// Degrees a second.
+    pub fn orbit(&self) -> f64 {
+        self.subject().filter(|subject| !subject.is_flat()).map_or(0.0, |subject| subject.orbit)
+    }
+
+    /// The seconds after which a model's animation or a picture's starts again.
+    pub fn period(&self) -> Option<f64> {
+        self.subject()?.period()
+    }
+
+    /// Makes the eye circle at `speed`, with all of a model in view. Says whether there is an eye.
+    pub fn turn_table(&mut self, speed: f64) -> bool {
+        let Source::Level(subject, _) = &mut self.source else { return false };
+        subject.frame_all_round(self.options, self.screen.aspect());
+        subject.orbit = speed;
+        !subject.is_flat()
     }
 
     /// Makes the eye circle a level at `speed`, if neither the level nor a flag says how it should.
@@ -88,7 +113,7 @@ impl<'a> Job<'a> {
         usual_samples: u32,
         render: impl FnOnce(&mut Renderer, &Scene, &View, Option<&Grid>) -> T,
     ) -> T {
-        let time = self.options.time + f64::from(index) / self.options.fps();
+        let time = self.options.time + f64::from(index) / self.pace;
         match &mut self.source {
             Source::Level(subject, scene) => {
                 let camera = subject.camera_at(time);
@@ -119,38 +144,52 @@ impl<'a> Job<'a> {
         self.options.bandwidth.map(|rate| (rate / self.options.fps()) as u32)
     }
 
-    fn receive(&mut self) -> Result<Grid> {
-        Ok(self.renderer.receive()?.expect("a grid was submitted"))
-    }
-
-    pub fn still(&mut self) -> Result<Grid> {
-        self.submit(0, STILL_SAMPLES, None)?;
-        self.receive()
-    }
-
-    pub fn pixels(&mut self) -> Result<Picture> {
-        let size = self.screen.pixels;
-        Ok(self.with_frame(0, STILL_SAMPLES, |renderer, scene, view, _| {
-            renderer.render_pixels(scene, view, size.x, size.y)
-        })?)
-    }
-
     pub fn profile(&mut self, index: u32) -> Result<Profile> {
         let format = self.format().with_budget(self.budget());
         Ok(self.with_frame(index, 1, |renderer, scene, view, _| renderer.profile(scene, view, format))?)
     }
 
-    /// Hands each frame to `take` while the GPU works on the next.
-    pub fn animate(&mut self, frames: u32, mut take: impl FnMut(u32, &Grid) -> Result) -> Result {
+    /// Hands each grid to `take` while the GPU works on the next.
+    pub fn animate(
+        &mut self,
+        frames: u32,
+        samples: u32,
+        mut take: impl FnMut(&mut Renderer, u32, &Grid) -> Result,
+    ) -> Result {
         for index in 0..=frames {
             if index < frames {
-                self.submit(index, 1, self.budget())?;
+                self.submit(index, samples, self.budget().filter(|_| frames > 1))?;
             }
             if index > 0 {
-                take(index - 1, &self.receive()?)?;
+                let grid = self.renderer.receive()?.expect("a grid was submitted");
+                take(&mut self.renderer, index - 1, &grid)?;
             }
         }
         Ok(())
+    }
+
+    fn painted_cell(format: GridFormat) -> UVec2 {
+        UVec2::new((PAINTED_CELL_HEIGHT as f32 * format.cell_aspect).round() as u32, PAINTED_CELL_HEIGHT)
+    }
+
+    /// That of each picture of [`Self::film`].
+    pub fn picture_size(&self) -> UVec2 {
+        self.screen.grid.map_or(self.screen.pixels, |format| self.screen.cells * Self::painted_cell(format))
+    }
+
+    /// Hands each frame to `take` as pixels: the picture's own, or its cells painted.
+    pub fn film(&mut self, frames: u32, samples: u32, mut take: impl FnMut(u32, &Picture) -> Result) -> Result {
+        if let Some(cell) = self.screen.grid.map(Self::painted_cell) {
+            return self
+                .animate(frames, samples, |renderer, index, grid| take(index, &renderer.paint(grid, cell.x, cell.y)?));
+        }
+        let size = self.screen.pixels;
+        (0..frames).try_for_each(|index| {
+            let render = |renderer: &mut Renderer, scene: &Scene, view: &View, _: Option<&Grid>| {
+                renderer.render_pixels(scene, view, size.x, size.y)
+            };
+            take(index, &self.with_frame(index, samples, render)?)
+        })
     }
 }
 

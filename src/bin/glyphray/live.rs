@@ -17,7 +17,7 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
         if live.record.is_some() {
             return Err("--record needs a terminal or --window to play in".into());
         }
-        return render::run(request, &Render { options: request.options.clone(), ..Default::default() });
+        return render::run(request, &Render::plain(request.options));
     }
     live.record.iter().try_for_each(|path| may_replace(path, "recording"))?;
     live.save.iter().try_for_each(|path| may_replace(path, "save"))?;

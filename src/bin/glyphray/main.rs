@@ -9,9 +9,11 @@ mod info;
 mod input;
 mod job;
 mod live;
+mod manual;
 mod panel;
 mod render;
 mod scroller;
+mod stdin;
 mod subject;
 mod viewer;
 mod walker;
@@ -23,7 +25,7 @@ use std::process::ExitCode;
 use self::args::Command;
 use self::input::Request;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn main() -> ExitCode {
     quieten_drivers();
@@ -33,6 +35,8 @@ fn main() -> ExitCode {
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Doctor) => doctor::run(),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => {
             live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)
@@ -49,10 +53,10 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             report("error", &error);
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &glyphray::LoadError| error.path().extension().is_none() && !error.path().exists())
-            {
+            if error.downcast_ref().is_some_and(|error: &glyphray::LoadError| {
+                error.path().extension().is_none()
+                    && error.files().iter().any(|file| file == error.path() && !file.exists())
+            }) {
                 report(
                     "note",
                     format_args!(

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use glyphray::{
-    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, LoadError, Loaded, Renderer, Screen, Studio, Up,
-    View,
+    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, Loaded, Renderer, Screen, Studio, Up, View,
 };
 
 use crate::args::Options;
-use crate::walker;
+use crate::{stdin, walker};
 
 pub const SCENES: [(&str, &str); 6] = [
     ("showcase", include_str!("../../../scenes/showcase.toml")),
@@ -21,16 +20,16 @@ pub const SCENES: [(&str, &str); 6] = [
 
 /// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
 /// Warnings go to standard error.
-pub fn load(input: Option<&Path>) -> Result<Loaded, LoadError> {
+pub fn load(input: Option<&Path>) -> crate::Result<Loaded> {
     let path = input.unwrap_or(Path::new(SCENES[0].0));
     let loaded = match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
-        Some((name, text)) if input.is_none() || !path.is_file() => glyphray::parse_level(text, name),
-        _ => glyphray::load(path),
+        Some((name, text)) if input.is_none() || !path.is_file() => glyphray::parse_level(text, name)?,
+        _ if stdin::is_named_by(path) => stdin::load()?,
+        _ => glyphray::load(path)?,
     };
-    loaded.inspect(|loaded| {
-        let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
-        warnings.for_each(|warning| crate::report("warning", warning));
-    })
+    let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
+    warnings.for_each(|warning| crate::report("warning", warning));
+    Ok(loaded)
 }
 
 /// Loads the input on another thread, while the adapter starts.
@@ -47,12 +46,64 @@ pub fn live_samples(adapter: &Adapter) -> u32 {
     if adapter.is_software { 1 } else { 4 }
 }
 
+/// Finds a thing by its name, or else by its number from 1. The word `neither` asks for none.
+fn choose<'a>(
+    kind: &str,
+    names: impl Iterator<Item = &'a str>,
+    wanted: &str,
+    neither: &str,
+) -> Result<Option<usize>, String> {
+    let names: Vec<_> = names.collect();
+    // Blender puts the armature's name first.
+    let is_like = |name: &&str| name.rsplit('|').chain([*name]).any(|part| part.eq_ignore_ascii_case(wanted));
+    let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
+    let found =
+        names.iter().position(|name| *name == wanted).or_else(|| names.iter().position(is_like)).or_else(by_number);
+    match found {
+        None if wanted != neither && names.is_empty() => Err(format!("it has no {kind}s")),
+        None if wanted != neither => {
+            Err(format!("it has no {kind} {wanted:?}: choose from {}, or {neither}", names.join(", ")))
+        }
+        found => Ok(found),
+    }
+}
+
+/// Each is None if its flag is not given.
+fn chosen_animation(level: &Level, options: &Options) -> Option<Result<Option<usize>, String>> {
+    let names = level.animations().iter().map(|animation| animation.name.as_str());
+    Some(choose("animation", names, options.animation.as_ref()?, "none"))
+}
+
+fn chosen_camera(level: &Level, options: &Options) -> Option<Result<Option<usize>, String>> {
+    Some(choose("camera", level.cameras(), options.camera.as_ref()?, "whole"))
+}
+
+pub fn check_names(level: &Level, options: &Options) -> Result<(), String> {
+    chosen_animation(level, options)
+        .into_iter()
+        .chain(chosen_camera(level, options))
+        .try_for_each(|chosen| chosen.map(drop))
+}
+
+/// The first of a model's cameras that has the model before it.
+fn usual_camera(level: &Level) -> Option<usize> {
+    let bounds = (level.cameras().len() > 0).then(|| level.bounds()).flatten()?;
+    let (center, radius) = (level.up().to_world(bounds.center()), bounds.size().length() / 2.0);
+    let sees_it = |camera: Camera| {
+        let (ahead, offset) = (camera.axes()[2], center - camera.eye);
+        offset.length() < radius || ahead.angle_between(offset).to_degrees() < camera.fov / 2.0
+    };
+    (0..level.cameras().len()).find(|&index| level.camera_at(index, 0.0).is_some_and(sees_it))
+}
+
 pub struct Subject {
     pub level: Level,
     /// What the level asks for.
     studio: Studio,
     /// At time 0.
     pub camera: Camera,
+    /// The model's camera that is looked through, unless a flag moves the eye.
+    pub own_camera: Option<usize>,
     /// Degrees a second.
     pub orbit: f64,
 }
@@ -65,8 +116,19 @@ impl Subject {
         level.camera = level
             .camera
             .or_else(|| walker::first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
+        if let Some(Ok(animation)) = chosen_animation(&level, options) {
+            level.play(animation.as_slice());
+        }
+        let own_camera = match chosen_camera(&level, options) {
+            Some(Ok(camera)) => {
+                level.camera = None;
+                camera
+            }
+            _ => usual_camera(&level),
+        };
         let mut subject = Self {
-            camera: camera_for(&level, options, aspect),
+            camera: camera_for(&level, own_camera, options, aspect),
+            own_camera: own_camera.filter(|_| options.eye.or(options.look_at).is_none()),
             orbit: options.orbit.unwrap_or(level.orbit.into()),
             studio: level.studio,
             level,
@@ -89,7 +151,31 @@ impl Subject {
     }
 
     pub fn reframe(&mut self, options: &Options, aspect: f32) {
-        self.camera = camera_for(&self.level, options, aspect);
+        self.camera = camera_for(&self.level, self.own_camera, options, aspect);
+    }
+
+    /// Backs away until a model fits from every side, unless a flag or a level says where to look from.
+    pub fn frame_all_round(&mut self, options: &Options, aspect: f32) {
+        let is_placed =
+            options.eye.or(options.look_at).is_some() || options.camera.is_some() && self.own_camera.is_some();
+        if !is_placed && self.level.camera.is_none() {
+            self.own_camera = None;
+            self.camera = self.level.framing_all_round(aspect, camera_for(&self.level, None, options, aspect).fov);
+        }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.level.background.is_some() || !self.level.frames.is_empty()
+    }
+
+    /// The seconds after which a model's animation or a picture's starts again.
+    pub fn period(&self) -> Option<f64> {
+        let (level, frames) = (&self.level, self.level.frames.iter().filter(|_| self.level.frames.len() > 1));
+        let of_model = level.playing().iter().map(|&index| f64::from(level.animations()[index].seconds));
+        of_model
+            .chain([frames.map(|&(_, seconds)| f64::from(seconds)).sum()])
+            .reduce(f64::max)
+            .filter(|&seconds| seconds > 0.0)
     }
 
     /// Leaves out the studio's floor where there are too few tones to tell it from the model.
@@ -104,9 +190,10 @@ impl Subject {
         self.level.is_animated()
     }
 
-    /// Where the orbit has taken the camera.
+    /// Where its animation and the orbit have taken the camera.
     pub fn camera_at(&self, time: f64) -> Camera {
-        self.camera.orbited((self.orbit * time % 360.0) as f32)
+        let moved = self.own_camera.and_then(|index| self.level.camera_at(index, time));
+        moved.map_or(self.camera, |moved| moved.with_fov(self.camera.fov)).orbited((self.orbit * time % 360.0) as f32)
     }
 
     pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
@@ -118,10 +205,11 @@ impl Subject {
     }
 }
 
-fn camera_for(level: &Level, options: &Options, aspect: f32) -> Camera {
+fn camera_for(level: &Level, own: Option<usize>, options: &Options, aspect: f32) -> Camera {
     let fov = options.fov.map(|fov| fov as f32);
-    let mut camera = match fov {
-        Some(fov) if level.camera.is_none() => level.framing_whole(aspect, fov),
+    let mut camera = match (own.and_then(|index| level.camera_at(index, 0.0)), fov) {
+        (Some(own), _) if options.eye.is_none() => own,
+        (_, Some(fov)) if level.camera.is_none() => level.framing_whole(aspect, fov),
         _ => level.framing(aspect),
     };
     camera.fov = fov.unwrap_or(camera.fov);

@@ -12,39 +12,35 @@ mod write;
 use std::path::{Component, Path, PathBuf};
 
 use self::record::Record;
-use super::files::{Files, locate};
-use super::{LoadError, toml};
+use super::files::{Files, decode, locate};
+use super::{LoadError, identify, toml};
 use crate::level::Level;
 
-const LARGEST_MAP: u64 = 64 << 20;
+const LARGEST_MAP: usize = 64 << 20;
 
-fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
-    if std::fs::metadata(path).is_ok_and(|about| about.len() > LARGEST_MAP) {
+fn parse_records(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
+    if bytes.len() > LARGEST_MAP {
         return Err(LoadError::new(path, "the map is over the limit of 64 MiB"));
     }
-    let bytes = files.read(path)?;
-    if matches!(bytes[..], [b'I' | b'V' | b'R', b'B', b'S', b'P', ..] | [29 | 30, 0, 0, 0, ..]) {
-        return Err(LoadError::new(
-            path,
-            "this is a compiled Quake or Source map, and not a console map, which is text",
-        ));
-    }
-    parse::records(&super::files::decode(bytes), path, files)
+    parse::records(&decode(bytes), path, files)
+}
+
+fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
+    parse_records(identify(path, files)?.1, path, files)
 }
 
 /// The TOML for a map, whose pictures and models are to be looked for in `folder`.
-fn level_text(path: &Path, folder: &Path, files: &mut Files) -> Result<String, LoadError> {
-    let records = read_records(path, files)?;
+fn level_text(records: &[Record], path: &Path, folder: &Path, files: &mut Files) -> String {
     let frames_of = |name: &str| {
         let mut exists = |file: String| files.check(&locate(path, &file)).is_ok();
         let is_still = exists(format!("Models/{name}.obj"));
         (0..10_000).take_while(|frame| !is_still && exists(format!("Models/{name}{frame:04}.obj"))).count()
     };
-    Ok(to_level::text(&records, folder, frames_of))
+    to_level::text(records, folder, frames_of)
 }
 
-pub(super) fn read(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
-    let text = level_text(path, Path::new(""), files)?;
+pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    let text = level_text(&parse_records(bytes, path, files)?, path, Path::new(""), files);
     let level = toml::with_top(&text, path, |top| toml::read_level(top, files));
     let mut level = level.map_err(|error| if error.path() == path { error.without_place() } else { error })?;
     level.entities.iter_mut().for_each(|entity| entity.line = None);
@@ -52,7 +48,7 @@ pub(super) fn read(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
 }
 
 pub(super) fn map_to_level(from: &Path, to: &Path, files: &mut Files) -> Result<String, LoadError> {
-    level_text(from, &way_between(&folder_of(to), &folder_of(from)), files)
+    Ok(level_text(&read_records(from, files)?, from, &way_between(&folder_of(to), &folder_of(from)), files))
 }
 
 pub(super) fn rewrite(from: &Path, files: &mut Files) -> Result<String, LoadError> {

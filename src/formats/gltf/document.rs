@@ -3,32 +3,39 @@
 //! Every index and range is checked where it is used, so that a fault names its place in the file.
 
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::path::Path;
 
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf_json::root::Get;
 use gltf_json::{Index, Root};
+use serde_json::{Map, Value, json};
 
 use crate::formats::error::quoted;
 use crate::formats::files::{Files, decode, locate};
 
 /// Extensions that change what the geometry is, and that we cannot decode. Others only add to it.
-const UNREADABLE: [&str; 4] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_mesh_gpu_instancing"];
+const UNREADABLE: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+/// Parts of a file may share accessors, so a small one can describe any number of triangles, keys or copies. It is
+/// allowed the first of these, and the second for each byte of its buffers.
+const ALLOWANCE: [usize; 2] = [1 << 20, 8];
 
 pub(super) struct Document<'a> {
     pub path: &'a Path,
     pub root: Root,
+    /// Each buffer's index in `contents`.
+    buffers: Vec<usize>,
     /// A buffer that could not be read is a fault only if it is used.
-    buffers: Vec<Result<Cow<'a, [u8]>, String>>,
+    contents: Vec<Result<Cow<'a, [u8]>, String>>,
+    /// What is left of the allowance.
+    allowance: Cell<usize>,
 }
 
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8], path: &'a Path, files: &mut Files) -> Result<Self, String> {
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err("this is a Git LFS pointer, not the model: run `git lfs pull`".to_owned());
-        }
         let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let root = parse_json(decode(json.to_vec()).trim_end_matches('\0'))?;
         for extension in &root.extensions_required {
@@ -36,12 +43,37 @@ impl<'a> Document<'a> {
                 return Err(format!("the file requires {extension}, which glyphray cannot read; export it without"));
             }
         }
-        let read = |buffer: &gltf_json::Buffer| match &buffer.uri {
-            Some(uri) => read_uri(uri, path, files).map(Cow::Owned),
-            None => binary.map(Cow::Borrowed).ok_or_else(|| "it has no uri, and the file no binary chunk".to_owned()),
+        // Buffers that name the same file share one copy of it.
+        let (mut contents, mut slots) = (Vec::new(), HashMap::new());
+        let slot_of = |buffer: &gltf_json::Buffer| {
+            *slots.entry(buffer.uri.clone()).or_insert_with(|| {
+                contents.push(match &buffer.uri {
+                    Some(uri) => read_uri(uri, path, files).map(Cow::Owned),
+                    None => binary.map(Cow::Borrowed).ok_or("it has no uri, and the file no binary chunk".to_owned()),
+                });
+                contents.len() - 1
+            })
         };
-        let buffers = root.buffers.iter().map(read).collect();
-        Ok(Self { path, root, buffers })
+        let buffers = root.buffers.iter().map(slot_of).collect();
+        let length: usize = contents.iter().flatten().map(|bytes| bytes.len()).sum();
+        let allowance = Cell::new(ALLOWANCE[0] + ALLOWANCE[1].saturating_mul(length));
+        Ok(Self { path, root, buffers, contents, allowance })
+    }
+
+    pub fn allowance(&self) -> usize {
+        self.allowance.get()
+    }
+
+    /// Asks for room for so many vertices, triangles, shifts, keys or copies, before they are made.
+    pub fn spend(&self, count: usize) -> Result<(), String> {
+        let left = self.allowance().checked_sub(count).ok_or_else(|| {
+            format!(
+                "the file describes more than {} things for each byte of its buffers, which is the limit",
+                ALLOWANCE[1]
+            )
+        })?;
+        self.allowance.set(left);
+        Ok(())
     }
 
     /// The item of the array `name`.
@@ -56,8 +88,9 @@ impl<'a> Document<'a> {
     pub fn view(&self, index: Index<gltf_json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
         let view = self.get("bufferViews", index)?;
         self.get("buffers", view.buffer)?;
-        let buffer =
-            self.buffers[view.buffer.value()].as_ref().map_err(|cause| format!("buffers[{}]: {cause}", view.buffer))?;
+        let buffer = self.contents[self.buffers[view.buffer.value()]]
+            .as_ref()
+            .map_err(|cause| format!("buffers[{}]: {cause}", view.buffer))?;
         let (start, length) = (view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize);
         let bytes = buffer.get(start..).and_then(|rest| rest.get(..length));
         let bytes =
@@ -69,8 +102,7 @@ impl<'a> Document<'a> {
 fn parse_json(text: &str) -> Result<Root, String> {
     let strict = Root::from_str(text);
     let Err(error) = strict else { return strict.map_err(|error| error.to_string()) };
-    let mut json: serde_json::Value =
-        serde_json::from_str(text).map_err(|error| format!("this is not glTF's JSON: {error}"))?;
+    let mut json: Value = serde_json::from_str(text).map_err(|error| format!("this is not glTF's JSON: {error}"))?;
     if json
         .pointer("/asset/version")
         .and_then(|version| version.as_str())
@@ -78,15 +110,28 @@ fn parse_json(text: &str) -> Result<Root, String> {
     {
         return Err("this is glTF 1, and glyphray reads glTF 2".to_owned());
     }
-    // gltf-json wants `nodes` in every scene, though the specification does not; and it is strict
-    // about parts that we do not read.
-    if let Some(root) = json.as_object_mut() {
-        root.retain(|key, _| !["animations", "cameras", "skins"].contains(&key.as_str()));
-        for scene in root.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten() {
-            scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(serde_json::json!([])));
+    // gltf-json insists on things that the specification does not, or that we do not read.
+    each_of(&mut json, "scenes", |scene| _ = scene.entry("nodes").or_insert(json!([])));
+    each_of(&mut json, "cameras", |camera| {
+        for lens in camera.values_mut().filter_map(Value::as_object_mut) {
+            lens.extend(["znear", "zfar"].map(|key| (key.to_owned(), json!(1))));
+        }
+    });
+    for animation in json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
+            channels.retain(|channel| channel.pointer("/target/node").is_some());
         }
     }
     Root::from_str(&json.to_string()).map_err(|_| format!("this is not valid glTF: {error}"))
+}
+
+fn each_of(json: &mut Value, array: &str, change: impl FnMut(&mut Map<String, Value>)) {
+    json.get_mut(array)
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_object_mut)
+        .for_each(change);
 }
 
 /// The JSON chunk, and the binary one if there is one.

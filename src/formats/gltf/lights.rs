@@ -45,6 +45,11 @@ pub(super) fn add_exposed(level: &mut Level, lights: Vec<Light>) {
     arriving.retain(|light| light.is_normal());
     arriving.sort_by(f32::total_cmp);
     let scale = arriving.get(arriving.len() * 3 / 4).map_or(1.0, |bright| 1.3 / bright);
+    if !lights.is_empty() {
+        // They were placed for a renderer in which light bounces, or comes from the surroundings too.
+        let environment = &mut level.environment;
+        (environment.ambient_above, environment.ambient_below) = (environment.ambient_above * 2.5, environment.ambient_below * 2.5);
+    }
     for light in lights {
         level.add_light(Light { power: light.power * scale, ..light }, &[]);
     }

@@ -10,8 +10,10 @@ use gltf_json::{Image, Index};
 
 use super::document::{Document, read_uri};
 use crate::formats::files::Files;
-use crate::formats::picture::{cutout_for_blending, decode};
 use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
+
+/// Exporters mark whole models as blended. From this alpha up, a surface is lit and shadowed as a solid one.
+const NEARLY_OPAQUE: f32 = 0.88;
 
 #[derive(Clone, Default)]
 pub(super) struct Look {
@@ -60,14 +62,20 @@ impl Materials {
             material = material.unlit();
         }
 
-        if let Some(texture) = self.texture(document, base, files)? {
-            let cutout = match json.alpha_mode {
-                Valid(AlphaMode::Mask) => Some(json.alpha_cutoff.unwrap_or_default().0 / color.w.max(1e-6)),
-                Valid(AlphaMode::Blend) => cutout_for_blending(&texture.picture),
-                _ => None,
-            };
-            material = cutout.into_iter().fold(material.with_texture(texture), Material::with_cutout);
-        }
+        let texture = self.texture(document, base, files)?;
+        // Glass lets light through by another way than alpha. What is left of it here shows its shape.
+        let transmission = extensions.transmission.map_or(0.0, |glass| glass.transmission_factor.0.clamp(0.0, 1.0));
+        let opacity =
+            (1.0 - 0.8 * transmission) * if json.alpha_mode == Valid(AlphaMode::Opaque) { 1.0 } else { color.w };
+        material = match json.alpha_mode {
+            Valid(AlphaMode::Mask) => {
+                material.with_opacity(color.w).with_cutout(json.alpha_cutoff.unwrap_or_default().0)
+            }
+            Valid(AlphaMode::Blend) => material.with_opacity(opacity).blended(solid_from(texture.as_ref(), opacity)),
+            _ if transmission > 0.0 => material.with_opacity(opacity).blended(NEARLY_OPAQUE),
+            _ => material,
+        };
+        material = texture.into_iter().fold(material, Material::with_texture);
         let strength = extensions.emissive_strength.map_or(1.0, |strength| strength.emissive_strength.0);
         let emission = Color(Vec3::from(json.emissive_factor.0) * strength);
         let glow = if emission == Color::BLACK { &None } else { &json.emissive_texture };
@@ -92,7 +100,9 @@ impl Materials {
     ) -> Result<Option<Texture>, String> {
         let Some(info) = info else { return Ok(None) };
         let json = document.get("textures", info.index)?;
-        let picture = self.pictures.entry(json.source.value()).or_insert_with(|| {
+        let webp = json.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?.get("source")?.as_u64());
+        let source = webp.map_or(json.source, |index| Index::new(index as u32));
+        let picture = self.pictures.entry(source.value()).or_insert_with(|| {
             let warn = |files: &mut Files, cause| {
                 files.warn(format_args!(
                     "{}: textures[{}]: {cause}; it is left out",
@@ -100,7 +110,7 @@ impl Materials {
                     info.index
                 ));
             };
-            read_picture(document, json.source, files).map_err(|cause| warn(files, cause)).ok()
+            read_picture(document, source, files).map_err(|cause| warn(files, cause)).ok()
         });
         let Some(mut texture) = picture.clone().map(Texture::new) else { return Ok(None) };
 
@@ -119,6 +129,12 @@ impl Materials {
     }
 }
 
+/// In a picture with solid parts, such as leaves or hair, only the fringe blends.
+fn solid_from(texture: Option<&Texture>, opacity: f32) -> f32 {
+    let has_solid_parts = |texture: &Texture| texture.picture.pixels().iter().any(|pixel| pixel[3] > 250);
+    if opacity > NEARLY_OPAQUE && texture.is_some_and(has_solid_parts) { 0.7 } else { NEARLY_OPAQUE }
+}
+
 fn transform_of(info: &Info) -> Option<&gltf_json::extensions::texture::TextureTransform> {
     info.extensions.as_ref()?.texture_transform.as_ref()
 }
@@ -132,10 +148,10 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
 }
 
 fn read_picture(document: &Document<'_>, index: Index<Image>, files: &mut Files) -> Result<Picture, String> {
-    let image = document.root.get(index).ok_or("it has no PNG or JPEG source")?;
+    let image = document.root.get(index).ok_or("it has no PNG, JPEG or WebP source")?;
     match (&image.uri, image.buffer_view) {
-        (_, Some(view)) => decode(document.view(view)?.0),
-        (Some(uri), None) => decode(&read_uri(uri, document.path, files)?),
+        (_, Some(view)) => files.decode_picture(document.view(view)?.0),
+        (Some(uri), None) => read_uri(uri, document.path, files).and_then(|bytes| files.decode_picture(&bytes)),
         (None, None) => Err(format!("images[{index}] has neither a uri nor a buffer view")),
     }
 }

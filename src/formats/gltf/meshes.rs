@@ -1,106 +1,189 @@
-//! glTF's meshes. The primitives of one share a BVH.
+//! glTF's meshes. The triangles of one share a BVH.
+
+use std::collections::HashMap;
 
 use glam::Vec3;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::{Invalid, Valid};
 
+use super::accessor::Elements;
 use super::document::Document;
 use super::materials::{Look, Materials};
 use crate::formats::files::Files;
-use crate::scene::{Color, Material, Mesh, MeshBuilder, Vertex};
+use crate::formats::points::cloud;
+use crate::scene::{Color, Influence, Material, Mesh, MeshBuilder, Shift, Vertex};
 
-/// Primitives may share accessors, so a small file can describe any number of triangles.
-const MOST_ELEMENTS: usize = 100_000_000;
+/// A vertex has four joints in each set.
+const MOST_JOINT_SETS: u32 = 4;
+/// For the vertices of a skinned mesh that nothing pulls on.
+const FIRST_JOINT: Influence = Influence { joints: [0; 4], weights: [1, 0, 0, 0] };
 
-#[derive(Default)]
-pub(super) struct MeshReader {
-    materials: Materials,
-    /// The vertices and triangles read so far.
-    elements: usize,
+/// The mesh of its triangles, and one for each primitive of points.
+pub(super) fn read(
+    document: &Document<'_>,
+    json: &gltf_json::Mesh,
+    materials: &mut Materials,
+    files: &mut Files,
+) -> Result<Vec<Mesh>, String> {
+    let has_set = |&set: &u32| json.primitives.iter().any(|primitive| has(primitive, Semantic::Joints(set)));
+    let mut parts = Parts {
+        builder: Mesh::builder(),
+        influences: vec![Vec::new(); (0..MOST_JOINT_SETS).take_while(has_set).count()],
+        targets: vec![Vec::new(); target_count(json)],
+        clouds: Vec::new(),
+    };
+    for (index, primitive) in json.primitives.iter().enumerate() {
+        let look = match primitive.material {
+            Some(index) => materials.get(document, index, files),
+            None if has(primitive, Semantic::Colors(0)) => {
+                Ok(Look { material: Material::new(Color::WHITE), uv_set: None })
+            }
+            None => Ok(Look::default()),
+        };
+        look.and_then(|look| parts.add(document, primitive, look, files))
+            .map_err(|cause| format!("primitives[{index}]: {cause}"))?;
+    }
+    let triangles = parts.builder.build_rigged(parts.influences, parts.targets);
+    Ok(Some(triangles).filter(|mesh| mesh.triangle_count() > 0).into_iter().chain(parts.clouds).collect())
 }
 
-impl MeshReader {
-    pub fn read(&mut self, document: &Document<'_>, json: &gltf_json::Mesh, files: &mut Files) -> Result<Mesh, String> {
-        let mut builder = Mesh::builder();
-        for (index, primitive) in json.primitives.iter().enumerate() {
-            self.add(document, primitive, &mut builder, files)
-                .map_err(|cause| format!("primitives[{index}]: {cause}"))?;
-        }
-        Ok(builder.build())
-    }
+pub(super) fn target_count(json: &gltf_json::Mesh) -> usize {
+    json.primitives.iter().filter_map(|primitive| Some(primitive.targets.as_ref()?.len())).max().unwrap_or(0)
+}
 
+fn has(primitive: &Primitive, semantic: Semantic) -> bool {
+    primitive.attributes.contains_key(&Valid(semantic))
+}
+
+struct Parts {
+    builder: MeshBuilder,
+    influences: Vec<Vec<Influence>>,
+    targets: Vec<Vec<Shift>>,
+    clouds: Vec<Mesh>,
+}
+
+impl Parts {
     fn add(
         &mut self,
         document: &Document<'_>,
         primitive: &Primitive,
-        builder: &mut MeshBuilder,
+        look: Look,
         files: &mut Files,
     ) -> Result<(), String> {
         let mode = match primitive.mode {
-            Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
-            Valid(_) => {
-                files.warn(format_args!("{}: points and lines are left out", document.path.display()));
+            Valid(Mode::Lines | Mode::LineLoop | Mode::LineStrip) => {
+                files.warn(format_args!("{}: lines are left out", document.path.display()));
                 return Ok(());
             }
+            Valid(mode) => mode,
             Invalid => return Err("its mode is unknown".to_owned()),
         };
-        let look = match primitive.material {
-            Some(index) => self.materials.get(document, index, files)?,
-            None if primitive.attributes.contains_key(&Valid(Semantic::Colors(0))) => {
-                Look { material: Material::new(Color::WHITE), uv_set: None }
-            }
-            None => Look::default(),
-        };
-        let Some(vertices) = read_vertices(document, primitive, look.uv_set)? else { return Ok(()) };
-        let indices = match primitive.indices {
-            Some(accessor) => document.integers(accessor)?,
-            None => (0..vertices.len() as u32).collect(),
-        };
-        self.elements += vertices.len() + indices.len() / 3;
-        if self.elements > MOST_ELEMENTS {
-            return Err(format!("the file is over the limit of {MOST_ELEMENTS} vertices and triangles"));
+        let Some(attributes) = Attributes::open(document, primitive, look.uv_set)? else { return Ok(()) };
+        let listed = primitive.indices.map(|accessor| document.elements(accessor)).transpose()?;
+        let available = attributes.positions.count;
+        let count = listed.as_ref().map_or(available, |listed| listed.count);
+        document.spend(count + count.min(available).saturating_mul(self.influences.len() + self.targets.len()))?;
+        let indices = (0..count).map(|place| match listed.as_ref().map_or(place, |listed| listed.integer(place)) {
+            index if index < available => Ok(index),
+            index => Err(format!("index {index} is past its {available} vertices")),
+        });
+        if mode == Mode::Points {
+            let vertices =
+                indices.map(|index| index.map(|index| attributes.vertex(index))).collect::<Result<_, _>>()?;
+            self.clouds.push(cloud(vertices, look.material));
+            return Ok(());
         }
 
-        // Only the vertices in use are kept: primitives often share one large accessor.
-        let mut kept = vec![None; vertices.len()];
-        let mut keep = |index: u32| {
-            let vertex = *vertices
-                .get(index as usize)
-                .ok_or_else(|| format!("index {index} is past its {} vertices", vertices.len()))?;
-            Ok(*kept[index as usize].get_or_insert_with(|| builder.add_vertex(vertex)))
+        // Only the vertices in use are kept. A table of them all would be slow for a small part of a large accessor.
+        let (mut table, mut map) = (vec![None; if available <= 4 * count { available } else { 0 }], HashMap::new());
+        let keep = |index: usize| {
+            let kept = if table.is_empty() { map.entry(index).or_default() } else { &mut table[index] };
+            *kept.get_or_insert_with(|| self.add_vertex(&attributes, index))
         };
-        let indices = indices.into_iter().map(&mut keep).collect::<Result<Vec<_>, String>>()?;
-        builder.set_material(&look.material);
+        let indices = indices.collect::<Result<Vec<_>, _>>()?.into_iter().map(keep).collect::<Vec<_>>();
+        self.builder.set_material(&look.material);
         // Triangles are two-sided, so a strip's alternating winding does not matter.
         for three in indices.windows(3).step_by(if mode == Mode::Triangles { 3 } else { 1 }) {
-            builder.add_triangle([if mode == Mode::TriangleFan { indices[0] } else { three[0] }, three[1], three[2]]);
+            self.builder.add_triangle([
+                if mode == Mode::TriangleFan { indices[0] } else { three[0] },
+                three[1],
+                three[2],
+            ]);
         }
         Ok(())
     }
+
+    fn add_vertex(&mut self, attributes: &Attributes<'_>, index: usize) -> u32 {
+        let is_loose = (0..self.influences.len()).all(|set| attributes.influence(set, index).weights == [0; 4]);
+        for (set, influences) in self.influences.iter_mut().enumerate() {
+            influences.push(if is_loose { FIRST_JOINT } else { attributes.influence(set, index) });
+        }
+        for (target, shifts) in self.targets.iter_mut().enumerate() {
+            shifts.push(attributes.shift(target, index));
+        }
+        self.builder.add_vertex(attributes.vertex(index))
+    }
 }
 
-/// A primitive without positions is to be skipped.
-fn read_vertices(
-    document: &Document<'_>,
-    primitive: &Primitive,
-    uv_set: Option<u32>,
-) -> Result<Option<Vec<Vertex>>, String> {
-    let attribute = |semantic| {
-        primitive.attributes.get(&Valid(semantic)).map(|&accessor| document.floats::<3>(accessor)).transpose()
-    };
-    let Some(positions) = attribute(Semantic::Positions)? else { return Ok(None) };
-    let mut vertices: Vec<_> = positions.into_iter().map(|position| Vertex::new(position.into())).collect();
+struct Attributes<'a> {
+    positions: Elements<'a>,
+    normals: Option<Elements<'a>>,
+    colors: Option<Elements<'a>>,
+    uvs: Option<Elements<'a>>,
+    /// Joints and weights.
+    skin: Vec<[Option<Elements<'a>>; 2]>,
+    /// Positions and normals.
+    targets: Vec<[Option<Elements<'a>>; 2]>,
+}
 
-    let mut apply = |semantic, change: fn(Vertex, Vec3) -> Vertex| {
-        for (vertex, value) in vertices.iter_mut().zip(attribute(semantic)?.unwrap_or_default()) {
-            *vertex = change(*vertex, value.into());
-        }
-        Ok::<_, String>(())
-    };
-    apply(Semantic::Normals, Vertex::with_normal)?;
-    apply(Semantic::Colors(0), |vertex, color| vertex.with_color(Color(color)))?;
-    if let Some(set) = uv_set {
-        apply(Semantic::TexCoords(set), |vertex, uv| vertex.with_uv(uv.truncate()))?;
+impl<'a> Attributes<'a> {
+    /// A primitive without positions is to be skipped.
+    fn open(document: &'a Document<'_>, primitive: &Primitive, uv_set: Option<u32>) -> Result<Option<Self>, String> {
+        let open = |accessor: Option<_>| accessor.map(|accessor| document.elements(accessor)).transpose();
+        let attribute = |semantic| open(primitive.attributes.get(&Valid(semantic)).copied());
+        let Some(positions) = attribute(Semantic::Positions)? else { return Ok(None) };
+        let skin =
+            (0..MOST_JOINT_SETS).map(|set| Ok([attribute(Semantic::Joints(set))?, attribute(Semantic::Weights(set))?]));
+        let targets =
+            primitive.targets.iter().flatten().map(|target| Ok([open(target.positions)?, open(target.normals)?]));
+        Ok(Some(Self {
+            positions,
+            normals: attribute(Semantic::Normals)?,
+            colors: attribute(Semantic::Colors(0))?,
+            uvs: uv_set.map_or(Ok(None), |set| attribute(Semantic::TexCoords(set)))?,
+            skin: skin.collect::<Result<_, String>>()?,
+            targets: targets.collect::<Result<_, String>>()?,
+        }))
     }
-    Ok(Some(vertices))
+
+    fn vertex(&self, index: usize) -> Vertex {
+        let mut vertex = Vertex::new(self.positions.floats(index).into())
+            .with_normal(floats(&self.normals, index).into())
+            .with_uv(floats(&self.uvs, index).into());
+        if let Some(colors) = self.colors.as_ref().filter(|colors| index < colors.count) {
+            let [red, green, blue, alpha] = colors.floats(index);
+            vertex = vertex.with_color(Color::linear(red, green, blue));
+            vertex.color[3] = if colors.width == 4 { (alpha * 255.0).round() as u8 } else { 255 };
+        }
+        vertex
+    }
+
+    fn influence(&self, set: usize, index: usize) -> Influence {
+        let [joints, weights] = self.skin[set].each_ref().map(|elements| floats::<4>(elements, index));
+        Influence {
+            joints: joints.map(|joint| joint as u16),
+            weights: weights.map(|weight| (weight * 65535.0).round() as u16),
+        }
+    }
+
+    fn shift(&self, target: usize, index: usize) -> Shift {
+        let Some(target) = self.targets.get(target) else { return Shift::default() };
+        let finite = |elements| Some(Vec3::from(floats(elements, index))).filter(|shift| shift.is_finite());
+        let [position, normal] = target.each_ref().map(|elements| finite(elements).unwrap_or_default());
+        Shift { position, normal }
+    }
+}
+
+fn floats<const N: usize>(elements: &Option<Elements<'_>>, index: usize) -> [f32; N] {
+    elements.as_ref().map_or([0.0; N], |elements| elements.floats(index))
 }

@@ -1,22 +1,26 @@
-//! glTF 2 and GLB: the default scene, at rest.
+//! glTF 2 and GLB: the default scene.
 
 mod accessor;
+mod animations;
+mod cameras;
 mod document;
 mod lights;
 mod materials;
 mod meshes;
+mod nodes;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-use gltf_json::{Index, Node, Root};
+use gltf_json::Index;
 
 use self::document::Document;
-use self::meshes::MeshReader;
+use self::materials::Materials;
 use super::LoadError;
+use super::error::printable;
 use super::files::Files;
-use crate::level::{Level, Studio};
-use crate::scene::{Mesh, Object};
+use crate::level::{Level, Stage, Studio};
+use crate::scene::{Binding, Mesh, Object, Playback, Rig, thickened};
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     Document::parse(bytes, path, files)
@@ -24,67 +28,108 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level
         .map_err(|cause| LoadError::new(path, cause))
 }
 
+fn in_node<T>(index: usize, result: Result<T, String>) -> Result<T, String> {
+    result.map_err(|cause| format!("nodes[{index}]: {cause}"))
+}
+
 fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, String> {
-    let mut reader = MeshReader::default();
-    let mut meshes: Vec<Option<Mesh>> = vec![None; document.root.meshes.len()];
-    let (mut level, mut lights) = (Level::new(), Vec::new());
+    let mut rig = nodes::read(document)?;
+    let shown = nodes::family(document, top_nodes(document, &rig)?);
+    let copies = shown.iter().map(|&index| in_node(index, nodes::add_copies(document, index, &mut rig)));
+    let copies = copies.collect::<Result<Vec<_>, _>>()?;
+    let animations = animations::add(document, &mut rig, files);
+    let (at_rest, moves) = (rig.posture(&[], 0.0).rig_from_node, moving_nodes(&rig));
+    let clips = animations::usual(&rig);
+    let playback = Playback::new(Arc::new(rig), clips);
+    let bind = |node: usize, skin| {
+        let node_from_rig = thickened(at_rest[node]).inverse();
+        Binding { playback: playback.clone(), node, skin, node_from_rig }
+    };
+    let bind_if_moving = |node: usize| moves[node].then(|| bind(node, None));
 
-    let mut is_placed = vec![false; document.root.nodes.len()];
-    let mut waiting: Vec<_> = top_nodes(document)?.into_iter().rev().map(|index| (index, Affine3A::IDENTITY)).collect();
-    while let Some((index, world_from_parent)) = waiting.pop() {
-        let node = document.get("nodes", index)?;
-        let in_node = |cause| format!("nodes[{index}]: {cause}");
-        if std::mem::replace(&mut is_placed[index.value()], true) {
-            return Err(in_node("it has two parents, or is its own ancestor".to_owned()));
+    let (mut level, mut materials, mut meshes) =
+        (Level::new(), Materials::default(), vec![None; document.root.meshes.len()]);
+    let (mut stage, mut lights) =
+        (Stage { animations, playback: Some(playback.clone()), ..Stage::default() }, Vec::new());
+    for (&index, copies) in shown.iter().zip(copies) {
+        let node = &document.root.nodes[index];
+        if !at_rest[index].is_finite() {
+            return in_node(index, Err("its transform is not finite".to_owned()));
         }
-        let world_from_node = world_from_parent * transform_of(node);
-        if !world_from_node.is_finite() {
-            return Err(in_node("its transform is not finite".to_owned()));
-        }
-        waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, world_from_node)));
-
-        if let Some(index) = node.mesh {
-            let json = document.get("meshes", index).map_err(in_node)?;
-            let mesh = match &mut meshes[index.value()] {
-                Some(mesh) => mesh,
-                unread => unread
-                    .insert(reader.read(document, json, files).map_err(|cause| format!("meshes[{index}].{cause}"))?),
+        if let Some(mesh) = node.mesh {
+            let json = in_node(index, document.get("meshes", mesh))?;
+            let parts: &Vec<Mesh> = match &mut meshes[mesh.value()] {
+                Some(parts) => parts,
+                unread => unread.insert(
+                    meshes::read(document, json, &mut materials, files)
+                        .map_err(|cause| format!("meshes[{mesh}].{cause}"))?,
+                ),
             };
-            level.add_object(Object::new(mesh.clone()).transformed(world_from_node), &[]);
+            let copies = copies.unwrap_or_else(|| vec![index]);
+            document.spend(copies.len().saturating_mul(parts.len()))?;
+            for part in parts {
+                let skin = in_node(index, skin_for(document, node, part))?;
+                for &copy in &copies {
+                    let mut object = Object::new(part.clone()).transformed(at_rest[copy]);
+                    object.binding = (moves[copy] || part.0.rigging.is_some()).then(|| Arc::new(bind(copy, skin)));
+                    level.add_object(object, &[]);
+                }
+            }
         }
         if let Some(punctual) = node.extensions.as_ref().and_then(|extensions| extensions.khr_lights_punctual.as_ref())
         {
-            let light = document.get("lights", punctual.light).and_then(lights::read).map_err(in_node)?;
-            lights.push(light.transformed(world_from_node));
+            let light = in_node(index, document.get("lights", punctual.light).and_then(lights::read))?;
+            stage.lights.extend(bind_if_moving(index).map(|binding| (lights.len(), binding)));
+            lights.push(light.transformed(at_rest[index]));
         }
     }
-    if level.triangle_count() == 0 {
-        return Err("there are no triangles in its scene".to_owned());
+    if level.objects().len() == 0 {
+        return Err("there are no triangles or points in its scene".to_owned());
+    }
+
+    let bounds = (!document.root.cameras.is_empty()).then(|| level.bounds()).flatten();
+    for &index in &shown {
+        let node = &document.root.nodes[index];
+        if let Some(json) = node.camera.and_then(|camera| document.root.get(camera))
+            && let Some(camera) = bounds.and_then(|bounds| cameras::read(json, at_rest[index], bounds))
+        {
+            let name = name_or_number(if node.name.is_some() { &node.name } else { &json.name }, stage.cameras.len());
+            stage.cameras.push((name, camera, bind_if_moving(index)));
+        }
     }
     lights::add_exposed(&mut level, lights);
-    level.studio = Studio::LightsAndFloor;
+    (level.stage, level.studio) = (stage, Studio::LightsAndFloor);
     Ok(level)
 }
 
 /// The default scene's nodes; in a file with no scenes, every node that has no parent.
-fn top_nodes(document: &Document<'_>) -> Result<Vec<Index<Node>>, String> {
-    let Root { scene, scenes, nodes, .. } = &document.root;
-    if scenes.is_empty() {
-        let children: std::collections::HashSet<_> =
-            nodes.iter().flat_map(|node| node.children.iter().flatten()).collect();
-        return Ok((0..nodes.len() as u32).map(Index::new).filter(|index| !children.contains(index)).collect());
+fn top_nodes(document: &Document<'_>, rig: &Rig) -> Result<Vec<usize>, String> {
+    if document.root.scenes.is_empty() {
+        return Ok((0..rig.nodes.len()).filter(|&index| rig.nodes[index].parent.is_none()).collect());
     }
-    Ok(document.get("scenes", scene.unwrap_or(Index::new(0)))?.nodes.clone())
+    let scene = document.get("scenes", document.root.scene.unwrap_or(Index::new(0)))?;
+    scene.nodes.iter().map(|&index| document.get("nodes", index).map(|_| index.value())).collect()
 }
 
-fn transform_of(node: &Node) -> Affine3A {
-    if let Some(matrix) = node.matrix {
-        return Affine3A::from_mat4(Mat4::from_cols_array(&matrix));
+/// For each node, whether some clip moves it or an ancestor.
+fn moving_nodes(rig: &Rig) -> Vec<bool> {
+    let mut moves = vec![false; rig.nodes.len()];
+    rig.clips.iter().flat_map(|clip| &clip.tracks).for_each(|track| moves[track.node] = true);
+    for &index in &rig.order {
+        moves[index] |= rig.nodes[index].parent.is_some_and(|parent| moves[parent]);
     }
-    let rotation = node
-        .rotation
-        .and_then(|rotation| Vec4::from(rotation.0).try_normalize())
-        .map_or(Quat::IDENTITY, Quat::from_vec4);
-    let (scale, translation) = (node.scale.map_or(Vec3::ONE, Vec3::from), node.translation.unwrap_or_default().into());
-    Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+    moves
+}
+
+fn skin_for(document: &Document<'_>, node: &gltf_json::Node, mesh: &Mesh) -> Result<Option<usize>, String> {
+    let needed = mesh.0.rigging.as_ref().map_or(0, |rigging| rigging.joint_count());
+    let Some(index) = node.skin.filter(|_| needed > 0) else { return Ok(None) };
+    match document.get("skins", index)?.joints.len() {
+        count if count < needed => Err(format!("its mesh uses {needed} joints, and skins[{index}] has {count}")),
+        _ => Ok(Some(index.value())),
+    }
+}
+
+fn name_or_number(name: &Option<String>, index: usize) -> String {
+    name.as_deref().filter(|name| !name.is_empty()).map_or_else(|| (index + 1).to_string(), printable)
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2, Vec3};
 
-use super::statements::{Source, Statement};
+use super::statements::Statement;
 use crate::formats::LoadError;
 use crate::formats::error::quoted;
 use crate::formats::files::{Files, locate};
 use crate::formats::picture::cutout_for_blending;
+use crate::formats::source::Source;
 use crate::scene::{Color, Material, Picture, Texture, Wrap};
 
 /// A material for each name that is `used`.

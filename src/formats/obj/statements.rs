@@ -1,20 +1,12 @@
 //! The line syntax that OBJ and MTL share.
 
-use std::fmt::Display;
-use std::path::Path;
-
 use crate::formats::LoadError;
 use crate::formats::error::quoted;
-
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
-    pub path: &'a Path,
-    pub text: &'a str,
-}
+use crate::formats::source::{Source, is_space};
 
 impl<'a> Source<'a> {
     /// The statements, without comments. A line that ends in a backslash goes on in the next.
-    pub fn statements(self) -> impl Iterator<Item = Statement<'a>> {
+    pub(super) fn statements(self) -> impl Iterator<Item = Statement<'a>> {
         let mut rest = self.text;
         std::iter::from_fn(move || {
             while !rest.is_empty() {
@@ -33,17 +25,6 @@ impl<'a> Source<'a> {
             None
         })
     }
-
-    /// An error under `word`, which is a part of the text.
-    pub fn error(self, word: &str, cause: impl Display) -> LoadError {
-        let start = word.as_ptr().addr() - self.text.as_ptr().addr();
-        LoadError::in_text(self.path, self.text, start..start + word.len(), cause)
-    }
-}
-
-/// Files that were joined end to end have byte-order marks in the middle.
-fn is_space(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
 }
 
 /// The first statement of `text`, and the length of the lines that it takes up.

@@ -1,6 +1,7 @@
 //! `[[model]]`: objects from other files, without their lights.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -10,16 +11,22 @@ use super::assets::{Assets, file_names, read_frames};
 use super::fields::{Field, Result, Table};
 use super::objects::{Part, upright};
 use crate::formats::read_model;
-use crate::level::{Motion, Up};
+use crate::level::{Level, Motion, Up};
 use crate::scene::{Bounds, Color, Material, Mesh, Object, Shape, Vertex};
 
 const USUAL_FRAME_TIME: f32 = 0.05;
 /// For the parts of an unlit model that have no texture to show their shape.
 const RELIEF: f32 = 0.5;
 
-/// The objects of each file with Y up, lit or unlit. A file is read once, so its copies share their meshes.
+/// Each file, lit or unlit. It is read once, so its copies share their meshes.
 #[derive(Default)]
-pub(super) struct Models(HashMap<(PathBuf, bool), Vec<Object>>);
+pub(super) struct Models(HashMap<(PathBuf, bool), Model>);
+
+struct Model {
+    level: Level,
+    /// The animations that play unless one is named.
+    usual: Vec<usize>,
+}
 
 impl Models {
     /// The parts of a table, posed but not yet placed.
@@ -46,7 +53,9 @@ impl Models {
         let mut parts = Vec::new();
         for (index, path) in (0..).zip(&paths) {
             let frame = (paths.len() > 1).then_some(Motion::Frame { index, count: paths.len() as u32, frame_time });
-            for object in self.objects(path, is_unlit, &file, assets)?.iter().cloned() {
+            let Model { level, usual } = self.model(path, is_unlit, &file, assets)?;
+            level.play(&table.get("animation", |field| animation(field, level))?.unwrap_or_else(|| usual.clone()));
+            for object in level.objects().map(|object| object.clone().transformed(level.up().world_from_level())) {
                 parts.push((if is_upright { upright(object, up) } else { object }.transformed(posed), frame));
             }
         }
@@ -55,26 +64,36 @@ impl Models {
         Ok(parts.into_iter().map(|(object, frame)| (object.translated(shift), frame)).collect())
     }
 
-    fn objects(&mut self, path: &Path, is_unlit: bool, file: &Field<'_>, assets: &mut Assets<'_>) -> Result<&[Object]> {
-        let key = (path.to_owned(), is_unlit);
-        if !self.0.contains_key(&key) {
-            let model = read_model(path, assets.files)
-                .map_err(|error| if error.line().is_some() { error } else { file.error(error.headline()) })?;
-            let objects = (0..model.objects().len()).map(|index| model.object_at(index, 0.0));
-            self.0.insert(key.clone(), objects.map(|object| if is_unlit { unlit(object) } else { object }).collect());
-        }
-        Ok(&self.0[&key])
+    fn model(&mut self, path: &Path, is_unlit: bool, file: &Field<'_>, assets: &mut Assets<'_>) -> Result<&mut Model> {
+        Ok(match self.0.entry((path.to_owned(), is_unlit)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unread) => {
+                let mut level = read_model(path, assets.files)
+                    .map_err(|error| if error.line().is_some() { error } else { file.error(error.headline()) })?;
+                let unlit_count = if is_unlit { level.objects().len() } else { 0 };
+                (0..unlit_count).for_each(|index| unlight(level.object_mut(index)));
+                unread.insert(Model { usual: level.playing().to_vec(), level })
+            }
+        })
     }
 }
 
-fn unlit(mut object: Object) -> Object {
+/// A name, or `false` for the model at rest.
+fn animation(field: Field<'_>, model: &Level) -> Result<Vec<usize>> {
+    if field.value.as_bool() == Some(false) {
+        return Ok(Vec::new());
+    }
+    let by_name = model.animations().iter().enumerate().map(|(index, animation)| (animation.name.as_str(), index));
+    Ok(vec![*field.lookup("animation", &by_name.rev().collect())?])
+}
+
+fn unlight(object: &mut Object) {
     if let Shape::Mesh(mesh) = &mut object.shape {
         *mesh = mesh.with_materials(|material| {
             let relief = if material.0.texture.is_some() { 0.0 } else { RELIEF };
             material.unlit().with_relief(relief)
         });
     }
-    object
 }
 
 /// An octahedron, which stands in for a missing model.

@@ -29,7 +29,7 @@ fn own_keys(kind: &str) -> &'static [&'static str] {
         "dome" => &["size", "within"],
         "sphere" | "disc" => &["size", "radius"],
         "mesh" => &["scale", "vertices", "faces", "normals", "uvs", "colors"],
-        "model" => &["scale", "file", "frames", "frame_time", "upright", "centered", "unlit"],
+        "model" => &["scale", "file", "frames", "frame_time", "upright", "centered", "unlit", "animation"],
         _ => &["size"],
     }
 }

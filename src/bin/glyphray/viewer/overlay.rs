@@ -3,6 +3,7 @@
 use glyphray::Grid;
 
 use crate::panel::{ALARM, PLAIN, panel};
+use crate::subject::Subject;
 
 const IN_THE_WORLD: &[&str] = &[
     "drag, arrows         orbit",
@@ -11,10 +12,12 @@ const IN_THE_WORLD: &[&str] = &[
     "v                    depth, normals...",
 ];
 const ON_A_CANVAS: &[&str] = &["drag, arrows         scroll"];
+const IF_IT_MOVES: &[&str] = &["space , .            pause, step back, on", "[ ]                  slower, faster"];
+const IF_IT_HAS_ANIMATIONS: &[&str] = &["n N                  next, last animation"];
+const IF_IT_HAS_CAMERAS: &[&str] = &["k                    next camera"];
 const ANYWHERE: &[&str] = &[
     "wheel, + -           zoom",
     "r                    reset",
-    "space                pause",
     "g c                  glyphs, colours",
     "? q                  help, quit",
     "",
@@ -24,8 +27,17 @@ pub fn note(grid: &mut Grid, note: &str) {
     panel(grid, &[note], PLAIN, |_, rows| (0, rows));
 }
 
-pub fn help(grid: &mut Grid, is_flat: bool, status: &[&str]) {
-    let lines = [if is_flat { ON_A_CANVAS } else { IN_THE_WORLD }, ANYWHERE, status].concat();
+pub fn help(grid: &mut Grid, subject: &Subject, status: &[&str]) {
+    let only_if = |applies: bool, lines| if applies { lines } else { &[][..] };
+    let lines = [
+        if subject.is_flat() { ON_A_CANVAS } else { IN_THE_WORLD },
+        only_if(subject.is_animated() || subject.orbit != 0.0, IF_IT_MOVES),
+        only_if(!subject.level.animations().is_empty(), IF_IT_HAS_ANIMATIONS),
+        only_if(subject.level.cameras().len() > 0, IF_IT_HAS_CAMERAS),
+        ANYWHERE,
+        status,
+    ]
+    .concat();
     panel(grid, &lines, PLAIN, |columns, rows| (columns / 2, rows / 2));
 }
 

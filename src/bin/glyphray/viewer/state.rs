@@ -15,6 +15,7 @@ use crate::subject::{Subject, live_samples};
 use crate::watch::{Reloads, watch};
 
 const HINT: &str = "drag or use the arrows to look round; ? for help; q to quit";
+const FLAT_HINT: &str = "drag to scroll, + and - to zoom; ? for help; q to quit";
 const NOTE_SECONDS: f32 = 4.0;
 const DEGREES_A_KEY: f32 = 6.0;
 const HEIGHTS_A_KEY: f32 = 0.04;
@@ -22,6 +23,7 @@ const HEIGHTS_A_KEY: f32 = 0.04;
 const DEGREES_A_HEIGHT: f32 = 150.0;
 /// The speed at which `o` turns a level that has none of its own.
 const USUAL_ORBIT: f64 = 20.0;
+const SECONDS_A_KEY: f64 = 1.0 / 30.0;
 /// The size of a flat level that does not say.
 const USUAL_CANVAS: UVec2 = UVec2::new(160, 90);
 
@@ -45,6 +47,8 @@ pub struct Viewer {
     /// Whether something other than time has changed since the last frame.
     is_stale: bool,
     time: f64,
+    /// Of the level's time, but not of the orbit.
+    speed: f64,
     grip: Option<Vec2>,
     /// With the seconds that it has left.
     note: Option<(String, f32)>,
@@ -70,13 +74,15 @@ impl Viewer {
             is_paused: false,
             shows_help: false,
             time,
+            speed: 1.0,
             grip: None,
             note: None,
             error: None,
             subject,
         };
         viewer.reset_camera();
-        viewer.say(loaded.warnings.first().map_or(HINT.to_owned(), |warning| format!("warning: {warning}")));
+        let hint = if viewer.scroller.is_some() { FLAT_HINT } else { HINT };
+        viewer.say(loaded.warnings.first().map_or(hint.to_owned(), |warning| format!("warning: {warning}")));
         viewer
     }
 
@@ -109,7 +115,8 @@ impl Viewer {
         self.is_steered = false;
     }
 
-    fn steer(&mut self, camera: Camera) {
+    fn steer(&mut self, mut camera: Camera) {
+        camera.roll = 0.0;
         (self.camera, self.is_steered, self.is_turning) = (camera, true, false);
     }
 
@@ -168,11 +175,56 @@ impl Viewer {
                 self.is_paused ^= true;
                 self.say(if self.is_paused { "paused" } else { "playing" });
             }
+            Key::Char(key @ (',' | '.')) => {
+                (self.is_paused, self.time) =
+                    (true, self.time + if key == '.' { SECONDS_A_KEY } else { -SECONDS_A_KEY });
+                let within = self.subject.period().map_or(self.time, |period| self.time.rem_euclid(period));
+                self.say(format!("paused at --time {within:.3}"));
+            }
+            Key::Char(key @ ('[' | ']')) => {
+                self.speed = (self.speed * if key == ']' { 2.0 } else { 0.5 }).clamp(1.0 / 16.0, 16.0);
+                self.say(format!("{} times the speed", self.speed));
+            }
+            Key::Char(key @ ('n' | 'N')) => self.next_animation(key == 'N'),
+            Key::Char('k') => self.next_camera(),
             Key::Char('?' | 'h') | Key::Function(1) => self.shows_help ^= true,
             Key::Char(setting @ ('g' | 'c' | 'v')) => self.cycle(setting),
             _ => {}
         }
         true
+    }
+
+    /// After the last comes the model at rest.
+    fn next_animation(&mut self, is_backward: bool) {
+        let (level, aspect) = (&self.subject.level, self.screen.aspect());
+        let stops = level.animations().len() + 1;
+        if stops == 1 {
+            return self.say("it has no animations to choose from");
+        }
+        let next = (level.playing().first().unwrap_or(&(stops - 1)) + if is_backward { stops - 1 } else { 1 }) % stops;
+        let name = level.animations().get(next).map(|animation| animation.name.clone());
+        self.follow_subject(|subject, options| {
+            subject.level.play(name.as_ref().map(|_| next).as_slice());
+            subject.reframe(options, aspect);
+        });
+        let name = name.unwrap_or("none".to_owned());
+        self.say(format!("--animation {name}"));
+        (self.options.animation, self.time) = (Some(name), 0.0);
+    }
+
+    /// After the last, the model is framed whole.
+    fn next_camera(&mut self) {
+        let (next, subject) = (self.subject.own_camera.map_or(0, |index| index + 1), &mut self.subject);
+        if subject.level.cameras().len() == 0 {
+            return self.say("it has no cameras to choose from");
+        }
+        let name = subject.level.cameras().nth(next).map(str::to_owned);
+        subject.own_camera = name.as_ref().map(|_| next);
+        let name = name.unwrap_or("whole".to_owned());
+        (self.options.camera, self.options.eye, self.options.look_at) = (Some(name.clone()), None, None);
+        subject.reframe(&self.options, self.screen.aspect());
+        self.reset_camera();
+        self.say(format!("--camera {name}"));
     }
 
     fn zoom(&mut self, steps: i32) {
@@ -229,7 +281,11 @@ impl Viewer {
     fn ahead(&self, seconds: f32) -> (Camera, f64) {
         let seconds = if self.is_paused { 0.0 } else { f64::from(seconds) };
         let speed = if self.subject.orbit == 0.0 { USUAL_ORBIT } else { self.subject.orbit };
-        (self.camera.orbited(if self.is_turning { (speed * seconds) as f32 } else { 0.0 }), self.time + seconds)
+        let time = self.time + seconds * self.speed;
+        if self.subject.own_camera.is_some() && !self.is_steered && !self.is_turning {
+            return (self.subject.camera_at(time), time);
+        }
+        (self.camera.orbited(if self.is_turning { (speed * seconds) as f32 } else { 0.0 }), time)
     }
 }
 
@@ -269,7 +325,7 @@ impl Game for Viewer {
             overlay::note(grid, note);
         }
         if self.shows_help {
-            overlay::help(grid, self.scroller.is_some(), &[&self.flags(), &self.adapter.to_string()]);
+            overlay::help(grid, &self.subject, &[&self.flags(), &self.adapter.to_string()]);
         }
         if let Some(error) = &self.error {
             overlay::error(grid, error);

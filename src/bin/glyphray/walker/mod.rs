@@ -4,6 +4,7 @@ mod keys;
 mod menu;
 mod player;
 mod progress;
+mod quake;
 mod save;
 mod script;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use glyphray::{Actions, Camera, Event, Fade, Game, Grid, Key, Level, Loaded, Moment, Refusal, Scene, Step, View};
 
 use self::menu::{Choice, Menu};
+pub use self::quake::is_brush_map;
 use self::save::Save;
 use self::script::Start;
 pub use self::script::misspelt_classes;
@@ -66,7 +68,7 @@ pub struct Walker {
 }
 
 pub fn has_start(level: &Level) -> bool {
-    script::player_of(level).is_some()
+    if is_brush_map(level) { quake::start(level).is_some() } else { script::player_of(level).is_some() }
 }
 
 /// Refuses a level that has a player and could not be played.

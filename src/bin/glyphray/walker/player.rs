@@ -126,6 +126,7 @@ impl Player {
         let fall = gravity * Step::SECONDS;
         let by = (self.velocity - Vec3::Y * fall / 2.0) * Step::SECONDS;
         let mut body = Body::new(self.eye - Vec3::Y * start.height, TALLNESS * start.height, RADIUS * start.height);
+        body.step_height = start.step.unwrap_or(body.step_height);
         // What rises has come into the body already, so the body follows it without asking.
         body.feet.y += carried.y.max(0.0);
         let stride = solids.walk(&mut body, by + carried.with_y(0.0));

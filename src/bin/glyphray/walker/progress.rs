@@ -36,12 +36,17 @@ pub struct TargetState {
     pub at: Vec3,
     velocity: Vec3,
     pub is_hidden: bool,
+    /// Where it slides to, and how fast.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slide: Option<(Vec3, f32)>,
 }
 
 /// What a step asks of the rest of the game.
 #[derive(Default)]
 pub struct Cues {
     pub teleported: Vec<usize>,
+    /// The player's new eye, and the way that they face.
+    pub sent: Option<(Vec3, Vec3)>,
     pub saying: Option<String>,
     pub exit: Option<Option<PathBuf>>,
 }
@@ -53,6 +58,7 @@ impl Progress {
             at: named.at,
             velocity: Vec3::ZERO,
             is_hidden: false,
+            slide: None,
         };
         Self {
             time: 0.0,
@@ -75,13 +81,14 @@ impl Progress {
         let mut cues = Cues::default();
         for (index, trigger) in script.triggers.iter().enumerate() {
             let watched = match trigger.watch {
-                Watch::Player => eye,
+                Watch::Player | Watch::PlayerOutside => eye,
                 Watch::Target(target) => self.targets[target].at,
                 Watch::Point(point) => point,
             };
             let before = self.triggers[index];
-            let fires = (watched - trigger.center).abs().cmple(trigger.size / 2.0).all()
-                && !(trigger.is_once && before.has_fired);
+            let is_inside = (watched - trigger.center).abs().cmple(trigger.size / 2.0).all();
+            let fires =
+                is_inside != matches!(trigger.watch, Watch::PlayerOutside) && !(trigger.is_once && before.has_fired);
             let mut is_moving = before.is_moving || fires;
             for action in &trigger.actions {
                 match *action {
@@ -94,6 +101,9 @@ impl Progress {
             }
             self.triggers[index] = TriggerState { has_fired: before.has_fired || fires, was_firing: fires, is_moving };
         }
+        for target in &mut self.targets {
+            target.at = target.slide.map_or(target.at, |(to, speed)| target.at.move_towards(to, speed * Step::SECONDS));
+        }
         self.time += f64::from(Step::SECONDS);
         cues
     }
@@ -104,6 +114,8 @@ impl Progress {
                 self.targets[target].at = to;
                 cues.teleported.push(target);
             }
+            Action::Slide { target, to, speed } => self.targets[target].slide = Some((to, speed)),
+            Action::Send { eye, toward } if is_entering => cues.sent = Some((eye, toward)),
             Action::Hide(target) => self.targets[target].is_hidden = true,
             Action::Shake(shake, is_on) => self.shakes[shake] = is_on,
             Action::FadeIn(fade) => _ = self.fades[fade][0].get_or_insert(self.time),
@@ -147,7 +159,8 @@ mod tests {
 
     #[test]
     fn half_a_curve_from_rest_gets_halfway_at_one_and_a_half() {
-        let mut target = TargetState { name: String::new(), at: Vec3::ZERO, velocity: Vec3::ZERO, is_hidden: false };
+        let mut target =
+            TargetState { name: String::new(), at: Vec3::ZERO, velocity: Vec3::ZERO, is_hidden: false, slide: None };
         assert!(target.ease(Vec3::new(1.0, 0.05, 0.0), 30.0, 0.1));
         assert!(
             target.at.abs_diff_eq(Vec3::X * 0.5, 1e-6) && target.velocity.abs_diff_eq(Vec3::X * 1.5, 1e-6),

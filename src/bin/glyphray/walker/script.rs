@@ -7,6 +7,7 @@ use glyphray::glam::Vec3;
 use glyphray::{Entity, Level, Named};
 
 use super::keys::{Keys, Result, quoted};
+use super::quake;
 
 const CLASSES: [&str; 4] = ["player", "trigger", "shake", "fade"];
 const VERBS: [&str; 9] =
@@ -20,6 +21,8 @@ pub struct Start {
     pub height: f32,
     pub speed: f32,
     pub jump: f32,
+    /// The highest step, where it does not follow the height.
+    pub step: Option<f32>,
     pub fov: f32,
 }
 
@@ -51,6 +54,8 @@ pub struct Trigger {
 
 pub enum Watch {
     Player,
+    /// It fires while the player is not in it.
+    PlayerOutside,
     Target(usize),
     Point(Vec3),
 }
@@ -65,6 +70,17 @@ pub enum Action {
     Teleport {
         target: usize,
         to: Vec3,
+    },
+    /// At a steady speed, until another slide takes over.
+    Slide {
+        target: usize,
+        to: Vec3,
+        speed: f32,
+    },
+    /// Puts the player somewhere else.
+    Send {
+        eye: Vec3,
+        toward: Vec3,
     },
     Hide(usize),
     Shake(usize, bool),
@@ -82,6 +98,7 @@ pub fn player_of(level: &Level) -> Option<&Entity> {
 /// Any class may be another game's, so one that is a letter away from ours earns only a warning.
 pub fn misspelt_classes<'a>(level: &'a Level, path: &'a Path) -> impl Iterator<Item = String> {
     let strangers = level.entities.iter().filter(|entity| !CLASSES.contains(&entity.class.as_str()));
+    let most = if quake::is_brush_map(level) { 0 } else { 3 };
     let warning = move |entity: &Entity| {
         let is_near =
             |class: &&str| entity.class.len() < 16 && strsim::osa_distance(class, &entity.class.to_lowercase()) <= 1;
@@ -92,11 +109,14 @@ pub fn misspelt_classes<'a>(level: &'a Level, path: &'a Path) -> impl Iterator<I
             quoted(&entity.class)
         ))
     };
-    strangers.filter_map(warning).take(3)
+    strangers.filter_map(warning).take(most)
 }
 
 impl Start {
     pub fn read(level: &Level, path: &Path) -> Result<Self> {
+        if let Some(start) = quake::start(level) {
+            return Ok(start);
+        }
         let player =
             player_of(level).ok_or_else(|| format!("{}: the level has no player to start from", path.display()))?;
         let keys = Keys::of(player, path).only(&["at", "toward", "height", "speed", "jump", "fov"])?;
@@ -107,6 +127,7 @@ impl Start {
             height,
             speed: keys.number_in("speed", 0.0, 100.0 * height)?.unwrap_or(2.5 * height),
             jump: keys.number_in("jump", 0.0, 100.0 * height)?.unwrap_or(0.65 * height),
+            step: None,
             fov: keys.number_in("fov", 1.0, 170.0)?.unwrap_or(60.0),
         })
     }
@@ -131,7 +152,11 @@ impl Script {
     /// Entities of other classes are left to other games.
     pub fn read(level: &Level, path: &Path) -> Result<Self> {
         let (triggers, targets, shakes, fades) = Default::default();
-        let script = Self { start: Start::read(level, path)?, triggers, targets, shakes, fades };
+        let mut script = Self { start: Start::read(level, path)?, triggers, targets, shakes, fades };
+        if quake::is_brush_map(level) {
+            quake::add_triggers(level, path, &mut script);
+            return Ok(script);
+        }
         let mut reader = Reader { level, path, script, things: HashMap::new() };
         level.entities.iter().try_for_each(|entity| reader.add_effect(entity))?;
         for entity in level.entities.iter().filter(|entity| entity.class == "trigger") {

@@ -58,9 +58,15 @@ impl World {
     }
 
     fn respawn(&mut self) {
-        let (up, start) = (self.subject.level.up(), &self.script.start);
-        self.player = Player::new(up.to_world(start.eye), up.to_world(start.toward));
-        self.player.stand_up(start, &self.solids);
+        self.put_player(self.script.start.eye, self.script.start.toward);
+    }
+
+    /// In the level's coordinates.
+    fn put_player(&mut self, eye: Vec3, toward: Vec3) {
+        let (up, is_flying) = (self.subject.level.up(), self.player.is_flying);
+        self.player = Player::new(up.to_world(eye), up.to_world(toward));
+        self.player.is_flying = is_flying;
+        self.player.stand_up(&self.script.start, &self.solids);
         self.earlier = self.player;
     }
 
@@ -107,10 +113,12 @@ impl World {
             self.player.stand_up(&self.script.start, &self.solids);
             self.earlier = self.player;
         }
+        cues.sent.into_iter().for_each(|(eye, toward)| self.put_player(eye, toward));
         if !self.player.is_sound() || !self.player.is_flying && self.player.eye.y < self.lowest {
             self.respawn();
         }
-        let is_still = was_settled && self.earlier == self.player && targets == self.progress.targets;
+        let is_still =
+            was_settled && cues.sent.is_none() && self.earlier == self.player && targets == self.progress.targets;
         (cues, !is_still || fade != self.progress.fade(&self.script) || self.subject.is_animated())
     }
 

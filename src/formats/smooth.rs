@@ -2,24 +2,24 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Obj;
-use crate::formats::polygon::area_vector;
+use super::faces::Faces;
+use super::polygon::area_vector;
 
 /// The cosine of the most that a face may lean from a vertex's normal, before the vertex is a crease.
 const CREASE: f64 = 0.85;
 
 /// For each position, the mean normal of the smooth faces round it, unless it lies on a crease.
-pub(super) fn vertex_normals(obj: &Obj<'_>) -> Vec<Option<Vec3>> {
+pub(super) fn vertex_normals(model: &Faces) -> Vec<Option<Vec3>> {
     let each_corner = |visit: &mut dyn FnMut(usize, DVec3)| {
         let mut positions = Vec::new();
-        for corners in obj.faces.iter().filter(|face| face.is_smooth).map(|face| obj.corners_of(face)) {
+        for corners in model.faces.iter().filter(|face| face.is_smooth).map(|face| model.corners_of(face)) {
             positions.clear();
-            positions.extend(corners.iter().map(|corner| obj.positions[corner[0] as usize]));
+            positions.extend(corners.iter().map(|corner| model.positions[corner[0] as usize]));
             let area = area_vector(&positions);
             corners.iter().for_each(|corner| visit(corner[0] as usize, area));
         }
     };
-    let mut sums = vec![DVec3::ZERO; obj.positions.len()];
+    let mut sums = vec![DVec3::ZERO; model.positions.len()];
     each_corner(&mut |position, area| sums[position] += area);
 
     let mut normals: Vec<_> = sums.into_iter().map(|sum| sum.try_normalize().map(|normal| normal.as_vec3())).collect();

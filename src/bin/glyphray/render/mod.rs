@@ -1,0 +1,145 @@
+//! `glyphray render`.
+
+mod progress;
+mod target;
+mod timing;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use glyphray::{AtomicFile, Cast, Encoder, Film, Grid, Html, Picture, Screen, Svg};
+
+use self::progress::Progress;
+use self::target::{Kind, Numbering};
+use crate::Result;
+use crate::args::{Render, render_usage_error};
+use crate::input::Request;
+use crate::job::{Job, STILL_SAMPLES};
+
+pub fn run(request: Request<'_>, args: &Render) -> Result {
+    let kind = Kind::of(args);
+    let real = |path: Option<&Path>| path?.canonicalize().ok();
+    if real(request.input).is_some_and(|input| Some(input) == real(args.file())) {
+        render_usage_error("the output would replace the input: give it another name");
+    }
+    let mut job = Job::new(Request { is_turned: args.turntable, ..request }, |whole| match args.pixels {
+        Some(size) => Screen::of_pixels(size.x, size.y),
+        None => Screen::of_cells(kind.format(args, whole)),
+    })?;
+    let frames = timing::plan(&mut job, args, &kind);
+    let is_to_screen = args.file().is_none() && io::stdout().is_terminal();
+    let (fps, progress) = (args.options.fps(), Progress::new(frames > 1 && !is_to_screen));
+    if kind == Kind::Raw && is_to_screen {
+        let (size, input) = (job.picture_size(), "-f rawvideo -pixel_format rgba");
+        render_usage_error(&format!(
+            "--raw is for a pipe: add\n  | ffmpeg {input} -video_size {}x{} -framerate {fps} -i - -pix_fmt yuv420p out.mp4",
+            size.x, size.y
+        ));
+    }
+    if args.file().is_some() || frames > 1 {
+        progress.catch_signals()?;
+    }
+
+    let mut export = Export { job, kind, frames, fps, title: request.name(), progress };
+    let Some(path) = args.file() else {
+        let mut out = io::stdout().lock();
+        export.write(&mut out)?;
+        return Ok(out.flush()?);
+    };
+    let written = match export.kind.clone() {
+        Kind::Numbered(numbering) => export.write_numbered(&numbering),
+        _ => AtomicFile::create(path).map_err(Into::into).and_then(|mut file| {
+            export.write(&mut file)?;
+            Ok(file.commit()?)
+        }),
+    };
+    written.map_err(|error| format!("{} was not written: {error}", path.display()).into())
+}
+
+struct Export<'a> {
+    job: Job<'a>,
+    kind: Kind,
+    frames: u32,
+    fps: f64,
+    title: String,
+    progress: Progress,
+}
+
+impl Export<'_> {
+    fn write(&mut self, out: &mut impl Write) -> Result {
+        let end = f64::from(self.frames) / self.fps;
+        match self.kind {
+            Kind::Ansi if self.frames == 1 => {
+                self.grids(|_, grid| out.write_all(glyphray::to_ansi(grid).as_bytes()))?
+            }
+            Kind::Ansi => {
+                let mut encoder = Encoder::new();
+                let outcome = self.grids(|_, grid| out.write_all(encoder.encode(grid).as_bytes()));
+                // Leave the cursor under the picture.
+                writeln!(out, "\x1b[{}H", self.job.format().rows)?;
+                outcome?;
+            }
+            Kind::Text => self.grids(|_, grid| write!(out, "{grid}"))?,
+            Kind::Cast => {
+                let mut cast = Cast::new(out);
+                self.grids(|time, grid| cast.add(time, grid))?;
+                cast.finish()?;
+            }
+            Kind::Svg => {
+                let mut svg = Svg::new(out, &self.title);
+                self.grids(|time, grid| svg.add(time, grid))?;
+                svg.finish(end)?;
+            }
+            Kind::Html => {
+                let mut html = Html::new(out, &self.title);
+                self.grids(|time, grid| html.add(time, grid))?;
+                html.finish(end)?;
+            }
+            Kind::Png | Kind::Numbered(_) => self.pictures(|_, picture| glyphray::write_png(&mut *out, picture))?,
+            Kind::Raw => self.pictures(|_, picture| out.write_all(picture.pixels().as_flattened()))?,
+            Kind::Gif | Kind::Apng => {
+                let (mut film, fps) =
+                    (if self.kind == Kind::Gif { Film::gif(out)? } else { Film::apng(out)? }, self.fps);
+                self.pictures(|index, picture| film.add(f64::from(index) / fps, picture))?;
+                film.finish(end, |share| self.progress.report("packing", share))?;
+            }
+        }
+        Ok(self.progress.go_on()?)
+    }
+
+    /// The frames wait in a folder of their own, so that old ones are replaced only once all the new are whole.
+    fn write_numbered(&mut self, numbering: &Numbering) -> Result {
+        fs::create_dir_all(&numbering.folder)?;
+        let drafts = tempfile::Builder::new().prefix(".glyphray-").tempdir_in(&numbering.folder)?;
+        self.pictures(|index, picture| {
+            let mut file = BufWriter::new(File::create(drafts.path().join(numbering.name(index)))?);
+            glyphray::write_png(&mut file, picture).and_then(|()| file.flush())
+        })?;
+        let mut names = (0..self.frames).map(|index| numbering.name(index));
+        Ok(names.try_for_each(|name| fs::rename(drafts.path().join(&name), numbering.folder.join(&name)))?)
+    }
+
+    /// What a terminal is to play has one ray a pixel, as it does live.
+    fn samples(&self) -> u32 {
+        if self.kind == Kind::Cast || self.kind == Kind::Ansi && self.frames > 1 { 1 } else { STILL_SAMPLES }
+    }
+
+    /// Hands over each grid with its time.
+    fn grids(&mut self, mut take: impl FnMut(f64, &Grid) -> io::Result<()>) -> Result {
+        let (samples, Self { job, frames, fps, progress, .. }) = (self.samples(), self);
+        job.animate(*frames, samples, |_, index, grid| {
+            take(f64::from(index) / *fps, grid)?;
+            Ok(progress.report("rendering", f64::from(index + 1) / f64::from(*frames))?)
+        })
+    }
+
+    /// Hands over each picture with its index.
+    fn pictures(&mut self, mut take: impl FnMut(u32, &Picture) -> io::Result<()>) -> Result {
+        let (samples, Self { job, frames, progress, .. }) = (self.samples(), self);
+        job.film(*frames, samples, |index, picture| {
+            take(index, picture)?;
+            Ok(progress.report("rendering", f64::from(index + 1) / f64::from(*frames))?)
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! An export's progress bar, and the signals that stop it.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::TERM_SIGNALS;
+
+/// A job that is done sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+const STEPS: f64 = 1000.0;
+
+#[cfg(unix)]
+const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const HANG_UP: &[i32] = &[];
+
+pub struct Progress {
+    is_interrupted: Arc<AtomicBool>,
+    /// It draws only where standard error is a terminal.
+    bar: Option<ProgressBar>,
+    start: Instant,
+}
+
+impl Progress {
+    pub fn new(has_bar: bool) -> Self {
+        let style =
+            ProgressStyle::with_template("{msg:9} [{wide_bar}] {percent:>3}%, {eta} left").expect("it is valid");
+        let bar = || {
+            ProgressBar::new(STEPS as u64).with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear)
+        };
+        Self { is_interrupted: Arc::default(), bar: has_bar.then(bar), start: Instant::now() }
+    }
+
+    /// The first signal lets the output be tidied up; a second stops at once.
+    pub fn catch_signals(&self) -> io::Result<()> {
+        for &signal in TERM_SIGNALS.iter().chain(HANG_UP) {
+            if !HANG_UP.contains(&signal) {
+                signal_hook::flag::register_conditional_shutdown(signal, 1, self.is_interrupted.clone())?;
+            }
+            signal_hook::flag::register(signal, self.is_interrupted.clone())?;
+        }
+        Ok(())
+    }
+
+    /// Shows the `share` of a stage that is done. It fails once there has been a signal.
+    pub fn report(&self, stage: &'static str, share: f64) -> io::Result<()> {
+        if let Some(bar) = self.bar.as_ref().filter(|_| self.start.elapsed() > PATIENCE) {
+            let is_new_stage = bar.message() != stage;
+            bar.set_message(stage);
+            bar.set_position((share * STEPS) as u64);
+            if is_new_stage {
+                bar.reset_eta();
+            }
+        }
+        self.go_on()
+    }
+
+    pub fn go_on(&self) -> io::Result<()> {
+        if self.is_interrupted.load(Ordering::Relaxed) { Err(io::Error::other("interrupted")) } else { Ok(()) }
+    }
+}

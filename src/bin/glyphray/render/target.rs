@@ -1,0 +1,112 @@
+//! What `render` is asked to write, and where.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use glyphray::glam::UVec2;
+use glyphray::{Colors, Glyphs, GridFormat};
+
+use crate::args::{Render, render_usage_error};
+
+#[derive(Clone, PartialEq)]
+pub enum Kind {
+    Ansi,
+    Text,
+    Cast,
+    Svg,
+    Html,
+    Png,
+    Gif,
+    Apng,
+    Numbered(Numbering),
+    Raw,
+}
+
+impl Kind {
+    /// Exits if the arguments do not go together.
+    pub fn of(args: &Render) -> Self {
+        let has_frames = args.frames > Some(1) || args.turntable;
+        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let kind = match (args.file().map(extension).as_deref(), args.file().and_then(Numbering::of)) {
+            (None, _) if args.raw => Self::Raw,
+            (None | Some("ans"), _) => Self::Ansi,
+            (Some("png"), Some(numbering)) => Self::Numbered(numbering),
+            (Some("png"), None) if !has_frames => Self::Png,
+            (Some("png" | "apng"), _) => Self::Apng,
+            (Some("txt"), _) => Self::Text,
+            (Some("cast"), _) => Self::Cast,
+            (Some("svg"), _) => Self::Svg,
+            (Some("html" | "htm"), _) => Self::Html,
+            (Some("gif"), _) => Self::Gif,
+            (Some("mp4" | "webm" | "mkv" | "mov" | "avi" | "webp"), _) => {
+                render_usage_error("glyphray writes no video: --raw gives frames for ffmpeg, and says how to use them")
+            }
+            _ => {
+                render_usage_error("the output's name must end in .png, .gif, .apng, .svg, .html, .cast, .ans or .txt")
+            }
+        };
+        if args.raw && kind != Self::Raw {
+            render_usage_error("--raw writes to standard output, so it takes no -o FILE");
+        }
+        if args.pixels.is_some() && !kind.is_of_pixels() {
+            render_usage_error("--pixels needs pictures to write: add --raw, or -o with a .png, .gif or .apng");
+        }
+        if has_frames && kind == Self::Text {
+            render_usage_error("a .txt holds one frame: choose it with --time, or write a .cast");
+        }
+        kind
+    }
+
+    pub fn is_of_pixels(&self) -> bool {
+        matches!(self, Self::Png | Self::Gif | Self::Apng | Self::Numbered(_) | Self::Raw)
+    }
+
+    /// Whether it has one frame, unless more are asked for.
+    pub fn is_still(&self) -> bool {
+        matches!(self, Self::Ansi | Self::Text | Self::Png | Self::Svg)
+    }
+
+    /// A file is the same wherever it is made, and holds the `whole` of a flat input. Text on standard output suits the terminal.
+    pub fn format(&self, args: &Render, whole: Option<UVec2>) -> GridFormat {
+        let size = whole.unwrap_or(UVec2::new(120, 36));
+        let in_file = GridFormat::new(size.x.min(GridFormat::MAX_COLUMNS), size.y.min(GridFormat::MAX_ROWS));
+        match self {
+            Self::Text => args.options.format(in_file.with_glyphs(Glyphs::Ascii)).with_colors(Colors::None),
+            Self::Ansi if args.file().is_none() => {
+                let mut detected = glyphray::detect_format();
+                if io::stdout().is_terminal() {
+                    // Leave room for the prompt.
+                    detected.rows = detected.rows.saturating_sub(2).max(1);
+                }
+                args.options.format(detected)
+            }
+            Self::Svg | Self::Html if args.options.cell_aspect.is_some_and(|aspect| aspect != 0.5) => {
+                render_usage_error("the cells of an .svg or .html file are 1:2, so it takes no --cell-aspect")
+            }
+            _ => args.options.format(in_file),
+        }
+    }
+}
+
+/// A file name with `%d` or `%04d` in it, as ffmpeg has them.
+#[derive(Clone, PartialEq)]
+pub struct Numbering {
+    pub folder: PathBuf,
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Numbering {
+    fn of(path: &Path) -> Option<Self> {
+        let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
+        let (digits, after) = rest.split_once('d')?;
+        let is_width = digits.is_empty() || digits.starts_with('0') && digits.len() <= 2;
+        let digits = format!("0{digits}").parse().ok().filter(|_| is_width)?;
+        Some(Self { folder: path.with_file_name("."), before: before.to_owned(), digits, after: after.to_owned() })
+    }
+
+    pub fn name(&self, index: u32) -> String {
+        format!("{}{index:0digits$}{}", self.before, self.after, digits = self.digits)
+    }
+}

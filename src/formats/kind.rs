@@ -1,0 +1,104 @@
+//! Which format a file is in: by its content where that is plain, and else by its extension.
+
+use std::path::Path;
+
+use super::files::decode;
+use super::source::{is_space, words};
+use super::{picture, stl};
+
+/// How much of a text file is looked at.
+const HEAD: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Level,
+    ConsoleMap,
+    BrushMap,
+    Obj,
+    Gltf,
+    Stl,
+    Ply,
+    Picture,
+}
+
+/// What people have in place of a file that we read, by how it starts.
+const STRANGERS: [(&[&[u8]], &str); 8] = [
+    (&[b"version https://git-lfs"], "this is a Git LFS pointer, not the file itself: run `git lfs pull`"),
+    (
+        &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
+        "this is a web page, not the file that it shows: download the raw file",
+    ),
+    (&[b"Kaydara FBX", b"; FBX"], "this is FBX, which glyphray does not read: export it as GLB"),
+    (&[b"BLENDER"], "this is a Blender project: export it as GLB"),
+    (&[b"<?xml", b"<svg", b"<COLLADA"], "this is XML, such as COLLADA or SVG, which glyphray does not read"),
+    (&[b"PK\x03\x04"], "this is a ZIP archive, as 3MF and USDZ files are too: unpack it, or export it as GLB or STL"),
+    (&[b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ"], "this is compressed: unpack it, perhaps into `glyphray -`"),
+    (
+        &[b"IBSP", b"VBSP", b"RBSP", b"BSP2", b"\x1d\0\0\0", b"\x1e\0\0\0"],
+        "this is a compiled Quake or Source map, and not a console map or a .map, which are text",
+    ),
+];
+
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Kind {
+    pub fn of(bytes: &[u8], path: &Path) -> Result<Self, &'static str> {
+        if stl::has_binary_length(bytes) {
+            return Ok(Self::Stl);
+        }
+        let starts_with = |mark: &&[u8]| bytes.trim_ascii_start().starts_with(mark) || bytes.starts_with(mark);
+        if let Some((_, cause)) = STRANGERS.iter().find(|(marks, _)| marks.iter().any(starts_with)) {
+            return Err(cause);
+        }
+        let by_mark =
+            bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::is_marked(bytes).then_some(Self::Picture));
+        by_mark.or_else(|| Self::of_text(&decode(bytes[..bytes.len().min(HEAD)].to_vec()))).or(Self::named(path)).ok_or(
+            "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, Quake .map or \
+             console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA",
+        )
+    }
+
+    fn named(path: &Path) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "toml" => Self::Level,
+            "bsp" => Self::ConsoleMap,
+            "map" => Self::BrushMap,
+            "obj" => Self::Obj,
+            "gltf" | "glb" => Self::Gltf,
+            "stl" => Self::Stl,
+            "ply" => Self::Ply,
+            other => return picture::EXTENSIONS.contains(&other).then_some(Self::Picture),
+        })
+    }
+
+    /// By the first lines that are not comments.
+    fn of_text(text: &str) -> Option<Self> {
+        let lines = text.lines().map(|line| line.trim_matches(is_space));
+        let lines = lines.filter(|line| !line.is_empty() && !line.starts_with(['#', ';']) && !line.starts_with("//"));
+        let first = lines.clone().next()?;
+        let keyword = words(first).next()?.to_ascii_lowercase();
+        let is_record = first.split_once(':').is_some_and(|(number, _)| number.trim().parse::<u8>().is_ok());
+        let is_vertex = |line: &str| {
+            line.starts_with(['v', 'V'])
+                && words(&line[1..]).take(3).filter(|word| word.parse::<f32>().is_ok()).count() == 3
+        };
+        let states_format =
+            |line: &str| line.strip_prefix("format").is_some_and(|rest| rest.trim_start().starts_with('='));
+        Some(match keyword.as_str() {
+            "ply" => Self::Ply,
+            "solid" | "facet" if text.to_ascii_lowercase().contains("vertex") => Self::Stl,
+            // The first key of a JSON object has a colon after it, and that of an entity has its value.
+            _ if first.starts_with('{') => match text.split_once('{')?.1.split('"').nth(2)?.trim() {
+                "" => Self::BrushMap,
+                after if after.starts_with(':') => Self::Gltf,
+                _ => return None,
+            },
+            _ if is_record => Self::ConsoleMap,
+            _ if lines.clone().any(states_format) => Self::Level,
+            _ if lines.clone().any(is_vertex) => Self::Obj,
+            _ => return None,
+        })
+    }
+}

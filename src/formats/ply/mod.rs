@@ -1,0 +1,195 @@
+//! Stanford PLY: meshes and point clouds, as text or binary.
+
+mod body;
+mod header;
+
+use std::path::Path;
+
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use self::body::Body;
+use self::header::{Element, Encoding, Header, Scalar};
+use super::LoadError;
+use super::faces::{Faces, model};
+use super::files::{Files, decode, locate};
+use super::source::Source;
+use crate::level::Level;
+use crate::scene::{Color, Material, Mesh, Texture};
+
+const END_OF_HEADER: &[u8] = b"end_header";
+const LONGEST_HEADER: usize = 1 << 20;
+/// The constant spherical harmonic, by which Gaussian splats give their colours.
+const HARMONIC: f64 = 0.282_094_8;
+
+pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    let (text, bytes, start) = match binary_start(&bytes) {
+        Some(start) => (decode(bytes[..start].to_vec()), bytes, start),
+        None => (decode(bytes), Vec::new(), 0),
+    };
+    let source = Source { path, text: &text };
+    let header = Header::parse(source)?;
+    if header.encoding != Encoding::Text && start == 0 {
+        return Err(LoadError::new(path, "this binary PLY file has been saved as text, which spoils it"));
+    }
+    let mut body = Body::new(source, header.encoding, header.rest, &bytes[start..], bytes.len());
+    let vertex_count = header.elements.iter().find(|element| element.is("vertex")).map_or(0, |element| element.count);
+    let mut ply = Ply { vertex_count, ..Ply::default() };
+    for element in header.elements.iter().filter(|element| element.count > 0 && !element.properties.is_empty()) {
+        body.check_room(element)?;
+        if element.is("vertex") && ply.model.positions.is_empty() {
+            ply.read_vertices(element, &mut body, source)?;
+        } else if element.is("face") || element.is("tristrips") {
+            ply.read_faces(element, &mut body, source)?;
+        } else {
+            (0..element.count).try_for_each(|_| body.next_row(element))?;
+        }
+    }
+    if ply.model.positions.is_empty() {
+        return Err(LoadError::new(path, "there are no vertices in this PLY file"));
+    }
+    let mesh = if ply.model.faces.is_empty() { ply.model.into_cloud() } else { ply.into_mesh(&header, path, files) };
+    Ok(model(mesh, None))
+}
+
+/// Where the numbers of a binary file start.
+fn binary_start(bytes: &[u8]) -> Option<usize> {
+    let head = &bytes[..bytes.len().min(LONGEST_HEADER)];
+    let ends_header = |line: &[u8]| line.trim_ascii().eq_ignore_ascii_case(END_OF_HEADER);
+    let names_binary = |line: &[u8]| line.starts_with(b"format") && line[6..].trim_ascii().starts_with(b"binary");
+    let (mut start, mut is_binary) = (0, false);
+    for line in head.split_inclusive(|&byte| byte == b'\n') {
+        (start, is_binary) = (start + line.len(), is_binary || names_binary(&line.trim_ascii().to_ascii_lowercase()));
+        if ends_header(line) {
+            return is_binary.then_some(start);
+        }
+    }
+    None
+}
+
+#[derive(Default)]
+struct Ply {
+    model: Faces,
+    /// As the header has it: the faces may come first.
+    vertex_count: usize,
+    /// The first face of each run, and the index of its texture.
+    texture_runs: Vec<(usize, usize)>,
+}
+
+/// Reads the colour of an element's last row, if it has one.
+fn color_reader(element: &Element<'_>) -> impl Fn(&Body<'_>) -> Option<Vec3> + use<> {
+    let plain = element.find_all(&[
+        ["red", "green", "blue"],
+        ["diffuse_red", "diffuse_green", "diffuse_blue"],
+        ["r", "g", "b"],
+    ]);
+    let scale = match plain.map(|[red, ..]| element.properties[red].scalar) {
+        Some(Scalar::Unsigned(1)) => 255.0,
+        Some(Scalar::Unsigned(2)) => 65535.0,
+        _ => 1.0,
+    };
+    let splat = element.find_all(&[["f_dc_0", "f_dc_1", "f_dc_2"]]);
+    move |body| {
+        let of = |channels| DVec3::from(body.numbers(channels));
+        let of_splat = || splat.map(|channels| (0.5 + HARMONIC * of(channels)).clamp(DVec3::ZERO, DVec3::ONE));
+        plain.map(|channels| of(channels) / scale).or_else(of_splat).map(|color| color.as_vec3())
+    }
+}
+
+/// PLY measures v from the bottom.
+fn uv([u, v]: [f64; 2]) -> Vec2 {
+    DVec2::new(u, 1.0 - v).as_vec2()
+}
+
+impl Ply {
+    fn read_vertices(
+        &mut self,
+        element: &Element<'_>,
+        body: &mut Body<'_>,
+        source: Source<'_>,
+    ) -> Result<(), LoadError> {
+        let position = element.find_all(&[["x", "y", "z"]]);
+        let position =
+            position.ok_or_else(|| source.error(element.name, "a vertex needs the properties x, y and z"))?;
+        let normal = element.find_all(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]);
+        let uvs = element.find_all(&[["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]]);
+        let (color, model) = (color_reader(element), &mut self.model);
+        // Faces that came first have their own.
+        let uvs = uvs.filter(|_| model.uvs.is_empty());
+        model.positions.reserve(element.count);
+        for _ in 0..element.count {
+            body.next_row(element)?;
+            model.positions.push(DVec3::from(body.numbers(position)).as_vec3());
+            model.normals.extend(normal.map(|normal| DVec3::from(body.numbers(normal)).as_vec3()));
+            model.uvs.extend(uvs.map(|uvs| uv(body.numbers(uvs))));
+            model.colors.extend(color(body).map(Some));
+        }
+        // Some programs fill these with zeros when they have nothing to say.
+        if model.normals.iter().all(|&normal| normal == Vec3::ZERO) {
+            model.normals = Vec::new();
+        }
+        if model.colors.iter().all(|&color| color == Some(Vec3::ZERO)) {
+            model.colors = Vec::new();
+        }
+        Ok(())
+    }
+
+    fn read_faces(&mut self, element: &Element<'_>, body: &mut Body<'_>, source: Source<'_>) -> Result<(), LoadError> {
+        let indices = element.find(&["vertex_indices", "vertex_index"]);
+        let indices = indices.ok_or_else(|| source.error(element.name, "a face needs the list vertex_indices"))?;
+        let (uvs, texture, color) = (element.find(&["texcoord"]), element.find(&["texnumber"]), color_reader(element));
+        let is_strip = element.is("tristrips");
+        for _ in 0..element.count {
+            body.next_row(element)?;
+            let list = body.list(indices);
+            let is_sound = |index: f64| index.fract() == 0.0 && (0.0..self.vertex_count as f64).contains(&index);
+            if let Some(index) = list.iter().find(|&&index| !(is_sound(index) || is_strip && index == -1.0)) {
+                let count = self.vertex_count;
+                return Err(
+                    body.error(format_args!("there is no vertex {index}: the file has {count}, counted from 0"))
+                );
+            }
+            if is_strip {
+                let triangles = list.split(|&index| index == -1.0).flat_map(|strip| strip.windows(3).enumerate());
+                for (place, three) in triangles {
+                    self.add_face(&[three[place % 2], three[1 - place % 2], three[2]], &[]);
+                }
+            } else if list.len() >= 3 {
+                let texture = texture.map_or(0, |texture| body.numbers([texture])[0] as usize);
+                if self.texture_runs.last().map_or(0, |run| run.1) != texture {
+                    self.texture_runs.push((self.model.faces.len(), texture));
+                }
+                self.model.face_colors.extend(color(body).map(Some));
+                self.add_face(list, uvs.map_or(&[], |uvs| body.list(uvs)));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_face(&mut self, indices: &[f64], uvs: &[f64]) {
+        let mut own_uvs = uvs.as_chunks().0.iter();
+        for index in indices.iter().map(|&index| index as u32) {
+            let own = own_uvs.next().map(|&pair| {
+                self.model.uvs.push(uv(pair));
+                self.model.uvs.len() as u32 - 1
+            });
+            self.model.corners.push([index, own.unwrap_or(index), index]);
+        }
+        self.model.end_face(true);
+    }
+
+    fn into_mesh(self, header: &Header<'_>, path: &Path, files: &mut Files) -> Mesh {
+        let material = |name: &&str| match files.read_picture(&locate(path, name)) {
+            Ok(picture) => Material::new(Color::WHITE).with_texture(Texture::new(picture)),
+            Err(error) => {
+                files.warn(format_args!("{}; the texture is left out", error.headline()));
+                self.model.plain_material()
+            }
+        };
+        let materials: Vec<_> =
+            header.texture_files.iter().filter(|_| !self.model.uvs.is_empty()).map(material).collect();
+        let runs = [(0, 0)].iter().chain(&self.texture_runs);
+        let runs: Vec<_> =
+            runs.filter_map(|&(first, texture)| Some((first, materials.get(texture)?.clone()))).collect();
+        self.model.to_mesh(&runs)
+    }
+}

@@ -1,0 +1,165 @@
+//! Quake's `.map` files, in the Standard and Valve 220 layouts. `docs/brush-maps.md` describes what is made of them.
+
+mod brush;
+mod lights;
+mod parse;
+mod textures;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use glam::{DVec3, Vec3};
+
+use self::brush::{Overlaps, Side};
+use self::parse::{MapBrush, MapEntity};
+use self::textures::{Role, Textures, is_sky, role_of};
+use super::LoadError;
+use super::files::Files;
+use super::source::Source;
+use crate::level::{Entity, Level, Named, Studio, Up, Value};
+use crate::scene::{Bounds, MeshBuilder, Object, Vertex};
+
+pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    let entities = parse::entities(Source { path, text })?;
+    let world = entities.iter().find(|entity| entity.class() == "worldspawn");
+    let world = world.ok_or_else(|| LoadError::new(path, "the map has no entity whose `classname` is `worldspawn`"))?;
+    let omitted = omitted_layers(&entities);
+    let is_omitted = |entity: &MapEntity<'_>| {
+        ["_tb_id", "_tb_layer", "_tb_group"].iter().any(|key| entity.text(key).is_some_and(|id| omitted.contains(id)))
+    };
+    let kept: Vec<_> = entities.iter().filter(|entity| !is_omitted(entity)).collect();
+
+    let mut reader = Reader { level: Level::new(), textures: Textures::new(path, world), path, files };
+    reader.add_brushes(kept.iter().filter(|entity| is_part_of_world(entity)).flat_map(|entity| &entity.brushes), world);
+    for entity in &kept {
+        reader.add_entity(entity);
+    }
+    let Reader { mut level, textures, files, .. } = reader;
+    if level.objects().len() == 0 {
+        return Err(LoadError::new(path, "there are no brushes in this map"));
+    }
+    textures.report(path, files);
+    if let patches @ 1.. = kept.iter().map(|entity| entity.patches).sum::<usize>() {
+        files.warn(format_args!("{}: curved patches are left out, and it has {patches}", path.display()));
+    }
+    add_lights(&mut level, world, &kept);
+    level.set_up(Up::Z);
+    Ok(level)
+}
+
+/// The ids of the layers that TrenchBroom would not export, and of the groups in them.
+fn omitted_layers<'a>(entities: &[MapEntity<'a>]) -> HashSet<&'a str> {
+    let mut ids = HashSet::new();
+    // A group is written after whatever holds it.
+    for entity in entities {
+        let is_inside =
+            ["_tb_layer", "_tb_group"].iter().any(|key| entity.text(key).is_some_and(|id| ids.contains(id)));
+        if is_inside || entity.text("_tb_layer_omit_from_export") == Some("1") {
+            ids.extend(entity.text("_tb_id"));
+        }
+    }
+    ids
+}
+
+fn is_part_of_world(entity: &MapEntity<'_>) -> bool {
+    ["worldspawn", "func_group", "func_detail", "func_detail_wall", "func_detail_fence"].contains(&entity.class())
+}
+
+fn add_lights(level: &mut Level, world: &MapEntity<'_>, entities: &[&MapEntity<'_>]) {
+    let place = |entity: &&MapEntity<'_>| Some(Vec3::from(entity.numbers(&["origin"])?));
+    let places: HashMap<_, _> =
+        entities.iter().filter_map(|entity| entity.text("targetname").zip(place(entity))).collect();
+    let lamps = entities.iter().filter(|entity| entity.class().starts_with("light"));
+    let own: Vec<_> = lamps.filter_map(|entity| lights::read(entity, &places)).chain(lights::sun(world)).collect();
+    for &light in own.iter().chain(lights::fill().iter().filter(|_| !own.is_empty())) {
+        level.add_light(light, &[]);
+    }
+    let mut faces = entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
+    (level.environment, level.studio) =
+        (lights::environment(world, faces.any(|face| is_sky(face.texture))), Studio::Lights);
+}
+
+/// How a mesh takes part in a level: whether it is visible, solid, and casts shadows.
+type Part = [bool; 3];
+
+struct Reader<'a> {
+    level: Level,
+    textures: Textures<'a>,
+    path: &'a Path,
+    files: &'a mut Files,
+}
+
+impl<'a> Reader<'a> {
+    /// An entity with brushes of its own gets the key `model`, which is their name in the level.
+    fn add_entity(&mut self, entity: &'a MapEntity<'a>) {
+        let text = |value: &str| Value::Text(value.replace("\\\"", "\""));
+        let keys = entity.keys.iter().filter(|(key, _)| *key != "classname");
+        let mut properties: BTreeMap<_, _> = keys.map(|&(key, value)| (key.to_owned(), text(value))).collect();
+        let first = self.level.objects().len();
+        if !is_part_of_world(entity) {
+            self.add_brushes(entity.brushes.iter(), entity);
+        }
+        let objects = first..self.level.objects().len();
+        if let Some(bounds) =
+            objects.clone().filter_map(|index| self.level.object(index)?.bounds()).reduce(Bounds::union)
+        {
+            let name = format!("*{}", self.level.names.len() + 1);
+            self.level.names.insert(name.clone(), Named::new(objects, bounds.center()));
+            properties.insert("model".to_owned(), Value::Text(name));
+        }
+        self.level.entities.push(Entity { class: entity.class().to_owned(), properties, line: Some(entity.line) });
+    }
+
+    fn add_brushes(&mut self, brushes: impl Iterator<Item = &'a MapBrush<'a>>, owner: &MapEntity<'_>) {
+        let (mut walls, mut liquids, mut clips, mut triggers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for brush in brushes {
+            let Some(sides) = brush::sides(brush) else {
+                let (path, line) = (self.path.display(), brush.line);
+                self.files
+                    .warn(format_args!("{path}:{line}: this brush's faces do not enclose a space; it is left out"));
+                continue;
+            };
+            match sides.iter().map(|side| role_of(side.face.texture)).max().unwrap_or(Role::Wall) {
+                Role::Hint => {}
+                role if role == Role::Trigger || owner.class().starts_with("trigger") => triggers.push((sides, false)),
+                Role::Liquid => liquids.push((sides, true)),
+                Role::Clip => clips.push((sides, false)),
+                role => walls.push((sides, role == Role::Wall)),
+            }
+        }
+        let is_solid = !owner.class().contains("illusionary");
+        let kinds = [
+            (walls, [true, is_solid, true]),
+            (liquids, [true, false, false]),
+            (clips, [false, is_solid, false]),
+            (triggers, [false; 3]),
+        ];
+
+        let mut parts: BTreeMap<Part, MeshBuilder> = BTreeMap::new();
+        for (brushes, part) in &kinds {
+            let overlaps = Overlaps::new(brushes);
+            for (index, side) in
+                brushes.iter().enumerate().flat_map(|(index, (sides, _))| sides.iter().map(move |side| (index, side)))
+            {
+                let part = if role_of(side.face.texture) == Role::Skip { [false, part[1], false] } else { *part };
+                for polygon in overlaps.visible(index, side) {
+                    self.add_polygon(parts.entry(part).or_default(), side, &polygon, part[0]);
+                }
+            }
+        }
+        for ([is_visible, is_solid, casts_shadows], builder) in parts {
+            self.level.add_object(Object { is_visible, is_solid, casts_shadows, ..Object::new(builder.build()) }, &[]);
+        }
+    }
+
+    fn add_polygon(&mut self, builder: &mut MeshBuilder, side: &Side<'a>, polygon: &[DVec3], is_visible: bool) {
+        let look = is_visible.then(|| self.textures.get(side.face.texture, self.files));
+        look.iter().for_each(|look| builder.set_material(&look.material));
+        let vertex = |&corner: &DVec3| {
+            let uv = look.and_then(|look| look.size).map(|size| side.pixel_at(corner) / size).unwrap_or_default();
+            builder.add_vertex(Vertex::new(corner.as_vec3()).with_uv(uv.as_vec2()))
+        };
+        let corners: Vec<_> = polygon.iter().map(vertex).collect();
+        corners.windows(2).skip(1).for_each(|edge| builder.add_triangle([corners[0], edge[0], edge[1]]));
+    }
+}

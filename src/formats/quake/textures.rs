@@ -1,0 +1,181 @@
+//! What the name of a texture means, and the picture or the colour that it gets.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec2, Vec3};
+
+use super::parse::MapEntity;
+use crate::formats::files::{Files, ignoring_case};
+use crate::formats::kind::extension;
+use crate::formats::picture::{EXTENSIONS, cutout_for_blending};
+use crate::scene::{Color, Filter, Material, Texture};
+
+/// Where a folder of textures is looked for. Editors keep it beside the folder of maps.
+const FOLDERS: [&str; 4] = ["textures", "../textures", "../../textures", "."];
+
+/// Colours for textures that are missing, by a part of their name.
+const HINTS: [(&[&str], u32); 14] = [
+    (&["lava"], 0xff6a1e),
+    (&["slime"], 0x5f9a2c),
+    (&["water"], 0x3d6f96),
+    (&["tele"], 0x7a58c8),
+    (&["black"], 0x1c1c20),
+    (&["snow", "white"], 0xe4e8ec),
+    (&["sun", "gold", "yellow", "light", "_lit"], 0xf0d494),
+    (&["red", "blood"], 0xa85446),
+    (&["blu"], 0x5876a8),
+    (&["grass", "leaf", "lawn", "green", "moss"], 0x638a48),
+    (&["wood", "plank", "crate", "door"], 0xa07848),
+    (&["brick", "brk"], 0xb0917a),
+    (&["rock", "stone", "stn"], 0x8f8b82),
+    (&["met", "grey", "gray"], 0x949ca6),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Wall,
+    /// A wall with holes in it.
+    Fence,
+    /// Solid, and not drawn. On a wall it hides one face.
+    Skip,
+    /// Solid and not drawn, like those below for the whole of its brush.
+    Clip,
+    Liquid,
+    Trigger,
+    /// For a compiler only.
+    Hint,
+}
+
+fn base_name(texture: &str) -> String {
+    texture.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase()
+}
+
+pub(super) fn is_sky(texture: &str) -> bool {
+    base_name(texture).starts_with("sky") || texture.starts_with("skies/")
+}
+
+pub(super) fn role_of(texture: &str) -> Role {
+    match base_name(texture).as_str() {
+        "hint" | "hintskip" | "origin" | "areaportal" | "monsterclip" | "botclip" => Role::Hint,
+        "trigger" | "aaatrigger" => Role::Trigger,
+        "clip" | "playerclip" => Role::Clip,
+        "nodraw" | "caulk" | "null" => Role::Skip,
+        name if name.ends_with("skip") => Role::Skip,
+        name if name.starts_with(['*', '#', '!']) => Role::Liquid,
+        name if name.starts_with('{') => Role::Fence,
+        _ if is_sky(texture) => Role::Clip,
+        _ => Role::Wall,
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Look {
+    pub material: Material,
+    /// Of its picture.
+    pub size: Option<DVec2>,
+}
+
+pub(super) struct Textures<'a> {
+    folders: Vec<PathBuf>,
+    water_opacity: f32,
+    /// The pictures in each folder, by their names in lower case, with and without the extension.
+    listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
+    looks: HashMap<&'a str, Look>,
+    missing: Vec<&'a str>,
+}
+
+impl<'a> Textures<'a> {
+    pub fn new(map: &Path, world: &MapEntity<'_>) -> Self {
+        let beside = map.parent().unwrap_or(Path::new(""));
+        let mut folders: Vec<_> = FOLDERS.iter().filter_map(|name| ignoring_case(beside, name)).collect();
+        // The pictures of a WAD that was unpacked are in a folder of its name.
+        let wads =
+            world.text("wad").unwrap_or_default().split(';').take(64).map(|wad| base_name(wad).replace(".wad", ""));
+        let unpacked: Vec<_> =
+            wads.flat_map(|wad| folders.iter().filter_map(move |folder| ignoring_case(folder, &wad))).collect();
+        folders.extend(unpacked);
+        let water_opacity = world.number(&["_wateralpha", "wateralpha"]).unwrap_or(0.7).clamp(0.2, 1.0);
+        Self { folders, water_opacity, listings: HashMap::new(), looks: HashMap::new(), missing: Vec::new() }
+    }
+
+    pub fn get(&mut self, name: &'a str, files: &mut Files) -> &Look {
+        if !self.looks.contains_key(name) {
+            let look = self.read(name, files);
+            self.looks.insert(name, look);
+        }
+        &self.looks[name]
+    }
+
+    fn read(&mut self, name: &'a str, files: &mut Files) -> Look {
+        let found = self.find(name);
+        self.missing.extend((found.is_none() && name != "__TB_empty").then_some(name));
+        let picture = found.and_then(|path| {
+            let picture = files.read_picture(&path);
+            picture.map_err(|error| files.warn(format_args!("{}; the texture is left out", error.headline()))).ok()
+        });
+        let size = picture.as_ref().map(|picture| DVec2::new(picture.width().into(), picture.height().into()));
+        let material = match picture {
+            Some(picture) => {
+                let cutout = cutout_for_blending(&picture);
+                let material =
+                    Material::new(Color::WHITE).with_texture(Texture::new(picture).with_filter(Filter::Nearest));
+                cutout.into_iter().fold(material, Material::with_cutout)
+            }
+            None => Material::new(plain_color(name)),
+        };
+        let glows = ["lava", "tele"].iter().any(|hint| base_name(name).contains(hint));
+        let material = match role_of(name) {
+            Role::Liquid if glows => material.unlit(),
+            Role::Liquid => material.with_opacity(self.water_opacity).blended(0.99),
+            _ => material,
+        };
+        Look { material, size }
+    }
+
+    fn find(&mut self, name: &str) -> Option<PathBuf> {
+        // A file's name cannot hold a star.
+        let (subfolder, file) =
+            (name.rsplit_once(['/', '\\']).map(|(start, _)| start.replace('\\', "/")), base_name(name));
+        let spellings = [file.replace('*', "#"), file.replace('*', "star_").replace('+', "plus_"), file];
+        self.folders.iter().find_map(|folder| {
+            let folder = subfolder.iter().try_fold(folder.clone(), |folder, name| ignoring_case(&folder, name))?;
+            let listing = self.listings.entry(folder).or_insert_with_key(|folder| pictures_in(folder));
+            spellings.iter().find_map(|spelling| listing.get(spelling)).cloned()
+        })
+    }
+
+    pub fn report(&self, map: &Path, files: &mut Files) {
+        if let Some(first) = self.missing.first() {
+            let (count, map) = (self.missing.len(), map.display());
+            let others = if count > 1 { format!(" or {} more", count - 1) } else { String::new() };
+            files.warn(format_args!("{map}: no picture in `textures/` for `{first}`{others}; they are plain colours"));
+        }
+    }
+}
+
+fn pictures_in(folder: &Path) -> HashMap<String, PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| EXTENSIONS.contains(&extension(path).as_str()));
+    paths.sort_unstable();
+    let names = |path: &PathBuf| {
+        [path.file_stem(), path.file_name()]
+            .map(|name| (name.unwrap_or_default().to_string_lossy().to_lowercase(), path.clone()))
+    };
+    paths.iter().flat_map(names).collect()
+}
+
+/// Always the same for one name, and a little different for another.
+fn plain_color(name: &str) -> Color {
+    let name = base_name(name);
+    let hash = name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let [tone, warmth, greenness, _] = (hash ^ hash >> 15).to_le_bytes().map(|byte| f32::from(byte) / 255.0 - 0.5);
+    match HINTS.iter().find(|(parts, _)| parts.iter().any(|part| name.contains(part))) {
+        Some(&(_, rgb)) => Color::hex(rgb) * (0.9 + 0.4 * tone),
+        None => {
+            let srgb = Vec3::splat(0.62 + 0.22 * tone) + Vec3::new(1.0, 0.1, -1.0) * (0.03 + 0.16 * warmth);
+            Color::srgb(srgb.x, srgb.y + 0.05 * greenness, srgb.z)
+        }
+    }
+}
