@@ -5,13 +5,15 @@ use glam::{DMat3, DVec3};
 use crate::scene::{Bounds, Material, Mesh, Vertex};
 
 /// A patch of neighbours has from half of this many points up to all.
-const PATCH: usize = 24;
+const PATCH: usize = 48;
+/// A point's surface goes through this many of the nearest in its patch, which may also hold the far side of a thin part.
+const NEAREST: usize = 10;
 /// A ball's radius, over the distance between neighbours. Balls of 0.71 would just cover a square lattice.
-const OVERLAP: f64 = 0.85;
+const OVERLAP: f64 = 1.0;
 /// A stray point's ball is no more than this many times the median.
 const LARGEST: f32 = 3.0;
 
-/// A vertex that has no normal gets that of its patch.
+/// A vertex that has no normal gets one from its neighbours.
 pub(super) fn cloud(mut vertices: Vec<Vertex>, material: Material) -> Mesh {
     // Depth cameras write NaN where they saw nothing.
     vertices.retain(|vertex| vertex.position.is_finite());
@@ -30,8 +32,15 @@ pub(super) fn cloud(mut vertices: Vec<Vertex>, material: Material) -> Mesh {
 /// Halves the points along their longest side until they are a patch, and adds the radii in their new order.
 fn fit_patches(points: &mut [Vertex], radii: &mut Vec<f32>) {
     if points.len() <= PATCH {
-        let (normal, spacing) = plane_of(points);
-        points.iter_mut().for_each(|point| point.normal = point.normal.normalize_or(normal.as_vec3()));
+        let (mut near, mut spacing): (Vec<_>, _) = (points.iter().map(|point| (0, point.position)).collect(), 0.0);
+        let count = NEAREST.min(near.len());
+        for point in points.iter_mut() {
+            near.iter_mut().for_each(|(distance, other)| *distance = other.distance_squared(point.position).to_bits());
+            near.select_nth_unstable_by_key(count - 1, |&(distance, _)| distance);
+            let plane = plane_of(near[..count].iter().map(|(_, position)| position.as_dvec3()));
+            point.normal = point.normal.normalize_or(plane.0.as_vec3());
+            spacing += plane.1 / near.len() as f64;
+        }
         return radii.extend(points.iter().map(|_| (OVERLAP * spacing) as f32));
     }
     let sample = points.iter().step_by(points.len().div_ceil(256)).map(|point| point.position);
@@ -43,12 +52,11 @@ fn fit_patches(points: &mut [Vertex], radii: &mut Vec<f32>) {
 }
 
 /// The normal of the plane that fits the points best, and the distance between them if they filled a rectangle in it.
-fn plane_of(points: &[Vertex]) -> (DVec3, f64) {
+fn plane_of(points: impl ExactSizeIterator<Item = DVec3> + Clone) -> (DVec3, f64) {
     let count = points.len() as f64;
-    let mean = points.iter().map(|point| point.position.as_dvec3()).sum::<DVec3>() / count;
+    let mean = points.clone().sum::<DVec3>() / count;
     let outer = |offset: DVec3| DMat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z);
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } =
-        points.iter().map(|point| outer(point.position.as_dvec3() - mean) / count).sum();
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = points.map(|point| outer(point - mean) / count).sum();
 
     // The adjugate of the covariance stretches most along the direction in which the points spread least.
     let adjugate = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));

@@ -76,7 +76,9 @@ impl RiggingRecords<'_> {
 
 /// A joint that does not pull may not exist.
 fn pack_influence(Influence { joints, weights }: Influence) -> Texel {
-    std::array::from_fn(|slot| u32::from(weights[slot]) << 16 | u32::from(joints[slot]) * u32::from(weights[slot] > 0))
+    std::array::from_fn(
+        |slot| if weights[slot] > 0 { u32::from(weights[slot]) << 16 | u32::from(joints[slot]) } else { 0 },
+    )
 }
 
 fn pack_shift(shift: Shift) -> Texel {

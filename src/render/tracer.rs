@@ -43,7 +43,7 @@ impl Targets {
 
 pub(super) struct Tracer {
     pub shadow_ray_count: wgpu::Buffer,
-    pub bender: Bender,
+    bender: Bender,
     view: wgpu::Buffer,
     slice: wgpu::Buffer,
     targets: Targets,

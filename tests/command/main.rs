@@ -1,8 +1,14 @@
 //! The binary, as scripts and people run it.
 
+#[cfg(target_os = "linux")]
+mod browser;
+mod exports;
 #[cfg(unix)]
 mod live;
 mod offscreen;
+#[expect(dead_code, reason = "its reader is for the kernels' tests")]
+#[path = "../shared/rigged.rs"]
+mod rigged;
 #[cfg(unix)]
 mod session;
 #[cfg(unix)]

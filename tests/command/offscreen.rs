@@ -11,7 +11,7 @@ fn folder() -> TempDir {
     folder
 }
 
-fn command(folder: &TempDir, arguments: &str) -> Command {
+pub fn command(folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new(GLYPHRAY);
     command.args(arguments.split(' ')).current_dir(folder).stdin(Stdio::null());
     for name in ["XDG_RUNTIME_DIR", "NODEVICE_SELECT", "NO_COLOR", "COLUMNS", "LINES"] {
@@ -21,13 +21,13 @@ fn command(folder: &TempDir, arguments: &str) -> Command {
 }
 
 /// Standard output, of a run that must succeed and say nothing else.
-fn quietly(command: &mut Command) -> String {
+pub fn quietly(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().unwrap();
     assert_eq!((status.code(), String::from_utf8_lossy(&stderr).as_ref()), (Some(0), ""));
     String::from_utf8(stdout).unwrap()
 }
 
-fn picture(folder: &TempDir, arguments: &str) -> glyphray::Picture {
+pub fn picture(folder: &TempDir, arguments: &str) -> glyphray::Picture {
     quietly(&mut command(folder, &format!("render {arguments} -o out.png")));
     glyphray::load_picture(folder.path().join("out.png")).unwrap()
 }
@@ -109,7 +109,10 @@ fn info_counts_what_the_file_has() {
     let bounds = [[-0.5; 3], [0.5; 3]];
     assert_eq!(
         info,
-        json!({ "triangles": 0, "objects": 1, "lights": 1, "artworks": 0, "entities": 1, "triggers": 1, "bounds": bounds, "up": "y" })
+        json!({
+            "triangles": 0, "points": 0, "objects": 1, "lights": 1, "artworks": 0, "entities": 1, "triggers": 1,
+            "bounds": bounds, "up": "y", "animations": [], "cameras": [],
+        })
     );
 }
 
@@ -135,7 +138,7 @@ fn faults_exit_with_1_and_misuse_with_2_and_nothing_is_overwritten() {
         ("render ball.toml --size 1024x4 --cell-aspect 1 -o old.png", 1, "8192"),
         ("render ball.toml -o gone/a.png", 1, "gone/a.png"),
         ("render ball.toml -o a.jpeg", 2, ".png"),
-        ("rendr ball.toml", 2, "render, info, bench, play, convert or doctor"),
+        ("rendr ball.toml", 2, "render, info, bench, play, convert, doctor"),
         ("ball.toml -o a.png", 2, "glyphray render"),
         ("showcas", 1, "showcase"),
         ("render ball.toml --size 0x4", 2, "1x1"),

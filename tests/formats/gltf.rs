@@ -1,5 +1,5 @@
 use glyphray::glam::{Vec3, vec3};
-use glyphray::{Bounds, LoadError, Loaded};
+use glyphray::{Bounds, Color, LoadError, Loaded, Sky, Studio};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -132,6 +132,33 @@ fn texture_transforms_alpha_modes_and_emission_show() {
     }
     let glowing = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveTexture": { "index": 0 }, "emissiveFactor": [0, 1, 1] });
     assert_eq!(quarters_with(|json| json["materials"][0] = glowing), "-gb-");
+}
+
+#[test]
+fn a_blended_surface_lets_through_its_share_and_a_masked_one_all_or_nothing() {
+    let sky_through = |mode: &str, alpha: f32| {
+        let black = json!({ "baseColorFactor": [0, 0, 0, alpha] });
+        let mut level =
+            load_with(|json| json["materials"][0] = json!({ "alphaMode": mode, "pbrMetallicRoughness": black }))
+                .unwrap()
+                .level;
+        (level.studio, level.environment.sky) = (Studio::Off, Sky::plain(Color::WHITE));
+        let picture = framed(&level);
+        // No seam shows where the two triangles meet.
+        assert!((12..20).all(|x| picture.pixel(x, 16) == picture.pixel(16, 16)));
+        picture.pixel(16, 16)[0]
+    };
+    let found = [("BLEND", 0.5), ("BLEND", 0.75), ("BLEND", 1.0), ("MASK", 0.4), ("MASK", 0.6), ("OPAQUE", 0.1)]
+        .map(|(mode, alpha)| sky_through(mode, alpha));
+    assert!(found.iter().zip([188, 137, 0, 255, 0, 0]).all(|(found, wanted)| found.abs_diff(wanted) <= 2), "{found:?}");
+}
+
+#[test]
+fn points_become_a_cloud() {
+    let level = load_with(|json| (primitive(json)["mode"], primitive(json)["indices"]) = (0.into(), Value::Null))
+        .unwrap()
+        .level;
+    assert_eq!((level.triangle_count(), level.point_count()), (0, 4));
 }
 
 #[test]

@@ -1,11 +1,21 @@
 //! Files as people save them: each gives the right picture, or an error that says where and why.
 
+mod animation;
 mod art;
+#[path = "../shared/brushes.rs"]
+mod brushes;
 mod console;
 mod gltf;
+mod kinds;
 mod level;
 mod obj;
 mod pictures;
+mod ply;
+mod quake;
+#[expect(dead_code, reason = "its reader is for the kernels' tests")]
+#[path = "../shared/rigged.rs"]
+mod rigged;
+mod stl;
 mod vistas;
 
 use std::path::PathBuf;
@@ -82,6 +92,12 @@ fn quarters(mut level: Level) -> String {
     [(4, 4), (12, 4), (4, 12), (12, 12)].map(initial).iter().collect()
 }
 
+/// As `quarters`, for a level whose Z is up.
+fn quarters_from_above(mut level: Level) -> String {
+    level.set_up(glyphray::Up::Y);
+    quarters(level)
+}
+
 #[track_caller]
 fn assert_fault(outcome: Result<Loaded, LoadError>, parts: &[&str]) {
     let message = outcome.expect_err("it loaded").to_string();
@@ -135,7 +151,7 @@ fn what_is_not_a_known_file_is_refused_by_name() {
     let folder = Folder::new();
     assert_fault(glyphray::load("nowhere.obj"), &["nowhere.obj", "no such file"]);
     assert_fault(glyphray::load(folder.0.path()), &["folder"]);
-    assert_fault(folder.load("model.fbx", "x"), &["model.fbx", ".obj, .gltf or .glb"]);
+    assert_fault(folder.load("model.fbx", "x"), &["model.fbx", "OBJ, glTF, GLB, STL or PLY"]);
     #[cfg(unix)]
     assert_fault(glyphray::load("/dev/zero"), &["not an ordinary file"]);
 }

@@ -41,7 +41,8 @@ fn faults_name_the_file_the_line_and_the_cause() {
     assert_fault(load("v 1,5 0 0"), &["bad.obj:4:3", "a point for decimals"]);
     assert_fault(load("v 1 inf 0"), &["bad.obj:4:5", "finite"]);
     assert_fault(load("v 1 2"), &["bad.obj:4:1", "needs 3 numbers"]);
-    assert_fault(load(""), &["bad.obj", "no faces"]);
+    assert!(load("").unwrap().warnings[0].contains("no faces"));
+    assert_fault(Folder::new().load("bad.obj", "o empty"), &["bad.obj", "no vertices"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The kernels, against plain-Rust references and known answers. With no adapter, these fail.
 
+mod bending;
 mod billboards;
 mod blends;
 mod console;
@@ -13,6 +14,8 @@ mod limits;
 mod link;
 mod materials;
 mod reference;
+#[path = "../shared/rigged.rs"]
+mod rigged;
 mod sprites;
 mod vistas;
 

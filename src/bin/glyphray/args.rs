@@ -209,7 +209,7 @@ pub struct Options {
     /// A cell's width over its height, as 0.5 or 1:2
     #[arg(long, help_heading = "Picture", value_name = "RATIO", value_parser = cell_aspect)]
     pub cell_aspect: Option<f32>,
-    /// Rays a pixel, where 1 is its centre [default: 4 for a still or live on a GPU, else 1]
+    /// Rays a pixel, where 1 is its centre [default: 4, or 1 for a .cast and live without a GPU]
     #[arg(long, help_heading = "Picture", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(View::MAX_SAMPLES)))]
     pub samples: Option<u32>,

@@ -48,7 +48,8 @@ pub(super) fn add_exposed(level: &mut Level, lights: Vec<Light>) {
     if !lights.is_empty() {
         // They were placed for a renderer in which light bounces, or comes from the surroundings too.
         let environment = &mut level.environment;
-        (environment.ambient_above, environment.ambient_below) = (environment.ambient_above * 2.5, environment.ambient_below * 2.5);
+        (environment.ambient_above, environment.ambient_below) =
+            (environment.ambient_above * 2.5, environment.ambient_below * 2.5);
     }
     for light in lights {
         level.add_light(Light { power: light.power * scale, ..light }, &[]);

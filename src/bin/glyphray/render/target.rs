@@ -103,7 +103,8 @@ impl Numbering {
         let (digits, after) = rest.split_once('d')?;
         let is_width = digits.is_empty() || digits.starts_with('0') && digits.len() <= 2;
         let digits = format!("0{digits}").parse().ok().filter(|_| is_width)?;
-        Some(Self { folder: path.with_file_name("."), before: before.to_owned(), digits, after: after.to_owned() })
+        let folder = Path::new(".").join(path.parent()?);
+        Some(Self { folder, before: before.to_owned(), digits, after: after.to_owned() })
     }
 
     pub fn name(&self, index: u32) -> String {

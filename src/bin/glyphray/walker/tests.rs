@@ -359,3 +359,62 @@ fn a_fade_in_holds_black_for_a_second_and_a_shake_moves_only_the_picture() {
     assert!(bot.eye() == eye && bot.engine.frame().view.fade.is_none());
     assert!(offsets.iter().all(|&offset| offset <= 0.501) && offsets.iter().any(|&offset| offset > 0.4));
 }
+
+#[path = "../../../../tests/shared/brushes.rs"]
+mod brushes;
+
+/// A corridor along X with its floor at z = 0, and a player at the origin who faces along it.
+fn in_corridor(others: &[(&str, Option<[[i32; 3]; 2]>)]) -> (Bot, tempfile::TempDir) {
+    let solid = |[min, max]: [[i32; 3]; 2]| brushes::brush(min, max, "rock 0 0 0 1 1");
+    let start = [
+        ("classname=worldspawn", Some([[-64, -64, -16], [4000, 64, 0]])),
+        ("classname=info_player_start;origin=0 0 24", None),
+    ];
+    let entities =
+        start.iter().chain(others).map(|(keys, brush)| brushes::entity(keys, &Vec::from_iter(brush.map(solid))));
+    let entities: Vec<_> = entities.collect();
+    Bot::among(&[("a.map", &entities.concat()), ("next.map", &entities[..2].concat())])
+}
+
+const DOORWAY: Option<[[i32; 3]; 2]> = Some([[200, -64, 0], [208, 64, 128]]);
+
+#[test]
+fn in_a_brush_map_a_door_opens_for_the_player_and_shuts_behind_them() {
+    let (mut bot, _folder) = in_corridor(&[
+        ("classname=func_door;angle=-1", DOORWAY),
+        ("classname=func_detail", Some([[400, -64, 0], [4000, 64, 18]])),
+    ]);
+    bot.hold('w', 3.5);
+    assert!(bot.eye().x > 450.0 && (bot.eye().y - 64.0).abs() < 2.0, "{}", bot.eye());
+    bot.wait(2.0);
+    assert_eq!(bot.world().progress.targets[0].at.z, 64.0);
+}
+
+#[test]
+fn a_door_that_has_a_button_waits_for_it() {
+    for (y, opens) in [(400, false), (20, true)] {
+        let (mut bot, _folder) = in_corridor(&[
+            ("classname=func_door;angle=90;targetname=gate", DOORWAY),
+            ("classname=trigger_relay;targetname=relay;target=gate;message=Click.", None),
+            ("classname=func_button;target=relay;angle=90", Some([[100, y, 20], [116, y + 8, 36]])),
+        ]);
+        bot.hold('w', 2.0);
+        assert_eq!((bot.eye().x > 210.0, bot.shows("Click.")), (opens, opens), "{}", bot.eye());
+    }
+}
+
+#[test]
+fn a_lift_a_teleporter_and_an_exit_work_as_in_quake() {
+    let (mut bot, _folder) = in_corridor(&[
+        ("classname=func_plat;height=100", Some([[-60, -60, 92], [60, 60, 102]])),
+        ("classname=trigger_teleport;target=far", Some([[80, -64, 60], [120, 64, 200]])),
+        ("classname=info_teleport_destination;targetname=far;origin=3000 0 0;angle=180", None),
+        ("classname=trigger_changelevel;map=next", Some([[2400, -64, 0], [2500, 64, 99]])),
+    ]);
+    bot.wait(2.0);
+    assert!((bot.eye().y - 148.0).abs() < 2.0, "{}", bot.eye());
+    bot.hold('w', 1.0);
+    assert!((2700.0..3000.0).contains(&bot.eye().x), "{}", bot.eye());
+    bot.hold('w', 3.0);
+    assert!(bot.world().path.ends_with("next.map"));
+}

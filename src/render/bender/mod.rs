@@ -1,5 +1,8 @@
 //! Skins and morph targets: each frame, a bent copy of the mesh, with its BVH refitted.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -115,7 +118,7 @@ fn pose(deformed: Deformed<'_>) -> (u32, Vec<Texel>) {
 pub(super) struct Bender {
     tasks: wgpu::Buffer,
     /// The copies, and after them each one's vertices.
-    pub bent: wgpu::Buffer,
+    bent: wgpu::Buffer,
 }
 
 impl Bender {
