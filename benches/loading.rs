@@ -8,19 +8,17 @@ mod brushes;
 mod rigged;
 
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use peak_alloc::PeakAlloc;
 use serde_json::json;
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
 
 const TRIANGLES: usize = 300_000;
 const LIMIT: f64 = 12.0;
 const COLUMNS: usize = 500;
 const TURNS: usize = 5;
+/// The variable that tells a child what to load.
+const FILE: &str = "GLYPHRAY_BENCH_FILE";
 
 struct Hills {
     vertices: Vec<[f32; 3]>,
@@ -115,18 +113,34 @@ impl Hills {
     }
 }
 
+/// The most resident memory so far, in bytes. Only Linux says.
+fn peak_memory() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+    1024.0 * kilobytes.unwrap_or(0.0)
+}
+
 /// Seconds and bytes.
 fn load(path: &Path) -> [f64; 2] {
-    HEAP.reset_peak_usage();
-    let (before, start) = (HEAP.current_usage(), Instant::now());
+    let (before, start) = (peak_memory(), Instant::now());
     let level = glyphray::load(path).unwrap().level;
     assert!(level.triangle_count() + level.point_count() >= TRIANGLES as u64 / 10);
-    [start.elapsed().as_secs_f64(), (HEAP.peak_usage() - before) as f64]
+    [start.elapsed().as_secs_f64(), peak_memory() - before]
+}
+
+/// In a process of its own. In this one, the small file alone would find its memory ready from the turn before.
+fn load_afresh(path: &Path) -> [f64; 2] {
+    let output = Command::new(std::env::current_exe().unwrap()).env(FILE, path).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap()
 }
 
 type Writer = fn(&Hills) -> Vec<u8>;
 
 fn main() -> ExitCode {
+    if let Some(path) = std::env::var_os(FILE) {
+        println!("{:?}", load(path.as_ref()));
+        return ExitCode::SUCCESS;
+    }
     let formats: [(&str, Writer); 9] = [
         ("OBJ", |hills| hills.lines("v ", "f ", 1).into()),
         ("STL, text", Hills::text_stl),
@@ -144,7 +158,7 @@ fn main() -> ExitCode {
     let (paths, mut holds) = (["small", "large"].map(|name| folder.path().join(name)), true);
     for (name, write) in formats {
         paths.iter().zip(&sizes).for_each(|(path, hills)| std::fs::write(path, write(hills)).unwrap());
-        let mut turns: Vec<_> = (0..TURNS).map(|_| paths.each_ref().map(|path| load(path))).collect();
+        let mut turns: Vec<_> = (0..TURNS).map(|_| paths.each_ref().map(|path| load_afresh(path))).collect();
         turns.sort_by(|a, b| (a[1][0] / a[0][0]).total_cmp(&(b[1][0] / b[0][0])));
         let [[short, little], [long, much]] = turns[TURNS / 2];
         println!(
