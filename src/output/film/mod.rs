@@ -101,7 +101,8 @@ impl<W: Write> Film<W> {
         let differs = |offset: usize| self.last.get(offset) != Some(&pixels[offset]);
         let Some(region) = (Region { corner: UVec2::ZERO, size }).narrowed(size.x, differs) else { return Ok(()) };
 
-        region.offsets(size.x).filter(|&offset| differs(offset)).for_each(|offset| self.census.count(pixels[offset]));
+        // What stands still counts in every frame: it is what the eye has time to find bands in.
+        pixels.iter().for_each(|&color| self.census.count(color));
         self.spool.push(&Patch {
             time,
             region,
