@@ -26,7 +26,7 @@ pub use glam;
 #[cfg(feature = "collision")]
 pub use engine::{Body, Contact, Solids, Stride};
 pub use engine::{Engine, Frame, Game, Moment, Recording, Refusal, Screen, Step};
-#[cfg(any(feature = "terminal", feature = "window"))]
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub use engine::{PlayError, PlayOptions, play};
 pub use formats::{Converted, LoadError, Loaded, convert, load, load_embedded, load_picture, parse_level};
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
@@ -34,6 +34,8 @@ pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};
 pub use level::{Animation, Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
 #[cfg(feature = "ratatui")]
 pub use output::Viewport;
+#[cfg(feature = "tabs")]
+pub use output::Wall;
 pub use output::{AtomicFile, Cast, Encoder, Film, Html, Svg, to_ansi, write_png};
 #[cfg(feature = "terminal")]
 pub use output::{Probe, Terminal, detect_format};

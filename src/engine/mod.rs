@@ -3,7 +3,7 @@
 #[cfg(feature = "collision")]
 mod collision;
 mod game;
-#[cfg(any(feature = "terminal", feature = "window"))]
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 mod live;
 mod recording;
 
@@ -12,7 +12,7 @@ use std::path::Path;
 #[cfg(feature = "collision")]
 pub use collision::{Body, Contact, Solids, Stride};
 pub use game::{Game, Moment, Refusal, Screen, Step};
-#[cfg(any(feature = "terminal", feature = "window"))]
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub use live::{PlayError, PlayOptions, play};
 pub use recording::Recording;
 

@@ -111,9 +111,9 @@ impl Faces {
 }
 
 /// A level of one mesh, to be shown off. If its format does not say which way is `up`, that is guessed.
-pub(super) fn model(mesh: Mesh, up: Option<Up>) -> Level {
+pub(super) fn model(object: Object, up: Option<Up>) -> Level {
     let mut level = Level::new();
-    level.add_object(Object::new(mesh), &[]);
+    level.add_object(object, &[]);
     level.studio = Studio::LightsAndFloor;
     level.set_up(up.or(level.bounds().map(guess_up)).unwrap_or_default());
     level

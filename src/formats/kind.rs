@@ -54,7 +54,7 @@ impl Kind {
         }
         let by_mark =
             bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::is_marked(bytes).then_some(Self::Picture));
-        by_mark.or_else(|| Self::of_text(&decode(bytes[..bytes.len().min(HEAD)].to_vec()))).or(Self::named(path)).ok_or(
+        by_mark.or_else(|| Self::of_text(&decode(bytes[..bytes.len().min(HEAD)].to_vec()))).or(Self::named(path)).or(stl::starts_as_binary(bytes).then_some(Self::Stl)).ok_or(
             "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, Quake .map or \
              console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA",
         )

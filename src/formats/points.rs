@@ -8,8 +8,8 @@ use crate::scene::{Bounds, Material, Mesh, Vertex};
 const PATCH: usize = 48;
 /// A point's surface goes through this many of the nearest in its patch, which may also hold the far side of a thin part.
 const NEAREST: usize = 10;
-/// A ball's radius, over the distance between neighbours. Balls of 0.71 would just cover a square lattice.
-const OVERLAP: f64 = 1.0;
+/// A ball's radius, over the distance between neighbours. 0.71 would close a lattice; this leaves 1% of a random scatter open.
+const OVERLAP: f64 = 1.2;
 /// A stray point's ball is no more than this many times the median.
 const LARGEST: f32 = 3.0;
 

@@ -27,7 +27,9 @@ impl<'a> Source<'a> {
     /// For formats in which only spaces part numbers, so that a comma can only be a decimal one.
     pub fn number(self, word: &str) -> Result<f64, LoadError> {
         let number = word.parse().or_else(|_| word.replacen(',', ".", 1).parse());
-        number.map_err(|_| self.error(word, format_args!("{} is not a number", quoted(word))))
+        let is_last = || word.as_bytes().as_ptr_range().end == self.text.as_bytes().as_ptr_range().end;
+        let hint = || if is_last() { "the file is cut short: " } else { "" };
+        number.map_err(|_| self.error(word, format_args!("{}{} is not a number", hint(), quoted(word))))
     }
 }
 

@@ -11,7 +11,7 @@ use super::files::{Files, decode};
 use super::polygon::{MOST_CORNERS, triangulate};
 use super::source::{Source, words};
 use crate::level::{Level, Up};
-use crate::scene::{Color, Material, Mesh, MeshBuilder, Vertex};
+use crate::scene::{Color, Material, Mesh, MeshBuilder, Object, Vertex};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
@@ -29,7 +29,7 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if mesh.triangle_count() == 0 {
         return Err(LoadError::new(path, "there are no facets in this STL file"));
     }
-    Ok(model(mesh, Some(Up::Z)))
+    Ok(model(Object::new(mesh), Some(Up::Z)))
 }
 
 fn claimed_facets(bytes: &[u8]) -> Option<usize> {
@@ -39,6 +39,15 @@ fn claimed_facets(bytes: &[u8]) -> Option<usize> {
 /// The only sure sign of a binary file: its header may start with `solid`, or with anything else.
 pub(super) fn has_binary_length(bytes: &[u8]) -> bool {
     claimed_facets(bytes).is_some_and(|count| count > 0 && (bytes.len() - HEADER) as u64 == count as u64 * FACET as u64)
+}
+
+/// For a file that may be cut short, and has no name to go by: whether its first facets have unit normals, or none.
+pub(super) fn starts_as_binary(bytes: &[u8]) -> bool {
+    let facets = bytes.get(HEADER..).unwrap_or_default().as_chunks::<FACET>().0;
+    let length = |facet: &[u8; FACET]| bytemuck::pod_read_unaligned::<Vec3>(&facet[..12]).length();
+    claimed_facets(bytes) > Some(0)
+        && facets.len() >= 4
+        && facets[..4].iter().map(length).all(|length| length == 0.0 || (length - 1.0).abs() < 0.01)
 }
 
 fn starts_as_text(bytes: &[u8]) -> bool {

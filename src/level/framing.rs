@@ -46,11 +46,28 @@ fn outline_of(object: &Object, most: usize) -> Vec<Vec3> {
             let count = deformed.mesh.vertices.len();
             (0..count).step_by(step(count)).map(|vertex| placed(deformed.position(vertex))).collect()
         }
+        (Shape::Mesh(mesh), _) if !mesh.0.radii.is_empty() => without_strays(
+            mesh.0.vertices.iter().step_by(step(mesh.0.radii.len())).map(|vertex| placed(vertex.position)).collect(),
+        ),
         (Shape::Mesh(mesh), _) if mesh.0.position_count() <= 64 * most => {
             mesh.0.positions().step_by(step(mesh.0.position_count())).map(placed).collect()
         }
         _ => object.rough_bounds().into_iter().flat_map(Bounds::corners).collect(),
     }
+}
+
+/// Leaves out the few points of a scan that lie far from the rest.
+fn without_strays(mut points: Vec<Vec3>) -> Vec<Vec3> {
+    let (few, last) = (points.len() / 200, points.len() - 1);
+    let mut nth = |place: usize| {
+        Vec3::from(
+            [0, 1, 2].map(|axis| points.select_nth_unstable_by(place, |a, b| a[axis].total_cmp(&b[axis])).1[axis]),
+        )
+    };
+    let most = Bounds { min: nth(few), max: nth(last - few) };
+    let margin = most.size().max_element() / 2.0;
+    points.retain(|&point| point.clamp(most.min - margin, most.max + margin) == point);
+    points
 }
 
 /// From the front, a little to the right and above; but a long or flat thing shows its broad side.

@@ -346,7 +346,7 @@ impl Level {
             let at_rest = art_bounds.chain(self.bounds()).reduce(Bounds::union);
             InWorld {
                 still: still.map(|index| self.object_at(index, 0.0)).collect(),
-                bounds: match self.objects().any(|object| object.binding.is_some()) {
+                bounds: match self.point_count() > 0 || self.objects().any(|object| object.binding.is_some()) {
                     true => Bounds::around(self.outline()),
                     false => at_rest.map(|bounds| bounds.transformed(world_from_level)),
                 },

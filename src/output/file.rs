@@ -28,6 +28,9 @@ impl AtomicFile {
             return Ok(Self { writer: BufWriter::new(File::create(target)?), swap: None });
         }
         let folder = target.parent().unwrap_or(Path::new(""));
+        if !folder.join(".").is_dir() {
+            return Err(io::Error::new(io::ErrorKind::NotFound, "there is no such folder"));
+        }
         let create = |path: &Path| File::create_new(path);
         let (file, draft) = tempfile::Builder::new().prefix(".glyphray-").make_in(folder, create)?.into_parts();
         if let Some(old) = old {

@@ -5,8 +5,10 @@ mod cast;
 mod file;
 mod film;
 mod markup;
-#[cfg(any(feature = "terminal", feature = "window"))]
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 mod signals;
+#[cfg(feature = "tabs")]
+mod tabs;
 #[cfg(feature = "terminal")]
 mod terminal;
 #[cfg(feature = "ratatui")]
@@ -19,12 +21,16 @@ pub use cast::Cast;
 pub use file::{AtomicFile, write_png};
 pub use film::Film;
 pub use markup::{Html, Svg};
+#[cfg(feature = "tabs")]
+pub use tabs::Wall;
 #[cfg(feature = "terminal")]
 pub use terminal::{Probe, Terminal, detect_format};
 #[cfg(feature = "ratatui")]
 pub use widget::Viewport;
+
+#[cfg(any(feature = "window", feature = "tabs"))]
+pub(crate) use signals::{Signal, Signals};
+#[cfg(feature = "tabs")]
+pub(crate) use tabs::{CELL, Extras, Measurement, Said, Tabs, WallLayout};
 #[cfg(feature = "window")]
-pub(crate) use {
-    signals::{Signal, Signals},
-    window::Window,
-};
+pub(crate) use window::Window;

@@ -17,7 +17,7 @@ macro_rules! shaders {
 
 const STAGES: &[(&str, &str)] = shaders!("":
     "skin" "assemble" "refit" "trace" "light" "console" "mask" "inspect" "outline" "resample" "blit" "compose" "fade"
-    "fit" "quantize" "allot" "paint" "present"
+    "fit" "quantize" "allot" "paint" "present" "cut"
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
@@ -132,6 +132,8 @@ pub(super) enum Kernel {
     Quantize(Style),
     Allot,
     Paint,
+    #[cfg(any(feature = "tabs", test))]
+    Cut,
     #[cfg(any(feature = "window", test))]
     Present {
         is_srgb: bool,
@@ -158,6 +160,8 @@ impl Kernel {
             Self::Quantize(_) => "quantize",
             Self::Allot => "allot",
             Self::Paint => "paint",
+            #[cfg(any(feature = "tabs", test))]
+            Self::Cut => "cut",
             #[cfg(any(feature = "window", test))]
             Self::Present { .. } => "present",
         }
@@ -192,6 +196,8 @@ impl Kernel {
             Self::Blit { has_pictures } => constant("PICTURES", has_pictures),
             Self::Fade { is_console } => constant("CONSOLE", is_console),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::Allot | Self::Paint => String::new(),
+            #[cfg(any(feature = "tabs", test))]
+            Self::Cut => String::new(),
             #[cfg(any(feature = "window", test))]
             Self::Present { is_srgb } => constant("SRGB_SURFACE", is_srgb),
         }

@@ -9,6 +9,8 @@ mod blitter;
 mod bvh;
 mod commands;
 mod coverage;
+#[cfg(feature = "tabs")]
+mod cutter;
 mod error;
 mod fader;
 mod glyph_table;
@@ -42,6 +44,8 @@ use std::fmt;
 use glam::{UVec2, Vec2};
 
 pub use adapter::Adapter;
+#[cfg(feature = "tabs")]
+pub(crate) use cutter::{Cutter, Tile, Tiling};
 pub use error::RenderError;
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter};

@@ -11,7 +11,7 @@ pub(super) type Layout = (&'static str, usize, Vec<(&'static str, usize, usize)>
 macro_rules! records {
     ($(struct $name:ident { $($field:ident: $type:ty,)* })*) => {
         $(
-            #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "one is for the window alone"))]
+            #[cfg_attr(not(all(feature = "window", feature = "tabs")), allow(dead_code, reason = "two are for those alone"))]
             #[repr(C)]
             #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
             pub(super) struct $name { $(pub $field: $type,)* }
@@ -142,6 +142,11 @@ records! {
     struct Presentation {
         grid_size: UVec2, cell_size: UVec2,
         per_pixel: Vec2, has_cells: u32, is_colorless: u32,
+    }
+    struct Cuts {
+        first: Vec2, pitch: Vec2,
+        count: UVec2, picture_size: UVec2,
+        side: f32, detail: u32, stamp: u32, padding: u32,
     }
     struct Canvas {
         grid_size: UVec2, cell_size: UVec2,

@@ -32,8 +32,15 @@ fn scene_features() -> impl Iterator<Item = Features> {
 
 fn variants() -> Vec<Kernel> {
     let both = [false, true];
-    let mut kernels =
-        vec![Kernel::Skin, Kernel::Assemble, Kernel::Refit, Kernel::Paint, Kernel::Resample, Kernel::Allot];
+    let mut kernels = vec![
+        Kernel::Cut,
+        Kernel::Skin,
+        Kernel::Assemble,
+        Kernel::Refit,
+        Kernel::Paint,
+        Kernel::Resample,
+        Kernel::Allot,
+    ];
     kernels.extend(both.iter().flat_map(|&flag| {
         [
             Kernel::Present { is_srgb: flag },
@@ -117,7 +124,7 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     });
 }
 
-fn one_module_of_each_binding_set() -> [naga::Module; 9] {
+fn one_module_of_each_binding_set() -> [naga::Module; 10] {
     let lattice = Lattice::new(Glyphs::Blocks, 1).0;
     let (trace, compose) =
         (Kernel::Trace(Traversal::new(Features::all(), 1)), Kernel::Compose { over_world: true, is_zoom_even: true });
@@ -128,6 +135,7 @@ fn one_module_of_each_binding_set() -> [naga::Module; 9] {
         compose,
         fade,
         Kernel::Quantize(Style { lattice, colors: Colors::True, has_alpha: false }),
+        Kernel::Cut,
         Kernel::Refit,
         Kernel::Resample,
         Kernel::Paint,

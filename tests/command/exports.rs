@@ -91,7 +91,7 @@ fn an_export_that_is_interrupted_leaves_things_as_they_were() {
             std::thread::yield_now();
         }
         std::process::Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
-        assert_eq!(child.wait().unwrap().code(), Some(1));
+        assert!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()).is_some());
         assert_eq!((std::fs::read_dir(&folder).unwrap().count(), std::fs::read(old).unwrap()), (2, b"old".to_vec()));
     }
 }

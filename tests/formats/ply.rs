@@ -112,6 +112,26 @@ fn a_cloud_of_points_on_a_sphere_closes_into_one_with_its_normals() {
 }
 
 #[test]
+fn a_survey_far_from_the_origin_keeps_its_detail_and_is_framed_without_its_strays() {
+    let load = |origin: f64, stray: &str| {
+        let point =
+            |index: u32| format!("{} 0 {}\n", origin + f64::from(index % 64) / 4.0, f64::from(index / 64) / 4.0);
+        let header = "ply\nformat ascii 1.0\nelement vertex 4097\nproperty double x\nproperty double y\nproperty double z\nend_header\n";
+        Folder::new()
+            .load("a.ply", format!("{header}{}{stray}", (0..4096).map(point).collect::<String>()))
+            .unwrap()
+            .level
+    };
+    assert!(load(0.0, "9000 0 0").framing(1.0).eye.length() < 60.0);
+
+    // Here 32 bits tell only every eighth column from the next.
+    let (far, mut scene) = (load(30e6, "30e6 0 0"), Scene::new());
+    let camera = Camera::new(Vec3::new(30e6 + 8.0, 8.0, 8.0), Vec3::new(30e6 + 8.0, 0.0, 8.0));
+    scene.add(far.object_at(0, 0.0));
+    assert!(render(&scene, View::new(camera).with_show(Show::Shadows), 32).pixels().iter().all(|pixel| pixel[0] > 0));
+}
+
+#[test]
 fn faults_name_their_place() {
     let load = |bytes: &[u8]| Folder::new().load("a.ply", bytes);
     let changed = |from, to| load(text().replace(from, to).as_bytes());

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::glam::{UVec2, Vec3};
-use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, Renderer, Show, Up, View};
+use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, Renderer, Show, Up, View, Wall};
 
 use crate::games;
 
@@ -32,7 +32,7 @@ pub const SHOWS: &[(&str, Show)] = &[
 pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
 
 const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a picture, - for standard \
- input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse)";
+ input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -91,6 +91,16 @@ pub struct Live {
     #[arg(long, help_heading = "Live", value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
     #[arg(conflicts_with = "size")]
     pub pixels: Option<UVec2>,
+    /// Play in a browser, across a wall of tabs whose icons are part of the picture; 0x0 is one plain page
+    #[arg(long, help_heading = "Live", value_name = "WINDOWSxTABS", num_args = 0..=1, default_missing_value = "8x30")]
+    #[arg(value_parser = wall, conflicts_with_all = ["window", "fullscreen", "glyphs", "colors", "size"])]
+    pub tabs: Option<Wall>,
+    /// Where the tabs' icons are, such as first=92,pitch=40,step=40,chrome=58,icon=16,detail=8; F2 finds them
+    #[arg(long, help_heading = "Live", value_name = "NAME=N,...", requires = "tabs", value_parser = measurements)]
+    pub measurements: Option<String>,
+    /// The Chrome or Chromium for --tabs, or `none` to have the URLs printed
+    #[arg(long, help_heading = "Live", value_name = "PROGRAM", requires = "tabs")]
+    pub browser: Option<PathBuf>,
     /// Write all that you do to a file, for --replay
     #[arg(long, help_heading = "Live", value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -103,12 +113,18 @@ impl Live {
     pub fn has_window(&self) -> bool {
         self.window || self.fullscreen
     }
+
+    fn wall(&self) -> Option<Wall> {
+        let wall = self.tabs.clone()?.with_measurements(self.measurements.as_deref().unwrap_or_default()).ok()?;
+        Some(self.browser.iter().fold(wall, |wall, program| {
+            wall.with_browser(Some(program.clone()).filter(|_| program != Path::new("none")))
+        }))
+    }
 }
 
 #[derive(Args)]
 pub struct Play {
-    /// Which game
-    #[arg(value_parser = games::NAMES)]
+    #[arg(value_parser = games::NAMES, help = "Which game. For a level of your own, leave out `play`")]
     pub game: String,
     #[command(flatten)]
     pub options: Options,
@@ -120,7 +136,7 @@ pub struct Play {
 pub struct Render {
     #[arg(help = INPUT, required = true)]
     pub input: Option<PathBuf>,
-    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, or numbered ones such as frame%04d.png [default: ANSI on standard output]
+    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, or numbered PNGs such as frame%04d.png [default: ANSI on standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write RGBA frames to standard output, for ffmpeg
@@ -209,7 +225,7 @@ pub struct Options {
     /// A cell's width over its height, as 0.5 or 1:2
     #[arg(long, help_heading = "Picture", value_name = "RATIO", value_parser = cell_aspect)]
     pub cell_aspect: Option<f32>,
-    /// Rays a pixel, where 1 is its centre [default: 4, or 1 for a .cast and live without a GPU]
+    /// Rays a pixel, where 1 is its centre [default: 4, but 1 for an animated .cast or .ans, and live without a GPU]
     #[arg(long, help_heading = "Picture", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(View::MAX_SAMPLES)))]
     pub samples: Option<u32>,
@@ -246,7 +262,7 @@ pub struct Options {
     #[arg(long, help_heading = "Time", value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
     #[arg(value_parser = number(-1e9, 1e9))]
     pub time: f64,
-    /// Frames a second [default: 30, or 60 in a window]
+    /// Frames a second [default: 30, or 60 in a window or a browser]
     #[arg(long, help_heading = "Time", value_name = "F", value_parser = number(0.01, 1000.0))]
     pub fps: Option<f64>,
     /// Degrees a second by which the eye circles the look-at point, anticlockwise from above
@@ -303,7 +319,7 @@ impl Options {
         (play.fps, play.cells, play.colors, play.cell_aspect) = (self.fps, self.size, self.colors, self.cell_aspect);
         play.glyphs = self.glyphs().or(wants_cells.then_some(Glyphs::Octants));
         (play.bandwidth, play.thrift) = (self.bandwidth, self.thrift.map(|thrift| thrift as f32));
-        play.keeps_samples = self.samples.is_some();
+        (play.keeps_samples, play.tabs) = (self.samples.is_some(), live.wall());
         play
     }
 
@@ -318,7 +334,10 @@ pub fn parse() -> Cli {
     let cli = Cli::try_parse().unwrap_or_else(|error| {
         let (mut command, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
         let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-        let advice = if command.find_subcommand(first).is_some() {
+        let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
+        let advice = if first == "play" && flag == "<GAME>" && Path::new(&value).is_file() {
+            "`play` is for the built-in games: for a file, leave it out".to_owned()
+        } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
             "expected one INPUT, or else a command as the first word: render, info, bench, play, convert, doctor, completions or man"
@@ -421,6 +440,23 @@ fn size(most: UVec2) -> impl Fn(&str) -> Result<UVec2, String> + Clone {
         size.filter(|size| size.min_element() > 0 && size.cmple(most).all())
             .ok_or(format!("expected a size from 1x1 to {}x{}", most.x, most.y))
     }
+}
+
+fn wall(text: &str) -> Result<Wall, String> {
+    let counts =
+        text.split_once(['x', 'X']).and_then(|(windows, tabs)| Some((windows.parse().ok()?, tabs.parse().ok()?)));
+    match counts {
+        Some((windows @ 0..=Wall::MAX_WINDOWS, tabs @ 0..=Wall::MAX_TABS)) => Ok(Wall::new(windows, tabs)),
+        _ => Err(format!(
+            "expected windows and tabs, from 0x0 to {}x{}; an INPUT goes before --tabs",
+            Wall::MAX_WINDOWS,
+            Wall::MAX_TABS
+        )),
+    }
+}
+
+fn measurements(text: &str) -> Result<String, String> {
+    Wall::new(0, 0).with_measurements(text).map(|_| text.to_owned())
 }
 
 fn point(text: &str) -> Result<Vec3, &'static str> {

@@ -11,9 +11,9 @@ use crate::input::{Opened, Request};
 use crate::viewer::Viewer;
 use crate::{Result, render};
 
-/// With neither a terminal nor a window to play in, it prints one frame.
+/// With neither a terminal nor a window nor tabs to play in, it prints one frame.
 pub fn run(request: Request<'_>, live: &Live) -> Result {
-    if !live.has_window() && !io::stdout().is_terminal() {
+    if !live.has_window() && live.tabs.is_none() && !io::stdout().is_terminal() {
         if live.record.is_some() {
             return Err("--record needs a terminal or --window to play in".into());
         }

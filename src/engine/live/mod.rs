@@ -1,7 +1,11 @@
-//! Playing by the real clock, in the terminal or in a window.
+//! Playing by the real clock, in the terminal, a window or a browser.
 
+#[cfg(feature = "tabs")]
+mod calibration;
 #[cfg(feature = "terminal")]
 mod effort;
+#[cfg(feature = "tabs")]
+mod tabs;
 #[cfg(feature = "terminal")]
 mod terminal;
 #[cfg(feature = "window")]
@@ -14,7 +18,9 @@ use std::{fmt, io};
 use glam::UVec2;
 
 use super::{Engine, Game, Recording, Screen, Step};
-use crate::grid::{Colors, Glyphs, GridFormat};
+#[cfg(any(feature = "terminal", feature = "window", doc))]
+use crate::grid::GridFormat;
+use crate::grid::{Colors, Glyphs};
 use crate::output::AtomicFile;
 use crate::render::{RenderError, Renderer};
 
@@ -22,6 +28,13 @@ use crate::render::{RenderError, Renderer};
 const KEY_LATENCY: Duration = Duration::from_millis(100);
 /// A game misses no more than this of a stall, such as a Ctrl-Z or a kernel being compiled.
 const LONGEST_STALL: Duration = Duration::from_millis(500);
+
+/// A software adapter traces no more plain pixels than this, and they are enlarged.
+#[cfg(any(feature = "window", feature = "tabs"))]
+const MOST_SOFTWARE_PIXELS: u32 = 150_000;
+/// The longest that a signal waits to be noticed.
+#[cfg(any(feature = "window", feature = "tabs"))]
+const SIGNAL_LATENCY: Duration = Duration::from_millis(100);
 
 /// Why a game could not go on.
 #[derive(thiserror::Error)]
@@ -36,6 +49,9 @@ pub enum PlayError {
     /// There is no display, or it would not show a window.
     #[error("no window could be opened: {0}")]
     Window(String),
+    /// The page could not be served, or the browser would not open it.
+    #[error("the browser did not open: {0}")]
+    Browser(io::Error),
     /// The recording could not be written to this file.
     #[error("{} was not written: {}", .0.display(), .1)]
     Recording(PathBuf, io::Error),
@@ -58,7 +74,10 @@ pub struct PlayOptions {
     pub pixels: Option<UVec2>,
     /// Whether the window fills the screen at first.
     pub is_fullscreen: bool,
-    /// The most frames a second. The default is 30 in the terminal, and 60 in a window.
+    /// Plays in a browser instead, in plain pixels. F2 there lines up the tabs.
+    #[cfg(feature = "tabs")]
+    pub tabs: Option<crate::Wall>,
+    /// The most frames a second. The default is 30 in the terminal, and 60 elsewhere.
     pub fps: Option<f64>,
     /// The most columns and rows in the terminal, or a window's at first.
     pub cells: Option<UVec2>,
@@ -83,14 +102,19 @@ pub struct PlayOptions {
 }
 
 impl PlayOptions {
-    /// In the terminal; or in a window with this title, if the program was given the argument `--window`.
+    /// In the terminal; or in a window with this title if the program was given the argument `--window`, or on a wall of
+    /// 8 x 30 tabs if it was given `--tabs`.
     pub fn from_args(title: &str) -> Self {
+        let is_given = |flag: &str| std::env::args_os().any(|argument| argument == flag);
         Self {
-            window: std::env::args_os().any(|argument| argument == "--window").then(|| title.to_owned()),
+            window: is_given("--window").then(|| title.to_owned()),
+            #[cfg(feature = "tabs")]
+            tabs: is_given("--tabs").then(|| crate::Wall::new(8, 30)),
             ..Self::default()
         }
     }
 
+    #[cfg(any(feature = "terminal", feature = "window"))]
     fn format(&self, usual: GridFormat) -> GridFormat {
         let (glyphs, colors) = (self.glyphs.unwrap_or(usual.glyphs), self.colors.unwrap_or(usual.colors));
         GridFormat {
@@ -116,6 +140,8 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
         options.replay.iter().cloned().fold(if file.is_some() { engine.recorded() } else { engine }, Engine::replaying);
 
     let ending = match options.window {
+        #[cfg(feature = "tabs")]
+        _ if let Some(wall) = &options.tabs => tabs::play(&mut engine, renderer, options, wall.clone()),
         #[cfg(feature = "window")]
         Some(_) => window::play(&mut engine, renderer, options),
         #[cfg(feature = "terminal")]

@@ -1,6 +1,6 @@
 //! The window's loop, which winit drives.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::{UVec2, Vec2};
 use winit::application::ApplicationHandler;
@@ -8,7 +8,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::{Pace, PlayError, PlayOptions};
+use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY};
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Glyphs, GridFormat};
 use crate::input::{Event, Key};
@@ -18,10 +18,6 @@ use crate::render::{Layout, Renderer};
 const USUAL_SIZE: UVec2 = UVec2::new(960, 592);
 /// At a scale factor of 1.
 const CELL_HEIGHT: f32 = 16.0;
-/// A software adapter traces no more pixels than this, and they are enlarged.
-const MOST_SOFTWARE_PIXELS: u32 = 150_000;
-/// The longest that a signal waits to be noticed.
-const SIGNAL_LATENCY: Duration = Duration::from_millis(100);
 
 struct Player<'a, G> {
     engine: &'a mut Engine<G>,

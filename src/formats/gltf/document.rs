@@ -102,7 +102,9 @@ impl<'a> Document<'a> {
 fn parse_json(text: &str) -> Result<Root, String> {
     let strict = Root::from_str(text);
     let Err(error) = strict else { return strict.map_err(|error| error.to_string()) };
-    let mut json: Value = serde_json::from_str(text).map_err(|error| format!("this is not glTF's JSON: {error}"))?;
+    let mut json: Value = serde_json::from_str(text).map_err(|error| {
+        format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "this is not glTF's JSON" })
+    })?;
     if json
         .pointer("/asset/version")
         .and_then(|version| version.as_str())

@@ -15,6 +15,7 @@ use super::files::Files;
 use super::polygon::MOST_CORNERS;
 use super::source::Source;
 use crate::level::Level;
+use crate::scene::Object;
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let mut obj = Obj { is_smooth: true, ..Default::default() };
@@ -27,11 +28,11 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, 
     }
     if obj.model.faces.is_empty() {
         files.warn(format_args!("{}: there are no faces (`f` lines), so its vertices show as points", path.display()));
-        return Ok(model(obj.model.into_cloud(), None));
+        return Ok(model(Object::new(obj.model.into_cloud()), None));
     }
     let materials = mtl::read_libraries(&obj.libraries, obj.material_runs.iter().map(|run| run.1), path, files);
     let runs: Vec<_> = obj.material_runs.iter().map(|&(first, name)| (first, materials[name].clone())).collect();
-    Ok(model(obj.model.to_mesh(&runs), None))
+    Ok(model(Object::new(obj.model.to_mesh(&runs)), None))
 }
 
 /// What a corner's three indices count.

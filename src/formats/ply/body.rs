@@ -45,7 +45,10 @@ impl<'a> Body<'a> {
             _ => (sizes.sum(), self.bytes.len()),
         };
         if element.count.saturating_mul(least) > left {
-            let cause = format_args!("the file is cut short: {left} bytes are too few for {} of these", element.count);
+            let cause = format_args!(
+                "the file is cut short: {left} bytes are too few for {} `{}` elements",
+                element.count, element.name
+            );
             return Err(self.source.error(element.written_count, cause));
         }
         Ok(())

@@ -14,10 +14,12 @@ use super::faces::{Faces, model};
 use super::files::{Files, decode, locate};
 use super::source::Source;
 use crate::level::Level;
-use crate::scene::{Color, Material, Mesh, Texture};
+use crate::scene::{Color, Material, Mesh, Object, Texture};
 
 const END_OF_HEADER: &[u8] = b"end_header";
 const LONGEST_HEADER: usize = 1 << 20;
+/// A survey's coordinates are this large, or far larger. Kept in 32 bits, they would lose their detail.
+const FAR: f64 = 10_000.0;
 /// The constant spherical harmonic, by which Gaussian splats give their colours.
 const HARMONIC: f64 = 0.282_094_8;
 
@@ -47,8 +49,9 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if ply.model.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices in this PLY file"));
     }
+    let origin = ply.origin.unwrap_or_default();
     let mesh = if ply.model.faces.is_empty() { ply.model.into_cloud() } else { ply.into_mesh(&header, path, files) };
-    Ok(model(mesh, None))
+    Ok(model(Object::new(mesh).translated(origin), None))
 }
 
 /// Where the numbers of a binary file start.
@@ -69,6 +72,8 @@ fn binary_start(bytes: &[u8]) -> Option<usize> {
 #[derive(Default)]
 struct Ply {
     model: Faces,
+    /// What the positions are measured from.
+    origin: Option<Vec3>,
     /// As the header has it: the faces may come first.
     vertex_count: usize,
     /// The first face of each run, and the index of its texture.
@@ -115,10 +120,16 @@ impl Ply {
         let (color, model) = (color_reader(element), &mut self.model);
         // Faces that came first have their own.
         let uvs = uvs.filter(|_| model.uvs.is_empty());
+        let is_precise = element.properties[position[0]].scalar == Scalar::Float(8);
         model.positions.reserve(element.count);
         for _ in 0..element.count {
             body.next_row(element)?;
-            model.positions.push(DVec3::from(body.numbers(position)).as_vec3());
+            let place = DVec3::from(body.numbers(position));
+            let far_parts = || Vec3::select(place.abs().cmpgt(DVec3::splat(FAR)), place.as_vec3(), Vec3::ZERO);
+            self.origin = self
+                .origin
+                .or_else(|| Some(far_parts()).filter(|origin| is_precise && (*origin + place.as_vec3()).is_finite()));
+            model.positions.push((place - self.origin.unwrap_or_default().as_dvec3()).as_vec3());
             model.normals.extend(normal.map(|normal| DVec3::from(body.numbers(normal)).as_vec3()));
             model.uvs.extend(uvs.map(|uvs| uv(body.numbers(uvs))));
             model.colors.extend(color(body).map(Some));

@@ -150,7 +150,9 @@ impl<'a> Textures<'a> {
         if let Some(first) = self.missing.first() {
             let (count, map) = (self.missing.len(), map.display());
             let others = if count > 1 { format!(" or {} more", count - 1) } else { String::new() };
-            files.warn(format_args!("{map}: no picture in `textures/` for `{first}`{others}; they are plain colours"));
+            files.warn(format_args!(
+                "{map}: no picture in `textures/` for `{first}`{others}, so plain colours stand in"
+            ));
         }
     }
 }

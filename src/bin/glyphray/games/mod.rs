@@ -1,14 +1,18 @@
 //! The built-in games.
 
+mod arcade;
 mod meadow;
+mod pong;
+mod snake;
 
 use std::path::Path;
 
+use self::arcade::Arcade;
 use crate::Result;
 use crate::input::Opened;
 use crate::walker::{Setting, Walker};
 
-pub const NAMES: [&str; 2] = ["meadow", "lighthouse"];
+pub const NAMES: [&str; 4] = ["meadow", "lighthouse", "pong", "snake"];
 
 macro_rules! scenes {
     ($($path:literal)*) => { &[$(($path, include_bytes!(concat!("../../../../scenes/", $path)))),*] };
@@ -25,10 +29,13 @@ pub fn is_named_by(input: &Path) -> bool {
 
 /// The game with one of the `NAMES`.
 pub fn open(name: &Path, setting: Setting) -> Result<Opened> {
-    if name == Path::new("meadow") {
-        return Ok(Opened::Game(Box::new(meadow::Meadow::new(setting.options.seed)), Some(meadow::CELLS)));
-    }
-    Ok(Opened::Game(Box::new(lighthouse(setting)?), None))
+    let seed = setting.options.seed;
+    Ok(match name.to_str() {
+        Some("meadow") => Opened::Game(Box::new(meadow::Meadow::new(seed)), Some(meadow::CELLS)),
+        Some("pong") => Opened::Game(Box::new(Arcade::new(pong::Pong::new(seed))), None),
+        Some("snake") => Opened::Game(Box::new(Arcade::new(snake::Snake::new(seed))), None),
+        _ => Opened::Game(Box::new(lighthouse(setting)?), None),
+    })
 }
 
 pub fn lighthouse(setting: Setting) -> Result<Walker> {

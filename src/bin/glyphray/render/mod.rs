@@ -32,8 +32,10 @@ pub fn run(request: Request<'_>, args: &Render) -> Result {
     let (fps, progress) = (args.options.fps(), Progress::new(frames > 1 && !is_to_screen));
     if kind == Kind::Raw && is_to_screen {
         let (size, input) = (job.picture_size(), "-f rawvideo -pixel_format rgba");
+        // Most video has to be of an even size.
+        let even = if (size.x | size.y) % 2 == 1 { " -vf 'pad=ceil(iw/2)*2:ceil(ih/2)*2'" } else { "" };
         render_usage_error(&format!(
-            "--raw is for a pipe: add\n  | ffmpeg {input} -video_size {}x{} -framerate {fps} -i - -pix_fmt yuv420p out.mp4",
+            "--raw is for a pipe: add\n  | ffmpeg {input} -video_size {}x{} -framerate {fps} -i -{even} -pix_fmt yuv420p out.mp4",
             size.x, size.y
         ));
     }
@@ -42,19 +44,13 @@ pub fn run(request: Request<'_>, args: &Render) -> Result {
     }
 
     let mut export = Export { job, kind, frames, fps, title: request.name(), progress };
-    let Some(path) = args.file() else {
-        let mut out = io::stdout().lock();
-        export.write(&mut out)?;
-        return Ok(out.flush()?);
+    let outcome = match args.file() {
+        Some(path) => {
+            export.write_file(path).map_err(|error| format!("{} was not written: {error}", path.display()).into())
+        }
+        None => export.write(&mut io::stdout().lock()).and_then(|()| Ok(io::stdout().flush()?)),
     };
-    let written = match export.kind.clone() {
-        Kind::Numbered(numbering) => export.write_numbered(&numbering),
-        _ => AtomicFile::create(path).map_err(Into::into).and_then(|mut file| {
-            export.write(&mut file)?;
-            Ok(file.commit()?)
-        }),
-    };
-    written.map_err(|error| format!("{} was not written: {error}", path.display()).into())
+    export.progress.end(outcome)
 }
 
 struct Export<'a> {
@@ -67,6 +63,15 @@ struct Export<'a> {
 }
 
 impl Export<'_> {
+    fn write_file(&mut self, path: &Path) -> Result {
+        if let Kind::Numbered(numbering) = self.kind.clone() {
+            return self.write_numbered(&numbering);
+        }
+        let mut file = AtomicFile::create(path)?;
+        self.write(&mut file)?;
+        Ok(file.commit()?)
+    }
+
     fn write(&mut self, out: &mut impl Write) -> Result {
         let end = f64::from(self.frames) / self.fps;
         match self.kind {

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -19,6 +19,7 @@ const HANG_UP: &[i32] = &[];
 
 pub struct Progress {
     is_interrupted: Arc<AtomicBool>,
+    signal: Arc<AtomicUsize>,
     /// It draws only where standard error is a terminal.
     bar: Option<ProgressBar>,
     start: Instant,
@@ -26,12 +27,11 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(has_bar: bool) -> Self {
-        let style =
-            ProgressStyle::with_template("{msg:9} [{wide_bar}] {percent:>3}%, {eta} left").expect("it is valid");
+        let style = ProgressStyle::with_template("{msg:9} [{bar:30}] {percent:>3}%, {eta} left").expect("it is valid");
         let bar = || {
             ProgressBar::new(STEPS as u64).with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear)
         };
-        Self { is_interrupted: Arc::default(), bar: has_bar.then(bar), start: Instant::now() }
+        Self { is_interrupted: Arc::default(), signal: Arc::default(), bar: has_bar.then(bar), start: Instant::now() }
     }
 
     /// The first signal lets the output be tidied up; a second stops at once.
@@ -40,6 +40,7 @@ impl Progress {
             if !HANG_UP.contains(&signal) {
                 signal_hook::flag::register_conditional_shutdown(signal, 1, self.is_interrupted.clone())?;
             }
+            signal_hook::flag::register_usize(signal, self.signal.clone(), signal as usize)?;
             signal_hook::flag::register(signal, self.is_interrupted.clone())?;
         }
         Ok(())
@@ -56,6 +57,17 @@ impl Progress {
             }
         }
         self.go_on()
+    }
+
+    /// Takes the bar away. If a signal stopped the export, it then ends the program, so that a shell's loop stops too.
+    pub fn end(self, outcome: crate::Result) -> crate::Result {
+        drop(self.bar);
+        if let (Err(error), signal @ 1..) = (&outcome, self.signal.load(Ordering::Relaxed)) {
+            let _ = io::Write::flush(&mut io::stdout());
+            crate::report("error", error);
+            signal_hook::low_level::emulate_default_handler(signal as i32)?;
+        }
+        outcome
     }
 
     pub fn go_on(&self) -> io::Result<()> {

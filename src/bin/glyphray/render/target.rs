@@ -31,6 +31,7 @@ impl Kind {
             (None, _) if args.raw => Self::Raw,
             (None | Some("ans"), _) => Self::Ansi,
             (Some("png"), Some(numbering)) => Self::Numbered(numbering),
+            (_, Some(_)) => render_usage_error("only .png files can be numbered"),
             (Some("png"), None) if !has_frames => Self::Png,
             (Some("png" | "apng"), _) => Self::Apng,
             (Some("txt"), _) => Self::Text,

@@ -102,7 +102,9 @@ impl Walker {
         };
         walker.watch(loaded.files);
         if walker.setting.is_live || walker.setting.options.replay.is_some() {
-            walker.say(HINT);
+            walker.say(
+                &[HINT].into_iter().chain(loaded.warnings.first().map(String::as_str)).collect::<Vec<_>>().join("\n"),
+            );
         }
         Ok(walker)
     }

@@ -1,0 +1,201 @@
+//! Frames in a browser: on one page's canvas, and on in the icons of a wall of tabs.
+//!
+//! Only the front tab, which is the first of the last window, has a socket. `page/` has its side of things.
+
+mod devtools;
+mod launcher;
+mod server;
+mod wall;
+
+use std::io::{self, Write};
+use std::net::{Shutdown, TcpStream};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use glam::{UVec2, Vec2};
+use serde::Deserialize;
+use serde_json::json;
+use tungstenite::{Message, WebSocket};
+
+pub use wall::Wall;
+pub(crate) use wall::{Measurement, WallLayout};
+
+use self::launcher::Launcher;
+use self::server::{News, Server};
+use self::wall::Browser;
+use crate::grid::{Cell, Grid};
+use crate::input::Event;
+use crate::render::Tile;
+use crate::scene::Picture;
+
+/// An overlay's cell, in points.
+pub(crate) const CELL: Vec2 = Vec2::new(12.0, 24.0);
+/// A slow page is sent fewer frames, not older ones.
+const MOST_FRAMES_UNSHOWN: u32 = 2;
+/// A front tab that is gone for longer has been closed, not reloaded.
+const LONGEST_RELOAD: Duration = Duration::from_secs(15);
+
+/// What the front tab says.
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) enum Said {
+    /// The size of the page, in points. It comes first.
+    Size(Vec2),
+    /// Every tab has registered, or the user will not wait.
+    Start,
+    Shown,
+    Event(Event),
+}
+
+struct Front {
+    number: u64,
+    socket: Box<WebSocket<TcpStream>>,
+    frames_unshown: u32,
+}
+
+/// The fields are dropped in order: the page is told first, and the browser closes before its server does.
+pub(crate) struct Tabs {
+    front: Option<Front>,
+    launcher: Option<Launcher>,
+    server: Server,
+    news: Receiver<News>,
+    count: UVec2,
+    /// When the front tab went.
+    deserted: Option<Instant>,
+}
+
+impl Tabs {
+    pub fn open(wall: &Wall) -> io::Result<Self> {
+        let (sender, news) = channel();
+        let mut tabs = Self {
+            front: None,
+            launcher: None,
+            server: Server::start(wall.count, sender)?,
+            news,
+            count: wall.count,
+            deserted: None,
+        };
+        let program = match &wall.browser {
+            Browser::Usual => launcher::find(),
+            Browser::Given(program) => Some(program.clone()),
+            Browser::None => None,
+        };
+        match program {
+            Some(program) => tabs.launcher = Some(Launcher::start(&program, wall, tabs.urls())?),
+            None => tabs.print_urls(wall.browser == Browser::Usual)?,
+        }
+        Ok(tabs)
+    }
+
+    /// Those of each window.
+    fn urls(&self) -> Vec<Vec<String>> {
+        let count = self.count.max(UVec2::ONE);
+        (0..count.y).map(|window| (0..count.x).map(|tab| self.server.url(window, tab)).collect()).collect()
+    }
+
+    fn print_urls(&self, has_looked: bool) -> io::Result<()> {
+        let advice = match self.count {
+            UVec2::ZERO => "Open this in a browser:",
+            _ => {
+                "Open each line in a window of its own, and stack them so that the last is in front and each one's tabs show:"
+            }
+        };
+        let _ = writeln!(
+            io::stderr(),
+            "{}{advice}",
+            if has_looked { "Found no Chrome or Chromium, or no display. " } else { "" }
+        );
+        self.urls().iter().try_for_each(|urls| writeln!(io::stdout(), "{}", urls.join(" ")))
+    }
+
+    pub fn restack(&self, step: f32) {
+        self.launcher.iter().for_each(|launcher| launcher.restack(step));
+    }
+
+    /// Waits for the front tab to say something. If the browser that we opened has lost it for good, it says to quit.
+    pub fn hear(&mut self, within: Duration) -> io::Result<Option<Said>> {
+        if let Some(error) = self.launcher.as_mut().and_then(Launcher::failure) {
+            return Err(error);
+        }
+        if self.launcher.is_some() && self.deserted.is_some_and(|since| since.elapsed() > LONGEST_RELOAD) {
+            return Ok(Some(Said::Event(Event::Quit)));
+        }
+        let current = self.front.as_ref().map(|front| front.number);
+        Ok(match self.news.recv_timeout(within).ok() {
+            Some(News::Opened(number, socket)) => {
+                (self.front, self.deserted) = (Some(Front { number, socket, frames_unshown: 0 }), None);
+                Some(Said::Event(Event::FocusLost))
+            }
+            Some(News::Closed(number)) if Some(number) == current => {
+                (self.front, self.deserted) = (None, Some(Instant::now()));
+                None
+            }
+            Some(News::Said(number, said)) if Some(number) == current => {
+                if let (Said::Shown, Some(front)) = (&said, &mut self.front) {
+                    front.frames_unshown = front.frames_unshown.saturating_sub(1);
+                }
+                Some(said)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.front.as_ref().is_some_and(|front| front.frames_unshown < MOST_FRAMES_UNSHOWN)
+    }
+
+    /// A frame is the length of its JSON heading, the heading, the picture, and the tiles that the heading lists.
+    pub fn show(&mut self, layout: &WallLayout, picture: &Picture, tiles: &[Tile], extras: Extras<'_>) {
+        let heading = json!({
+            "size": layout.tiling.picture_size,
+            "scale": layout.scale,
+            "abovePage": layout.above_page,
+            "detail": layout.tiling.detail,
+            "tiles": tiles.iter().map(|tile| tile.index).collect::<Vec<_>>(),
+            "cell": CELL,
+            "text": runs(extras.overlay),
+            "hasStarted": extras.has_started,
+            "capturesMouse": extras.captures_mouse,
+        })
+        .to_string();
+        let mut bytes =
+            [&(heading.len() as u32).to_le_bytes(), heading.as_bytes(), picture.pixels().as_flattened()].concat();
+        bytes.extend(tiles.iter().flat_map(|tile| tile.pixels.as_flattened()));
+        if let Some(front) = &mut self.front {
+            front.frames_unshown += 1;
+            if front.socket.send(Message::binary(bytes)).is_err() {
+                // Its reader will report that it has closed.
+                let _ = front.socket.get_ref().shutdown(Shutdown::Both);
+            }
+        }
+    }
+}
+
+impl Drop for Front {
+    fn drop(&mut self) {
+        let _ = self.socket.get_ref().shutdown(Shutdown::Both);
+    }
+}
+
+/// What goes with a picture.
+pub(crate) struct Extras<'a> {
+    pub overlay: &'a Grid,
+    pub has_started: bool,
+    pub captures_mouse: bool,
+}
+
+/// The column, row, text and colours of each run of an overlay's cells.
+fn runs(overlay: &Grid) -> Vec<(usize, usize, String, [[u8; 3]; 2])> {
+    let mut runs = Vec::new();
+    for (row, line) in overlay.lines().enumerate() {
+        let mut column = 0;
+        for run in line.chunk_by(|a, b| (a.fg, a.bg, *a == Cell::BLANK) == (b.fg, b.bg, *b == Cell::BLANK)) {
+            let colors = [run[0].fg.to_rgb().unwrap_or([255; 3]), run[0].bg.to_rgb().unwrap_or([0; 3])];
+            runs.extend(
+                (run[0] != Cell::BLANK)
+                    .then(|| (column, row, run.iter().map(|cell| cell.safe_glyph()).collect(), colors)),
+            );
+            column += run.len();
+        }
+    }
+    runs
+}
