@@ -2,7 +2,13 @@
 
 #[cfg(target_os = "linux")]
 mod browser;
+#[cfg(target_os = "linux")]
+#[path = "../shared/desktop.rs"]
+mod desktop;
 mod exports;
+#[cfg(target_os = "linux")]
+#[path = "../shared/inspector.rs"]
+mod inspector;
 #[cfg(unix)]
 mod live;
 mod offscreen;
@@ -11,6 +17,8 @@ mod offscreen;
 mod rigged;
 #[cfg(unix)]
 mod session;
+#[cfg(target_os = "linux")]
+mod tabs;
 #[cfg(unix)]
 mod terminals;
 #[cfg(target_os = "linux")]

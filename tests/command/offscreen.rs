@@ -143,7 +143,7 @@ fn faults_exit_with_1_and_misuse_with_2_and_nothing_is_overwritten() {
         ("showcas", 1, "showcase"),
         ("render ball.toml --size 0x4", 2, "1x1"),
         ("render ball.toml --eye 1,2", 2, "three numbers"),
-        ("render ball.toml --pixels 4x4", 2, "-o FILE.png"),
+        ("render ball.toml --pixels 4x4", 2, "-o with a .png"),
     ] {
         let output = command(&folder, arguments).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);

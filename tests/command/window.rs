@@ -1,39 +1,14 @@
-//! The window, on a display of its own under Xvfb, with a window manager and real key and mouse events.
-
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+//! The window, under Xvfb.
 
 use glyphray::Picture;
 
-use crate::{BALL, GLYPHRAY, ROOM};
+use crate::desktop::Desktop;
+use crate::{BALL, ROOM};
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 /// Behind a panel's text.
 const PANEL: [u8; 4] = [28, 28, 28, 255];
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Xvfb tidies up its socket only if it is asked nicely.
-        if let Ok(None) = self.0.try_wait() {
-            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
-        }
-        let _ = self.0.wait();
-    }
-}
-
-/// The fields are dropped in order: the display goes last.
-struct Desktop {
-    programs: Vec<Process>,
-    _server: Process,
-    display: String,
-    folder: tempfile::TempDir,
-}
 
 fn count(picture: &Picture, color: [u8; 4]) -> u32 {
     picture.pixels().iter().filter(|&&pixel| pixel == color).count() as u32
@@ -41,62 +16,11 @@ fn count(picture: &Picture, color: [u8; 4]) -> u32 {
 
 impl Desktop {
     fn start(arguments: &str, scale_factor: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("ball.toml"), BALL).unwrap();
-        std::fs::write(folder.path().join("room.toml"), ROOM).unwrap();
-        let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 -fbdir".split(' ')).arg(folder.path());
-        let mut server =
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb");
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let mut desktop =
-            Self { programs: Vec::new(), _server: Process(server), display: format!(":{number}"), folder };
-
-        let manager =
-            desktop.command("openbox", "--sm-disable").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        desktop.programs.push(Process(manager));
-        desktop.until("the window manager", |desktop| {
-            desktop.command("xdotool", "get_desktop").output().unwrap().status.success()
-        });
-        let glyphray =
-            desktop.command(GLYPHRAY, arguments).env("WINIT_X11_SCALE_FACTOR", scale_factor).spawn().unwrap();
-        desktop.programs.insert(0, Process(glyphray));
+        let mut desktop = Self::new([800, 600]);
+        std::fs::write(desktop.folder.path().join("ball.toml"), BALL).unwrap();
+        std::fs::write(desktop.folder.path().join("room.toml"), ROOM).unwrap();
+        desktop.run(arguments, scale_factor);
         desktop
-    }
-
-    fn command(&self, program: &str, arguments: &str) -> Command {
-        let mut command = Command::new(program);
-        command
-            .args(arguments.split(' '))
-            .current_dir(&self.folder)
-            .env("DISPLAY", &self.display)
-            .env("HOME", self.folder.path());
-        command.env_remove("WAYLAND_DISPLAY").stdin(Stdio::null());
-        command
-    }
-
-    fn act(&self, arguments: &str) {
-        assert!(self.command("xdotool", arguments).status().unwrap().success(), "{arguments}");
-    }
-
-    /// Xvfb keeps its screen in an XWD file, whose last bytes are the pixels.
-    fn screen(&self) -> Picture {
-        let bytes = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let pixels = bytes[bytes.len() - 800 * 600 * 4..]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[blue, green, red, _]| [red, green, blue, 255]);
-        Picture::new(800, 600, pixels.collect())
-    }
-
-    #[track_caller]
-    fn until(&mut self, what: &str, holds: impl Fn(&mut Self) -> bool) {
-        let start = Instant::now();
-        while !holds(self) {
-            assert!(start.elapsed() < PATIENCE, "never saw {what}");
-            std::thread::sleep(Duration::from_millis(50));
-        }
     }
 
     #[track_caller]
@@ -104,12 +28,6 @@ impl Desktop {
         self.until(&format!("{pixels:?} pixels of {color:?}"), |desktop| {
             pixels.contains(&count(&desktop.screen(), color))
         });
-    }
-
-    #[track_caller]
-    fn ends_well(mut self) {
-        self.until("the end", |desktop| desktop.programs[0].0.try_wait().unwrap().is_some());
-        assert!(self.programs[0].0.wait().unwrap().success());
     }
 }
 
@@ -139,7 +57,7 @@ fn a_window_follows_resizes_fills_the_screen_and_closes() {
 fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
     let flags = "ball.toml --size 30x10 --glyphs ascii --colors 256 --samples 1";
     let mut desktop = Desktop::start(&format!("{flags} --window"), "2");
-    let mut render = desktop.command(GLYPHRAY, &format!("render {flags} --thrift 0 -o out.png"));
+    let mut render = desktop.command(crate::GLYPHRAY, &format!("render {flags} --thrift 0 -o out.png"));
     assert!(render.status().unwrap().success());
     let picture = glyphray::load_picture(desktop.folder.path().join("out.png")).unwrap();
     // The ball's edge may have the grey of the hint's panel.
@@ -173,7 +91,7 @@ fn the_walker_walks_on_a_held_key_looks_with_the_captured_mouse_and_has_its_menu
 
 #[test]
 fn with_no_display_it_says_so() {
-    let mut command = Command::new(GLYPHRAY);
+    let mut command = std::process::Command::new(crate::GLYPHRAY);
     let output =
         command.args(["cornell", "--window"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();

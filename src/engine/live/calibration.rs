@@ -10,7 +10,7 @@ use crate::scene::{Color, Scene, Sprite};
 const HUES: [u32; 3] = [0xe04848, 0x40b858, 0x4878f0];
 
 const HELP: [&str; 7] = [
-    "left right  first: until the first bar points at its icon",
+    "left right  first: until the first bars point at their icons",
     "[ ]         pitch: until the last bar does",
     "up down     chrome: until the V's lines point at their icons",
     "- +         step: until the windows hide all but each other's tabs",

@@ -104,6 +104,10 @@ impl<G: Game> Player<'_, G> {
     }
 
     fn frame(&mut self) -> Result<(), PlayError> {
+        // On X11, news of a resize can be lost as the window leaves the full screen.
+        if self.window.as_ref().is_some_and(|window| window.size().0.max(UVec2::ONE) != window.layout.size) {
+            self.arrange();
+        }
         let Some(window) = &mut self.window else { return Ok(()) };
         self.engine.tick(self.events.drain(..), self.pace.tick());
         window.allow_capture(self.engine.game.captures_mouse());

@@ -52,9 +52,10 @@ const MEASUREMENTS: [(&str, RangeInclusive<f32>); 6] = [
 ];
 
 /// On macOS, the window's own buttons come before the first tab.
-const FIRST: f32 = if cfg!(target_os = "macos") { 92.0 } else { 56.0 };
-/// The part of a window's width that its tabs do not share.
-const NOT_FOR_TABS: f32 = 200.0;
+const FIRST: f32 = if cfg!(target_os = "macos") { 92.0 } else { 48.0 };
+/// The part of a page's width that its window's tabs do not share, and that of a window which is not page.
+const NOT_FOR_TABS: f32 = 220.0;
+const BORDERS: f32 = if cfg!(target_os = "macos") { 0.0 } else { 8.0 };
 /// Chrome makes no window narrower than the first, and no tab wider than the second.
 const NARROWEST_WINDOW: f32 = 520.0;
 const WIDEST_TAB: f32 = 230.0;
@@ -76,7 +77,7 @@ impl Wall {
     ///
     /// | Name | In the screen's points |
     /// |---|---|
-    /// | `first` | From a window's left edge to its first icon |
+    /// | `first` | From the page's left edge to the first icon |
     /// | `pitch` | From one icon to the next. Without it, it follows the window's width |
     /// | `step` | From one window to the next |
     /// | `chrome` | From the last row of icons to the page |
@@ -123,7 +124,7 @@ impl Wall {
 
     /// The widest that fits on a screen, with every tab the same whole number of points.
     pub(crate) fn window_width(&self, screen_width: f32) -> f32 {
-        let filled = NOT_FOR_TABS + self.pitch(screen_width).floor() * self.count.x as f32;
+        let filled = BORDERS + NOT_FOR_TABS + self.pitch(screen_width - BORDERS).floor() * self.count.x as f32;
         if self.count == UVec2::ZERO { screen_width } else { filled.max(NARROWEST_WINDOW) }
     }
 

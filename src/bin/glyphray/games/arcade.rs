@@ -1,11 +1,25 @@
 //! What Pong and Snake share: pausing, quitting, a line of text, and a field that fills any screen.
 
 use glyphray::glam::{IVec2, UVec2, Vec2};
-use glyphray::{Actions, Color, Event, Font, Game, Grid, Key, Moment, Scene, Screen, Sprite, Step, View};
+use glyphray::{Actions, Color, Event, Font, Game, Grid, Key, Moment, Scene, Screen, Sprite, Stencil, Step, View};
 
 use crate::panel::{PLAIN, panel};
 
 const HINT_SECONDS: f64 = 6.0;
+
+/// Three pixels by five, row by row. The font's own have slashes and slants, which are ugly when large.
+const DIGITS: [&str; 10] = [
+    "### #.# #.# #.# ###",
+    ".#. ##. .#. .#. ###",
+    "### ..# ### #.. ###",
+    "### ..# ### ..# ###",
+    "#.# #.# ### ..# ..#",
+    "### #.. ### ..# ###",
+    "### #.. ### #.# ###",
+    "### ..# ..# ..# ..#",
+    "### #.# ### #.# ###",
+    "### #.# ### ..# ###",
+];
 
 pub trait Rules {
     /// Its own keys, for the hint.
@@ -29,7 +43,11 @@ pub struct Arcade<R> {
 
 impl<R> Arcade<R> {
     pub fn new(rules: R) -> Self {
-        Self { rules, font: Font::default(), is_paused: false, shows_hint: true, is_stale: true }
+        let stencil =
+            |rows: &str| Stencil::new(rows.split(' ').map(|row| format!("{row}."))).expect("the rows are alike");
+        let font =
+            ('0'..).zip(DIGITS).fold(Font::default(), |font, (digit, rows)| font.with_glyph(digit, stencil(rows)));
+        Self { rules, font, is_paused: false, shows_hint: true, is_stale: true }
     }
 }
 
