@@ -45,6 +45,8 @@ fn main() {
         let (mut desktop, start) = (desktop::Desktop::new([1920, 1080]), std::time::Instant::now());
         let mut inspector = inspector::Inspector::start(&mut desktop, &format!("{input} --tabs"));
         desktop.until("every tab", |_| {
+            // Asking often would slow the browser down.
+            std::thread::sleep(std::time::Duration::from_secs(2));
             inspector.ask(7, 0, "document.querySelector('canvas').width > 1 && !note.textContent") == true
         });
         let (seconds, rates) = (start.elapsed().as_secs(), inspector.ask(7, 0, RATES));

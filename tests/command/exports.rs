@@ -104,6 +104,44 @@ fn completions_and_the_manual_know_the_flags() {
     }
 }
 
+/// The level is red in the second of its three frames, and else blue.
+#[test]
+#[cfg(target_os = "linux")]
+fn pages_play_in_a_browser_and_loop() {
+    let folder = folder();
+    let blink = "format = 1\ncanvas = { size = [8, 8], background = '#00f' }\npalettes.p = { r = '#f00' }\n\
+        figures.f = { parts.a = { rows = ['r'] }, poses.p = { frame_time = 5, frames = [{ a = false }, {}, { a = false }] } }\n\
+        sprite = [{ figure = 'f', palette = 'p', at = [0, 0], scale = 8 }]";
+    std::fs::write(folder.path().join("blink.toml"), blink).unwrap();
+    quietly(&mut command(&folder, "render blink.toml --fps 1 --frames 15 -o a.html"));
+    quietly(&mut command(&folder, "render blink.toml --fps 1 --frames 15 -o a.svg"));
+    for (seconds, wanted) in [(7.5, [255, 0, 0, 255]), (17.5, [0, 0, 255, 255]), (22.5, [255, 0, 0, 255])] {
+        // Each page's clock is put forward from outside it.
+        let ahead = [
+            (
+                "a.html",
+                "<style>",
+                format!(
+                    "<script>let calls = 0; requestAnimationFrame = (tick) => calls++ || tick(performance.now() + {seconds}e3)</script><style>pre{{margin:0!important}}"
+                ),
+            ),
+            (
+                "a.svg",
+                "<style>",
+                format!("<style>g{{animation-delay:-{seconds}s!important;animation-play-state:paused!important}}"),
+            ),
+        ];
+        for (name, from, to) in ahead {
+            let (text, page) = (
+                std::fs::read_to_string(folder.path().join(name)).unwrap(),
+                folder.path().join(format!("later-{name}")),
+            );
+            std::fs::write(&page, text.replacen(from, &to, 1)).unwrap();
+            assert_eq!(crate::browser::screenshot(&page, [500, 300], 1.0).pixel(30, 30), wanted, "{name} at {seconds}");
+        }
+    }
+}
+
 /// Chromium is an independent painter of both kinds of page.
 #[test]
 #[cfg(target_os = "linux")]

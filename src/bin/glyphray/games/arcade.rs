@@ -44,7 +44,7 @@ pub struct Arcade<R> {
 impl<R> Arcade<R> {
     pub fn new(rules: R) -> Self {
         let stencil =
-            |rows: &str| Stencil::new(rows.split(' ').map(|row| format!("{row}."))).expect("the rows are alike");
+            |rows: &str| Stencil::new(rows.split(' ').map(|row| format!(".{row}."))).expect("the rows are alike");
         let font =
             ('0'..).zip(DIGITS).fold(Font::default(), |font, (digit, rows)| font.with_glyph(digit, stencil(rows)));
         Self { rules, font, is_paused: false, shows_hint: true, is_stale: true }
@@ -92,7 +92,7 @@ impl<R: Rules> Game for Arcade<R> {
         self.is_stale = false;
         let hint = || format!("{}; p pauses, q quits", R::KEYS);
         let line = if self.is_paused {
-            Some(format!("Paused. {}", hint()))
+            Some("Paused. p goes on, q quits".to_owned())
         } else {
             self.rules.news().or(self.shows_hint.then(hint))
         };

@@ -82,12 +82,13 @@ if (INDEX !== FRONT) {
   new BroadcastChannel(location.pathname + INDEX).onmessage = (/** @type {MessageEvent<Tile | null>} */ { data }) => {
     registering?.terminate();
     registering = undefined;
+    note.textContent = "This tab's icon is a part of the picture.\nThe rest is in the first tab of the lowest window.";
     if (data) {
       icon.show(data);
     }
   };
   wall.onmessage = (/** @type {MessageEvent<WallMessage>} */ { data }) => "rollCall" in data && startRegistering();
   listenToKeys((event) => wall.postMessage({ event }));
-  note.textContent = "This tab's icon is a part of the picture.\nThe rest is in the first tab of the lowest window.";
+  note.textContent = `This is window ${Math.floor(INDEX / TABS) + 1} of ${WINDOWS}.\nPlay starts once the last has opened.`;
   startRegistering();
 }
