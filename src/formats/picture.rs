@@ -26,6 +26,13 @@ fn limits() -> Limits {
     limits
 }
 
+/// While a PNG's header is read. Its colour profile is packed, and may unpack to any size.
+fn header_limits() -> Limits {
+    let mut limits = limits();
+    limits.max_alloc = Some(32 << 20);
+    limits
+}
+
 /// Knows the format by its content.
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
@@ -64,7 +71,7 @@ fn decode_still(bytes: &[u8], stands_upright: bool) -> Result<Picture, String> {
     let read = || {
         // TGA has no signature, so it is what is left.
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes).unwrap_or(ImageFormat::Tga));
-        reader.limits(limits());
+        reader.limits(if format_of(bytes) == Some(ImageFormat::Png) { header_limits() } else { limits() });
         let mut decoder = reader.into_decoder()?;
         limits().reserve(decoder.total_bytes())?;
         check_room(decoder.dimensions(), 1)?;
@@ -88,7 +95,8 @@ fn animation(bytes: &[u8]) -> ImageResult<Option<Frames<'_>>> {
             Some(decoder.into_frames())
         }
         Some(ImageFormat::Png) => {
-            let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits())?;
+            let mut decoder = PngDecoder::with_limits(Cursor::new(bytes), header_limits())?;
+            decoder.set_limits(limits())?;
             let claimed =
                 png::Decoder::new(Cursor::new(bytes)).read_info().ok().and_then(|png| png.info().animation_control);
             check_room(decoder.dimensions(), claimed.map_or(1, |control| control.num_frames.into()))?;

@@ -62,6 +62,16 @@ fn small_files_of_vast_pictures_are_refused_by_their_headers() {
 }
 
 #[test]
+fn a_picture_may_be_larger_than_its_header_may() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 4000, 3000);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fastest);
+    encoder.write_header().unwrap().write_image_data(&vec![0; 48_000_000]).unwrap();
+    assert_eq!(Folder::new().load("a.png", bytes).unwrap().level.frames[0].0.width(), 4000);
+}
+
+#[test]
 #[cfg(unix)]
 fn a_reference_to_a_device_is_not_read() {
     let folder = Folder::new();
