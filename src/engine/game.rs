@@ -13,7 +13,7 @@ use crate::scene::{Scene, View};
 /// Why a game will not change its level. Any error converts to it, and so does a string.
 pub type Refusal = Box<dyn Error + Send + Sync>;
 
-/// A game, as the [`Engine`](crate::Engine) sees it. The engine holds none of its objects.
+/// A game, as the [`Engine`](crate::Engine) sees it. The engine holds none of its objects; its page has an example.
 pub trait Game {
     /// Advances by [`Step::SECONDS`].
     fn step(&mut self, step: &mut Step<'_>);

@@ -51,7 +51,7 @@ impl Faces {
     /// For faces that have no material.
     pub fn plain_material(&self) -> Material {
         let is_colored = !self.colors.is_empty() || !self.face_colors.is_empty();
-        if is_colored { Material::new(Color::WHITE * 0.85).with_highlight(0.05, 0.5) } else { Material::default() }
+        if is_colored { under_colors() } else { Material::default() }
     }
 
     fn painter(&self) -> impl Fn(Vertex, Option<Vec3>) -> Vertex + use<> {
@@ -108,6 +108,11 @@ impl Faces {
         drop(self);
         cloud(vertices, material)
     }
+}
+
+/// For a model whose colours are all in its vertices.
+pub(super) fn under_colors() -> Material {
+    Material::new(Color::WHITE * 0.85).with_highlight(0.05, 0.5)
 }
 
 /// A level of one mesh, to be shown off. If its format does not say which way is `up`, that is guessed.

@@ -1,6 +1,7 @@
 //! A text file, whose words know their place in it.
 
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::Path;
 
 use super::LoadError;
@@ -16,7 +17,11 @@ impl<'a> Source<'a> {
     /// An error under `word`, which is a part of the text.
     pub fn error(self, word: &str, cause: impl Display) -> LoadError {
         let start = word.as_ptr().addr() - self.text.as_ptr().addr();
-        LoadError::in_text(self.path, self.text, start..start + word.len(), cause)
+        self.error_at(start..start + word.len(), cause)
+    }
+
+    pub fn error_at(self, span: Range<usize>, cause: impl Display) -> LoadError {
+        LoadError::in_text(self.path, self.text, span, cause)
     }
 
     /// The empty word after the last.

@@ -6,12 +6,12 @@ use glam::Vec3;
 
 use super::LoadError;
 use super::error::quoted;
-use super::faces::model;
+use super::faces::{model, under_colors};
 use super::files::{Files, decode};
 use super::polygon::{MOST_CORNERS, triangulate};
 use super::source::{Source, words};
 use crate::level::{Level, Up};
-use crate::scene::{Color, Material, Mesh, MeshBuilder, Object, Vertex};
+use crate::scene::{Mesh, MeshBuilder, Object, Vertex};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
@@ -88,7 +88,7 @@ fn read_binary(bytes: &[u8], welder: &mut Welder) -> Result<(), String> {
     let is_colored = colors().any(|color| color.is_some())
         && (whole_color(header).is_some() || colors().any(|color| color != colors().next().flatten()));
     if is_colored {
-        welder.builder.set_material(&Material::new(Color::WHITE * 0.85).with_highlight(0.05, 0.5));
+        welder.builder.set_material(&under_colors());
     }
     for (facet, color) in facets.iter().zip(colors()) {
         let number = |index: usize| f32::from_le_bytes(facet.as_chunks().0[3 + index]);

@@ -86,6 +86,21 @@ impl Named {
 }
 
 /// Objects, lights, pixel art and entities, in the coordinates of the file that they came from.
+///
+/// [Load](crate::load) one, or build one for a format of your own:
+///
+/// ```
+/// use glyphray::glam::Vec3;
+/// use glyphray::{Level, Motion, Object, Scene, Shape, Studio};
+///
+/// let mut level = Level::new();
+/// level.add_object(Object::new(Shape::Box), &[Motion::Turn { center: Vec3::ZERO, axis: Vec3::Y, speed: 90.0 }]);
+/// level.studio = Studio::LightsAndFloor;
+///
+/// let (mut scene, camera) = (Scene::new(), level.framing(16.0 / 9.0));
+/// level.add_to(&mut scene, camera, 0.5);
+/// assert!(level.is_animated());
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Level {

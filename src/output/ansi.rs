@@ -20,6 +20,16 @@ pub fn to_ansi(grid: &Grid) -> String {
 }
 
 /// Turns grids into updates of a whole screen. It sends only the cells that changed.
+///
+/// ```
+/// use glyphray::{Encoder, Grid};
+///
+/// let (mut encoder, mut grid) = (Encoder::new(), Grid::new(80, 24));
+/// print!("{}", encoder.encode(&grid));
+/// grid[(9, 4)].glyph = '@';
+/// assert!(encoder.encode(&grid).contains("\x1b[5;10H@"));
+/// assert_eq!(encoder.encode(&grid), "");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Encoder {
     screen: Grid,

@@ -9,6 +9,13 @@ const HIDE_CURSOR: &str = "\x1b[?25l";
 const SHOW_CURSOR: &str = "\x1b[?25h";
 
 /// Writes an asciicast v2 file, with one event for each frame. It is whole once it is [finished](Self::finish).
+///
+/// ```
+/// let mut cast = glyphray::Cast::new(Vec::new());
+/// cast.add(0.0, &glyphray::Grid::new(80, 24))?;
+/// assert!(cast.finish()?.starts_with(br#"{"version": 2, "width": 80"#));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Cast<W> {
     writer: W,

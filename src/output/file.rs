@@ -12,6 +12,18 @@ use crate::scene::Picture;
 
 /// A file that takes the place of another only when it is [committed](Self::commit).
 /// If it is dropped before, the old one stays as it was.
+///
+/// ```
+/// use glyphray::{AtomicFile, Picture};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("red.png");
+/// let mut file = AtomicFile::create(&path)?;
+/// glyphray::write_png(&mut file, &Picture::from_fn(8, 8, |_, _| [255, 0, 0, 255]))?;
+/// assert!(!path.exists());
+/// file.commit()?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct AtomicFile {
     writer: BufWriter<File>,

@@ -25,7 +25,9 @@ impl Bounds {
         self.max - self.min
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    /// The smallest box that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 

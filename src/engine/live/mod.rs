@@ -131,6 +131,29 @@ impl PlayOptions {
 ///
 /// Ctrl-C and closing the window quit too. In the terminal, a signal to end does so once the game has had its last
 /// step and the screen is restored.
+///
+/// ```no_run
+/// use glyphray::{Color, Game, Moment, PlayOptions, Renderer, Scene, Step, View};
+///
+/// struct Dawn;
+///
+/// impl Game for Dawn {
+///     fn step(&mut self, step: &mut Step) {
+///         if step.time > 5.0 {
+///             step.quit();
+///         }
+///     }
+///     fn draw(&self, scene: &mut Scene, _: &Moment) {
+///         scene.background = Some(Color::hex(0xff9060) * (scene.time as f32 / 5.0));
+///     }
+///     fn view(&self, _: &Moment) -> View {
+///         View::flat()
+///     }
+/// }
+///
+/// glyphray::play(Dawn, &mut Renderer::new()?, &PlayOptions::from_args("Dawn"))?;
+/// # Ok::<(), glyphray::PlayError>(())
+/// ```
 pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) -> Result<G, PlayError> {
     let unwritten = |path: &PathBuf, error| PlayError::Recording(path.clone(), error);
     let create = |(path, _): &(PathBuf, String)| AtomicFile::create(path).map_err(|error| unwritten(path, error));

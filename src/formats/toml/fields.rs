@@ -4,31 +4,19 @@ use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
 
 use glam::{DVec3, IVec2, Vec2, Vec3};
 use toml::de::{DeTable, DeValue};
 
 use crate::formats::LoadError;
 use crate::formats::error::quoted;
+use crate::formats::source::Source;
 use crate::scene::Color;
 
 pub(in crate::formats) type Result<T> = std::result::Result<T, LoadError>;
 
 /// The largest number that a level may hold. Its square is still finite.
 const LARGEST: f32 = 1e18;
-
-#[derive(Clone, Copy)]
-pub(in crate::formats) struct Source<'a> {
-    pub path: &'a Path,
-    pub text: &'a str,
-}
-
-impl Source<'_> {
-    pub fn error(self, span: Range<usize>, cause: impl Display) -> LoadError {
-        LoadError::in_text(self.path, self.text, span, cause)
-    }
-}
 
 /// What other programs call some of our keys.
 const SYNONYMS: [(&str, &str); 12] = [
@@ -76,7 +64,7 @@ pub(in crate::formats) struct Field<'a> {
 impl<'a> Field<'a> {
     /// It takes a pass through the file to find the line, so never make one only to throw it away.
     pub fn error(&self, cause: impl Display) -> LoadError {
-        self.source.error(self.span.clone(), cause)
+        self.source.error_at(self.span.clone(), cause)
     }
 
     pub fn expected(&self, what: &str) -> LoadError {
@@ -266,7 +254,7 @@ impl<'a> Field<'a> {
             suggestion(name, valid.iter().copied())
         };
         let cause = format_args!("unknown {kind} {}; {advice}", quoted(name));
-        Err(self.source.error(key.span(), cause))
+        Err(self.source.error_at(key.span(), cause))
     }
 }
 

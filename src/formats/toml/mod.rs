@@ -25,8 +25,9 @@ use toml::de::{DeTable, DeValue};
 pub(super) use self::objects::read_turns;
 
 use self::assets::Assets;
-use self::fields::{Field, Result, Source, Table};
+use self::fields::{Field, Result, Table};
 use super::files::Files;
+use super::source::Source;
 use crate::level::{Level, Studio, Up};
 use crate::scene::Camera;
 
@@ -48,7 +49,7 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
 pub(super) fn with_top<T>(text: &str, path: &Path, take: impl FnOnce(&Table<'_>) -> Result<T>) -> Result<T> {
     let source = Source { path, text };
     let parsed =
-        DeTable::parse(text).map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
+        DeTable::parse(text).map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
     let whole = Field { source, key: "level", value: &DeValue::Table(parsed.into_inner()), span: 0..0 };
     // A later format has keys that this one lacks, so the version is the first thing to check.
     whole.open_table()?.get("format", check_format)?;

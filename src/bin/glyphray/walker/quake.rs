@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
     fn brushes(&self, entity: &'a Entity) -> Option<(&'a str, &'a Named, Bounds)> {
         let (name, named) = self.level.names.get_key_value(text(entity, "model")?)?;
         let each = named.objects.clone().filter_map(|index| self.level.object(index)?.bounds());
-        Some((name, named, each.reduce(|a, b| Bounds { min: a.min.min(b.min), max: a.max.max(b.max) })?))
+        Some((name, named, each.reduce(Bounds::union)?))
     }
 
     fn add_mover(&mut self, index: usize) -> Option<()> {
