@@ -70,8 +70,10 @@ fn pong_runs_from_the_page_into_the_icons() {
 
     // A key takes the paddle up into the first column of icons.
     let paddle = json!([0x38, 0xd8, 0xf8, 255]);
-    assert_ne!(part_of_frame(inspector, 0, 0)[63], paddle);
-    desktop.act("keydown Up");
+    desktop.act("keydown Down");
+    desktop.until("the player take over", |_| front(inspector, "document.body.innerText.includes('To play')") == false);
+    desktop.until("no paddle in the first icon", |_| inspector.ask(0, 0, ICON)[63] != paddle);
+    desktop.act("keyup Down keydown Up");
     desktop.until("the paddle in the first icon", |_| inspector.ask(0, 0, ICON)[63] == paddle);
     desktop.act("keyup Up key p");
     until_it_says(&mut desktop, inspector, "Paused");
@@ -146,7 +148,18 @@ fn with_no_browser_it_prints_urls_and_serves_only_those_who_have_one() {
 
 #[test]
 fn a_browser_that_does_not_start_is_an_error() {
-    let output = Command::new(GLYPHRAY).args(["play", "pong", "--tabs", "--browser", "false"]).output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("the browser did not open: it ended"));
+    for (browser, cause) in [("false", "it ended"), ("no-such-browser", "there is no program \"no-such-browser\"")] {
+        let output = Command::new(GLYPHRAY).args(["play", "pong", "--tabs", "--browser", browser]).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("the browser did not open: {cause}")));
+    }
+}
+
+#[test]
+fn closing_the_front_tab_ends_the_game() {
+    let mut desktop = Desktop::new([800, 600]);
+    let inspector = &mut Inspector::start(&mut desktop, "play snake --tabs 0x0");
+    desktop.until("a frame", |_| inspector.ask(0, 0, "document.querySelector('canvas').width > 1") == true);
+    desktop.act("key ctrl+w");
+    desktop.ends_well();
 }

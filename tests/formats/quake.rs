@@ -100,6 +100,14 @@ fn a_layer_that_is_not_for_export_is_left_out() {
 }
 
 #[test]
+fn a_wall_that_is_only_for_deathmatch_is_an_entity_without_brushes() {
+    let wall =
+        |flags| entity(&format!("classname=func_wall;spawnflags={flags}"), &[brush([4; 3], [8; 3], "a 0 0 0 1 1")]);
+    let level = load(&[slab("a 0 0 0 1 1")], &(wall(1792) + &wall(2048)));
+    assert_eq!((level.triangle_count(), level.entities.len(), level.names.len()), (24, 3, 1));
+}
+
+#[test]
 fn faults_name_their_place() {
     let load = |text: &str| Folder::new().load("a.map", text);
     assert_fault(load(&sample().replacen("( 0 1 0 )", "( 0 1 )", 1)), &["a.map:8:17", "expected a number, not `)`"]);

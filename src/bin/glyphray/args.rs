@@ -446,9 +446,10 @@ fn wall(text: &str) -> Result<Wall, String> {
     let counts =
         text.split_once(['x', 'X']).and_then(|(windows, tabs)| Some((windows.parse().ok()?, tabs.parse().ok()?)));
     match counts {
-        Some((windows @ 0..=Wall::MAX_WINDOWS, tabs @ 0..=Wall::MAX_TABS)) => Ok(Wall::new(windows, tabs)),
+        Some((0, 0)) => Ok(Wall::new(0, 0)),
+        Some((windows @ 1..=Wall::MAX_WINDOWS, tabs @ 1..=Wall::MAX_TABS)) => Ok(Wall::new(windows, tabs)),
         _ => Err(format!(
-            "expected windows and tabs, from 0x0 to {}x{}; an INPUT goes before --tabs",
+            "expected windows and tabs, from 1x1 to {}x{}, or 0x0 for one page; the game or file goes before --tabs",
             Wall::MAX_WINDOWS,
             Wall::MAX_TABS
         )),

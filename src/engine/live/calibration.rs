@@ -13,8 +13,8 @@ const HELP: [&str; 7] = [
     "left right  first: until the first bars point at their icons",
     "[ ]         pitch: until the last bar does",
     "up down     chrome: until the V's lines point at their icons",
-    "- +         step: until the windows hide all but each other's tabs",
-    ", .         detail",
+    "- +         step: until only the tabs of the windows behind show",
+    ", .         detail: the pixels along an icon's side",
     "F2          back to the game",
     "",
 ];

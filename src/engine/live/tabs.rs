@@ -76,7 +76,7 @@ pub(super) fn play<G: Game>(
         }
     }
     if player.wall != wall {
-        let _ = writeln!(io::stderr(), "The tabs' measurements were {}", player.wall);
+        let _ = writeln!(io::stderr(), "\nTo line the tabs up like that again: --measurements {}", player.wall);
     }
     Ok(ending)
 }

@@ -79,6 +79,12 @@ fn add_lights(level: &mut Level, world: &MapEntity<'_>, entities: &[&MapEntity<'
         (lights::environment(world, faces.any(|face| is_sky(face.texture))), Studio::Lights);
 }
 
+/// Whether its `spawnflags` keep it out of a game for one player, at the normal skill.
+fn is_absent(entity: &MapEntity<'_>) -> bool {
+    const NOT_IN_NORMAL: u32 = 512;
+    entity.number(&["spawnflags"]).is_some_and(|flags| flags as u32 & NOT_IN_NORMAL != 0)
+}
+
 /// How a mesh takes part in a level: whether it is visible, solid, and casts shadows.
 type Part = [bool; 3];
 
@@ -96,7 +102,7 @@ impl<'a> Reader<'a> {
         let keys = entity.keys.iter().filter(|(key, _)| *key != "classname");
         let mut properties: BTreeMap<_, _> = keys.map(|&(key, value)| (key.to_owned(), text(value))).collect();
         let first = self.level.objects().len();
-        if !is_part_of_world(entity) {
+        if !is_part_of_world(entity) && !is_absent(entity) {
             self.add_brushes(entity.brushes.iter(), entity);
         }
         let objects = first..self.level.objects().len();

@@ -4,7 +4,7 @@ use std::env;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -33,6 +33,10 @@ const FLAGS: [&str; 14] = [
 ];
 /// For the browser to end by itself.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// Between looks at whether the front tab is still open.
+const GLANCE: Duration = Duration::from_millis(500);
+/// The status of a shell that cannot find its command.
+const NOT_FOUND: i32 = 127;
 
 const ON_THE_PATH: [&str; 5] = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome.exe"];
 const ON_MACOS: [&str; 2] = [
@@ -65,6 +69,7 @@ pub(super) struct Launcher {
     /// Each is a new step between the windows. When it is gone, the browser is to close.
     steps: Option<Sender<f32>>,
     thread: Option<JoinHandle<io::Result<()>>>,
+    program: PathBuf,
     child: Child,
     _profile: TempDir,
 }
@@ -79,30 +84,42 @@ impl Launcher {
         let ((steps, orders), wall) = (channel(), wall.clone());
         let thread = thread::spawn(move || {
             let mut desk = Desk { devtools, screen: [0.0; 4], width: 0.0, windows: Vec::new() };
-            desk.keep(&wall, &urls, &orders).and(desk.devtools.call(None, "Browser.close", json!({})).map(drop))
+            let kept = desk.keep(&wall, &urls, &orders);
+            // It may have ended already.
+            let _ = desk.devtools.call(None, "Browser.close", json!({}));
+            kept
         });
-        Ok(Self { steps: Some(steps), thread: Some(thread), child, _profile: profile })
+        Ok(Self { steps: Some(steps), thread: Some(thread), program: program.to_owned(), child, _profile: profile })
     }
 
     pub fn restack(&self, step: f32) {
-        // If the thread has failed, `failure` says so.
+        // If the thread has failed, `outcome` says so.
         let _ = self.steps.as_ref().map(|steps| steps.send(step));
     }
 
-    /// Once, if the wall could not be opened.
-    pub fn failure(&mut self) -> Option<io::Error> {
-        self.thread.take_if(|thread| thread.is_finished())?.join().ok()?.err()
+    /// Once: that the user has closed the front tab, or why the wall could not be opened.
+    pub fn outcome(&mut self) -> Option<io::Result<()>> {
+        let outcome = self.thread.take_if(|thread| thread.is_finished())?.join().ok()?;
+        Some(outcome.map_err(|error| match self.wait_for_end() {
+            Some(NOT_FOUND) => io::Error::other(format!("there is no program {:?}", self.program)),
+            _ => error,
+        }))
+    }
+
+    /// Returns its status, if it ended by itself.
+    fn wait_for_end(&mut self) -> Option<i32> {
+        let start = Instant::now();
+        while matches!(self.child.try_wait(), Ok(None)) && start.elapsed() < PATIENCE {
+            thread::sleep(Duration::from_millis(20));
+        }
+        self.child.kill().and_then(|()| self.child.wait()).ok()?.code()
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
         self.steps = None;
-        let start = Instant::now();
-        while matches!(self.child.try_wait(), Ok(None)) && start.elapsed() < PATIENCE {
-            thread::sleep(Duration::from_millis(20));
-        }
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        self.wait_for_end();
     }
 }
 
@@ -125,9 +142,9 @@ struct Desk {
 }
 
 impl Desk {
-    /// Opens the wall, and keeps its windows in their places until there are no more orders.
+    /// Opens the wall, and keeps its windows in their places until the orders end or the front tab is closed.
     fn keep(&mut self, wall: &Wall, urls: &[Vec<String>], orders: &Receiver<f32>) -> io::Result<()> {
-        let mut step = wall.get(Measurement::Step);
+        let (mut step, mut front) = (wall.get(Measurement::Step), Value::Null);
         for (tab, url) in urls.iter().flat_map(|urls| urls.iter().enumerate()) {
             match orders.try_recv() {
                 Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(()),
@@ -145,12 +162,19 @@ impl Desk {
                     self.screen = self.measure_screen(&target)?;
                     self.width = wall.window_width(self.screen[2]);
                 }
+                front = target.clone();
                 self.windows.push(self.devtools.call(None, "Browser.getWindowForTarget", target)?["windowId"].take());
                 self.place(self.windows.len() - 1, step)?;
             }
         }
-        // A window that the user has closed cannot be moved.
-        orders.iter().for_each(|step| (0..self.windows.len()).for_each(|window| drop(self.place(window, step))));
+        while self.devtools.call(None, "Target.getTargetInfo", front.clone()).is_ok() {
+            match orders.recv_timeout(GLANCE) {
+                // A window that the user has closed cannot be moved.
+                Ok(step) => (0..self.windows.len()).for_each(|window| drop(self.place(window, step))),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
         Ok(())
     }
 

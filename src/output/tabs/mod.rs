@@ -10,7 +10,7 @@ mod wall;
 use std::io::{self, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 use serde::Deserialize;
@@ -32,8 +32,6 @@ use crate::scene::Picture;
 pub(crate) const CELL: Vec2 = Vec2::new(12.0, 24.0);
 /// A slow page is sent fewer frames, not older ones.
 const MOST_FRAMES_UNSHOWN: u32 = 2;
-/// A front tab that is gone for longer has been closed, not reloaded.
-const LONGEST_RELOAD: Duration = Duration::from_secs(15);
 
 /// What the front tab says.
 #[derive(Clone, Copy, Deserialize)]
@@ -59,28 +57,24 @@ pub(crate) struct Tabs {
     server: Server,
     news: Receiver<News>,
     count: UVec2,
-    /// When the front tab went.
-    deserted: Option<Instant>,
 }
 
 impl Tabs {
     pub fn open(wall: &Wall) -> io::Result<Self> {
         let (sender, news) = channel();
-        let mut tabs = Self {
-            front: None,
-            launcher: None,
-            server: Server::start(wall.count, sender)?,
-            news,
-            count: wall.count,
-            deserted: None,
-        };
+        let mut tabs =
+            Self { front: None, launcher: None, server: Server::start(wall.count, sender)?, news, count: wall.count };
         let program = match &wall.browser {
             Browser::Usual => launcher::find(),
             Browser::Given(program) => Some(program.clone()),
             Browser::None => None,
         };
         match program {
-            Some(program) => tabs.launcher = Some(Launcher::start(&program, wall, tabs.urls())?),
+            Some(program) => {
+                tabs.launcher = Some(Launcher::start(&program, wall, tabs.urls())?);
+                let lining_up = if wall.count == UVec2::ZERO { "" } else { " F2 there lines up the tabs." };
+                let _ = writeln!(io::stderr(), "Opening the browser.{lining_up} Ctrl-C here closes it.");
+            }
             None => tabs.print_urls(wall.browser == Browser::Usual)?,
         }
         Ok(tabs)
@@ -111,22 +105,19 @@ impl Tabs {
         self.launcher.iter().for_each(|launcher| launcher.restack(step));
     }
 
-    /// Waits for the front tab to say something. If the browser that we opened has lost it for good, it says to quit.
+    /// Waits for the front tab to say something. If we opened it, and it has been closed, it says to quit.
     pub fn hear(&mut self, within: Duration) -> io::Result<Option<Said>> {
-        if let Some(error) = self.launcher.as_mut().and_then(Launcher::failure) {
-            return Err(error);
-        }
-        if self.launcher.is_some() && self.deserted.is_some_and(|since| since.elapsed() > LONGEST_RELOAD) {
-            return Ok(Some(Said::Event(Event::Quit)));
+        if let Some(outcome) = self.launcher.as_mut().and_then(Launcher::outcome) {
+            return outcome.map(|()| Some(Said::Event(Event::Quit)));
         }
         let current = self.front.as_ref().map(|front| front.number);
         Ok(match self.news.recv_timeout(within).ok() {
             Some(News::Opened(number, socket)) => {
-                (self.front, self.deserted) = (Some(Front { number, socket, frames_unshown: 0 }), None);
+                self.front = Some(Front { number, socket, frames_unshown: 0 });
                 Some(Said::Event(Event::FocusLost))
             }
             Some(News::Closed(number)) if Some(number) == current => {
-                (self.front, self.deserted) = (None, Some(Instant::now()));
+                self.front = None;
                 None
             }
             Some(News::Said(number, said)) if Some(number) == current => {

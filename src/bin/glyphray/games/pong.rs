@@ -42,11 +42,13 @@ pub struct Pong {
     last_to_hit: usize,
     /// The seconds until the ball moves.
     wait: f32,
+    /// Until the player first moves, the computer plays both sides, for no score.
+    has_player: bool,
 }
 
 impl Pong {
     pub fn new(seed: u64) -> Self {
-        let (ball, velocity, trail, pointer, scores, last_to_hit, wait) = Default::default();
+        let (ball, velocity, trail, pointer, scores, last_to_hit, wait, has_player) = Default::default();
         let random = fastrand::Rng::with_seed(seed);
         let mut pong = Self {
             random,
@@ -59,6 +61,7 @@ impl Pong {
             scores,
             last_to_hit,
             wait,
+            has_player,
         };
         pong.serve(0);
         pong
@@ -99,7 +102,12 @@ impl Pong {
         let keyed = step.input.axis("up", "down");
         self.pointer.take_if(|_| keyed != 0.0);
         let reaches = PADDLE_SPEEDS.map(|speed| speed * Step::SECONDS);
-        let goals = [self.pointer.unwrap_or(self.paddles[0] + keyed * reaches[0]), self.ball.y];
+        if !self.has_player && (keyed != 0.0 || self.pointer.is_some()) {
+            self.has_player = true;
+            self.serve(0);
+        }
+        let own = self.has_player.then(|| self.pointer.unwrap_or(self.paddles[0] + keyed * reaches[0]));
+        let goals = [own.unwrap_or(self.ball.y), self.ball.y];
         for ((paddle, goal), reach) in self.paddles.iter_mut().zip(goals).zip(reaches) {
             *paddle = (*paddle + (goal - *paddle).clamp(-reach, reach)).clamp(PADDLE.y / 2.0, 1.0 - PADDLE.y / 2.0);
         }
@@ -119,7 +127,7 @@ impl Pong {
         if ahead_of_paddle(self.ball) <= reach.x && ahead_of_paddle(before) >= 0.0 && off_center.abs() <= 1.0 {
             self.send(side, STEEPEST * off_center, (self.velocity.length() * SPEED_UP).min(SPEEDS[1]));
         } else if ahead_of_paddle(self.ball) < -INSET - RADIUS {
-            self.scores[1 - side] += 1;
+            self.scores[1 - side] += u32::from(self.has_player);
             self.serve(side);
         }
     }
@@ -170,7 +178,9 @@ impl Rules for Pong {
     }
 
     fn news(&self) -> Option<String> {
-        self.winner().map(|side| format!("{} Space plays again, q quits", ["You win!", "The computer wins."][side]))
+        self.winner()
+            .map(|side| format!("{} Space plays again, q quits", ["You win!", "The computer wins."][side]))
+            .or((!self.has_player).then(|| format!("To play: {}", Self::KEYS)))
     }
 
     fn is_moving(&self) -> bool {
@@ -211,6 +221,13 @@ mod tests {
             assert!(bot.engine.frame().overlay.to_string().contains("You win!"));
             assert_eq!(bot.tap(&[Key::Char(' ')]).scores, [0; 2]);
         }
+    }
+
+    #[test]
+    fn nobody_scores_before_the_player_has_moved() {
+        let mut bot = Bot::new(Pong::new(1));
+        (0..60 * 120).for_each(|_| assert_eq!(bot.tap(&[]).scores, [0; 2]));
+        assert!(bot.engine.frame().overlay.to_string().contains("To play"));
     }
 
     #[test]

@@ -7,7 +7,8 @@ use glyphray::{Color, Event, Key, Scene, Sprite, Step};
 
 use super::arcade::{Field, Rules};
 
-const ROWS: i32 = 14;
+/// Whole cells of the usual terminals: 24, 36, 48 and 60 rows.
+const ROWS: i32 = 12;
 /// Cells a second: at first, more for each apple, and at the most.
 const SPEEDS: [f32; 3] = [5.0, 0.12, 11.0];
 const FIRST_LENGTH: i32 = 4;
@@ -46,19 +47,10 @@ impl Snake {
 
     fn on_board(size: IVec2, random: fastrand::Rng) -> Self {
         // Low, where a wall of tabs has its page.
-        let body = (0..=FIRST_LENGTH).rev().map(|x| ivec2(x, size.y * 2 / 3)).collect();
-        let mut snake = Self {
-            random,
-            size,
-            body,
-            progress: 1.0,
-            turns: VecDeque::new(),
-            apple: None,
-            score: 0,
-            phase: Phase::Waiting,
-        };
-        snake.drop_apple();
-        snake
+        let row = size.y * 2 / 3;
+        let body = (0..=FIRST_LENGTH).rev().map(|x| ivec2(x, row)).collect();
+        let apple = Some(ivec2(size.x * 3 / 4, row));
+        Self { random, size, body, progress: 1.0, turns: VecDeque::new(), apple, score: 0, phase: Phase::Waiting }
     }
 
     fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
@@ -231,7 +223,7 @@ mod tests {
         assert_eq!(bot.rules().heading(), IVec2::X);
         until_next_cell(&mut bot, &[Key::Up, Key::Left]);
         (0..9).for_each(|_| until_next_cell(&mut bot, &[]));
-        assert_eq!((bot.rules().body[0], bot.rules().phase), (ivec2(0, 8), Phase::Over));
+        assert_eq!((bot.rules().body[0], bot.rules().phase), (ivec2(0, 7), Phase::Over));
         assert_eq!(bot.tap(&[Key::Enter]).phase, Phase::Waiting);
     }
 

@@ -37,7 +37,8 @@ class Front {
       if ("register" in data) {
         this.roll.register(data.register);
         this.report();
-      } else if ("event" in data) {
+      } else if ("event" in data && !document.hidden) {
+        // The game waits while this page is hidden, and would act on the key long after.
         this.say({ Event: data.event });
       }
     };
@@ -161,4 +162,5 @@ class Front {
 
 if (INDEX === FRONT) {
   new Front();
+  document.title = TABS ? document.title : "glyphray";
 }
