@@ -55,7 +55,7 @@ fn console_sample(path: Path, sight: Sight) -> Sample {
     return Sample(kind, srgb_from_linear(path.transmitted * color), path.glow);
 }
 
-fn store(pixel: vec2u, path: Path, sight: Sight) {
+fn store(pixel: vec2u, path: Path, sight: Sight, hit: Hit) {
     var receiver = sight.receiver;
     if BLENDS || VISTAS {
         receiver = seen_along(path, receiver);
@@ -67,7 +67,8 @@ fn store(pixel: vec2u, path: Path, sight: Sight) {
     look = pack_sample(look, console_sample(path, sight));
 #endif
     textureStore(places, pixel, pack_place(receiver));
-    textureStore(looks, pixel, select(look, vec4u(steps), view.shows_cost != 0u));
+    let report = vec4u(steps, hit.instance, bitcast<u32>(hit.distance), look.x);
+    textureStore(looks, pixel, select(look, report, view.report != 0u));
 }
 
 // Stores what a lane's ray hit, or else sends it on.
@@ -89,7 +90,7 @@ fn arrive(pixel: vec2u, lane: u32, hit: Hit) {
     var sight = sight_at(hit, path.ray);
 #if VISTAS
     if sight.vista != NONE {
-        if depth < MAX_DEPTH {
+        if depth < MAX_DEPTH && view.report != PICK {
             paths[lane] = follow(path, sight, hit);
             onward |= 1u << lane;
             return;
@@ -97,7 +98,7 @@ fn arrive(pixel: vec2u, lane: u32, hit: Hit) {
         sight.receiver.albedo = vec3f();
     }
 #endif
-    store(pixel, path, sight);
+    store(pixel, path, sight, hit);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

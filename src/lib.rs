@@ -28,7 +28,9 @@ pub use engine::{Body, Contact, Solids, Stride};
 pub use engine::{Engine, Frame, Game, Moment, Recording, Refusal, Screen, Step};
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub use engine::{PlayError, PlayOptions, play};
-pub use formats::{Converted, LoadError, Loaded, convert, load, load_embedded, load_picture, parse_level};
+pub use formats::{
+    Converted, LoadError, Loaded, Loader, convert, convert_text, load, load_embedded, load_picture, parse_level,
+};
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
 pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};
 pub use level::{Animation, Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
@@ -39,7 +41,7 @@ pub use output::Wall;
 pub use output::{AtomicFile, Cast, Encoder, Film, Html, Svg, to_ansi, write_png};
 #[cfg(feature = "terminal")]
 pub use output::{Probe, Terminal, detect_format};
-pub use render::{Adapter, Profile, RenderError, Renderer};
+pub use render::{Adapter, Pick, Profile, RenderError, Renderer};
 pub use scene::{
     Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh,
     MeshBuilder, Object, Palette, Picture, Pose, Scene, Shape, Show, Sky, Smoke, Sprite, State, Stencil, StencilError,

@@ -7,12 +7,12 @@
 #[path = "../../src/bin/glyphray/games/meadow/mod.rs"]
 #[allow(dead_code, unused_imports)]
 mod meadow;
-#[path = "../../src/bin/glyphray/panel.rs"]
-#[expect(dead_code)]
-mod panel;
 mod peer;
 #[path = "../../src/bin/glyphray/scroller.rs"]
 mod scroller;
+#[path = "../../src/bin/glyphray/widgets/mod.rs"]
+#[expect(dead_code, unused_imports)]
+mod widgets;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};

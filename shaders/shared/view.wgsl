@@ -27,13 +27,16 @@ struct View {
     negligible_light: f32,
     ground: vec3f,
     samples: u32,
-    // Whether each pixel's look gives way to the number of steps that its packet took.
-    shows_cost: u32,
+    // Unless it is 0, each pixel's look gives way to a report: its packet's steps, and what it hit.
+    report: u32,
     // The link to the top of another BVH, of the billboards that rays pass through.
     blended_root: u32,
     // The share of a pixel's width that a texture is averaged over.
     sharpness: f32,
 }
+
+// A `report` whose rays stop at vistas.
+const PICK = 2u;
 
 // A frame is traced a tile and a sample at a time, and a tile is lit a few lights at a time.
 struct Slice {

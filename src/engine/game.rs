@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2};
 use crate::formats::Loaded;
 use crate::grid::{Grid, GridFormat};
 use crate::input::{Actions, Event, Input};
+use crate::render::{Pick, Renderer};
 use crate::scene::{Scene, View};
 
 /// Why a game will not change its level. Any error converts to it, and so does a string.
@@ -47,6 +48,12 @@ pub trait Game {
     /// Whether a click in a window should hide the mouse and keep it, for [looking round](Input::look).
     fn captures_mouse(&self) -> bool {
         false
+    }
+
+    /// Whether [`Event::Quit`] ends the game. One that says no can ask its user first, and should let a second one through.
+    /// A signal always ends it.
+    fn may_quit(&self) -> bool {
+        true
     }
 
     /// The first thing that a [change of level](Step::change_level) asks: whether the game will leave for `path`.
@@ -97,6 +104,9 @@ impl<G: Game + ?Sized> Game for Box<G> {
     }
     fn captures_mouse(&self) -> bool {
         (**self).captures_mouse()
+    }
+    fn may_quit(&self) -> bool {
+        (**self).may_quit()
     }
     fn may_leave_for(&mut self, path: &Path) -> Result<(), Refusal> {
         (**self).may_leave_for(path)
@@ -160,6 +170,7 @@ pub struct Step<'a> {
     pub time: f64,
     /// Whether the events come from a [`Recording`](crate::Recording). A game should then leave the user's files alone.
     pub is_replay: bool,
+    pub(super) renderer: Option<&'a mut Renderer>,
     pub(super) has_quit: bool,
     pub(super) levels: Vec<PathBuf>,
 }
@@ -174,6 +185,13 @@ impl Step<'_> {
     /// see [`Game::may_leave_for`].
     pub fn change_level(&mut self, path: impl Into<PathBuf>) {
         self.levels.push(path.into());
+    }
+
+    /// What is at one of the [screen's pixels](Screen::pixels), such as the mouse's: see [`Renderer::pick`].
+    /// It finds nothing in an engine that is [ticked](crate::Engine::tick_with) without a renderer. A failure is left for
+    /// the next frame to report.
+    pub fn pick(&mut self, scene: &Scene, view: &View, pixel: UVec2) -> Option<Pick> {
+        self.renderer.as_mut()?.pick(scene, view, self.screen.pixels, self.screen.aspect(), pixel).ok()?
     }
 
     /// Makes this step the last.

@@ -19,6 +19,7 @@ pub use recording::Recording;
 use self::recording::Entry;
 use crate::grid::Grid;
 use crate::input::{Event, Input};
+use crate::render::Renderer;
 use crate::scene::{Scene, View};
 
 /// Runs a [`Game`] by a clock and input that you supply. The same ones give the same frames.
@@ -150,18 +151,28 @@ impl<G: Game> Engine<G> {
     }
 
     /// Takes every step that is due by `now`, in seconds. The first of them is given `events`; if none is
-    /// due, they wait. [`Event::Quit`] and [`Event::Signal`] do not wait, and their step is the last.
+    /// due, they wait. [`Event::Quit`] and [`Event::Signal`] do not wait, and their step is the last,
+    /// unless the game [refuses](Game::may_quit).
     pub fn tick(&mut self, events: impl IntoIterator<Item = Event>, now: f64) {
+        self.advance(None, events, now);
+    }
+
+    /// As [`Self::tick`], with a renderer for the game to [pick](Step::pick) with.
+    pub fn tick_with(&mut self, renderer: &mut Renderer, events: impl IntoIterator<Item = Event>, now: f64) {
+        self.advance(Some(renderer), events, now);
+    }
+
+    fn advance(&mut self, mut renderer: Option<&mut Renderer>, events: impl IntoIterator<Item = Event>, now: f64) {
         self.events.extend(events);
         self.now = if now.is_finite() { self.now.max(now) } else { self.now };
         // A time that is a whole number of steps counts as reached, however it was rounded.
         let due = (self.now * Step::RATE + 1e-6) as u64;
         while !self.has_quit && (self.steps < due || self.events.iter().any(is_order_to_end)) {
-            self.step();
+            self.step(renderer.as_deref_mut());
         }
     }
 
-    fn step(&mut self) {
+    fn step(&mut self, renderer: Option<&mut Renderer>) {
         let (mut events, mut screen, step) = (std::mem::take(&mut self.events), self.screen(), self.steps);
         if self.replay.take_if(|replay| step >= replay.steps).is_some() {
             // What the recording left held, the user is not holding; and the keyboard may be of another kind.
@@ -189,11 +200,13 @@ impl<G: Game> Engine<G> {
             screen,
             time,
             is_replay,
+            renderer,
             has_quit: false,
             levels: Vec::new(),
         };
         self.game.step(&mut given);
-        self.has_quit = given.has_quit || events.iter().any(is_order_to_end);
+        self.has_quit = given.has_quit
+            || events.iter().any(|&event| is_order_to_end(&event) && (event != Event::Quit || self.game.may_quit()));
         self.steps += 1;
         for path in given.levels.iter().filter(|_| !self.has_quit) {
             if let Err(refusal) = change_level(&mut self.game, path) {

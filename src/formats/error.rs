@@ -26,6 +26,7 @@ struct Details {
 struct Place {
     line: usize,
     column: usize,
+    offset: usize,
     excerpt: String,
 }
 
@@ -59,7 +60,7 @@ impl LoadError {
         let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
 
         let mut error = Self::new(path, cause);
-        error.0.place = Some(Place { line, column, excerpt });
+        error.0.place = Some(Place { line, column, offset: start, excerpt });
         error
     }
 
@@ -82,6 +83,16 @@ impl LoadError {
     /// The line of the fault, from 1, if the file is text.
     pub fn line(&self) -> Option<usize> {
         self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// The byte at which the fault starts, if the file is text. It is counted in the text as UTF-8.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.offset)
+    }
+
+    /// What is wrong, without the file and the place.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
     }
 
     /// Every file that was read or looked for until the fault. A change to any of them may mend it.

@@ -16,31 +16,44 @@ const MOST_PICTURE_BYTES: u64 = 4 << 30;
 /// A model whose textures are gone would fill the screen with warnings. The rest are counted.
 const MOST_WARNINGS: usize = 3;
 
+/// What has been made of files, which a [`Loader`](super::Loader) carries from one load to the next.
+#[derive(Default)]
+pub(super) struct Kept {
+    /// Each with how steeply its dark pixels were made clear.
+    pictures: HashMap<(PathBuf, Option<u8>), Result<Picture, LoadError>>,
+    /// Lit or unlit, each with the animations that play unless one is named.
+    pub models: HashMap<(PathBuf, bool), (Level, Vec<usize>)>,
+}
+
 #[derive(Default)]
 pub(super) struct Files {
+    pub kept: Kept,
     embedded: HashMap<PathBuf, Vec<u8>>,
     touched: Vec<PathBuf>,
     warnings: Vec<String>,
     warned: HashSet<String>,
-    pictures: HashMap<PathBuf, Result<Picture, LoadError>>,
     picture_bytes: u64,
 }
 
 impl Files {
-    pub fn holding(embedded: &[(&str, &[u8])]) -> Self {
+    pub fn holding<'a>(embedded: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Self {
         Self {
-            embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(),
+            embedded: embedded.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
             ..Self::default()
         }
     }
 
-    pub fn load(mut self, reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {
-        let level = reader(&mut self);
+    pub fn keeping(kept: Kept) -> Self {
+        Self { kept, ..Self::default() }
+    }
+
+    pub fn load(&mut self, reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {
+        let level = reader(self);
         self.touched.sort_unstable();
         self.touched.dedup();
         match level {
-            Ok(level) => Ok(Loaded { level, warnings: self.take_warnings(), files: self.touched }),
-            Err(error) => Err(error.with_files(self.touched)),
+            Ok(level) => Ok(Loaded { level, warnings: self.take_warnings(), files: std::mem::take(&mut self.touched) }),
+            Err(error) => Err(error.with_files(std::mem::take(&mut self.touched))),
         }
     }
 
@@ -92,13 +105,19 @@ impl Files {
     }
 
     pub fn read_picture(&mut self, path: &Path) -> Result<Picture, LoadError> {
-        if !self.pictures.contains_key(path) {
+        self.read_keyed_picture(path, None)
+    }
+
+    /// With a `steepness`, the picture is [keyed](picture::keyed).
+    pub fn read_keyed_picture(&mut self, path: &Path, steepness: Option<u8>) -> Result<Picture, LoadError> {
+        let key = (path.to_owned(), steepness);
+        if !self.kept.pictures.contains_key(&key) {
             let picture = self
                 .read(path)
                 .and_then(|bytes| self.decode_picture(&bytes).map_err(|cause| LoadError::new(path, cause)));
-            self.pictures.insert(path.to_owned(), picture);
+            self.kept.pictures.insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness)));
         }
-        self.pictures[path].clone()
+        self.kept.pictures[&key].clone()
     }
 }
 

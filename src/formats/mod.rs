@@ -7,6 +7,7 @@ mod faces;
 mod files;
 mod gltf;
 mod kind;
+mod loader;
 mod obj;
 mod picture;
 mod ply;
@@ -21,6 +22,7 @@ mod toml;
 use std::path::{Path, PathBuf};
 
 pub use error::LoadError;
+pub use loader::Loader;
 
 use self::files::{Files, decode};
 use self::kind::{Kind, extension};
@@ -74,20 +76,29 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 /// ```
 pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
-    Files::holding(embedded).load(|files| {
+    Files::holding(embedded.iter().map(|&(path, bytes)| (Path::new(path), bytes))).load(|files| {
         let (kind, bytes) = identify(path, files)?;
         read(kind, bytes, path, files)
     })
 }
 
 /// Reads a console map or a TOML level, and gives the text for a file at `to`. The extensions say which is which:
-/// `.bsp` or `.toml`. A map may also be converted to a map, which brings it to the current layout.
+/// `.bsp` or `.toml`. From a map to a map brings it to the current layout, and to a level beside it, a level to plain UTF-8.
 pub fn convert(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted, LoadError> {
-    let (from, to, mut files) = (from.as_ref(), to.as_ref(), Files::default());
+    convert_with(from.as_ref(), to.as_ref(), Files::default())
+}
+
+/// As [`convert`], as if the file `from` held `text`.
+pub fn convert_text(text: &str, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted, LoadError> {
+    convert_with(from.as_ref(), to.as_ref(), Files::holding([(from.as_ref(), text.as_bytes())]))
+}
+
+fn convert_with(from: &Path, to: &Path, mut files: Files) -> Result<Converted, LoadError> {
     let text = match [from, to].map(extension).each_ref().map(String::as_str) {
         ["bsp", "toml"] => console::map_to_level(from, to, &mut files)?,
         ["toml", "bsp"] => console::level_to_map(from, to, &mut files)?,
         ["bsp", "bsp"] => console::rewrite(from, &mut files)?,
+        ["toml", "toml"] if from.parent() == to.parent() => files.read_text(from)?,
         ["bsp", _] => return Err(LoadError::new(to, "a console map converts to a .toml level or to a .bsp map")),
         ["toml", _] => return Err(LoadError::new(to, "a level converts to a .bsp console map")),
         _ => return Err(LoadError::new(from, "only .bsp console maps and .toml levels convert")),

@@ -142,3 +142,12 @@ pub(super) fn cutout_for_blending(picture: &Picture) -> Option<f32> {
     let threshold = alphas().fold(0.0, f32::max) / 2.0;
     alphas().any(|alpha| alpha < threshold).then_some(threshold)
 }
+
+/// Makes the dark pixels clear: alpha is at most the brightest channel, times the `steepness` if there is one.
+pub(super) fn keyed(picture: Picture, steepness: Option<u8>) -> Picture {
+    let Some(steepness) = steepness else { return picture };
+    let keyed = |&[red, green, blue, alpha]: &[u8; 4]| {
+        [red, green, blue, red.max(green).max(blue).saturating_mul(steepness).min(alpha)]
+    };
+    Picture::new(picture.width(), picture.height(), picture.pixels().iter().map(keyed).collect())
+}

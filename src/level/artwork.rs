@@ -1,6 +1,7 @@
 use glam::{Affine3A, IVec2, Vec3};
 
-use crate::scene::{Billboard, Facing, Object, Scene, Shape, Smoke, Sprite, Storm};
+use super::Up;
+use crate::scene::{Billboard, Bounds, Facing, Object, Scene, Shape, Smoke, Sprite, Storm};
 
 /// Pixel art with a place in a level. On the canvas, a motion's X and Y are pixels.
 #[derive(Clone, Debug)]
@@ -30,6 +31,21 @@ fn on_canvas(point: Vec3) -> IVec2 {
 }
 
 impl Artwork {
+    /// The [id](Sprite::id) of its sprite, or 0 for smoke and storms.
+    pub fn id(&self) -> u32 {
+        match self {
+            Self::Sprite(sprite) | Self::Billboard(Billboard { sprite, .. }) => sprite.id,
+            _ => 0,
+        }
+    }
+
+    /// The room that it takes up before it moves: in a level whose axis is `up`, or on the canvas. A glow takes none.
+    pub fn bounds(&self, up: Up) -> Option<Bounds> {
+        let Self::Sprite(sprite) = self else { return self.stand_in(up.axis())?.bounds() };
+        let min = sprite.corner().as_vec2();
+        Some(Bounds { min: min.extend(0.0), max: (min + sprite.size().as_vec2()).extend(0.0) })
+    }
+
     pub(super) fn is_animated(&self) -> bool {
         match self {
             Self::Sprite(sprite) => sprite.is_animated(),

@@ -95,5 +95,5 @@ fn place(billboard: &Billboard, shot: &Shot, has_vistas: bool, marks: &[Mark], f
     let mut features = Features::BILLBOARDS;
     features.set(Features::PICTURES, marks.iter().any(Mark::is_picture));
     features.set(Features::BLENDS, is_blended);
-    bounds.size().is_finite().then_some(Placed { instance, vista: None, summary, features })
+    bounds.size().is_finite().then_some(Placed { instance, id: billboard.sprite.id, vista: None, summary, features })
 }

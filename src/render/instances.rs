@@ -1,5 +1,7 @@
 //! The upper level of the BVH: a tree over instances, and over the stored trees of groups.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use super::RenderError;
@@ -20,9 +22,21 @@ pub(super) struct Subtree {
     pub features: Features,
 }
 
+/// The ids of a tree's instances, and the address of the first.
+#[derive(Clone)]
+pub(super) struct Ids(u32, Arc<[u32]>);
+
+impl Ids {
+    /// That of the instance at an address, if it is in this tree.
+    pub fn at(&self, address: u32) -> Option<u32> {
+        self.1.get((address.checked_sub(self.0)? / texels::<Instance>()) as usize).copied()
+    }
+}
+
 /// A tree that is built, before it has a place in the heap.
 pub(super) struct TopTree {
     instances: Vec<Instance>,
+    ids: Arc<[u32]>,
     /// Each with the index of its instance.
     vistas: Vec<(usize, records::Vista)>,
     /// The BVH's primitives are the instances, then these.
@@ -48,7 +62,15 @@ impl TopTree {
             let turns_below: u64 = below.iter().map(|summary| summary.turns).sum();
             let own = bvh.summary;
             let summary = Summary { stack_depth: own.stack_depth + deepest, turns: own.turns + turns_below, ..own };
-            Self { instances, vistas, groups, bvh, summary, features }
+            Self {
+                instances,
+                ids: placed.iter().map(|placed| placed.id).collect(),
+                vistas,
+                groups,
+                bvh,
+                summary,
+                features,
+            }
         })
     }
 
@@ -56,6 +78,10 @@ impl TopTree {
         self.instances.len() * texels::<Instance>() as usize
             + self.bvh.node_texels()
             + self.vistas.len() * texels::<records::Vista>() as usize
+    }
+
+    pub fn ids(&self, address: u32) -> Ids {
+        Ids(address, self.ids.clone())
     }
 
     /// The records, as they are to be stored from `address`.
@@ -82,6 +108,7 @@ impl TopTree {
 #[derive(Clone)]
 pub(super) struct Placed {
     pub instance: Instance,
+    pub id: u32,
     pub vista: Option<records::Vista>,
     pub summary: Summary,
     pub features: Features,
@@ -159,7 +186,7 @@ pub(super) fn place(
         | (u32::from(object.vista == Some(Vista::Sky)) * Instance::FILLED);
     let vista = object.vista.filter(|_| object.is_visible).map(|vista| vista_record(vista, object));
     features.set(Features::VISTAS, vista.is_some());
-    Ok(Some(Placed { instance, vista, summary, features }))
+    Ok(Some(Placed { instance, id: object.id, vista, summary, features }))
 }
 
 /// Three bits a face: see `laid_out` in `geometry.wgsl`.

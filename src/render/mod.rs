@@ -23,6 +23,7 @@ mod mesh_records;
 mod mipmaps;
 mod painter;
 mod passes;
+mod picker;
 #[cfg(feature = "window")]
 mod presenter;
 mod profile;
@@ -47,6 +48,7 @@ pub use adapter::Adapter;
 #[cfg(feature = "tabs")]
 pub(crate) use cutter::{Cutter, Tile, Tiling};
 pub use error::RenderError;
+pub use picker::Pick;
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter};
 pub use profile::Profile;
@@ -205,6 +207,39 @@ impl Renderer {
         let mut commands = Commands::new(&mut self.gpu, None);
         let picture = self.passes.record(&mut commands, scene, &shot)?;
         read_picture(commands, picture, shot.size, &mut self.picture_readback)
+    }
+
+    /// Traces the ray through the middle of one pixel of a picture, which has `size` pixels and is `aspect` times as wide as
+    /// it is high. It stops at a mirror or a portal, and goes through what is blended. Flat sprites play no part.
+    ///
+    /// ```
+    /// use glyphray::glam::{Vec3, uvec2};
+    /// use glyphray::{Camera, Object, Renderer, Scene, Shape, View};
+    ///
+    /// let (mut scene, mut ball) = (Scene::new(), Object::new(Shape::Sphere));
+    /// ball.id = 7;
+    /// scene.add(ball);
+    /// let view = View::new(Camera::new(Vec3::Z * 2.0, Vec3::ZERO));
+    /// let pick = Renderer::new()?.pick(&scene, &view, uvec2(80, 48), 80.0 / 48.0, uvec2(40, 24))?;
+    /// assert_eq!(pick.map(|pick| pick.id), Some(7));
+    /// # Ok::<(), glyphray::RenderError>(())
+    /// ```
+    pub fn pick(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        size: UVec2,
+        aspect: f32,
+        pixel: UVec2,
+    ) -> Result<Option<Pick>, RenderError> {
+        let shot = Shot::new(view, checked("pixels", size, UVec2::splat(Self::MAX_PIXELS))?, aspect)?;
+        if !scene.is_traced() || pixel.cmpge(size).any() {
+            return Ok(None);
+        }
+        let Passes { residents, tracer, .. } = &mut self.passes;
+        let pick = tracer.pick(Commands::new(&mut self.gpu, None), residents, scene, &shot, pixel);
+        residents.heap.end_frame();
+        pick
     }
 
     /// Paints a grid as a terminal would, with cells of the given size in pixels, up to 256 a side.

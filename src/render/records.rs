@@ -39,7 +39,7 @@ records! {
         zenith: Vec3, sky_faces: u32,
         horizon: Vec3, negligible_light: f32,
         ground: Vec3, samples: u32,
-        shows_cost: u32, blended_root: u32, sharpness: f32, padding: u32,
+        report: u32, blended_root: u32, sharpness: f32, padding: u32,
     }
     struct Slice {
         origin: UVec2, size: UVec2,
@@ -223,4 +223,16 @@ pub(super) fn pack_normal(normal: Vec3) -> u32 {
     let folded = if normal.z < 0.0 { (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum() } else { flat };
     let words = ((folded * 0.5 + 0.5) * 65535.0).round().as_uvec2();
     (words.x | words.y << 16).max(1)
+}
+
+impl View {
+    /// What `report` can be.
+    pub const COST: u32 = 1;
+    pub const PICK: u32 = 2;
+}
+
+pub(super) fn unpack_normal(packed: u32) -> Vec3 {
+    let flat = UVec2::new(packed & 0xffff, packed >> 16).as_vec2() * (2.0 / 65535.0) - 1.0;
+    let z = 1.0 - flat.abs().element_sum();
+    (flat + z.min(0.0) * flat.signum()).extend(z).normalize()
 }

@@ -12,7 +12,7 @@ use glam::{UVec2, Vec3};
 use super::RenderError;
 use super::gpu::Gpu;
 use super::heap::Heap;
-use super::instances::{Subtree, TopTree, place_all};
+use super::instances::{Ids, Subtree, TopTree, place_all};
 use super::kernel::Features;
 use super::marks::swatches;
 use super::mesh_records::{MeshRecords, StoredMesh};
@@ -90,7 +90,7 @@ pub(super) struct Residents {
     pictures: Cache<PictureData, StoredPicture>,
     materials: Cache<MaterialData, StoredMaterial>,
     meshes: Cache<MeshData, Option<StoredMesh>>,
-    groups: Cache<GroupData, Option<Subtree>>,
+    groups: Cache<GroupData, Option<(Subtree, Ids)>>,
     stencils: Cache<StencilData, u32>,
     palettes: Cache<PaletteData, u32>,
 }
@@ -212,7 +212,7 @@ impl Residents {
     }
 
     /// A group with nothing to hit is not stored.
-    pub fn group(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Option<Subtree>, RenderError> {
+    pub fn group(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Option<(Subtree, Ids)>, RenderError> {
         if let Some(stored) = self.groups.get(&group.0) {
             return Ok(stored);
         }
@@ -222,6 +222,6 @@ impl Residents {
         let range = self.heap.allocate(gpu, tree.texel_count())?;
         let (stored, texels) = tree.pack(range.start);
         self.heap.write(gpu, range.start, &texels);
-        Ok(self.groups.insert(&group.0, Some(range), Some(stored)))
+        Ok(self.groups.insert(&group.0, Some(range.clone()), Some((stored, tree.ids(range.start)))))
     }
 }

@@ -7,6 +7,7 @@ use super::bender::Bender;
 use super::commands::Commands;
 use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
+use super::picker::{Pick, Picker};
 use super::records;
 use super::residents::Residents;
 use super::shot::{PACKET_SIZE, Shot};
@@ -48,6 +49,7 @@ pub(super) struct Tracer {
     slice: wgpu::Buffer,
     targets: Targets,
     outlined: Option<Texture>,
+    picker: Option<Picker>,
 }
 
 impl Tracer {
@@ -59,6 +61,7 @@ impl Tracer {
             slice: gpu.uniform::<records::Slice>("slice"),
             targets: Targets::new(gpu, PACKET_SIZE),
             outlined: None,
+            picker: None,
         }
     }
 
@@ -95,6 +98,24 @@ impl Tracer {
             }
         }
         Ok(self.outlined.as_ref().filter(|_| shot.has_outlines).unwrap_or(&self.targets.picture))
+    }
+
+    pub fn pick(
+        &mut self,
+        mut commands: Commands<'_>,
+        residents: &mut Residents,
+        scene: &Scene,
+        shot: &Shot,
+        pixel: UVec2,
+    ) -> Result<Option<Pick>, RenderError> {
+        let world = World::upload(&mut commands, residents, &mut self.bender, scene, shot)?;
+        let picker = self.picker.get_or_insert_with(|| Picker::new(commands.gpu));
+        commands.write(&self.view, &[records::View { report: records::View::PICK, ..world.view }]);
+        commands.write(&self.slice, &[Picker::slice(pixel)]);
+        let [view, slice] = &[&self.view, &self.slice].map(wgpu::Buffer::as_entire_binding);
+        let [heap, places, reports] = &[&residents.heap.texture, &picker.places, &picker.reports].map(Texture::binding);
+        commands.dispatch(Kernel::Trace(world.traversal), UVec2::ONE, &[view, slice, heap, places, reports]);
+        picker.read(commands, &world, shot, pixel)
     }
 
     /// The passes of a frame, for one sample of one tile.

@@ -7,7 +7,7 @@ use super::bender::{Bender, Bends};
 use super::billboards::Billboards;
 use super::commands::Commands;
 use super::gpu::Gpu;
-use super::instances::{Placed, Subtree, TopTree, place};
+use super::instances::{Ids, Placed, Subtree, TopTree, place};
 use super::kernel::{Features, Traversal};
 use super::records::{self, Instance, NONE, Texel, pack_rgb, texels};
 use super::residents::Residents;
@@ -37,6 +37,7 @@ pub(super) struct World {
     pub shadow_traversal: Traversal,
     /// At least one, if only an empty one: the last batch also grades the picture.
     pub light_batches: Vec<LightBatch>,
+    pub ids: Vec<Ids>,
 }
 
 impl World {
@@ -48,7 +49,7 @@ impl World {
         shot: &Shot,
     ) -> Result<Self, RenderError> {
         let gpu = &mut *commands.gpu;
-        let groups: Vec<_> = scene
+        let (groups, mut ids): (Vec<_>, Vec<_>) = scene
             .groups
             .iter()
             .filter_map(|group| residents.group(gpu, group).transpose())
@@ -80,7 +81,9 @@ impl World {
         let tree_texels: usize = trees.iter().flatten().map(TopTree::texel_count).sum();
         let start = residents.heap.allocate_for_frame(gpu, records.len() + tree_texels)?;
         let [top, blended] = trees.map(|tree| {
-            let (top, texels) = tree?.pack(start + records.len() as u32);
+            let (tree, address) = (tree?, start + records.len() as u32);
+            let (top, texels) = tree.pack(address);
+            ids.push(tree.ids(address));
             records.extend(texels);
             Some(top)
         });
@@ -113,7 +116,7 @@ impl World {
         let stack_depth = top.iter().chain(&blended).map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
         let art = Features::BILLBOARDS | Features::PICTURES;
         let shadow_traversal = Traversal::new((features - art) | shadowing_art, stack_depth).for_shadows();
-        Ok(Self { view, traversal: Traversal::new(features, stack_depth), shadow_traversal, light_batches })
+        Ok(Self { view, traversal: Traversal::new(features, stack_depth), shadow_traversal, light_batches, ids })
     }
 }
 
@@ -256,7 +259,7 @@ fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::Vie
         samples: shot.samples,
         // More rays a pixel can resolve more of a texture. The console ramp never filters one.
         sharpness: if shot.is_console { 0.0 } else { (shot.samples as f32).sqrt().recip().max(0.4) },
-        shows_cost: (shot.show == Show::Cost).into(),
+        report: if shot.show == Show::Cost { records::View::COST } else { 0 },
         ..Default::default()
     }
 }

@@ -57,6 +57,9 @@ pub struct Object {
     pub is_solid: bool,
     /// What it shows in place of its surface. Transforms of the object leave this as it is.
     pub vista: Option<Vista>,
+    /// A number of your own, which a [pick](crate::Renderer::pick) gives back. In a TOML level, it is the offset in
+    /// the text at which the object's table starts.
+    pub id: u32,
     /// For the faces of a box: +X, -X, +Y, -Y, +Z and -Z.
     pub(crate) face_layouts: [FaceLayout; 6],
     /// What a level moves it by. In a scene, it plays no part.
@@ -96,6 +99,7 @@ impl Object {
             is_visible: true,
             is_solid: true,
             vista: None,
+            id: 0,
             face_layouts: Default::default(),
             binding: None,
             deformation: None,

@@ -5,6 +5,8 @@ mod browser;
 #[cfg(target_os = "linux")]
 #[path = "../shared/desktop.rs"]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod editor;
 mod exports;
 #[cfg(target_os = "linux")]
 #[path = "../shared/inspector.rs"]

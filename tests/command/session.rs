@@ -107,10 +107,16 @@ impl Session {
     #[track_caller]
     pub fn until_sent(&mut self, text: &str) {
         while !self.sent().contains(text) {
-            let bytes = self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("never sent {text:?}"));
-            self.emulator.process(&bytes);
-            self.bytes.extend(bytes);
+            self.read_more(text);
         }
+    }
+
+    /// `what` is being waited for.
+    #[track_caller]
+    pub fn read_more(&mut self, what: &str) {
+        let bytes = self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("never sent {what:?}"));
+        self.emulator.process(&bytes);
+        self.bytes.extend(bytes);
     }
 
     pub fn sent(&self) -> String {

@@ -167,3 +167,18 @@ proptest! {
         check_survives("fuzz.toml", &bytes);
     }
 }
+
+#[test]
+fn a_loader_reads_a_model_again_only_when_it_changes() {
+    let (folder, mut loader) = (tempfile::tempdir().unwrap(), glyphray::Loader::new());
+    let (model, text) = (folder.path().join("a.obj"), "format = 1\n[[model]]\nfile = 'a.obj'");
+    let mut load = || loader.parse_level(text, folder.path().join("a.toml"));
+    assert_eq!(load().unwrap_err().offset(), text.find('\''));
+
+    std::fs::write(&model, "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    let [first, second] = [load().unwrap(), load().unwrap()];
+    assert_eq!((first.warnings.len(), second.warnings.len(), &second.files), (1, 0, &first.files));
+    assert_eq!(second.level.object(0).map(|object| object.id as usize), text.find("[[model"));
+    std::fs::write(&model, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n").unwrap();
+    assert_eq!(load().unwrap().level.triangle_count(), 2);
+}

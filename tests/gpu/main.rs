@@ -13,6 +13,7 @@ mod lighting;
 mod limits;
 mod link;
 mod materials;
+mod picking;
 mod reference;
 #[path = "../shared/rigged.rs"]
 mod rigged;

@@ -58,6 +58,8 @@ pub enum Command {
     Bench(Bench),
     /// Play a built-in game
     Play(Play),
+    /// Edit a level and its pixel art, or start a new one
+    Edit(Edit),
     /// Turn a console map into a TOML level, or back
     Convert(Convert),
     /// Show the adapters, what the terminal can do, and a test card
@@ -77,6 +79,38 @@ pub struct Convert {
     pub from: PathBuf,
     /// The .toml or .bsp file to write
     pub to: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Edit {
+    /// A .toml level or a .bsp console map. It need not exist yet
+    pub file: PathBuf,
+    /// Open a window
+    #[arg(long)]
+    window: bool,
+    /// Open a window that fills the screen
+    #[arg(long)]
+    fullscreen: bool,
+    /// The characters to draw with, as for the viewer
+    #[arg(long, value_name = "SET", value_parser = glyph_set)]
+    glyphs: Option<GlyphSet>,
+    /// The colours to draw with
+    #[arg(long, value_parser = one_of(COLORS))]
+    colors: Option<Colors>,
+    /// The link's speed, as 1Mbit or 200kB a second [default: it is measured]
+    #[arg(long, value_name = "RATE", value_parser = bandwidth)]
+    bandwidth: Option<f64>,
+    /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+impl Edit {
+    pub fn settings(&self) -> (Options, Live) {
+        let (glyphs, adapter) = (self.glyphs.clone(), self.adapter.clone());
+        let options = Options { glyphs, colors: self.colors, bandwidth: self.bandwidth, adapter, ..Options::default() };
+        (options, Live { window: self.window, fullscreen: self.fullscreen, ..Live::default() })
+    }
 }
 
 #[derive(Args, Default)]
@@ -340,7 +374,7 @@ pub fn parse() -> Cli {
         } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play, convert, doctor, completions or man"
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, convert, doctor, completions or man"
                 .to_owned()
         } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")

@@ -106,6 +106,7 @@ impl<'a> Request<'a> {
             is_live: self.is_live,
             save: self.save.map(Path::to_owned),
             embedded: stdin::embedded(),
+            is_trial: false,
         }
     }
 }

@@ -3,14 +3,15 @@
 mod args;
 mod bench;
 mod convert;
+mod data;
 mod doctor;
+mod editor;
 mod games;
 mod info;
 mod input;
 mod job;
 mod live;
 mod manual;
-mod panel;
 mod render;
 mod scroller;
 mod stdin;
@@ -18,6 +19,7 @@ mod subject;
 mod viewer;
 mod walker;
 mod watch;
+mod widgets;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Some(Command::Doctor) => doctor::run(),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
+        Some(Command::Edit(args)) => editor::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => {
             live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)

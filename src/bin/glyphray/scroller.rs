@@ -8,7 +8,7 @@ const SHARE_A_KEY: f32 = 0.125;
 const MOST_ZOOM: u32 = 16;
 
 pub struct Scroller {
-    size: UVec2,
+    pub size: UVec2,
     /// The canvas point that is wanted in the middle of the screen.
     pub center: Vec2,
     /// Steps of zoom past the one at which the canvas just fits.
@@ -18,6 +18,9 @@ pub struct Scroller {
 }
 
 impl Scroller {
+    /// The size of a flat level that does not say.
+    pub const USUAL_CANVAS: UVec2 = UVec2::new(160, 90);
+
     pub fn new(size: UVec2) -> Self {
         Self { size, center: size.as_vec2() / 2.0, closer: 0, grip: Vec2::ZERO }
     }
@@ -32,7 +35,7 @@ impl Scroller {
     }
 
     /// Moves from where the view really is, so that pushing against an edge stores nothing up.
-    fn slide(&mut self, by: Vec2, pixels: UVec2) {
+    pub fn slide(&mut self, by: Vec2, pixels: UVec2) {
         let zoom = self.apply(View::flat(), pixels).zoom;
         let half = (pixels / zoom).min(self.size).as_vec2() / 2.0;
         let within = |center: Vec2| center.clamp(half, self.size.as_vec2() - half);

@@ -129,7 +129,7 @@ impl PlayOptions {
 
 /// Plays a game until it quits, and gives it back. A program can open a window only once.
 ///
-/// Ctrl-C and closing the window quit too. In the terminal, a signal to end does so once the game has had its last
+/// Ctrl-C and closing the window [quit](Game::may_quit) too. In the terminal, a signal to end does so once the game has had its last
 /// step and the screen is restored.
 ///
 /// ```no_run

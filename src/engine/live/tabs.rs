@@ -141,7 +141,7 @@ impl<G: Game> Player<'_, G> {
 
     fn frame(&mut self) -> Result<(), PlayError> {
         let now = if self.is_running() { self.pace.tick() } else { self.pace.clock };
-        self.engine.tick(self.events.drain(..), now);
+        self.engine.tick_with(self.renderer, self.events.drain(..), now);
         let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game.has_changed();
         let Some(Arrangement { layout, cells, cutter, .. }) = self.arrangement.as_mut().filter(|_| is_wanted) else {
             return Ok(());

@@ -66,7 +66,7 @@ pub(super) fn play<G: Game>(
             engine.set_screen(screen_of(&feed.terminal, options));
             is_stale = true;
         }
-        engine.tick(events.iter().copied(), pace.tick());
+        engine.tick_with(feed.renderer, events.iter().copied(), pace.tick());
         if engine.has_quit() {
             feed.forget_screen()?;
             return Ok(events

@@ -109,7 +109,7 @@ impl<G: Game> Player<'_, G> {
             self.arrange();
         }
         let Some(window) = &mut self.window else { return Ok(()) };
-        self.engine.tick(self.events.drain(..), self.pace.tick());
+        self.engine.tick_with(self.renderer, self.events.drain(..), self.pace.tick());
         window.allow_capture(self.engine.game.captures_mouse());
         if !self.engine.has_quit() && (self.is_stale || self.engine.game.has_changed()) {
             let frame = self.engine.frame();

@@ -230,6 +230,7 @@ fn with_looks(mut sprite: Sprite, table: &Table<'_>, sheet: &Sheet) -> Result<Sp
     if let Some((color, amount)) = table.get("tint", sheet::read_tint)? {
         sprite = sprite.with_tint(color, amount);
     }
+    sprite.id = table.id();
     sprite.is_additive = table.get("additive", Field::flag)?.unwrap_or(false);
     let flips = [("across", (true, false)), ("down", (false, true)), ("both", (true, true))];
     let (across, down) = table.get("flip", |field| field.choice(&flips))?.unwrap_or_default();

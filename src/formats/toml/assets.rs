@@ -87,7 +87,7 @@ impl<'a> Assets<'a> {
         if !self.runs.contains_key(&key) {
             let read = |name: &String| {
                 let path = self.locate(name);
-                self.files.read_picture(&path).map(|picture| clear.applied_to(picture))
+                self.files.read_keyed_picture(&path, clear.steepness())
             };
             let run = match file_names(field, frames)?.iter().map(read).collect() {
                 Ok(pictures) => Some(pictures),
@@ -128,16 +128,12 @@ pub(super) fn file_names(field: &Field<'_>, frames: Option<u32>) -> Result<Vec<S
 }
 
 impl Clear {
-    pub fn applied_to(self, picture: Picture) -> Picture {
-        let steepness = match self {
-            Self::Alpha => return picture,
-            Self::Black => 255,
-            Self::Dark => 2,
-        };
-        let keyed = |&[red, green, blue, alpha]: &[u8; 4]| {
-            [red, green, blue, red.max(green).max(blue).saturating_mul(steepness).min(alpha)]
-        };
-        Picture::new(picture.width(), picture.height(), picture.pixels().iter().map(keyed).collect())
+    pub fn steepness(self) -> Option<u8> {
+        match self {
+            Self::Alpha => None,
+            Self::Black => Some(255),
+            Self::Dark => Some(2),
+        }
     }
 }
 

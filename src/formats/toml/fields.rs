@@ -293,6 +293,11 @@ impl<'a> Table<'a> {
         self.get(key, read)?.ok_or_else(|| self.lacks(key))
     }
 
+    /// For what the table places.
+    pub fn id(&self) -> u32 {
+        self.whole.span.start as u32
+    }
+
     pub fn lacks(&self, key: &str) -> LoadError {
         self.whole.error(format_args!("{} needs `{key}`", quoted(self.whole.key)))
     }

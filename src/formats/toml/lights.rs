@@ -57,7 +57,9 @@ fn add_point(table: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> R
     }
     let bulb = bulb_radius.map(|radius| {
         let glass = Material::new(Color::BLACK).with_emission(color * BULB_GLOW);
-        Object::new(Shape::Sphere).scaled(Vec3::splat(2.0 * radius)).with_material(&glass).with_shadows(false)
+        let bulb =
+            Object::new(Shape::Sphere).scaled(Vec3::splat(2.0 * radius)).with_material(&glass).with_shadows(false);
+        Object { id: table.id(), ..bulb }
     });
 
     for placement in placements(table, level, usize::from(bulb.is_some()) + usize::from(halo.is_some()), 1)? {

@@ -1,8 +1,6 @@
 //! `[[model]]`: objects from other files, without their lights.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3};
@@ -10,6 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::assets::{Assets, file_names, read_frames};
 use super::fields::{Field, Result, Table};
 use super::objects::{Part, upright};
+use crate::formats::files::Files;
 use crate::formats::read_model;
 use crate::level::{Level, Motion, Up};
 use crate::scene::{Bounds, Color, Material, Mesh, Object, Shape, Vertex};
@@ -18,64 +17,58 @@ const USUAL_FRAME_TIME: f32 = 0.05;
 /// For the parts of an unlit model that have no texture to show their shape.
 const RELIEF: f32 = 0.5;
 
-/// Each file, lit or unlit. It is read once, so its copies share their meshes.
-#[derive(Default)]
-pub(super) struct Models(HashMap<(PathBuf, bool), Model>);
+/// The parts of a table, posed but not yet placed.
+pub(super) fn parts(table: &Table<'_>, posed: Affine3A, up: Up, assets: &mut Assets<'_>) -> Result<Vec<Part>> {
+    let (file, frames) = (table.require("file", Ok)?, table.get("frames", read_frames)?);
+    let frame_time = table.get("frame_time", Field::positive)?.unwrap_or(USUAL_FRAME_TIME);
+    let flag = |key, usual| Ok(table.get(key, Field::flag)?.unwrap_or(usual));
+    let (is_upright, is_centered, is_unlit) = (flag("upright", true)?, flag("centered", false)?, flag("unlit", false)?);
 
-struct Model {
-    level: Level,
-    /// The animations that play unless one is named.
-    usual: Vec<usize>,
+    let mut paths: Vec<_> = file_names(&file, frames)?.iter().map(|name| assets.locate(name)).collect();
+    if paths.iter().any(|path| {
+        !assets.files.kept.models.contains_key(&(path.clone(), is_unlit)) && assets.files.check(path).is_err()
+    }) && assets.excuses(file.text()?)
+        && let Some(stand_ins) = &assets.stand_ins
+    {
+        let Some(model) = &stand_ins.model else {
+            let mut marker = Object::new(MARKER.clone()).scaled(Vec3::splat(stand_ins.marker_size));
+            marker.is_visible = posed.matrix3.determinant() != 0.0;
+            return Ok(vec![(marker, None)]);
+        };
+        paths = vec![model.clone()];
+    }
+
+    let mut parts = Vec::new();
+    for (index, path) in (0..).zip(&paths) {
+        let frame = (paths.len() > 1).then_some(Motion::Frame { index, count: paths.len() as u32, frame_time });
+        let (level, usual) = model(path, is_unlit, &file, assets.files)?;
+        level.play(&table.get("animation", |field| animation(field, level))?.unwrap_or_else(|| usual.clone()));
+        for object in level.objects().map(|object| object.clone().transformed(level.up().world_from_level())) {
+            parts.push((if is_upright { upright(object, up) } else { object }.transformed(posed), frame));
+        }
+    }
+    let bounds = is_centered.then(|| parts.iter().filter_map(|(object, _)| object.bounds()).reduce(Bounds::union));
+    let shift = bounds.flatten().map_or(Vec3::ZERO, |bounds| -bounds.center());
+    Ok(parts.into_iter().map(|(object, frame)| (object.translated(shift), frame)).collect())
 }
 
-impl Models {
-    /// The parts of a table, posed but not yet placed.
-    pub fn parts(&mut self, table: &Table<'_>, posed: Affine3A, up: Up, assets: &mut Assets<'_>) -> Result<Vec<Part>> {
-        let (file, frames) = (table.require("file", Ok)?, table.get("frames", read_frames)?);
-        let frame_time = table.get("frame_time", Field::positive)?.unwrap_or(USUAL_FRAME_TIME);
-        let flag = |key, usual| Ok(table.get(key, Field::flag)?.unwrap_or(usual));
-        let (is_upright, is_centered, is_unlit) =
-            (flag("upright", true)?, flag("centered", false)?, flag("unlit", false)?);
-
-        let mut paths: Vec<_> = file_names(&file, frames)?.iter().map(|name| assets.locate(name)).collect();
-        if paths.iter().any(|path| !self.0.contains_key(&(path.clone(), is_unlit)) && assets.files.check(path).is_err())
-            && assets.excuses(file.text()?)
-            && let Some(stand_ins) = &assets.stand_ins
-        {
-            let Some(model) = &stand_ins.model else {
-                let mut marker = Object::new(MARKER.clone()).scaled(Vec3::splat(stand_ins.marker_size));
-                marker.is_visible = posed.matrix3.determinant() != 0.0;
-                return Ok(vec![(marker, None)]);
-            };
-            paths = vec![model.clone()];
-        }
-
-        let mut parts = Vec::new();
-        for (index, path) in (0..).zip(&paths) {
-            let frame = (paths.len() > 1).then_some(Motion::Frame { index, count: paths.len() as u32, frame_time });
-            let Model { level, usual } = self.model(path, is_unlit, &file, assets)?;
-            level.play(&table.get("animation", |field| animation(field, level))?.unwrap_or_else(|| usual.clone()));
-            for object in level.objects().map(|object| object.clone().transformed(level.up().world_from_level())) {
-                parts.push((if is_upright { upright(object, up) } else { object }.transformed(posed), frame));
-            }
-        }
-        let bounds = is_centered.then(|| parts.iter().filter_map(|(object, _)| object.bounds()).reduce(Bounds::union));
-        let shift = bounds.flatten().map_or(Vec3::ZERO, |bounds| -bounds.center());
-        Ok(parts.into_iter().map(|(object, frame)| (object.translated(shift), frame)).collect())
+/// Each file is read once, so that its copies share their meshes.
+fn model<'f>(
+    path: &Path,
+    is_unlit: bool,
+    file: &Field<'_>,
+    files: &'f mut Files,
+) -> Result<&'f mut (Level, Vec<usize>)> {
+    let key = (path.to_owned(), is_unlit);
+    if !files.kept.models.contains_key(&key) {
+        let mut level = read_model(path, files)
+            .map_err(|error| if error.line().is_some() { error } else { file.error(error.headline()) })?;
+        let unlit_count = if is_unlit { level.objects().len() } else { 0 };
+        (0..unlit_count).for_each(|index| unlight(level.object_mut(index)));
+        let usual = level.playing().to_vec();
+        files.kept.models.insert(key.clone(), (level, usual));
     }
-
-    fn model(&mut self, path: &Path, is_unlit: bool, file: &Field<'_>, assets: &mut Assets<'_>) -> Result<&mut Model> {
-        Ok(match self.0.entry((path.to_owned(), is_unlit)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unread) => {
-                let mut level = read_model(path, assets.files)
-                    .map_err(|error| if error.line().is_some() { error } else { file.error(error.headline()) })?;
-                let unlit_count = if is_unlit { level.objects().len() } else { 0 };
-                (0..unlit_count).for_each(|index| unlight(level.object_mut(index)));
-                unread.insert(Model { usual: level.playing().to_vec(), level })
-            }
-        })
-    }
+    Ok(files.kept.models.get_mut(&key).expect("it was just read"))
 }
 
 /// A name, or `false` for the model at rest.

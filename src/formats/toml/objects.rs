@@ -6,7 +6,7 @@ use super::assets::Assets;
 use super::axes::read_box_layouts;
 use super::fields::{Field, Result, Table};
 use super::materials::Materials;
-use super::models::Models;
+use super::models;
 use super::placing::{self, placements};
 use super::vistas::Vistas;
 use crate::formats::dome::dome;
@@ -36,12 +36,12 @@ fn own_keys(kind: &str) -> &'static [&'static str] {
 
 /// Adds the objects in the order of the file.
 pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
-    let (mut materials, mut models, mut vistas) = (Materials::read(top, assets)?, Models::default(), Vistas::new(top)?);
+    let (mut materials, mut vistas) = (Materials::read(top, assets)?, Vistas::new(top)?);
     for field in top.each_of(&KINDS)? {
         let table = field.table(&[&placing::KEYS[..], own_keys(field.key), &KEYS].concat())?;
         let (at, posed) = (table.get("at", Field::vector)?.unwrap_or_default(), pose(&table)?);
         let mut parts = match field.key {
-            "model" => models.parts(&table, posed, level.up(), assets)?,
+            "model" => models::parts(&table, posed, level.up(), assets)?,
             "mesh" => vec![(Object::new(read_mesh(&table)?).transformed(posed), None)],
             _ => vec![(read_shape(&table, posed, at, level.up())?, None)],
         };
@@ -51,6 +51,7 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
             (None, color) => color.map(Field::color).transpose()?.map(Material::new),
         };
         for (object, _) in &mut parts {
+            object.id = table.id();
             object.material.clone_from(&material);
             vistas.read(&table, object)?;
             object.is_visible &= table.get("visible", Field::flag)?.unwrap_or(true);

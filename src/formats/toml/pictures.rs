@@ -3,6 +3,7 @@
 use super::assets::{Assets, Clear, read_frames};
 use super::fields::{Field, Result, Table};
 use super::materials::{read_drawn, read_filter};
+use crate::formats::picture::keyed;
 use crate::scene::{Filter, Sprite};
 
 pub(super) const KEYS: [&str; 5] = ["picture", "frames", "frame_time", "filter", "clear"];
@@ -30,7 +31,7 @@ pub(super) fn read(table: &Table<'_>, assets: &mut Assets<'_>) -> Result<Option<
     for item in items {
         if item.value.is_table() {
             let drawn = read_drawn(&item.table(&["rows", "palette"])?)?;
-            pictures.push(clear.applied_to(drawn));
+            pictures.push(keyed(drawn, clear.steepness()));
         } else {
             let Some(run) = assets.pictures(&item, frames, clear)? else { return Ok(None) };
             pictures.extend(run);

@@ -57,13 +57,20 @@ pub(crate) struct Tabs {
     server: Server,
     news: Receiver<News>,
     count: UVec2,
+    is_closed: bool,
 }
 
 impl Tabs {
     pub fn open(wall: &Wall) -> io::Result<Self> {
         let (sender, news) = channel();
-        let mut tabs =
-            Self { front: None, launcher: None, server: Server::start(wall.count, sender)?, news, count: wall.count };
+        let mut tabs = Self {
+            front: None,
+            launcher: None,
+            server: Server::start(wall.count, sender)?,
+            news,
+            count: wall.count,
+            is_closed: false,
+        };
         let program = match &wall.browser {
             Browser::Usual => launcher::find(),
             Browser::Given(program) => Some(program.clone()),
@@ -108,7 +115,11 @@ impl Tabs {
     /// Waits for the front tab to say something. If we opened it, and it has been closed, it says to quit.
     pub fn hear(&mut self, within: Duration) -> io::Result<Option<Said>> {
         if let Some(outcome) = self.launcher.as_mut().and_then(Launcher::outcome) {
-            return outcome.map(|()| Some(Said::Event(Event::Quit)));
+            self.is_closed = outcome.map(|()| true)?;
+        }
+        // Again and again, for a game that would ask first.
+        if self.is_closed {
+            return Ok(Some(Said::Event(Event::Quit)));
         }
         let current = self.front.as_ref().map(|front| front.number);
         Ok(match self.news.recv_timeout(within).ok() {

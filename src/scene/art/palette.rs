@@ -21,7 +21,7 @@ use crate::scene::Color;
 /// ```
 ///
 /// # Panics
-/// Each method does if a role is not a printable ASCII character other than `.` and space.
+/// Each `with_` method does if a role is not a printable ASCII character other than `.` and space.
 #[derive(Clone)]
 pub struct Palette(pub(crate) Arc<PaletteData>);
 
@@ -100,6 +100,13 @@ impl Palette {
     pub fn with_pattern(self, role: char, becomes: char, step: IVec2, every: u8) -> Self {
         let pattern = Pattern { becomes: index_of(becomes), step, every: every.max(1) };
         self.with(|data| data.patterns[index_of(role)] = Some(pattern))
+    }
+
+    /// The colour of a role at a hue, over black and before any pattern. It is `None` for one that is clear, and for what
+    /// cannot be a role.
+    pub fn srgb(&self, role: char, hue: f32) -> Option<[u8; 3]> {
+        let paint = self.0.paints[usize::from(role_of(role)?)];
+        (paint.opacity > 0).then(|| paint.srgb(hue).to_array().map(byte))
     }
 
     pub(crate) fn paint(&self, role: char) -> Paint {

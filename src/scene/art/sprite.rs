@@ -24,6 +24,8 @@ use crate::scene::{Color, Filter, Picture};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sprite {
+    /// As an [object's](crate::Object::id).
+    pub id: u32,
     pub(crate) art: Art,
     pub(crate) ink: Ink,
     /// In art pixels.
@@ -162,6 +164,7 @@ impl Sprite {
 
     pub(super) fn of(art: Art, art_size: UVec2, ink: Ink) -> Self {
         Self {
+            id: 0,
             art,
             ink,
             art_size,

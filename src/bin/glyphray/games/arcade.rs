@@ -3,7 +3,7 @@
 use glyphray::glam::{IVec2, UVec2, Vec2};
 use glyphray::{Actions, Color, Event, Font, Game, Grid, Key, Moment, Scene, Screen, Sprite, Stencil, Step, View};
 
-use crate::panel::{PLAIN, panel};
+use crate::widgets::{PLAIN, panel};
 
 const HINT_SECONDS: f64 = 6.0;
 

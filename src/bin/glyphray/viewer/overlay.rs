@@ -2,8 +2,8 @@
 
 use glyphray::Grid;
 
-use crate::panel::{ALARM, PLAIN, panel};
 use crate::subject::Subject;
+use crate::widgets::{ALARM, PLAIN, panel};
 
 const IN_THE_WORLD: &[&str] = &[
     "drag, arrows         orbit",

@@ -1,9 +1,8 @@
 //! The pause menu.
 
-use glyphray::glam::UVec2;
-use glyphray::{Button, Event, Grid, Key, Mouse};
+use glyphray::Grid;
 
-use crate::panel::{PLAIN, panel};
+use crate::widgets::{Answer, List, Menu, PLAIN, Row, panel};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
@@ -29,56 +28,22 @@ const KEYS: [&str; 6] = [
     "space                jump",
     "f, then space c      fly, up, down",
 ];
-const WIDTH: u32 = 36;
-/// The title and a blank line come first, and a blank line follows.
-const FIRST_ITEM: u32 = 2;
-const HEIGHT: u32 = FIRST_ITEM + ITEMS.len() as u32 + 1 + KEYS.len() as u32;
 
-pub struct Menu {
-    title: &'static str,
-    chosen: usize,
+/// A trial's last choice leads back to the editor.
+pub fn new(title: &str, first: Choice, is_trial: bool) -> Menu {
+    let row = |(choice, label, key)| {
+        Row::new(if is_trial && choice == Choice::Quit { "Back to the editor" } else { label }, key)
+    };
+    let list = List {
+        rows: ITEMS.map(row).to_vec(),
+        chosen: ITEMS.iter().position(|item| item.0 == first).unwrap_or(0),
+        filter: None,
+    };
+    Menu { title: title.to_owned(), lead: String::new(), foot: KEYS.join("\n"), list }
 }
 
-/// The top left cell.
-fn corner(cells: UVec2) -> UVec2 {
-    cells.saturating_sub(UVec2::new(WIDTH + 2, HEIGHT)) / 2
-}
-
-impl Menu {
-    pub fn new(title: &'static str, first: Choice) -> Self {
-        Self { title, chosen: ITEMS.iter().position(|item| item.0 == first).unwrap_or(0) }
-    }
-
-    pub fn take(&mut self, event: Event, cells: UVec2) -> Option<Choice> {
-        match event {
-            Event::Key(Key::Up | Key::Char('w' | 'k'), _) | Event::Mouse { action: Mouse::ScrollUp, .. } => {
-                self.chosen = (self.chosen + ITEMS.len() - 1) % ITEMS.len();
-            }
-            Event::Key(Key::Down | Key::Tab | Key::Char('s' | 'j'), _)
-            | Event::Mouse { action: Mouse::ScrollDown, .. } => {
-                self.chosen = (self.chosen + 1) % ITEMS.len();
-            }
-            Event::Key(Key::Enter | Key::Char(' '), _) => return Some(ITEMS[self.chosen].0),
-            Event::Mouse { action: Mouse::Press(Button::Left), column, row, .. } => {
-                let within = UVec2::new(column, row).wrapping_sub(corner(cells) + UVec2::Y * FIRST_ITEM);
-                return ITEMS.get(within.y as usize).filter(|_| within.x < WIDTH + 2).map(|item| item.0);
-            }
-            _ => {}
-        }
-        None
-    }
-
-    pub fn draw(&self, grid: &mut Grid) {
-        let (corner, width) = (corner(UVec2::new(grid.columns(), grid.rows())), WIDTH as usize);
-        let item = |index: usize| {
-            format!("{} {:19}{}", if index == self.chosen { '>' } else { ' ' }, ITEMS[index].1, ITEMS[index].2)
-        };
-        let lines = [format!("{:^width$}", self.title), String::new()].into_iter().chain((0..ITEMS.len()).map(item));
-        for (row, line) in (0..).zip(lines.chain([String::new()]).chain(KEYS.map(str::to_owned))) {
-            let [fg, bg] = if row == FIRST_ITEM + self.chosen as u32 { [PLAIN[1], PLAIN[0]] } else { PLAIN };
-            grid.write(corner.x, corner.y + row, &format!(" {line:width$} "), fg, bg);
-        }
-    }
+pub fn choice(answer: Answer<usize>) -> Choice {
+    if let Answer::Given(index) = answer { ITEMS[index].0 } else { Choice::Resume }
 }
 
 /// A line of narration, or a note, low on the screen.

@@ -13,19 +13,23 @@ mod world;
 
 use std::path::{Path, PathBuf};
 
-use glyphray::{Actions, Camera, Event, Fade, Game, Grid, Key, Level, Loaded, Moment, Refusal, Scene, Step, View};
+use glyphray::{
+    Actions, Camera, Entity, Event, Fade, Game, Grid, Key, Level, Loaded, Moment, Refusal, Scene, Step, Value, View,
+};
 
-use self::menu::{Choice, Menu};
+use self::menu::Choice;
+pub use self::player::{actions, direction_of, gaze_along};
 pub use self::quake::is_brush_map;
 use self::save::Save;
 use self::script::Start;
 pub use self::script::misspelt_classes;
 use self::world::World;
 use crate::args::Options;
-use crate::panel::{ALARM, panel};
 use crate::watch::{Reloads, watch};
+use crate::widgets::{ALARM, Menu, panel};
 
 const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
+const TRIAL_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
 /// The fade from one level to the next, each way.
 const CURTAIN_SECONDS: f32 = 0.6;
 const ERROR_SECONDS: f32 = 10.0;
@@ -40,6 +44,8 @@ pub struct Setting {
     pub save: Option<PathBuf>,
     /// The files of a built-in game.
     pub embedded: &'static [(&'static str, &'static [u8])],
+    /// Whether it is played from the editor: saves last only until it is left, and quitting leaves the program running.
+    pub is_trial: bool,
 }
 
 /// Text, and the seconds for which it still shows.
@@ -65,10 +71,19 @@ pub struct Walker {
     caption: Notice,
     error: Notice,
     is_stale: bool,
+    has_left: bool,
 }
 
 pub fn has_start(level: &Level) -> bool {
     if is_brush_map(level) { quake::start(level).is_some() } else { script::player_of(level).is_some() }
+}
+
+fn give_start(level: &mut Level, camera: Camera) {
+    if !has_start(level) {
+        let (mut player, at) = (Entity::new("player"), level.up().to_level(camera.eye).to_array());
+        player.properties.insert("at".to_owned(), Value::List(at.map(|along| Value::Float(along.into())).to_vec()));
+        level.entities.push(player);
+    }
 }
 
 /// Refuses a level that has a player and could not be played.
@@ -99,6 +114,7 @@ impl Walker {
             caption,
             error,
             is_stale: true,
+            has_left: false,
         };
         walker.watch(loaded.files);
         if walker.setting.is_live || walker.setting.options.replay.is_some() {
@@ -107,6 +123,20 @@ impl Walker {
             );
         }
         Ok(walker)
+    }
+
+    /// Starts at a camera, whether or not the level has a player.
+    pub fn trying(path: &Path, mut loaded: Loaded, setting: Setting, camera: Camera) -> crate::Result<Self> {
+        give_start(&mut loaded.level, camera);
+        let mut walker = Self::new(path, loaded, setting)?;
+        let is_flying = walker.world.drop_player(camera);
+        walker.say(&format!("{}{TRIAL_HINT}", if is_flying { "There is no floor here, so you fly.\n" } else { "" }));
+        Ok(walker)
+    }
+
+    /// Whether a trial is over.
+    pub fn has_left(&self) -> bool {
+        self.has_left
     }
 
     fn watch(&mut self, files: Vec<PathBuf>) {
@@ -129,7 +159,8 @@ impl Walker {
     }
 
     fn save_path(&self) -> Result<PathBuf, String> {
-        let usual = || save::usual_path(&self.lasting(&self.first_level));
+        let usual =
+            || Some(crate::data::path_for("saves", &self.lasting(&self.first_level))?.with_added_extension("json"));
         self.setting
             .save
             .clone()
@@ -145,11 +176,14 @@ impl Walker {
             Choice::Resume => {}
             Choice::Save => {
                 let save = Save::new(self.lasting(&self.world.path), self.world.player, self.world.progress.clone());
-                if !step.is_replay {
+                if !step.is_replay && !self.setting.is_trial {
                     save.write(&self.save_path()?)?;
                 }
                 (self.saved, self.error) = (Some(save), None);
                 self.say("saved; F9 loads");
+            }
+            Choice::Load if self.setting.is_trial && self.saved.is_none() => {
+                return Err("nothing has been saved yet".to_owned());
             }
             Choice::Load => {
                 let save = self.saved.clone().map_or_else(|| Save::read(&self.save_path()?), Ok)?;
@@ -157,6 +191,7 @@ impl Walker {
                 self.restoring = Some(save);
             }
             Choice::Restart => step.change_level(&self.first_level),
+            Choice::Quit if self.setting.is_trial => self.has_left = true,
             Choice::Quit => step.quit(),
         }
         Ok(())
@@ -165,16 +200,17 @@ impl Walker {
     fn choice_for(&mut self, event: Event, step: &Step<'_>) -> Option<Choice> {
         match (event, &mut self.menu) {
             (Event::Key(Key::Char('q' | 'Q'), _), _) => Some(Choice::Quit),
+            (Event::Key(Key::Escape | Key::Char('p'), _), None) if self.setting.is_trial => Some(Choice::Quit),
             (Event::Key(Key::Function(5), _), _) => Some(Choice::Save),
             (Event::Key(Key::Function(9), _), _) => Some(Choice::Load),
             (Event::Key(Key::Escape | Key::Char('p' | '?') | Key::Function(1), _), menu) => match menu {
                 Some(_) => Some(Choice::Resume),
                 None => {
-                    *menu = Some(Menu::new("Paused", Choice::Resume));
+                    *menu = Some(menu::new("Paused", Choice::Resume, self.setting.is_trial));
                     None
                 }
             },
-            (_, menu) => menu.as_mut()?.take(event, step.screen.cells),
+            (_, menu) => menu.as_mut()?.take(event, step.screen.cells).map(menu::choice),
         }
     }
 
@@ -196,7 +232,9 @@ impl Walker {
                 *seconds += Step::SECONDS
             }
             Some(Curtain::Closing(_, Some(next))) => step.change_level(next.clone()),
-            Some(Curtain::Closing(_, None)) => self.menu = Some(Menu::new("The end", Choice::Quit)),
+            Some(Curtain::Closing(_, None)) => {
+                self.menu = Some(menu::new("The end", Choice::Quit, self.setting.is_trial))
+            }
             _ => self.curtain = None,
         }
     }
@@ -294,7 +332,10 @@ impl Game for Walker {
         Ok(glyphray::load_embedded(path, self.setting.embedded)?)
     }
 
-    fn enter_level(&mut self, path: &Path, loaded: Loaded) -> Result<(), Refusal> {
+    fn enter_level(&mut self, path: &Path, mut loaded: Loaded) -> Result<(), Refusal> {
+        if self.setting.is_trial {
+            give_start(&mut loaded.level, self.world.camera(1.0));
+        }
         let mut world = World::new(path, loaded.level, &self.setting.options)?;
         if let Some(Save { player, progress, .. }) = self.restoring.take() {
             if !progress.fits(&world.script) || !player.is_sound() {

@@ -63,7 +63,7 @@ pub struct Player {
     lag: f32,
 }
 
-fn gaze_along(direction: Vec3) -> Vec2 {
+pub fn gaze_along(direction: Vec3) -> Vec2 {
     let rise = direction.normalize_or_zero().y.asin().to_degrees();
     Vec2::new(direction.x.atan2(-direction.z).to_degrees(), rise.clamp(-STEEPEST, STEEPEST))
 }

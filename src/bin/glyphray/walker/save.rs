@@ -20,15 +20,6 @@ pub struct Save {
     pub progress: Progress,
 }
 
-/// A file for each first level, so that two games do not share one.
-pub fn usual_path(first_level: &Path) -> Option<PathBuf> {
-    // FNV-1a: the standard library's hash may change from one release to the next.
-    let bytes = first_level.as_os_str().as_encoded_bytes();
-    let hash = bytes.iter().fold(0x811c_9dc5_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    let name = format!("{}-{hash:08x}.json", first_level.file_stem()?.to_string_lossy());
-    Some(dirs::data_local_dir()?.join("glyphray").join("saves").join(name))
-}
-
 impl Save {
     pub fn new(level: PathBuf, player: Player, progress: Progress) -> Self {
         Self { glyphray_save: FORMAT, level, player, progress }

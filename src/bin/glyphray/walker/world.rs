@@ -70,6 +70,15 @@ impl World {
         self.earlier = self.player;
     }
 
+    /// Puts the player at a camera, looking level. With nothing to land on they fly, and it returns true.
+    pub fn drop_player(&mut self, camera: Camera) -> bool {
+        let (up, ahead) = (self.subject.level.up(), camera.axes()[2]);
+        let is_flying = self.solids.ray(camera.eye, Vec3::Y * (self.lowest - camera.eye.y).min(-1.0)).is_none();
+        self.player.is_flying = is_flying;
+        self.put_player(up.to_level(camera.eye), up.to_level(if is_flying { ahead } else { ahead.with_y(0.0) }));
+        is_flying
+    }
+
     /// Goes on from another moment. The progress has to [fit](Progress::fits).
     pub fn resume(&mut self, player: Player, progress: Progress) {
         (self.player, self.earlier, self.progress) = (player, player, progress);

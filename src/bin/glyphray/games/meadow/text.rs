@@ -6,7 +6,7 @@ use super::dilemma::Choice;
 use super::genes::SHELLS;
 use super::turtle::{Activity, Turtle};
 use super::world::World;
-use crate::panel::{PLAIN, panel};
+use crate::widgets::{PLAIN, panel};
 
 const HELP: [&str; 11] = [
     "Turtles that meet share or snatch, and",

@@ -25,8 +25,6 @@ const HEIGHTS_A_KEY: f32 = 0.04;
 const DEGREES_A_HEIGHT: f32 = 150.0;
 /// The speed at which `o` turns a level that has none of its own.
 const USUAL_ORBIT: f64 = 20.0;
-/// The size of a flat level that does not say.
-const USUAL_CANVAS: UVec2 = UVec2::new(160, 90);
 
 pub struct Viewer {
     /// A key changes what it shows.
@@ -296,7 +294,7 @@ impl Game for Viewer {
 
 /// A picture's canvas is the screen.
 fn scroller_for(subject: &Subject, screen: Screen) -> Option<Scroller> {
-    let flat = subject.level.background.map(|_| subject.level.canvas.unwrap_or(USUAL_CANVAS));
+    let flat = subject.level.background.map(|_| subject.level.canvas.unwrap_or(Scroller::USUAL_CANVAS));
     subject.level.frames.first().map(|_| screen.pixels).or(flat).map(Scroller::new)
 }
 

@@ -1,0 +1,221 @@
+//! Setting, adding and removing, in whichever of TOML's ways the surroundings are written.
+
+use std::ops::Range;
+
+use super::{Address, Entries, Form, Node, Source, inline_table, key, list};
+
+impl Source {
+    /// Gives a key a value, which is TOML. The tables on the way to it are made if need be.
+    pub fn set(&mut self, address: &Address, value: &str) -> Result<(), String> {
+        match self.get(address) {
+            Some(node) if node.is_value() => self.splice(vec![(node.span.clone(), value.to_owned())]),
+            Some(_) if self.get(&address.parent()).is_some_and(Node::is_list) => {
+                Err("set its keys one by one".to_owned())
+            }
+            Some(_) => self.remove(address).and_then(|()| self.set(address, value)),
+            None => self.insert(address, value).and_then(|(at, text)| self.splice(vec![(at..at, text)])),
+        }
+    }
+
+    /// Sets a list. If one as long is there, only the items that differ are written.
+    pub fn set_items(&mut self, address: &Address, items: &[String]) -> Result<(), String> {
+        let Some(old) = self.get(address).filter(|old| old.form == Form::List && old.children.len() == items.len())
+        else {
+            return self.set(address, &list(items.iter().cloned()));
+        };
+        let differs = |(old, new): &(&Node, &String)| {
+            self.inline(old) != **new && old.as_number().is_none_or(|number| new.parse() != Ok(number))
+        };
+        self.splice(
+            old.children.iter().zip(items).filter(differs).map(|(old, new)| (old.span.clone(), new.clone())).collect(),
+        )
+    }
+
+    /// As [`Self::set_items`], with an item to a line.
+    pub fn set_lines(&mut self, address: &Address, items: &[String]) -> Result<(), String> {
+        if self.get(address).is_some_and(|old| old.children.len() == items.len()) {
+            return self.set_items(address, items);
+        }
+        self.set(address, &format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>()))
+    }
+
+    /// Refuses a name that is taken, or empty.
+    pub fn check_free(&self, address: &Address) -> Result<(), String> {
+        match self.get(address) {
+            _ if address.last().is_empty() => Err("it needs a name".to_owned()),
+            Some(_) => Err(format!("there is one called `{}` already", address.last())),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds a table under a new name.
+    pub fn define(&mut self, address: &Address, entries: &Entries) -> Result<(), String> {
+        self.check_free(address)?;
+        let is_in_place =
+            entries.is_empty() || self.get(&address.parent()).is_some_and(|names| names.form != Form::Implied);
+        if is_in_place {
+            return self.set(address, &inline_table(entries));
+        }
+        entries.iter().try_for_each(|(name, value)| self.set(&address.join(name), value))
+    }
+
+    fn insert(&self, address: &Address, value: &str) -> Result<(usize, String), String> {
+        let ancestors =
+            || (0..address.0.len()).rev().filter_map(|depth| Some((depth, self.get(&address.first(depth))?)));
+        let (depth, nearest) = ancestors().next().expect("there is a root");
+        let (holder_depth, holder) =
+            ancestors().find(|(_, node)| node.form != Form::Dotted).expect("the root is not dotted");
+        let line = |depth: usize| format!("{} = {value}", dotted(&address.0[depth..]));
+        let section = || format!("\n\n[{}]\n{}", self.header(&address.parent()), line(address.0.len() - 1));
+        match holder.form {
+            Form::Inline => Ok(self.after_items(holder, &line(holder_depth))),
+            Form::Section if depth == 0 && address.0.len() > 1 => Ok((self.end_of_text(), section())),
+            Form::Section => {
+                let last = nearest.values().last().map_or(holder.span.start, |value| value.span.end);
+                Ok((self.line_end(last), format!("\n{}", line(holder_depth))))
+            }
+            Form::Implied => Ok((self.line_end(holder.end()), section())),
+            _ => Err(format!("`{}` is not a table", holder.key)),
+        }
+    }
+
+    /// Adds a table to a list of them, and returns its address. A lone table becomes the first of a list.
+    pub fn push(&mut self, address: &Address, entries: &Entries) -> Result<Address, String> {
+        let section = || {
+            let lines: String = entries.iter().map(|(name, value)| format!("\n{} = {value}", key(name))).collect();
+            format!("\n\n[[{}]]{lines}", self.header(address))
+        };
+        let count = self.get(address).map_or(0, |list| list.children.len());
+        let (at, text) = match self.get(address) {
+            None if address.0.len() == 1 => (self.end_of_text(), section()),
+            None => return self.set_lines(address, &[inline_table(entries)]).map(|()| address.join(0)),
+            Some(old) if old.form == Form::Sections => (self.line_end(old.end()), section()),
+            Some(old) if old.form == Form::List => self.after_items(old, &inline_table(entries)),
+            Some(lone) if lone.form == Form::Section => {
+                let (start, close) = (lone.span.start, self.text[lone.span.start..].find(']').unwrap_or(0));
+                self.splice(vec![(start..start, "[".to_owned()), (start + close..start + close, "]".to_owned())])?;
+                return self.push(address, entries);
+            }
+            Some(lone) => {
+                return self.set(address, &list([self.inline(lone)])).and_then(|()| self.push(address, entries));
+            }
+        };
+        self.splice(vec![(at..at, text)]).map(|()| address.join(count))
+    }
+
+    /// Takes out what is at an address, if anything is. Comments on lines of their own stay.
+    pub fn remove(&mut self, address: &Address) -> Result<(), String> {
+        self.splice(self.extent(address).into_iter().map(|range| (range, String::new())).collect())
+    }
+
+    /// As [`Self::remove`], but with spaces, so that all else stays at its offset and on its line.
+    pub fn blank(&mut self, address: &Address) -> Result<(), String> {
+        let mut bytes = self.text.clone().into_bytes();
+        for range in self.extent(address) {
+            bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
+        }
+        *self = Self::parse(String::from_utf8(bytes).map_err(|error| error.to_string())?)?;
+        Ok(())
+    }
+
+    fn extent(&self, address: &Address) -> Vec<Range<usize>> {
+        let ancestors = (0..address.0.len()).rev().filter_map(|depth| self.get(&address.first(depth)));
+        let holder = ancestors.into_iter().find(|node| node.form != Form::Dotted);
+        self.get(address).zip(holder).map_or(Vec::new(), |(node, holder)| self.extent_of(node, holder))
+    }
+
+    /// `holder` is the nearest thing round it that is not a dotted table.
+    fn extent_of(&self, node: &Node, holder: &Node) -> Vec<Range<usize>> {
+        let of_children = |holder| node.children.iter().flat_map(move |child| self.extent_of(child, holder));
+        match node.form {
+            Form::Section => {
+                let header = self.lines(node.span.clone());
+                let before = &self.text[..header.start];
+                let blank_line =
+                    ["\r\n", "\n"].into_iter().find(|end| before.ends_with(&end.repeat(2))).map_or(0, str::len);
+                of_children(node).chain(std::iter::once(header.start - blank_line..header.end)).collect()
+            }
+            Form::Dotted => of_children(holder).collect(),
+            Form::Implied | Form::Sections => of_children(node).collect(),
+            _ if holder.is_value() => vec![self.item_extent(node, holder)],
+            _ => vec![self.lines(node.key_start()..node.span.end)],
+        }
+    }
+
+    /// An entry between brackets or braces, with its comma, and with its line if it has one to itself.
+    fn item_extent(&self, item: &Node, holder: &Node) -> Range<usize> {
+        let before = holder
+            .values()
+            .into_iter()
+            .rev()
+            .find(|other| other.span.start < item.span.start)
+            .map(|other| other.span.end);
+        let start = self.skip(before.unwrap_or(holder.span.start + 1), ",");
+        let comma = self.comma_after(item);
+        let end = comma.unwrap_or(item.span.end);
+        let lines = self.lines(start..end);
+        let rest = self.text[end..lines.end].trim();
+        if self.text[lines.start..start].trim().is_empty() && (rest.is_empty() || rest.starts_with('#')) {
+            return lines;
+        }
+        match before.filter(|&before| comma.is_none() && self.text[before..start].trim() == ",") {
+            Some(before) => before..end,
+            None => start..self.text.len() - self.text[end..].trim_start_matches(' ').len(),
+        }
+    }
+
+    /// Where to put another entry between brackets or braces, and what to put there.
+    fn after_items(&self, holder: &Node, entry: &str) -> (usize, String) {
+        let Some(&last) = holder.values().last() else {
+            let pad = if holder.is_table() { " " } else { "" };
+            return (holder.span.start + 1, format!("{pad}{entry}{pad}"));
+        };
+        match self.comma_after(last).map(|comma| self.line_end(comma)).filter(|&end| end < holder.span.end) {
+            Some(end) => {
+                let line = &self.text[self.lines(last.key_start()..end)];
+                (end, format!("\n{}{entry},", &line[..line.len() - line.trim_start().len()]))
+            }
+            None => (last.span.end, format!(", {entry}")),
+        }
+    }
+
+    /// Where the comma after an entry ends, if it has one.
+    fn comma_after(&self, item: &Node) -> Option<usize> {
+        Some(self.skip(item.span.end, "")).filter(|&at| self.text[at..].starts_with(',')).map(|at| at + 1)
+    }
+
+    /// The first byte from `at` that is not a space, in a comment, or one of `also`.
+    fn skip(&self, at: usize, also: &str) -> usize {
+        let is_skipped = |character: char| character.is_ascii_whitespace() || also.contains(character);
+        let mut at = self.text.len() - self.text[at..].trim_start_matches(is_skipped).len();
+        while self.text[at..].starts_with('#') {
+            at = self.text.len() - self.text[self.line_end(at)..].trim_start_matches(is_skipped).len();
+        }
+        at
+    }
+
+    /// Before the line break.
+    fn line_end(&self, at: usize) -> usize {
+        self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |length| at + length)
+    }
+
+    fn end_of_text(&self) -> usize {
+        self.line_end(self.text.trim_end().len())
+    }
+
+    /// The whole lines that a range touches.
+    fn lines(&self, range: Range<usize>) -> Range<usize> {
+        let start = self.text[..range.start].rfind('\n').map_or(0, |end| end + 1);
+        start..self.text[range.end..].find('\n').map_or(self.text.len(), |length| range.end + length + 1)
+    }
+
+    /// A header has no indices: it means the last table of each list on the way.
+    fn header(&self, address: &Address) -> String {
+        let is_key = |depth: &usize| !self.get(&address.first(*depth)).is_some_and(Node::is_list);
+        dotted(&(0..address.0.len()).filter(is_key).map(|depth| address.0[depth].clone()).collect::<Vec<_>>())
+    }
+}
+
+fn dotted(keys: &[String]) -> String {
+    keys.iter().map(|name| key(name)).collect::<Vec<_>>().join(".")
+}

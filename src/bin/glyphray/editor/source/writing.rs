@@ -1,0 +1,67 @@
+//! Values as TOML.
+
+use super::{Entries, Node, Source};
+
+pub fn key(name: &str) -> String {
+    toml_edit::Key::new(name).to_string()
+}
+
+/// On one line, and in double quotes as the manual has them.
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+/// Without the digits that arithmetic adds.
+pub fn number(number: f64) -> String {
+    let rounded = format!("{number:.11e}").parse().unwrap_or(number);
+    if rounded.abs() < 1e-9 {
+        "0".to_owned()
+    } else if rounded.abs() < 1e15 {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+pub fn numbers<const N: usize>(all: impl Into<[f64; N]>) -> [String; N] {
+    all.into().map(number)
+}
+
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(items).join(", "))
+}
+
+pub fn inline_table(entries: &Entries) -> String {
+    let pairs: Vec<_> = entries.iter().map(|(name, value)| format!("{} = {value}", key(name))).collect();
+    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+}
+
+/// A value as it could be [typed].
+pub fn plain(node: &Node, source: &Source) -> String {
+    let is_numbers =
+        node.is_list() && node.children.len() > 1 && node.children.iter().all(|item| item.as_number().is_some());
+    match node.as_text() {
+        Some(text) if typed(text, false) == Ok(quote(text)) && !text.contains(char::is_control) => text.to_owned(),
+        _ if is_numbers => node.children.iter().map(|item| source.inline(item)).collect::<Vec<_>>().join(" "),
+        _ => source.inline(node),
+    }
+}
+
+/// What a user typed, as TOML. Lists of numbers need no brackets and text no quotes. Where `is_text`, even `12` is text.
+pub fn typed(text: &str, is_text: bool) -> Result<String, String> {
+    let text = text.trim();
+    let parse = |text: &str| {
+        text.parse::<toml_edit::Value>().map(|_| text.to_owned()).map_err(|error| error.message().to_owned())
+    };
+    let words = text.trim_matches(['[', ']']).split([' ', ',']).filter(|word| !word.is_empty());
+    let all: Option<Vec<f64>> = words.map(|word| word.parse().ok().filter(|number: &f64| number.is_finite())).collect();
+    match all.as_deref() {
+        _ if text.starts_with(['"', '{']) => parse(text),
+        Some(all @ [_, _, ..]) if !is_text => Ok(list(all.iter().copied().map(number))),
+        _ if text.starts_with('[') => parse(text),
+        _ if is_text => Ok(quote(text)),
+        Some(&[one]) => Ok(parse(text).unwrap_or_else(|_| number(one))),
+        _ if ["true", "false"].contains(&text) => Ok(text.to_owned()),
+        _ => Ok(quote(text)),
+    }
+}
