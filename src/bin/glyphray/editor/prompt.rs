@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glyphray::glam::UVec2;
-use glyphray::{Event, Grid};
+use glyphray::{Event, Grid, Key};
 
 use super::{Editor, Next, Outcome};
 use crate::widgets::{Answer, Field, List, Menu, Row};
@@ -11,7 +11,7 @@ use crate::widgets::{Answer, Field, List, Menu, Row};
 type Action = Rc<dyn Fn(&mut Editor, &str) -> Outcome>;
 
 pub enum Prompt {
-    /// With an action for each row.
+    /// With an action for each row, and perhaps one more, for text that matches none.
     Menu(Menu, Vec<Action>),
     Field(Field, Action),
 }
@@ -49,6 +49,15 @@ impl Prompt {
         }
     }
 
+    /// Ends a menu with what to do if no row matches what is typed.
+    pub(super) fn or_typed(mut self, act: impl Fn(&mut Editor, &str) -> Outcome + 'static) -> Self {
+        if let Self::Menu(menu, actions) = &mut self {
+            menu.foot = "Or type a value of your own, and press enter.".to_owned();
+            actions.push(Rc::new(act));
+        }
+        self
+    }
+
     /// Starts a menu at the row that was added last.
     pub fn start_at_last(&mut self) {
         if let Self::Menu(menu, actions) = self {
@@ -62,6 +71,11 @@ impl Prompt {
 
     pub fn take(&mut self, event: Event, cells: UVec2) -> Option<Answer<Reply>> {
         Some(match self {
+            Self::Menu(Menu { list, .. }, actions)
+                if matches!(event, Event::Key(Key::Enter, _)) && list.current().is_none() =>
+            {
+                Answer::Given(Reply(actions.get(list.rows.len())?.clone(), list.filter.clone()?))
+            }
             Self::Menu(menu, actions) => {
                 menu.take(event, cells)?.map(|index| Reply(actions[index].clone(), String::new()))
             }

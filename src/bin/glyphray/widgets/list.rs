@@ -118,7 +118,7 @@ impl List {
 
     pub fn draw(&self, grid: &mut Grid, area: Area, has_focus: bool) {
         let (shown, _, first) = self.window(area);
-        area.fill(grid, &[if shown.is_empty() { "nothing matches" } else { "" }], DIM);
+        area.fill(grid, &[if shown.is_empty() { "none of these" } else { "" }], DIM);
         let room = area.text_width().saturating_sub(1);
         let column =
             if self.width() <= area.size.x as usize { self.label_width() } else { self.label_width().min(room / 3) };

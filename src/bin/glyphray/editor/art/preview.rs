@@ -88,7 +88,9 @@ impl ArtEditor {
     }
 
     pub(super) fn write_preview(&self, grid: &mut Grid, document: &Document, layout: Layout) {
-        self.areas(document, layout)[1].cut_bottom(1).fill(grid, &[""], DIM);
+        // The last row of labels, and the status line under it.
+        let labels = self.areas(document, layout)[1].cut_bottom(1);
+        Area { size: labels.size.with_y(2), ..labels }.fill(grid, &[""], DIM);
         for Sample { label, mut area, .. } in self.samples(document, layout) {
             let width = area.size.x as usize;
             area.cut_bottom(1).write(grid, UVec2::ZERO, &format!("{label:^width$}"), DIM);

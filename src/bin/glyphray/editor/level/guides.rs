@@ -94,7 +94,8 @@ impl LevelEditor {
             {
                 let ink = Ink(AXIS_COLORS[axis], 0.85);
                 if self.tool == Tool::Rotate {
-                    draw_ring(scene, &lens, thing.center(), direction, pixel, ink);
+                    let held = self.grasp.as_ref().and_then(|grasp| grasp.handle.as_ref()?.0.axis);
+                    draw_arc(scene, &lens, thing.center(), direction, pixel, held == Some((axis, direction)), ink);
                 } else {
                     lens.stroke(scene, [middle, pixel], ink);
                 }
@@ -179,11 +180,11 @@ impl LevelEditor {
     }
 }
 
-/// A circle about an axis, through a handle.
-fn draw_ring(scene: &mut Scene, lens: &Lens, center: Vec3, axis: Vec3, handle: Vec2, ink: Ink) {
-    const SIDES: u8 = 24;
+/// A part of the circle about an axis that goes through a handle, or all of it.
+fn draw_arc(scene: &mut Scene, lens: &Lens, center: Vec3, axis: Vec3, handle: Vec2, is_whole: bool, ink: Ink) {
+    const DEGREES_A_SIDE: f32 = 15.0;
     let Some(arm) = lens.on_plane(handle, center, axis).map(|point| point - center) else { return };
-    let corner =
-        |index: u8| center + arm.rotate_axis(axis, std::f32::consts::TAU * f32::from(index) / f32::from(SIDES));
-    (0..SIDES).for_each(|index| lens.line(scene, [corner(index), corner(index + 1)], Ink(ink.0, 0.55)));
+    let corner = |index: i8| center + arm.rotate_axis(axis, (DEGREES_A_SIDE * f32::from(index)).to_radians());
+    let each_way = if is_whole { 12 } else { 2 };
+    (-each_way..each_way).for_each(|index| lens.line(scene, [corner(index), corner(index + 1)], ink));
 }

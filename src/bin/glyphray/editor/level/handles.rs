@@ -88,7 +88,10 @@ impl Tool {
             (Self::Rotate, direction) => {
                 let along = [1, 2].map(|other| Vec3::AXES[(axis + other) % 3]);
                 let is_edge_on = direction.dot(lens.ray(middle)).abs() < 0.05;
-                [handle(axis, direction, (along[0] - along[1] * 0.5).normalize(), 4.0).filter(|_| !is_edge_on), None]
+                [
+                    handle(axis, direction, (along[0] - along[1] * 0.5).normalize(), REACH[1]).filter(|_| !is_edge_on),
+                    None,
+                ]
             }
             (Self::Resize, direction) => [1.0, -1.0].map(|side| {
                 let outward = thing.rotation.as_quat() * direction * side;

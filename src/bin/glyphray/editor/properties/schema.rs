@@ -43,6 +43,9 @@ fn entries(source: &Source, table: &Address) -> Vec<&'static Node> {
 }
 
 fn entry(source: &Source, address: &Address) -> Option<&'static Node> {
+    if kinds(source, &address.parent()).contains(&"palette".to_owned()) && address.last().len() == 1 {
+        return SCHEMA.get(&Address::of(&["role", "any"]));
+    }
     entries(source, &address.parent()).into_iter().find(|entry| entry.key == address.last())
 }
 
@@ -62,7 +65,5 @@ pub fn help(source: &Source, address: &Address) -> Option<&'static str> {
 
 /// Values to offer: one to start from, or several to choose among.
 pub fn examples(source: &Source, address: &Address) -> &'static [Node] {
-    let is_role = kinds(source, &address.parent()).contains(&"palette".to_owned()) && address.last().len() == 1;
-    let entry = if is_role { SCHEMA.get(&Address::of(&["role", "any"])) } else { entry(source, address) };
-    entry.map_or(&[], |entry| &entry.children)
+    entry(source, address).map_or(&[], |entry| &entry.children)
 }

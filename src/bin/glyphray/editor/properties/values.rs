@@ -128,7 +128,8 @@ pub(in crate::editor) fn ask_for_value(source: &Source, address: &Address) -> Ou
         add_new_materials(&mut prompt, source, address);
     }
     prompt.add(Row::new("type a value", old.map(|old| plain(old, source)).unwrap_or_default()), move |_| type_in());
-    prompt.ask()
+    let address = address.clone();
+    prompt.or_typed(move |editor, text| setter(&address, typed(text, is_text)?)(editor)).ask()
 }
 
 fn field_for(address: &Address, help: &str, start: &str, is_text: bool) -> Outcome {

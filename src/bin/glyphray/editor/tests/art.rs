@@ -35,7 +35,7 @@ fn a_stroke_of_the_mouse_is_one_step() {
 #[test]
 fn roles_are_added_and_recoloured() {
     let mut user = drawing("2");
-    user.press("r x enter red enter _ 1 enter type enter #123456 enter").sees("8 x     #d83c34");
+    user.press("r x enter red enter _ 1 enter #123456 enter").sees("8 x     #d83c34");
     assert_eq!(
         (rows(&user, "bug"), user.level().sheet.palettes["bug"].srgb('b', 0.3)),
         ("x. ..".to_owned(), Some([0x12, 0x34, 0x56]))
