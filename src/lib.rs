@@ -29,7 +29,7 @@ pub use engine::{Engine, Frame, Game, Moment, Recording, Refusal, Screen, Step};
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub use engine::{PlayError, PlayOptions, play};
 pub use formats::{
-    Converted, LoadError, Loaded, Loader, convert, convert_text, load, load_embedded, load_picture, parse_level,
+    Converted, LoadError, Loaded, Loader, convert, load, load_embedded, load_picture, parse_level, revise_map,
 };
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
 pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};

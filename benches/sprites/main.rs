@@ -9,6 +9,7 @@
 mod meadow;
 mod peer;
 #[path = "../../src/bin/glyphray/scroller.rs"]
+#[expect(dead_code)]
 mod scroller;
 #[path = "../../src/bin/glyphray/widgets/mod.rs"]
 #[expect(dead_code, unused_imports)]

@@ -36,9 +36,9 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn holding<'a>(embedded: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Self {
+    pub fn holding(embedded: &[(&str, &[u8])]) -> Self {
         Self {
-            embedded: embedded.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
+            embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(),
             ..Self::default()
         }
     }

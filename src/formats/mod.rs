@@ -76,7 +76,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 /// ```
 pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
-    Files::holding(embedded.iter().map(|&(path, bytes)| (Path::new(path), bytes))).load(|files| {
+    Files::holding(embedded).load(|files| {
         let (kind, bytes) = identify(path, files)?;
         read(kind, bytes, path, files)
     })
@@ -85,15 +85,7 @@ pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Resu
 /// Reads a console map or a TOML level, and gives the text for a file at `to`. The extensions say which is which:
 /// `.bsp` or `.toml`. From a map to a map brings it to the current layout, and to a level beside it, a level to plain UTF-8.
 pub fn convert(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted, LoadError> {
-    convert_with(from.as_ref(), to.as_ref(), Files::default())
-}
-
-/// As [`convert`], as if the file `from` held `text`.
-pub fn convert_text(text: &str, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted, LoadError> {
-    convert_with(from.as_ref(), to.as_ref(), Files::holding([(from.as_ref(), text.as_bytes())]))
-}
-
-fn convert_with(from: &Path, to: &Path, mut files: Files) -> Result<Converted, LoadError> {
+    let (from, to, mut files) = (from.as_ref(), to.as_ref(), Files::default());
     let text = match [from, to].map(extension).each_ref().map(String::as_str) {
         ["bsp", "toml"] => console::map_to_level(from, to, &mut files)?,
         ["toml", "bsp"] => console::level_to_map(from, to, &mut files)?,
@@ -104,6 +96,14 @@ fn convert_with(from: &Path, to: &Path, mut files: Files) -> Result<Converted, L
         _ => return Err(LoadError::new(from, "only .bsp console maps and .toml levels convert")),
     };
     Ok(Converted { text, warnings: files.take_warnings() })
+}
+
+/// Turns the text of a level into the console map for `path`. `map` is what that file holds, or nothing if it is new.
+///
+/// Of a map that the level was [converted](convert) from, the records that have not changed keep their text and their
+/// order, unless it is in an older layout.
+pub fn revise_map(map: &[u8], level: &str, path: impl AsRef<Path>) -> Result<Converted, LoadError> {
+    console::revise(map, level, path.as_ref())
 }
 
 /// Reads a TOML level from memory. Errors name `path`, and other files are looked for beside it.

@@ -111,7 +111,7 @@ fn a_stencil_of_two_frames_is_drawn_and_rendered() {
     let work = Work::new(Some("format = 1\ncanvas = { size = [8, 8], background = '#000' }\n"));
     let mut editor = work.open();
     editor.types("bblink\r2 2\r", "blink 2x2");
-    editor.types(&format!("5 {DOWN}{RIGHT} adraw\r"), "blink rest 2/2");
+    editor.types(&format!("5 {DOWN}{RIGHT} adraw\r"), "frame 2/2");
     editor.types(&format!("macross\rw{SAVE}"), "saved level.toml");
     editor.type_in("q");
     editor.ends_cleanly();

@@ -194,7 +194,8 @@ fn a_level_of_ours_is_turned_to_the_maps_axes_and_what_is_lost_is_listed() {
         "{text}"
     );
     assert!(
-        warnings[0].ends_with("cannot hold colours other than its 15 (line 6), `spin` (line 7), `sphere` (line 8)"),
+        warnings[0]
+            .ends_with("cannot hold colours other than its 15 (line 6), `spin` on a box (line 7), `sphere` (line 8)"),
         "{warnings:?}"
     );
 }
@@ -237,5 +238,54 @@ proptest! {
                 prop_assert_eq!(folder.load("b.bsp", back).unwrap().level.objects().len(), loaded.level.objects().len());
             }
         }
+    }
+}
+
+fn as_level(map: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.bsp"), map).unwrap();
+    glyphray::convert(folder.path().join("a.bsp"), folder.path().join("a.toml")).unwrap().text
+}
+
+#[test]
+fn a_revised_map_keeps_the_text_and_the_order_of_what_has_not_changed() {
+    let map = EVERYTHING.replace("3:{10;0;4}", "3:{10.00;0;4}").replace('\n', "\r\n");
+    let (level, revised) =
+        (as_level(&map), |level: &str| glyphray::revise_map(map.as_bytes(), level, "a.bsp").unwrap());
+    assert_eq!((revised(&level).text, revised(&level).warnings), (map.clone(), Vec::new()));
+    let moved = revised(&level.replace("at = [10, 0, 4]", "at = [11, 0, 4]")).text;
+    assert_eq!(moved, map.replace("3:{10.00;", "3:{11;"));
+
+    let old_layout = "7:1;{0;0;0};a.bmp;\n|";
+    let Converted { text, warnings, .. } =
+        glyphray::revise_map(old_layout.as_bytes(), &as_level(old_layout), "a.bsp").unwrap();
+    assert!(text.starts_with("8:") && warnings[0].contains("older layout"), "{text} {warnings:?}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, ..crate::seeded() })]
+
+    #[test]
+    fn a_revised_map_holds_what_a_new_one_would(edits in prop::collection::vec((0..4_u8, any::<prop::sample::Index>()), 1..6)) {
+        let level = as_level(EVERYTHING);
+        let mut tables: Vec<_> = level.split("\n\n").map(str::to_owned).collect();
+        for (count, (kind, which)) in edits.into_iter().enumerate() {
+            let index = 4 + which.index(tables.len() - 4);
+            let shifted = tables[index].replace("\nat = [", &format!("\nat = [{}", count + 1));
+            match kind {
+                0 => _ = tables.remove(index),
+                _ if shifted.contains("\nat = [") && shifted.split("\nat = [").nth(1).unwrap()[1..].starts_with(['-', '0']) => {}
+                1 => tables[index] = shifted,
+                2 => tables.push(shifted.replace("name = \"", "name = \"new ")),
+                _ => tables[index..].rotate_left(1),
+            }
+        }
+        let records = |map: &str| {
+            let text = rewritten(&glyphray::revise_map(map.as_bytes(), &tables.join("\n\n"), "a.bsp").unwrap().text);
+            let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+            lines.sort();
+            lines
+        };
+        prop_assert_eq!(records(EVERYTHING), records(""));
     }
 }

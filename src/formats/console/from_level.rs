@@ -8,7 +8,6 @@ use super::cursor::leaves_folder;
 use super::record::{
     ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, place_key,
 };
-use crate::formats::files::Files;
 use crate::formats::toml::fields::{Field, Result, Table};
 use crate::formats::toml::{read_turns, read_up};
 use crate::level::Up;
@@ -39,7 +38,8 @@ struct Look {
     is_lit: bool,
 }
 
-pub(super) fn records(top: &Table<'_>, files: &mut Files) -> Result<Vec<Record>> {
+/// The warning has the lines of what is lost if `names_lines`.
+pub(super) fn records(top: &Table<'_>, names_lines: bool) -> Result<(Vec<Record>, Option<String>)> {
     let map_from_level = Up::LeftHandedZ.world_from_level().matrix3 * read_up(top)?.world_from_level().matrix3;
     let mut converter = Converter {
         map_from_level: glam::Mat3::from(map_from_level).as_dmat3(),
@@ -58,17 +58,13 @@ pub(super) fn records(top: &Table<'_>, files: &mut Files) -> Result<Vec<Record>>
 
     let mut losses: Vec<_> = converter.losses.iter().collect();
     losses.sort_by_key(|(_, field)| field.span.start);
-    let named = losses
-        .iter()
-        .take(MOST_LOSSES_NAMED)
-        .map(|(what, field)| format!("{what} (line {})", field.error("").line().unwrap_or(1)));
+    let named = losses.iter().take(MOST_LOSSES_NAMED).map(|&(what, field)| {
+        if names_lines { format!("{what} (line {})", field.error("").line().unwrap_or(1)) } else { what.clone() }
+    });
     let more = (losses.len() > MOST_LOSSES_NAMED)
         .then(|| format!("and {} more kinds of thing", losses.len() - MOST_LOSSES_NAMED));
-    if !losses.is_empty() {
-        let list = named.chain(more).collect::<Vec<_>>().join(", ");
-        files.warn(format_args!("{}: a console map cannot hold {list}", top.whole.source.path.display()));
-    }
-    Ok(converter.records)
+    let list = named.chain(more).collect::<Vec<_>>().join(", ");
+    Ok((converter.records, (!list.is_empty()).then(|| format!("a console map cannot hold {list}"))))
 }
 
 fn number(table: &Table<'_>, key: &str, usual: f64) -> Result<f64> {
@@ -110,7 +106,9 @@ impl<'a> Converter<'a> {
         for field in
             table.fields().filter(|field| !kept.contains(&field.key) && !["at", "name", "console"].contains(&field.key))
         {
-            self.lose(crate::formats::error::quoted(field.key), &field);
+            let owner =
+                if KINDS.contains(&table.whole.key) { format!(" on a {}", table.whole.key) } else { String::new() };
+            self.lose(crate::formats::error::quoted(field.key) + &owner, &field);
         }
     }
 

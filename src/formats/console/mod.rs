@@ -6,12 +6,14 @@ mod cursor;
 mod from_level;
 mod parse;
 mod record;
+mod revise;
 mod to_level;
 mod write;
 
 use std::path::{Component, Path, PathBuf};
 
 use self::record::Record;
+pub(super) use self::revise::revise;
 use super::files::{Files, decode, locate};
 use super::{LoadError, identify, toml};
 use crate::level::Level;
@@ -22,7 +24,7 @@ fn parse_records(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Vec<R
     if bytes.len() > LARGEST_MAP {
         return Err(LoadError::new(path, "the map is over the limit of 64 MiB"));
     }
-    parse::records(&decode(bytes), path, files)
+    parse::records(&decode(bytes), path, files).map(|(records, _)| records)
 }
 
 fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
@@ -60,7 +62,8 @@ pub(super) fn level_to_map(from: &Path, to: &Path, files: &mut Files) -> Result<
         // Only a level that loads is converted. What loading warns of is not the conversion's doing.
         toml::read_level(top, files)?;
         files.take_warnings();
-        let records = from_level::records(top, files)?;
+        let (records, loss) = from_level::records(top, true)?;
+        loss.iter().for_each(|loss| files.warn(format_args!("{}: {loss}", from.display())));
         let assets =
             folder_of(&folder_of(from).join(top.get("folder", |field| field.text())?.unwrap_or_default()).join("_"));
         let lacks = |name: &&str| assets.join(name).is_dir() && !folder_of(to).join(name).is_dir();

@@ -1,6 +1,7 @@
 //! Reading records, in every layout that maps have had.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use glam::{DVec2, DVec3};
@@ -19,9 +20,10 @@ struct Parser<'a> {
     strays: Vec<usize>,
 }
 
-pub(super) fn records(text: &str, path: &Path, files: &mut Files) -> Result<Vec<Record>> {
+/// The records, and where each is in the text.
+pub(super) fn records(text: &str, path: &Path, files: &mut Files) -> Result<(Vec<Record>, Vec<Range<usize>>)> {
     let mut parser = Parser { cursor: Cursor::new(text, path), triggers: HashMap::new(), strays: Vec::new() };
-    let mut records = Vec::new();
+    let (mut records, mut spans) = (Vec::new(), Vec::new());
     while !parser.cursor.take('|') {
         let at = parser.cursor.at;
         if at == text.len() {
@@ -37,6 +39,7 @@ pub(super) fn records(text: &str, path: &Path, files: &mut Files) -> Result<Vec<
                 parser.triggers.entry(place_key(record.center)).or_insert(records.len());
             }
             records.push(record);
+            spans.push(at..at + text[at..parser.cursor.at].trim_end().len());
         }
     }
     if let [first, others @ ..] = &parser.strays[..] {
@@ -44,7 +47,7 @@ pub(super) fn records(text: &str, path: &Path, files: &mut Files) -> Result<Vec<
         let cause = format_args!("no earlier trigger has the centre that this link names, so it is dropped{others}");
         files.warn(parser.cursor.error(*first..*first, cause).headline());
     }
-    Ok(records)
+    Ok((records, spans))
 }
 
 type Reader<'a> = fn(&mut Parser<'a>) -> Result<Record>;

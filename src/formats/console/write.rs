@@ -5,15 +5,22 @@ use glam::{DMat3, DVec3};
 use super::record::{Kind, Link, Record, Turn, rounded};
 
 /// As the editor does, it puts the player first and the triggers next: a link can only name an earlier one.
-pub(super) fn text(records: &[Record]) -> String {
-    let mut order: Vec<_> = records.iter().collect();
-    order.sort_by_key(|record| match record.kind {
+pub(super) fn rank(record: &Record) -> u8 {
+    match record.kind {
         Kind::Player => 0,
         Kind::Trigger { .. } => 1,
         _ => 2,
-    });
-    // The published programs cannot read the flag, so only a map that needs it has it.
-    let has_flags = records.iter().any(|record| matches!(record.kind, Kind::Trigger { is_once: true, .. }));
+    }
+}
+
+/// The published programs cannot read a trigger's flag, so only a map that needs it has it.
+pub(super) fn needs_flags(records: &[Record]) -> bool {
+    records.iter().any(|record| matches!(record.kind, Kind::Trigger { is_once: true, .. }))
+}
+
+pub(super) fn text(records: &[Record]) -> String {
+    let (mut order, has_flags): (Vec<_>, _) = (records.iter().collect(), needs_flags(records));
+    order.sort_by_key(|record| rank(record));
     order.into_iter().map(|record| line(record, records, has_flags) + "\n").chain(["|".to_owned()]).collect()
 }
 
@@ -56,7 +63,7 @@ fn link(link: &Link, records: &[Record]) -> String {
     format!("{{{};{};{arguments}}};", numbers(&records[link.trigger].center.to_array()), link.action)
 }
 
-fn line(record: &Record, records: &[Record], has_flags: bool) -> String {
+pub(super) fn line(record: &Record, records: &[Record], has_flags: bool) -> String {
     let (center, probe) = (vector(record.center), vector(record.probe));
     let links = format!("{{{}}}|", record.links.iter().map(|one| link(one, records)).collect::<String>());
     let triple = |size: DVec3| numbers(&size.to_array());

@@ -179,7 +179,7 @@ impl<'a> Field<'a> {
 
     /// A number for each of `N` axes, or one for them all.
     pub fn per_axis<const N: usize>(self, read: fn(Self) -> Result<f32>) -> Result<[f32; N]> {
-        if self.value.is_array() {
+        if self.value.is_array() || self.value.is_str() {
             self.numbers(&format!("one number, or a list of {N}"), read)
         } else {
             Ok([read(self)?; N])

@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, str};
 
-use glyphray::{AtomicFile, Converted};
+use glyphray::AtomicFile;
 
 /// What a file that does not exist starts as.
 const NEW_LEVEL: &str = include_str!("new_level.toml");
+const NEW_MAP: &str = include_str!("new_map.toml");
 const LARGEST: u64 = 64 << 20;
 
 pub struct File {
     pub path: PathBuf,
     /// The level as the file last had it, or as it starts if there is no file.
     pub text: String,
-    /// What the file held then. They are written again if the text is the same, whatever their encoding or layout.
+    /// What the file held then.
     bytes: Option<Vec<u8>>,
-    /// What a console map loses in being read.
+    /// The two as they were at first. That text is always saved as those bytes, whatever their encoding or layout.
+    first: Option<(String, Vec<u8>)>,
+    /// What was noticed as a console map was read.
     pub warnings: Vec<String>,
+    pub is_read_only: bool,
     /// When it was last looked at.
     stamp: Option<(SystemTime, u64)>,
 }
@@ -48,6 +52,10 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     fs::metadata(path).and_then(|about| Ok((about.modified()?, about.len()))).ok()
 }
 
+fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|about| about.permissions().readonly())
+}
+
 /// None if there is no such file.
 fn read(path: &Path) -> Result<Option<Vec<u8>>, String> {
     let bytes = match fs::metadata(path) {
@@ -61,26 +69,31 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>, String> {
 
 impl File {
     pub fn open(path: &Path) -> Result<Self, String> {
-        let (as_level, as_map) = (path.with_extension("toml"), path.with_extension("bsp"));
         check_name(path)?;
         let (stamp, bytes) = (stamp(path), read(path)?);
         let converted = match bytes.as_deref().filter(|bytes| !bytes.is_empty()).map(str::from_utf8) {
-            None if is_console_map(path) => glyphray::convert_text(NEW_LEVEL, &as_level, &as_map)
-                .and_then(|map| glyphray::convert_text(&map.text, &as_map, &as_level))
-                .map(|level| (level.text, Vec::new())),
-            None => Ok((NEW_LEVEL.to_owned(), Vec::new())),
+            None => Ok((if is_console_map(path) { NEW_MAP } else { NEW_LEVEL }.to_owned(), Vec::new())),
             Some(Ok(text)) if !is_console_map(path) && text.parse::<toml_edit::Document<String>>().is_ok() => {
                 Ok((text.to_owned(), Vec::new()))
             }
-            Some(_) => glyphray::convert(path, &as_level).map(|level| (level.text, level.warnings)),
+            Some(_) => glyphray::convert(path, path.with_extension("toml")).map(|level| (level.text, level.warnings)),
         };
         let (text, warnings) = converted.map_err(|error| error.to_string())?;
-        Ok(Self { path: path.to_owned(), text, bytes, warnings, stamp })
+        let first = bytes.clone().filter(|bytes| !bytes.is_empty()).map(|bytes| (text.clone(), bytes));
+        Ok(Self { path: path.to_owned(), text, bytes, first, is_read_only: is_read_only(path), warnings, stamp })
     }
 
     /// A file of another name, which is taken not to exist.
     pub fn named(path: &Path) -> Self {
-        Self { path: path.to_owned(), text: String::new(), bytes: None, warnings: Vec::new(), stamp: None }
+        Self {
+            path: path.to_owned(),
+            text: String::new(),
+            bytes: None,
+            first: None,
+            is_read_only: false,
+            warnings: Vec::new(),
+            stamp: None,
+        }
     }
 
     pub fn name(&self) -> String {
@@ -103,24 +116,19 @@ impl File {
 
     /// The bytes for a level, and what is lost in them.
     pub fn encode(&self, text: &str) -> Result<(Vec<u8>, Vec<String>), String> {
-        match &self.bytes {
-            Some(bytes) if text == self.text && !self.is_new() => Ok((bytes.clone(), Vec::new())),
+        match &self.first {
+            Some((first, bytes)) if text == first => Ok((bytes.clone(), Vec::new())),
             _ if is_console_map(&self.path) => {
-                let Converted { text, warnings, .. } =
-                    glyphray::convert_text(text, self.path.with_extension("toml"), &self.path)
-                        .map_err(|error| error.cause().to_owned())?;
-                // Those name the level that the map is made from, and its lines.
-                let loss = |warning: &String| {
-                    without_lines(warning.find("a console map").map_or(warning, |at| &warning[at..]))
-                };
-                Ok((text.into(), warnings.iter().map(loss).chain(self.warnings.iter().cloned()).collect()))
+                let map = glyphray::revise_map(self.bytes.as_deref().unwrap_or_default(), text, &self.path);
+                map.map(|map| (map.text.into(), [map.warnings, self.warnings.clone()].concat()))
+                    .map_err(|error| error.cause().to_owned())
             }
             _ => Ok((text.into(), Vec::new())),
         }
     }
 
     pub fn write(&mut self, text: &str, bytes: Vec<u8>) -> Result<(), String> {
-        if fs::metadata(&self.path).is_ok_and(|about| about.permissions().readonly()) {
+        if is_read_only(&self.path) {
             return Err("it is read-only".to_owned());
         }
         replace(&self.path, &bytes).map_err(|error| error.to_string())?;
@@ -134,9 +142,4 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = AtomicFile::create(path)?;
     file.write_all(bytes)?;
     file.commit()
-}
-
-fn without_lines(warning: &str) -> String {
-    let mut parts = warning.split(" (line ");
-    parts.next().into_iter().chain(parts.map(|part| part.split_once(')').map_or(part, |(_, rest)| rest))).collect()
 }

@@ -79,7 +79,7 @@ impl Editor {
     /// `drafts` is the start of the names of the file's drafts.
     fn open(path: &Path, drafts: Option<PathBuf>) -> Result<Self, String> {
         let keeper = Keeper::open(path, drafts)?;
-        let document = Document::open(keeper.file.text.clone(), &path.with_extension("toml"))?;
+        let document = Document::open(keeper.file.text.clone(), path)?;
         let (level, screen) = (LevelEditor::new(&document, keeper.file.is_new()), Screen::of_pixels(1, 1));
         let (art, properties, prompt, trial, note) = Default::default();
         let mut editor =
@@ -91,7 +91,9 @@ impl Editor {
             }
             None => "Click a thing to pick it; drag to look round.".to_owned(),
         };
-        editor.follow(Ok(Next::Say(welcome)));
+        if editor.fault().is_none() {
+            editor.follow(Ok(Next::Say(welcome)));
+        }
         editor.prompt = editor.keeper.offer_draft();
         Ok(editor)
     }
@@ -150,6 +152,15 @@ impl Editor {
     fn take(&mut self, event: Event, step: &mut Step<'_>) -> Outcome {
         let layout = self.layout();
         let event = self.key_bar().take(event, layout.keys).unwrap_or(event);
+        // Arrows and space draw a line, and Escape takes a drag back.
+        let is_for_art =
+            |key| self.art.is_some() && matches!(key, Key::Left | Key::Right | Key::Up | Key::Down | Key::Char(' '));
+        if !matches!(event, Event::Mouse { .. } | Event::Key(Key::Escape | Key::Shift, _))
+            && !matches!(event, Event::Key(key, _) if is_for_art(key))
+        {
+            self.level.let_go(&mut self.document);
+            self.art.iter_mut().for_each(|art| art.let_go(&mut self.document));
+        }
         if event == Event::Quit {
             return self.ask_to_quit();
         }
@@ -162,7 +173,8 @@ impl Editor {
         }
         match (event, &mut self.properties) {
             (Event::Key(Key::Char('s'), held), _) if held.control => return self.save(Default::default()),
-            (Event::Key(Key::Char(_), held), _) if held.control || held.alt => return Ok(Next::Nothing),
+            (Event::Key(Key::Char(key @ ('z' | 'y')), held), _) if held.control => return self.retrace(key == 'z'),
+            (Event::Key(Key::Char(_), held), None) if held.control || held.alt => return Ok(Next::Nothing),
             (_, Some(properties)) if !properties.is_left_by(event, layout) => {
                 return properties.take(event, layout, &mut self.document);
             }
@@ -216,18 +228,23 @@ impl Editor {
         rest.map_or(message, |rest| rest.split_once(' ').map_or(rest, |(_, cause)| cause)).to_owned()
     }
 
+    /// The first thing that is wrong with the file, or that the walker would refuse.
+    fn fault(&self) -> Option<String> {
+        let of_walker =
+            || walker::check(self.document.level(), self.document.path()).err().map(|error| self.without_path(&error));
+        self.document
+            .faults()
+            .first()
+            .map(|fault| format!("{fault} (ignored here, and kept in the file)"))
+            .or_else(of_walker)
+    }
+
     /// The line above the keys.
     fn status(&self) -> Option<(String, Style)> {
         let hint =
             self.properties.as_ref().map(Properties::hint).or_else(|| self.level.hint().filter(|_| self.art.is_none()));
-        let fault = || {
-            let of_walker = || {
-                walker::check(self.document.level(), self.document.path()).err().map(|error| self.without_path(&error))
-            };
-            self.document.faults().first().map(|fault| format!("left out of the view, {fault}")).or_else(of_walker)
-        };
         let note = self.note.clone().map(|(text, style, _)| (text, style));
-        note.or(hint.map(|hint| (hint, ACCENT))).or_else(|| fault().map(|fault| (fault, ALARM)))
+        note.or(hint.map(|hint| (hint, ACCENT))).or_else(|| self.fault().map(|fault| (fault, ALARM)))
     }
 }
 
@@ -282,7 +299,13 @@ impl Game for Editor {
             Some(art) => art.write(grid, &self.document, layout),
             None => self.level.write(grid, &self.document, layout),
         };
-        let mark = if self.is_unsaved() { " (not saved)" } else { "" };
+        let mark = if self.is_unsaved() {
+            " (not saved)"
+        } else if self.keeper.file.is_read_only {
+            " (read-only)"
+        } else {
+            ""
+        };
         layout.title.fill(grid, &[format!("{}{mark}   {mode}", self.keeper.file.name())], TITLE);
         self.key_bar().draw(grid, layout.keys);
         self.properties.iter().for_each(|properties| properties.draw(grid, layout));

@@ -83,12 +83,15 @@ impl Prompt {
         })
     }
 
-    /// A field whose answer is refused stays open, and says why.
+    /// If what was typed is refused, it stays open and says why.
     pub(super) fn act(self, Reply(action, text): Reply, editor: &mut Editor) -> Outcome {
         match (action(editor, &text), self) {
             (Err(error), Self::Field(mut field, action)) => {
                 field.error = Some(error);
                 Self::Field(field, action).ask()
+            }
+            (Err(error), Self::Menu(menu, actions)) if !text.is_empty() => {
+                Self::Menu(Menu { foot: error, ..menu }, actions).ask()
             }
             (outcome, _) => outcome,
         }

@@ -167,7 +167,6 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self, consent: Consent) -> Outcome {
-        self.document.settle("drag");
         self.try_to_save(consent).or_else(|cause| {
             let mut prompt =
                 self.obstacle("Not saved", format!("could not be written, and is as it was: {cause}"), consent);
@@ -190,9 +189,10 @@ impl Editor {
         }
         let (bytes, losses) = file.encode(text)?;
         if !losses.is_empty() && !consent.loses {
-            let lead = format!("would not keep everything: {}. A .toml level does.", losses.join("; "));
+            let lead =
+                format!("would not be saved just as it is: {}. A .toml level holds everything.", losses.join("; "));
             let mut prompt = self.obstacle("A console map", lead, consent);
-            prompt.add(Row::new("Leave those out", "and save the map"), move |editor| {
+            prompt.add(Row::new("Save the map anyway", ""), move |editor| {
                 editor.save(Consent { loses: true, ..consent })
             });
             return prompt.ask();
@@ -205,6 +205,10 @@ impl Editor {
         }
         self.keeper.file.write(text, bytes)?;
         self.keeper.note_saved();
+        // What is shown is then what was saved, and undo has the rest.
+        if !losses.is_empty() && !consent.quits {
+            self.take_from_disk()?;
+        }
         Ok(if consent.quits { Next::Quit } else { Next::Say(said) })
     }
 

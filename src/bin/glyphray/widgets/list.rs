@@ -53,7 +53,7 @@ impl List {
         self.filter
             .as_ref()
             .filter(|filter| !filter.is_empty())
-            .map_or(title.to_owned(), |filter| format!("{title}: {filter}_"))
+            .map_or(title.to_owned(), |filter| format!("{title}   {filter}_"))
     }
 
     /// The chosen row, unless the filter lets none through.
@@ -91,6 +91,10 @@ impl List {
             (Event::Key(Key::PageDown, _), _) => place + page,
             (Event::Key(Key::Home, _), _) => 0,
             (Event::Key(Key::End, _), _) => last,
+            (Event::Key(Key::Char('u'), held), Some(filter)) if held.control => {
+                filter.clear();
+                place
+            }
             (Event::Key(key @ (Key::Char(_) | Key::Backspace), held), Some(filter)) if !held.control => {
                 if let Key::Char(character) = key {
                     filter.push(character)

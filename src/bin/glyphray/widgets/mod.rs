@@ -109,7 +109,10 @@ impl Area {
     /// Sets a box off from the panels behind it. Its own title is the frame's top.
     fn frame(self, grid: &mut Grid) {
         let corner = self.corner.saturating_sub(UVec2::X);
-        Self { corner, size: self.corner + self.size + 1 - corner }.fill(grid, &[""], TITLE);
+        let outer = Self { corner, size: self.corner + self.size + 1 - corner };
+        // Its characters show only where there are no colours.
+        let edge = format!("|{}|", "_".repeat((outer.size.x as usize).saturating_sub(2)));
+        (0..outer.size.y).for_each(|row| outer.write(grid, UVec2::Y * row, &edge, [TITLE[1]; 2]));
     }
 
     pub fn text_width(self) -> usize {

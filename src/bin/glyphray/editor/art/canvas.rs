@@ -5,7 +5,7 @@ use glyphray::{CellColor, Grid};
 
 use super::drawing::CLEAR;
 use super::figure::Part;
-use super::{ArtEditor, TOOLS, Tool};
+use super::{ArtEditor, TOOLS, Tool, bounds_of};
 use crate::editor::document::Document;
 use crate::editor::layout::Layout;
 use crate::widgets::{Area, DIM, List, Row, TITLE};
@@ -41,12 +41,10 @@ impl Canvas {
         self.zoom = 0;
     }
 
-    fn fit(&mut self, area: Area, [low, high]: [IVec2; 2], cursor: IVec2) {
-        if std::mem::replace(&mut self.area, area) != area || self.zoom == 0 {
-            self.zoom = (area.size.as_ivec2() / IVec2::new(2, 1) / (high - low)).min_element().clamp(1, MOST_ZOOM);
-            self.origin = low - (self.pixels() - (high - low)) / 2;
-            self.reveal(cursor.clamp(low, high - 1));
-        }
+    fn fit(&mut self, [low, high]: [IVec2; 2], cursor: IVec2) {
+        self.zoom = (self.area.size.as_ivec2() / IVec2::new(2, 1) / (high - low + 1)).min_element().clamp(1, MOST_ZOOM);
+        self.origin = low - (self.pixels() - (high - low)) / 2;
+        self.reveal(cursor);
     }
 
     pub fn pixel_at(&self, cell: UVec2) -> IVec2 {
@@ -72,8 +70,12 @@ impl Canvas {
 impl ArtEditor {
     pub(super) fn arrange(&mut self, document: &Document, layout: Layout) {
         let [canvas, _] = self.areas(document, layout);
-        let bounds = self.bounds();
-        self.canvas.fit(canvas, bounds, self.cursor);
+        if std::mem::replace(&mut self.canvas.area, canvas) != canvas || self.canvas.zoom == 0 {
+            let frames =
+                (0..self.frame.count(document.source())).map(|index| self.frame.at(index).parts(document.source()));
+            let [low, high] = bounds_of(&frames.flatten().collect::<Vec<_>>(), self.part());
+            self.canvas.fit([low, high], self.cursor.clamp(low, high - 1));
+        }
     }
 
     /// A pixel's colour, and the character that shows it where there are no colours.
@@ -105,7 +107,7 @@ impl ArtEditor {
                 0 if at == self.cursor && self.tool != Tool::Shift => ('[', 1.0),
                 x if at == self.cursor && self.tool != Tool::Shift && x == size.x - 1 => (']', 1.0),
                 _ if within == (size - 1) / 2 => {
-                    (role, if self.paints.color(role).is_some() || role == CLEAR { 0.18 } else { 0.5 })
+                    (role, if self.paints.color(role).is_some() || role == CLEAR { 0.28 } else { 0.5 })
                 }
                 _ => (' ', 0.0),
             };
@@ -160,7 +162,7 @@ impl ArtEditor {
         }
         let place = if *is_shown { format!("{:+} {:+}", offset.x, offset.y) } else { "hidden".to_owned() };
         format!(
-            "{} {} {}/{}   {name} {size} {place}   {tool}",
+            "{}, {}, frame {}/{}   {name} {size} {place}   {tool}",
             frame.subject.name(),
             frame.pose,
             frame.index + 1,

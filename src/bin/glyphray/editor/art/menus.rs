@@ -57,7 +57,7 @@ pub(super) fn ask_for_stencil(document: &Document) -> Outcome {
                 add_stencil(source, &name, &blank)?;
                 if source.get(&palette).is_none() { source.define(&palette, &first_roles()) } else { Ok(()) }
             })?;
-            editor.open_art(Subject::Rows(Address::of(&["stencils", &name])))?;
+            editor.open_art(Subject::Rows(Address::of(&["stencils", &name])), None)?;
             Ok(Next::Say("Paint with the mouse, or with the arrows and space.".to_owned()))
         };
         Prompt::field("Its size", "The width and the height, in pixels", USUAL_SIZE, sized).ask()
@@ -74,12 +74,17 @@ pub(super) fn ask_for_role() -> Outcome {
 }
 
 impl Editor {
+    pub(in crate::editor) fn open_art(&mut self, subject: Subject, sprite: Option<Address>) -> Outcome {
+        self.art = Some(ArtEditor::new(&self.document, subject, sprite)?);
+        Ok(Next::Nothing)
+    }
+
     pub(in crate::editor) fn list_art(&self) -> Outcome {
-        self.choose_art("Pixel art", Editor::open_art)
+        self.choose_art("Pixel art", |editor, subject| editor.open_art(subject, None))
     }
 
     pub(in crate::editor) fn ask_for_art_to_place(&self) -> Outcome {
-        self.choose_art("Which art?", |editor, subject| editor.open_art(subject).and_then(|_| editor.place_art()))
+        self.choose_art("Which art?", |editor, subject| editor.open_art(subject, None).and_then(|_| editor.place_art()))
     }
 
     fn choose_art(&self, title: &str, act: fn(&mut Editor, Subject) -> Outcome) -> Outcome {
@@ -193,7 +198,7 @@ impl ArtEditor {
                     })?;
                     art.go_to(frame);
                     art.tool = if is_redrawn { Tool::Pencil } else { Tool::Shift };
-                    Ok(Next::Say("The frame before shows as a ghost; , and . go between them.".to_owned()))
+                    Ok(Next::Say("The frame before shows faintly. Comma and full stop go between frames.".to_owned()))
                 }),
             );
         }

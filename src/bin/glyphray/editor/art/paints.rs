@@ -33,8 +33,8 @@ pub struct Paints {
 }
 
 impl Paints {
-    /// The palette of a sprite that shows the subject; or else one of its name; or else that which colours most of it.
-    pub fn address_for(document: &Document, subject: &Subject, parts: &[Part]) -> Address {
+    /// The sprite's palette; or else one of the subject's name; or else that which colours most of it.
+    pub fn address_for(document: &Document, subject: &Subject, sprite: Option<Address>, parts: &[Part]) -> Address {
         let (source, named) = (document.source(), |name: &str| Address::of(&["palettes", name]));
         let of_sprite = |sprite: Address| {
             source.get(&sprite.join("palette")).map(|node| node.as_text().map_or(sprite.join("palette"), named))
@@ -54,11 +54,13 @@ impl Paints {
                 .max_by_key(|(_, palette)| colored(palette))
                 .filter(|_| !palettes.contains_key(&subject.name()))
         };
-        let users = subject.users(source).into_iter().find_map(of_sprite);
-        users.or_else(|| best().map(|(name, _)| named(name))).unwrap_or_else(|| named(&subject.name()))
+        sprite
+            .and_then(of_sprite)
+            .or_else(|| best().map(|(name, _)| named(name)))
+            .unwrap_or_else(|| named(&subject.name()))
     }
 
-    pub fn new(document: &Document, address: Address, subject: &Subject, parts: &[Part]) -> Self {
+    pub fn new(document: &Document, address: Address, hue: f32, parts: &[Part]) -> Self {
         let source = document.source();
         let named = document.level().sheet.palettes.get(address.last()).filter(|_| address.0[0] == "palettes").cloned();
         let palette = named.or_else(|| in_place(source, source.get(&address)?)).unwrap_or_default();
@@ -70,8 +72,6 @@ impl Paints {
         for role in own.chain(('!'..='~').filter(is_used)) {
             roles.extend((!roles.contains(&role)).then_some(role));
         }
-        let hue =
-            subject.users(source).first().and_then(|sprite| source.get(sprite)?.number("hue")).unwrap_or(0.0) as f32;
         Self { address, palette, roles, hue }
     }
 

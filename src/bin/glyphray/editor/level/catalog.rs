@@ -107,34 +107,23 @@ fn ask_for_model(document: &Document) -> Outcome {
 }
 
 impl LevelEditor {
-    /// The point on the grid at which something stands, if its middle is so high above that. By a wall, it hangs in the air.
-    fn foot(&self, up: Up, lift: f64) -> DVec3 {
-        let (up, [point, normal]) = (
-            up.to_level(Vec3::Y).as_dvec3(),
-            self.mark.unwrap_or([Vec3::ZERO, Vec3::Y]).map(|vector| vector.as_dvec3()),
-        );
-        let step = if self.scroller.is_some() {
-            1.0
-        } else if self.grid.is_on {
-            self.grid.size
-        } else {
-            self.grid.size / 50.0
-        };
-        let snapped = |point: DVec3, step: f64| (point / step).round() * step;
+    /// The mark, on the grid but at its own height.
+    fn foot(&self, up: Up) -> DVec3 {
+        let (up, mark) = (up.to_level(Vec3::Y).as_dvec3(), self.mark.unwrap_or_default().as_dvec3());
+        let snapped = |step: f64| (mark / step).round() * step;
         match self.scroller {
-            Some(_) => snapped(point, step),
-            None if normal.dot(up) > 0.5 => snapped(point, step) * (1.0 - up) + snapped(point, 0.01) * up,
-            None => snapped(point + normal * self.grid.size, step) - up * lift,
+            Some(_) => mark.floor(),
+            None => {
+                snapped(if self.grid.is_on { self.grid.size } else { 0.01 }) * (1.0 - up.abs())
+                    + snapped(0.01) * up.abs()
+            }
         }
     }
 
     /// `corner` is where flat art is counted from in a level that is not flat.
     fn add(&mut self, document: &mut Document, entry: &Node, corner: DVec3) -> Outcome {
         let up = document.level().up();
-        let foot = self.foot(
-            up,
-            tables_of(entry).filter_map(|(_, table)| table.vector("at")).map(|at| at.y).next().unwrap_or(0.0),
-        );
+        let foot = self.foot(up);
         let is_flat = self.scroller.is_some();
         let address = document.edit(&format!("a new {}", entry.key), |source| {
             if entry.key == "player"
@@ -178,7 +167,7 @@ impl LevelEditor {
 
     /// Adds a table at the mark, and returns its address.
     fn place(&self, source: &mut Source, kind: &str, mut entries: Entries, up: Up) -> Result<Address, String> {
-        let at = numbers(self.foot(up, 0.0)).into_iter().take(if self.scroller.is_some() { 2 } else { 3 });
+        let at = numbers(self.foot(up)).into_iter().take(if self.scroller.is_some() { 2 } else { 3 });
         entries.push(("at".to_owned(), list(at)));
         source.push(&Address::of(&[kind]), &entries)
     }
@@ -198,7 +187,7 @@ impl LevelEditor {
             };
             let base =
                 thing.center().as_dvec3() - upward * thing.extent_along(upward) / 2.0 - thing.at.unwrap_or_default();
-            document.try_out(|source| {
+            document.edit("a new model", |source| {
                 self.place(
                     source,
                     "model",

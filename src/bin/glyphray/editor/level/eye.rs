@@ -1,7 +1,7 @@
 //! Where the level is seen from: a camera that flies, or a plan from the top, the front or the side. All in the world's coordinates.
 
 use glyphray::glam::{Affine3A, DVec3, Vec2, Vec3};
-use glyphray::{Actions, Camera, Input, Level, Step, Up};
+use glyphray::{Actions, Bounds, Camera, Input, Level, Solids, Step, Up};
 
 use crate::editor::document::Document;
 use crate::editor::layout::Layout;
@@ -17,6 +17,8 @@ const DEGREES_A_HEIGHT: f32 = 80.0;
 const STEEPEST: f32 = 85.0;
 /// A plan starts with this share of the level's depth cut away, which takes off a roof or a near wall.
 const FIRST_CUT: f32 = 0.12;
+/// What a plan shows round a point, in the player's heights.
+const NEIGHBOURHOOD: f32 = 14.0;
 
 pub fn with_flying(actions: Actions) -> Actions {
     let names = [
@@ -82,7 +84,7 @@ impl Eye {
             .map_or(1.6, |height| (height as f32).clamp(0.01, 1000.0));
         let camera = match walker::first_view(level).filter(|_| level.camera.is_none()) {
             _ if is_new => Camera::new(Vec3::new(2.0, 8.0, 11.9), Vec3::Z * 2.5),
-            Some(own) => Camera::new(level.up().to_world(own.eye), level.up().to_world(own.look_at) - Vec3::Y * height),
+            Some(own) => over_shoulder(level, own, height),
             None => level.framing(1.2),
         };
         let size = level.bounds().map_or(0.0, |bounds| bounds.size().length());
@@ -137,20 +139,30 @@ impl Eye {
         }
     }
 
-    /// `focus` is in the level's coordinates.
-    pub fn switch(&mut self, plan: Option<Plan>, level: &Level, focus: Option<Vec3>, layout: Layout) {
-        self.plan = plan;
+    /// A plan shows the box that is `picked` and what is round it; or else all of `bounds`; or if that is vast, what is round the
+    /// flying eye. Both are in the level's coordinates.
+    pub fn switch(&mut self, plan: Option<Plan>, axes: Up, bounds: Bounds, picked: Option<Affine3A>, layout: Layout) {
+        let was_flying = std::mem::replace(&mut self.plan, plan).is_none();
         let Some([right, up, ahead]) = plan.map(Plan::axes) else { return };
-        let bounds =
-            level.bounds().map(|bounds| [bounds.center(), bounds.size()].map(|vector| level.up().to_world(vector)));
-        let [center, size] = bounds.unwrap_or([Vec3::ZERO, Vec3::splat(self.speed)]);
+        let [center, size] = [bounds.center(), bounds.size()].map(|vector| axes.to_world(vector));
         let shown = layout.view.size.as_vec2() * layout.pixels_a_cell() * layout.screen.pixel_size();
-        let span = (Vec2::new(size.dot(right), size.dot(up)).abs() / shown.max(Vec2::splat(0.1))).max_element() * 1.1;
-        if self.span == 0.0 || focus.is_none() {
-            (self.span, self.focus) = (span.max(self.height), center);
-        }
-        self.focus = focus.map_or(self.focus, |focus| level.up().to_world(focus));
+        let span_for = |size: Vec3| {
+            (Vec2::new(size.dot(right), size.dot(up)).abs() / shown.max(Vec2::splat(0.1))).max_element() * 1.15
+        };
+        let (whole, nearby) = (span_for(size).max(self.height), NEIGHBOURHOOD * self.height);
+        let around_eye = (self.place + direction_of(self.gaze.with_y(0.0)) * nearby / 4.0, Vec3::ZERO);
+        let picked = picked
+            .map(|frame| (axes.to_world(frame.translation.into()), axes.to_world(frame.matrix3.abs() * Vec3::ONE)));
         (self.cut, self.depth) = (center.dot(ahead) - size.dot(ahead).abs() * (0.5 - FIRST_CUT), size.length());
+        match picked.or((whole > 3.0 * nearby).then_some(around_eye)) {
+            Some((focus, size)) => {
+                self.span = if was_flying { span_for(size).max(nearby.min(whole)) } else { self.span };
+                let clearance = if plan == Some(Plan::Top) { self.height } else { nearby / 4.0 };
+                (self.focus, self.cut) =
+                    (focus, self.cut.max(focus.dot(ahead) - size.dot(ahead).abs() / 2.0 - clearance));
+            }
+            None => (self.focus, self.span) = (center, whole),
+        }
     }
 
     /// Whether a plan leaves out a box of the level.
@@ -211,4 +223,13 @@ impl Eye {
             .map_or([level.cross(Vec3::Y), level, Vec3::Y], |[right, up, ahead]| [right, up, -ahead]);
         axes.map(|axis| up.to_level(axis).round().as_dvec3())
     }
+}
+
+/// Behind and above the player's own camera, as far as there is room.
+fn over_shoulder(level: &Level, own: Camera, height: f32) -> Camera {
+    let [eye, look_at] = [own.eye, own.look_at].map(|point| level.up().to_world(point));
+    let (ahead, solids) = ((look_at - eye).normalize_or_zero(), Solids::of_level(level, 0.0));
+    let back = (Vec3::Y * 3.5 - ahead * 3.0) * height;
+    let place = eye + back * solids.ray(eye, back).map_or(1.0, |contact| 0.7 * contact.distance / back.length());
+    Camera::new(place, eye + (ahead * 3.0 - Vec3::Y * 0.7) * height)
 }

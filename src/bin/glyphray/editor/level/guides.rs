@@ -1,7 +1,7 @@
 //! What is drawn over the level: outlines, links and the grid as lines; icons, handles and the panel as characters.
 
 use glyphray::glam::{Affine3A, UVec2, Vec2, Vec3};
-use glyphray::{CellColor, Grid, Scene};
+use glyphray::{CellColor, Colors, Grid, Scene};
 
 use super::LevelEditor;
 use super::handles::Tool;
@@ -19,14 +19,25 @@ const PICKED: u32 = 0xfff870;
 const SMALLEST_OUTLINE: f32 = 2.0;
 /// Icons show through walls, so only the nearest do: one for so many cells of the view.
 const CELLS_AN_ICON: u32 = 40;
+/// In pixels: on a smaller screen, three whole rings would hide what they turn.
+const ROOM_FOR_RINGS: u32 = 100;
 const MOST_OUTLINES: usize = 1000;
 /// In rows of cells.
 const FINEST_GRID: f32 = 2.5;
 
-fn badge(grid: &mut Grid, cell: Option<UVec2>, glyph: char, color: u32) {
+fn badge(grid: &mut Grid, layout: Layout, cell: Option<UVec2>, glyph: char, color: u32) {
     let [_, red, green, blue] = color.to_be_bytes();
+    // With no colours it would be one more character of the picture.
+    let has_colors = layout.screen.grid.is_none_or(|format| format.colors != Colors::None);
+    let (text, left) = if has_colors { (glyph.to_string(), 0) } else { (format!(" [{glyph}] "), 2) };
     if let Some(cell) = cell {
-        grid.write(cell.x, cell.y, &glyph.to_string(), CellColor::Indexed(16), CellColor::Rgb(red, green, blue));
+        grid.write(
+            cell.x.saturating_sub(left),
+            cell.y,
+            &text,
+            CellColor::Indexed(16),
+            CellColor::Rgb(red, green, blue),
+        );
     }
 }
 
@@ -63,7 +74,7 @@ impl LevelEditor {
     pub fn draw(&self, scene: &mut Scene, document: &Document, layout: Layout) {
         let lens = self.lens(document, layout);
         self.add_level(scene, document, &lens);
-        if self.eye.plan.is_some() && self.scroller.is_none() {
+        if self.eye.plan.is_some() && self.scroller.is_none() && self.shows_outlines {
             self.draw_grid(scene, &lens);
             for (thing, frame) in self
                 .things
@@ -76,7 +87,11 @@ impl LevelEditor {
                 outline(scene, &lens, thing, frame, Ink(0x101418, 0.3));
             }
         }
-        for thing in self.icons(&lens).into_iter().filter(|thing| Some(&thing.address) != self.selection.as_ref()) {
+        for thing in self
+            .icons(&lens)
+            .into_iter()
+            .filter(|thing| self.shows_outlines && Some(&thing.address) != self.selection.as_ref())
+        {
             self.draw_thing(scene, &lens, thing, false);
         }
         let linking = self.linking.as_ref().and_then(|address| self.things.at(address));
@@ -95,7 +110,15 @@ impl LevelEditor {
                 let ink = Ink(AXIS_COLORS[axis], 0.85);
                 if self.tool == Tool::Rotate {
                     let held = self.grasp.as_ref().and_then(|grasp| grasp.handle.as_ref()?.0.axis);
-                    draw_arc(scene, &lens, thing.center(), direction, pixel, held == Some((axis, direction)), ink);
+                    draw_arc(
+                        scene,
+                        &lens,
+                        thing.center(),
+                        direction,
+                        pixel,
+                        held == Some((axis, direction)) || layout.screen.pixels.y >= ROOM_FOR_RINGS,
+                        ink,
+                    );
                 } else {
                     lens.stroke(scene, [middle, pixel], ink);
                 }
@@ -152,15 +175,15 @@ impl LevelEditor {
     /// Returns what the title should say.
     pub fn write(&self, grid: &mut Grid, document: &Document, layout: Layout) -> String {
         let lens = self.lens(document, layout);
-        badge(grid, self.mark_pixel(&lens).and_then(|pixel| layout.cell_at(pixel)), '.', 0xe8e8e8);
+        badge(grid, layout, self.mark_pixel(&lens).and_then(|pixel| layout.cell_at(pixel)), '.', 0xe8e8e8);
         for thing in self.icons(&lens) {
-            thing.icon.into_iter().for_each(|(glyph, color)| badge(grid, lens.cell_of(thing), glyph, color));
+            thing.icon.into_iter().for_each(|(glyph, color)| badge(grid, layout, lens.cell_of(thing), glyph, color));
         }
         for thing in self.selected().filter(|_| self.linking.is_none()).into_iter() {
             for handle in self.tool.handles(thing, &lens) {
                 let middle = (thing.icon.map_or('+', |(glyph, _)| glyph), PICKED);
                 let (glyph, color) = handle.axis.map_or(middle, |(axis, _)| (['x', 'y', 'z'][axis], AXIS_COLORS[axis]));
-                badge(grid, layout.cell_at(handle.pixel), glyph, color);
+                badge(grid, layout, layout.cell_at(handle.pixel), glyph, color);
             }
         }
 

@@ -83,7 +83,7 @@ impl LevelEditor {
             return Ok(Next::Nothing);
         };
         let Some(to) = self.selected().filter(|to| to.address != from.address).cloned() else {
-            return Ok(Next::Nothing);
+            return Err("pick the other end: click it, or use tab or o; esc makes no link".to_owned());
         };
         if from.kind != "trigger" {
             document.edit("a portal", |source| {

@@ -1,24 +1,26 @@
-//! Editing what a level places: its state, and what each key does.
+//! Editing what a level places.
 
 mod catalog;
 mod changes;
 mod eye;
 mod guides;
 mod handles;
+mod keys;
 mod lens;
 mod links;
 mod pointer;
 mod things;
 
 use glyphray::glam::{DVec3, Vec2, Vec3};
-use glyphray::{Camera, Event, Key, Level, Mouse, Scene, Step};
+use glyphray::{Camera, Event, Level, Mouse, Scene, Step};
 
 pub use self::eye::with_flying;
+pub use self::keys::KEYS;
 pub use self::links::{all_names, forget_name, rename};
 pub use self::things::THING_KINDS;
 
 use self::changes::Change;
-use self::eye::{Eye, Plan};
+use self::eye::Eye;
 use self::handles::{Grid, Tool};
 use self::lens::Lens;
 use self::pointer::Grasp;
@@ -26,35 +28,10 @@ use self::things::{Thing, Things};
 use super::document::Document;
 use super::layout::Layout;
 use super::prompt::Prompt;
-use super::properties::Properties;
 use super::source::{Address, fresh_name, quote};
-use super::{Editor, Next, Outcome};
+use super::{Next, Outcome};
 use crate::scroller::Scroller;
 use crate::widgets::Row;
-
-pub const KEYS: [(&str, &str); 21] = [
-    ("click", "pick a thing, and mark the place for the next new one"),
-    ("drag", "look round; on a lettered handle, use the tool"),
-    ("w a s d, wheel", "fly"),
-    ("space c", "fly up, down; in a flat-on view, cut away less, more"),
-    ("i j k l", "look round"),
-    ("1 2 3 4", "the flying view; from the top, the front, the side"),
-    ("f", "bring the picked thing, or everything, into view"),
-    ("tab, o", "pick the next thing; pick from a list"),
-    ("esc", "pick nothing; stop a drag"),
-    ("n", "put a new thing at the mark"),
-    ("m r z", "the tool: move, rotate, resize"),
-    ("arrows", "use the tool; with nothing picked, look round"),
-    ("pgup pgdn, + -", "use the tool upward and downward"),
-    ("g, [ ]", "the grid on and off; finer, coarser"),
-    ("enter", "edit its keys; with nothing picked, the level's"),
-    ("y", "copy it"),
-    ("x, del", "delete it"),
-    ("t", "link a trigger to a target, or make two boxes portals"),
-    ("p", "play from here, and come back"),
-    (".", "stop and start what moves"),
-    ("b", "draw pixel art"),
-];
 
 pub struct LevelEditor {
     things: Things,
@@ -70,10 +47,11 @@ pub struct LevelEditor {
     tool: Tool,
     grid: Grid,
     grasp: Option<Grasp>,
-    /// Where the last click was, and the way that the surface faces there.
-    mark: Option<[Vec3; 2]>,
+    /// Where the next new thing goes.
+    mark: Option<Vec3>,
     time: f64,
     is_paused: bool,
+    shows_outlines: bool,
 }
 
 pub fn is_drag(event: Event) -> bool {
@@ -84,7 +62,7 @@ impl LevelEditor {
     pub fn new(document: &Document, is_new: bool) -> Self {
         let (eye, things) = (Eye::new(document, is_new), Things::default());
         let (selection, linking, scroller, cut_level, grasp) = Default::default();
-        let mark = is_new.then_some([Vec3::ZERO, document.level().up().to_level(Vec3::Y)]);
+        let mark = is_new.then_some(Vec3::ZERO);
         let (tool, grid) = (Tool::Move, Grid::for_player(eye.height));
         let mut editor = Self {
             things,
@@ -100,6 +78,7 @@ impl LevelEditor {
             mark,
             time: 0.0,
             is_paused: false,
+            shows_outlines: true,
         };
         editor.follow(document);
         editor
@@ -136,6 +115,10 @@ impl LevelEditor {
         self.things.at(self.selection.as_ref()?)
     }
 
+    fn links_to(&self, thing: &Thing) -> impl Iterator<Item = &Thing> {
+        self.things.all.iter().filter(|other| thing.name.as_ref().is_some_and(|name| other.links.contains(name)))
+    }
+
     fn select(&mut self, document: &Document, address: Option<Address>) {
         self.follow(document);
         self.selection = address.filter(|address| self.things.at(address).is_some());
@@ -144,9 +127,19 @@ impl LevelEditor {
 
     /// Picks the thing that is written at an offset of the text.
     pub fn select_at(&mut self, document: &Document, offset: usize) {
+        let count = self.things.all.len();
         self.follow(document);
-        (self.linking, self.grasp) = (None, None);
-        self.select(document, self.things.written_at(offset).map(|thing| thing.address.clone()));
+        self.linking = None;
+        // A key that was taken from the end of a table is just past it.
+        let kept = self.selection.clone().filter(|_| count == self.things.all.len());
+        self.select(document, self.things.written_at(offset).map(|thing| thing.address.clone()).or(kept));
+    }
+
+    /// Ends a drag where it is.
+    pub fn let_go(&mut self, document: &mut Document) {
+        if self.grasp.take().is_some() {
+            document.settle(self.tool.name());
+        }
     }
 
     pub fn lens(&self, document: &Document, layout: Layout) -> Lens {
@@ -187,48 +180,6 @@ impl LevelEditor {
         Some(format!("Link the {} to what? Click it, or pick it with tab or o and press enter.", from.kind))
     }
 
-    pub fn keys(&self, document: &Document) -> Vec<(&'static str, &'static str)> {
-        let flying = if self.scroller.is_some() {
-            vec![("wasd", "scroll")]
-        } else {
-            vec![("wasd", "fly"), ("1 2 3 4", "views")]
-        };
-        let own = match self.selected() {
-            _ if self.linking.is_some() => {
-                return [vec![("tab", "next"), ("o", "list"), ("enter", "this one"), ("esc", "no link")], flying]
-                    .concat();
-            }
-            Some(thing) => {
-                let others =
-                    Tool::ALL.into_iter().filter(|tool| *tool != self.tool).map(|tool| (tool.key(), tool.name()));
-                let link = (thing.kind == "trigger").then_some(("t", "link"));
-                let art = thing.art(document.source()).map(|_| ("b", "draw it"));
-                let first = [("arrows + -", self.tool.name())]
-                    .into_iter()
-                    .chain(others)
-                    .chain([("enter", "edit")])
-                    .chain(link)
-                    .chain(art);
-                first.chain([("y", "copy"), ("x", "delete"), ("n", "new"), ("esc", "unpick")]).collect()
-            }
-            None => [
-                vec![("n", "new"), ("tab", "pick"), ("b", "pixel art"), ("enter", "settings"), ("drag", "look")],
-                flying.clone(),
-            ]
-            .concat(),
-        };
-        let rest = [
-            ("p", "play"),
-            ("u", "undo"),
-            ("ctrl-s", "save"),
-            ("q", "quit"),
-            ("g", "grid"),
-            ("f", "frame"),
-            ("o", "list"),
-        ];
-        [vec![("?", "help")], own, rest.to_vec(), if self.selection.is_some() { flying } else { Vec::new() }].concat()
-    }
-
     /// Uses the tool by one step: rightward, away, or upward.
     fn nudge(&mut self, way: Vec3, document: &mut Document, layout: Layout) -> Outcome {
         let lens = self.lens(document, layout);
@@ -244,7 +195,13 @@ impl LevelEditor {
             return Ok(Next::Nothing);
         };
         let change = self.tool.nudge(thing, way, self.eye.steering(lens.up), &lens, self.grid);
-        document.edit(self.tool.name(), |source| change.apply(source, thing)).map(|()| Next::Nothing)
+        document.edit(self.tool.name(), |source| change.apply(source, thing))?;
+        let is_sent = self.links_to(thing).any(|other| other.kind == "destination") && self.tool == Tool::Move;
+        Ok(if is_sent {
+            Next::Say("the > that a trigger sends it to stays where it is".to_owned())
+        } else {
+            Next::Nothing
+        })
     }
 
     fn duplicate(&mut self, document: &mut Document, layout: Layout) -> Outcome {
@@ -274,12 +231,16 @@ impl LevelEditor {
 
     fn delete(&mut self, document: &mut Document) -> Outcome {
         let thing = self.selected().ok_or("pick something to delete")?.clone();
+        let links = match self.links_to(&thing).filter(|other| other.kind != "destination").count() {
+            0 => String::new(),
+            count => format!(", and {count} link{} to it", if count == 1 { "" } else { "s" }),
+        };
         document.edit(&format!("deleting {}", thing.label()), |source| {
             source.remove(&thing.address)?;
             thing.name.iter().try_for_each(|name| forget_name(source, name))
         })?;
         self.select(document, None);
-        Ok(Next::Say(format!("deleted {}; u brings it back", thing.label())))
+        Ok(Next::Say(format!("deleted {}{links}; u brings it back", thing.label())))
     }
 
     /// Picks a thing, and turns to it if it is out of sight.
@@ -297,10 +258,10 @@ impl LevelEditor {
             (Some(scroller), Some(thing)) => scroller.center = thing.center().truncate(),
             (_, Some(thing)) if thing.is_flat => {}
             (_, Some(thing)) => self.eye.frame(level.up().to_world(thing.center()), thing.radius()),
-            (_, None) => level
-                .bounds()
-                .into_iter()
-                .for_each(|all| self.eye.frame(level.up().to_world(all.center()), all.size().length() / 2.0)),
+            (_, None) => {
+                let heart = self.things.heart(self.eye.height);
+                self.eye.frame(level.up().to_world(heart.center()), heart.size().length() / 3.0);
+            }
         }
     }
 
@@ -314,89 +275,5 @@ impl LevelEditor {
             (self.selection.as_ref() == Some(&thing.address)).then(|| prompt.start_at_last());
         }
         prompt.ask()
-    }
-
-    fn press(&mut self, key: Key, is_shifted: bool, document: &mut Document, layout: Layout) -> Outcome {
-        match key {
-            Key::Escape if self.grasp.take().is_some() => document.cancel(),
-            _ if self.grasp.is_some() && !matches!(key, Key::Shift) => {
-                self.grasp = None;
-                document.settle(self.tool.name());
-                return self.press(key, is_shifted, document, layout);
-            }
-            Key::Escape => self.selection = self.linking.take(),
-            Key::Left => return self.nudge(Vec3::NEG_X, document, layout),
-            Key::Right => return self.nudge(Vec3::X, document, layout),
-            Key::Up => return self.nudge(Vec3::Y, document, layout),
-            Key::Down => return self.nudge(Vec3::NEG_Y, document, layout),
-            Key::PageUp | Key::Char('+' | '=') => return self.nudge(Vec3::Z, document, layout),
-            Key::PageDown | Key::Char('-' | '_') => return self.nudge(Vec3::NEG_Z, document, layout),
-            Key::Tab => {
-                let (count, now) = (
-                    self.things.all.len().max(1),
-                    self.selection.as_ref().and_then(|address| self.things.index_of(address)),
-                );
-                let next = if is_shifted { now.unwrap_or(0) + count - 1 } else { now.map_or(0, |now| now + 1) };
-                self.go_to(document, next % count, layout);
-            }
-            Key::Char(key @ ('w' | 'a' | 's' | 'd')) => {
-                let way = [Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y, Vec2::X]["wasd".find(key).unwrap_or(0)];
-                self.scroller.iter_mut().for_each(|scroller| scroller.slide(way * 8.0, layout.screen.pixels));
-            }
-            Key::Char(key @ '1'..='4') => {
-                let focus = self.selected().filter(|thing| !thing.is_flat && thing.at.is_some()).map(Thing::center);
-                let plan = [None, Some(Plan::Top), Some(Plan::Front), Some(Plan::Side)][key as usize - '1' as usize];
-                self.eye.switch(plan, document.level(), focus, layout);
-                self.cut(document);
-            }
-            Key::Char('m') => self.tool = Tool::Move,
-            Key::Char('r') => self.tool = Tool::Rotate,
-            Key::Char('z') => self.tool = Tool::Resize,
-            Key::Char('g') => self.grid.is_on ^= true,
-            Key::Char('[') => self.grid = self.grid.scaled(0.5),
-            Key::Char(']') => self.grid = self.grid.scaled(2.0),
-            Key::Char('.') => self.is_paused ^= true,
-            Key::Char('f') | Key::Home => self.frame(document),
-            Key::Char('o') => return self.list(),
-            Key::Char('y') if self.linking.is_none() => return self.duplicate(document, layout),
-            Key::Char('x') | Key::Delete if self.linking.is_none() => return self.delete(document),
-            Key::Char('t') => return self.start_link(),
-            _ => {}
-        }
-        Ok(Next::Nothing)
-    }
-}
-
-impl Editor {
-    pub(super) fn take_for_level(&mut self, event: Event, step: &mut Step<'_>) -> Outcome {
-        let layout = self.layout();
-        let row = layout.side.click(event).map(|click| click.y as usize);
-        match event {
-            Event::Key(Key::Enter, _) if self.level.linking.is_some() => self.level.finish_link(&mut self.document),
-            _ if row.is_some() || matches!(event, Event::Key(Key::Enter, _)) => {
-                let (address, title) = self.level.inspected();
-                let rows = super::properties::summary(self.document.source(), &address).rows;
-                let key = row.and_then(|row| rows.get(row.checked_sub(1)?)).map(|row| row.label.as_str());
-                self.properties = Some(Properties::new(&self.document, address, &title, key));
-                Ok(Next::Nothing)
-            }
-            Event::Key(Key::Char('p'), _) => self.play(),
-            Event::Key(Key::Char('n'), _) => {
-                self.level.find_mark(&self.document, step, layout);
-                catalog::ask(&self.document)
-            }
-            Event::Key(Key::Char('b'), _) => {
-                self.level.find_mark(&self.document, step, layout);
-                match self.level.selected().and_then(|thing| thing.art(self.document.source())) {
-                    Some(subject) => self.open_art(subject),
-                    None => self.list_art(),
-                }
-            }
-            Event::Key(key, held) => self.level.press(key, held.shift, &mut self.document, layout),
-            Event::Mouse { action, column, row, pixel, .. } => {
-                self.level.point(action, (column, row).into(), pixel, &mut self.document, step)
-            }
-            _ => Ok(Next::Nothing),
-        }
     }
 }

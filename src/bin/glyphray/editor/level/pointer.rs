@@ -1,7 +1,7 @@
 //! The mouse in a level: picking, dragging handles, and looking round.
 
 use glyphray::glam::{UVec2, Vec2, Vec3};
-use glyphray::{Button, Mouse, Pick, Scene, Step};
+use glyphray::{Button, Camera, Mouse, Scene, Step, View};
 
 use super::LevelEditor;
 use super::handles::Handle;
@@ -39,7 +39,7 @@ impl LevelEditor {
         let (lens, at) = (self.lens(document, layout), pixel.as_vec2() + 0.5);
         match (action, &mut self.grasp) {
             (Mouse::Press(button), _) if layout.view.locate(cell).is_some() => {
-                document.settle(self.tool.name());
+                self.let_go(document);
                 let thing = self.selected().filter(|_| button == Button::Left && self.linking.is_none());
                 let handles = thing.map(|thing| self.tool.handles(thing, &lens)).unwrap_or_default();
                 let near = handles
@@ -78,8 +78,7 @@ impl LevelEditor {
             }
             (Mouse::Release(_), Some(grasp)) => {
                 let is_click = !grasp.has_moved && grasp.handle.is_none();
-                self.grasp = None;
-                document.settle(self.tool.name());
+                self.let_go(document);
                 if is_click {
                     self.click(cell, pixel, document, &lens, step);
                     return self.finish_link(document);
@@ -97,8 +96,8 @@ impl LevelEditor {
 
     /// Icons are in front of flat art, and that is in front of the world.
     fn click(&mut self, cell: UVec2, pixel: UVec2, document: &Document, lens: &Lens, step: &mut Step<'_>) {
-        let icons =
-            self.icons(lens).into_iter().rev().filter_map(|thing| Some((nearness(lens.cell_of(thing), cell)?, thing)));
+        let icons = self.icons(lens).into_iter().rev().filter(|thing| Some(&thing.address) != self.linking.as_ref());
+        let icons = icons.filter_map(|thing| Some((nearness(lens.cell_of(thing), cell)?, thing)));
         let on_canvas = (lens.view.canvas_at(pixel).as_vec2() + 0.5).extend(0.0);
         let covers = |thing: &&Thing| {
             let within =
@@ -107,28 +106,33 @@ impl LevelEditor {
         };
         let flat = || self.things.all.iter().rev().filter(covers).min_by(|a, b| a.radius().total_cmp(&b.radius()));
         let (address, mark) = match icons.min_by_key(|&(distance, _)| distance).map(|(_, thing)| thing).or_else(flat) {
-            thing if self.scroller.is_some() => (thing.map(|thing| thing.address.clone()), Some([on_canvas, Vec3::Z])),
+            thing if self.scroller.is_some() => (thing.map(|thing| thing.address.clone()), Some(on_canvas)),
             Some(thing) => (Some(thing.address.clone()), self.mark),
             None => {
-                let pick = self.trace(pixel, document, lens, step);
+                let found = self.trace(pixel, document, lens, step);
                 (
-                    pick.and_then(|pick| self.things.with_id(pick.id)).map(|thing| thing.address.clone()),
-                    pick.map(|pick| mark_of(pick, lens)),
+                    found.and_then(|(id, _)| self.things.with_id(id)).map(|thing| thing.address.clone()),
+                    found.map(|(_, floor)| floor),
                 )
             }
         };
-        self.mark = mark;
+        self.mark = if self.linking.is_some() { self.mark } else { mark };
         self.select(document, address);
     }
 
-    fn trace(&self, pixel: UVec2, document: &Document, lens: &Lens, step: &mut Step<'_>) -> Option<Pick> {
+    /// The id of what is at a pixel, and where a thing could stand there: by a wall, on the floor before it.
+    fn trace(&self, pixel: UVec2, document: &Document, lens: &Lens, step: &mut Step<'_>) -> Option<(u32, Vec3)> {
         let mut scene = Scene::new();
         self.add_level(&mut scene, document, lens);
-        step.pick(&scene, &lens.view, pixel)
+        let pick = step.pick(&scene, &lens.view, pixel)?;
+        let before = pick.point + pick.normal * self.grid.size as f32;
+        let downward = View::new(Camera::new(before, before - Vec3::Y * self.eye.height).with_fov(0.01));
+        let floor = if pick.normal.y > 0.5 { Some(pick) } else { step.pick(&scene, &downward, step.screen.pixels / 2) };
+        Some((pick.id, lens.up.to_level(floor.map_or(before, |floor| floor.point))))
     }
 
     pub(super) fn mark_pixel(&self, lens: &Lens) -> Option<Vec2> {
-        let [point, _] = self.mark?;
+        let point = self.mark?;
         if self.scroller.is_some() { Some(lens.project_flat(point)) } else { lens.project(point) }
     }
 
@@ -138,18 +142,14 @@ impl LevelEditor {
         if self.mark_pixel(&lens).and_then(|pixel| layout.cell_at(pixel)).is_some() {
             return;
         }
-        let up = lens.up.to_level(Vec3::Y);
-        let in_air = || lens.up.to_level(lens.view.camera.look_at).distance(lens.eye) * lens.ray(middle) + lens.eye;
+        let reach = lens.view.camera.eye.distance(lens.view.camera.look_at);
+        let on_ground = lens
+            .on_plane(middle, Vec3::ZERO, lens.up.to_level(Vec3::Y))
+            .filter(|point| point.distance(lens.eye) < 4.0 * reach);
+        let traced = self.trace(middle.as_uvec2(), document, &lens, step).map(|(_, floor)| floor);
         self.mark = Some(match self.scroller {
-            Some(_) => [lens.view.canvas_at(middle.as_uvec2()).as_vec2().extend(0.0), Vec3::Z],
-            None => self.trace(middle.as_uvec2(), document, &lens, step).map_or_else(
-                || [lens.on_plane(middle, Vec3::ZERO, up).unwrap_or_else(in_air), up],
-                |pick| mark_of(pick, &lens),
-            ),
+            Some(_) => lens.view.canvas_at(middle.as_uvec2()).as_vec2().extend(0.0),
+            None => traced.or(on_ground).unwrap_or(lens.eye + lens.ray(middle) * reach),
         });
     }
-}
-
-fn mark_of(pick: Pick, lens: &Lens) -> [Vec3; 2] {
-    [pick.point, pick.normal].map(|vector| lens.up.to_level(vector))
 }

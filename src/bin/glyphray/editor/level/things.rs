@@ -232,6 +232,23 @@ impl Things {
         }
     }
 
+    /// The box round the things, less those that dwarf the spread of the rest, such as a sea. `height` is the player's.
+    pub fn heart(&self, height: f32) -> Bounds {
+        let placed = || self.all.iter().filter(|thing| thing.at.is_some() && !thing.is_flat);
+        let around = |center: Vec3, half: Vec3| Bounds { min: center - half, max: center + half };
+        let whole = |thing: &Thing| {
+            around(thing.center(), thing.frame.map_or(Vec3::ZERO, |frame| frame.matrix3.abs() * Vec3::splat(0.5)))
+        };
+        let mut radii: Vec<_> = placed().map(Thing::radius).collect();
+        radii.sort_by(f32::total_cmp);
+        let largest = (3.0 * radii.get(radii.len() * 3 / 4).unwrap_or(&0.0)).max(6.0 * height);
+        placed()
+            .filter(|thing| thing.radius() <= largest)
+            .map(whole)
+            .reduce(Bounds::union)
+            .unwrap_or(around(Vec3::ZERO, Vec3::splat(height)))
+    }
+
     /// A level's objects have the offsets of their tables as ids.
     fn index_with_id(&self, id: u32) -> Option<usize> {
         self.all.partition_point(|thing| thing.span.start <= id as usize).checked_sub(1).filter(|_| id > 0)

@@ -10,7 +10,7 @@ use self::values::{ask_for_item, ask_for_key, swatch};
 use super::document::Document;
 use super::layout::Layout;
 use super::level::THING_KINDS;
-use super::source::{Address, Node, Source, plain};
+use super::source::{Address, Node, Source, number, plain};
 use super::{Next, Outcome};
 use crate::widgets::{Area, List, Row, TITLE};
 
@@ -43,9 +43,17 @@ fn is_list_of_tables(node: &Node) -> bool {
     node.is_list() && node.children.len() <= MOST_ITEMS && node.children.iter().all(Node::is_table)
 }
 
+/// A table shows only its keys, since its values have rows of their own.
 fn row_of(label: String, node: &Node, source: &Source) -> Row {
-    let is_long = node.children.len() > MOST_ITEMS;
-    let value = if is_long { format!("{} items", node.children.len()) } else { plain(node, source) };
+    let short = |item: &Node| item.as_number().map(|exact| number(format!("{exact:.3e}").parse().unwrap_or(exact)));
+    let value = match node.children.iter().map(short).collect::<Option<Vec<_>>>() {
+        _ if node.is_table() => {
+            format!("({})", node.children.iter().map(|child| child.key.as_str()).collect::<Vec<_>>().join(", "))
+        }
+        _ if node.children.len() > MOST_ITEMS || is_list_of_tables(node) => format!("({})", node.children.len()),
+        Some(numbers) if node.is_list() => numbers.join(" "),
+        _ => plain(node, source),
+    };
     Row { swatch: swatch(&value), ..Row::new(label, value) }
 }
 
@@ -121,7 +129,17 @@ impl Properties {
         }
         self.hint = match self.list.current().map(|index| &self.lines[index]) {
             Some(Line::Value(address)) => {
-                format!("{}: {}", address.last(), schema::help(source, address).unwrap_or("Enter changes it"))
+                let shared = address
+                    .0
+                    .get(1)
+                    .filter(|_| address.0[0] == "materials")
+                    .map(|name| format!(" (for all that is of `{name}`)"));
+                format!(
+                    "{}: {}{}",
+                    address.last(),
+                    schema::help(source, address).unwrap_or("Enter changes it"),
+                    shared.unwrap_or_default()
+                )
             }
             _ => "Enter adds one".to_owned(),
         };

@@ -63,7 +63,27 @@ fn set(source: &mut Source, address: &Address, value: &str) -> Result<(), String
     for (_, keys) in RIVALS.iter().filter(|(kinds, keys)| has(kinds, kind) && has(keys, key)) {
         keys.split(' ').filter(|rival| *rival != key).try_for_each(|rival| source.remove(&table.join(rival)))?;
     }
+    if (kind, key) == ("actions", "do") {
+        suit_verb(source, &table)?;
+    }
     old_name.map_or(Ok(()), |old| rename(source, &old, value))
+}
+
+/// Gives an action the keys of its new verb, in place of the old one's.
+fn suit_verb(source: &mut Source, action: &Address) -> Result<(), String> {
+    let example = |source: &Source, key: &str| schema::examples(source, &action.join(key)).first();
+    for key in source.names(action) {
+        let is_text = source.get(&action.join(&key)).and_then(Node::as_text).is_some();
+        if example(source, &key).is_none_or(|example| example.as_text().is_some() != is_text) {
+            source.remove(&action.join(key))?;
+        }
+    }
+    for key in ["to", "text"] {
+        if let Some(example) = example(source, key).filter(|_| source.get(&action.join(key)).is_none()) {
+            source.set(&action.join(key), &SCHEMA.inline(example))?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn remove(source: &mut Source, address: &Address) -> Result<(), String> {
@@ -75,10 +95,9 @@ pub(super) fn remove(source: &mut Source, address: &Address) -> Result<(), Strin
 fn setter(address: &Address, value: String) -> impl Fn(&mut Editor) -> Outcome + use<> {
     let address = address.clone();
     move |editor| {
-        editor
-            .document
-            .edit(&format!("setting {}", address.last()), |source| set(source, &address, &value))
-            .map(|()| Next::Nothing)
+        let before = editor.fault();
+        editor.document.edit(&format!("setting {}", address.last()), |source| set(source, &address, &value))?;
+        Ok(editor.fault().filter(|fault| before.as_ref() != Some(fault)).map_or(Next::Nothing, Next::Say))
     }
 }
 
@@ -119,6 +138,10 @@ pub(in crate::editor) fn ask_for_value(source: &Source, address: &Address) -> Ou
         return type_in();
     }
     let mut prompt = Prompt::question(address.last(), help);
+    if let Some(own) = old.filter(|old| choices.iter().all(|(_, value)| *value != source.inline(old))) {
+        let (value, type_in) = (plain(own, source), type_in.clone());
+        prompt.add(Row { swatch: swatch(&value), ..Row::new("change", value) }, move |_| type_in());
+    }
     for (row, value) in choices {
         let is_current = old.is_some_and(|old| source.inline(old) == value);
         prompt.add(row, setter(address, value));
@@ -127,7 +150,7 @@ pub(in crate::editor) fn ask_for_value(source: &Source, address: &Address) -> Ou
     if is_material {
         add_new_materials(&mut prompt, source, address);
     }
-    prompt.add(Row::new("type a value", old.map(|old| plain(old, source)).unwrap_or_default()), move |_| type_in());
+    prompt.add(Row::new("type a value", ""), move |_| type_in());
     let address = address.clone();
     prompt.or_typed(move |editor, text| setter(&address, typed(text, is_text)?)(editor)).ask()
 }
@@ -176,7 +199,8 @@ pub(super) fn ask_for_item(source: &Source, list: &Address) -> Outcome {
     let examples =
         schema::examples(source, list).iter().flat_map(|example| &example.children).map(|item| SCHEMA.entries(item));
     let last = source.get(list).and_then(|list| list.children.last()).map(|last| source.entries(last));
-    let mut prompt = Prompt::menu(format!("Add to {}", list.last()));
+    let mut prompt =
+        Prompt::question(format!("Add to {}", list.last()), schema::help(source, list).unwrap_or_default());
     for entries in examples.filter(|entries| !entries.is_empty()).chain([last.unwrap_or_default()]) {
         let list = list.clone();
         prompt.add(Row::new(inline_table(&entries), ""), move |editor| {

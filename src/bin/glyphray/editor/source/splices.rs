@@ -103,7 +103,7 @@ impl Source {
         self.splice(vec![(at..at, text)]).map(|()| address.join(count))
     }
 
-    /// Takes out what is at an address, if anything is. Comments on lines of their own stay.
+    /// Takes out what is at an address, if anything is. A comment above it stays.
     pub fn remove(&mut self, address: &Address) -> Result<(), String> {
         self.splice(self.extent(address).into_iter().map(|range| (range, String::new())).collect())
     }
@@ -129,7 +129,8 @@ impl Source {
         let of_children = |holder| node.children.iter().flat_map(move |child| self.extent_of(child, holder));
         match node.form {
             Form::Section => {
-                let header = self.lines(node.span.clone());
+                let header =
+                    self.lines(node.span.start..node.values().last().map_or(node.span.end, |last| last.span.end));
                 let before = &self.text[..header.start];
                 let blank_line =
                     ["\r\n", "\n"].into_iter().find(|end| before.ends_with(&end.repeat(2))).map_or(0, str::len);

@@ -45,7 +45,7 @@ fn roles_are_added_and_recoloured() {
 #[test]
 fn frames_are_drawn_and_posed_over_a_ghost_and_the_sprite_follows() {
     let mut user = drawing("2");
-    user.press("_ w b a draw enter 0 _").sees("bug rest 2/2").has("figure = \"bug\"");
+    user.press("_ w b a draw enter 0 _").sees("bug, rest, frame 2/2").has("figure = \"bug\"");
     assert_eq!(
         (rows(&user, "bug"), rows(&user, "bug2"), user.find(':').len()),
         ("b. ..".to_owned(), ".. ..".to_owned(), 2)
@@ -63,7 +63,7 @@ fn frames_are_drawn_and_posed_over_a_ghost_and_the_sprite_follows() {
 fn shifting_a_part_of_the_turtle_changes_one_line_and_shifting_it_back_none() {
     let text = include_str!("../../../../../scenes/turtles.toml");
     let mut user = User::new(text);
-    user.press("o sprite enter b s walk enter . g right").sees("turtle walk 2/").sees("hue 0");
+    user.press("o sprite enter b s walk enter . g right").sees("walk, frame 2/").sees("hue 0");
     assert_eq!(text.lines().zip(user.text().lines()).filter(|(old, new)| old != new).count(), 1);
     assert_eq!(user.press("left").text(), text);
 }

@@ -76,9 +76,10 @@ fn a_console_map_stays_one_and_warns_before_it_loses_anything() {
     user.press("n door enter n trigger enter t o door enter enter ctrl-s").sees("saved new.bsp");
     let mut user = user.reconnect();
     let before = user.has("do = \"move\"").on_disk();
-    assert_eq!(user.press("n sphere enter ctrl-s").sees("cannot hold").sees("`sphere`").on_disk(), before);
-    user.press("esc n box enter ctrl-s leave enter");
+    assert_eq!(user.press("n sphere enter ctrl-s").sees("`sphere`").on_disk(), before);
+    user.press("esc n box enter ctrl-s anyway enter");
     assert_eq!(glyphray::load(&user.path).unwrap().level.objects().len(), 3);
+    assert!(!user.text().contains("sphere") && user.press("u").text().contains("sphere"));
 }
 
 /// All that an edit can change.
@@ -168,10 +169,10 @@ fn play_out(user: &mut User, deeds: &[Deed]) {
     user.press("esc esc esc esc");
 }
 
-/// As they are written by other editors, and a console map in a layout that is not the current one.
+/// As they are written by other editors, and a console map.
 fn files() -> impl Strategy<Value = (&'static str, Vec<u8>)> {
     let utf16 = format!("\u{feff}{ODD_LEVEL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let map = glyphray::convert_text(ODD_LEVEL, "a.toml", "a.bsp").unwrap().text.replace('\n', "\r\n");
+    let map = glyphray::revise_map(&[], ODD_LEVEL, "a.bsp").unwrap().text.replace('\n', "\r\n");
     let windows = format!("\u{feff}{}", ODD_LEVEL.replace('\n', "\r\n"));
     prop::sample::select(vec![
         ("a.toml", ODD_LEVEL.into()),
@@ -207,5 +208,27 @@ proptest! {
         user.press("ctrl-s").sees("saved a.toml");
         prop_assert_eq!(essence(&glyphray::load(&user.path).unwrap().level), essence(user.level()));
         prop_assert!(user.on_disk().starts_with("# A level.\nformat = 1   # the version\n") && user.on_disk().contains("# The floor."));
+    }
+}
+
+#[test]
+#[ignore = "it needs GLYPHRAY_TEST_MAPS to name a folder of console maps"]
+fn moving_a_box_of_a_real_map_changes_one_line() {
+    let paths = fs::read_dir(std::env::var("GLYPHRAY_TEST_MAPS").unwrap()).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "bsp")) {
+        let mut user = User::of("a.bsp", Some(&fs::read(&path).unwrap()));
+        if user.press("o box enter + ctrl-s").screen().contains("anyway") {
+            eprintln!(
+                "{}: {}",
+                path.display(),
+                if user.screen().contains("older") { "an older layout" } else { "lossy" }
+            );
+            user.press("anyway enter");
+            user = user.reconnect();
+        }
+        let before = user.on_disk();
+        let after = user.press("o box enter + ctrl-s").sees("saved a.bsp").on_disk();
+        let changed = before.split('\n').zip(after.split('\n')).filter(|(old, new)| old != new).count();
+        assert_eq!((changed, before.lines().count()), (1, after.lines().count()), "{}", path.display());
     }
 }

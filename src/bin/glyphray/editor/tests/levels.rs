@@ -40,7 +40,7 @@ fn handles_drag_on_the_grid_or_off_it_and_a_drag_is_one_step() {
     user.press("g").drag([column, row], [column + 1, row]).has("at = [0.1");
     user.press("u g z").drag([column, row], [column + 7, row]).has("at = [0.5, 0, 0]\nsize = [2, 1, 1]");
 
-    user.press("u 2 r");
+    user.press("u r left u 2");
     let ([column, row], [middle_column, middle_row]) = (user.find('y'), user.find('+'));
     user.mouse(Mouse::Press(Button::Left), [column, row])
         .mouse(Mouse::Drag(Button::Left), [2 * middle_column - column, 2 * middle_row - row]);
@@ -87,7 +87,7 @@ fn a_link_names_its_target_follows_a_new_name_and_goes_with_it() {
     user.press("n box enter n trigger enter t o player enter").sees("not on a player");
     user.press("o box enter move enter right").has("{ do = \"move\", target = \"box\", to = [0.5, 1.5, 0] }");
     user.press("o box enter enter name enter gate enter esc").has("target = \"gate\"");
-    assert!(!user.press("x").text().contains("gate"));
+    assert!(!user.press("x").sees("and 1 link").text().contains("gate"));
     user.press("n portals enter o there enter x");
     assert!(!user.text().contains("shows") && user.text().contains("\"here\""));
 }

@@ -13,7 +13,11 @@ fn the_panel_sets_adds_and_removes_keys() {
 
     user.press("o chest enter enter holds,_é.gold enter 5 enter + enter lock.keys enter [\"red\"] enter");
     user.has("{ gold = 5, since = 1999-12-31 }\nlock.keys = [\"red\"]");
-    user.press("esc o trigger enter enter actions.+ enter say enter").has("[[entity.actions]]\ndo = \"say\"");
+    user.press("esc n player enter o trigger enter enter actions.+ enter say enter")
+        .has("[[entity.actions]]\ndo = \"say\"");
+    user.press("actions.1.do enter teleport enter")
+        .sees("`target` is missing")
+        .has("do = \"teleport\"\nto = [0, 0, 0]\n");
 }
 
 #[test]
@@ -23,6 +27,7 @@ fn a_value_that_would_not_load_is_refused_with_the_reason() {
         .sees("`range` should be more than 0")
         .press("esc at del")
         .sees("needs `at`");
+    user.press("ctrl-u color enter zzz enter").sees("should be a colour").sees("zzz_");
     assert_eq!(user.text(), ODD_LEVEL);
 }
 
@@ -30,7 +35,7 @@ fn a_value_that_would_not_load_is_refused_with_the_reason() {
 fn what_is_at_fault_is_left_out_of_the_view_and_kept_in_the_file() {
     let text = "format = 1\nauthor = 'me'\nbox = [{ at = [0, 0, 0], mood = 'é' }]\n[[model]]\nfile = 'gone.obj'\n[future]\na = 1\n";
     let mut user = User::new(text);
-    user.press("tab").sees("line 2: unknown key `author`").press("2 right ctrl-s");
+    user.sees("line 2: unknown key `author`").press("tab 2 right ctrl-s");
     assert_eq!((user.level().objects().len(), user.on_disk()), (1, text.replace("[0, 0, 0]", "[0.5, 0, 0]")));
 }
 
