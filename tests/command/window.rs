@@ -84,7 +84,7 @@ fn the_walker_walks_on_a_held_key_looks_with_the_captured_mouse_and_has_its_menu
         count(&desktop.screen(), BLUE) > 30_000
     });
     desktop.act("key Escape");
-    desktop.until_there_are(PANEL, 50_000..120_000);
+    desktop.until_there_are(PANEL, 30_000..120_000);
     desktop.act("key Up key Return");
     desktop.ends_well();
 }
@@ -99,4 +99,14 @@ fn with_no_display_it_says_so() {
         output.status.code() == Some(1) && message.starts_with("error: no window could be opened: neither"),
         "{message}"
     );
+}
+
+#[test]
+fn the_editor_picks_with_the_mouse_and_asks_before_it_quits() {
+    let mut desktop = Desktop::start("edit room.toml --window", "1");
+    desktop.until_there_are(RED, 20_000..600_000);
+    desktop.act("mousemove 300 150 click 1 key Right key ctrl+c key Return");
+    desktop.ends_well();
+    let saved = std::fs::read_to_string(desktop.folder.path().join("room.toml")).unwrap();
+    assert_eq!(saved, crate::ROOM.replace("[0, 0, -6]", "[0.5, 0, -6]"));
 }

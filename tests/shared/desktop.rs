@@ -55,7 +55,10 @@ impl Desktop {
     /// Starts glyphray. What it writes to the temporary folder goes in `folder` too.
     pub fn run(&mut self, arguments: &str, scale_factor: &str) {
         let mut glyphray = self.command(env!("CARGO_BIN_EXE_glyphray"), arguments);
-        glyphray.env("WINIT_X11_SCALE_FACTOR", scale_factor).env("TMPDIR", self.folder.path());
+        glyphray
+            .env("WINIT_X11_SCALE_FACTOR", scale_factor)
+            .env("XDG_DATA_HOME", self.folder.path())
+            .env("TMPDIR", self.folder.path());
         self.programs.insert(0, Process(glyphray.spawn().unwrap()));
     }
 

@@ -42,7 +42,7 @@ impl Canvas {
     }
 
     fn fit(&mut self, [low, high]: [IVec2; 2], cursor: IVec2) {
-        self.zoom = (self.area.size.as_ivec2() / IVec2::new(2, 1) / (high - low + 1)).min_element().clamp(1, MOST_ZOOM);
+        self.zoom = (self.area.size.as_ivec2() / IVec2::new(2, 1) / (high - low)).min_element().clamp(1, MOST_ZOOM);
         self.origin = low - (self.pixels() - (high - low)) / 2;
         self.reveal(cursor);
     }

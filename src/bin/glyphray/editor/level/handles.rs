@@ -98,7 +98,16 @@ impl Tool {
                 handle(axis, outward, outward, thing.extent_along(outward.as_dvec3()) as f32 / 2.0 / row)
             }),
         };
-        (0..3).flat_map(of_axis).flatten().chain([Handle { pixel: middle, axis: None }]).collect()
+        let mut handles: Vec<Handle> = Vec::new();
+        for mut handle in (0..3).flat_map(of_axis).flatten() {
+            // Two axes may run the same way on the screen.
+            let cell = lens.layout.pixels_a_cell();
+            if handles.iter().any(|other| (other.pixel - handle.pixel).abs().cmplt(cell * Vec2::new(2.0, 1.0)).all()) {
+                handle.pixel += (handle.pixel - middle).normalize_or_zero() * 2.0 * cell.y;
+            }
+            handles.push(handle);
+        }
+        [handles, vec![Handle { pixel: middle, axis: None }]].concat()
     }
 
     /// What it comes to when a handle is dragged between two pixels.
