@@ -17,7 +17,7 @@ struct Zoom {
 
 fn canvas_at(pixel: vec2u) -> vec4f {
     // Just short of the centre, which in sextants lies on the edge between two canvas pixels.
-    let color = textureLoad(canvas, vec2i((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel));
+    let color = textureLoad(canvas, rounded2(floor((vec2f(vec2i(pixel)) + 0.49) * zoom.canvas_per_pixel)));
     // Inked by its brightness, a background would drown the sprites. So ink is what differs from it.
     return select(color, vec4f(vec3f(2.0 * distance(color.rgb, zoom.paper.rgb)), 1.0), zoom.paper.a == 1.0);
 }

@@ -38,7 +38,7 @@ fn gathered(before: Gathered, light: Light, receivers: Receivers, hits: QuadHits
 
 // A plain surface brightens in two steps.
 fn brightened(color: vec3f, brightness: f32) -> vec3f {
-    var word = pack4x8unorm(vec4f(color, 0.0));
+    var word = pack_bytes(vec4f(color, 0.0));
     var dim = DIM;
     var bright = BRIGHT;
     for (var index = 0u; index < 7u; index++) {

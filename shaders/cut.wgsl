@@ -46,7 +46,7 @@ fn main(invocation: Invocation) {
     let within = item % cuts.detail;
     let step = cuts.side / f32(cuts.detail);
     let low = cuts.first + vec2f(tile) * cuts.pitch + vec2f(within) * step;
-    let color = pack4x8unorm(vec4f(srgb_from_linear(mean_within(low, low + step)), 1.0));
+    let color = pack_bytes(vec4f(srgb_from_linear(mean_within(low, low + step)), 1.0));
 
     let index = tile.y * cuts.count.x + tile.x;
     if atomicExchange(&tiles[(index * cuts.detail + within.y) * cuts.detail + within.x], color) != color {

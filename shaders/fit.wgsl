@@ -25,7 +25,7 @@ fn dither(block: Block) -> u32 {
     for (var part = 0u; part < PARTS; part++) {
         let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
         let at = block.place * parts + vec2u(part % parts.x, part / parts.x);
-        pattern |= u32(tone_of(part_at(block.place, part, block.mean).rgb) > bayer(at)) << part;
+        pattern |= u32(tone_of(part_at(block.place, part).rgb) > bayer(at)) << part;
     }
     return pattern;
 }
@@ -41,7 +41,7 @@ fn on_black(block: Block, glyph: u32) -> Cell {
 fn cut_out(block: Block) -> Cell {
     var pattern = 0u;
     for (var part = 0u; part < PARTS; part++) {
-        pattern |= u32(part_at(block.place, part, block.mean).a >= 0.5) << part;
+        pattern |= u32(part_at(block.place, part).a >= 0.5) << part;
     }
     let is_by_parts = STYLE == SHAPES && PARTS > 0u;
     let is_opaque = select(block.alpha >= 0.5, pattern == ALL_PARTS, is_by_parts);

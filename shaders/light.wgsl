@@ -2,6 +2,7 @@
 // packet, and traces a shadow ray for each pixel and light that could matter to each other.
 #import grade
 #import invocation
+#import nearby
 #import shadow
 #import view
 
@@ -16,24 +17,8 @@
 @group(0) @binding(6) var<storage, read_write> sums: array<vec4f>;
 @group(0) @binding(7) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(8) var<storage, read_write> shadow_ray_count: atomic<u32>;
-
-fn is_within_range(place: vec4f, receivers: Receivers) -> vec4<bool> {
-    let offset = receivers.position - splat(place.xyz);
-    return receivers.exists & (dot4(offset, offset) * (place.w * place.w) < vec4f(1.0));
-}
-
-// The first light from `start` on that has some pixel in its range. Passing one costs a single fetch.
-fn next_in_range(start: u32, upper: Receivers, lower: Receivers) -> u32 {
-    var address = start;
-    while !SUNS && address < slice.lights.y {
-        let place = bitcast<vec4f>(fetch(address));
-        if any(is_within_range(place, upper) | is_within_range(place, lower)) {
-            break;
-        }
-        address += LIGHT_TEXELS;
-    }
-    return address;
-}
+// The workgroups of the next round, if a packet wants one; then for each packet, the light to go on from.
+@group(0) @binding(9) var<storage, read_write> progress: array<u32>;
 
 // The GGX distribution, scaled so that the roughest surface at strength 1 adds a quarter.
 fn highlight(receivers: Receivers, to_light: Vec3x4) -> vec4f {
@@ -78,12 +63,12 @@ fn count_of(rays: Quad) -> u32 {
     return dot(vec4u(rays.end >= vec4f()), vec4u(1u));
 }
 
-fn store(pixel: vec2u, added: vec3f, finished: f32) {
+fn store(pixel: vec2u, added: vec3f, finished: f32, is_cut_short: bool) {
     var light = added;
     if BATCHED && slice.is_first_batch == 0u {
         light += radiance[tile_index(pixel)].rgb;
     }
-    if BATCHED && slice.is_last_batch == 0u {
+    if BATCHED && (slice.is_last_batch == 0u || is_cut_short) {
         radiance[tile_index(pixel)] = vec4f(light, 0.0);
     } else {
         grade(pixel, light, finished);
@@ -96,17 +81,25 @@ fn main(invocation: Invocation) {
     if any(corner >= slice.size) {
         return;
     }
+    let packet_index = 3u + corner.y / PACKET_SIZE.y * (slice.size.x / PACKET_SIZE.x) + corner.x / PACKET_SIZE.x;
+    var first = slice.lights.x;
+    if BATCHED && slice.round > 0u {
+        first = progress[packet_index];
+        if first == NONE {
+            return;
+        }
+    }
     let upper = load_receivers(corner);
     let lower = load_receivers(lower_corner(corner));
     var upper_light = upper.glow * f32(slice.is_first_batch);
     var lower_light = lower.glow * f32(slice.is_first_batch);
     var rays = 0u;
 
-    var address = slice.lights.x;
-    loop {
-        address = next_in_range(address, upper, lower);
-        if address < slice.lights.y {
-            let light = load_light(address);
+    var waiting = lights_near(upper, lower, first, slice.lights.y);
+    var shadows = 0u;
+    if any(waiting != vec2u()) {
+        loop {
+            let light = load_light(first + first_of(waiting) * LIGHT_TEXELS);
             let above = offer(light, upper);
             let below = offer(light, lower);
             let packet = Packet(above.rays, below.rays);
@@ -114,20 +107,30 @@ fn main(invocation: Invocation) {
             if light.casts_shadows != 0u && !is_finished(packet) {
                 hits = trace(packet, view.root, hits);
                 rays += count_of(above.rays) + count_of(below.rays);
+                shadows++;
             }
             upper_light += where_lit(above.light, unblocked(hits.upper));
             lower_light += where_lit(below.light, unblocked(hits.lower));
-        }
-        address += LIGHT_TEXELS;
-        if address >= slice.lights.y {
-            break;
+            waiting = after_first(waiting);
+            if all(waiting == vec2u()) || (BATCHED && shadows >= slice.shadows_a_round && steps >= slice.steps_a_round) {
+                break;
+            }
         }
     }
 
+    let is_cut_short = any(waiting != vec2u());
+    if BATCHED {
+        progress[packet_index] = select(NONE, first + first_of(waiting) * LIGHT_TEXELS, is_cut_short);
+        if is_cut_short {
+            progress[0] = invocation.workgroups.x;
+            progress[1] = invocation.workgroups.y;
+            progress[2] = 1u;
+        }
+    }
     var lane = 0u;
     loop {
         let finished = pick_float(upper.finished, lower.finished, lane);
-        store(lane_pixel(corner, lane), pick_vector(upper_light, lower_light, lane), finished);
+        store(lane_pixel(corner, lane), pick_vector(upper_light, lower_light, lane), finished, is_cut_short);
         lane++;
         if lane == PACKET_LANES {
             break;

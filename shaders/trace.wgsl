@@ -16,7 +16,6 @@
 @group(0) @binding(4) var looks: texture_storage_2d<rgba32uint, write>;
 
 const SHADOW_RAYS = false;
-const SUNS = false;
 
 fn view_rays(corner: vec2u) -> Quad {
     let directions = gather(

@@ -67,7 +67,7 @@ fn offer_pattern(fg: u32, bg: u32) {
         margins += (TONE - 1.0) * (mat2x4f(vec4f(lean), vec4f(lean)) + ranks * (2.0 * share * squared(contrast)));
     }
     let inked = mat2x4f(vec4f(margins[0] < vec4f()), vec4f(margins[1] < vec4f()));
-    let pattern = u32(i32(dot(inked[0] + 16.0 * inked[1], vec4f(1.0, 2.0, 4.0, 8.0))));
+    let pattern = rounded(dot(inked[0] + 16.0 * inked[1], vec4f(1.0, 2.0, 4.0, 8.0)));
     let error = TONE * squared(offset) + share * (dot(inked[0], margins[0]) + dot(inked[1], margins[1]));
     offer_shape(pattern, fg, bg, error);
 }
@@ -86,10 +86,6 @@ fn offer_colors(fg: u32, bg: u32) {
 
 fn offer_space(bg: u32) {
     offer(SPACE, bg, bg, TONE * squared(cell_rgb(bg) - site.mean));
-}
-
-fn highest(four: vec4f) -> f32 {
-    return max(max(four.x, four.y), max(four.z, four.w));
 }
 
 fn at_highest(vectors: Vec3x4, by: vec4f) -> vec3f {
@@ -143,23 +139,33 @@ fn offer_all() {
 
     offer_space(held.bg);
     offer_space(flat);
-    offer_colors(held.fg, held.bg);
-    offer_colors(cheap_color(ink), held.bg);
-    offer_colors(held.fg, cheap_color(paper));
-    offer_colors(cheap.fg, cheap_color(under_cheap));
+    var pens = array<Pen, 9>();
+    pens[0] = held;
+    pens[1] = Pen(cheap_color(ink), held.bg);
+    pens[2] = Pen(held.fg, cheap_color(paper));
+    pens[3] = Pen(cheap.fg, cheap_color(under_cheap));
     if COLORS == TRUE_COLOR {
         offer_space(exact_color(site.mean));
-        offer_colors(exact_color(ink), held.bg);
-        offer_colors(held.fg, exact_color(paper));
-        offer_colors(cheap.fg, exact_color(under_cheap));
-        offer_colors(exact_color(on_cheap), cheap.bg);
-        offer_colors(exact_color(free[0]), exact_color(paper_under(exact_color(free[0]))));
+        pens[4] = Pen(exact_color(ink), held.bg);
+        pens[5] = Pen(held.fg, exact_color(paper));
+        pens[6] = Pen(cheap.fg, exact_color(under_cheap));
+        pens[7] = Pen(exact_color(on_cheap), cheap.bg);
+        pens[8] = Pen(exact_color(free[0]), exact_color(paper_under(exact_color(free[0]))));
     } else {
         // A tone between two colours: the nearest, and one that lies beyond the mean from it.
         let miss = site.mean - cell_rgb(flat);
-        offer_colors(cheap_color(on_cheap), cheap.bg);
-        offer_colors(cheap_color(site.mean + 1.5 * miss), flat);
-        offer_colors(cheap_color(site.mean + 5.0 * miss), flat);
+        pens[4] = Pen(cheap_color(on_cheap), cheap.bg);
+        pens[5] = Pen(cheap_color(site.mean + 1.5 * miss), flat);
+        pens[6] = Pen(cheap_color(site.mean + 5.0 * miss), flat);
+    }
+    // A loop, so that the pricing is compiled once.
+    var index = 0u;
+    loop {
+        offer_colors(pens[index].fg, pens[index].bg);
+        index++;
+        if index == select(7u, 9u, COLORS == TRUE_COLOR) {
+            break;
+        }
     }
 }
 

@@ -10,11 +10,6 @@ fn srgb_from_linear(light: vec3f) -> vec3f {
     return select(curved, light * 12.92, light <= vec3f(0.0031308));
 }
 
-// As unpack4x8unorm, without the divisions that lavapipe makes of it.
-fn unpack_bytes(packed: u32) -> vec4f {
-    return vec4f(bytes_of(packed)) * (1.0 / 255.0);
-}
-
 fn unpack_srgb(packed: u32) -> vec3f {
     return linear_from_srgb(unpack_bytes(packed).rgb);
 }

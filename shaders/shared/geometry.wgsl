@@ -29,10 +29,6 @@ struct Geometry {
     magnitude: f32,
 }
 
-fn largest(v: vec3f) -> f32 {
-    return max(v.x, max(v.y, v.z));
-}
-
 fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry {
     let record = load_triangle(address);
     let a = record.corners[0];

@@ -13,17 +13,14 @@ const PIXELS = PIXELS_X * PIXELS_Y;
 
 fn pixel_at(place: vec2u, index: u32) -> vec4f {
     let pixel = place * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
-    let color = textureLoad(picture, vec2i((vec2f(vec2i(pixel)) + 0.5) * grid.fineness));
+    let color = textureLoad(picture, rounded2(floor((vec2f(vec2i(pixel)) + 0.5) * grid.fineness)));
     // A picture, which alone has alpha, keeps its own hues wherever dither can carry them.
     let is_stretched = STYLE == SHAPES && (IS_DITHER_COARSE || (COLORS == ANSI_256 && !HAS_ALPHA));
     return select(color, vec4f(vivid(color.rgb), color.a), is_stretched);
 }
 
-// A part's mean colour. Parts that the set lacks are `absent`.
-fn part_at(place: vec2u, part: u32, absent: vec3f) -> vec4f {
-    if part >= PARTS {
-        return vec4f(absent, 0.0);
-    }
+// A part's mean colour.
+fn part_at(place: vec2u, part: u32) -> vec4f {
     let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
     let size = vec2u(PIXELS_X, PIXELS_Y) / parts;
     let corner = vec2u(part % parts.x, part / parts.x) * size;
@@ -39,16 +36,6 @@ fn part_at(place: vec2u, part: u32, absent: vec3f) -> vec4f {
     return sum / f32(size.x * size.y);
 }
 
-// Four parts, from `first` on.
-fn parts_at(place: vec2u, first: u32, absent: vec3f) -> Vec3x4 {
-    return gather(
-        part_at(place, first, absent).rgb,
-        part_at(place, first + 1u, absent).rgb,
-        part_at(place, first + 2u, absent).rgb,
-        part_at(place, first + 3u, absent).rgb,
-    );
-}
-
 // A cell of the picture.
 struct Block {
     place: vec2u,
@@ -61,15 +48,25 @@ struct Block {
 }
 
 fn load_block(place: vec2u) -> Block {
+    let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
+    let size = vec2u(PIXELS_X, PIXELS_Y) / parts;
+    let lanes = vec4u(0u, 1u, 2u, 3u);
     var mean = vec4f();
     var hash = 0u;
+    var low = Vec3x4();
+    var high = Vec3x4();
     for (var index = 0u; index < PIXELS; index++) {
         let pixel = pixel_at(place, index);
         mean += pixel / f32(PIXELS);
-        hash = ((hash ^ (hash >> 15u)) + u32(i32(dot(pixel, vec4f(255.0, 65280.0, 16711680.0, 0.0)) + 97.0 * pixel.a))) * 0x2c1b3c6du;
+        hash = ((hash ^ (hash >> 15u)) + pack_bytes(pixel)) * 0x2c1b3c6du;
+        let part = index / PIXELS_X / size.y * parts.x + index % PIXELS_X / size.x;
+        low += scale4(splat(pixel.rgb), vec4f(lanes == vec4u(part)));
+        high += scale4(splat(pixel.rgb), vec4f(lanes + 4u == vec4u(part)));
     }
-    let low = parts_at(place, 0u, mean.rgb) - splat(mean.rgb);
-    return Block(place, mean.rgb, mean.a, hash, low, parts_at(place, 4u, mean.rgb) - splat(mean.rgb));
+    let share = 1.0 / f32(size.x * size.y);
+    low = scale4(low * share - splat(mean.rgb), vec4f(lanes < vec4u(PARTS)));
+    high = scale4(high * share - splat(mean.rgb), vec4f(lanes + 4u < vec4u(PARTS)));
+    return Block(place, mean.rgb, mean.a, hash, low, high);
 }
 
 fn table(row: u32, column: u32) -> vec4u {

@@ -28,6 +28,10 @@ fn is_node(link: u32) -> bool {
     return link != NONE && leaf_count(link) == 0u;
 }
 
+fn is_leaf(link: u32) -> bool {
+    return leaf_count(link) != 0u;
+}
+
 fn leaf_count(link: u32) -> u32 {
     return link >> LEAF_SHIFT;
 }
@@ -62,6 +66,10 @@ fn load_box(address: u32) -> PackedBox {
 
 fn load_links(node_address: u32) -> vec4u {
     return fetch(node_address + 4u);
+}
+
+fn load_node(address: u32) -> Node {
+    return Node(array(load_box(address), load_box(address + 1u), load_box(address + 2u), load_box(address + 3u)), load_links(address));
 }
 
 const MESH = 0u;
@@ -252,6 +260,12 @@ struct Light {
     core: f32,
     // The sRGB that the console ramp adds.
     tint: u32,
+    is_sun: u32,
+}
+
+// A light's position and inverse range.
+fn load_place(light_address: u32) -> vec4f {
+    return bitcast<vec4f>(fetch(light_address));
 }
 
 fn load_light(address: u32) -> Light {
@@ -259,5 +273,5 @@ fn load_light(address: u32) -> Light {
     let power = fetch(address + 1u);
     let cone = fetch(address + 2u);
     let rest = fetch(address + 3u);
-    return Light(xyz(place), w(place), xyz(power), w(power), xyz(cone), w(cone), rest.x, bitcast<f32>(rest.y), rest.z);
+    return Light(xyz(place), w(place), xyz(power), w(power), xyz(cone), w(cone), rest.x, bitcast<f32>(rest.y), rest.z, rest.w);
 }

@@ -45,8 +45,7 @@ fn hit_triangle(rays: Quad, a: vec3f, b: vec3f, c: vec3f) -> vec4f {
     let u = dot4(cross4(b - c, to_b + to_c), rays.direction) * inverse;
     let v = dot4(cross4(c - a, to_c + to_a), rays.direction) * inverse;
     let w = dot4(cross4(a - b, to_a + to_b), rays.direction) * inverse;
-    let least = vec4f(-2e-6);
-    let inside = (u >= least) & (v >= least) & (w >= least) & (abs(facing) > vec4f(1e-20));
+    let inside = (min(min(u, v), w) >= vec4f(-2e-6)) & (abs(facing) > vec4f(1e-20));
     return select(vec4f(FAR), (to_a * normal) * inverse, inside);
 }
 

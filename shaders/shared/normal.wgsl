@@ -1,4 +1,5 @@
 // Unit vectors in 32 bits, folded onto an octahedron.
+#import words
 
 fn signs(v: vec2f) -> vec2f {
     return select(vec2f(-1.0), vec2f(1.0), v >= vec2f());
@@ -6,7 +7,8 @@ fn signs(v: vec2f) -> vec2f {
 
 fn pack_normal(normal: vec3f) -> u32 {
     let flat = normal.xy / (abs(normal.x) + abs(normal.y) + abs(normal.z));
-    return pack2x16unorm(select(flat, (1.0 - abs(flat.yx)) * signs(flat), normal.z < 0.0) * 0.5 + 0.5);
+    let halves = rounded2(saturate(select(flat, (1.0 - abs(flat.yx)) * signs(flat), normal.z < 0.0) * 0.5 + 0.5) * 65535.0);
+    return halves.x | (halves.y << 16u);
 }
 
 fn unpack_normal(packed: u32) -> vec3f {

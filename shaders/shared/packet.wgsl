@@ -38,6 +38,14 @@ fn transform4(matrix: mat3x3f, a: Vec3x4) -> Vec3x4 {
     return Vec3x4(a * rows[0], a * rows[1], a * rows[2]);
 }
 
+fn highest(four: vec4f) -> f32 {
+    return max(max(four.x, four.y), max(four.z, four.w));
+}
+
+fn largest(v: vec3f) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}
+
 // Safe to divide by. Metal's fast math has no infinity to fall back on.
 fn nonzero(value: vec4f) -> vec4f {
     return select(value, vec4f(1e-20), abs(value) < vec4f(1e-20));

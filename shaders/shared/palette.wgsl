@@ -7,7 +7,7 @@ const ANSI_16 = 2u;
 const NO_COLOR = 3u;
 
 fn cell_color(rgb: vec3f, index: u32) -> u32 {
-    return pack4x8unorm(vec4f(rgb, 0.0)) | (index << 24u);
+    return pack_bytes(vec4f(rgb, 0.0)) | (index << 24u);
 }
 
 // A palette has few dim colours, and its greys are near everything. Where dither cannot make up for that,
@@ -25,10 +25,9 @@ fn nearest_of_256(color: vec3f) -> u32 {
     let cube = select(55.0 + 40.0 * steps, vec3f(), steps == vec3f());
     let grey_step = clamp(round((dot(bytes, vec3f(1.0 / 3.0)) - 8.0) / 10.0), 0.0, 23.0);
     let grey = vec3f(8.0 + 10.0 * grey_step);
-    if squared(grey - bytes) < squared(cube - bytes) {
-        return cell_color(grey / 255.0, 232u + u32(grey_step));
-    }
-    return cell_color(cube / 255.0, 16u + u32(dot(steps, vec3f(36.0, 6.0, 1.0))));
+    let is_grey = squared(grey - bytes) < squared(cube - bytes);
+    let index = select(16.0 + dot(steps, vec3f(36.0, 6.0, 1.0)), 232.0 + grey_step, is_grey);
+    return cell_color(select(cube, grey, is_grey) / 255.0, rounded(index));
 }
 
 fn ansi_16(index: u32) -> vec3f {

@@ -34,7 +34,7 @@ const LIT_ALL_ROUND = -2.0;
 fn pack_glow(glow: vec3f) -> u32 {
     let root = sqrt(clamp(glow, vec3f(), vec3f(1e8)));
     let exponent = bitcast<u32>(max(max(root.r, root.g), max(root.b, 1.0 / 65536.0)) * 1.002) >> 23u;
-    let mantissas = vec3u(vec3i(root * bitcast<f32>((262u - exponent) << 23u) + 0.5));
+    let mantissas = rounded3(root * bitcast<f32>((262u - exponent) << 23u));
     return mantissas.r | (mantissas.g << 9u) | (mantissas.b << 18u) | ((exponent - 111u) << 27u);
 }
 
@@ -45,12 +45,12 @@ fn unpack_glow(packed: u32) -> vec3f {
 }
 
 fn pack_place(receiver: Receiver) -> vec4u {
-    let rest = pack4x8unorm(vec4f(receiver.roughness, receiver.finished, 0.0, 0.0));
+    let rest = pack_bytes(vec4f(receiver.roughness, receiver.finished, 0.0, 0.0));
     return vec4u(bitcast<vec3u>(receiver.position), (bitcast<u32>(receiver.bulge) & 0xffff0000u) | rest);
 }
 
 fn pack_look(receiver: Receiver) -> vec4u {
-    let reflectance = pack4x8unorm(sqrt(vec4f(receiver.albedo, receiver.highlight)));
+    let reflectance = pack_bytes(sqrt(vec4f(receiver.albedo, receiver.highlight)));
     return vec4u(pack_normal(receiver.face_normal), pack_normal(receiver.normal), reflectance, pack_glow(receiver.glow));
 }
 

@@ -20,7 +20,7 @@ struct Sample {
 
 // The first word is the receiver's, since shadow rays need its normal.
 fn pack_sample(look: vec4u, sample: Sample) -> vec4u {
-    return vec4u(look.x, sample.kind, pack4x8unorm(vec4f(sample.color, 0.0)), pack4x8unorm(vec4f(sample.added, 0.0)));
+    return vec4u(look.x, sample.kind, pack_bytes(vec4f(sample.color, 0.0)), pack_bytes(vec4f(sample.added, 0.0)));
 }
 
 fn unpack_sample(look: vec4u) -> Sample {

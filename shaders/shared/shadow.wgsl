@@ -1,4 +1,4 @@
-// Shadow rays for the receivers of a packet. SUNS says which kind of light they are for.
+// Shadow rays for the receivers of a packet. SUNS and LAMPS say which kinds of light the scene has.
 #import receiver
 #import traverse
 
@@ -42,6 +42,11 @@ fn load_receivers(corner: vec2u) -> Receivers {
     );
 }
 
+// A constant unless there are both kinds. Then a lamp's rays are known to share their origin, which spares work.
+fn is_sun(light: Light) -> bool {
+    return SUNS && (!LAMPS || light.is_sun != 0u);
+}
+
 // The way from four points to a light.
 struct Way {
     direction: Vec3x4,
@@ -49,7 +54,7 @@ struct Way {
 }
 
 fn way_to(light: Light, points: Vec3x4) -> Way {
-    if SUNS {
+    if is_sun(light) {
         return Way(splat(light.position), vec4f(FAR));
     }
     let offset = splat(light.position) - points;
@@ -59,7 +64,7 @@ fn way_to(light: Light, points: Vec3x4) -> Way {
 
 // The share of a light's power that reaches each point. It is no more within `core` than at that distance.
 fn falloff(light: Light, way: Way, core: f32) -> vec4f {
-    if SUNS {
+    if is_sun(light) {
         return vec4f(1.0);
     }
     let out = way.distance * light.inverse_range;
@@ -71,7 +76,7 @@ fn falloff(light: Light, way: Way, core: f32) -> vec4f {
 
 // Rays between a light and the `wanted` receivers, aimed `lift` above them.
 fn shadow_rays(light: Light, receivers: Receivers, way: Way, lift: vec4f, wanted: vec4<bool>) -> Quad {
-    if SUNS {
+    if is_sun(light) {
         let origin = receivers.position + scale4(receivers.face_normal, lift);
         return Quad(origin, way.direction, 0.0, select(vec4f(FINISHED), way.distance, wanted));
     }

@@ -55,7 +55,7 @@ fn errors_of(fits: Fits, mean: vec3f, fg: vec3f, bg: vec3f) -> vec4f {
 
 // Numbers from -1 to 1, in 16 bits each.
 fn pack_four(four: vec4f) -> vec2u {
-    let words = vec4u(vec4i(four * 32767.0 + 32768.5));
+    let words = rounded4(four * 32767.0 + 32768.0);
     return words.xz | (words.yw << vec2u(16u));
 }
 
@@ -69,7 +69,7 @@ fn halves_of(packed: vec2u) -> vec4u {
 
 fn pack_parts(parts: Vec3x4, mean: vec3f) -> vec4u {
     let bytes = (parts + splat(mean)) * 255.0;
-    return vec4u(vec4i(bytes[0] + 0.5) | (vec4i(bytes[1] + 0.5) << vec4u(8u)) | (vec4i(bytes[2] + 0.5) << vec4u(16u)));
+    return rounded4(bytes[0]) | (rounded4(bytes[1]) << vec4u(8u)) | (rounded4(bytes[2]) << vec4u(16u));
 }
 
 fn unpack_parts(packed: vec4u, mean: vec3f) -> Vec3x4 {

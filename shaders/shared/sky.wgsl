@@ -31,7 +31,7 @@ fn starlight(direction: vec3f, pixel_angle: f32) -> f32 {
     let squares = 12.0;
     let face = cube_face(direction);
     let at = (face.at + 1.0) * squares;
-    let random = hash3(vec3u(vec2u(at), face.index));
+    let random = hash3(vec3u(rounded2(floor(at)), face.index));
     let radius = clamp(pixel_angle * squares * 1.5, 0.022, 0.2);
     let offset = (fract(at) - (0.2 + 0.6 * random.xy)) / radius;
     let glow = saturate(1.0 - dot(offset, offset));

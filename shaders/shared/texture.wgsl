@@ -45,8 +45,8 @@ fn sample_mip(texture: Texture, level: u32, uv: vec2f, softness: vec2f) -> vec4f
     let at = uv * size - 0.5;
     let before = floor(at);
     let repeats = texture_wrap(texture) == vec2u(REPEAT);
-    let low = vec2u(select(before, select(vec2f(), size - 1.0, repeats), before < vec2f()));
-    let high = vec2u(select(before + 1.0, select(size - 1.0, vec2f(), repeats), before + 1.0 >= size));
+    let low = rounded2(select(before, select(vec2f(), size - 1.0, repeats), before < vec2f()));
+    let high = rounded2(select(before + 1.0, select(size - 1.0, vec2f(), repeats), before + 1.0 >= size));
     let blend = saturate((at - before - 0.5) / softness + 0.5);
     return mix(
         mix(mip_pixel(mip, low.x, low.y), mip_pixel(mip, high.x, low.y), blend.x),
@@ -70,7 +70,7 @@ fn sample_color(texture: Texture, surface_uv: vec2f, footprint: mat2x2f) -> vec3
     var mip = floor(level);
     loop {
         let mip_softness = select(softness, vec2f(1.0), mip > 0.0);
-        blended += sample_mip(texture, u32(mip), uv, mip_softness).rgb * (1.0 - abs(level - mip));
+        blended += sample_mip(texture, rounded(mip), uv, mip_softness).rgb * (1.0 - abs(level - mip));
         mip += 1.0;
         if mip >= level + 1.0 - 1e-4 {
             break;

@@ -4,6 +4,7 @@
 #if BILLBOARDS
 #import art/billboard
 #endif
+#import beam
 #import cutout
 #import heap
 #import intersect
@@ -39,77 +40,86 @@ fn meets(crossing: Crossing, end: vec4f) -> vec4<bool> {
     return max(crossing.enter, vec4f()) <= min(crossing.leave, end);
 }
 
-// A child that some ray meets, or NONE at FAR.
-struct Child {
-    link: u32,
-    distance: f32,
+// A packet, made ready for the boxes of one tree.
+struct Probe {
+    beam: Beam,
+    upper: Slabs,
+    lower: Slabs,
 }
 
-// Leaves the nearer of two children in `near`, and returns the other.
-fn order(near: ptr<function, Child>, child: Child) -> Child {
-    let old = *near;
-    let swap = child.distance < old.distance;
-    *near = Child(select(old.link, child.link, swap), select(old.distance, child.distance, swap));
-    return Child(select(child.link, old.link, swap), select(child.distance, old.distance, swap));
+fn probe_of(packet: Packet) -> Probe {
+    return Probe(beam_of(packet), slabs_of(packet.upper.origin, packet.upper.direction), slabs_of(packet.lower.origin, packet.lower.direction));
 }
 
-// Returns the link to visit after this node: its nearest child that some ray meets, if there is one.
-// The others are left on the stack, the nearest on top.
-fn visit_node(packet: Packet, upper: Slabs, lower: Slabs, address: u32) -> u32 {
-    var first = Child(NONE, FAR);
-    var second = first;
-    var third = first;
-    var last = NONE;
-    var links = load_links(address);
-    var child = address;
-    // A loop, since four copies of the box test take long to compile and spill more registers.
-    loop {
-        let packed = load_box(child);
-        let above = cross_box(upper, packed.center, half_size(packed));
-        let below = cross_box(lower, packed.center, half_size(packed));
-        let met = any(meets(above, packet.upper.end) | meets(below, packet.lower.end));
-        let found = Child(select(NONE, links.x, met), select(FAR, min(above.enter.w, 0.5 * FAR), met));
-        last = order(&third, order(&second, order(&first, found))).link;
-        links = vec4u(links.yzw, NONE);
-        child++;
-        if links.x == NONE {
-            break;
+// Which of a node's `doubted` children no ray meets, though the beam does.
+fn missed_among(doubted: vec4<bool>, packet: Packet, probe: Probe, address: u32) -> vec4<bool> {
+    let bits = vec4u(1u, 2u, 4u, 8u);
+    var untested = dot(vec4u(doubted), bits);
+    var missed = 0u;
+    if untested != 0u {
+        loop {
+            let bit = untested & (0u - untested);
+            let packed = load_box(address + (bit >> 1u) - (bit >> 3u));
+            let above = cross_box(probe.upper, packed.center, half_size(packed));
+            let below = cross_box(probe.lower, packed.center, half_size(packed));
+            missed |= select(bit, 0u, any(meets(above, packet.upper.end) | meets(below, packet.lower.end)));
+            untested ^= bit;
+            if untested == 0u {
+                break;
+            }
         }
     }
-    steps += 1u;
-    if first.link == NONE {
-        return pop();
-    }
-    if second.link != NONE {
-        push_if(last, last != NONE);
-        push_if(third.link, third.link != NONE);
-        push_if(second.link, true);
-    }
-    return first.link;
+    return (vec4u(missed) & bits) != vec4u();
 }
 
-// Returns the next leaf that some ray meets, or NONE at the end of the tree.
-fn descend(packet: Packet, upper: Slabs, lower: Slabs, start: u32) -> u32 {
+fn sorted(keys: vec4u) -> vec4u {
+    let low = min(keys.xz, keys.yw);
+    let high = max(keys.xz, keys.yw);
+    let middle = vec2u(max(low.x, low.y), min(high.x, high.y));
+    return vec4u(min(low.x, low.y), min(middle.x, middle.y), max(middle.x, middle.y), max(high.x, high.y));
+}
+
+// Returns the link to visit after this node: its nearest child that the packet meets, if there is one.
+// The others are left on the stack, the nearest on top.
+fn visit_node(packet: Packet, probe: Probe, address: u32) -> u32 {
+    let node = load_node(address);
+    let boxes = node.boxes;
+    let centers = gather(boxes[0].center, boxes[1].center, boxes[2].center, boxes[3].center);
+    let half_sizes = gather(half_size(boxes[0]), half_size(boxes[1]), half_size(boxes[2]), half_size(boxes[3]));
+    let crossing = cross_boxes(probe.beam, centers, half_sizes, highest(max(packet.upper.end, packet.lower.end)));
+    var met = (crossing.enter <= crossing.leave) & (node.links != vec4u(NONE));
+    met &= !missed_among(met & may_slip_through(probe.beam, half_sizes, crossing.enter), packet, probe, address);
+
+    // A key is a child's distance, with its number in the low bits.
+    let unmet = 0x7fffffffu;
+    let keys = sorted(select(vec4u(unmet), (bitcast<vec4u>(crossing.enter) & vec4u(0x7ffffffcu)) | vec4u(0u, 1u, 2u, 3u), met));
+    steps += 1u;
+    if keys.x == unmet {
+        return pop();
+    }
+    if keys.y != unmet {
+        if keys.z != unmet {
+            push_if(word_of(node.links, keys.w), keys.w != unmet);
+            push_if(word_of(node.links, keys.z), true);
+        }
+        push_if(word_of(node.links, keys.y), true);
+    }
+    return word_of(node.links, keys.x);
+}
+
+// Returns the next leaf that the packet meets, or NONE at the end of the tree.
+fn descend(packet: Packet, probe: Probe, start: u32) -> u32 {
     var link = start;
     // Loops here test at the bottom: lavapipe 22 runs a `while` body once more than it needs to.
     if is_node(link) {
         loop {
-            link = visit_node(packet, upper, lower, link);
+            link = visit_node(packet, probe, link);
             if !is_node(link) {
                 break;
             }
         }
     }
     return link;
-}
-
-// The link after a leaf's first primitive, whose record is `stride` texels long.
-fn after_primitive(link: u32, stride: u32) -> u32 {
-    steps += 1u;
-    if leaf_count(link) > 1u {
-        return link + stride - (1u << LEAF_SHIFT);
-    }
-    return pop();
 }
 
 // Shortens the rays that hit a primitive at `distance`.
@@ -161,31 +171,44 @@ fn hit_corners(rays: Quad, corners: array<Corner, 3>, instance: Instance, addres
     return ends_after(rays, distance, instance, address);
 }
 
+fn hit_primitive(rays: Packet, instance: Instance, address: u32, before: Hits) -> Hits {
+    let corners = load_corners(address);
+    steps += 1u;
+#if TRANSLUCENCY
+    if (instance.flags & BLENDED) != 0u {
+        veil_quad(rays.upper, 0u, corners, instance, address);
+        veil_quad(rays.lower, 4u, corners, instance, address);
+        return before;
+    }
+#endif
+    return Hits(
+        noting_triangle(before.upper, hit_corners(rays.upper, corners, instance, address), address),
+        noting_triangle(before.lower, hit_corners(rays.lower, corners, instance, address), address),
+    );
+}
+
 fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
-    let upper = slabs_of(packet.upper.origin, packet.upper.direction);
-    let lower = slabs_of(packet.lower.origin, packet.lower.direction);
+    let probe = probe_of(packet);
     let floor = stack_top;
     push_if(NONE, true);
     var hits = before;
     var link = instance.root;
+    var leaf = NONE;
+    // Each turn takes a node and a triangle, so that an invocation with the one does not wait for those with the other.
     loop {
         let rays = shortened(packet, hits);
-        link = descend(rays, upper, lower, link);
-        if link != NONE {
-            let address = leaf_address(link);
-            let corners = load_corners(address);
-            if !TRANSLUCENCY || (instance.flags & BLENDED) == 0u {
-                hits.upper = noting_triangle(hits.upper, hit_corners(rays.upper, corners, instance, address), address);
-                hits.lower = noting_triangle(hits.lower, hit_corners(rays.lower, corners, instance, address), address);
-#if TRANSLUCENCY
-            } else {
-                veil_quad(rays.upper, 0u, corners, instance, address);
-                veil_quad(rays.lower, 4u, corners, instance, address);
-#endif
-            }
-            link = after_primitive(link, instance.stride);
+        if is_node(link) {
+            link = visit_node(rays, probe, link);
         }
-        if link == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+        if !is_leaf(leaf) && is_leaf(link) {
+            leaf = link;
+            link = pop();
+        }
+        if is_leaf(leaf) {
+            hits = hit_primitive(rays, instance, leaf_address(leaf), hits);
+            leaf += instance.stride - (1u << LEAF_SHIFT);
+        }
+        if (link == NONE && !is_leaf(leaf)) || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
             break;
         }
     }
@@ -221,6 +244,10 @@ fn noting_billboard(hits: QuadHits, found: BillboardHits) -> QuadHits {
 }
 #endif
 
+fn in_world_space(rays: Quad) -> Quad {
+    return Quad(rays.origin + splat(view.eye), rays.direction, rays.start, rays.end);
+}
+
 // Directions keep their scale, so a distance means the same in both spaces.
 fn in_object_space(rays: Quad, instance: Instance) -> Quad {
     let matrix = object_from_world(instance);
@@ -230,6 +257,7 @@ fn in_object_space(rays: Quad, instance: Instance) -> Quad {
 
 fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
     let instance = load_instance(address);
+    steps += 1u;
     let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
     var after = before;
     if (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u {
@@ -254,18 +282,17 @@ fn no_hits(packet: Packet) -> Hits {
 
 // Finds each ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray that is blocked comes back FINISHED.
 fn trace(packet: Packet, root: u32, before: Hits) -> Hits {
-    let upper = slabs_of(packet.upper.origin + splat(view.eye), packet.upper.direction);
-    let lower = slabs_of(packet.lower.origin + splat(view.eye), packet.lower.direction);
+    let probe = probe_of(Packet(in_world_space(packet.upper), in_world_space(packet.lower)));
     stack_top = 0u;
     push_if(NONE, true);
     var hits = before;
     var link = root;
     loop {
         let rays = shortened(packet, hits);
-        link = descend(rays, upper, lower, link);
+        link = descend(rays, probe, link);
         if link != NONE {
             hits = trace_instance(rays, leaf_address(link), hits);
-            link = after_primitive(link, INSTANCE_TEXELS);
+            link = pop();
         }
         if link == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
             break;

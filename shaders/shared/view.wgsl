@@ -50,6 +50,10 @@ struct Slice {
     counts_rays: u32,
     is_first_batch: u32,
     is_last_batch: u32,
+    // Under a loop limit, a batch takes rounds. A packet stops for this one once it is past both counts.
+    round: u32,
+    shadows_a_round: u32,
+    steps_a_round: u32,
 }
 
 // The direction, not of unit length, of the ray through a pixel of the tile.

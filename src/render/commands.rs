@@ -104,11 +104,31 @@ impl<'a> Commands<'a> {
 
     /// As [`Self::dispatch`], for a kernel that shares out its own work. It may get more workgroups than these.
     pub fn dispatch_groups(&mut self, kernel: Kernel, workgroups: u32, resources: &[&wgpu::BindingResource<'_>]) {
-        if !self.gpu.has_compiled(kernel) {
+        self.begin(kernel, resources).dispatch_workgroups(workgroups.div_ceil(HANDS), HANDS, 1);
+    }
+
+    /// As [`Self::dispatch_groups`], with as many workgroups as a buffer says.
+    pub fn dispatch_counted(
+        &mut self,
+        kernel: Kernel,
+        counts: &wgpu::Buffer,
+        resources: &[&wgpu::BindingResource<'_>],
+    ) {
+        self.begin(kernel, resources).dispatch_workgroups_indirect(counts, 0);
+    }
+
+    /// Moves the counts that a kernel has left at the start of a buffer to where [`Self::dispatch_counted`] can use them.
+    pub fn take_workgroup_counts(&mut self, from: &wgpu::Buffer, counts: &wgpu::Buffer) {
+        self.encoder.copy_buffer_to_buffer(from, 0, counts, 0, counts.size());
+        self.encoder.clear_buffer(from, 0, Some(counts.size()));
+    }
+
+    fn begin(&mut self, kernel: Kernel, resources: &[&wgpu::BindingResource<'_>]) -> wgpu::ComputePass<'_> {
+        if !self.gpu.pipelines.is_ready(kernel) {
             // lavapipe finishes compiling a kernel when it first runs, which can overlap with this.
             self.submit();
         }
-        let pipeline = self.gpu.pipeline(kernel);
+        let pipeline = self.gpu.pipelines.get(kernel);
         let (label, bindings) = (Some(kernel.stage()), self.bind(&pipeline.get_bind_group_layout(0), resources));
 
         let queries = self.profiler.as_mut().and_then(|profiler| profiler.time(kernel.stage()));
@@ -116,7 +136,7 @@ impl<'a> Commands<'a> {
         let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &bindings, &[]);
-        pass.dispatch_workgroups(workgroups.div_ceil(HANDS), HANDS, 1);
+        pass
     }
 
     /// lavapipe 22 may stamp a pass's beginning only when the pass is over. So on a software adapter,

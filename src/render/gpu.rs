@@ -1,12 +1,11 @@
 //! The device, and the making and reading of its resources.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 use wgpu::util::StagingBelt;
 
-use super::kernel::Kernel;
+use super::pipelines::Pipelines;
 use super::{Adapter, RenderError, adapter};
 
 /// Empty if the queue refused the work, which the next wait reports.
@@ -20,9 +19,9 @@ pub(super) struct Gpu {
     pub queue: wgpu::Queue,
     /// Carries each frame's data in buffers that are used again, where the queue would make new ones.
     pub belt: StagingBelt,
-    /// How many buffers, textures and pipelines have been made.
+    /// How many buffers and textures have been made.
     pub made: usize,
-    pipelines: HashMap<Kernel, wgpu::ComputePipeline>,
+    pub pipelines: Pipelines,
     failure: Arc<OnceLock<String>>,
 }
 
@@ -69,11 +68,11 @@ impl Gpu {
         Ok(Self {
             adapter: Adapter::of(&origin.adapter),
             origin,
+            pipelines: Pipelines::new(device.clone()),
             device,
             queue,
             belt,
             made: 0,
-            pipelines: HashMap::new(),
             failure,
         })
     }
@@ -116,6 +115,10 @@ impl Gpu {
 
     pub fn storage(&mut self, label: &str, size: usize) -> wgpu::Buffer {
         self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    pub fn workgroup_counts(&mut self, label: &str) -> wgpu::Buffer {
+        self.buffer(label, size_of::<[u32; 3]>(), wgpu::BufferUsages::INDIRECT)
     }
 
     pub fn readback(&mut self, label: &str, size: usize) -> wgpu::Buffer {
@@ -166,31 +169,5 @@ impl Gpu {
             texture_binding_view_dimension: None,
         });
         Texture { view: texture.create_view(&Default::default()), texture }
-    }
-
-    pub fn has_compiled(&self, kernel: Kernel) -> bool {
-        self.pipelines.contains_key(&kernel)
-    }
-
-    pub fn module(&self, kernel: Kernel) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(kernel.stage()), source })
-    }
-
-    /// Compiles a kernel the first time that it is asked for.
-    pub fn pipeline(&mut self, kernel: Kernel) -> wgpu::ComputePipeline {
-        if !self.has_compiled(kernel) {
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(kernel.stage()),
-                layout: None,
-                module: &self.module(kernel),
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            });
-            self.made += 1;
-            self.pipelines.insert(kernel, pipeline);
-        }
-        self.pipelines[&kernel].clone()
     }
 }

@@ -21,7 +21,7 @@ const STAGES: &[(&str, &str)] = shaders!("":
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
-    "atlas" "bend" "cell" "choice" "color" "cutout" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "normal"
+    "atlas" "beam" "bend" "cell" "choice" "color" "cutout" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "nearby" "normal"
     "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "translucency"
     "traverse" "view" "vista" "words"
 );
@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const CONSOLE = 1 << 18;
         const POINTS = 1 << 19;
         const TRANSLUCENCY = 1 << 20;
+        const SUNS = 1 << 21;
+        const LAMPS = 1 << 22;
     }
 }
 
@@ -70,7 +72,8 @@ impl Traversal {
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
-        let mut features = self.features & (shapes | Features::POINTS | Features::PICTURES);
+        let mut features =
+            self.features & (shapes | Features::POINTS | Features::PICTURES | Features::SUNS | Features::LAMPS);
         if self.features.contains(Features::CUTOUTS) {
             let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);
@@ -101,18 +104,11 @@ pub(super) enum Kernel {
     Trace(Traversal),
     Light {
         traversal: Traversal,
-        suns: bool,
         batched: bool,
         averages: bool,
     },
-    Console {
-        traversal: Traversal,
-        suns: bool,
-    },
-    Mask {
-        traversal: Traversal,
-        suns: bool,
-    },
+    Console(Traversal),
+    Mask(Traversal),
     Inspect(Show),
     Blit {
         has_pictures: bool,
@@ -148,8 +144,8 @@ impl Kernel {
             Self::Refit => "refit",
             Self::Trace(_) => "trace",
             Self::Light { .. } => "light",
-            Self::Console { .. } => "console",
-            Self::Mask { .. } => "mask",
+            Self::Console(_) => "console",
+            Self::Mask(_) => "mask",
             Self::Fade { .. } => "fade",
             Self::Inspect(_) => "inspect",
             Self::Blit { .. } => "blit",
@@ -175,15 +171,9 @@ impl Kernel {
 
     fn constants(self) -> String {
         match self {
-            Self::Trace(traversal) => traversal.constants(),
-            Self::Light { traversal, suns, batched, averages } => {
-                traversal.constants()
-                    + &constant("SUNS", suns)
-                    + &constant("BATCHED", batched)
-                    + &constant("AVERAGES", averages)
-            }
-            Self::Console { traversal, suns } | Self::Mask { traversal, suns } => {
-                traversal.constants() + &constant("SUNS", suns)
+            Self::Trace(traversal) | Self::Console(traversal) | Self::Mask(traversal) => traversal.constants(),
+            Self::Light { traversal, batched, averages } => {
+                traversal.constants() + &constant("BATCHED", batched) + &constant("AVERAGES", averages)
             }
             Self::Inspect(Show::Depth) => constant("SHOW", "DEPTH"),
             Self::Inspect(Show::Normals) => constant("SHOW", "NORMALS"),
@@ -251,10 +241,10 @@ fn file(folder: &[(&str, &'static str)], name: &str) -> &'static str {
 
 /// Appends a file, and each file that it imports the first time that it is named.
 ///
-/// Lines between `#if NAME` and `#endif` are kept only if that constant is true. A plain `if` means the
-/// same, but lavapipe inlines all that it holds before finding it dead, which can double the compile time.
+/// Lines between `#if NAME` and `#endif` are kept only if that constant is true. So is the body of an `if` that starts with a
+/// feature: lavapipe would inline all that it holds before finding it dead, which can double the compile time.
 fn append(text: &'static str, imported: &mut Vec<&'static str>, source: &mut String) {
-    let mut is_skipping = false;
+    let (mut is_skipping, mut dead_beyond) = (false, usize::MAX);
     for line in text.lines() {
         match line.split_once(' ').unwrap_or((line, "")) {
             ("#if", name) => is_skipping = !source.contains(&constant(name, true)),
@@ -265,7 +255,23 @@ fn append(text: &'static str, imported: &mut Vec<&'static str>, source: &mut Str
                 imported.push(name);
                 append(file(SHARED, name), imported, source);
             }
-            _ => source.extend([line, "\n"]),
+            _ if line.trim().is_empty() || indent_of(line) > dead_beyond => {}
+            _ => {
+                let is_dead = feature_tested_by(line).is_some_and(|name| source.contains(&constant(name, false)));
+                dead_beyond = if is_dead { indent_of(line) } else { usize::MAX };
+                source.extend([line, "\n"]);
+            }
         }
     }
+}
+
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// The feature that the block which a line opens cannot run without.
+fn feature_tested_by(line: &str) -> Option<&str> {
+    let condition = line.trim_start().trim_start_matches("} else ").strip_prefix("if ")?;
+    let (name, rest) = condition.split_once(' ')?;
+    (Features::from_name(name).is_some() && (rest == "{" || rest.starts_with("&& "))).then_some(name)
 }

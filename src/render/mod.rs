@@ -18,12 +18,14 @@ mod gpu;
 mod heap;
 mod instances;
 mod kernel;
+mod lights;
 mod marks;
 mod mesh_records;
 mod mipmaps;
 mod painter;
 mod passes;
 mod picker;
+mod pipelines;
 #[cfg(feature = "window")]
 mod presenter;
 mod profile;
@@ -174,6 +176,7 @@ impl Renderer {
         overlay: Option<&Grid>,
     ) -> Result<(), RenderError> {
         let (shot, layout) = plan(scene, view, format, &self.typeface)?;
+        self.gpu.pipelines.prepare(layout.kernels());
         let mut commands = Commands::new(&mut self.gpu, None);
         let picture = self.passes.record(&mut commands, scene, &shot)?;
         self.quantizer.submit(commands, picture, &layout, overlay, &self.typeface);

@@ -43,6 +43,12 @@ impl GridLayout {
         (self.size(), self.lattice.glyphs, self.lattice == Lattice::CONSOLE, self.format.colors)
     }
 
+    /// `fit` and `quantize`.
+    pub fn kernels(&self) -> [Kernel; 2] {
+        let style = Style { lattice: self.lattice, colors: self.format.colors, has_alpha: self.has_alpha };
+        [Kernel::Fit(style), Kernel::Quantize(style)]
+    }
+
     /// The length of a run, and their number.
     fn runs(&self) -> (u32, u32) {
         let length = self.format.columns.div_ceil(self.format.columns.div_ceil(LONGEST_RUN));
@@ -157,17 +163,13 @@ impl Quantizer {
         let [overlaid, cells, history, ledger, grid] =
             &[&stream.overlaid, &stream.cells, &stream.history, &stream.ledger, &stream.grid]
                 .map(wgpu::Buffer::as_entire_binding);
-        let style = Style { lattice: layout.lattice, colors: layout.format.colors, has_alpha: layout.has_alpha };
+        let [fit, quantize] = layout.kernels();
         let scan = |commands: &mut Commands<'_>, runs: u32| {
-            commands.dispatch_groups(
-                Kernel::Quantize(style),
-                runs.div_ceil(RUNS_A_GROUP),
-                &[grid, sites, cells, history, ledger],
-            );
+            commands.dispatch_groups(quantize, runs.div_ceil(RUNS_A_GROUP), &[grid, sites, cells, history, ledger]);
         };
 
         commands.write(&stream.grid, &[records::Grid { is_estimate: (this.budget > 0).into(), ..this }]);
-        commands.dispatch(Kernel::Fit(style), layout.size(), &[grid, picture, table, overlaid, cells, history, sites]);
+        commands.dispatch(fit, layout.size(), &[grid, picture, table, overlaid, cells, history, sites]);
         if this.budget > 0 {
             scan(commands, this.run_count * RUNGS);
             commands.dispatch_groups(Kernel::Allot, 1, &[grid, ledger]);

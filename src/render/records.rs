@@ -46,6 +46,7 @@ records! {
         jitter: Vec2, lights: UVec2,
         sample_index: u32, counts_rays: u32,
         is_first_batch: u32, is_last_batch: u32,
+        round: u32, shadows_a_round: u32, steps_a_round: u32, padding: u32,
     }
     struct PackedBox {
         center: Vec3, half_size: u32,
@@ -105,7 +106,7 @@ records! {
         position: Vec3, inverse_range: f32,
         power: Vec3, radius: f32,
         cone_axis: Vec3, cone_offset: f32,
-        casts_shadows: u32, core: f32, tint: u32, padding: u32,
+        casts_shadows: u32, core: f32, tint: u32, is_sun: u32,
     }
     struct Mark {
         origin: Vec2, per_pixel: Vec2,

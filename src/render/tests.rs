@@ -56,13 +56,10 @@ fn variants() -> Vec<Kernel> {
     for traversal in scene_features().map(|features| Traversal::new(features, 40)) {
         kernels.push(Kernel::Trace(traversal));
         let traversal = traversal.for_shadows();
-        for suns in both {
-            kernels.extend([Kernel::Mask { traversal, suns }, Kernel::Console { traversal, suns }]);
-            kernels.extend(
-                both.iter()
-                    .flat_map(|&batched| both.map(|averages| Kernel::Light { traversal, suns, batched, averages })),
-            );
-        }
+        kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
+        kernels.extend(
+            both.iter().flat_map(|&batched| both.map(|averages| Kernel::Light { traversal, batched, averages })),
+        );
     }
     use Glyphs::*;
     for glyphs in [Ramp, Ascii, Half, Quadrants, Blocks, Sextants, Octants, Braille, Custom] {
@@ -257,7 +254,7 @@ fn a_stream_of_frames_makes_no_buffer_texture_or_pipeline() {
             let grid = renderer.receive().unwrap().unwrap();
             renderer.paint(&grid, 8, 16).unwrap();
         }
-        made.push(renderer.gpu.made);
+        made.push(renderer.gpu.made + renderer.gpu.pipelines.count());
     }
     assert_eq!(made[2..], [made[1]; 10]);
 }

@@ -7,11 +7,12 @@ use super::bender::Bender;
 use super::commands::Commands;
 use super::gpu::{Gpu, Texture};
 use super::kernel::Kernel;
+use super::lights::Allowance;
 use super::picker::{Pick, Picker};
 use super::records;
 use super::residents::Residents;
 use super::shot::{PACKET_SIZE, Shot};
-use super::world::{LightBatch, World};
+use super::world::World;
 use crate::scene::{Scene, Show};
 
 /// The most pixels in one dispatch. It bounds both its time and the memory between passes.
@@ -23,6 +24,7 @@ struct Targets {
     looks: Texture,
     radiance: wgpu::Buffer,
     sums: wgpu::Buffer,
+    progress: wgpu::Buffer,
     picture: Texture,
 }
 
@@ -32,7 +34,9 @@ impl Targets {
         let [places, looks] = ["places", "looks"].map(|label| gpu.table(label, tile));
         let [radiance, sums] =
             ["radiance", "sums"].map(|label| gpu.storage(label, tile.element_product() as usize * 16));
-        Self { places, looks, radiance, sums, picture: gpu.picture("picture", size) }
+        let progress =
+            gpu.storage("progress", (3 + (tile / PACKET_SIZE).element_product() as usize) * size_of::<u32>());
+        Self { places, looks, radiance, sums, progress, picture: gpu.picture("picture", size) }
     }
 
     /// The origin and size of each tile: bands, from the top down.
@@ -47,6 +51,7 @@ pub(super) struct Tracer {
     bender: Bender,
     view: wgpu::Buffer,
     slice: wgpu::Buffer,
+    next_round: wgpu::Buffer,
     targets: Targets,
     outlined: Option<Texture>,
     picker: Option<Picker>,
@@ -59,6 +64,7 @@ impl Tracer {
             bender: Bender::new(gpu),
             view: gpu.uniform::<records::View>("view"),
             slice: gpu.uniform::<records::Slice>("slice"),
+            next_round: gpu.workgroup_counts("next round"),
             targets: Targets::new(gpu, PACKET_SIZE),
             outlined: None,
             picker: None,
@@ -78,6 +84,7 @@ impl Tracer {
             self.targets = Targets::new(commands.gpu, padded);
         }
         let world = World::upload(commands, residents, &mut self.bender, scene, shot)?;
+        commands.gpu.pipelines.prepare([Kernel::Trace(world.traversal), shading_kernel(&world, shot)]);
         commands.write(&self.view, &[world.view]);
         let outlined = shot.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
 
@@ -127,35 +134,46 @@ impl Tracer {
         shot: &Shot,
         this: records::Slice,
     ) {
-        let Targets { places, looks, radiance, sums, picture } = &self.targets;
+        let Targets { places, looks, radiance, sums, progress, picture } = &self.targets;
         let [heap, places, looks, picture] = &[heap, places, looks, picture].map(Texture::binding);
-        let [view, slice, radiance, sums, ray_count] =
-            &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count].map(wgpu::Buffer::as_entire_binding);
-        let (packets, traversal, batches) = (this.size / PACKET_SIZE, world.shadow_traversal, &world.light_batches);
+        let [view, slice, radiance, sums, ray_count, progress] =
+            &[&self.view, &self.slice, radiance, sums, &self.shadow_ray_count, progress]
+                .map(wgpu::Buffer::as_entire_binding);
+        let (packets, kernel) = (this.size / PACKET_SIZE, shading_kernel(world, shot));
+        let (items, resources): (_, &[_]) = match kernel {
+            Kernel::Light { .. } => {
+                (packets, &[view, slice, heap, places, looks, radiance, sums, picture, ray_count, progress])
+            }
+            Kernel::Console(_) => (packets, &[view, slice, heap, places, looks, radiance, picture]),
+            Kernel::Mask(_) => (packets, &[view, slice, heap, places, looks, picture]),
+            _ => (this.size, &[view, slice, places, looks, picture]),
+        };
+        let Allowance { shadows: shadows_a_round, steps: steps_a_round } = world.allowance;
 
         commands.write(&self.slice, &[this]);
         commands.dispatch(Kernel::Trace(world.traversal), packets, &[view, slice, heap, places, looks]);
-        for (index, &LightBatch { suns, addresses: lights }) in batches.iter().enumerate() {
-            let [is_first_batch, is_last_batch] = [index == 0, index + 1 == batches.len()].map(u32::from);
-            commands.write(&self.slice, &[records::Slice { lights, is_first_batch, is_last_batch, ..this }]);
-            match shot.show {
-                Show::Color if shot.is_console => commands.dispatch(
-                    Kernel::Console { traversal, suns },
-                    packets,
-                    &[view, slice, heap, places, looks, radiance, picture],
-                ),
-                Show::Color => commands.dispatch(
-                    Kernel::Light { traversal, suns, batched: batches.len() > 1, averages: shot.samples > 1 },
-                    packets,
-                    &[view, slice, heap, places, looks, radiance, sums, picture, ray_count],
-                ),
-                Show::Shadows => commands.dispatch(
-                    Kernel::Mask { traversal, suns },
-                    packets,
-                    &[view, slice, heap, places, looks, picture],
-                ),
-                show => commands.dispatch(Kernel::Inspect(show), this.size, &[view, slice, places, looks, picture]),
+        for (index, batch) in world.batches.iter().enumerate() {
+            let (lights, is_last_batch) = (batch.addresses, (index + 1 == world.batches.len()).into());
+            let this = records::Slice { lights, is_last_batch, shadows_a_round, steps_a_round, ..this };
+            commands.write(&self.slice, &[records::Slice { is_first_batch: (index == 0).into(), ..this }]);
+            commands.dispatch(kernel, items, resources);
+            // These are nearly always empty, and the GPU says so itself: nothing is read back.
+            for round in 1..batch.rounds {
+                commands.take_workgroup_counts(&self.targets.progress, &self.next_round);
+                commands.write(&self.slice, &[records::Slice { round, ..this }]);
+                commands.dispatch_counted(kernel, &self.next_round, resources);
             }
         }
+    }
+}
+
+/// What follows `trace`.
+fn shading_kernel(world: &World, shot: &Shot) -> Kernel {
+    let traversal = world.shadow_traversal;
+    match shot.show {
+        Show::Color if shot.is_console => Kernel::Console(traversal),
+        Show::Color => Kernel::Light { traversal, batched: world.is_batched, averages: shot.samples > 1 },
+        Show::Shadows => Kernel::Mask(traversal),
+        show => Kernel::Inspect(show),
     }
 }

@@ -1,6 +1,6 @@
 //! One frame's records: the top of the BVH, the lights and the sky.
 
-use glam::{UVec2, Vec3};
+use glam::Vec3;
 
 use super::RenderError;
 use super::bender::{Bender, Bends};
@@ -9,34 +9,19 @@ use super::commands::Commands;
 use super::gpu::Gpu;
 use super::instances::{Ids, Placed, Subtree, TopTree, place};
 use super::kernel::{Features, Traversal};
-use super::records::{self, Instance, NONE, Texel, pack_rgb, texels};
+use super::lights::{Allowance, Batch, Lights};
+use super::records::{self, Instance, NONE, Texel, texels};
 use super::residents::Residents;
 use super::shot::Shot;
-use crate::scene::{Bounds, Camera, Light, Material, Object, Scene, Show, Sky, Source, Texture, Wrap};
-
-/// It bounds the time of one dispatch.
-const MOST_LIGHTS_IN_A_BATCH: usize = 64;
-/// The invocations that a software adapter runs as one, and whose turns count toward one loop limit.
-const LANES: u64 = 8;
-/// The most turns of a loop that a primitive with a cut-out takes, for the two sides of eight rays.
-const CUTOUT_TURNS: u64 = 20;
-
-/// All the lights that a pixel skips add less than this: a third of the first step above black.
-const NEGLIGIBLE_LIGHT: f32 = 1e-4;
-
-/// Lights of one kind, few enough for one dispatch.
-#[derive(Clone, Copy, Default)]
-pub(super) struct LightBatch {
-    pub suns: bool,
-    pub addresses: UVec2,
-}
+use crate::scene::{Bounds, Camera, Material, Object, Scene, Show, Sky, Texture, Wrap};
 
 pub(super) struct World {
     pub view: records::View,
     pub traversal: Traversal,
     pub shadow_traversal: Traversal,
-    /// At least one, if only an empty one: the last batch also grades the picture.
-    pub light_batches: Vec<LightBatch>,
+    pub batches: Vec<Batch>,
+    pub is_batched: bool,
+    pub allowance: Allowance,
     pub ids: Vec<Ids>,
 }
 
@@ -67,7 +52,7 @@ impl World {
         let shadowing_art: Features = shadow_casters.map(|placed| placed.features).collect();
         opaque.extend(objects);
         let trees = [TopTree::build(opaque, groups), TopTree::build(blended, Vec::new())];
-        let (points, suns) = light_records(scene, shot, has_vistas);
+        let lights = Lights::new(scene, shot, has_vistas);
         let mut sky_faces = Vec::new();
         if let Sky::Pictures(pictures) = &scene.environment.sky {
             for picture in pictures {
@@ -77,7 +62,7 @@ impl World {
         }
 
         let mut records: Vec<Texel> =
-            [bytemuck::cast_slice(&sky_faces), bytemuck::cast_slice(&points), bytemuck::cast_slice(&suns)].concat();
+            [bytemuck::cast_slice(&sky_faces), bytemuck::cast_slice(&lights.records)].concat();
         let tree_texels: usize = trees.iter().flatten().map(TopTree::texel_count).sum();
         let start = residents.heap.allocate_for_frame(gpu, records.len() + tree_texels)?;
         let [top, blended] = trees.map(|tree| {
@@ -91,18 +76,13 @@ impl World {
         residents.heap.write_for_frame(commands, first_mark, bytemuck::cast_slice(&marks));
         bender.bend(commands, &residents.heap, &bends);
 
-        let first_point = start + sky_faces.len() as u32 * texels::<records::Texture>();
-        let first_sun = first_point + points.len() as u32 * texels::<records::Light>();
-        let shadows = most_shadows_in_a_batch(commands.gpu.adapter.loop_limit(), top);
-        let mut light_batches =
-            [batches(false, first_point, &points, shadows), batches(true, first_sun, &suns, shadows)].concat();
-        if light_batches.is_empty() {
-            light_batches.push(LightBatch::default());
-        }
+        let first_light = start + sky_faces.len() as u32 * texels::<records::Texture>();
+        let allowance = Allowance::new(commands.gpu.adapter.loop_limit(), top);
+        let batches = lights.batches(first_light, allowance, shot.show == Show::Color && !shot.is_console);
 
         let view = records::View {
             sky_faces: if sky_faces.is_empty() { NONE } else { start },
-            negligible_light: NEGLIGIBLE_LIGHT / (points.len() + suns.len()).max(1) as f32,
+            negligible_light: lights.negligible(),
             blended_root: blended.map_or(NONE, |blended| blended.link),
             ..view_record(scene, shot, top)
         };
@@ -115,8 +95,17 @@ impl World {
         }
         let stack_depth = top.iter().chain(&blended).map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
         let art = Features::BILLBOARDS | Features::PICTURES;
-        let shadow_traversal = Traversal::new((features - art) | shadowing_art, stack_depth).for_shadows();
-        Ok(Self { view, traversal: Traversal::new(features, stack_depth), shadow_traversal, light_batches, ids })
+        let shadow_traversal =
+            Traversal::new((features - art) | shadowing_art | lights.features, stack_depth).for_shadows();
+        Ok(Self {
+            view,
+            traversal: Traversal::new(features, stack_depth),
+            shadow_traversal,
+            batches,
+            is_batched: lights.are_batched(allowance),
+            allowance,
+            ids,
+        })
     }
 }
 
@@ -143,84 +132,6 @@ fn place_objects(
         solid.push(placed);
     }
     Ok((solid, blended))
-}
-
-/// How many shadow packets stay within the loop limit, even if each walks the whole scene.
-fn most_shadows_in_a_batch(loop_limit: Option<u64>, top: Option<Subtree>) -> u32 {
-    let (Some(limit), Some(top)) = (loop_limit, top) else { return u32::MAX };
-    let turns = top.summary.turns * if top.features.contains(Features::CUTOUTS) { CUTOUT_TURNS } else { 1 };
-    (limit / (LANES * (turns + MOST_LIGHTS_IN_A_BATCH as u64))).max(1) as u32
-}
-
-/// Cuts the lights that are stored from `first` into batches.
-fn batches(suns: bool, mut first: u32, mut lights: &[records::Light], most_shadows: u32) -> Vec<LightBatch> {
-    let mut batches = Vec::new();
-    while !lights.is_empty() {
-        let mut shadows = 0;
-        let has_room = |light: &&records::Light| {
-            shadows += light.casts_shadows;
-            shadows <= most_shadows
-        };
-        let count = lights.iter().take(MOST_LIGHTS_IN_A_BATCH).take_while(has_room).count();
-        let end = first + count as u32 * texels::<records::Light>();
-        batches.push(LightBatch { suns, addresses: UVec2::new(first, end) });
-        (first, lights) = (end, &lights[count..]);
-    }
-    batches
-}
-
-/// The point lights and the suns that the shot needs.
-fn light_records(scene: &Scene, shot: &Shot, has_vistas: bool) -> (Vec<records::Light>, Vec<records::Light>) {
-    let wanted = |(index, light): &(usize, Light)| match shot.show {
-        Show::Color => light.power.0.max_element() > 0.0 && (has_vistas || reaches_view(light, shot)),
-        Show::Shadows => *index == 0,
-        _ => false,
-    };
-    let (mut points, mut suns) = (Vec::new(), Vec::new());
-    let carried = scene.billboards.iter().filter_map(|billboard| billboard.light_at(scene.time));
-    for (_, light) in scene.lights.iter().copied().chain(carried).enumerate().filter(wanted) {
-        let record = light_record(&light, shot.camera.eye, scene.environment.exposure);
-        if record.position.is_finite() && record.power.is_finite() {
-            if light.position().is_some() { &mut points } else { &mut suns }.push(record);
-        }
-    }
-    (points, suns)
-}
-
-/// Whether a light's range reaches inside all four sides of the view.
-fn reaches_view(light: &Light, shot: &Shot) -> bool {
-    let (Some(position), Some(range)) = (light.position(), light.range) else { return true };
-    let [right, up, ahead] = shot.camera.axes();
-    let (offset, half) = (position - shot.camera.eye, shot.half_extent());
-    let outside = |axis: Vec3, half: f32| (offset.dot(axis).abs() - half * offset.dot(ahead)) / half.hypot(1.0);
-    range > 0.0 && outside(right, half.x) < range && outside(up, half.y) < range
-}
-
-fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
-    let (cone_axis, cone_offset) = light.cone.map_or((Vec3::ZERO, 1.0), |cone| {
-        let [inner, outer] = [cone.inner, cone.outer].map(|degrees| degrees.to_radians().cos());
-        let steepness = 1.0 / (inner - outer).max(1e-4);
-        (cone.axis * steepness, -outer * steepness)
-    });
-    records::Light {
-        position: match light.source {
-            Source::Point { position } => position - eye,
-            Source::Sun { toward } => toward,
-        },
-        inverse_range: light.range.map_or(0.0, f32::recip),
-        power: light.power.0.max(Vec3::ZERO) * exposure,
-        radius: light.radius.max(0.0),
-        cone_axis,
-        cone_offset,
-        casts_shadows: light.casts_shadows.into(),
-        core: light
-            .limit
-            .map_or(0.0, |limit| (light.power.0.max_element() / limit).sqrt())
-            .max(light.radius)
-            .max(1e-15),
-        tint: pack_rgb(light.tint.to_srgb8()),
-        padding: 0,
-    }
 }
 
 /// What the depth view spreads its greys over. A vast floor must not flatten what is looked at.

@@ -30,8 +30,8 @@ fn billboard_color(instance: Instance, lane: u32, point: vec2f, blur: vec2f) -> 
     // What is translucent loses a share of its art pixels; but a picture's filtered edge is cut clean.
     let first = load_mark(instance.root);
     let is_cut_clean = PICTURES && first.kind_and_palette >> LEAF_SHIFT == PICTURE && first.tint >= 0xff000000u;
-    let threshold = select(bayer(vec2u(vec2i(floor((point - first.origin) * abs(first.per_pixel))))), select(0.5, 0.002, CONSOLE), is_cut_clean);
-    return select(0u, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-3), 1.0)), color.a > threshold);
+    let threshold = select(bayer(rounded2(floor((point - first.origin) * abs(first.per_pixel)))), select(0.5, 0.002, CONSOLE), is_cut_clean);
+    return select(0u, pack_bytes(vec4f(color.rgb / max(color.a, 1e-3), 1.0)), color.a > threshold);
 }
 
 // Where four rays cross a billboard's plane: how far along them, and where on the sprite, with Y down.
@@ -44,11 +44,12 @@ struct Piercing {
 }
 
 fn pierce(rays: Quad, instance: Instance) -> Piercing {
+    // A lamp's shadow rays end at their receivers. A sun's start there, and have no end.
+    let is_lamp = vec4(SHADOW_RAYS) & (rays.end < vec4f(FAR));
     var facing_x = vec4f();
     var facing_z = vec4f(1.0);
     if (SHADOW_RAYS || (VISTAS && depth > 0u)) && (instance.flags & TURNS) != 0u {
         // The sprite turns to face the light or the ray, so that it is never a sliver.
-        let is_lamp = SHADOW_RAYS && !SUNS;
         let toward_x = select(rays.direction[0], rays.origin[0], is_lamp);
         let toward_z = nonzero(select(rays.direction[2], rays.origin[2], is_lamp));
         let scale = sign(toward_z) * inverseSqrt(toward_x * toward_x + toward_z * toward_z + 1e-24);
@@ -58,7 +59,7 @@ fn pierce(rays: Quad, instance: Instance) -> Piercing {
     var is_wanted = vec4(true);
     if SHADOW_RAYS {
         // Turned, it would shade half of itself.
-        let receiver = rays.origin + scale4(rays.direction, select(rays.end, vec4f(), SUNS));
+        let receiver = rays.origin + scale4(rays.direction, select(vec4f(), rays.end, is_lamp));
         let slack = 0.05 + 8.0 * ROUNDING * length(object_from_world(instance) * (view.eye - instance.position));
         is_wanted = (abs(receiver[2]) > vec4f(slack)) | (abs(receiver[1]) > vec4f(instance.top.y)) | (abs(receiver[0]) > vec4f(instance.top.x));
     }

@@ -12,7 +12,7 @@ const OPAQUE = 0.998;
 
 // The atlas keeps a byte for each art pixel, row by row.
 fn stencil_role(pixel: vec2f, size: vec2f, address: u32) -> u32 {
-    let index = u32(i32(pixel.y * size.x + pixel.x));
+    let index = rounded(pixel.y * size.x + pixel.x);
     return (word_of(fetch(address + index / 16u), index / 4u) >> (index % 4u * 8u)) & 0xffu;
 }
 

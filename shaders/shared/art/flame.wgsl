@@ -15,7 +15,7 @@ fn flame_role(pixel: vec2f, size: vec2f, frame: u32, sway: f32) -> u32 {
     let half_width = 3.7 * (1.0 - pow(max(rise, 1e-9), 1.4)) + 0.45;
     let center = 4.0 + 1.3 * rise * sin(3.4 * rise + sway);
     let out = abs((pixel.x + 0.5) * 8.0 / size.x - center) / half_width;
-    let lick = select(0.0, 0.12, hash3(vec3u(vec2u(pixel), frame)).x < 0.35);
+    let lick = select(0.0, 0.12, hash3(vec3u(rounded2(floor(pixel)), frame)).x < 0.35);
 
     var role = select(RED_HOT, ORANGE_HOT, out < 0.88);
     role = select(role, YELLOW_HOT, out < 0.62 && rise < 0.8);
