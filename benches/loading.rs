@@ -3,6 +3,8 @@
 
 #[path = "../tests/shared/brushes.rs"]
 mod brushes;
+#[path = "shared/memory.rs"]
+mod memory;
 #[expect(dead_code, reason = "only its writer is needed")]
 #[path = "../tests/shared/rigged.rs"]
 mod rigged;
@@ -12,6 +14,8 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use serde_json::json;
+
+use self::memory::memory;
 
 const TRIANGLES: usize = 300_000;
 const LIMIT: f64 = 12.0;
@@ -113,19 +117,12 @@ impl Hills {
     }
 }
 
-/// The most resident memory so far, in bytes. Only Linux says.
-fn peak_memory() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-    1024.0 * kilobytes.unwrap_or(0.0)
-}
-
 /// Seconds and bytes.
 fn load(path: &Path) -> [f64; 2] {
-    let (before, start) = (peak_memory(), Instant::now());
+    let (before, start) = (memory("VmHWM"), Instant::now());
     let level = glyphray::load(path).unwrap().level;
     assert!(level.triangle_count() + level.point_count() >= TRIANGLES as u64 / 10);
-    [start.elapsed().as_secs_f64(), peak_memory() - before]
+    [start.elapsed().as_secs_f64(), memory("VmHWM") - before]
 }
 
 /// In a process of its own. In this one, the small file alone would find its memory ready from the turn before.

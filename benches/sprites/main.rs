@@ -75,7 +75,7 @@ fn main() {
             scene.background = Some(Color::hex(0x4a8c48));
             for index in 0..count {
                 let turtle = Sprite::posed(&sheet.figures["turtle"]["walk"], &sheet.palettes["striped"]);
-                let turtle = turtle.with_hue(index as f32 / count as f32).with_frame(index).with_scale(2);
+                let turtle = turtle.with_hue(index as f32 / count as f32).held_at(index).with_scale(2);
                 scene.add_sprite(turtle.at(ivec2(rng.i32(0..936), rng.i32(0..332))));
             }
         });

@@ -30,7 +30,7 @@ struct Geometry {
 }
 
 fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry {
-    let record = load_triangle(address);
+    let record = load_triangle(address, instance.stride);
     let a = record.corners[0];
     let b = record.corners[1];
     let c = record.corners[2];

@@ -4,7 +4,7 @@
 // fetch than the same bytes from a buffer, and a sampled texture's mip level costs a fifth of a frame.
 // Records refer to each other by address.
 
-const HEAP_WIDTH = 4096u;
+const HEAP_WIDTH = 8192u;
 
 // No record has this address.
 const NONE = 0u;
@@ -70,6 +70,22 @@ fn load_links(node_address: u32) -> vec4u {
 
 fn load_node(address: u32) -> Node {
     return Node(array(load_box(address), load_box(address + 1u), load_box(address + 2u), load_box(address + 3u)), load_links(address));
+}
+
+// In place of a leaf's count, it marks the address of a Details.
+const HAS_DETAILS = 15u;
+
+// A piece of a mesh, and four coarser copies. Each was merged in cells twice the size of the last one's.
+struct Details {
+    bounds: PackedBox,
+    coarse: vec4u,
+    full: u32,
+    first_cell: f32,
+}
+
+fn load_details(address: u32) -> Details {
+    let rest = fetch(address + 2u);
+    return Details(load_box(address), fetch(address + 1u), rest.x, bitcast<f32>(rest.y));
 }
 
 const MESH = 0u;
@@ -143,7 +159,7 @@ struct Corner {
     normal: u32,
 }
 
-// In a mesh with textures, each is followed by its TriangleUvs.
+// In a mesh with textures, each is followed by its TriangleUvs. In one with a single material and no colours, it ends after its corners.
 struct Triangle {
     corners: array<Corner, 3>,
     // sRGB, and alpha.
@@ -166,8 +182,8 @@ fn load_corners(address: u32) -> array<Corner, 3> {
     return array(load_corner(address), load_corner(address + 1u), load_corner(address + 2u));
 }
 
-fn load_triangle(address: u32) -> Triangle {
-    let look = fetch(address + 3u);
+fn load_triangle(address: u32, stride: u32) -> Triangle {
+    let look = select(fetch(address + 3u), vec4u(0xffffffffu), stride < TRIANGLE_TEXELS);
     return Triangle(load_corners(address), look.xyz, look.w);
 }
 

@@ -6,6 +6,7 @@
 #endif
 #import beam
 #import cutout
+#import details
 #import heap
 #import intersect
 #if TRANSLUCENCY
@@ -199,6 +200,9 @@ fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
         let rays = shortened(packet, hits);
         if is_node(link) {
             link = visit_node(rays, probe, link);
+        }
+        if DETAILS && leaf_count(link) == HAS_DETAILS {
+            link = link_to_detail(instance, leaf_address(link));
         }
         if !is_leaf(leaf) && is_leaf(link) {
             leaf = link;

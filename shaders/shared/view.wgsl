@@ -33,6 +33,8 @@ struct View {
     blended_root: u32,
     // The share of a pixel's width that a texture is averaged over.
     sharpness: f32,
+    // The largest cell to which a mesh may be simplified, one unit from the eye.
+    coarsest_cell: f32,
 }
 
 // A `report` whose rays stop at vistas.

@@ -151,7 +151,7 @@ impl Screen {
     }
 
     /// The width and the height of a pixel as it is seen, in heights of the screen.
-    pub fn pixel_size(&self) -> Vec2 {
+    pub fn pixel_extent(&self) -> Vec2 {
         Vec2::new(self.aspect(), 1.0) / self.pixels.as_vec2()
     }
 }

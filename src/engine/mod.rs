@@ -193,7 +193,7 @@ impl<G: Game> Engine<G> {
         }
 
         let (time, is_replay) = (step as f64 / Step::RATE, self.replay.is_some());
-        self.input.advance(&events, time, screen.pixel_size());
+        self.input.advance(&events, time, screen.pixel_extent());
         let mut given = Step {
             events: &events,
             input: &mut self.input,

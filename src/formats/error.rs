@@ -91,7 +91,7 @@ impl LoadError {
     }
 
     /// What is wrong, without the file and the place.
-    pub fn cause(&self) -> &str {
+    pub fn reason(&self) -> &str {
         &self.0.cause
     }
 

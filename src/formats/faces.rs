@@ -1,7 +1,5 @@
 //! Polygons whose corners index lists of attributes, as OBJ and PLY have them.
 
-use std::ops::Range;
-
 use glam::{Vec2, Vec3};
 
 use super::points::cloud;
@@ -14,7 +12,8 @@ use crate::scene::{Bounds, Color, Material, Mesh, Object, Vertex};
 pub(super) type Corner = [u32; 3];
 
 pub(super) struct Face {
-    corners: Range<u32>,
+    first_corner: u32,
+    corner_count: u16,
     /// Whether it may be given normals where it has none.
     pub is_smooth: bool,
 }
@@ -35,17 +34,22 @@ pub(super) struct Faces {
 impl Faces {
     /// How many corners have been added since the last face.
     pub fn loose_corners(&self) -> usize {
-        self.corners.len() - self.faces.last().map_or(0, |face| face.corners.end as usize)
+        self.corners.len()
+            - self.faces.last().map_or(0, |face| face.first_corner as usize + usize::from(face.corner_count))
     }
 
     /// Makes a face of them.
     pub fn end_face(&mut self, is_smooth: bool) {
-        let end = self.corners.len() as u32;
-        self.faces.push(Face { corners: end - self.loose_corners() as u32..end, is_smooth });
+        let count = self.loose_corners();
+        self.faces.push(Face {
+            first_corner: (self.corners.len() - count) as u32,
+            corner_count: count as u16,
+            is_smooth,
+        });
     }
 
     pub fn corners_of(&self, face: &Face) -> &[Corner] {
-        &self.corners[face.corners.start as usize..face.corners.end as usize]
+        &self.corners[face.first_corner as usize..][..face.corner_count.into()]
     }
 
     /// For faces that have no material.
@@ -69,7 +73,7 @@ impl Faces {
         let mut runs = materials.iter().peekable();
         builder.set_material(&self.plain_material());
         // Most corners repeat the last vertex that was made at their position.
-        let mut last_made: Vec<Option<(Vertex, u32)>> = vec![None; self.positions.len()];
+        let mut last_made = vec![0; self.positions.len()];
         let (mut positions, mut indices) = (Vec::new(), Vec::new());
 
         for (number, face) in self.faces.iter().enumerate() {
@@ -83,14 +87,17 @@ impl Faces {
                 let [position, uv, normal] = corner.map(|index| index as usize);
                 let made =
                     || made_normals[position].unwrap_or_else(|| area_vector(&positions).normalize_or_zero().as_vec3());
-                let normal = self.normals.get(normal).copied().or_else(|| face.is_smooth.then(made));
+                let normal = self
+                    .normals
+                    .get(normal)
+                    .copied()
+                    .or_else(|| (face.is_smooth && !made_normals.is_empty()).then(made));
                 let vertex = Vertex::new(self.positions[position])
                     .with_normal(normal.unwrap_or_default())
                     .with_uv(self.uvs.get(uv).copied().unwrap_or_default());
                 let vertex =
                     paint(vertex, *self.face_colors.get(number).or(self.colors.get(position)).unwrap_or(&None));
-                last_made[position].take_if(|(last, _)| *last != vertex);
-                indices.push(last_made[position].get_or_insert_with(|| (vertex, builder.add_vertex(vertex))).1);
+                indices.push(builder.share_vertex(vertex, &mut last_made[position]));
             }
             triangulate(&positions, |triangle| builder.add_triangle(triangle.map(|corner| indices[corner])));
         }

@@ -130,7 +130,7 @@ fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Le
         Kind::Level => toml::read(&decode(bytes), path, files),
         Kind::ConsoleMap => console::read(bytes, path, files),
         Kind::BrushMap => quake::read(&decode(bytes), path, files),
-        Kind::Obj => obj::read(&decode(bytes), path, files),
+        Kind::Obj => obj::read(decode(bytes), path, files),
         Kind::Gltf => gltf::read(&bytes, path, files),
         Kind::Stl => stl::read(bytes, path, files),
         Kind::Ply => ply::read(bytes, path, files),

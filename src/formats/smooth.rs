@@ -9,7 +9,14 @@ use super::polygon::area_vector;
 const CREASE: f64 = 0.85;
 
 /// For each position, the mean normal of the smooth faces round it, unless it lies on a crease.
+/// There are none if no face needs them, or if each is a triangle with its own positions.
 pub(super) fn vertex_normals(model: &Faces) -> Vec<Option<Vec3>> {
+    let is_soup = model.corners.iter().zip(0..).all(|(corner, index)| corner[0] == index);
+    if is_soup && model.faces.iter().all(|face| model.corners_of(face).len() == 3)
+        || model.corners.iter().all(|corner| (corner[2] as usize) < model.normals.len())
+    {
+        return Vec::new();
+    }
     let each_corner = |visit: &mut dyn FnMut(usize, DVec3)| {
         let mut positions = Vec::new();
         for corners in model.faces.iter().filter(|face| face.is_smooth).map(|face| model.corners_of(face)) {

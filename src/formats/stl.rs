@@ -16,10 +16,10 @@ use crate::scene::{Mesh, MeshBuilder, Object, Vertex};
 const HEADER: usize = 84;
 const FACET: usize = 50;
 /// A facet's corners are nearly always among the last few thousand.
-const RECENT_BITS: u32 = 14;
+const RECENT_BITS: u32 = 16;
 
 pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
-    let mut welder = Welder { builder: Mesh::builder(), recent: vec![None; 1 << RECENT_BITS] };
+    let mut welder = Welder { builder: Mesh::builder(), recent: vec![0; 1 << RECENT_BITS] };
     if !has_binary_length(&bytes) && starts_as_text(&bytes) {
         read_text(Source { path, text: &decode(bytes) }, &mut welder, files)?;
     } else {
@@ -58,7 +58,7 @@ fn starts_as_text(bytes: &[u8]) -> bool {
 /// Shares the vertices that facets repeat, in constant memory.
 struct Welder {
     builder: MeshBuilder,
-    recent: Vec<Option<(Vertex, u32)>>,
+    recent: Vec<u32>,
 }
 
 impl Welder {
@@ -67,8 +67,7 @@ impl Welder {
             let vertex = Vertex { color: [red, green, blue, 255], ..Vertex::new(position) };
             let mix = |hash: u32, number: f32| (hash.rotate_left(13) ^ number.to_bits()).wrapping_mul(0x9e37_79b1);
             let slot = &mut self.recent[(position.to_array().into_iter().fold(0, mix) >> (32 - RECENT_BITS)) as usize];
-            slot.take_if(|(known, _)| *known != vertex);
-            slot.get_or_insert_with(|| (vertex, self.builder.add_vertex(vertex))).1
+            self.builder.share_vertex(vertex, slot)
         });
         self.builder.add_triangle(indices);
     }

@@ -23,7 +23,8 @@ pub enum Event {
     FocusLost,
     /// A [captured](crate::Game::captures_mouse) mouse moved, rightward and downward, by about so many pixels.
     MouseMoved(IVec2),
-    /// The mouse did something over a cell.
+    /// The mouse did something over a cell. [`Event::mouse`] makes one.
+    #[non_exhaustive]
     Mouse {
         /// What it did.
         action: Mouse,
@@ -42,6 +43,13 @@ pub enum Event {
     Quit,
     /// A Unix signal, by number, that would have ended the process.
     Signal(i32),
+}
+
+impl Event {
+    /// The mouse doing something over a `cell`, which is at `pixel`.
+    pub fn mouse(action: Mouse, cell: UVec2, pixel: UVec2, modifiers: Modifiers) -> Self {
+        Self::Mouse { action, column: cell.x, row: cell.y, pixel, modifiers }
+    }
 }
 
 /// A key.

@@ -46,9 +46,9 @@ fn outline_of(object: &Object, most: usize) -> Vec<Vec3> {
             let count = deformed.mesh.vertices.len();
             (0..count).step_by(step(count)).map(|vertex| placed(deformed.position(vertex))).collect()
         }
-        (Shape::Mesh(mesh), _) if !mesh.0.radii.is_empty() => without_strays(
-            mesh.0.vertices.iter().step_by(step(mesh.0.radii.len())).map(|vertex| placed(vertex.position)).collect(),
-        ),
+        (Shape::Mesh(mesh), _) if mesh.0.is_cloud() => {
+            without_strays(mesh.0.positions().step_by(step(mesh.0.radii.len())).map(placed).collect())
+        }
         (Shape::Mesh(mesh), _) if mesh.0.position_count() <= 64 * most => {
             mesh.0.positions().step_by(step(mesh.0.position_count())).map(placed).collect()
         }

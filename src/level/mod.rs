@@ -279,7 +279,7 @@ impl Level {
     /// `aspect` is the picture's width over its height.
     pub fn framing(&self, aspect: f32) -> Camera {
         match self.camera {
-            Some(own) => Camera::new(self.up.to_world(own.eye), self.up.to_world(own.look_at)).with_fov(own.fov),
+            Some(own) => Camera { eye: self.up.to_world(own.eye), look_at: self.up.to_world(own.look_at), ..own },
             None => self.framing_whole(aspect, Camera::DEFAULT_FOV),
         }
     }

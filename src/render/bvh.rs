@@ -13,8 +13,27 @@ use super::records::{self, NONE, PackedBox, texels};
 use crate::scene::Bounds;
 
 const WIDTH: usize = 4;
-/// The time to visit a binary node, over the time to test a triangle.
-const NODE_COST: f32 = 1.5;
+
+/// How many primitives go in a leaf.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Leaves {
+    Single,
+    /// Up to four, wherever that is quicker to trace.
+    Quickest,
+    /// Up to four wherever they fit, which spares a third to two thirds of the nodes.
+    Fullest,
+}
+
+impl Leaves {
+    fn size(self) -> u32 {
+        if self == Self::Single { 1 } else { 4 }
+    }
+
+    /// The time to visit a binary node, over the time to test a triangle.
+    fn node_cost(self) -> f32 {
+        if self == Self::Fullest { 1000.0 } else { 1.5 }
+    }
+}
 
 /// Below this level, spans are cut in half instead of where the binary tree cuts them. It bounds
 /// the kernels' stack, whatever the geometry.
@@ -46,13 +65,21 @@ enum Link {
 
 impl Bvh {
     /// Builds over the primitives' boxes, if there are any.
-    pub fn build(boxes: &[Bounds], leaf_size: u32) -> Option<Self> {
+    pub fn build(boxes: &[Bounds], leaves: Leaves) -> Option<Self> {
         let whole = boxes.iter().copied().reduce(Bounds::union)?;
-        let binary = build_binary(boxes, whole, leaf_size);
+        let binary = build_binary(boxes, whole, leaves);
         let (order, spans) = lay_out(&binary);
-        let mut collapser = Collapser { boxes, binary, order, spans, leaf_size, nodes: Vec::new() };
+        let mut collapser = Collapser { boxes, binary, order, spans, leaf_size: leaves.size(), nodes: Vec::new() };
         let (root, summary) = collapser.collapse(collapser.span_of(0), 0);
         Some(Self { order: collapser.order, summary, root, nodes: collapser.nodes })
+    }
+
+    /// Builds over other trees, one to a leaf. The summary takes them in.
+    pub fn over(below: &[Summary]) -> Option<(Self, Summary)> {
+        let bvh = Self::build(&below.iter().map(|summary| summary.bounds).collect::<Vec<_>>(), Leaves::Single)?;
+        let (deepest, own) = (below.iter().map(|summary| summary.stack_depth).max()?, bvh.summary);
+        let turns = own.turns + below.iter().map(|summary| summary.turns).sum::<u64>();
+        Some((bvh, Summary { stack_depth: own.stack_depth + deepest, turns, ..own }))
     }
 
     pub fn node_texels(&self) -> usize {
@@ -86,7 +113,7 @@ impl Bvh {
     }
 }
 
-fn build_binary(boxes: &[Bounds], whole: Bounds, leaf_size: u32) -> Bvh2 {
+fn build_binary(boxes: &[Bounds], whole: Bounds, leaves: Leaves) -> Bvh2 {
     // In the unit cube, areas neither overflow nor vanish. Boxes with one centre would be clustered
     // one pair a pass, in quadratic time, so each is nudged by its own tiny amount.
     let scale = 1.0 / whole.size().max_element().max(f32::MIN_POSITIVE);
@@ -113,7 +140,7 @@ fn build_binary(boxes: &[Bounds], whole: Bounds, leaf_size: u32) -> Bvh2 {
     drop(unit_boxes);
     let mut reinsertion = ReinsertionOptimizer::default();
     reinsertion.run(&mut binary, 0.05, None);
-    collapse(&mut binary, leaf_size, NODE_COST);
+    collapse(&mut binary, leaves.size(), leaves.node_cost());
     reinsertion.run(&mut binary, 0.1, None);
     binary
 }
@@ -216,7 +243,7 @@ impl Collapser<'_> {
 }
 
 /// The result holds `bounds`, with a margin for the rounding of its centre and of rays near it.
-fn pack_box(bounds: Bounds) -> PackedBox {
+pub(super) fn pack_box(bounds: Bounds) -> PackedBox {
     let center = bounds.center();
     let half = (bounds.max - center).max(center - bounds.min) + center.abs() * (2.0 * f32::EPSILON);
     // The least power of two of which 255 reach the longest side.
@@ -252,8 +279,8 @@ mod tests {
         }
     }
 
-    fn check(boxes: &[Bounds], leaf_size: u32) -> Summary {
-        let bvh = Bvh::build(boxes, leaf_size).unwrap();
+    fn check(boxes: &[Bounds], leaves: Leaves) -> Summary {
+        let bvh = Bvh::build(boxes, leaves).unwrap();
         let mut found = walk(&bvh, bvh.root, boxes);
         found.sort_unstable();
         assert!(found.into_iter().eq(0..boxes.len() as u32));
@@ -267,17 +294,17 @@ mod tests {
         fn every_primitive_is_in_one_leaf_and_inside_every_box_above_it(
             corners in prop::collection::vec(prop::array::uniform2(prop::array::uniform3(-1.0_f32..1.0)), 1..200),
             exponent in -12..12,
-            leaf_size in 1_u32..5,
+            leaves in prop::sample::select(&[Leaves::Single, Leaves::Quickest, Leaves::Fullest][..]),
         ) {
             let scaled = |corner: [f32; 3]| Vec3::from(corner) * 10_f32.powi(exponent);
             let boxes: Vec<_> = corners.into_iter().filter_map(|pair| Bounds::around(pair.map(scaled))).collect();
-            check(&boxes, leaf_size);
+            check(&boxes, leaves);
         }
     }
 
     #[test]
     fn nothing_makes_no_tree() {
-        assert!(Bvh::build(&[], 4).is_none());
+        assert!(Bvh::build(&[], Leaves::Single).is_none());
     }
 
     #[test]
@@ -286,7 +313,7 @@ mod tests {
         let identical = vec![cube(1.0); 5000];
         let nested: Vec<_> = (0..2000).map(|i| cube(1.005_f32.powi(i))).collect();
         for boxes in [identical, nested, vec![cube(0.0); 100]] {
-            assert!(check(&boxes, 2).stack_depth <= 3 * (DEEPEST_FREE_LEVEL + 8));
+            assert!(check(&boxes, Leaves::Quickest).stack_depth <= 3 * (DEEPEST_FREE_LEVEL + 8));
         }
     }
 }

@@ -88,6 +88,11 @@ impl Gpu {
         self.check()
     }
 
+    /// Waits for what has been written through the queue, which holds a copy until then.
+    pub fn flush(&self) -> Result<(), RenderError> {
+        self.wait(&self.queue.submit([]))
+    }
+
     /// Hands over a buffer that `submission` mapped, once that has run.
     pub fn read<T>(
         &self,

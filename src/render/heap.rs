@@ -8,11 +8,13 @@ use range_alloc::RangeAllocator;
 use super::RenderError;
 use super::commands::Commands;
 use super::gpu::{Gpu, Texture, extent, rows_of};
-use super::records::{LEAF_SHIFT, NONE, Texel};
+use super::records::{NONE, Texel};
 
 /// `HEAP_WIDTH` in `heap.wgsl`.
-const WIDTH: u32 = 4096;
-const FIRST_HEIGHT: u32 = 16;
+const WIDTH: u32 = 8192;
+const FIRST_HEIGHT: u32 = 8;
+/// Just under 2 GiB, at which drivers' offsets overflow.
+const MOST_ROWS: u32 = 16_383;
 
 pub(super) struct Heap {
     pub texture: Texture,
@@ -32,18 +34,23 @@ impl Heap {
 
     /// Finds room for at least one texel, growing the texture if it must.
     pub fn allocate(&mut self, gpu: &mut Gpu, length: usize) -> Result<Range<u32>, RenderError> {
-        let most_rows = gpu.device.limits().max_texture_dimension_2d.min((1 << LEAF_SHIFT) / WIDTH);
+        let most_rows = most_rows(gpu);
         let too_large = RenderError::SceneTooLarge { limit: u64::from(most_rows * WIDTH) * size_of::<Texel>() as u64 };
         let length = u32::try_from(length.max(1)).map_err(|_| too_large.clone())?;
         if let Ok(range) = self.allocator.allocate_range(length) {
             return Ok(range);
         }
-        let rows = self.texture.size().y;
-        let wanted = rows + length.div_ceil(WIDTH).max(rows / 2) + FIRST_HEIGHT;
-        if rows < most_rows && length < most_rows * WIDTH {
-            self.grow(gpu, wanted.min(most_rows));
+        if length < most_rows * WIDTH {
+            self.grow(gpu, length as usize);
         }
         self.allocator.allocate_range(length).map_err(|_| too_large)
+    }
+
+    /// Grows now, if there is not room for this many texels in all.
+    pub fn reserve(&mut self, gpu: &mut Gpu, length: usize) {
+        if let Some(lacking @ 1..) = length.checked_sub(self.allocator.total_available() as usize) {
+            self.grow(gpu, lacking);
+        }
     }
 
     /// As [`Self::allocate`], for texels that are free again after [`Self::end_frame`]. Gives the first.
@@ -72,7 +79,14 @@ impl Heap {
         self.for_frame.drain(..).for_each(|range| self.allocator.free_range(range));
     }
 
-    fn grow(&mut self, gpu: &mut Gpu, rows: u32) {
+    /// Adds at least `length` texels, as far as the adapter allows.
+    fn grow(&mut self, gpu: &mut Gpu, length: usize) {
+        let had = self.texture.size().y as usize;
+        let wanted = had + length.div_ceil(WIDTH as usize).max(had / 2) + FIRST_HEIGHT as usize;
+        let rows = wanted.min(most_rows(gpu) as usize) as u32;
+        if rows as usize == had {
+            return;
+        }
         let old = std::mem::replace(&mut self.texture, gpu.table("heap", UVec2::new(WIDTH, rows)));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_texture(old.at(UVec2::ZERO), self.texture.at(UVec2::ZERO), extent(old.size()));
@@ -104,6 +118,10 @@ impl Heap {
     pub fn texels_in_use(&self) -> u32 {
         self.allocator.allocated_ranges().map(|range| range.end - range.start).sum()
     }
+}
+
+fn most_rows(gpu: &Gpu) -> u32 {
+    gpu.device.limits().max_texture_dimension_2d.min(MOST_ROWS)
 }
 
 /// Cuts a run of texels where it passes from one row of the texture to the next.

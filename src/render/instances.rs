@@ -8,7 +8,7 @@ use super::RenderError;
 use super::bvh::{Bvh, Summary};
 use super::gpu::Gpu;
 use super::kernel::Features;
-use super::mesh_records::StoredMesh;
+use super::meshes::StoredMesh;
 use super::records::{self, Instance, NONE, Texel, leaf_link, texels};
 use super::residents::Residents;
 use super::vistas::vista_record;
@@ -56,22 +56,9 @@ impl TopTree {
         below.extend(groups.iter().map(|group| group.summary));
         features.extend(groups.iter().map(|group| group.features));
 
-        let boxes: Vec<_> = below.iter().map(|summary| summary.bounds).collect();
-        Bvh::build(&boxes, 1).map(|bvh| {
-            let deepest = below.iter().map(|summary| summary.stack_depth).max().unwrap_or(0);
-            let turns_below: u64 = below.iter().map(|summary| summary.turns).sum();
-            let own = bvh.summary;
-            let summary = Summary { stack_depth: own.stack_depth + deepest, turns: own.turns + turns_below, ..own };
-            Self {
-                instances,
-                ids: placed.iter().map(|placed| placed.id).collect(),
-                vistas,
-                groups,
-                bvh,
-                summary,
-                features,
-            }
-        })
+        let (bvh, summary) = Bvh::over(&below)?;
+        let ids = placed.iter().map(|placed| placed.id).collect();
+        Some(Self { instances, ids, vistas, groups, bvh, summary, features })
     }
 
     pub fn texel_count(&self) -> usize {
@@ -161,6 +148,7 @@ pub(super) fn place(
         Shape::Mesh(mesh) => {
             let Some(mesh) = bent.or(residents.mesh(gpu, mesh)?) else { return Ok(None) };
             (instance.root, instance.stride) = (mesh.root, mesh.stride);
+            instance.material = mesh.material.unwrap_or(NONE);
             transform *= mesh.space.mesh_from_stored();
             inside = Some(Summary { bounds: mesh.summary.bounds.transformed(transform), ..mesh.summary });
             (

@@ -21,7 +21,7 @@ const STAGES: &[(&str, &str)] = shaders!("":
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
-    "atlas" "beam" "bend" "cell" "choice" "color" "cutout" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "nearby" "normal"
+    "atlas" "beam" "bend" "cell" "choice" "color" "cutout" "details" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "nearby" "normal"
     "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "translucency"
     "traverse" "view" "vista" "words"
 );
@@ -53,6 +53,7 @@ bitflags::bitflags! {
         const TRANSLUCENCY = 1 << 20;
         const SUNS = 1 << 21;
         const LAMPS = 1 << 22;
+        const DETAILS = 1 << 23;
     }
 }
 
@@ -72,8 +73,8 @@ impl Traversal {
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
-        let mut features =
-            self.features & (shapes | Features::POINTS | Features::PICTURES | Features::SUNS | Features::LAMPS);
+        let mut features = self.features
+            & (shapes | Features::POINTS | Features::PICTURES | Features::SUNS | Features::LAMPS | Features::DETAILS);
         if self.features.contains(Features::CUTOUTS) {
             let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);

@@ -1,25 +1,25 @@
-//! A mesh's records: its BVH's nodes, then its triangles or points in the order of the leaves, then any rigging.
-
-use std::sync::Arc;
+//! The records of a mesh's trees: a BVH's nodes, then its triangles or points in the order of the leaves.
 
 use glam::{Affine3A, Vec3};
 
-use super::bvh::{Bvh, Summary};
+use super::bvh::{Bvh, Leaves};
 use super::kernel::Features;
 use super::records::{self, Corner, Texel, leaf_link, pack_normal, texels};
-use super::rigging_records::{RiggingRecords, StoredRigging};
-use crate::scene::{Bounds, MeshData, Vertex};
+use crate::scene::{Bounds, MeshData, Triangle, Vertex};
 
-const LEAF_SIZE: u32 = 4;
-
-/// A mesh with its BVH built, before it has a place in the heap.
+/// How a mesh's triangles or points are stored.
 pub(super) struct MeshRecords<'a> {
-    mesh: &'a MeshData,
-    /// The triangles or points that can be hit, in the order of the leaves.
-    solid: Vec<u32>,
-    bvh: Bvh,
-    space: StoredSpace,
-    has_uvs: bool,
+    pub mesh: &'a MeshData,
+    pub space: StoredSpace,
+    /// The texels from one to the next.
+    pub stride: u32,
+}
+
+/// Triangles or points with their BVH built, before they have a place in the heap.
+pub(super) struct Tree {
+    /// Those that can be hit, in the order of the leaves.
+    pub primitives: Vec<Triangle>,
+    pub bvh: Bvh,
 }
 
 /// Vertices are stored near the origin and at about unit size, so that the products in a triangle
@@ -46,120 +46,103 @@ impl StoredSpace {
     }
 }
 
-/// What an instance needs to know of its mesh.
-#[derive(Clone)]
-pub(super) struct StoredMesh {
-    pub root: u32,
-    pub stride: u32,
-    pub space: StoredSpace,
-    pub summary: Summary,
-    pub features: Features,
-    pub rigging: Option<Arc<StoredRigging>>,
-}
-
 impl<'a> MeshRecords<'a> {
-    /// There are none if there is nothing to hit.
-    pub fn build(mesh: &'a MeshData) -> Option<Self> {
-        let space = StoredSpace::new(mesh.bounds?);
-        let triangles = (0..).zip(&mesh.triangles).filter_map(|(index, triangle)| {
-            let [a, b, c] = mesh.vertices_of(triangle).map(|vertex| space.store(vertex.position));
-            let normal = (b - a).cross(c - a);
-            // Bending may open a triangle that has no area.
-            let is_solid = normal.is_finite() && (normal != Vec3::ZERO || mesh.rigging.is_some());
-            is_solid.then(|| (index, Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }))
-        });
-        let points = (0..).zip(mesh.vertices.iter().zip(&mesh.radii)).map(|(index, (vertex, radius))| {
-            let (center, radius) = (space.store(vertex.position), radius / space.unit);
-            (index, Bounds { min: center - radius, max: center + radius })
-        });
-        let (found, boxes): (Vec<u32>, Vec<_>) = triangles.chain(points).unzip();
-        let bvh = Bvh::build(&boxes, LEAF_SIZE)?;
-        let solid = bvh.order.iter().map(|&primitive| found[primitive as usize]).collect();
-        let has_uvs = mesh.vertices.iter().any(|vertex| vertex.uv != glam::Vec2::ZERO);
-        Some(Self { mesh, solid, bvh, space, has_uvs })
+    /// There are none for an empty mesh.
+    pub fn new(mesh: &'a MeshData) -> Option<Self> {
+        let stride = if mesh.is_cloud() {
+            texels::<records::Point>()
+        } else if !mesh.vertices.uvs.is_empty() {
+            texels::<records::Triangle>() + texels::<records::TriangleUvs>()
+        } else if !mesh.vertices.colors.is_empty() || mesh.materials.len() > 1 {
+            texels::<records::Triangle>()
+        } else {
+            texels::<[Corner; 3]>()
+        };
+        Some(Self { mesh, space: StoredSpace::new(mesh.bounds?), stride })
     }
 
-    fn is_cloud(&self) -> bool {
-        !self.mesh.radii.is_empty()
-    }
-
-    fn stride(&self) -> u32 {
-        if self.is_cloud() {
-            return texels::<records::Point>();
-        }
-        texels::<records::Triangle>() + u32::from(self.has_uvs) * texels::<records::TriangleUvs>()
-    }
-
-    fn rigging(&self) -> Option<RiggingRecords<'_>> {
-        Some(RiggingRecords {
-            mesh: self.mesh,
-            rigging: self.mesh.rigging.as_ref()?,
-            solid: &self.solid,
-            bvh: &self.bvh,
-        })
-    }
-
-    pub fn texel_count(&self) -> usize {
-        let rigging = self.rigging().map_or(0, |rigging| rigging.texel_count());
-        self.bvh.node_texels() + self.solid.len() * self.stride() as usize + rigging
-    }
-
-    /// Hands the records to `write` a piece at a time, each with its address.
-    /// `materials` has the address of each of the mesh's materials.
-    pub fn pack(&self, address: u32, materials: &[u32], mut write: impl FnMut(u32, &[Texel])) -> StoredMesh {
-        let (stride, first_primitive) = (self.stride(), address + self.bvh.node_texels() as u32);
-        let (root, nodes) = self.bvh.pack(address, |first, count| leaf_link(first_primitive + first * stride, count));
-        write(address, bytemuck::cast_slice(&nodes));
-
-        let pack = if self.is_cloud() { Self::pack_point } else { Self::pack_triangle };
-        let mut next = first_primitive;
-        for primitives in self.solid.chunks(1 << 14) {
-            let mut piece = Vec::new();
-            primitives.iter().for_each(|&primitive| pack(self, primitive as usize, materials, &mut piece));
-            write(next, &piece);
-            next += piece.len() as u32;
-        }
-        let rigging = self.rigging().map(|rigging| Arc::new(rigging.pack(address..next, stride, write)));
-
-        let vertices = &self.mesh.vertices;
+    pub fn features(&self) -> Features {
         let mut features = Features::MESHES;
-        if self.is_cloud() {
+        if self.mesh.is_cloud() {
             features |= Features::POINTS;
         } else {
-            features.set(Features::SMOOTH, vertices.iter().any(|vertex| vertex.normal != Vec3::ZERO));
-            features.set(Features::VERTEX_COLORS, vertices.iter().any(|vertex| vertex.color != [255; 4]));
+            features.set(Features::SMOOTH, !self.mesh.vertices.normals.is_empty());
+            features.set(Features::VERTEX_COLORS, !self.mesh.vertices.colors.is_empty());
         }
-        StoredMesh { root, stride, space: self.space, summary: self.bvh.summary, features, rigging }
+        features
     }
 
-    fn pack_point(&self, index: usize, materials: &[u32], texels: &mut Vec<Texel>) {
-        let vertex = &self.mesh.vertices[index];
+    pub fn positions_of(&self, primitive: &Triangle) -> [Vec3; 3] {
+        self.mesh.positions_of(primitive.corners).map(|position| self.space.store(position))
+    }
+
+    /// None if it cannot be hit.
+    fn bounds_of(&self, primitive: &Triangle) -> Option<Bounds> {
+        let [a, b, c] = self.positions_of(primitive);
+        if let Some(radius) = self.mesh.radii.get(primitive.corners[0] as usize) {
+            return Some(Bounds { min: a - radius / self.space.unit, max: a + radius / self.space.unit });
+        }
+        let normal = (b - a).cross(c - a);
+        // Bending may open a triangle that has no area.
+        let is_solid = normal.is_finite() && (normal != Vec3::ZERO || self.mesh.rigging.is_some());
+        is_solid.then(|| Bounds { min: a.min(b).min(c), max: a.max(b).max(c) })
+    }
+
+    /// There is no tree if there is nothing to hit.
+    pub fn build(&self, primitives: impl Iterator<Item = Triangle>, leaves: Leaves) -> Option<Tree> {
+        let (solid, boxes): (Vec<_>, Vec<_>) =
+            primitives.filter_map(|primitive| Some((primitive, self.bounds_of(&primitive)?))).unzip();
+        let bvh = Bvh::build(&boxes, leaves)?;
+        Some(Tree { primitives: bvh.order.iter().map(|&index| solid[index as usize]).collect(), bvh })
+    }
+
+    pub fn texel_count(&self, tree: &Tree) -> usize {
+        tree.bvh.node_texels() + tree.primitives.len() * self.stride as usize
+    }
+
+    /// The link to the top of a tree, and its records as they are to be stored from `address`.
+    /// `materials` has the address of each of the mesh's materials.
+    pub fn pack(&self, tree: &Tree, address: u32, materials: &[u32]) -> (u32, Vec<Texel>) {
+        let first_primitive = address + tree.bvh.node_texels() as u32;
+        let (root, nodes) =
+            tree.bvh.pack(address, |first, count| leaf_link(first_primitive + first * self.stride, count));
+        let mut texels = Vec::with_capacity(self.texel_count(tree));
+        texels.extend_from_slice(bytemuck::cast_slice(&nodes));
+        let pack = if self.mesh.is_cloud() { Self::pack_point } else { Self::pack_triangle };
+        for primitive in &tree.primitives {
+            pack(self, primitive, materials[primitive.material as usize], &mut texels);
+        }
+        (root, texels)
+    }
+
+    fn pack_point(&self, point: &Triangle, material: u32, texels: &mut Vec<Texel>) {
+        let vertex = self.mesh.vertices.get(point.corners[0]);
         texels.extend_from_slice(bytemuck::cast_slice(&[records::Point {
             position: self.space.store(vertex.position),
-            radius: self.mesh.radii[index] / self.space.unit,
+            radius: self.mesh.radii[point.corners[0] as usize] / self.space.unit,
             normal: pack_normal(vertex.normal),
             color: u32::from_le_bytes(vertex.color),
-            material: materials[0],
+            material,
             padding: 0,
         }]));
     }
 
-    fn pack_triangle(&self, index: usize, materials: &[u32], texels: &mut Vec<Texel>) {
-        let triangle = &self.mesh.triangles[index];
-        let vertices = self.mesh.vertices_of(triangle);
+    fn pack_triangle(&self, triangle: &Triangle, material: u32, texels: &mut Vec<Texel>) {
+        let vertices = triangle.corners.map(|corner| self.mesh.vertices.get(corner));
         let is_smooth = vertices.iter().all(|vertex| vertex.normal != Vec3::ZERO);
-        let corner = |vertex: &Vertex| Corner {
+        let corner = |vertex: Vertex| Corner {
             position: self.space.store(vertex.position),
             normal: if is_smooth { pack_normal(vertex.normal) } else { 0 },
         };
+        let colors = vertices.map(|vertex| u32::from_le_bytes(vertex.color));
+        let uvs = vertices.map(|vertex| if vertex.uv.is_finite() { vertex.uv } else { glam::Vec2::ZERO });
+        let end = texels.len() + self.stride as usize;
         texels.extend_from_slice(bytemuck::cast_slice(&[records::Triangle {
             corners: vertices.map(corner),
-            colors: vertices.map(|vertex| u32::from_le_bytes(vertex.color)),
-            material: materials[triangle.material as usize],
+            colors,
+            material,
         }]));
-        if self.has_uvs {
-            let uvs = vertices.map(|vertex| if vertex.uv.is_finite() { vertex.uv } else { glam::Vec2::ZERO });
-            texels.extend_from_slice(bytemuck::cast_slice(&[records::TriangleUvs { uvs, padding: [0; 2] }]));
-        }
+        texels.extend_from_slice(bytemuck::cast_slice(&[records::TriangleUvs { uvs, padding: [0; 2] }]));
+        texels.truncate(end);
     }
 }

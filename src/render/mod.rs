@@ -21,10 +21,12 @@ mod kernel;
 mod lights;
 mod marks;
 mod mesh_records;
+mod meshes;
 mod mipmaps;
 mod painter;
 mod passes;
 mod picker;
+mod pieces;
 mod pipelines;
 #[cfg(feature = "window")]
 mod presenter;
@@ -35,6 +37,7 @@ mod resampler;
 mod residents;
 mod rigging_records;
 mod shot;
+mod simplify;
 #[cfg(test)]
 mod tests;
 mod tracer;
@@ -151,6 +154,21 @@ impl Renderer {
     /// Makes the next grid that is submitted owe nothing to those before it, as when the screen has been cleared.
     pub fn forget_screen(&mut self) {
         self.quantizer.forget();
+    }
+
+    /// Builds and uploads now what the first frame of a scene would, and tells `progress` the share that is done, from 0 to 1.
+    /// Large meshes take about a second for each million triangles.
+    pub fn prepare(&mut self, scene: &Scene, view: &View, mut progress: impl FnMut(f64)) -> Result<(), RenderError> {
+        let shot = plan_pixels(view, UVec2::ONE)?;
+        if scene.is_traced() {
+            let Passes { residents, tracer, .. } = &mut self.passes;
+            residents.sweep();
+            residents.store_meshes_of(&mut self.gpu, scene, &mut progress)?;
+            let prepared = tracer.prepare(Commands::new(&mut self.gpu, None), residents, scene, &shot);
+            residents.heap.end_frame();
+            prepared?;
+        }
+        self.gpu.check()
     }
 
     /// Renders one grid, which depends on the arguments alone, and waits for it.

@@ -39,7 +39,7 @@ records! {
         zenith: Vec3, sky_faces: u32,
         horizon: Vec3, negligible_light: f32,
         ground: Vec3, samples: u32,
-        report: u32, blended_root: u32, sharpness: f32, padding: u32,
+        report: u32, blended_root: u32, sharpness: f32, coarsest_cell: f32,
     }
     struct Slice {
         origin: UVec2, size: UVec2,
@@ -54,6 +54,11 @@ records! {
     struct Node {
         boxes: [PackedBox; 4],
         links: [u32; 4],
+    }
+    struct Details {
+        bounds: PackedBox,
+        coarse: [u32; 4],
+        full: u32, first_cell: f32, padding: [u32; 2],
     }
     struct Instance {
         x_axis: Vec3, kind: u32,
@@ -168,6 +173,11 @@ pub(super) const LEAF_SHIFT: u32 = 28;
 
 pub(super) fn leaf_link(address: u32, count: u32) -> u32 {
     count << LEAF_SHIFT | address
+}
+
+impl Details {
+    /// In place of a leaf's count.
+    pub const MARK: u32 = 15;
 }
 
 impl Instance {

@@ -3,7 +3,7 @@
 //! Each is uploaded when it is first seen, and freed when its last owner has dropped it. Whatever
 //! refers to a record by address also owns its value, so no address can go stale.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
@@ -15,12 +15,13 @@ use super::heap::Heap;
 use super::instances::{Ids, Subtree, TopTree, place_all};
 use super::kernel::Features;
 use super::marks::swatches;
-use super::mesh_records::{MeshRecords, StoredMesh};
+use super::mesh_records::MeshRecords;
+use super::meshes::{self, Partial, StoredMesh, Upload};
 use super::mipmaps::Mipmaps;
 use super::records::{self, Instance, NONE, Texel, texels};
 use crate::scene::{
     Filter, Group, GroupData, Material, MaterialData, Mesh, MeshData, Palette, PaletteData, Picture, PictureData,
-    Stencil, StencilData, Texture, Wrap,
+    Scene, Shape, Stencil, StencilData, Texture, Wrap,
 };
 
 /// What is stored for values of one kind, found by their address in memory.
@@ -29,7 +30,7 @@ struct Cache<T, Stored>(HashMap<usize, Entry<T, Stored>>);
 struct Entry<T, Stored> {
     /// Also keeps another value from getting the same address.
     value: Weak<T>,
-    texels: Option<Range<u32>>,
+    texels: Vec<Range<u32>>,
     stored: Stored,
 }
 
@@ -38,11 +39,16 @@ impl<T, Stored: Clone> Cache<T, Stored> {
         Self(HashMap::new())
     }
 
+    fn holds(&self, value: &Arc<T>) -> bool {
+        self.0.contains_key(&Arc::as_ptr(value).addr())
+    }
+
     fn get(&self, value: &Arc<T>) -> Option<Stored> {
         self.0.get(&Arc::as_ptr(value).addr()).map(|entry| entry.stored.clone())
     }
 
-    fn insert(&mut self, value: &Arc<T>, texels: Option<Range<u32>>, stored: Stored) -> Stored {
+    fn insert(&mut self, value: &Arc<T>, texels: impl IntoIterator<Item = Range<u32>>, stored: Stored) -> Stored {
+        let texels = texels.into_iter().collect();
         self.0
             .insert(Arc::as_ptr(value).addr(), Entry { value: Arc::downgrade(value), texels, stored: stored.clone() });
         stored
@@ -50,7 +56,7 @@ impl<T, Stored: Clone> Cache<T, Stored> {
 
     fn sweep(&mut self, heap: &mut Heap) {
         let dropped = self.0.extract_if(|_, entry| entry.value.strong_count() == 0);
-        dropped.filter_map(|(_, entry)| entry.texels).for_each(|range| heap.free(range));
+        dropped.flat_map(|(_, entry)| entry.texels).for_each(|range| heap.free(range));
     }
 }
 
@@ -196,19 +202,70 @@ impl Residents {
 
     /// A mesh with nothing to hit is not stored. The features include those of its own materials.
     pub fn mesh(&mut self, gpu: &mut Gpu, mesh: &Mesh) -> Result<Option<StoredMesh>, RenderError> {
-        if let Some(stored) = self.meshes.get(&mesh.0) {
-            return Ok(stored);
+        if !self.meshes.holds(&mesh.0) {
+            self.store_meshes(gpu, vec![mesh], &mut |_| ())?;
         }
-        let Some(records) = MeshRecords::build(&mesh.0) else {
-            return Ok(self.meshes.insert(&mesh.0, None, None));
-        };
-        let materials =
-            mesh.0.materials.iter().map(|material| self.material(gpu, material)).collect::<Result<Vec<_>, _>>()?;
-        let addresses: Vec<_> = materials.iter().map(|material| material.address).collect();
-        let range = self.heap.allocate(gpu, records.texel_count())?;
-        let mut stored = records.pack(range.start, &addresses, |address, texels| self.heap.write(gpu, address, texels));
-        stored.features.extend(materials.iter().map(|material| material.features));
-        Ok(self.meshes.insert(&mesh.0, Some(range), Some(stored)))
+        Ok(self.meshes.get(&mesh.0).flatten())
+    }
+
+    /// Stores all of a scene's new meshes at once, so that they share the threads and one growth of the heap.
+    pub fn store_meshes_of(
+        &mut self,
+        gpu: &mut Gpu,
+        scene: &Scene,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<(), RenderError> {
+        let new_groups = scene.groups.iter().filter(|group| !self.groups.holds(&group.0));
+        let objects = new_groups.flat_map(|group| &group.0.objects).chain(&scene.objects);
+        let (mut new, mut seen) = (Vec::new(), HashSet::new());
+        for object in objects.filter(|object| object.is_visible || object.casts_shadows) {
+            if let Shape::Mesh(mesh) = &object.shape
+                && !self.meshes.holds(&mesh.0)
+                && seen.insert(Arc::as_ptr(&mesh.0))
+            {
+                new.push(mesh);
+            }
+        }
+        if new.is_empty() { Ok(()) } else { self.store_meshes(gpu, new, progress) }
+    }
+
+    fn store_meshes(
+        &mut self,
+        gpu: &mut Gpu,
+        new: Vec<&Mesh>,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<(), RenderError> {
+        let (mut solid, mut uploads) = (Vec::new(), Vec::new());
+        for mesh in new {
+            let Some(records) = MeshRecords::new(&mesh.0) else {
+                self.meshes.insert(&mesh.0, None, None);
+                continue;
+            };
+            let materials =
+                mesh.0.materials.iter().map(|material| self.material(gpu, material)).collect::<Result<Vec<_>, _>>()?;
+            let features = materials.iter().map(|material| material.features).collect();
+            uploads.push(Upload {
+                records,
+                materials: materials.iter().map(|material| material.address).collect(),
+                features,
+            });
+            solid.push(mesh);
+        }
+        let mut stored: Vec<_> = uploads.iter().map(|_| Partial::default()).collect();
+        let outcome = meshes::store(gpu, &mut self.heap, &uploads, &mut stored, progress);
+        let texels = stored.into_iter().map(|stored| stored.texels);
+        match outcome {
+            Ok(done) => solid
+                .into_iter()
+                .zip(texels)
+                .zip(done)
+                .for_each(|((mesh, texels), done)| drop(self.meshes.insert(&mesh.0, texels, done))),
+            Err(error) => {
+                texels.flatten().for_each(|range| self.heap.free(range));
+                return Err(error);
+            }
+        }
+        Ok(())
     }
 
     /// A group with nothing to hit is not stored.

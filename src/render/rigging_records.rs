@@ -6,13 +6,13 @@ use glam::Vec3;
 
 use super::bvh::Bvh;
 use super::records::{self, Corner, Texel, pack_normal, texels};
-use crate::scene::{Influence, MeshData, Rigging, Shift};
+use crate::scene::{Influence, MeshData, Rigging, Shift, Triangle};
 
 pub(super) struct RiggingRecords<'a> {
     pub mesh: &'a MeshData,
     pub rigging: &'a Rigging,
     /// The triangles, in the order of the leaves.
-    pub solid: &'a [u32],
+    pub solid: &'a [Triangle],
     pub bvh: &'a Bvh,
 }
 
@@ -39,7 +39,7 @@ impl RiggingRecords<'_> {
 
     /// Hands the records to `write`, to follow the nodes and triangles that are at `rest`.
     pub fn pack(&self, rest: Range<u32>, stride: u32, write: impl FnOnce(u32, &[Texel])) -> StoredRigging {
-        let corners = self.solid.iter().map(|&triangle| self.mesh.triangles[triangle as usize].corners);
+        let corners = self.solid.iter().map(|triangle| triangle.corners);
         let mut records: Vec<Texel> = corners.map(|[a, b, c]| [a, b, c, 0]).collect();
 
         let (node_order, mut order, mut levels) = (rest.end + records.len() as u32, Vec::new(), Vec::new());
@@ -50,7 +50,8 @@ impl RiggingRecords<'_> {
         records.extend(bytemuck::pod_collect_to_vec::<u32, Texel>(&order));
 
         let vertices = rest.end + records.len() as u32;
-        for (index, vertex) in self.mesh.vertices.iter().enumerate() {
+        for index in 0..self.mesh.vertices.len() {
+            let vertex = self.mesh.vertices.get(index as u32);
             let normal = pack_normal(vertex.normal.normalize_or(Vec3::Z));
             records.push(bytemuck::cast(Corner { position: vertex.position, normal }));
             records.extend(self.rigging.influences.iter().map(|set| pack_influence(set[index])));

@@ -107,6 +107,20 @@ impl Tracer {
         Ok(self.outlined.as_ref().filter(|_| shot.has_outlines).unwrap_or(&self.targets.picture))
     }
 
+    /// Uploads a scene, and starts on the one kernel that it is sure to need.
+    pub fn prepare(
+        &mut self,
+        mut commands: Commands<'_>,
+        residents: &mut Residents,
+        scene: &Scene,
+        shot: &Shot,
+    ) -> Result<(), RenderError> {
+        let world = World::upload(&mut commands, residents, &mut self.bender, scene, shot)?;
+        commands.gpu.pipelines.prepare((!scene.environment.has_console_ramp).then_some(Kernel::Trace(world.traversal)));
+        commands.submit();
+        Ok(())
+    }
+
     pub fn pick(
         &mut self,
         mut commands: Commands<'_>,

@@ -34,6 +34,7 @@ impl World {
         shot: &Shot,
     ) -> Result<Self, RenderError> {
         let gpu = &mut *commands.gpu;
+        residents.store_meshes_of(gpu, scene, &mut |_| ())?;
         let (groups, mut ids): (Vec<_>, Vec<_>) = scene
             .groups
             .iter()
@@ -83,6 +84,8 @@ impl World {
         let view = records::View {
             sky_faces: if sky_faces.is_empty() { NONE } else { start },
             negligible_light: lights.negligible(),
+            // Through a vista, what is far from the eye may be seen close up.
+            coarsest_cell: if has_vistas { 0.0 } else { coarsest_cell(shot) },
             blended_root: blended.map_or(NONE, |blended| blended.link),
             ..view_record(scene, shot, top)
         };
@@ -143,6 +146,17 @@ fn depth_range(bounds: Bounds, camera: Camera) -> (f32, f32) {
     (nearest, farthest.min(32.0 * nearest))
 }
 
+/// More rays a pixel can resolve more of a texture. The console ramp never filters one.
+fn sharpness(shot: &Shot) -> f32 {
+    if shot.is_console { 0.0 } else { (shot.samples as f32).sqrt().recip().max(0.4) }
+}
+
+/// A pixel and a half, one unit from the eye. The views that show a mesh's own depth, normals and shadows use all of it.
+fn coarsest_cell(shot: &Shot) -> f32 {
+    let pixel = (2.0 * shot.half_extent() / shot.size.as_vec2()).min_element();
+    if matches!(shot.show, Show::Color | Show::Cost) { 1.5 * pixel * sharpness(shot) } else { 0.0 }
+}
+
 fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::View {
     let environment = &scene.environment;
     let (eye, [right, up, ahead], half) = (shot.camera.eye, shot.camera.axes(), shot.half_extent());
@@ -168,8 +182,7 @@ fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::Vie
         horizon,
         ground,
         samples: shot.samples,
-        // More rays a pixel can resolve more of a texture. The console ramp never filters one.
-        sharpness: if shot.is_console { 0.0 } else { (shot.samples as f32).sqrt().recip().max(0.4) },
+        sharpness: sharpness(shot),
         report: if shot.show == Show::Cost { records::View::COST } else { 0 },
         ..Default::default()
     }

@@ -32,10 +32,10 @@ pub(crate) struct Rigging {
 impl Rigging {
     pub fn new(mesh: &MeshData, influences: Vec<Vec<Influence>>, targets: Vec<Vec<Shift>>) -> Self {
         let mut joint_bounds: Vec<Option<Bounds>> = Vec::new();
-        for (vertex, influence) in influences.iter().flat_map(|set| mesh.vertices.iter().zip(set)) {
+        for (&position, influence) in influences.iter().flat_map(|set| mesh.vertices.positions.iter().zip(set)) {
             for (joint, _) in influence.pulls() {
                 joint_bounds.resize(joint_bounds.len().max(joint + 1), None);
-                let here = Bounds::around(Some(vertex.position).filter(|position| position.is_finite()));
+                let here = Bounds::around(Some(position).filter(|position| position.is_finite()));
                 joint_bounds[joint] = joint_bounds[joint].into_iter().chain(here).reduce(Bounds::union);
             }
         }
@@ -103,7 +103,7 @@ impl Deformed<'_> {
 
     pub fn position(self, vertex: usize) -> Vec3 {
         let shifts = self.morphs().map(|(target, weight)| self.rigging.targets[target][vertex].position * weight);
-        let morphed = self.mesh.vertices[vertex].position + shifts.sum::<Vec3>();
+        let morphed = self.mesh.vertices.positions[vertex] + shifts.sum::<Vec3>();
         if !self.is_skinned() {
             return morphed;
         }

@@ -18,7 +18,7 @@ pub struct Environment {
     pub exposure: f32,
     /// Whether [`Glyphs::Ramp`](crate::Glyphs::Ramp) draws by the rules of the console ray caster: one ray a cell,
     /// whose light picks the glyph and leaves the colour alone.
-    pub has_console_ramp: bool,
+    pub(crate) has_console_ramp: bool,
 }
 
 impl Default for Environment {

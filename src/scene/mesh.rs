@@ -1,46 +1,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{Bounds, Color, Influence, Material, Rigging, Shift};
-
-/// A corner of a triangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vertex {
-    pub(crate) position: Vec3,
-    /// Zero where the face is flat.
-    pub(crate) normal: Vec3,
-    pub(crate) uv: Vec2,
-    /// sRGB, and alpha.
-    pub(crate) color: [u8; 4],
-}
-
-impl Vertex {
-    /// A white vertex that leaves its faces flat.
-    pub fn new(position: Vec3) -> Self {
-        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: [255; 4] }
-    }
-
-    /// Sets the normal. A triangle is smooth if all three of its vertices have one.
-    #[must_use]
-    pub fn with_normal(self, normal: Vec3) -> Self {
-        Self { normal: normal.normalize_or_zero(), ..self }
-    }
-
-    /// Sets the texture coordinates.
-    #[must_use]
-    pub fn with_uv(self, uv: Vec2) -> Self {
-        Self { uv, ..self }
-    }
-
-    /// Sets a colour that multiplies the material's.
-    #[must_use]
-    pub fn with_color(self, color: Color) -> Self {
-        let [red, green, blue] = color.to_srgb8();
-        Self { color: [red, green, blue, self.color[3]], ..self }
-    }
-}
+use super::{Bounds, Influence, Material, Rigging, Shift, Vertex, Vertices};
 
 /// Two-sided triangles with their materials. Clones are cheap, and share one BVH on the GPU.
 #[derive(Clone)]
@@ -48,8 +11,10 @@ pub struct Mesh(pub(crate) Arc<MeshData>);
 
 #[derive(Clone, Default)]
 pub(crate) struct MeshData {
-    pub vertices: Vec<Vertex>,
-    pub triangles: Vec<Triangle>,
+    pub vertices: Vertices,
+    pub triangles: Vec<[u32; 3]>,
+    /// The first triangle of each run that shares a material, and the index of that. Those before any run have the first.
+    material_runs: Vec<(u32, u32)>,
     pub materials: Vec<Material>,
     pub bounds: Option<Bounds>,
     /// A point cloud has no triangles. Its vertices are balls, each with one of these.
@@ -64,15 +29,31 @@ pub(crate) struct Triangle {
 }
 
 impl MeshData {
-    pub fn vertices_of(&self, triangle: &Triangle) -> [&Vertex; 3] {
-        triangle.corners.map(|corner| &self.vertices[corner as usize])
+    pub fn positions_of(&self, corners: [u32; 3]) -> [Vec3; 3] {
+        corners.map(|corner| self.vertices.positions[corner as usize])
+    }
+
+    pub fn is_cloud(&self) -> bool {
+        !self.radii.is_empty()
+    }
+
+    /// How many triangles or points there are.
+    pub fn primitive_count(&self) -> usize {
+        self.triangles.len() + self.radii.len()
+    }
+
+    /// One of those. A point is all three corners.
+    pub fn primitive(&self, index: u32) -> Triangle {
+        let runs = &self.material_runs[..self.material_runs.partition_point(|&(first, _)| first <= index)];
+        let corners = self.triangles.get(index as usize).copied().unwrap_or([index; 3]);
+        Triangle { corners, material: runs.last().map_or(0, |&(_, material)| material) }
     }
 
     /// The finite positions that triangles or points use, some of them more than once.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        let vertices = self.triangles.iter().flat_map(|triangle| self.vertices_of(triangle));
-        let points = &self.vertices[..self.radii.len()];
-        vertices.chain(points).map(|vertex| vertex.position).filter(|position| position.is_finite())
+        let corners = self.triangles.iter().flat_map(|&corners| self.positions_of(corners));
+        let points = self.vertices.positions[..self.radii.len()].iter().copied();
+        corners.chain(points).filter(|position| position.is_finite())
     }
 
     /// How many [positions](Self::positions) there are at most.
@@ -99,17 +80,22 @@ impl Mesh {
 
     /// A point cloud. Each vertex has a radius, and the normal of the surface that it lies on.
     pub(crate) fn of_points(vertices: Vec<Vertex>, radii: Vec<f32>, material: Material) -> Self {
-        MeshBuilder {
-            mesh: MeshData { vertices, radii, materials: vec![material], ..MeshData::default() },
-            material: 0,
+        let mut mesh = MeshData { radii, materials: vec![material], ..MeshData::default() };
+        for vertex in vertices {
+            mesh.vertices.push(vertex);
         }
-        .build()
+        MeshBuilder { mesh, material: 0 }.build()
     }
 
     /// A copy whose materials have been changed.
     pub(crate) fn with_materials(&self, change: impl Fn(Material) -> Material) -> Self {
         let materials = self.0.materials.iter().cloned().map(change).collect();
         Self(Arc::new(MeshData { materials, ..MeshData::clone(&self.0) }))
+    }
+
+    /// The corners of each triangle, before any animation bends them.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        self.0.triangles.iter().map(|&corners| self.0.positions_of(corners))
     }
 
     /// The number of triangles, degenerate ones included.
@@ -134,8 +120,15 @@ pub struct MeshBuilder {
 impl MeshBuilder {
     /// Adds a vertex, and returns its index.
     pub fn add_vertex(&mut self, vertex: Vertex) -> u32 {
-        self.mesh.vertices.push(vertex);
-        self.mesh.vertices.len() as u32 - 1
+        self.mesh.vertices.push(vertex)
+    }
+
+    /// As [`Self::add_vertex`], unless the one at `known` is the same.
+    pub(crate) fn share_vertex(&mut self, vertex: Vertex, known: &mut u32) -> u32 {
+        if *known as usize >= self.mesh.vertices.len() || self.mesh.vertices.get(*known) != vertex {
+            *known = self.add_vertex(vertex);
+        }
+        *known
     }
 
     /// Sets the material of the triangles that are added from now on.
@@ -159,7 +152,10 @@ impl MeshBuilder {
         if self.mesh.materials.is_empty() {
             self.set_material(&Material::default());
         }
-        self.mesh.triangles.push(Triangle { corners, material: self.material });
+        if self.mesh.material_runs.last().map_or(0, |&(_, material)| material) != self.material {
+            self.mesh.material_runs.push((self.mesh.triangles.len() as u32, self.material));
+        }
+        self.mesh.triangles.push(corners);
     }
 
     /// Finishes a mesh that may bend. Each inner list has an item for every vertex.

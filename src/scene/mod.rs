@@ -17,6 +17,7 @@ mod picture;
 mod rig;
 mod scatter;
 mod texture;
+mod vertex;
 mod vista;
 
 pub use art::{Billboard, Flame, Font, Palette, Pose, Smoke, Sprite, State, Stencil, StencilError, Storm};
@@ -26,10 +27,11 @@ pub use color::Color;
 pub use environment::{Environment, Sky};
 pub use light::Light;
 pub use material::Material;
-pub use mesh::{Mesh, MeshBuilder, Vertex};
+pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
 pub use picture::Picture;
 pub use texture::{Filter, Texture, Wrap};
+pub use vertex::Vertex;
 pub use vista::Vista;
 
 pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
@@ -37,10 +39,11 @@ pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use deformation::{Deformation, Deformed, Influence, Rigging, Shift};
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
-pub(crate) use mesh::MeshData;
+pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData, thickened};
 pub(crate) use picture::PictureData;
 pub(crate) use rig::{Binding, Clip, Interpolation, Node, Playback, Property, Rig, Track};
+pub(crate) use vertex::Vertices;
 
 /// Everything in one frame. Clear it and add to it again for the next.
 ///

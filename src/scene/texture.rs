@@ -1,4 +1,4 @@
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 
 use super::Picture;
 
@@ -57,12 +57,5 @@ impl Texture {
     #[must_use]
     pub fn with_transform(self, picture_from_surface: Affine2) -> Self {
         Self { picture_from_surface, ..self }
-    }
-
-    /// Fits the picture this many times across and down.
-    #[must_use]
-    pub fn repeated(self, times: Vec2) -> Self {
-        let picture_from_surface = self.picture_from_surface * Affine2::from_scale(times);
-        self.with_transform(picture_from_surface)
     }
 }

@@ -108,8 +108,7 @@ fn a_press_counts_once_whether_or_not_its_release_is_reported() {
 
 #[test]
 fn the_mouse_looks_by_moving_or_by_dragging() {
-    let mouse =
-        |action, x| Event::Mouse { action, column: 0, row: 0, pixel: uvec2(x, 50), modifiers: Modifiers::default() };
+    let mouse = |action, x| Event::mouse(action, uvec2(0, 0), uvec2(x, 50), Modifiers::default());
     let events =
         [mouse(Mouse::Press(Button::Left), 20), mouse(Mouse::Drag(Button::Left), 70), Event::MouseMoved(ivec2(0, 100))];
     let engine = heard(&events.map(|event| (0.0, event)), 1);

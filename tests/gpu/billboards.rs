@@ -26,7 +26,7 @@ fn a_billboard_shows_what_the_flat_sprite_does_from_any_side() {
     let pose = Pose::new([12, 12].into(), 1.0).with_frame([(&body, ivec2(3, 5)), (&hat, ivec2(2, 4))]);
     let figure =
         Sprite::posed(&pose, &palette_of(&KEY).with_hsl('r', 0.1, 0.7, 0.4)).with_hue(0.5).with_flip(true, false);
-    for sprite in [figure, Sprite::flame(Flame::new(1.0).with_size([12, 12].into())).with_frame(1)] {
+    for sprite in [figure, Sprite::flame(Flame::new(1.0).with_size([12, 12].into())).held_at(1)] {
         let mut scene = darkness();
         scene.add_billboard(Billboard::new(sprite.clone(), Vec3::NEG_Y, 1.0 / 6.0).with_lighting(false));
         for degrees in [0.0, 70.0, 200.0] {

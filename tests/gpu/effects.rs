@@ -34,7 +34,7 @@ fn flame_pixel(x: u32, y: u32, [width, height]: [u32; 2], frame: u32, sway: f64)
 
 #[track_caller]
 fn assert_is_the_formula(flame: Flame, size: [u32; 2], frame: u32, sway: f64) {
-    let sprite = Sprite::flame(flame).with_palette(&palette_of(&HEAT)).with_frame(frame);
+    let sprite = Sprite::flame(flame).with_palette(&palette_of(&HEAT)).held_at(frame);
     assert_eq!(sprite.size().to_array(), size);
     let rows = spelt(&canvas(&on_black([sprite]), size[0], size[1]), &HEAT);
     let row = |(y, row): (u32, &String)| {
@@ -61,7 +61,7 @@ fn a_flame_has_three_frames_of_110_ms_and_a_phase_of_its_own() {
         pixels(&scene, View::flat().with_scroll(sprite.corner()), 8, 12)
     };
     let flame = || Sprite::flame(Flame::new(1.0));
-    let frames = [0, 1, 2].map(|frame| at(flame().with_frame(frame), 0.0));
+    let frames = [0, 1, 2].map(|frame| at(flame().held_at(frame), 0.0));
     let frame_of = |picture| frames.iter().position(|frame| *frame == picture).unwrap();
     assert_eq!(
         [0.0, 0.109, 0.111, 0.221, 0.331].map(|time| frame_of(at(flame().started_at(0.0), time))),

@@ -4,6 +4,7 @@ mod bending;
 mod billboards;
 mod blends;
 mod console;
+mod details;
 mod effects;
 #[path = "../shared/emulator.rs"]
 mod emulator;

@@ -26,7 +26,12 @@ fn tiled_by(size: u32) -> Picture {
 fn an_unlit_nearest_texture_shows_exactly_and_the_right_way_round() {
     assert_alike(&pixels(&poster(crisp(four_colors())), facing_wall(), 16, 16), &tiled_by(8), 1, 0.0);
     assert_alike(
-        &pixels(&poster(crisp(four_colors()).repeated(Vec2::splat(2.0))), facing_wall(), 16, 16),
+        &pixels(
+            &poster(crisp(four_colors()).with_transform(glyphray::glam::Affine2::from_scale(Vec2::splat(2.0)))),
+            facing_wall(),
+            16,
+            16,
+        ),
         &tiled_by(4),
         1,
         0.0,

@@ -211,7 +211,7 @@ fn a_pose_plays_by_the_time_from_its_start_unless_it_is_held() {
     let pose =
         stencils.iter().fold(Pose::new(UVec2::ONE, 0.1), |pose, stencil| pose.with_frame([(stencil, IVec2::ZERO)]));
     let figure = |x| Sprite::posed(&pose, &palette_of(&KEY)).at(ivec2(x, 0));
-    let mut scene = on_black([figure(0), figure(1).started_at(0.1), figure(2).with_frame(5)]);
+    let mut scene = on_black([figure(0), figure(1).started_at(0.1), figure(2).held_at(5)]);
     for (time, wanted) in [(0.0, "rbb"), (0.1, "grb"), (0.29, "bgb"), (0.3, "rbb")] {
         scene.time = time;
         assert_eq!(spelt(&canvas(&scene, 3, 1), &KEY), [wanted], "at {time}");

@@ -151,7 +151,7 @@ impl Live {
     fn wall(&self) -> Option<Wall> {
         let wall = self.tabs.clone()?.with_measurements(self.measurements.as_deref().unwrap_or_default()).ok()?;
         Some(self.browser.iter().fold(wall, |wall, program| {
-            wall.with_browser(Some(program.clone()).filter(|_| program != Path::new("none")))
+            if program == Path::new("none") { wall.without_browser() } else { wall.with_browser(program) }
         }))
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Job<'a> {
     pub fn new(request: Request<'a>, screen_for: impl Fn(Option<UVec2>) -> Screen) -> Result<Self> {
         let (options, replay) = (request.options, request.replay()?);
         let replay_seconds = replay.as_ref().map(|replay| replay.seconds() - options.time);
-        let (opened, renderer) = request.open()?;
+        let (opened, mut renderer) = request.open()?;
         let screen = screen_for(match &opened {
             Opened::Game(_, cells) => *cells,
             Opened::Level(loaded) => {
@@ -57,6 +57,7 @@ impl<'a> Job<'a> {
             Opened::Level(loaded) => {
                 let mut subject = Subject::new(loaded.level, options, screen.aspect());
                 screen.grid.into_iter().for_each(|format| subject.suit(format));
+                subject.prepare(&mut renderer, options)?;
                 Source::Level(Box::new(subject), Box::default())
             }
         };

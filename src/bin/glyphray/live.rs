@@ -23,13 +23,14 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
     live.save.iter().try_for_each(|path| may_replace(path, "save"))?;
     let request = Request { is_live: true, save: live.save.as_deref(), ..request };
     let mut play = request.options.for_play(live, format!("{} - glyphray", request.name()));
-    (play.replay, play.record) = (request.replay()?, live.record.clone().map(|path| (path, request.label())));
+    (play.replay, play.record, play.record_label) = (request.replay()?, live.record.clone(), request.label());
     let (opened, mut renderer) = request.open()?;
     let game: Box<dyn Game> = match opened {
         Opened::Game(game, _) => game,
         // A level is a function of time, so it can start at any.
         Opened::Level(loaded) if play.replay.is_none() && play.record.is_none() => {
             let viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
+            viewer.subject.prepare(&mut renderer, request.options)?;
             return Ok(glyphray::play(viewer, &mut renderer, &play).map(drop)?);
         }
         Opened::Level(loaded) => Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)),

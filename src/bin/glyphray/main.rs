@@ -12,6 +12,7 @@ mod input;
 mod job;
 mod live;
 mod manual;
+mod progress;
 mod render;
 mod scroller;
 mod stdin;

@@ -1,12 +1,15 @@
 //! What is looked at: an input, with the flags that change its camera and lights.
 
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use glyphray::{
-    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, Loaded, Renderer, Screen, Studio, Up, View,
+    Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, Loaded, Renderer, Scene, Screen, Studio, Up, View,
 };
 
 use crate::args::Options;
+use crate::progress::Progress;
 use crate::{stdin, walker};
 
 pub const SCENES: [(&str, &str); 6] = [
@@ -21,25 +24,35 @@ pub const SCENES: [(&str, &str); 6] = [
 /// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
 /// Warnings go to standard error.
 pub fn load(input: Option<&Path>) -> crate::Result<Loaded> {
-    let path = input.unwrap_or(Path::new(SCENES[0].0));
-    let loaded = match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
-        Some((name, text)) if input.is_none() || !path.is_file() => glyphray::parse_level(text, name)?,
-        _ if stdin::is_named_by(path) => stdin::load()?,
-        _ => glyphray::load(path)?,
-    };
-    let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
-    warnings.for_each(|warning| crate::report("warning", warning));
-    Ok(loaded)
+    load_while(input, || ()).map(|(loaded, ())| loaded)
 }
 
 /// Loads the input on another thread, while the adapter starts.
 pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::Result<(Loaded, Renderer)> {
-    std::thread::scope(|scope| {
-        let loading = scope.spawn(|| load(input));
-        let renderer = options.renderer();
-        let loaded = loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((loaded?, renderer?))
-    })
+    let (loaded, renderer) = load_while(input, || options.renderer())?;
+    Ok((loaded, renderer?))
+}
+
+fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::Result<(Loaded, T)> {
+    let path = input.unwrap_or(Path::new(SCENES[0].0));
+    let read = || match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
+        Some((name, text)) if input.is_none() || !path.is_file() => Ok(glyphray::parse_level(text, name)?),
+        _ if stdin::is_named_by(path) => stdin::load(),
+        _ => Ok(glyphray::load(path)?),
+    };
+    let (loaded, other) = std::thread::scope(|scope| {
+        let ((is_reading, has_ended), progress) = (mpsc::channel::<()>(), Progress::open_ended());
+        let reading = scope.spawn(move || (read(), drop(is_reading)).0);
+        let other = meanwhile();
+        while has_ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+            let _ = progress.report("reading", 0.0);
+        }
+        (reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
+    });
+    let loaded = loaded?;
+    let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
+    warnings.for_each(|warning| crate::report("warning", warning));
+    Ok((loaded, other))
 }
 
 pub fn live_samples(adapter: &Adapter) -> u32 {
@@ -162,6 +175,14 @@ impl Subject {
             self.own_camera = None;
             self.camera = self.level.framing_all_round(aspect, camera_for(&self.level, None, options, aspect).fov);
         }
+    }
+
+    /// Uploads the level, with a bar if that takes long.
+    pub fn prepare(&self, renderer: &mut Renderer, options: &Options) -> crate::Result {
+        let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
+        self.level.add_to(&mut scene, camera, options.time);
+        let view = View::new(camera).with_show(options.show.unwrap_or_default());
+        Ok(renderer.prepare(&scene, &view, |share| drop(progress.report("building", share)))?)
     }
 
     pub fn is_flat(&self) -> bool {

@@ -27,9 +27,9 @@ impl Reloads {
     }
 }
 
-type Stamp = Option<(SystemTime, u64)>;
+pub type Stamp = Option<(SystemTime, u64)>;
 
-fn stamp(path: &Path) -> Stamp {
+pub fn stamp(path: &Path) -> Stamp {
     fs::metadata(path).and_then(|about| Ok((about.modified()?, about.len()))).ok()
 }
 

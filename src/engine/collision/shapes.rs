@@ -59,10 +59,9 @@ pub(super) fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
         }
         Shape::Disc => triangles(ring(0.5, 0.0).collect(), (2..SPOKES).map(|last| [0, last - 1, last]).collect()),
         Shape::Mesh(mesh) => {
-            let is_finite =
-                |triangle: &&_| mesh.0.vertices_of(triangle).iter().all(|vertex| vertex.position.is_finite());
-            let indices = mesh.0.triangles.iter().filter(is_finite).map(|triangle| triangle.corners).collect();
-            triangles(mesh.0.vertices.iter().map(|vertex| vertex.position).collect(), indices)
+            let is_finite = |&corners: &_| mesh.0.positions_of(corners).iter().all(|position| position.is_finite());
+            let indices = mesh.0.triangles.iter().copied().filter(is_finite).collect();
+            triangles(mesh.0.vertices.positions.clone(), indices)
         }
     }
 }

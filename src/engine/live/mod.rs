@@ -76,7 +76,7 @@ pub struct PlayOptions {
     pub is_fullscreen: bool,
     /// Plays in a browser instead, in plain pixels. F2 there lines up the tabs.
     #[cfg(feature = "tabs")]
-    pub tabs: Option<crate::Wall>,
+    pub tabs: Option<crate::output::Wall>,
     /// The most frames a second. The default is 30 in the terminal, and 60 elsewhere.
     pub fps: Option<f64>,
     /// The most columns and rows in the terminal, or a window's at first.
@@ -95,8 +95,10 @@ pub struct PlayOptions {
     pub keeps_samples: bool,
     /// The seconds of the game that pass before the first frame.
     pub start: f64,
-    /// A file for the run's [`Recording`], and its label. It is written however the run ends, short of a panic.
-    pub record: Option<(PathBuf, String)>,
+    /// A file for the run's [`Recording`]. It is written however the run ends, short of a panic.
+    pub record: Option<PathBuf>,
+    /// That recording's [label](Recording::label).
+    pub record_label: String,
     /// A run to play again. When it is over, the user takes over.
     pub replay: Option<Recording>,
 }
@@ -109,7 +111,7 @@ impl PlayOptions {
         Self {
             window: is_given("--window").then(|| title.to_owned()),
             #[cfg(feature = "tabs")]
-            tabs: is_given("--tabs").then(|| crate::Wall::new(8, 30)),
+            tabs: is_given("--tabs").then(|| crate::output::Wall::new(8, 30)),
             ..Self::default()
         }
     }
@@ -156,7 +158,7 @@ impl PlayOptions {
 /// ```
 pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) -> Result<G, PlayError> {
     let unwritten = |path: &PathBuf, error| PlayError::Recording(path.clone(), error);
-    let create = |(path, _): &(PathBuf, String)| AtomicFile::create(path).map_err(|error| unwritten(path, error));
+    let create = |path: &PathBuf| AtomicFile::create(path).map_err(|error| unwritten(path, error));
     let file = options.record.as_ref().map(create).transpose()?;
     let mut engine = Engine::new(game, Screen::of_pixels(1, 1));
     engine =
@@ -172,13 +174,13 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
         #[cfg(not(all(feature = "terminal", feature = "window")))]
         _ => Err(io::Error::other("glyphray was built without the feature for this: `terminal` or `window`").into()),
     };
-    if let (Some(mut file), Some((path, label)), Some(mut recording)) = (file, &options.record, engine.recording.take())
+    if let (Some(mut file), Some(path), Some(mut recording)) = (file, &options.record, engine.recording.take())
         && recording.steps > 0
     {
         // Without the step that quit, so that there is a game left to take over.
         recording.steps -= u64::from(engine.has_quit);
         recording.entries.retain(|entry| entry.step < recording.steps);
-        let recording = Recording { label: label.clone(), ..recording };
+        let recording = Recording { label: options.record_label.clone(), ..recording };
         recording.write(&mut file).and_then(|()| file.commit()).map_err(|error| unwritten(path, error))?;
     }
     // Whoever sent a signal should see that it ended us.

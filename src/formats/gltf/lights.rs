@@ -36,9 +36,8 @@ pub(super) fn add_exposed(level: &mut Level, lights: Vec<Light>) {
     let mut arriving = Vec::new();
     for object in level.objects().step_by(level.objects().len().div_ceil(SAMPLES).max(1)) {
         let Shape::Mesh(mesh) = &object.shape else { continue };
-        for triangle in mesh.0.triangles.iter().step_by(step) {
-            let [a, b, c] =
-                mesh.0.vertices_of(triangle).map(|vertex| object.transform.transform_point3(vertex.position));
+        for &triangle in mesh.0.triangles.iter().step_by(step) {
+            let [a, b, c] = mesh.0.positions_of(triangle).map(|position| object.transform.transform_point3(position));
             arriving.push(lights.iter().map(|light| arriving_at(light, (a + b + c) / 3.0)).sum::<f32>());
         }
     }

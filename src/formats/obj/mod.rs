@@ -17,12 +17,13 @@ use super::source::Source;
 use crate::level::Level;
 use crate::scene::Object;
 
-pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+pub(super) fn read(text: String, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    let source = Source { path, text: &text };
     let mut obj = Obj { is_smooth: true, ..Default::default() };
-    for statement in (Source { path, text }).statements() {
+    for statement in source.statements() {
         obj.take(&statement)?;
     }
-    obj.check_forward_references(Source { path, text })?;
+    obj.check_forward_references(source)?;
     if obj.model.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices (`v` lines) in this OBJ file"));
     }
@@ -32,7 +33,9 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, 
     }
     let materials = mtl::read_libraries(&obj.libraries, obj.material_runs.iter().map(|run| run.1), path, files);
     let runs: Vec<_> = obj.material_runs.iter().map(|&(first, name)| (first, materials[name].clone())).collect();
-    Ok(model(Object::new(obj.model.to_mesh(&runs)), None))
+    let faces = obj.model;
+    drop(text);
+    Ok(model(Object::new(faces.to_mesh(&runs)), None))
 }
 
 /// What a corner's three indices count.

@@ -14,7 +14,7 @@ use super::faces::{Faces, model};
 use super::files::{Files, decode, locate};
 use super::source::Source;
 use crate::level::Level;
-use crate::scene::{Color, Material, Mesh, Object, Texture};
+use crate::scene::{Color, Material, Object, Texture};
 
 const END_OF_HEADER: &[u8] = b"end_header";
 const LONGEST_HEADER: usize = 1 << 20;
@@ -50,7 +50,12 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
         return Err(LoadError::new(path, "there are no vertices in this PLY file"));
     }
     let origin = ply.origin.unwrap_or_default();
-    let mesh = if ply.model.faces.is_empty() { ply.model.into_cloud() } else { ply.into_mesh(&header, path, files) };
+    let runs = (!ply.model.faces.is_empty()).then(|| ply.material_runs(&header, path, files));
+    drop((text, bytes));
+    let mesh = match runs {
+        Some(runs) => ply.model.to_mesh(&runs),
+        None => ply.model.into_cloud(),
+    };
     Ok(model(Object::new(mesh).translated(origin), None))
 }
 
@@ -188,7 +193,7 @@ impl Ply {
         self.model.end_face(true);
     }
 
-    fn into_mesh(self, header: &Header<'_>, path: &Path, files: &mut Files) -> Mesh {
+    fn material_runs(&self, header: &Header<'_>, path: &Path, files: &mut Files) -> Vec<(usize, Material)> {
         let material = |name: &&str| match files.read_picture(&locate(path, name)) {
             Ok(picture) => Material::new(Color::WHITE).with_texture(Texture::new(picture)),
             Err(error) => {
@@ -199,8 +204,6 @@ impl Ply {
         let materials: Vec<_> =
             header.texture_files.iter().filter(|_| !self.model.uvs.is_empty()).map(material).collect();
         let runs = [(0, 0)].iter().chain(&self.texture_runs);
-        let runs: Vec<_> =
-            runs.filter_map(|&(first, texture)| Some((first, materials.get(texture)?.clone()))).collect();
-        self.model.to_mesh(&runs)
+        runs.filter_map(|&(first, texture)| Some((first, materials.get(texture)?.clone()))).collect()
     }
 }

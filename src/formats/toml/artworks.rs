@@ -235,7 +235,7 @@ fn with_looks(mut sprite: Sprite, table: &Table<'_>, sheet: &Sheet) -> Result<Sp
     let flips = [("across", (true, false)), ("down", (false, true)), ("both", (true, true))];
     let (across, down) = table.get("flip", |field| field.choice(&flips))?.unwrap_or_default();
     let hue = table.get("hue", |field| field.number_that("from 0 to 1, in turns", |hue| (0.0..=1.0).contains(&hue)))?;
-    sprite = table.get("frame", |field| field.count(0, i32::MAX as u32))?.into_iter().fold(sprite, Sprite::with_frame);
+    sprite = table.get("frame", |field| field.count(0, i32::MAX as u32))?.into_iter().fold(sprite, Sprite::held_at);
     Ok(sprite
         .with_flip(across, down)
         .with_hue(hue.unwrap_or(0.0))

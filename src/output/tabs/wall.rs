@@ -98,10 +98,16 @@ impl Wall {
         Ok(self)
     }
 
-    /// Opens the tabs in this Chrome or Chromium, in place of the one that is found. With none, their URLs are printed.
+    /// Opens the tabs in this Chrome or Chromium, in place of the one that is found.
     #[must_use]
-    pub fn with_browser(self, program: Option<PathBuf>) -> Self {
-        Self { browser: program.map_or(Browser::None, Browser::Given), ..self }
+    pub fn with_browser(self, program: impl Into<PathBuf>) -> Self {
+        Self { browser: Browser::Given(program.into()), ..self }
+    }
+
+    /// Opens no browser, and prints the tabs' URLs instead.
+    #[must_use]
+    pub fn without_browser(self) -> Self {
+        Self { browser: Browser::None, ..self }
     }
 
     pub(crate) fn get(&self, measurement: Measurement) -> f32 {

@@ -179,6 +179,6 @@ impl Window {
     fn mouse(&self, action: Mouse) -> Event {
         let (cell, pixel) =
             (self.pointer.as_uvec2() / self.layout.cell_size, (self.pointer / self.layout.pixel_size).as_uvec2());
-        Event::Mouse { action, column: cell.x, row: cell.y, pixel, modifiers: self.modifiers }
+        Event::mouse(action, cell, pixel, self.modifiers)
     }
 }

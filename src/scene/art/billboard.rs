@@ -56,7 +56,7 @@ fn firelight(sprite: &Sprite) -> Color {
 
 impl Billboard {
     /// The most parts of a figure, or characters of a text, that a billboard shows.
-    pub const MAX_PARTS: usize = 256;
+    pub(crate) const MAX_PARTS: usize = 256;
 
     /// Stands the middle of the sprite's bottom edge at `foot`. Each of its canvas pixels is `pixel_size` across.
     ///

@@ -131,7 +131,7 @@ impl Smoke {
         };
         match &self.look {
             Look::Sprite(sprite) => {
-                card(sprite.clone().with_frame(((age - flight) / sprite.frames().1) as u32), self.size)
+                card(sprite.clone().held_at(((age - flight) / sprite.frames().1) as u32), self.size)
             }
             Look::Puff(color) => {
                 let life = age / (flight + lingering);

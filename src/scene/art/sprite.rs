@@ -95,7 +95,7 @@ impl Sprite {
     /// The largest [scale](Self::with_scale).
     pub const MAX_SCALE: u32 = 256;
     /// The longest side of a rectangle, an ellipse or a line, in art pixels.
-    pub const MAX_SIDE: u32 = 32_767;
+    pub(crate) const MAX_SIDE: u32 = 32_767;
 
     /// A stencil in the colours of a palette.
     pub fn new(stencil: &Stencil, palette: &Palette) -> Self {
@@ -277,7 +277,7 @@ impl Sprite {
 
     /// Holds the sprite at one frame, counted from 0 and round again.
     #[must_use]
-    pub fn with_frame(self, frame: u32) -> Self {
+    pub fn held_at(self, frame: u32) -> Self {
         Self { clock: Some(Clock::HeldAt(frame)), ..self }
     }
 

@@ -92,7 +92,7 @@ impl Document {
         if source.text() != self.source().text() {
             let known = &self.settled.as_ref().unwrap_or(&self.shown).faults;
             let version = load(&mut self.loader, source, &self.path, known.len()).map_err(|errors| {
-                let is_new = |error: &&LoadError| !known.iter().any(|fault| fault.ends_with(error.cause()));
+                let is_new = |error: &&LoadError| !known.iter().any(|fault| fault.ends_with(error.reason()));
                 cause_of(errors.iter().find(is_new).unwrap_or(&errors[0]), &self.path)
             })?;
             let before = self.show(version);
@@ -180,9 +180,9 @@ fn parse(text: String, path: &Path) -> Result<Source, String> {
 
 fn cause_of(error: &LoadError, path: &Path) -> String {
     if error.path() == path {
-        error.cause().to_owned()
+        error.reason().to_owned()
     } else {
-        format!("{}: {}", error.path().display(), error.cause())
+        format!("{}: {}", error.path().display(), error.reason())
     }
 }
 
@@ -193,7 +193,7 @@ fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) ->
         let error = match loader.parse_level(mended.as_ref().unwrap_or(&source).text(), path) {
             Ok(loaded) => {
                 let fault = |error: &LoadError| match error.line().filter(|_| error.path() == path) {
-                    Some(line) => format!("line {line}: {}", error.cause()),
+                    Some(line) => format!("line {line}: {}", error.reason()),
                     None => cause_of(error, path),
                 };
                 return Ok(Version { source, loaded, faults: errors.iter().map(fault).collect() });

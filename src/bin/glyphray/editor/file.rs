@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{fs, str};
 
 use glyphray::AtomicFile;
+
+use crate::watch::{Stamp, stamp};
 
 /// What a file that does not exist starts as.
 const NEW_LEVEL: &str = include_str!("new_level.toml");
@@ -24,7 +25,7 @@ pub struct File {
     pub warnings: Vec<String>,
     pub is_read_only: bool,
     /// When it was last looked at.
-    stamp: Option<(SystemTime, u64)>,
+    stamp: Stamp,
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -46,10 +47,6 @@ pub fn check_name(path: &Path) -> Result<(), String> {
         .is_dir()
         .then_some(())
         .ok_or_else(|| format!("{}: there is no such folder", path.display()))
-}
-
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    fs::metadata(path).and_then(|about| Ok((about.modified()?, about.len()))).ok()
 }
 
 fn is_read_only(path: &Path) -> bool {
@@ -121,7 +118,7 @@ impl File {
             _ if is_console_map(&self.path) => {
                 let map = glyphray::revise_map(self.bytes.as_deref().unwrap_or_default(), text, &self.path);
                 map.map(|map| (map.text.into(), [map.warnings, self.warnings.clone()].concat()))
-                    .map_err(|error| error.cause().to_owned())
+                    .map_err(|error| error.reason().to_owned())
             }
             _ => Ok((text.into(), Vec::new())),
         }

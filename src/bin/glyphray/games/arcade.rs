@@ -112,13 +112,13 @@ pub struct Field<'a> {
 
 impl Field<'_> {
     fn pixel(&self, place: Vec2) -> IVec2 {
-        (place / self.screen.pixel_size()).round().as_ivec2()
+        (place / self.screen.pixel_extent()).round().as_ivec2()
     }
 
     /// A rectangle or an ellipse, which is the same size wherever it is.
     pub fn shape(&self, shape: fn(UVec2, Color) -> Sprite, center: Vec2, size: Vec2, color: Color) -> Sprite {
         let size = self.pixel(size).max(IVec2::ONE).as_uvec2();
-        shape(size, color).at(self.pixel(center - size.as_vec2() * self.screen.pixel_size() / 2.0))
+        shape(size, color).at(self.pixel(center - size.as_vec2() * self.screen.pixel_extent() / 2.0))
     }
 
     /// A round spot of light.

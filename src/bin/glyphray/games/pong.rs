@@ -96,7 +96,7 @@ impl Pong {
     fn move_paddles(&mut self, step: &Step<'_>) {
         for event in step.events {
             if let Event::Mouse { action: Mouse::Press(_) | Mouse::Drag(_), pixel, .. } = event {
-                self.pointer = Some((pixel.y as f32 + 0.5) * step.screen.pixel_size().y);
+                self.pointer = Some((pixel.y as f32 + 0.5) * step.screen.pixel_extent().y);
             }
         }
         let keyed = step.input.axis("up", "down");

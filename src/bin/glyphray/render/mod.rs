@@ -1,6 +1,5 @@
 //! `glyphray render`.
 
-mod progress;
 mod target;
 mod timing;
 
@@ -10,12 +9,12 @@ use std::path::Path;
 
 use glyphray::{AtomicFile, Cast, Encoder, Film, Grid, Html, Picture, Screen, Svg};
 
-use self::progress::Progress;
 use self::target::{Kind, Numbering};
 use crate::Result;
 use crate::args::{Render, render_usage_error};
 use crate::input::Request;
 use crate::job::{Job, STILL_SAMPLES};
+use crate::progress::Progress;
 
 pub fn run(request: Request<'_>, args: &Render) -> Result {
     let kind = Kind::of(args);

@@ -145,7 +145,7 @@ impl Eye {
         let was_flying = std::mem::replace(&mut self.plan, plan).is_none();
         let Some([right, up, ahead]) = plan.map(Plan::axes) else { return };
         let [center, size] = [bounds.center(), bounds.size()].map(|vector| axes.to_world(vector));
-        let shown = layout.view.size.as_vec2() * layout.pixels_a_cell() * layout.screen.pixel_size();
+        let shown = layout.view.size.as_vec2() * layout.pixels_a_cell() * layout.screen.pixel_extent();
         let span_for = |size: Vec3| {
             (Vec2::new(size.dot(right), size.dot(up)).abs() / shown.max(Vec2::splat(0.1))).max_element() * 1.15
         };

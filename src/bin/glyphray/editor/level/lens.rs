@@ -32,7 +32,7 @@ impl Lens {
             }
             None => level.canvas.map_or(view, |size| view.fitting(size, layout.screen.pixels)),
         };
-        let scale = 0.5 / (camera.fov.to_radians() / 2.0).tan() / layout.screen.pixel_size();
+        let scale = 0.5 / (camera.fov.to_radians() / 2.0).tan() / layout.screen.pixel_extent();
         let (axes, near) =
             ([right, -upward, ahead].map(|axis| up.to_level(axis)), NEAR * camera.eye.distance(camera.look_at));
         Self { view, up, layout, eye: up.to_level(camera.eye), axes, scale, near }

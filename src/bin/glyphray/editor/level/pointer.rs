@@ -73,7 +73,7 @@ impl LevelEditor {
                         }
                     }
                     (None, Some(scroller)) => scroller.slide(-by, layout.pixels_of(layout.view.size)),
-                    (None, None) => self.eye.drag(by * step.screen.pixel_size()),
+                    (None, None) => self.eye.drag(by * step.screen.pixel_extent()),
                 }
             }
             (Mouse::Release(_), Some(grasp)) => {

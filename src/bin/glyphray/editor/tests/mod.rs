@@ -134,13 +134,7 @@ impl User {
     }
 
     fn mouse(&mut self, action: Mouse, [column, row]: [u32; 2]) -> &mut Self {
-        self.send([Event::Mouse {
-            action,
-            column,
-            row,
-            pixel: [column, 2 * row].into(),
-            modifiers: Modifiers::default(),
-        }]);
+        self.send([Event::mouse(action, [column, row].into(), [column, 2 * row].into(), Modifiers::default())]);
         self
     }
 

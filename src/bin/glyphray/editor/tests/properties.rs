@@ -58,7 +58,7 @@ fn the_panel_offers_every_key_that_the_loader_takes() {
         let error = glyphray::parse_level(&format!("format = 1\n{header}\nqq = 1"), "").unwrap_err();
         let groups = schema.root().children.iter().filter(|group| group.key.split(' ').any(|own| own == kind));
         let offered: Vec<_> = groups.flat_map(|group| schema.names(&Address::of(&[&group.key]))).collect();
-        let taken: Vec<_> = error.cause().split('`').skip(3).step_by(2).collect();
+        let taken: Vec<_> = error.reason().split('`').skip(3).step_by(2).collect();
         // Pixel art does not spin, and `console` is for conversions.
         let missing: Vec<_> = taken
             .iter()

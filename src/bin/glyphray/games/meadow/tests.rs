@@ -132,13 +132,12 @@ fn a_click_inspects_a_turtle_and_s_calls_a_storm_on_it() {
     let (name, place) = (engine.game().world.turtles[3].name.clone(), engine.game().world.turtles[3].place);
     let (column, row) = (place.x as u32, (place.y as u32 - 5) / 2);
     engine.tick(
-        [Event::Mouse {
-            action: Mouse::Press(Button::Left),
-            column,
-            row,
-            pixel: glyphray::glam::uvec2(column, 2 * row),
-            modifiers: Modifiers::default(),
-        }],
+        [Event::mouse(
+            Mouse::Press(Button::Left),
+            [column, row].into(),
+            [column, 2 * row].into(),
+            Modifiers::default(),
+        )],
         0.02,
     );
     assert!(engine.frame().overlay.to_string().contains(&format!("{name}, ")));

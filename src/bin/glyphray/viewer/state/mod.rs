@@ -32,7 +32,7 @@ pub struct Viewer {
     /// What keys have chosen.
     style: Option<(Glyphs, Colors)>,
     adapter: Adapter,
-    subject: Subject,
+    pub subject: Subject,
     reloads: Option<Reloads>,
     /// Takes the place of the camera in a flat level.
     scroller: Option<Scroller>,
@@ -215,7 +215,7 @@ impl Viewer {
         if let Some(scroller) = &mut self.scroller {
             scroller.point(pixel, matches!(action, Mouse::Drag(_)), self.screen.pixels);
         }
-        let at = pixel.as_vec2() * self.screen.pixel_size();
+        let at = pixel.as_vec2() * self.screen.pixel_extent();
         let moved = at - self.grip.replace(at).unwrap_or(at);
         match action {
             Mouse::Drag(Button::Left) if held == Modifiers::default() => {

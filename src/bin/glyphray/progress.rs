@@ -1,4 +1,4 @@
-//! An export's progress bar, and the signals that stop it.
+//! The progress bar of a long load or export, and the signals that stop an export.
 
 use std::io;
 use std::sync::Arc;
@@ -27,7 +27,16 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(has_bar: bool) -> Self {
-        let style = ProgressStyle::with_template("{msg:9} [{bar:30}] {percent:>3}%, {eta} left").expect("it is valid");
+        Self::styled(has_bar, "{msg:9} [{bar:30}] {percent:>3}%, {eta} left")
+    }
+
+    /// For a stage whose length is not known.
+    pub fn open_ended() -> Self {
+        Self::styled(true, "{msg:9} {spinner} {elapsed}")
+    }
+
+    fn styled(has_bar: bool, template: &str) -> Self {
+        let style = ProgressStyle::with_template(template).expect("it is valid").tick_chars("|/-\\ ");
         let bar = || {
             ProgressBar::new(STEPS as u64).with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear)
         };
