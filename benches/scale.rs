@@ -39,7 +39,7 @@ fn ratio(what: &str, mut orbits: [Orbit; 2], limit: f64) -> Figure {
     (format!("{what}: {large:.1} ms over {small:.1}"), large / small, limit)
 }
 
-/// It comes first, since the peak is that of the whole process.
+/// The large one comes first, since the peak is that of the whole process.
 fn triangles() -> Vec<Figure> {
     let start = Instant::now();
     let large = usual(scenes::hills(10_000_000));
@@ -109,14 +109,23 @@ fn main() -> ExitCode {
         ("start", start),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let mut holds = true;
-    for (name, check) in
-        checks.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-    {
+    let chosen: Vec<_> =
+        checks.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)).collect();
+    let mut holds = !chosen.is_empty();
+    if let [(name, check)] = chosen[..] {
         for (what, figure, limit) in check() {
             println!("{name:10} {figure:6.2} {} {limit:<4} {what}", if figure <= limit { "<=" } else { " >" });
+            // Memory is not known on every system.
             holds &= figure <= limit || figure.is_nan();
         }
+    } else {
+        // Each has a process of its own, with no memory left over from the last.
+        for (name, _) in &chosen {
+            holds &= Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success();
+        }
+    }
+    if chosen.is_empty() {
+        eprintln!("The checks are {}.", checks.map(|(name, _)| name).join(", "));
     }
     if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
