@@ -44,11 +44,11 @@ fn main() {
     for input in ["pong", "showcase"] {
         let (mut desktop, start) = (desktop::Desktop::new([1920, 1080]), std::time::Instant::now());
         let mut inspector = inspector::Inspector::start(&mut desktop, &format!("{input} --tabs"));
-        desktop.until("every tab", |_| {
+        while inspector.ask(7, 0, "document.querySelector('canvas').width > 1 && !note.textContent") != true {
+            assert!(start.elapsed().as_secs() < 600, "the tabs never all opened");
             // Asking often would slow the browser down.
-            std::thread::sleep(std::time::Duration::from_secs(2));
-            inspector.ask(7, 0, "document.querySelector('canvas').width > 1 && !note.textContent") == true
-        });
+            std::thread::sleep(std::time::Duration::from_secs(15));
+        }
         let (seconds, rates) = (start.elapsed().as_secs(), inspector.ask(7, 0, RATES));
         println!("{input}: ready in {seconds} s; {} frames and {} icons a second", rates[0], rates[1]);
         if let Some(path) = screenshot.as_ref().filter(|_| input == "pong") {
