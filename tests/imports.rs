@@ -50,7 +50,8 @@ fn no_import_runs_against_the_table() {
     for folder in folders.filter(|folder| !folder.ends_with("bin")) {
         let part = folder.file_name().unwrap().to_str().unwrap();
         let allowed = table.get(part).unwrap_or_else(|| panic!("the table lacks {part}"));
-        for path in sources_in(&folder) {
+        // A test may load a file to have something to test with.
+        for path in sources_in(&folder).into_iter().filter(|path| !path.ends_with("tests.rs")) {
             let text = fs::read_to_string(&path).unwrap();
             let depth = path.components().count() - 1 - usize::from(path.ends_with("mod.rs"));
             for name in named_from_root(&text, depth) {

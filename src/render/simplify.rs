@@ -10,6 +10,10 @@ use glam::Vec3;
 use super::mesh_records::MeshRecords;
 use crate::scene::Triangle;
 
+/// The cosine of the most that merging may tilt a triangle, and the most turns taken to mend those that it tilts more.
+const UPRIGHT: f32 = 0.8;
+const MENDINGS: usize = 4;
+
 /// All the vertices that have one position, texture coordinate and material.
 struct Joint {
     vertex: u32,
@@ -20,14 +24,19 @@ struct Joint {
 }
 
 impl Joint {
-    /// What it has to share with another to be merged with it.
-    fn class(&self, cell: f32) -> Option<(Vec3, usize, bool)> {
+    /// The axis that it faces most nearly, and whether backward.
+    fn facing(&self) -> (usize, bool) {
         let axis = self.normal.abs().max_position();
-        (self.rim == 0).then(|| ((self.position / cell).floor(), axis, self.normal[axis] < 0.0))
+        (axis, self.normal[axis] < 0.0)
+    }
+
+    /// What it has to share with another to be merged with it.
+    fn class(&self, cell: f32) -> Option<(Vec3, (usize, bool))> {
+        (self.rim == 0).then(|| ((self.position / cell).floor(), self.facing()))
     }
 }
 
-/// Triangles on fewer of the same vertices, none of which has moved by more than a `cell`.
+/// Triangles on fewer of the same vertices, each of which has moved by about a `cell` at most.
 pub(super) fn simplify(records: &MeshRecords<'_>, triangles: &[Triangle], cell: f32) -> Vec<Triangle> {
     let (joints, faces) = weld(records, triangles);
     let classes: Vec<_> = joints.iter().map(|joint| joint.class(cell)).collect();
@@ -39,13 +48,44 @@ pub(super) fn simplify(records: &MeshRecords<'_>, triangles: &[Triangle], cell: 
         }
     }
     let clusters: Vec<_> = (0..joints.len()).map(|joint| root_of(&mut parents, joint)).collect();
-    let kept = most_central(&joints, &clusters);
+    let central = most_central(&joints, &clusters);
+    let mut kept: Vec<_> = clusters.iter().map(|&cluster| central[cluster]).collect();
+    for _ in 0..MENDINGS {
+        collapse_tilted(&joints, &faces, &mut kept, cell);
+    }
     let merged = |(face, triangle): (&[usize; 3], &Triangle)| {
-        let [a, b, c] = face.map(|joint| kept[clusters[joint]]);
+        let [a, b, c] = face.map(|joint| kept[joint]);
         (a != b && b != c && c != a)
             .then(|| Triangle { corners: [a, b, c].map(|joint| joints[joint].vertex), ..*triangle })
     };
     faces.iter().zip(triangles).filter_map(merged).collect()
+}
+
+/// Three joints in a row on a curved surface make a fin, which would catch the light wrongly. Each such triangle loses
+/// its shortest edge that can go. `kept` has the joint that stands for each.
+fn collapse_tilted(joints: &[Joint], faces: &[[usize; 3]], kept: &mut [usize], cell: f32) {
+    let normal_of = |face: [usize; 3]| {
+        let [a, b, c] = face.map(|joint| joints[joint].position);
+        (b - a).cross(c - a).normalize_or_zero()
+    };
+    let length = |&(a, b): &(usize, usize)| joints[a].position.distance(joints[b].position);
+    let mut is_moved_to = vec![false; joints.len()];
+    let mut moves: Vec<_> = (0..joints.len()).collect();
+    for &face in faces {
+        let [a, b, c] = face.map(|joint| moves[kept[joint]]);
+        if a == b || b == c || c == a || normal_of([a, b, c]).dot(normal_of(face)) >= UPRIGHT {
+            continue;
+        }
+        let can_go = |edge @ &(from, to): &(usize, usize)| {
+            let is_free = joints[from].rim == 0 && !is_moved_to[from];
+            is_free && joints[from].facing() == joints[to].facing() && length(edge) < 1.5 * cell
+        };
+        let edges = [(a, b), (b, a), (b, c), (c, b), (c, a), (a, c)].into_iter().filter(can_go);
+        if let Some((from, to)) = edges.min_by(|one, other| length(one).total_cmp(&length(other))) {
+            (moves[from], is_moved_to[to]) = (to, true);
+        }
+    }
+    kept.iter_mut().for_each(|joint| *joint = moves[*joint]);
 }
 
 /// The joints, and those of each triangle.

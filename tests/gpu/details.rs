@@ -98,6 +98,7 @@ fn wires_and_railings_cover_what_they_do_in_full_as_the_eye_moves() {
         assert!(covered(&wanted) > 50);
         assert_alike(&seen, &wanted, 0, 0.002);
     }
-    let from_above = View::new(Camera::new(vec3(0.0, 2.0, 3.0), Vec3::NEG_Y));
+    // Where a pixel is as large, the ground is simplified.
+    let from_above = View::new(Camera::new(vec3(0.0, 20.0, 0.1), Vec3::NEG_Y).with_fov(5.0));
     assert!(is_simplified(&scene, from_above));
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -27,7 +28,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(has_bar: bool) -> Self {
-        Self::styled(has_bar, "{msg:9} [{bar:30}] {percent:>3}%, {eta} left")
+        Self::styled(has_bar, "{msg:9} [{wide_bar}] {percent:>3}%, {eta} left")
     }
 
     /// For a stage whose length is not known.
@@ -66,6 +67,20 @@ impl Progress {
             }
         }
         self.go_on()
+    }
+
+    /// Does some work, and shows what `share` says of it meanwhile, however seldom that changes.
+    pub fn watch<T>(self, stage: &'static str, work: impl FnOnce() -> T, share: impl Fn() -> f64 + Send) -> T {
+        let (is_working, has_ended) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while has_ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                    let _ = self.report(stage, share());
+                }
+            });
+            let _until_done = is_working;
+            work()
+        })
     }
 
     /// Takes the bar away. If a signal stopped the export, it then ends the program, so that a shell's loop stops too.

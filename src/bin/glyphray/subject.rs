@@ -1,8 +1,7 @@
 //! What is looked at: an input, with the flags that change its camera and lights.
 
 use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::Mutex;
 
 use glyphray::{
     Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, Loaded, Renderer, Scene, Screen, Studio, Up, View,
@@ -41,13 +40,10 @@ fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::
         _ => Ok(glyphray::load(path)?),
     };
     let (loaded, other) = std::thread::scope(|scope| {
-        let ((is_reading, has_ended), progress) = (mpsc::channel::<()>(), Progress::open_ended());
-        let reading = scope.spawn(move || (read(), drop(is_reading)).0);
+        let reading = scope.spawn(read);
         let other = meanwhile();
-        while has_ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-            let _ = progress.report("reading", 0.0);
-        }
-        (reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
+        let wait = || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (Progress::open_ended().watch("reading", wait, || 0.0), other)
     });
     let loaded = loaded?;
     let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
@@ -182,7 +178,9 @@ impl Subject {
         let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
         self.level.add_to(&mut scene, camera, options.time);
         let view = View::new(camera).with_show(options.show.unwrap_or_default());
-        Ok(renderer.prepare(&scene, &view, |share| drop(progress.report("building", share)))?)
+        let share = Mutex::new(0.0);
+        let work = || renderer.prepare(&scene, &view, |done| *share.lock().expect("nothing panics with it") = done);
+        Ok(progress.watch("building", work, || *share.lock().expect("nothing panics with it"))?)
     }
 
     pub fn is_flat(&self) -> bool {
