@@ -126,7 +126,7 @@ int main(int argc, char **argv) {
     Vec arm = step(shot.eye, shot.look_at, -1);
 
     int frames = MAX(1, atoi(argv[12]));
-    gint64 embree[frames], both[frames];
+    gint64 *embree = g_new0(gint64, frames), *both = g_new0(gint64, frames);
     for (int frame = 0; frame < frames; frame++) {
         float cosine = cos(frame * G_PI / 180), sine = sin(frame * G_PI / 180);
         shot.eye = step(shot.look_at, (Vec){arm.x * cosine + arm.z * sine, arm.y, arm.z * cosine - arm.x * sine}, 1);
