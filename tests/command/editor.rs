@@ -59,6 +59,14 @@ impl Session {
         self.says(then);
     }
 
+    /// The key bar is the last of a frame to arrive. Were the level's still showing, the next key could follow Escape
+    /// so closely as to be read as Alt with it.
+    #[track_caller]
+    fn leaves_the_panel(&mut self) {
+        self.says("esc back");
+        self.types("\x1b", "? help");
+    }
+
     fn click(&mut self, column: u32, row: u32) {
         self.type_in(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1));
     }
@@ -71,7 +79,7 @@ fn a_room_is_built_and_the_walker_opens_its_door() {
     editor.type_in(&format!("nroom\rnlight\rnflame\r{}", UP.repeat(2)));
     editor.types(&format!("ndoor\r{}", DOWN.repeat(8)), "0 1.5 4");
     editor.types("\rmaterial\rtype\r{ color = \"#f00\", unlit = true }\r", "material.unlit");
-    editor.types("\x1b", "? help");
+    editor.leaves_the_panel();
     editor.types(&format!("ntrigger\r{}t", DOWN.repeat(8)), "Link the trigger to what?");
     // The door is red, wherever it shows.
     editor.until("the door", |screen| count(screen, RED) > 4);
@@ -85,7 +93,7 @@ fn a_room_is_built_and_the_walker_opens_its_door() {
     editor.says("What does it do to door (box)?");
     editor.types("\r", "The > is where it goes");
     editor.types(&format!("otrigger\r\ractions.+\rsay\ractions.1.text\rIt opens.\r{SAVE}"), "saved level.toml");
-    editor.types("\x1b", "? help");
+    editor.leaves_the_panel();
     editor.types("p", "Esc goes back to the editor");
     editor.types("q", "? help");
     editor.type_in("q");
