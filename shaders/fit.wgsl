@@ -23,8 +23,7 @@ const WRONG_GLYPH = 0.004;
 fn dither(block: Block) -> u32 {
     var pattern = 0u;
     for (var part = 0u; part < PARTS; part++) {
-        let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
-        let at = block.place * parts + vec2u(part % parts.x, part / parts.x);
+        let at = block.place * PART_GRID + vec2u(part % PART_GRID.x, part / PART_GRID.x);
         pattern |= u32(tone_of(part_at(block.place, part).rgb) > bayer(at)) << part;
     }
     return pattern;

@@ -10,6 +10,9 @@
 #import words
 
 const PIXELS = PIXELS_X * PIXELS_Y;
+// The parts across and down, where a set without any counts as one; and the pixels across and down a part.
+const PART_GRID = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
+const PART_SIZE = vec2u(PIXELS_X, PIXELS_Y) / PART_GRID;
 
 fn pixel_at(place: vec2u, index: u32) -> vec4f {
     let pixel = place * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
@@ -21,19 +24,17 @@ fn pixel_at(place: vec2u, index: u32) -> vec4f {
 
 // A part's mean colour.
 fn part_at(place: vec2u, part: u32) -> vec4f {
-    let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
-    let size = vec2u(PIXELS_X, PIXELS_Y) / parts;
-    let corner = vec2u(part % parts.x, part / parts.x) * size;
+    let corner = vec2u(part % PART_GRID.x, part / PART_GRID.x) * PART_SIZE;
     var sum = vec4f();
     var index = 0u;
     loop {
-        sum += pixel_at(place, (corner.y + index / size.x) * PIXELS_X + corner.x + index % size.x);
+        sum += pixel_at(place, (corner.y + index / PART_SIZE.x) * PIXELS_X + corner.x + index % PART_SIZE.x);
         index++;
-        if index >= size.x * size.y {
+        if index >= PART_SIZE.x * PART_SIZE.y {
             break;
         }
     }
-    return sum / f32(size.x * size.y);
+    return sum / f32(PART_SIZE.x * PART_SIZE.y);
 }
 
 // A cell of the picture.
@@ -48,8 +49,6 @@ struct Block {
 }
 
 fn load_block(place: vec2u) -> Block {
-    let parts = max(vec2u(PARTS_X, PARTS_Y), vec2u(1u));
-    let size = vec2u(PIXELS_X, PIXELS_Y) / parts;
     let lanes = vec4u(0u, 1u, 2u, 3u);
     var mean = vec4f();
     var hash = 0u;
@@ -59,11 +58,11 @@ fn load_block(place: vec2u) -> Block {
         let pixel = pixel_at(place, index);
         mean += pixel / f32(PIXELS);
         hash = ((hash ^ (hash >> 15u)) + pack_bytes(pixel)) * 0x2c1b3c6du;
-        let part = index / PIXELS_X / size.y * parts.x + index % PIXELS_X / size.x;
+        let part = index / PIXELS_X / PART_SIZE.y * PART_GRID.x + index % PIXELS_X / PART_SIZE.x;
         low += scale4(splat(pixel.rgb), vec4f(lanes == vec4u(part)));
         high += scale4(splat(pixel.rgb), vec4f(lanes + 4u == vec4u(part)));
     }
-    let share = 1.0 / f32(size.x * size.y);
+    let share = 1.0 / f32(PART_SIZE.x * PART_SIZE.y);
     low = scale4(low * share - splat(mean.rgb), vec4f(lanes < vec4u(PARTS)));
     high = scale4(high * share - splat(mean.rgb), vec4f(lanes + 4u < vec4u(PARTS)));
     return Block(place, mean.rgb, mean.a, hash, low, high);

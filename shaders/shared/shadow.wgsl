@@ -42,7 +42,7 @@ fn load_receivers(corner: vec2u) -> Receivers {
     );
 }
 
-// A constant unless there are both kinds. Then a lamp's rays are known to share their origin, which spares work.
+// With one kind of light this is a constant, so the compiler knows that a lamp's rays share their origin.
 fn is_sun(light: Light) -> bool {
     return SUNS && (!LAMPS || light.is_sun != 0u);
 }

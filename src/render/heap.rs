@@ -13,7 +13,7 @@ use super::records::{NONE, Texel};
 /// `HEAP_WIDTH` in `heap.wgsl`.
 const WIDTH: u32 = 8192;
 const FIRST_HEIGHT: u32 = 8;
-/// Just under 2 GiB, at which drivers' offsets overflow.
+/// Just under 2 GiB, past which a signed 32-bit offset would overflow.
 const MOST_ROWS: u32 = 16_383;
 
 pub(super) struct Heap {

@@ -12,7 +12,7 @@ use crate::scene::{
 };
 
 /// Each combination of the features that `#if` tests, with none of the rest, all of them, and each alone.
-/// The rest only give values to constants, so the text is the same whatever they are.
+/// The rest only empty the blocks that they guard, each without regard to the others.
 fn scene_features() -> impl Iterator<Item = Features> {
     let tested = Features::CUTOUTS
         | Features::BILLBOARDS
@@ -173,6 +173,7 @@ fn constants_have_the_same_values_in_wgsl() {
     for (name, value) in [
         ("NONE", records::NONE),
         ("LEAF_SHIFT", records::LEAF_SHIFT),
+        ("HAS_DETAILS", records::Details::MARK),
         ("MESH", Instance::MESH),
         ("FRUSTUM", Instance::FRUSTUM),
         ("SPHERE", Instance::SPHERE),
