@@ -48,17 +48,6 @@ impl Work {
 }
 
 impl Session {
-    #[track_caller]
-    fn says(&mut self, text: &str) {
-        self.until(text, |screen| screen.contents().contains(text));
-    }
-
-    #[track_caller]
-    fn types(&mut self, keys: &str, then: &str) {
-        self.type_in(keys);
-        self.says(then);
-    }
-
     /// The key bar is the last of a frame to arrive. Were the level's still showing, the next key could follow Escape
     /// so closely as to be read as Alt with it.
     #[track_caller]

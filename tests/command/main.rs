@@ -14,6 +14,7 @@ mod inspector;
 #[cfg(unix)]
 mod live;
 mod offscreen;
+mod released;
 #[expect(dead_code, reason = "its reader is for the kernels' tests")]
 #[path = "../shared/rigged.rs"]
 mod rigged;

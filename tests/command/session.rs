@@ -103,6 +103,17 @@ impl Session {
         }
     }
 
+    #[track_caller]
+    pub fn says(&mut self, text: &str) {
+        self.until(text, |screen| screen.contents().contains(text));
+    }
+
+    #[track_caller]
+    pub fn types(&mut self, keys: &str, then: &str) {
+        self.type_in(keys);
+        self.says(then);
+    }
+
     /// Reads until `text` has been sent.
     #[track_caller]
     pub fn until_sent(&mut self, text: &str) {

@@ -1,13 +1,15 @@
 //! The command line.
 
+mod values;
+
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::glam::{UVec2, Vec3};
 use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, Renderer, Show, Up, View, Wall};
 
+use self::values::{bandwidth, cell_aspect, glyph_set, measurements, number, one_of, point, size, wall};
 use crate::games;
 
 pub const GLYPHS: &[(&str, Glyphs)] = &[
@@ -46,6 +48,28 @@ pub struct Cli {
     pub options: Options,
     #[command(flatten)]
     pub live: Live,
+}
+
+impl Cli {
+    /// A fault that clap cannot see.
+    fn conflict(&self) -> Option<&'static str> {
+        let options = match &self.command {
+            Some(
+                Command::Render(Render { options, .. })
+                | Command::Bench(Bench { options, .. })
+                | Command::Play(Play { options, .. }),
+            ) => options,
+            _ => &self.options,
+        };
+        let live = if let Some(Command::Play(play)) = &self.command { &play.live } else { &self.live };
+        if options.eye.is_some() && options.eye == options.look_at {
+            Some("--eye and --look-at are the same point")
+        } else if live.pixels.is_some() && !live.has_window() {
+            Some("--pixels is for --window, or for `glyphray render INPUT`")
+        } else {
+            None
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -383,20 +407,8 @@ pub fn parse() -> Cli {
         };
         command.error(error.kind(), advice).exit()
     });
-    let options = match &cli.command {
-        Some(
-            Command::Render(Render { options, .. })
-            | Command::Bench(Bench { options, .. })
-            | Command::Play(Play { options, .. }),
-        ) => options,
-        _ => &cli.options,
-    };
-    if options.eye.is_some() && options.eye == options.look_at {
-        usage_error("--eye and --look-at are the same point")
-    }
-    let live = if let Some(Command::Play(play)) = &cli.command { &play.live } else { &cli.live };
-    if live.pixels.is_some() && !live.has_window() {
-        usage_error("--pixels is for --window, or for `glyphray render INPUT`")
+    if let Some(conflict) = cli.conflict() {
+        usage_error(conflict)
     }
     cli
 }
@@ -415,42 +427,6 @@ pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static
     table.iter().find(|(_, known)| known == value).map_or("custom", |(name, _)| name)
 }
 
-fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    let value_of =
-        move |word: String| table.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)).expect("clap checked it").1;
-    PossibleValuesParser::new(table.iter().map(|(name, _)| *name)).map(value_of)
-}
-
-/// A word that is not a set's name is a slip, and not a set of its letters.
-fn glyph_set(text: &str) -> Result<GlyphSet, String> {
-    match GLYPHS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
-        Some(&(_, glyphs)) => Ok(GlyphSet::Named(glyphs)),
-        None if text.chars().all(|character| character.is_ascii_alphabetic()) => {
-            let names: Vec<_> = GLYPHS.iter().map(|(name, _)| *name).collect();
-            Err(format!("expected one of {}; or for these very letters, ':{text}'", names.join(", ")))
-        }
-        None => Ok(GlyphSet::Own(text.strip_prefix(':').unwrap_or(text).to_owned())),
-    }
-}
-
-/// In bytes a second. With no unit it is in bits, as the speed of a link usually is.
-fn bandwidth(text: &str) -> Result<f64, &'static str> {
-    let (number, unit) = text
-        .split_at(text.find(|character: char| !character.is_ascii_digit() && character != '.').unwrap_or(text.len()));
-    let unit = unit.trim().trim_end_matches("/s").trim_end_matches("ps");
-    let power =
-        unit.chars().next().and_then(|prefix| "kmg".find(prefix.to_ascii_lowercase())).map_or(0, |place| place + 1);
-    let bits = match &unit[power.min(1)..] {
-        "B" | "byte" | "bytes" => Some(8.0),
-        "" | "b" | "bit" | "bits" => Some(1.0),
-        _ => None,
-    };
-    let rate =
-        number.parse::<f64>().ok().zip(bits).map(|(number, bits)| number * bits * 1000_f64.powi(power as i32) / 8.0);
-    rate.filter(|rate| (1000.0..=1e11).contains(rate))
-        .ok_or("expected a rate of at least 8kbit a second, such as 1Mbit or 200kB")
-}
-
 fn read_font(path: &Path) -> Result<Vec<u8>, String> {
     match std::fs::metadata(path).map_err(|error| error.to_string())? {
         about if !about.is_file() => Err("this is not an ordinary file".to_owned()),
@@ -459,55 +435,17 @@ fn read_font(path: &Path) -> Result<Vec<u8>, String> {
     }
 }
 
-fn number(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        text.parse()
-            .ok()
-            .filter(|number| (least..=most).contains(number))
-            .ok_or(format!("expected a number from {least} to {most}"))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_released_command_lines_still_parse() {
+        for line in include_str!("../../../../tests/released/command-lines.txt").lines() {
+            match Cli::try_parse_from(["glyphray"].into_iter().chain(line.split_whitespace())) {
+                Ok(cli) => assert_eq!(cli.conflict(), None, "{line}"),
+                Err(error) => assert_eq!(error.exit_code(), 0, "{line}: {error}"),
+            }
+        }
     }
-}
-
-fn size(most: UVec2) -> impl Fn(&str) -> Result<UVec2, String> + Clone {
-    move |text| {
-        let size = text.split_once(['x', 'X']).and_then(|(x, y)| Some(UVec2::new(x.parse().ok()?, y.parse().ok()?)));
-        size.filter(|size| size.min_element() > 0 && size.cmple(most).all())
-            .ok_or(format!("expected a size from 1x1 to {}x{}", most.x, most.y))
-    }
-}
-
-fn wall(text: &str) -> Result<Wall, String> {
-    let counts =
-        text.split_once(['x', 'X']).and_then(|(windows, tabs)| Some((windows.parse().ok()?, tabs.parse().ok()?)));
-    match counts {
-        Some((0, 0)) => Ok(Wall::new(0, 0)),
-        Some((windows @ 1..=Wall::MAX_WINDOWS, tabs @ 1..=Wall::MAX_TABS)) => Ok(Wall::new(windows, tabs)),
-        _ => Err(format!(
-            "expected windows and tabs, from 1x1 to {}x{}, or 0x0 for one page; the game or file goes before --tabs",
-            Wall::MAX_WINDOWS,
-            Wall::MAX_TABS
-        )),
-    }
-}
-
-fn measurements(text: &str) -> Result<String, String> {
-    Wall::new(0, 0).with_measurements(text).map(|_| text.to_owned())
-}
-
-fn point(text: &str) -> Result<Vec3, &'static str> {
-    let numbers: Option<Vec<f32>> =
-        text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f32| number.abs() <= 1e18)).collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .map(Vec3::from_array)
-        .ok_or("expected three numbers within ±1e18, such as 0,1.5,-4")
-}
-
-fn cell_aspect(text: &str) -> Result<f32, &'static str> {
-    let (width, height) = text.split_once([':', 'x', '/']).unwrap_or((text, "1"));
-    let aspect = width.parse::<f32>().and_then(|width| Ok(width / height.parse::<f32>()?));
-    aspect
-        .ok()
-        .filter(|aspect| (0.1..=4.0).contains(aspect))
-        .ok_or("expected a ratio from 0.1 to 4, such as 0.5 or 1:2")
 }
