@@ -5,6 +5,7 @@
 // several pixels. All of it reads the same bins and marks, which from a buffer is one scalar load.
 #import art/draw
 #import invocation
+#import loop_limit
 
 @group(0) @binding(0) var<uniform> tiling: Tiling;
 // For each tile that has marks, the index at which its entries start, and its corner as two halves of a word;
@@ -55,4 +56,5 @@ fn main(invocation: Invocation) {
             break;
         }
     }
+    check_loop_limit();
 }

@@ -1,6 +1,7 @@
 // The console ray caster's look, in place of `light`: lights pick each cell's glyph, and hardly touch its colour.
 // An invocation takes one packet, and each of its pixels is a cell.
 #import invocation
+#import loop_limit
 #import sample
 #import shadow
 #import view
@@ -80,4 +81,5 @@ fn main(invocation: Invocation) {
         let sum = vec4f(pick_vector(above.tint, below.tint, lane), pick_float(above.brightness, below.brightness, lane));
         store(lane_pixel(corner, lane), sum);
     }
+    check_loop_limit();
 }

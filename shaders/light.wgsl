@@ -2,6 +2,7 @@
 // packet, and traces a shadow ray for each pixel and light that could matter to each other.
 #import grade
 #import invocation
+#import loop_limit
 #import nearby
 #import shadow
 #import view
@@ -59,11 +60,15 @@ fn where_lit(light: Vec3x4, lit: vec4<bool>) -> Vec3x4 {
     return Vec3x4(select(vec4f(), light[0], lit), select(vec4f(), light[1], lit), select(vec4f(), light[2], lit));
 }
 
+fn alpha_of_pixels(receivers: Receivers) -> vec4f {
+    return select(receivers.roughness, vec4f(1.0), receivers.exists);
+}
+
 fn count_of(rays: Quad) -> u32 {
     return dot(vec4u(rays.end >= vec4f()), vec4u(1u));
 }
 
-fn store(pixel: vec2u, added: vec3f, finished: f32, is_cut_short: bool) {
+fn store(pixel: vec2u, added: vec3f, finished: f32, alpha: f32, is_cut_short: bool) {
     var light = added;
     if BATCHED && slice.is_first_batch == 0u {
         light += radiance[tile_index(pixel)].rgb;
@@ -71,7 +76,7 @@ fn store(pixel: vec2u, added: vec3f, finished: f32, is_cut_short: bool) {
     if BATCHED && (slice.is_last_batch == 0u || is_cut_short) {
         radiance[tile_index(pixel)] = vec4f(light, 0.0);
     } else {
-        grade(pixel, light, finished);
+        grade(pixel, light, finished, alpha);
     }
 }
 
@@ -130,7 +135,8 @@ fn main(invocation: Invocation) {
     var lane = 0u;
     loop {
         let finished = pick_float(upper.finished, lower.finished, lane);
-        store(lane_pixel(corner, lane), pick_vector(upper_light, lower_light, lane), finished, is_cut_short);
+        let alpha = pick_float(alpha_of_pixels(upper), alpha_of_pixels(lower), lane);
+        store(lane_pixel(corner, lane), pick_vector(upper_light, lower_light, lane), finished, alpha, is_cut_short);
         lane++;
         if lane == PACKET_LANES {
             break;
@@ -139,4 +145,5 @@ fn main(invocation: Invocation) {
     if slice.counts_rays != 0u {
         atomicAdd(&shadow_ray_count, rays);
     }
+    check_loop_limit();
 }

@@ -1,5 +1,6 @@
 // The shadows view: whether each pixel's face sees the first light. An invocation takes one packet.
 #import invocation
+#import loop_limit
 #import shadow
 #import view
 
@@ -37,4 +38,5 @@ fn main(invocation: Invocation) {
     let hits = trace(packet, view.root, no_hits(packet));
     store(corner, upper, hits.upper);
     store(lower_corner(corner), lower, hits.lower);
+    check_loop_limit();
 }

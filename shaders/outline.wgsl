@@ -20,11 +20,13 @@ const SHALLOWEST_STEP = 6.0;
 struct Spot {
     receiver: Receiver,
     color: vec3f,
+    alpha: f32,
 }
 
 fn spot_at(wanted: vec2u) -> Spot {
     let pixel = min(wanted, slice.size - 1u);
-    return Spot(unpack_receiver(textureLoad(places, pixel), textureLoad(looks, pixel)), textureLoad(plain, slice.origin + pixel).rgb);
+    let color = textureLoad(plain, slice.origin + pixel);
+    return Spot(unpack_receiver(textureLoad(places, pixel), textureLoad(looks, pixel)), color.rgb, color.a);
 }
 
 // From 0 to 1: how much of an edge lies between two pixels that their colours do not show already.
@@ -59,5 +61,5 @@ fn main(invocation: Invocation) {
 fn draw(pixel: vec2u, here: Spot, beside: Spot, below: Spot) {
     let edge = max(edge_between(here, beside), edge_between(here, below));
     let line = select(mix(here.color, vec3f(1.0), LINE_LIGHT), here.color * (1.0 - LINE_LIGHT), luma(here.color) > 0.55);
-    textureStore(picture, slice.origin + pixel, vec4f(mix(here.color, line, edge), 1.0));
+    textureStore(picture, slice.origin + pixel, mix(vec4f(here.color, here.alpha), vec4f(line, 1.0), edge));
 }

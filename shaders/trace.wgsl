@@ -1,6 +1,7 @@
 // Finds what each pixel's view ray hits, and leaves its receiver. An invocation traces one packet,
 // and traces it again for as long as some of its rays go on through vistas.
 #import invocation
+#import loop_limit
 #import path
 #import sample
 #import traverse
@@ -56,6 +57,10 @@ fn console_sample(path: Path, sight: Sight) -> Sample {
 
 fn store(pixel: vec2u, path: Path, sight: Sight, hit: Hit) {
     var receiver = sight.receiver;
+    if CLEAR_SKY && hit.instance == NONE && depth == 0u {
+        receiver.glow *= view.sky_opacity;
+        receiver.roughness = 1.0 - path.transmitted.g * (1.0 - view.sky_opacity);
+    }
     if BLENDS || VISTAS {
         receiver = seen_along(path, receiver);
         // `light` takes every receiver to be seen from the eye.
@@ -127,4 +132,5 @@ fn main(invocation: Invocation) {
         depth++;
     }
 #endif
+    check_loop_limit();
 }

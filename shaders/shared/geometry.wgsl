@@ -29,7 +29,7 @@ struct Geometry {
     magnitude: f32,
 }
 
-fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry {
+fn triangle_geometry(instance: Instance, address: u32, origin: vec3f, direction: vec3f, distance: f32) -> Geometry {
     let record = load_triangle(address, instance.stride);
     let a = record.corners[0];
     let b = record.corners[1];
@@ -37,6 +37,7 @@ fn triangle_geometry(instance: Instance, address: u32, point: vec3f) -> Geometry
     let across = cross(b.position - a.position, c.position - a.position);
     let scale = 1.0 / max(largest(abs(across)), 1e-30);
     let normal = across * scale;
+    let point = origin + direction * unbiased(distance, dot(normal, direction) > 0.0);
 
     let dual = normal * (scale / dot(normal, normal));
     let b_gradient = cross(c.position - a.position, dual);
@@ -131,13 +132,13 @@ fn frustum_normal(top: vec2f, origin: vec3f, direction: vec3f, distance: f32) ->
 }
 
 fn geometry_at(instance: Instance, triangle_address: u32, origin: vec3f, direction: vec3f, distance: f32) -> Geometry {
-    let point = origin + distance * direction;
     if POINTS && instance.kind == POINT_CLOUD {
         return point_geometry(instance, triangle_address);
     }
     if MESHES && (instance.kind == MESH || !(FRUSTA || SPHERES || DISCS)) {
-        return triangle_geometry(instance, triangle_address, point);
+        return triangle_geometry(instance, triangle_address, origin, direction, distance);
     }
+    let point = origin + distance * direction;
     var normal = vec3f(0.0, 1.0, 0.0);
     if FRUSTA && instance.kind == FRUSTUM {
         normal = frustum_normal(instance.top, origin, direction, distance);

@@ -13,13 +13,18 @@ fn tone_map(light: vec3f) -> vec3f {
 }
 
 // `finished` is the share of the light that is a colour already, and not to be tone-mapped.
-fn grade(pixel: vec2u, light: vec3f, finished: f32) {
+fn grade(pixel: vec2u, light: vec3f, finished: f32, alpha: f32) {
     // Averaging after the tone map keeps the edge of a bright thing smooth.
-    var color = saturate(mix(tone_map(light), light, finished));
+    var color = vec4f(saturate(mix(tone_map(light), light, finished)), select(1.0, alpha, CLEAR_SKY));
     if AVERAGES {
-        let sum = color + select(sums[tile_index(pixel)].rgb, vec3f(), slice.sample_index == 0u);
-        sums[tile_index(pixel)] = vec4f(sum, 0.0);
+        let sum = color + select(sums[tile_index(pixel)], vec4f(), slice.sample_index == 0u);
+        sums[tile_index(pixel)] = sum;
         color = sum / f32(view.samples);
     }
-    textureStore(picture, slice.origin + pixel, vec4f(srgb_from_linear(color), 1.0));
+    var shown = vec4f(srgb_from_linear(color.rgb), 1.0);
+    if CLEAR_SKY {
+        let straight = srgb_from_linear(saturate(color.rgb / max(color.a, 1e-6)));
+        shown = vec4f(straight * select(1.0, color.a, view.premultiplies != 0u), color.a);
+    }
+    textureStore(picture, slice.origin + pixel, shown);
 }

@@ -105,6 +105,7 @@ const TURNS = 16u;
 const BLENDED = 32u;
 // A ray that starts inside it goes nowhere.
 const FILLED = 64u;
+const CULLS_BACK_FACES = 128u;
 
 const INSTANCE_TEXELS = 5u;
 

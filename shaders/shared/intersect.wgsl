@@ -31,9 +31,22 @@ fn cross_box(rays: Slabs, center: vec3f, half_size: vec3f) -> Crossing {
     return Crossing(max(max(x - dx, y - dy), z - dz), min(min(x + dx, y + dy), z + dz));
 }
 
+// A hit on a triangle's back is put this many times as far, so that of two faces in one place, the one that is turned
+// to the ray wins. SketchUp, for one, writes a face for each side of a wall.
+const BACK_FACE_BIAS = select(1.0 + 1.0 / 65536.0, 1.0, SHADOW_RAYS);
+
+fn unbiased(distance: f32, is_back: bool) -> f32 {
+    return distance * select(1.0, 1.0 / BACK_FACE_BIAS, is_back);
+}
+
+struct TriangleHits {
+    distance: vec4f,
+    is_back: vec4<bool>,
+}
+
 // Plücker's test. Two triangles get exactly opposite numbers for the edge that they share, so no ray
 // passes between them; the tolerance closes the point where several edges meet.
-fn hit_triangle(rays: Quad, a: vec3f, b: vec3f, c: vec3f) -> vec4f {
+fn hit_triangle(rays: Quad, a: vec3f, b: vec3f, c: vec3f) -> TriangleHits {
     let to_a = splat(a) - rays.origin;
     let to_b = splat(b) - rays.origin;
     let to_c = splat(c) - rays.origin;
@@ -46,7 +59,9 @@ fn hit_triangle(rays: Quad, a: vec3f, b: vec3f, c: vec3f) -> vec4f {
     let v = dot4(cross4(c - a, to_c + to_a), rays.direction) * inverse;
     let w = dot4(cross4(a - b, to_a + to_b), rays.direction) * inverse;
     let inside = (min(min(u, v), w) >= vec4f(-2e-6)) & (abs(facing) > vec4f(1e-20));
-    return select(vec4f(FAR), (to_a * normal) * inverse, inside);
+    // Where the rays share an origin, this is worked out once for them all.
+    let behind = to_a * normal;
+    return TriangleHits(select(vec4f(FAR), max(behind, behind * BACK_FACE_BIAS) * inverse, inside), behind > vec4f());
 }
 
 fn hit_disc(rays: Quad) -> vec4f {

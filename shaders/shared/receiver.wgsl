@@ -17,6 +17,7 @@ struct Receiver {
     normal: vec3f,
     albedo: vec3f,
     highlight: f32,
+    // Where the ray hit nothing, the pixel's alpha instead.
     roughness: f32,
     // The light that needs no shadow ray: sky, emission, ambient light and fog.
     glow: vec3f,

@@ -119,7 +119,7 @@ fn shade(hit: Hit, ray: Ray) -> Sight {
 
     // Step off the surface by the most that rounding can have sunk the hit into it.
     let world_per_object = 1.0 / dot(crossed, face_normal * side);
-    let point = ray.origin + direction * hit.distance;
+    let point = ray.origin + direction * unbiased(hit.distance, MESHES && instance.kind == MESH && side < 0.0);
     let clearance = ROUNDING * (geometry.magnitude * world_per_object + largest(abs(point)) + largest(abs(eye)));
     let bulge = select(geometry.bulge_behind, geometry.bulge_ahead, agreement > 0.0);
     let height = max(dot(bulge, normalize(geometry.face_normal)) * side * world_per_object, 0.0);

@@ -4,11 +4,11 @@
 #import cutout
 #import intersect
 
-// Where each lane's ray was last veiled. At an edge, it meets both triangles.
+// Where each lane's ray was last veiled. At an edge it meets both triangles, and a pane may have a face for each side.
 var<private> veiled_at: array<f32, PACKET_LANES>;
 
 fn veil_of(instance: Instance, address: u32, origin: vec3f, direction: vec3f, distance: f32) -> vec4f {
-    let geometry = triangle_geometry(instance, address, origin + distance * direction);
+    let geometry = triangle_geometry(instance, address, origin, direction, distance);
     let material = load_material(geometry.material);
     let chart = geometry.chart;
     let alpha = alpha_of(material, geometry, chart.uv);
@@ -29,14 +29,14 @@ fn veil_of(instance: Instance, address: u32, origin: vec3f, direction: vec3f, di
 
 // `first_lane` is that of the quad's first ray.
 fn veil_quad(rays: Quad, first_lane: u32, corners: array<Corner, 3>, instance: Instance, address: u32) {
-    let distances = hit_triangle(rays, corners[0].position, corners[1].position, corners[2].position);
+    let distances = hit_face(rays, corners, instance);
     let lanes = vec4u(0u, 1u, 2u, 3u);
     var untested = dot(vec4u((distances > vec4f(rays.start)) & (distances < rays.end)), vec4u(1u) << lanes);
     while untested != 0u {
         let lane = first_lane + firstTrailingBit(untested);
         let only = vec4f(lanes + first_lane == vec4u(lane));
         let distance = dot(only, min(distances, rays.end));
-        if abs(distance - veiled_at[lane]) > 1e-5 * distance {
+        if abs(distance - veiled_at[lane]) > 3e-5 * distance {
             veiled_at[lane] = distance;
             veils[lane] += (1.0 - veils[lane].a) * veil_of(instance, address, only * rays.origin, only * rays.direction, distance);
         }

@@ -26,6 +26,9 @@ var<private> depth: u32;
 // What each lane's ray has passed through so far, multiplied by its alpha. It is light, or sRGB for the console ramp.
 var<private> veils: array<vec4f, PACKET_LANES>;
 
+// What lies behind a veil of this alpha would change no pixel.
+const OPAQUE_VEIL = 0.9995;
+
 // Always writing spares a branch.
 fn push_if(link: u32, wanted: bool) {
     stack[stack_top] = link;
@@ -163,8 +166,17 @@ fn shortened(packet: Packet, hits: Hits) -> Packet {
     return Packet(ending_at(packet.upper, hits.upper.end), ending_at(packet.lower, hits.lower.end));
 }
 
+// A single-sided triangle is there only for an eye or a light that is in front of it.
+fn hit_face(rays: Quad, corners: array<Corner, 3>, instance: Instance) -> vec4f {
+    let hits = hit_triangle(rays, corners[0].position, corners[1].position, corners[2].position);
+    // A sun's shadow rays run toward it, and have no end. A lamp's start at it.
+    let runs_to_light = vec4(SHADOW_RAYS) & (rays.end == vec4f(FAR));
+    let culls = SINGLE_SIDED && (instance.flags & CULLS_BACK_FACES) != 0u;
+    return select(hits.distance, vec4f(FAR), vec4(culls) & (hits.is_back != runs_to_light));
+}
+
 fn hit_corners(rays: Quad, corners: array<Corner, 3>, instance: Instance, address: u32) -> vec4f {
-    var distance = hit_triangle(rays, corners[0].position, corners[1].position, corners[2].position);
+    var distance = hit_face(rays, corners, instance);
     if POINTS && instance.kind == POINT_CLOUD {
         // A Point's radius lies where a Corner's normal does.
         distance = hit_ball(rays, corners[0].position, bitcast<f32>(corners[0].normal));
@@ -236,8 +248,9 @@ fn hit_shape(rays: Quad, instance: Instance) -> vec4f {
     if CONSOLE {
         return end;
     }
-    // The far side shows from inside, and through a hole in the near one.
-    return ends_after(ending_at(rays, end), crossing.leave, instance, NONE);
+    // The far side shows from inside, and through a hole in the near one. In a flat shape, the two are one.
+    let is_flat = vec4(CUTOUTS) & (crossing.leave - crossing.enter < 1e-6 * crossing.enter);
+    return ends_after(ending_at(rays, end), select(crossing.leave, vec4f(FAR), is_flat), instance, NONE);
 }
 
 #if BILLBOARDS

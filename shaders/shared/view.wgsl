@@ -35,6 +35,9 @@ struct View {
     sharpness: f32,
     // The largest cell to which a mesh may be simplified, one unit from the eye.
     coarsest_cell: f32,
+    sky_opacity: f32,
+    // Whether the picture's colours are to be multiplied by its alpha, as cells take them.
+    premultiplies: u32,
 }
 
 // A `report` whose rays stop at vistas.

@@ -122,12 +122,13 @@ pub(super) fn under_colors() -> Material {
     Material::new(Color::WHITE * 0.85).with_highlight(0.05, 0.5)
 }
 
-/// A level of one mesh, to be shown off. If its format does not say which way is `up`, that is guessed.
-pub(super) fn model(object: Object, up: Option<Up>) -> Level {
+/// A level of one mesh, to be shown off. Its positions are measured from `origin`. If its format does not say which way
+/// is `up`, that is guessed.
+pub(super) fn model(mesh: Mesh, origin: Vec3, up: Option<Up>) -> Level {
     let mut level = Level::new();
-    level.add_object(object, &[]);
+    level.set_up(up.or(mesh.0.bounds.map(guess_up)).unwrap_or_default());
+    level.add_object(Object::new(mesh).translated(origin), &[]);
     level.studio = Studio::LightsAndFloor;
-    level.set_up(up.or(level.bounds().map(guess_up)).unwrap_or_default());
     level
 }
 

@@ -1,11 +1,16 @@
 //! All that loaders ask of the file system, with a record of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
 
-use super::error::printable;
+use super::folders::Folders;
+use super::text::decode;
+use super::warnings::Warnings;
 use super::{LoadError, Loaded, picture};
 use crate::level::Level;
 use crate::scene::Picture;
@@ -13,8 +18,7 @@ use crate::scene::Picture;
 const LARGEST_FILE: u64 = 2 << 30;
 /// All the pictures of one level or model, decoded.
 const MOST_PICTURE_BYTES: u64 = 4 << 30;
-/// A model whose textures are gone would fill the screen with warnings. The rest are counted.
-const MOST_WARNINGS: usize = 3;
+const WAIT_FOR_WRITER: Duration = Duration::from_secs(2);
 
 /// What has been made of files, which a [`Loader`](super::Loader) carries from one load to the next.
 #[derive(Default)]
@@ -28,10 +32,10 @@ pub(super) struct Kept {
 #[derive(Default)]
 pub(super) struct Files {
     pub kept: Kept,
+    pub folders: Folders,
     embedded: HashMap<PathBuf, Vec<u8>>,
-    touched: Vec<PathBuf>,
-    warnings: Vec<String>,
-    warned: HashSet<String>,
+    touched: BTreeSet<PathBuf>,
+    warnings: Warnings,
     picture_bytes: u64,
 }
 
@@ -48,25 +52,33 @@ impl Files {
     }
 
     pub fn load(&mut self, reader: impl FnOnce(&mut Self) -> Result<Level, LoadError>) -> Result<Loaded, LoadError> {
-        let level = reader(self);
-        self.touched.sort_unstable();
-        self.touched.dedup();
+        let (level, files, warnings) = (reader(self), self.take_touched(), self.take_warnings());
         match level {
-            Ok(level) => Ok(Loaded { level, warnings: self.take_warnings(), files: std::mem::take(&mut self.touched) }),
-            Err(error) => Err(error.with_files(std::mem::take(&mut self.touched))),
+            Ok(level) => Ok(Loaded { level, warnings: warnings.brief(), all_warnings: warnings.all, files }),
+            Err(error) => Err(error.with_files(files)),
         }
     }
 
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        let unsaid = std::mem::take(&mut self.warned).len().saturating_sub(MOST_WARNINGS);
-        self.warnings.drain(..).chain((unsaid > 0).then(|| format!("and {unsaid} more"))).collect()
+    pub fn take_touched(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.touched).into_iter().collect()
+    }
+
+    pub fn take_warnings(&mut self) -> Warnings {
+        std::mem::take(&mut self.warnings)
     }
 
     pub fn warn(&mut self, warning: impl Display) {
-        let warning = printable(warning);
-        if self.warned.insert(warning.clone()) && self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(warning);
-        }
+        self.warnings.add(&warning, [&warning]);
+    }
+
+    /// Gives one warning for many faults of a kind.
+    pub fn warn_of_each(&mut self, summary: impl Display, details: impl IntoIterator<Item: Display>) {
+        self.warnings.add(summary, details);
+    }
+
+    /// Records a file that belongs to the input, though it may never be read, so that no output takes its place.
+    pub fn note(&mut self, path: &Path) {
+        self.touched.insert(path.to_owned());
     }
 
     /// Refuses all but ordinary files: a device or a pipe might never end.
@@ -74,11 +86,9 @@ impl Files {
         if self.embedded.contains_key(path) {
             return Ok(());
         }
-        self.touched.push(path.to_owned());
+        self.note(path);
         match fs::metadata(path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                Err(LoadError::new(path, "there is no such file"))
-            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(LoadError::new(path, "there is no such file")),
             Err(error) => Err(LoadError::new(path, error)),
             Ok(about) if about.is_dir() => Err(LoadError::new(path, "this is a folder, not a file")),
             Ok(about) if !about.is_file() => Err(LoadError::new(path, "this is not an ordinary file")),
@@ -93,15 +103,25 @@ impl Files {
         self.embedded.get(path).cloned().map_or_else(|| fs::read(path).map_err(|error| LoadError::new(path, error)), Ok)
     }
 
-    pub fn read_text(&mut self, path: &Path) -> Result<String, LoadError> {
-        self.read(path).map(decode)
+    /// Reads the file that the user named. Unlike those that it refers to, it may be a pipe.
+    pub fn read_input(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
+        if is_pipe(path) { read_pipe(path).map_err(|error| LoadError::new(path, error)) } else { self.read(path) }
+    }
+
+    pub fn read_input_text(&mut self, path: &Path) -> Result<String, LoadError> {
+        self.read_input(path).map(|bytes| decode(&bytes).into_owned())
     }
 
     pub fn decode_picture(&mut self, bytes: &[u8]) -> Result<Picture, String> {
+        self.make_picture(|| picture::decode(bytes))
+    }
+
+    /// Counts a picture toward the limit on them all.
+    pub fn make_picture(&mut self, make: impl FnOnce() -> Result<Picture, String>) -> Result<Picture, String> {
         if self.picture_bytes > MOST_PICTURE_BYTES {
             return Err("the pictures before it come to the limit of 4 GiB".to_owned());
         }
-        picture::decode(bytes).inspect(|picture| self.picture_bytes += size_of_val(picture.pixels()) as u64)
+        make().inspect(|picture| self.picture_bytes += size_of_val(picture.pixels()) as u64)
     }
 
     pub fn read_picture(&mut self, path: &Path) -> Result<Picture, LoadError> {
@@ -121,49 +141,25 @@ impl Files {
     }
 }
 
-/// Text as editors save it: UTF-8 or UTF-16, with or without a mark, or else Latin-1; any line ends.
-pub(super) fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
-            let chunks = error.as_bytes().utf8_chunks();
-            chunks
-                .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte))))
-                .collect()
-        }),
-    };
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    // DOS ended text files with Ctrl-Z.
-    text.truncate(text.trim_end_matches('\u{1a}').len());
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+#[cfg(unix)]
+fn is_pipe(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|about| std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type()))
 }
 
-/// Finds the file that `referrer` calls `name`, though it was written on another machine: with
-/// backslashes, in another case, or in a folder that is gone. Failing that, says where it should be.
-pub(super) fn locate(referrer: &Path, name: &str) -> PathBuf {
-    let folder = referrer.parent().unwrap_or(Path::new(""));
-    let name = name.replace('\\', "/");
-    let file_name = name.rsplit('/').next().unwrap_or_default();
-    // On Windows, such a path would reach out to another host.
-    let name = if name.starts_with("//") { file_name } else { &name };
-    let exact = folder.join(name);
-    if exact.exists() {
-        return exact;
+#[cfg(not(unix))]
+fn is_pipe(_: &Path) -> bool {
+    false
+}
+
+fn read_pipe(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a named pipe waits for a writer, and there may never be one.
+    let ((sender, opened), owned) = (mpsc::channel(), path.to_owned());
+    std::thread::spawn(move || sender.send(fs::File::open(owned)));
+    let pipe = opened.recv_timeout(WAIT_FOR_WRITER).map_err(|_| io::Error::other("nothing writes to this pipe"))??;
+    let mut bytes = Vec::new();
+    match pipe.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 {
+        0 => Err(io::Error::other("the pipe is empty")),
+        1..=LARGEST_FILE => Ok(bytes),
+        _ => Err(io::Error::other("the file is over the limit of 2 GiB")),
     }
-    let guesses = [name, file_name, &format!("textures/{file_name}"), &format!("../textures/{file_name}")];
-    guesses.iter().find_map(|guess| ignoring_case(folder, guess)).unwrap_or(exact)
-}
-
-pub(super) fn ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
-    name.split('/').try_fold(folder.to_owned(), |folder, part| {
-        if folder.join(part).exists() {
-            return Some(folder.join(part));
-        }
-        let mut names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
-        names.find(|name| name.to_string_lossy().to_lowercase() == part.to_lowercase()).map(|name| folder.join(name))
-    })
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::files::decode;
-use super::source::{is_space, words};
-use super::{picture, stl};
+use super::source::{is_space, parse_number, words};
+use super::text::decode;
+use super::{LoadError, picture, stl};
 
 /// How much of a text file is looked at.
 const HEAD: usize = 1 << 16;
@@ -22,7 +22,7 @@ pub(super) enum Kind {
 }
 
 /// What people have in place of a file that we read, by how it starts.
-const STRANGERS: [(&[&[u8]], &str); 8] = [
+const STRANGERS: &[(&[&[u8]], &str)] = &[
     (&[b"version https://git-lfs"], "this is a Git LFS pointer, not the file itself: run `git lfs pull`"),
     (
         &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
@@ -32,7 +32,27 @@ const STRANGERS: [(&[&[u8]], &str); 8] = [
     (&[b"BLENDER"], "this is a Blender project: export it as GLB"),
     (&[b"<?xml", b"<svg", b"<COLLADA"], "this is XML, such as COLLADA or SVG, which glyphray does not read"),
     (&[b"PK\x03\x04"], "this is a ZIP archive, as 3MF and USDZ files are too: unpack it, or export it as GLB or STL"),
-    (&[b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ"], "this is compressed: unpack it, perhaps into `glyphray -`"),
+    (&[b"VOX "], "this is a MagicaVoxel model, which glyphray does not read: export it as OBJ or PLY"),
+    (&[b"PXR-USDC", b"#usda"], "this is USD, which glyphray does not read: export it as GLB"),
+    (&[b"DRACO"], "this is a Draco mesh, which glyphray does not read: decode it to PLY or OBJ"),
+    (&[b"ISO-10303-21"], "this is STEP or IFC, which glyphray does not read: export it as GLB or STL"),
+    (&[b"OFF\n", b"OFF\r", b"COFF\n", b"COFF\r"], "this is OFF, which glyphray does not read: export it as PLY"),
+    (&[b"#VRML"], "this is VRML, which glyphray does not read: export it as GLB"),
+    (
+        &[b"LASF", b"ASTM-E57", b"# .PCD"],
+        "this is a LAS, E57 or PCD scan, which glyphray does not read: export it as PLY",
+    ),
+    (&[b"IDPO", b"IDP2", b"IDP3", b"IDST", b"INTERQUAKEMODEL"], "this is a Quake-family model: export it as GLB"),
+    (&[b"WAD2", b"WAD3", b"IWAD", b"PWAD"], "this is a WAD archive, which glyphray does not read: unpack it"),
+    (&[b"\xabKTX", b"DDS "], "this is a KTX or DDS texture, which glyphray does not read: convert it to PNG"),
+    (&[b"#?RADIANCE", b"#?RGBE", b"v/1\x01"], "this is an HDR or EXR picture, which glyphray does not read"),
+    (&[b"II*\0", b"MM\0*", b"8BPS"], "this is a TIFF or Photoshop picture: convert it to PNG"),
+    (&[b"%PDF-"], "this is a PDF document, which glyphray does not read"),
+    (&[b"7z\xbc\xaf", b"Rar!"], "this is a 7-Zip or RAR archive: unpack it"),
+    (
+        &[b"BZh9", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ"],
+        "this is compressed: unpack it, perhaps into `glyphray -`",
+    ),
     (
         &[b"IBSP", b"VBSP", b"RBSP", b"BSP2", b"\x1d\0\0\0", b"\x1e\0\0\0"],
         "this is a compiled Quake or Source map, and not a console map or a .map, which are text",
@@ -44,20 +64,20 @@ pub(super) fn extension(path: &Path) -> String {
 }
 
 impl Kind {
-    pub fn of(bytes: &[u8], path: &Path) -> Result<Self, &'static str> {
+    pub fn of(bytes: &[u8], path: &Path) -> Result<Self, LoadError> {
         if stl::has_binary_length(bytes) {
             return Ok(Self::Stl);
         }
         let starts_with = |mark: &&[u8]| bytes.trim_ascii_start().starts_with(mark) || bytes.starts_with(mark);
         if let Some((_, cause)) = STRANGERS.iter().find(|(marks, _)| marks.iter().any(starts_with)) {
-            return Err(cause);
+            return Err(LoadError::new(path, cause));
         }
         let by_mark =
             bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::is_marked(bytes).then_some(Self::Picture));
-        by_mark.or_else(|| Self::of_text(&decode(bytes[..bytes.len().min(HEAD)].to_vec()))).or(Self::named(path)).or(stl::starts_as_binary(bytes).then_some(Self::Stl)).ok_or(
-            "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, Quake .map or \
-             console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA",
-        )
+        let kind = by_mark.or_else(|| Self::of_text(&decode(&bytes[..bytes.len().min(HEAD)]))).or(Self::named(path));
+        let unknown = "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, \
+            Quake .map or console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA";
+        kind.or(stl::starts_as_binary(bytes).then_some(Self::Stl)).ok_or_else(|| LoadError::new(path, unknown))
     }
 
     fn named(path: &Path) -> Option<Self> {
@@ -82,13 +102,17 @@ impl Kind {
         let is_record = first.split_once(':').is_some_and(|(number, _)| number.trim().parse::<u8>().is_ok());
         let is_vertex = |line: &str| {
             line.starts_with(['v', 'V'])
-                && words(&line[1..]).take(3).filter(|word| word.parse::<f32>().is_ok()).count() == 3
+                && words(&line[1..]).take(3).filter(|word| parse_number(word).is_some()).count() == 3
         };
         let states_format =
             |line: &str| line.strip_prefix("format").is_some_and(|rest| rest.trim_start().starts_with('='));
         Some(match keyword.as_str() {
             "ply" => Self::Ply,
-            "solid" | "facet" if text.to_ascii_lowercase().contains("vertex") => Self::Stl,
+            _ if (keyword.starts_with("solid") || keyword == "facet")
+                && text.to_ascii_lowercase().contains("vertex") =>
+            {
+                Self::Stl
+            }
             // The first key of a JSON object has a colon after it, and that of an entity has its value.
             _ if first.starts_with('{') => match text.split_once('{')?.1.split('"').nth(2)?.trim() {
                 "" => Self::BrushMap,

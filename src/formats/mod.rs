@@ -5,6 +5,7 @@ mod dome;
 mod error;
 mod faces;
 mod files;
+mod folders;
 mod gltf;
 mod kind;
 mod loader;
@@ -13,19 +14,23 @@ mod picture;
 mod ply;
 mod points;
 mod polygon;
+mod positions;
 mod quake;
 mod smooth;
 mod source;
 mod stl;
+mod text;
 mod toml;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
 pub use error::LoadError;
 pub use loader::Loader;
 
-use self::files::{Files, decode};
+use self::files::Files;
 use self::kind::{Kind, extension};
+use self::text::decode;
 use crate::level::Level;
 use crate::scene::Picture;
 
@@ -35,9 +40,12 @@ use crate::scene::Picture;
 pub struct Loaded {
     /// The level.
     pub level: Level,
-    /// Faults that were worked around, such as a missing texture. They hold no control characters.
+    /// The first few faults that were worked around, such as a missing texture, and a count of the rest. They hold no
+    /// control characters.
     pub warnings: Vec<String>,
-    /// Every file that was read or looked for. A change to any of them may change the level.
+    /// Every such fault, one to an item.
+    pub all_warnings: Vec<String>,
+    /// Every file that was read or looked for, and each texture that a model names. A change to any of them may change the level.
     pub files: Vec<PathBuf>,
 }
 
@@ -49,10 +57,12 @@ pub struct Converted {
     pub text: String,
     /// What was left out or changed. They hold no control characters.
     pub warnings: Vec<String>,
+    /// Every file that was read or looked for.
+    pub files: Vec<PathBuf>,
 }
 
 /// Reads a level (TOML, a Quake `.map` or a console map), a model (OBJ, glTF, GLB, STL or PLY) or a picture.
-/// The content says which; only where it cannot does the extension.
+/// The content says which; only where it cannot does the extension. `path` may be a pipe.
 ///
 /// ```
 /// let loaded = glyphray::load("scenes/cornell.toml")?;
@@ -77,8 +87,8 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
     Files::holding(embedded).load(|files| {
-        let (kind, bytes) = identify(path, files)?;
-        read(kind, bytes, path, files)
+        let bytes = files.read_input(path)?;
+        read(Kind::of(&bytes, path)?, bytes, path, files)
     })
 }
 
@@ -90,12 +100,16 @@ pub fn convert(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted
         ["bsp", "toml"] => console::map_to_level(from, to, &mut files)?,
         ["toml", "bsp"] => console::level_to_map(from, to, &mut files)?,
         ["bsp", "bsp"] => console::rewrite(from, &mut files)?,
-        ["toml", "toml"] if from.parent() == to.parent() => files.read_text(from)?,
+        ["toml", "toml"] if from.parent() == to.parent() => {
+            let text = files.read_input_text(from)?;
+            toml::check_size(&text, from)?;
+            text
+        }
         ["bsp", _] => return Err(LoadError::new(to, "a console map converts to a .toml level or to a .bsp map")),
         ["toml", _] => return Err(LoadError::new(to, "a level converts to a .bsp console map")),
         _ => return Err(LoadError::new(from, "only .bsp console maps and .toml levels convert")),
     };
-    Ok(Converted { text, warnings: files.take_warnings() })
+    Ok(Converted { text, warnings: files.take_warnings().brief(), files: files.take_touched() })
 }
 
 /// Turns the text of a level into the console map for `path`. `map` is what that file holds, or nothing if it is new.
@@ -117,22 +131,17 @@ pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture, LoadError> {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
-    Files::default().read_text(path)
-}
-
-fn identify(path: &Path, files: &mut Files) -> Result<(Kind, Vec<u8>), LoadError> {
-    let bytes = files.read(path)?;
-    Ok((Kind::of(&bytes, path).map_err(|cause| LoadError::new(path, cause))?, bytes))
+    Files::default().read_input_text(path)
 }
 
 fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     match kind {
-        Kind::Level => toml::read(&decode(bytes), path, files),
-        Kind::ConsoleMap => console::read(bytes, path, files),
-        Kind::BrushMap => quake::read(&decode(bytes), path, files),
-        Kind::Obj => obj::read(decode(bytes), path, files),
+        Kind::Level => toml::read(&decode(&bytes), path, files),
+        Kind::ConsoleMap => console::read(&bytes, path, files),
+        Kind::BrushMap => quake::read(&decode(&bytes), path, files),
+        Kind::Obj => obj::read(bytes, path, files),
         Kind::Gltf => gltf::read(&bytes, path, files),
-        Kind::Stl => stl::read(bytes, path, files),
+        Kind::Stl => stl::read(&bytes, path, files),
         Kind::Ply => ply::read(bytes, path, files),
         Kind::Picture => {
             let mut level = Level::new();
@@ -144,10 +153,11 @@ fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Le
 
 /// A file that a level places. It cannot be a level that places others, so nothing can come to hold itself.
 fn read_model(path: &Path, files: &mut Files) -> Result<Level, LoadError> {
-    match identify(path, files)? {
-        (Kind::Level | Kind::ConsoleMap | Kind::Picture, _) => {
+    let bytes = files.read(path)?;
+    match Kind::of(&bytes, path)? {
+        Kind::Level | Kind::ConsoleMap | Kind::Picture => {
             Err(LoadError::new(path, "this is not a model: those are OBJ, glTF, GLB, STL, PLY or Quake .map"))
         }
-        (kind, bytes) => read(kind, bytes, path, files),
+        kind => read(kind, bytes, path, files),
     }
 }

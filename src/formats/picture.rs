@@ -67,12 +67,20 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture, String> {
     decode_still(bytes, false)
 }
 
+fn decoder_for(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
+    // TGA has no signature, so it is what is left.
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes).unwrap_or(ImageFormat::Tga));
+    reader.limits(if format_of(bytes) == Some(ImageFormat::Png) { header_limits() } else { limits() });
+    reader.into_decoder()
+}
+
+pub(super) fn has_alpha_channel(bytes: &[u8]) -> bool {
+    decoder_for(bytes).is_ok_and(|decoder| decoder.color_type().has_alpha())
+}
+
 fn decode_still(bytes: &[u8], stands_upright: bool) -> Result<Picture, String> {
     let read = || {
-        // TGA has no signature, so it is what is left.
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes).unwrap_or(ImageFormat::Tga));
-        reader.limits(if format_of(bytes) == Some(ImageFormat::Png) { header_limits() } else { limits() });
-        let mut decoder = reader.into_decoder()?;
+        let mut decoder = decoder_for(bytes)?;
         limits().reserve(decoder.total_bytes())?;
         check_room(decoder.dimensions(), 1)?;
         let orientation = decoder.orientation().ok().filter(|_| stands_upright);
@@ -100,6 +108,10 @@ fn animation(bytes: &[u8]) -> ImageResult<Option<Frames<'_>>> {
             let claimed =
                 png::Decoder::new(Cursor::new(bytes)).read_info().ok().and_then(|png| png.info().animation_control);
             check_room(decoder.dimensions(), claimed.map_or(1, |control| control.num_frames.into()))?;
+            if decoder.is_apng()? && decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count() {
+                let shallow = apng_in_8_bits(bytes).map_err(std::io::Error::other)?;
+                return Ok(Some(PngDecoder::with_limits(Cursor::new(shallow), limits())?.apng()?.into_frames()));
+            }
             decoder.is_apng()?.then(|| decoder.apng().map(AnimationDecoder::into_frames)).transpose()?
         }
         Some(ImageFormat::WebP) => {
@@ -110,6 +122,39 @@ fn animation(bytes: &[u8]) -> ImageResult<Option<Frames<'_>>> {
         }
         _ => None,
     })
+}
+
+/// `image` lays only 8-bit frames over each other, so an APNG of 16 bits is first written again.
+fn apng_in_8_bits(bytes: &[u8]) -> Result<Vec<u8>, Box<dyn std::error::Error + Send + Sync>> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let mut pixels = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
+    let (mut shallow, info) = (Vec::new(), reader.info());
+    let count = info.animation_control.map_or(1, |control| control.num_frames);
+    // The still picture for programs that do not animate need not be a frame.
+    let has_still = info.frame_control.is_none();
+
+    let mut encoder = png::Encoder::new(&mut shallow, info.width, info.height);
+    encoder.set_color(reader.output_color_type().0);
+    encoder.set_compression(png::Compression::Fastest);
+    encoder.set_animated(count, 0)?;
+    encoder.set_sep_def_img(has_still)?;
+    let mut writer = encoder.write_header()?;
+    for _ in 0..count + u32::from(has_still) {
+        let length = reader.next_frame(&mut pixels)?.buffer_size();
+        if let Some(frame) = reader.info().frame_control {
+            writer.reset_frame_position()?;
+            writer.set_frame_dimension(frame.width, frame.height)?;
+            writer.set_frame_position(frame.x_offset, frame.y_offset)?;
+            writer.set_frame_delay(frame.delay_num, frame.delay_den)?;
+            writer.set_blend_op(frame.blend_op)?;
+            writer.set_dispose_op(frame.dispose_op)?;
+        }
+        writer.write_image_data(&pixels[..length])?;
+    }
+    writer.finish()?;
+    Ok(shallow)
 }
 
 fn gif_frames(bytes: &[u8]) -> u64 {

@@ -29,13 +29,47 @@ impl<'a> Source<'a> {
         &self.text[self.text.trim_end().len()..][..0]
     }
 
-    /// For formats in which only spaces part numbers, so that a comma can only be a decimal one.
     pub fn number(self, word: &str) -> Result<f64, LoadError> {
-        let number = word.parse().or_else(|_| word.replacen(',', ".", 1).parse());
         let is_last = || word.as_bytes().as_ptr_range().end == self.text.as_bytes().as_ptr_range().end;
         let hint = || if is_last() { "the file is cut short: " } else { "" };
-        number.map_err(|_| self.error(word, format_args!("{}{} is not a number", hint(), quoted(word))))
+        parse_number(word).ok_or_else(|| self.error(word, format_args!("{}{} is not a number", hint(), quoted(word))))
     }
+}
+
+/// Words that made no sense where they do not shape the model. A file gets one warning for them all.
+#[derive(Default)]
+pub(super) struct Slips {
+    /// The addresses of its bytes, and its cause.
+    first: Option<(Range<usize>, String)>,
+    count: usize,
+}
+
+impl Slips {
+    /// `word` is a part of the text.
+    pub fn add(&mut self, word: &str, cause: impl Display) {
+        let start = word.as_ptr().addr();
+        self.first.get_or_insert_with(|| (start..start + word.len(), cause.to_string()));
+        self.count += 1;
+    }
+
+    pub fn warning(&self, source: Source<'_>) -> Option<String> {
+        let ((word, cause), text) = (self.first.as_ref()?, source.text.as_ptr().addr());
+        let others = if self.count > 1 { format!(", with {} more such slips", self.count - 1) } else { String::new() };
+        Some(format!(
+            "{}; it is left out{others}",
+            source.error_at(word.start - text..word.end - text, cause).headline()
+        ))
+    }
+}
+
+/// For formats in which spaces part numbers, so that a comma inside one can only be a decimal comma.
+pub(super) fn parse_number(word: &str) -> Option<f64> {
+    word.parse().or_else(|_| word.trim_end_matches(',').replacen(',', ".", 1).parse()).ok()
+}
+
+/// As [`parse_number`], if it is finite in 32 bits.
+pub(super) fn parse_finite(word: &str) -> Option<f64> {
+    parse_number(word).filter(|&number| (number as f32).is_finite())
 }
 
 /// Files that were joined end to end have byte-order marks in the middle.

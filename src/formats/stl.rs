@@ -1,35 +1,39 @@
 //! STL, as text or binary, with either kind of facet colours.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::LoadError;
 use super::error::quoted;
 use super::faces::{model, under_colors};
-use super::files::{Files, decode};
+use super::files::Files;
 use super::polygon::{MOST_CORNERS, triangulate};
-use super::source::{Source, words};
+use super::positions::Positions;
+use super::source::{Slips, Source, parse_finite, words};
+use super::text::decode;
 use crate::level::{Level, Up};
-use crate::scene::{Mesh, MeshBuilder, Object, Vertex};
+use crate::scene::{Mesh, MeshBuilder, Vertex};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
 /// A facet's corners are nearly always among the last few thousand.
 const RECENT_BITS: u32 = 16;
 
-pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let mut welder = Welder { builder: Mesh::builder(), recent: vec![0; 1 << RECENT_BITS] };
-    if !has_binary_length(&bytes) && starts_as_text(&bytes) {
-        read_text(Source { path, text: &decode(bytes) }, &mut welder, files)?;
+    let origin = if !has_binary_length(bytes) && starts_as_text(bytes) {
+        read_text(Source { path, text: &decode(bytes) }, &mut welder, files)?
     } else {
-        read_binary(&bytes, &mut welder).map_err(|cause| LoadError::new(path, cause))?;
-    }
+        read_binary(bytes, &mut welder).map_err(|cause| LoadError::new(path, cause))?;
+        Vec3::ZERO
+    };
     let mesh = welder.builder.build();
     if mesh.triangle_count() == 0 {
         return Err(LoadError::new(path, "there are no facets in this STL file"));
     }
-    Ok(model(Object::new(mesh), Some(Up::Z)))
+    Ok(model(mesh, origin, Some(Up::Z)))
 }
 
 fn claimed_facets(bytes: &[u8]) -> Option<usize> {
@@ -41,17 +45,19 @@ pub(super) fn has_binary_length(bytes: &[u8]) -> bool {
     claimed_facets(bytes).is_some_and(|count| count > 0 && (bytes.len() - HEADER) as u64 == count as u64 * FACET as u64)
 }
 
-/// For a file that may be cut short, and has no name to go by: whether its first facets have unit normals, or none.
+/// For a file that may be cut short, and has no name to go by: whether its first facets are triangles with unit normals,
+/// or none.
 pub(super) fn starts_as_binary(bytes: &[u8]) -> bool {
     let facets = bytes.get(HEADER..).unwrap_or_default().as_chunks::<FACET>().0;
-    let length = |facet: &[u8; FACET]| bytemuck::pod_read_unaligned::<Vec3>(&facet[..12]).length();
-    claimed_facets(bytes) > Some(0)
-        && facets.len() >= 4
-        && facets[..4].iter().map(length).all(|length| length == 0.0 || (length - 1.0).abs() < 0.01)
+    let is_facet = |facet: &[u8; FACET]| {
+        let [normal, a, b, c] = bytemuck::pod_read_unaligned::<[Vec3; 4]>(&facet[..FACET - 2]);
+        (normal == Vec3::ZERO || (normal.length() - 1.0).abs() < 0.01) && (b - a).cross(c - a).length().is_normal()
+    };
+    claimed_facets(bytes) > Some(0) && facets.len() >= 4 && facets[..4].iter().all(is_facet)
 }
 
 fn starts_as_text(bytes: &[u8]) -> bool {
-    let start = decode(bytes[..bytes.len().min(1024)].to_vec());
+    let start = decode(&bytes[..bytes.len().min(1024)]);
     !start.contains(|character: char| character.is_ascii_control() && !character.is_ascii_whitespace())
 }
 
@@ -116,54 +122,86 @@ fn facet_colors(header: &[u8]) -> impl Fn(u16) -> Option<[u8; 3]> {
     }
 }
 
-fn read_text(source: Source<'_>, welder: &mut Welder, files: &mut Files) -> Result<(), LoadError> {
-    let (mut corners, mut has_ended, mut is_in_normal) = (Vec::new(), false, false);
+/// Returns the point that the positions are measured from.
+fn read_text(source: Source<'_>, welder: &mut Welder, files: &mut Files) -> Result<Vec3, LoadError> {
+    let (positions, corner_counts) = parse_text(source, files)?;
+    let (positions, origin) = positions.finish();
+    let mut rest = &positions[..];
+    for count in corner_counts {
+        let corners;
+        (corners, rest) = rest.split_at(count.into());
+        triangulate(corners, |triangle| welder.add(triangle.map(|corner| corners[corner]), [255; 3]));
+    }
+    Ok(origin)
+}
+
+fn starts_with(word: &str, keyword: &str) -> bool {
+    word.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword))
+}
+
+/// If the word is `vertex`, perhaps misspelt by a letter, the number that is joined to it or else nothing.
+fn after_vertex(word: &str) -> Option<&str> {
+    let joined = starts_with(word, "vertex").then(|| &word[6..]);
+    let is_misspelt =
+        || starts_with(word, "v") && word.len() <= 7 && strsim::osa_distance(&word.to_lowercase(), "vertex") == 1;
+    joined.filter(|rest| rest.is_empty() || parse_finite(rest).is_some()).or_else(|| is_misspelt().then_some(""))
+}
+
+/// The vertices, and how many each facet has. Any keyword ends a facet, so it matters little how the others are spelt.
+fn parse_text(source: Source<'_>, files: &mut Files) -> Result<(Positions, Vec<u16>), LoadError> {
+    let (mut positions, mut corner_counts, mut slips) = (Positions::default(), Vec::new(), Slips::default());
+    let (mut corners, mut has_ended, mut is_free_text) = (0, false, false);
     for line in source.text.lines() {
-        let mut words = words(line);
+        let mut words = words(line).take_while(|word| !word.starts_with(['#', ';']));
+        let holds_facets = LazyCell::new(|| line.to_ascii_lowercase().contains("endloop"));
         while let Some(word) = words.next() {
-            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-            if is("vertex") {
-                let mut number =
-                    || match words.next().map(|word| Ok((word, source.number(word)? as f32))).transpose()? {
-                        Some((_, number)) if number.is_finite() => Ok(number),
-                        Some((word, _)) => {
-                            Err(source.error(word, format_args!("{} is not a finite number", quoted(word))))
-                        }
-                        None => Err(source.error(word, "a vertex needs three numbers")),
-                    };
-                corners.push(Vec3::new(number()?, number()?, number()?));
-                is_in_normal = false;
-            } else if is("endloop") || !corners.is_empty() {
-                if !is("endloop") {
+            if let Some(joined) = after_vertex(word) {
+                let mut numbers = Some(joined).filter(|joined| !joined.is_empty()).into_iter().chain(&mut words);
+                let mut next = || coordinate(source, word, numbers.next());
+                positions.push(DVec3::new(next()?, next()?, next()?));
+                (corners, has_ended, is_free_text) = (corners + 1, false, false);
+                continue;
+            }
+            if corners > 0 {
+                if parse_finite(word).is_some() {
                     return Err(
                         source.error(word, format_args!("expected `vertex` or `endloop`, not {}", quoted(word)))
                     );
                 }
-                if !(3..=MOST_CORNERS).contains(&corners.len()) {
-                    return Err(source
-                        .error(word, format_args!("a facet needs three vertices, and this has {}", corners.len())));
+                if !(3..=MOST_CORNERS).contains(&corners) {
+                    return Err(
+                        source.error(word, format_args!("a facet needs three vertices, and this has {corners}"))
+                    );
                 }
-                triangulate(&corners, |triangle| welder.add(triangle.map(|corner| corners[corner]), [255; 3]));
-                corners.clear();
-            } else if is("solid") || is("endsolid") || is("end") || is("color") || word.starts_with(['#', ';']) {
-                has_ended |= is("endsolid") || is("end");
+                corner_counts.push(std::mem::take(&mut corners) as u16);
+            }
+            let is = |keywords: &[&str]| keywords.iter().any(|keyword| starts_with(word, keyword));
+            has_ended |= is(&["endsolid", "end_solid"]) || word.eq_ignore_ascii_case("end");
+            if is(&["solid", "endsolid", "end_solid", "color"]) {
                 // A name runs to the end of its line, unless the whole file is on one.
-                is_in_normal = line.contains("endloop");
-                if !is_in_normal {
+                is_free_text = *holds_facets;
+                if !is_free_text {
                     break;
                 }
-            } else if is("facet") {
-                (is_in_normal, has_ended) = (true, false);
-            } else if !is_in_normal && !is("endfacet") {
-                return Err(source.error(word, format_args!("expected `facet` or `endsolid`, not {}", quoted(word))));
+            } else if is(&["facet", "normal"]) {
+                is_free_text = true;
+            } else if !is_free_text && !is(&["end", "outer", "loop"]) {
+                slips.add(word, format_args!("{} is not a keyword of STL", quoted(word)));
             }
         }
     }
-    if !corners.is_empty() {
+    if corners > 0 {
         return Err(source.error(source.end(), "the file is cut short inside a facet"));
     }
+    slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
     if !has_ended {
         files.warn(format_args!("{}: there is no `endsolid`, so the file may be cut short", source.path.display()));
     }
-    Ok(())
+    Ok((positions, corner_counts))
+}
+
+fn coordinate(source: Source<'_>, keyword: &str, word: Option<&str>) -> Result<f64, LoadError> {
+    let word = word.ok_or_else(|| source.error(keyword, "a vertex needs three numbers"))?;
+    let number = Some(source.number(word)?).filter(|&number| (number as f32).is_finite());
+    number.ok_or_else(|| source.error(word, format_args!("{} is not a finite number", quoted(word))))
 }

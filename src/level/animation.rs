@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::{Affine3A, Vec3};
+
 use super::Level;
 use crate::scene::{Binding, Camera, Playback};
 
@@ -23,8 +25,18 @@ pub(crate) struct Stage {
     pub playback: Option<Arc<Playback>>,
     /// By the index of the light.
     pub lights: BTreeMap<usize, Binding>,
-    /// Each with its name, and at rest.
+    /// Each with its name, and at rest in the rig's space.
     pub cameras: Vec<(String, Camera, Option<Binding>)>,
+    /// Where the rig's origin is in the level.
+    pub origin: Vec3,
+}
+
+impl Stage {
+    /// From where a light is at rest to where it is at `time`, in the level's space.
+    pub(super) fn light_motion(&self, index: usize, time: f64) -> Affine3A {
+        let Some(binding) = self.lights.get(&index) else { return Affine3A::IDENTITY };
+        Affine3A::from_translation(self.origin) * binding.motion(time) * Affine3A::from_translation(-self.origin)
+    }
 }
 
 impl Level {
@@ -75,6 +87,6 @@ impl Level {
     pub fn camera_at(&self, index: usize, time: f64) -> Option<Camera> {
         let (_, camera, binding) = self.stage.cameras.get(index)?;
         let moved = binding.iter().fold(*camera, |camera, binding| camera.transformed(binding.motion(time)));
-        Some(moved.transformed(self.up.world_from_level()))
+        Some(moved.transformed(self.up.world_from_level() * Affine3A::from_translation(self.stage.origin)))
     }
 }

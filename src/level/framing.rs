@@ -8,6 +8,8 @@ use crate::scene::{Bounds, Camera, Object, Shape};
 const FILL: f32 = 0.88;
 /// About how many of a level's vertices are looked at.
 const MOST_POINTS: usize = 200_000;
+/// A point beyond this is a stray, and would overflow the camera.
+const FARTHEST: f32 = 1e19;
 
 /// `sides` is the number of directions, evenly round the level, from which all the points have to be seen.
 pub(super) fn frame(points: &[Vec3], aspect: f32, fov: f32, sides: u32) -> Camera {
@@ -28,14 +30,17 @@ pub(super) fn frame(points: &[Vec3], aspect: f32, fov: f32, sides: u32) -> Camer
         points.iter().map(|&point| distance_for(point - center)).fold(0.0, f32::max)
     };
     // Orbiting must not take the eye inside.
-    let distance = (0..sides).map(distance_from).fold(0.55 * bounds.size().length(), f32::max);
+    let distance = (0..sides).map(distance_from).fold(0.55 * bounds.size().as_dvec3().length() as f32, f32::max);
     Camera::new(center + toward_eye * distance, center).with_fov(fov)
 }
 
 /// Points that a view of the objects has to take in.
 pub(super) fn outline(objects: impl ExactSizeIterator<Item = Object>) -> Vec<Vec3> {
     let most = (MOST_POINTS / objects.len().max(1)).max(8);
-    objects.flat_map(|object| outline_of(&object, most)).filter(|point| point.is_finite()).collect()
+    objects
+        .flat_map(|object| outline_of(&object, most))
+        .filter(|point| point.abs().cmple(Vec3::splat(FARTHEST)).all())
+        .collect()
 }
 
 fn outline_of(object: &Object, most: usize) -> Vec<Vec3> {

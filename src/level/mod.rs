@@ -5,6 +5,7 @@ mod artwork;
 mod entity;
 mod framing;
 mod motion;
+mod recenter;
 mod sheet;
 mod studio;
 
@@ -22,6 +23,7 @@ pub use sheet::Sheet;
 pub use studio::Studio;
 
 pub(crate) use animation::Stage;
+pub(crate) use recenter::distant_center;
 
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
 
@@ -130,6 +132,8 @@ pub struct Level {
     /// How many of those are billboards with a light.
     carried_lights: usize,
     objects: Vec<(Object, Vec<Motion>)>,
+    /// What each of the first objects' places lost to rounding when the level was last moved.
+    rounding_errors: Vec<Vec3>,
     /// The indices of the objects that have motions or bindings, or that have been changed.
     moving: BTreeSet<usize>,
     lights: Vec<(Light, Vec<Motion>)>,
@@ -270,7 +274,7 @@ impl Level {
     pub fn is_animated(&self) -> bool {
         self.frames.len() > 1
             || self.moving.iter().any(|&index| moments(&self.objects[index]).nth(1).is_some())
-            || self.stage.playback.as_ref().is_some_and(|playback| playback.seconds() > 0.0)
+            || self.stage.playback.as_ref().is_some_and(|playback| playback.seconds > 0.0)
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
             || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
     }
@@ -323,7 +327,7 @@ impl Level {
             scene.add(self.object_at(index, time));
         }
         for (index, (light, motions)) in self.lights.iter().enumerate() {
-            let bound = self.stage.lights.get(&index).map_or(Affine3A::IDENTITY, |binding| binding.motion(time));
+            let bound = self.stage.light_motion(index, time);
             if motion::is_there_at(motions, time) {
                 scene.add_light(light.transformed(world_from_rest(motions) * bound));
             }
@@ -373,7 +377,7 @@ impl Level {
 
 /// Times at which an object has been everywhere that it goes.
 fn moments((object, motions): &(Object, Vec<Motion>)) -> impl Iterator<Item = f64> + use<> {
-    let seconds = object.binding.as_ref().map_or(0.0, |binding| f64::from(binding.playback.seconds()));
+    let seconds = object.binding.as_ref().map_or(0.0, |binding| f64::from(binding.playback.seconds));
     let has_motions = !motions.is_empty();
     // Uneven steps keep out of step with any period.
     let time = move |step: f64| if has_motions { step.powf(1.3) * 0.23 } else { seconds * step / 48.0 };

@@ -13,6 +13,8 @@ const WORKGROUP_SIDE: u32 = 8;
 pub(super) const WORKGROUP_SIZE: u32 = WORKGROUP_SIDE * WORKGROUP_SIDE;
 /// The number of hands into which workgroups are dealt: see `item_of` in `invocation.wgsl`.
 pub(super) const HANDS: u32 = 32;
+/// As in `loop_limit.wgsl`.
+const LOOP_LIMIT_BINDING: u32 = 15;
 
 pub(super) struct Commands<'a> {
     pub gpu: &'a mut Gpu,
@@ -76,9 +78,16 @@ impl<'a> Commands<'a> {
             .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() })
     }
 
-    fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &[&wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+    fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[&wgpu::BindingResource<'_>],
+        checks_loop_limit: bool,
+    ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: Vec<_> = (0..).zip(resources.iter().copied().cloned()).map(entry).collect();
+        let flags = self.gpu.loop_limit_flags.as_ref().filter(|_| checks_loop_limit);
+        let flags = flags.map(|flags| (LOOP_LIMIT_BINDING, flags.as_entire_binding()));
+        let entries: Vec<_> = (0..).zip(resources.iter().copied().cloned()).chain(flags).map(entry).collect();
         self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
@@ -90,7 +99,7 @@ impl<'a> Commands<'a> {
         pipeline: &wgpu::RenderPipeline,
         resources: &[&wgpu::BindingResource<'_>],
     ) {
-        let bindings = self.bind(&pipeline.get_bind_group_layout(0), resources);
+        let bindings = self.bind(&pipeline.get_bind_group_layout(0), resources, false);
         let mut pass = self.begin_cleared(target, Vec4::W);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);
@@ -129,11 +138,13 @@ impl<'a> Commands<'a> {
             self.submit();
         }
         let pipeline = self.gpu.pipelines.get(kernel);
-        let (label, bindings) = (Some(kernel.stage()), self.bind(&pipeline.get_bind_group_layout(0), resources));
+        let bindings = self.bind(&pipeline.get_bind_group_layout(0), resources, kernel.checks_loop_limit());
 
         let queries = self.profiler.as_mut().and_then(|profiler| profiler.time(kernel.stage()));
         let timestamp_writes = queries.as_ref().map(|(queries, indices)| self.timestamp_writes(queries, *indices));
-        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
+        let mut pass = self
+            .encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(kernel.stage()), timestamp_writes });
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass

@@ -22,6 +22,8 @@ pub(super) struct Gpu {
     /// How many buffers and textures have been made.
     pub made: usize,
     pub pipelines: Pipelines,
+    /// On an adapter that has a loop limit: see `loop_limit.wgsl`.
+    pub loop_limit_flags: Option<wgpu::Buffer>,
     failure: Arc<OnceLock<String>>,
 }
 
@@ -65,16 +67,21 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
 
         let belt = StagingBelt::new(device.clone(), 1 << 16);
-        Ok(Self {
-            adapter: Adapter::of(&origin.adapter),
+        let adapter = Adapter::of(&origin.adapter);
+        let has_loop_limit = adapter.loop_limit().is_some();
+        let mut gpu = Self {
+            adapter,
             origin,
-            pipelines: Pipelines::new(device.clone()),
+            pipelines: Pipelines::new(device.clone(), has_loop_limit),
             device,
             queue,
             belt,
             made: 0,
+            loop_limit_flags: None,
             failure,
-        })
+        };
+        gpu.loop_limit_flags = has_loop_limit.then(|| gpu.storage("loop limit flags", size_of::<[u32; 2]>()));
+        Ok(gpu)
     }
 
     pub fn check(&self) -> Result<(), RenderError> {

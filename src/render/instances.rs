@@ -104,7 +104,8 @@ pub(super) struct Placed {
 impl Placed {
     /// The same mesh, for the tree of what blends.
     pub fn blended(&self) -> Self {
-        let instance = Instance { flags: Instance::VISIBLE | Instance::BLENDED, ..self.instance };
+        let flags = Instance::VISIBLE | Instance::BLENDED | self.instance.flags & Instance::CULLS_BACK_FACES;
+        let instance = Instance { flags, ..self.instance };
         Self { instance, features: self.features | Features::BLENDS | Features::TRANSLUCENCY, ..*self }
     }
 }
@@ -170,6 +171,7 @@ pub(super) fn place(
     instance.position = transform.translation.into();
     instance.flags = (u32::from(object.casts_shadows) * Instance::CASTS_SHADOWS)
         | (u32::from(features.contains(Features::CUTOUTS)) * Instance::HAS_CUTOUT)
+        | (u32::from(features.contains(Features::SINGLE_SIDED)) * Instance::CULLS_BACK_FACES)
         | (u32::from(object.is_visible) * Instance::VISIBLE)
         | (u32::from(object.vista == Some(Vista::Sky)) * Instance::FILLED);
     let vista = object.vista.filter(|_| object.is_visible).map(|vista| vista_record(vista, object));

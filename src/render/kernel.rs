@@ -21,8 +21,8 @@ const STAGES: &[(&str, &str)] = shaders!("":
 );
 const SHARED: &[(&str, &str)] = shaders!("shared/":
     "art/billboard" "art/colors" "art/draw" "art/flame" "art/mark" "art/picture" "art/shapes" "art/storm"
-    "atlas" "beam" "bend" "cell" "choice" "color" "cutout" "details" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "nearby" "normal"
-    "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "translucency"
+    "atlas" "beam" "bend" "cell" "choice" "color" "cutout" "details" "dither" "geometry" "glyphs" "grade" "grid" "hash" "heap" "intersect" "invocation" "loop_limit" "nearby"
+    "normal" "packet" "palette" "path" "receiver" "sample" "search" "shadow" "site" "sky" "surface" "texture" "translucency"
     "traverse" "view" "vista" "words"
 );
 
@@ -54,6 +54,8 @@ bitflags::bitflags! {
         const SUNS = 1 << 21;
         const LAMPS = 1 << 22;
         const DETAILS = 1 << 23;
+        const SINGLE_SIDED = 1 << 24;
+        const CLEAR_SKY = 1 << 25;
     }
 }
 
@@ -73,8 +75,9 @@ impl Traversal {
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
-        let mut features = self.features
-            & (shapes | Features::POINTS | Features::PICTURES | Features::SUNS | Features::LAMPS | Features::DETAILS);
+        let meshes = Features::POINTS | Features::DETAILS | Features::SINGLE_SIDED;
+        let lighting = Features::SUNS | Features::LAMPS | Features::CLEAR_SKY;
+        let mut features = self.features & (shapes | meshes | Features::PICTURES | lighting);
         if self.features.contains(Features::CUTOUTS) {
             let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);
@@ -164,8 +167,13 @@ impl Kernel {
         }
     }
 
-    pub fn source(self) -> String {
-        let mut source = self.constants();
+    /// Whether it imports `loop_limit.wgsl`.
+    pub fn checks_loop_limit(self) -> bool {
+        matches!(self, Self::Trace(_) | Self::Light { .. } | Self::Console(_) | Self::Mask(_) | Self::Blit { .. })
+    }
+
+    pub fn source(self, has_loop_limit: bool) -> String {
+        let mut source = self.constants() + &constant("LOOP_LIMIT", has_loop_limit);
         append(file(STAGES, self.stage()), &mut Vec::new(), &mut source);
         source
     }

@@ -66,6 +66,7 @@ impl<'a> MeshRecords<'a> {
         if self.mesh.is_cloud() {
             features |= Features::POINTS;
         } else {
+            features.set(Features::SINGLE_SIDED, self.mesh.is_single_sided);
             features.set(Features::SMOOTH, !self.mesh.vertices.normals.is_empty());
             features.set(Features::VERTEX_COLORS, !self.mesh.vertices.colors.is_empty());
         }
@@ -91,7 +92,7 @@ impl<'a> MeshRecords<'a> {
     /// There is no tree if there is nothing to hit.
     pub fn build(&self, primitives: impl Iterator<Item = Triangle>, leaves: Leaves) -> Option<Tree> {
         let (solid, boxes): (Vec<_>, Vec<_>) =
-            primitives.filter_map(|primitive| Some((primitive, self.bounds_of(&primitive)?))).unzip();
+            without_repeats(primitives).filter_map(|primitive| Some((primitive, self.bounds_of(&primitive)?))).unzip();
         let bvh = Bvh::build(&boxes, leaves)?;
         Some(Tree { primitives: bvh.order.iter().map(|&index| solid[index as usize]).collect(), bvh })
     }
@@ -145,4 +146,15 @@ impl<'a> MeshRecords<'a> {
         texels.extend_from_slice(bytemuck::cast_slice(&[records::TriangleUvs { uvs, padding: [0; 2] }]));
         texels.truncate(end);
     }
+}
+
+/// Leaves out each triangle that repeats a recent one: no tree can part them, so a ray would test every copy.
+fn without_repeats(triangles: impl Iterator<Item = Triangle>) -> impl Iterator<Item = Triangle> {
+    let mut recent = vec![None; triangles.size_hint().0.clamp(1, 1 << 12).next_power_of_two()];
+    triangles.filter(move |&Triangle { corners, material }| {
+        let hash =
+            corners.iter().fold(material, |hash, corner| (hash ^ corner).wrapping_mul(0x9e37_79b1).rotate_left(15));
+        let slot = hash as usize & (recent.len() - 1);
+        recent[slot].replace((corners, material)) != Some((corners, material))
+    })
 }

@@ -276,6 +276,24 @@ impl Renderer {
         read_picture(commands, picture, size, &mut self.picture_readback)
     }
 
+    /// Says so if the driver has spoilt any frame since the last call, and what to do about it. It may wait for the
+    /// frames that are in flight.
+    pub fn take_warning(&mut self) -> Option<String> {
+        let flags = self.gpu.loop_limit_flags.clone()?;
+        let readback = self.gpu.readback("loop limit flags", flags.size() as usize);
+        let mut commands = Commands::new(&mut self.gpu, None);
+        commands.download(&flags, &readback);
+        commands.encoder.clear_buffer(&flags, 0, None);
+        let submission = commands.submit();
+        let Adapter { name, driver, .. } = &self.gpu.adapter;
+        self.gpu.read(&readback, &submission, |bytes| bytes[0] != 0).ok()?.then(|| {
+            format!(
+                "parts of the picture are black or wrong: the driver, {name} ({driver}), gives up where rays pass \
+                 through very many things. Mesa 26 or later, or a GPU, draws all of it"
+            )
+        })
+    }
+
     /// Renders one grid, timing its passes and counting its rays.
     pub fn profile(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Profile, RenderError> {
         let (shot, layout) = plan(scene, view, format, &self.typeface)?;
@@ -356,8 +374,9 @@ fn plan(
         has_outlines: is_lit && has_few_tones && !is_console,
         ..shot
     };
+    let has_alpha = scene.picture.is_some() || shot.has_clear_sky(scene);
     let (lattice, fineness) = (lattice.in_typeface(typeface), traced.as_vec2() / full.as_vec2());
-    Ok((shot, GridLayout { format, lattice, fineness, has_alpha: scene.picture.is_some() }))
+    Ok((shot, GridLayout { format, lattice, fineness, has_alpha }))
 }
 
 /// Ends the frame that `commands` has recorded, and waits for the top left `size` of its picture.

@@ -7,21 +7,24 @@ use super::kernel::Kernel;
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
+    has_loop_limit: bool,
     ready: HashMap<Kernel, wgpu::ComputePipeline>,
     compiling: HashMap<Kernel, JoinHandle<wgpu::ComputePipeline>>,
 }
 
 impl Pipelines {
-    pub fn new(device: wgpu::Device) -> Self {
-        Self { device, ready: HashMap::new(), compiling: HashMap::new() }
+    pub fn new(device: wgpu::Device, has_loop_limit: bool) -> Self {
+        Self { device, has_loop_limit, ready: HashMap::new(), compiling: HashMap::new() }
     }
 
     /// Starts on kernels that will be needed, each in a thread of its own. Even from a driver's cache, one takes a tenth of a second.
     pub fn prepare(&mut self, kernels: impl IntoIterator<Item = Kernel>) {
         for kernel in kernels.into_iter().filter(|kernel| !self.ready.contains_key(kernel)) {
-            let device = self.device.clone();
+            let (device, has_loop_limit) = (self.device.clone(), self.has_loop_limit);
             // Shader compilers recurse deeply.
-            let spawn = || std::thread::Builder::new().stack_size(16 << 20).spawn(move || compile(&device, kernel));
+            let spawn = || {
+                std::thread::Builder::new().stack_size(16 << 20).spawn(move || compile(&device, kernel, has_loop_limit))
+            };
             if !self.compiling.contains_key(&kernel) {
                 self.compiling.extend(spawn().ok().map(|thread| (kernel, thread)));
             }
@@ -36,7 +39,7 @@ impl Pipelines {
     pub fn get(&mut self, kernel: Kernel) -> wgpu::ComputePipeline {
         let finish = || match self.compiling.remove(&kernel) {
             Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            None => compile(&self.device, kernel),
+            None => compile(&self.device, kernel, self.has_loop_limit),
         };
         self.ready.entry(kernel).or_insert_with(finish).clone()
     }
@@ -54,16 +57,16 @@ impl Drop for Pipelines {
     }
 }
 
-pub(super) fn module(device: &wgpu::Device, kernel: Kernel) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
+pub(super) fn module(device: &wgpu::Device, kernel: Kernel, has_loop_limit: bool) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(kernel.source(has_loop_limit).into());
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(kernel.stage()), source })
 }
 
-fn compile(device: &wgpu::Device, kernel: Kernel) -> wgpu::ComputePipeline {
+fn compile(device: &wgpu::Device, kernel: Kernel, has_loop_limit: bool) -> wgpu::ComputePipeline {
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(kernel.stage()),
         layout: None,
-        module: &module(device, kernel),
+        module: &module(device, kernel, has_loop_limit),
         entry_point: None,
         compilation_options: Default::default(),
         cache: None,

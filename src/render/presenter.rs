@@ -76,7 +76,7 @@ impl Renderer {
 }
 
 fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = &super::pipelines::module(&gpu.device, Kernel::Present { is_srgb: format.has_srgb_suffix() });
+    let module = &super::pipelines::module(&gpu.device, Kernel::Present { is_srgb: format.has_srgb_suffix() }, false);
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("present"),
         layout: None,

@@ -40,6 +40,7 @@ records! {
         horizon: Vec3, negligible_light: f32,
         ground: Vec3, samples: u32,
         report: u32, blended_root: u32, sharpness: f32, coarsest_cell: f32,
+        sky_opacity: f32, premultiplies: u32, padding: [u32; 2],
     }
     struct Slice {
         origin: UVec2, size: UVec2,
@@ -195,6 +196,7 @@ impl Instance {
     pub const TURNS: u32 = 16;
     pub const BLENDED: u32 = 32;
     pub const FILLED: u32 = 64;
+    pub const CULLS_BACK_FACES: u32 = 128;
 }
 
 impl Vista {

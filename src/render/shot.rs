@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use super::RenderError;
 use super::bins::TILE_SIDE;
-use crate::scene::{Camera, Fade, Show, View};
+use crate::scene::{Camera, Fade, Scene, Show, View};
 
 /// As in `packet.wgsl`.
 pub(super) const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
@@ -70,6 +70,11 @@ impl Shot {
             });
         };
         Err(RenderError::Invalid(fault))
+    }
+
+    /// Whether the picture's alpha says how much of each pixel is covered.
+    pub fn has_clear_sky(&self, scene: &Scene) -> bool {
+        scene.environment.sky_opacity < 1.0 && scene.is_traced() && self.show == Show::Color && !self.is_console
     }
 
     /// Half the picture's width and height, one unit ahead of the eye.

@@ -77,14 +77,14 @@ fn variants() -> Vec<Kernel> {
     kernels
 }
 
-fn parse(kernel: Kernel) -> naga::Module {
-    let source = kernel.source();
+fn parse(kernel: Kernel, has_loop_limit: bool) -> naga::Module {
+    let source = kernel.source(has_loop_limit);
     naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{kernel:?}: {}", error.emit_to_string(&source)))
 }
 
-fn translate(kernel: Kernel) -> Result<(), Box<dyn std::error::Error>> {
-    let module = parse(kernel);
+fn translate(kernel: Kernel, has_loop_limit: bool) -> Result<(), Box<dyn std::error::Error>> {
+    let module = parse(kernel, has_loop_limit);
     let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)?;
     assert!(!spv::write_vec(&module, &info, &spv::Options::default(), None)?.is_empty());
 
@@ -113,8 +113,8 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
     std::thread::scope(|scope| {
         for share in kernels.chunks(kernels.len().div_ceil(threads)) {
             scope.spawn(move || {
-                for &kernel in share {
-                    translate(kernel).unwrap_or_else(|error| panic!("{kernel:?}: {error:?}"));
+                for (index, &kernel) in share.iter().enumerate() {
+                    translate(kernel, index % 3 == 0).unwrap_or_else(|error| panic!("{kernel:?}: {error:?}"));
                 }
             });
         }
@@ -138,7 +138,7 @@ fn one_module_of_each_binding_set() -> [naga::Module; 10] {
         Kernel::Paint,
         Kernel::Present { is_srgb: false },
     ]
-    .map(parse)
+    .map(|kernel| parse(kernel, true))
 }
 
 #[test]
@@ -186,6 +186,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("TURNS", Instance::TURNS),
         ("BLENDED", Instance::BLENDED),
         ("FILLED", Instance::FILLED),
+        ("CULLS_BACK_FACES", Instance::CULLS_BACK_FACES),
         ("REFLECTS", Vista::MIRROR),
         ("PORTAL", Vista::PORTAL),
         ("SCREEN", Vista::SCREEN),

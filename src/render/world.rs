@@ -92,6 +92,7 @@ impl World {
         let mut features: Features = top.iter().chain(&blended).map(|tree| tree.features).collect();
         features.set(Features::SKY_PICTURES, !sky_faces.is_empty());
         features.set(Features::STARS, view.stars > 0.0);
+        features.set(Features::CLEAR_SKY, shot.has_clear_sky(scene));
         features.set(Features::FOG, view.fog > 0.0);
         if shot.is_console {
             features = (features | Features::CONSOLE) - (Features::STARS | Features::FOG | Features::RELIEF);
@@ -183,6 +184,8 @@ fn view_record(scene: &Scene, shot: &Shot, top: Option<Subtree>) -> records::Vie
         ground,
         samples: shot.samples,
         sharpness: sharpness(shot),
+        sky_opacity: environment.sky_opacity,
+        premultiplies: shot.is_for_cells.into(),
         report: if shot.show == Show::Cost { records::View::COST } else { 0 },
         ..Default::default()
     }

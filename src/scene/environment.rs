@@ -19,6 +19,8 @@ pub struct Environment {
     /// Whether [`Glyphs::Ramp`](crate::Glyphs::Ramp) draws by the rules of the console ray caster: one ray a cell,
     /// whose light picks the glyph and leaves the colour alone.
     pub(crate) has_console_ramp: bool,
+    /// The alpha of the picture where the eye sees the sky.
+    pub(crate) sky_opacity: f32,
 }
 
 impl Default for Environment {
@@ -35,6 +37,7 @@ impl Default for Environment {
             fog: None,
             exposure: 1.0,
             has_console_ramp: false,
+            sky_opacity: 1.0,
         }
     }
 }

@@ -31,6 +31,9 @@ pub(crate) struct MaterialData {
 }
 
 impl Material {
+    /// Exporters mark whole models as blended. From this alpha up, a surface is lit and shadowed as a solid one.
+    pub(crate) const NEARLY_OPAQUE: f32 = 0.88;
+
     /// A matt surface of one colour.
     pub fn new(color: Color) -> Self {
         Self(Arc::new(MaterialData {

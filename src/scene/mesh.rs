@@ -5,7 +5,8 @@ use glam::Vec3;
 
 use super::{Bounds, Influence, Material, Rigging, Shift, Vertex, Vertices};
 
-/// Two-sided triangles with their materials. Clones are cheap, and share one BVH on the GPU.
+/// Triangles with their materials. They are two-sided, unless a glTF file says otherwise. Clones are cheap, and share one
+/// BVH on the GPU.
 #[derive(Clone)]
 pub struct Mesh(pub(crate) Arc<MeshData>);
 
@@ -20,6 +21,8 @@ pub(crate) struct MeshData {
     /// A point cloud has no triangles. Its vertices are balls, each with one of these.
     pub radii: Vec<f32>,
     pub rigging: Option<Rigging>,
+    /// Whether its triangles are there only from the side on which their corners run anticlockwise.
+    pub is_single_sided: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +96,14 @@ impl Mesh {
         Self(Arc::new(MeshData { materials, ..MeshData::clone(&self.0) }))
     }
 
+    /// The mesh, or a copy of it if it is single-sided.
+    pub(crate) fn two_sided(&self) -> Self {
+        match self.0.is_single_sided {
+            true => Self(Arc::new(MeshData { is_single_sided: false, ..MeshData::clone(&self.0) })),
+            false => self.clone(),
+        }
+    }
+
     /// The corners of each triangle, before any animation bends them.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
         self.0.triangles.iter().map(|&corners| self.0.positions_of(corners))
@@ -118,6 +129,11 @@ pub struct MeshBuilder {
 }
 
 impl MeshBuilder {
+    pub(crate) fn single_sided(mut self) -> Self {
+        self.mesh.is_single_sided = true;
+        self
+    }
+
     /// Adds a vertex, and returns its index.
     pub fn add_vertex(&mut self, vertex: Vertex) -> u32 {
         self.mesh.vertices.push(vertex)

@@ -30,7 +30,7 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    fn parent_from_node(&self) -> Affine3A {
+    pub fn parent_from_node(&self) -> Affine3A {
         self.matrix.unwrap_or(Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation))
     }
 }
@@ -128,21 +128,20 @@ impl Rig {
 pub(crate) struct Playback {
     pub rig: Arc<Rig>,
     pub clips: Vec<usize>,
+    /// Those of the longest clip.
+    pub seconds: f32,
     /// Every part of a model asks for the same moment.
     last: Mutex<Option<(f32, Arc<Posture>)>>,
 }
 
 impl Playback {
     pub fn new(rig: Arc<Rig>, clips: Vec<usize>) -> Arc<Self> {
-        Arc::new(Self { rig, clips, last: Mutex::default() })
-    }
-
-    pub fn seconds(&self) -> f32 {
-        self.clips.iter().map(|&clip| self.rig.clips[clip].seconds).fold(0.0, f32::max)
+        let seconds = clips.iter().map(|&clip| rig.clips[clip].seconds).fold(0.0, f32::max);
+        Arc::new(Self { rig, clips, seconds, last: Mutex::default() })
     }
 
     fn posture(&self, time: f64) -> Arc<Posture> {
-        let time = if self.seconds() > 0.0 { time.rem_euclid(self.seconds().into()) as f32 } else { 0.0 };
+        let time = if self.seconds > 0.0 { time.rem_euclid(self.seconds.into()) as f32 } else { 0.0 };
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         last.take_if(|(known, _)| *known != time);
         last.get_or_insert_with(|| (time, Arc::new(self.rig.posture(&self.clips, time)))).1.clone()

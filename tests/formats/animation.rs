@@ -165,7 +165,7 @@ fn a_small_file_cannot_describe_a_vast_one() {
     assert_fault(load(&glb), &["accessors[0]", "too small"]);
     glb.json["accessors"][0]["count"] = 999_999.into();
     glb.json["meshes"][0]["primitives"] = json!(vec![json!({ "attributes": { "POSITION": 0 } }); 1000]);
-    assert_fault(load(&glb), &["primitives[1]"]);
+    assert_fault(load(&glb), &["primitives[16]"]);
 
     let mut glb = triangles();
     glb.json["nodes"] = json!([{ "children": [1] }, { "children": [2] }, { "children": [0], "mesh": 0 }]);

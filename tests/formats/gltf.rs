@@ -10,7 +10,7 @@ fn buffer() -> Vec<u8> {
     let vertices: [[i16; 6]; 4] =
         [[-1, 1, 0, 0, 0, 0], [1, 1, 0, 0, -1, 0], [-1, -1, 0, 0, 0, -1], [1, -1, 0, 0, -1, -1]];
     let mut bytes: Vec<u8> = vertices.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect();
-    bytes.extend([0, 1, 2, 1, 3, 2, 0, 1, 3, 2, 0, 0]);
+    bytes.extend([0, 2, 1, 1, 2, 3, 0, 2, 3, 1, 0, 2, 1, 3, 0, 0]);
     bytes.extend(quarters_png());
     bytes
 }
@@ -30,11 +30,12 @@ fn square() -> Value {
             { "bufferView": 0, "byteOffset": 8, "componentType": 5123, "normalized": true, "type": "VEC2", "count": 4 },
             { "bufferView": 1, "componentType": 5121, "type": "SCALAR", "count": 6 },
             { "bufferView": 1, "byteOffset": 6, "componentType": 5121, "type": "SCALAR", "count": 4 },
+            { "bufferView": 1, "byteOffset": 10, "componentType": 5121, "type": "SCALAR", "count": 4 },
         ],
         "bufferViews": [
             { "buffer": 0, "byteLength": 48, "byteStride": 12 },
-            { "buffer": 0, "byteOffset": 48, "byteLength": 12 },
-            { "buffer": 0, "byteOffset": 60, "byteLength": quarters_png().len() },
+            { "buffer": 0, "byteOffset": 48, "byteLength": 16 },
+            { "buffer": 0, "byteOffset": 64, "byteLength": quarters_png().len() },
         ],
         "buffers": [{ "byteLength": buffer().len() }],
     })
@@ -65,7 +66,7 @@ fn primitive(json: &mut Value) -> &mut Value {
 
 #[test]
 fn lists_strips_and_fans_give_the_same_square() {
-    for (mode, indices) in [(4, json!(2)), (5, Value::Null), (6, json!(3))] {
+    for (mode, indices) in [(4, json!(2)), (5, json!(4)), (6, json!(3))] {
         let level = load_with(|json| (primitive(json)["mode"], primitive(json)["indices"]) = (mode.into(), indices))
             .unwrap()
             .level;
@@ -110,7 +111,7 @@ fn nodes_compose_and_each_instance_counts() {
 fn a_sparse_accessor_replaces_elements() {
     let sparse = json!({ "count": 1, "indices": { "bufferView": 1, "byteOffset": 1, "componentType": 5121 }, "values": { "bufferView": 1 } });
     let level = load_with(|json| json["accessors"][0]["sparse"] = sparse).unwrap().level;
-    assert_eq!(level.bounds().unwrap().max, vec3(256.0, 258.0, 515.0));
+    assert_eq!(level.bounds().unwrap().max, vec3(512.0, 257.0, 770.0));
 }
 
 #[test]
@@ -189,6 +190,66 @@ fn a_bad_texture_and_an_empty_scene_do_not_stop_the_model() {
 }
 
 #[test]
+fn a_single_sided_face_is_there_only_from_its_front_even_in_a_mirrored_node() {
+    let seen = |node: Value, is_double_sided: bool| {
+        quarters_with(|json| (json["nodes"][0], json["materials"][0]["doubleSided"]) = (node, is_double_sided.into()))
+    };
+    let turned = json!({ "mesh": 0, "rotation": [0, 1, 0, 0] });
+    assert_eq!([seen(turned.clone(), false), seen(turned, true)], ["ssss", "gr-b"]);
+    assert_eq!(seen(json!({ "mesh": 0, "scale": [-1, 1, 1] }), false), "gr-b");
+    assert_eq!(seen(json!({ "mesh": 0, "scale": [1, 1, -1] }), false), "ssss");
+}
+
+#[test]
+fn many_meshes_may_share_their_accessors_and_keep_their_own_materials() {
+    let mut glb = crate::rigged::Glb { json: json!({ "asset": { "version": "2.0" } }), binary: Vec::new() };
+    let corners = glb.add("VEC3", [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0].repeat(10_000));
+    let primitive = |index: usize| json!({ "attributes": { "POSITION": corners }, "material": index });
+    glb.json["meshes"] = (0..1000).map(|index| json!({ "primitives": [primitive(index)] })).collect();
+    let color = |index| if index == 999 { [0, 1, 0, 1] } else { [1, 0, 0, 1] };
+    glb.json["materials"] =
+        (0..1000).map(|index| json!({ "pbrMetallicRoughness": { "baseColorFactor": color(index) } })).collect();
+    let node = |index: i32| json!({ "mesh": index, "translation": [0, 0, index - 999], "scale": [9, 9, 9] });
+    glb.json["nodes"] = (0..1000).map(node).collect();
+    let level = Folder::new().load("a.glb", glb.bytes()).unwrap().level;
+    assert_eq!((level.triangle_count(), quarters(level).as_str()), (10_000_000, "gggg"));
+}
+
+#[test]
+fn what_the_specification_allows_and_slips_with_one_meaning_change_nothing() {
+    let changes: [fn(&mut Value); 7] = [
+        |json| json["nodes"][0]["extras"] = "a note".into(),
+        |json| json["asset"]["extras"] = json!([1, 2]),
+        |json| json["accessors"][0]["count"] = json!(4.0),
+        |json| json["accessors"][0]["count"] = "4".into(),
+        |json| json["accessors"][0]["type"] = "vec3".into(),
+        |json| json["nodes"][0]["name"] = 7.into(),
+        |json| json["materials"][0]["emissiveFactor"] = json!([0, 0, 0, 1]),
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        let loaded = load_with(change).unwrap();
+        assert_eq!((loaded.warnings, quarters(loaded.level).as_str()), (Vec::new(), "rgb-"), "{index}");
+    }
+}
+
+#[test]
+fn what_is_not_understood_or_is_at_fault_outside_the_geometry_is_warned_of() {
+    fn clip(target: Value) -> Value {
+        json!([{ "samplers": [{ "input": 2, "output": 0 }], "channels": [{ "sampler": 0, "target": target }] }])
+    }
+    let warning = |change: fn(&mut Value)| load_with(change).unwrap().warnings.concat();
+    for (warning, wanted) in [
+        (warning(|json| json["extensionsRequired"] = json!(["KHR_node_visibility"])), "KHR_node_visibility"),
+        (warning(|json| json["animations"] = clip(json!({ "node": 0, "path": "colour" }))), "animations[0]"),
+        (warning(|json| json["animations"] = clip(json!({ "path": "pointer" }))), "\"pointer\" are not played"),
+        (warning(|json| primitive(json)["material"] = 7.into()), "no materials[7]"),
+        (warning(|json| json["materials"][0]["alphaCutoff"] = "half".into()), "materials[0].alphaCutoff"),
+    ] {
+        assert!(warning.contains("a.glb") && warning.contains(wanted), "{wanted}: {warning}");
+    }
+}
+
+#[test]
 fn faults_name_their_place() {
     assert_fault(
         load_with(|json| json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
@@ -200,7 +261,6 @@ fn faults_name_their_place() {
         &["meshes[0].primitives[0]: accessors[0]", "bytes"],
     );
     assert_fault(load_with(|json| json["accessors"][0]["count"] = 3.into()), &["index 3 is past its 3 vertices"]);
-    assert_fault(load_with(|json| primitive(json)["material"] = 7.into()), &["no materials[7]"]);
     assert_fault(load_with(|json| json["buffers"][0]["uri"] = "gone.bin".into()), &["buffers[0]", "gone.bin"]);
     assert_fault(Folder::new().load("a.glb", &glb(&square())[..100]), &["cut short"]);
     assert_fault(Folder::new().load("a.gltf", "{\n\"asset\": }"), &["a.gltf", "line 2"]);

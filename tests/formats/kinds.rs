@@ -36,6 +36,8 @@ fn what_people_have_instead_is_named() {
         (&b"version https://git-lfs.github.com/spec/v1"[..], "git lfs pull"),
         (b"\n\n<!DOCTYPE html>", "web page"),
         (b"Kaydara FBX Binary", "FBX"),
+        (&[b"VOX \x96\0\0\0MAIN", &[0; 900][..]].concat(), "MagicaVoxel"),
+        (b"ISO-10303-21;", "STEP"),
         (b"PK\x03\x04", "ZIP"),
         (b"\x1f\x8b\x08", "compressed"),
     ] {

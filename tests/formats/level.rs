@@ -182,3 +182,30 @@ fn a_loader_reads_a_model_again_only_when_it_changes() {
     std::fs::write(&model, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n").unwrap();
     assert_eq!(load().unwrap().level.triangle_count(), 2);
 }
+
+#[test]
+fn a_key_that_is_like_none_is_told_the_nearest_and_then_all_the_rest() {
+    let message = parse("[[text]]\ntext = 'ACME'").unwrap_err().to_string();
+    let listed: Vec<_> = message.lines().next().unwrap().split('`').skip(3).step_by(2).collect();
+    assert!(listed[0] == "sprite" && listed[1..].is_sorted() && listed.len() > 24, "{message}");
+    assert!(["box", "format", "up", "sky", "entity"].iter().all(|key| listed.contains(key)), "{message}");
+}
+
+#[test]
+fn the_skys_alpha_is_the_pictures_and_one_that_nothing_uses_is_warned_of() {
+    let ball = "[[sphere]]\nmaterial = { color = '#f00', unlit = true }";
+    for (sky, corner) in [("#00000000", [0; 4]), ("#0000ff80", [0, 0, 255, 128]), ("#00f", [0, 0, 255, 255])] {
+        let picture = framed(&level(&format!("sky.color = '{sky}'\n{ball}")));
+        assert_eq!([picture.pixel(0, 0), picture.pixel(16, 16)], [corner, [255, 0, 0, 255]]);
+    }
+    let warnings = parse("[[light]]\nat = [0, 1, 0]\ncolor = '#ffffff88'").unwrap().warnings;
+    assert!(
+        matches!(&warnings[..], [one] if one.starts_with("level.toml:4:9") && one.contains("alpha")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn what_is_too_far_off_to_trace_is_a_fault() {
+    assert_fault(parse("[[box]]\nrepeat = { count = 1000, step = [1e18, 0, 0] }"), &["level.toml:3:10", "±4e18"]);
+}

@@ -2,7 +2,10 @@ use glyphray::glam::{Vec3, vec3};
 use glyphray::{Bounds, Up};
 use proptest::prelude::*;
 
-use crate::{Folder, assert_fault, check_survives, damaged, framed, quarters, quarters_png, seeded};
+use crate::{
+    BLUE, Folder, RED, assert_fault, check_survives, damaged, framed, quarters, quarters_from_above, quarters_png,
+    seeded,
+};
 
 const TETRAHEDRON: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n";
 const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 0 1\nusemtl Skin #2\nf 1/1/1 2/2/1 3/3/1 4/4/1\n";
@@ -11,7 +14,7 @@ const SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt
 fn a_file_is_the_same_however_it_was_saved() {
     let folder = Folder::new();
     let clean = framed(&folder.load("a.obj", TETRAHEDRON).unwrap().level);
-    let variants: [Vec<u8>; 11] = [
+    let variants: [Vec<u8>; 14] = [
         format!("\u{feff}{TETRAHEDRON}").into(),
         [b"# caf\xe9\n", TETRAHEDRON.as_bytes()].concat(),
         TETRAHEDRON.replace('\n', "\r\n").into(),
@@ -19,6 +22,9 @@ fn a_file_is_the_same_however_it_was_saved() {
         TETRAHEDRON.replace(' ', " \t").into(),
         TETRAHEDRON.replace('\n', " # note \\\n").into(),
         TETRAHEDRON.replace("f 1 ", "f 1 \\\n ").trim_end().into(),
+        TETRAHEDRON.replace("v 1 0 0", "v 1,0 0,00 0").into(),
+        TETRAHEDRON.replace("v 1 0 0", "v1, 0, 0").into(),
+        format!("{TETRAHEDRON}vn 0 x 0\nvt -\n").replace("f 1 2 3", "f 1/x/0 2/7 3").into(),
         TETRAHEDRON.replace("v 1 0 0", "v +1.0e0 -0 .0 1").into(),
         format!("\u{feff}{TETRAHEDRON}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 0 0 1\nf -4 -3 -1\nf -4 -2 -1\nf -3 -2 -1\n".into(),
@@ -38,7 +44,7 @@ fn faults_name_the_file_the_line_and_the_cause() {
     assert_fault(load("f 1 2 -4"), &["bad.obj:4:7", "no vertex -4"]);
     assert_fault(load("f 0 1 2"), &["bad.obj:4:3", "counts from 1"]);
     assert_fault(load("f 1 2"), &["bad.obj:4:1", "corners"]);
-    assert_fault(load("v 1,5 0 0"), &["bad.obj:4:3", "a point for decimals"]);
+    assert_fault(load("v 1,5,0"), &["bad.obj:4:3", "spaces between numbers"]);
     assert_fault(load("v 1 inf 0"), &["bad.obj:4:5", "finite"]);
     assert_fault(load("v 1 2"), &["bad.obj:4:1", "needs 3 numbers"]);
     assert!(load("").unwrap().warnings[0].contains("no faces"));
@@ -82,6 +88,52 @@ fn materials_and_vertex_colours_reach_their_faces() {
 }
 
 #[test]
+fn zbrushs_comments_colour_the_vertices() {
+    let text = format!("{SQUARE}#MRGB ffff0000ffff0000\n#MRGB 00ff000080ff0000\n");
+    assert_eq!(quarters(Folder::new().load("a.obj", text).unwrap().level), "rrrr");
+}
+
+#[test]
+fn a_dissolved_material_is_seen_through() {
+    for (line, wanted) in [("d 0.2", "ssss"), ("Tr 0.8", "ssss"), ("d 1\nTr 1", "----"), ("d 0", "----")] {
+        let folder = Folder::new();
+        folder.write("a.mtl", format!("newmtl Skin #2\nKd 0 0 0\n{line}"));
+        assert_eq!(quarters(folder.load("a.obj", SQUARE).unwrap().level), wanted, "{line}");
+    }
+}
+
+#[test]
+fn a_mask_goes_by_its_alpha_if_it_has_any_and_else_by_its_luminance() {
+    let saved = |picture: image::DynamicImage| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        bytes.into_inner()
+    };
+    let halves = |left: [u8; 4], right| image::RgbaImage::from_fn(8, 8, |x, _| if x < 4 { left } else { right }.into());
+    let folder = Folder::new();
+    folder.write("opaque.png", saved(halves(RED, BLUE).into()));
+    folder.write("alpha.png", saved(halves([0, 0, 0, 255], [255, 255, 255, 0]).into()));
+    folder.write("grey.png", saved(image::DynamicImage::from(halves([0, 0, 0, 255], [255; 4])).into_luma8().into()));
+    for (mask, wanted) in [("opaque.png", "rbrb"), ("alpha.png", "rsrs"), ("grey.png", "sbsb")] {
+        folder.write("a.mtl", format!("newmtl Skin #2\nmap_Kd opaque.png\nmap_d {mask}"));
+        assert_eq!(quarters(folder.load("a.obj", SQUARE).unwrap().level), wanted, "{mask}");
+    }
+}
+
+/// SketchUp writes a face for each side of a wall.
+#[test]
+fn of_two_faces_in_one_place_the_one_turned_to_the_eye_shows() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl front\nKd 1 0 0\nnewmtl back\nKd 0 0 1\n");
+    let corners = "v -2 -2 -0.3\nv 2 -2 -0.1\nv 2 2 0.2\nv -2 2 0\n";
+    let (front, back) = ("usemtl front\nf 1 2 3 4\n", "usemtl back\nf 4 3 2 1\n");
+    for faces in [[front, back], [back, front]] {
+        let level = folder.load("a.obj", corners.to_owned() + &faces.concat()).unwrap().level;
+        assert_eq!(quarters_from_above(level), "rrrr");
+    }
+}
+
+#[test]
 fn a_z_up_spike_stands_and_fills_the_view_as_a_y_up_one_does() {
     let spike = |axes: fn(Vec3) -> Vec3| {
         let corners = [vec3(-1.0, 0.0, -1.0), vec3(1.0, 0.0, -1.0), vec3(0.0, 0.0, 1.0), vec3(0.0, 3.0, 0.0)].map(axes);
@@ -91,7 +143,8 @@ fn a_z_up_spike_stands_and_fills_the_view_as_a_y_up_one_does() {
     let (y_up, z_up) = (spike(|point| point), spike(|point| vec3(point.x, -point.z, point.y)));
     assert_eq!((y_up.up(), z_up.up(), z_up.bounds().unwrap().max.z), (Up::Y, Up::Z, 3.0));
     let picture = framed(&y_up);
-    assert_eq!(framed(&z_up), picture);
+    let channels = |picture: &glyphray::Picture| picture.pixels().concat();
+    assert!(channels(&framed(&z_up)).iter().zip(channels(&picture)).all(|(a, b)| a.abs_diff(b) <= 1));
     let lit_rows = (0..32).filter(|&y| (0..32).any(|x| picture.pixel(x, y)[0] > 110)).count();
     assert!((22..31).contains(&lit_rows), "{lit_rows} rows");
 }

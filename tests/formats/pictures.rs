@@ -72,6 +72,21 @@ fn an_animation_keeps_each_frames_time_and_loops() {
 }
 
 #[test]
+fn an_animated_png_may_have_16_bits() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_animated(2, 0).unwrap();
+    let (mut writer, deep) = (encoder.write_header().unwrap(), |color: [u8; 4]| color.map(|byte| [byte; 2]).concat());
+    writer.write_image_data(&deep(RED).repeat(2)).unwrap();
+    writer.set_frame_dimension(1, 1).and_then(|()| writer.set_frame_position(1, 0)).unwrap();
+    writer.write_image_data(&deep(BLUE)).and_then(|()| writer.finish()).unwrap();
+    let frames = Folder::new().load("deep.apng", bytes).unwrap().level.frames;
+    assert_eq!(frames.iter().map(|frame| frame.0.pixels()).collect::<Vec<_>>(), [[RED, RED], [RED, BLUE]]);
+}
+
+#[test]
 fn where_a_picture_is_clear_the_terminals_own_background_shows() {
     let scene = scene_at(&Folder::new().load("quarters.png", quarters_png()).unwrap().level, 0.0);
     let grid = Renderer::new().unwrap().render(&scene, &View::flat(), GridFormat::new(16, 8)).unwrap();

@@ -35,6 +35,10 @@ fn every_way_of_saving_it_gives_the_same_picture() {
         text().to_uppercase().replace('\n', "\r\n"),
         text().replace('\n', " "),
         text().replace('.', ","),
+        text().replace("solid ", "solid"),
+        text().replace("outer loop", "outerloop").replace("endloop", "end loop").replace("endfacet", "end facet"),
+        text().replace("vertex -", "vertex-").replace("vertex 1", "vertx 1"),
+        text().replace("  outer loop\n", "").replace("  endloop\n", ""),
         text().replace("0 0 1", "nan -1.#IND 0"),
         text().replacen("endfacet\n", "endfacet\nendsolid\n\u{feff}solid next\n", 1),
         format!("\u{feff}\n{}", text()),
@@ -45,7 +49,7 @@ fn every_way_of_saving_it_gives_the_same_picture() {
         binary(b"", 0, [0; 2]),
         [binary(b"solid", 2, [0; 2]), vec![0; 7]].concat(),
     ];
-    let utf16 = text().encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = format!("\u{feff}{}", text()).encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in texts.map(String::into_bytes).into_iter().chain(binaries).chain([utf16]) {
         let loaded = folder.load("a.STL", &bytes).unwrap();
         assert!(
@@ -72,6 +76,7 @@ fn faults_name_their_place() {
     assert_fault(load(text().replacen("   vertex -1e0 -0.4 0\n", "", 1).as_bytes()), &["a.stl:6", "this has 2"]);
     assert_fault(load(text().split("  endloop").next().unwrap().as_bytes()), &["a.stl:6", "cut short"]);
     assert_fault(load(b"solid\nendsolid"), &["no facets"]);
+    assert!(load(text().replace("endfacet", "done").as_bytes()).unwrap().warnings[0].contains("a.stl:8:2: `done`"));
     assert!(load(text().replace("endsolid part", "").as_bytes()).unwrap().warnings[0].contains("cut short"));
 }
 

@@ -84,6 +84,10 @@ fn hit_billboard(packet: Packet, instance: Instance) -> array<BillboardHits, 2> 
     let lower = pierce(packet.lower, instance);
     let lanes = vec4u(0u, 1u, 2u, 3u);
     var untested = dot(vec4u(upper.is_inside), vec4u(1u) << lanes) | dot(vec4u(lower.is_inside), vec4u(16u) << lanes);
+    if BLENDS {
+        let alphas = mat2x4f(veils[0].a, veils[1].a, veils[2].a, veils[3].a, veils[4].a, veils[5].a, veils[6].a, veils[7].a);
+        untested &= dot(vec4u(alphas[0] < vec4f(OPAQUE_VEIL)), vec4u(1u) << lanes) | dot(vec4u(alphas[1] < vec4f(OPAQUE_VEIL)), vec4u(16u) << lanes);
+    }
     var above = vec4u();
     var below = vec4u();
     if untested != 0u {

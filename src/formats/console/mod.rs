@@ -14,13 +14,15 @@ use std::path::{Component, Path, PathBuf};
 
 use self::record::Record;
 pub(super) use self::revise::revise;
-use super::files::{Files, decode, locate};
-use super::{LoadError, identify, toml};
+use super::files::Files;
+use super::kind::Kind;
+use super::text::decode;
+use super::{LoadError, toml};
 use crate::level::Level;
 
 const LARGEST_MAP: usize = 64 << 20;
 
-fn parse_records(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
+fn parse_records(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
     if bytes.len() > LARGEST_MAP {
         return Err(LoadError::new(path, "the map is over the limit of 64 MiB"));
     }
@@ -28,20 +30,26 @@ fn parse_records(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Vec<R
 }
 
 fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
-    parse_records(identify(path, files)?.1, path, files)
+    let bytes = files.read_input(path)?;
+    // A compiled map is named for what it is.
+    Kind::of(&bytes, path)?;
+    parse_records(&bytes, path, files)
 }
 
 /// The TOML for a map, whose pictures and models are to be looked for in `folder`.
 fn level_text(records: &[Record], path: &Path, folder: &Path, files: &mut Files) -> String {
     let frames_of = |name: &str| {
-        let mut exists = |file: String| files.check(&locate(path, &file)).is_ok();
+        let mut exists = |file: String| {
+            let found = files.folders.locate(path, &file);
+            files.check(&found).is_ok()
+        };
         let is_still = exists(format!("Models/{name}.obj"));
         (0..10_000).take_while(|frame| !is_still && exists(format!("Models/{name}{frame:04}.obj"))).count()
     };
     to_level::text(records, folder, frames_of)
 }
 
-pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let text = level_text(&parse_records(bytes, path, files)?, path, Path::new(""), files);
     let level = toml::with_top(&text, path, |top| toml::read_level(top, files));
     let mut level = level.map_err(|error| if error.path() == path { error.without_place() } else { error })?;
@@ -58,7 +66,9 @@ pub(super) fn rewrite(from: &Path, files: &mut Files) -> Result<String, LoadErro
 }
 
 pub(super) fn level_to_map(from: &Path, to: &Path, files: &mut Files) -> Result<String, LoadError> {
-    toml::with_top(&files.read_text(from)?, from, |top| {
+    let text = files.read_input_text(from)?;
+    toml::check_size(&text, from)?;
+    toml::with_top(&text, from, |top| {
         // Only a level that loads is converted. What loading warns of is not the conversion's doing.
         toml::read_level(top, files)?;
         files.take_warnings();

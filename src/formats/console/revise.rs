@@ -8,7 +8,8 @@ use std::path::Path;
 use super::record::{Kind, Record};
 use super::write::{self, line, needs_flags, rank};
 use super::{from_level, level_text, parse};
-use crate::formats::files::{Files, decode};
+use crate::formats::files::Files;
+use crate::formats::text::decode;
 use crate::formats::{Converted, LoadError, toml};
 
 const OLD_LAYOUT: &str = "the map is in an older layout, and all of it is written in the current one";
@@ -16,11 +17,11 @@ const OLD_LAYOUT: &str = "the map is in an older layout, and all of it is writte
 pub(in crate::formats) fn revise(map: &[u8], level: &str, path: &Path) -> Result<Converted, LoadError> {
     let convert = |text: &str| toml::with_top(text, path, |top| from_level::records(top, false));
     let (new, loss) = convert(level)?;
-    let mut revised = Converted { text: write::text(&new), warnings: Vec::from_iter(loss) };
+    let mut revised = Converted { text: write::text(&new), warnings: Vec::from_iter(loss), files: Vec::new() };
     if map.is_empty() {
         return Ok(revised);
     }
-    let (text, files) = (decode(map.to_vec()), &mut Files::default());
+    let (text, files) = (decode(map), &mut Files::default());
     let (old, spans) = parse::records(&text, path, files)?;
     let (unedited, _) = convert(&level_text(&old, path, Path::new(""), files))?;
     let is_current = |has_flags: &bool| {

@@ -21,6 +21,10 @@ const LEAST_SCALE: f32 = 1e-6;
 pub(super) fn add(document: &Document<'_>, rig: &mut Rig, files: &mut Files) -> Vec<Animation> {
     let (mut reader, mut animations) = (Reader { document, numbers: HashMap::new() }, Vec::new());
     for (index, animation) in document.root.animations.iter().enumerate() {
+        if animation.channels.iter().any(|channel| matches!(channel.target.path, Invalid)) {
+            let cause = "a channel's `path` is not translation, rotation, scale or weights";
+            document.leave_out(files, format_args!("animations[{index}]"), cause);
+        }
         let tracks = animation.channels.iter().enumerate().filter_map(|(place, channel)| {
             reader.track(animation, channel, rig).map_err(|cause| format!("channels[{place}]: {cause}")).transpose()
         });

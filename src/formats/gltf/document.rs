@@ -5,27 +5,42 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf_json::root::Get;
 use gltf_json::{Index, Root};
-use serde_json::{Map, Value, json};
 
+use super::json;
 use crate::formats::error::quoted;
-use crate::formats::files::{Files, decode, locate};
+use crate::formats::files::Files;
+use crate::formats::text::decode;
 
 /// Extensions that change what the geometry is, and that we cannot decode. Others only add to it.
 const UNREADABLE: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// Extensions that a file may require without a warning.
+const READ: [&str; 9] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
 
 /// Parts of a file may share accessors, so a small one can describe any number of triangles, keys or copies. It is
 /// allowed the first of these, and the second for each byte of its buffers.
-const ALLOWANCE: [usize; 2] = [1 << 20, 8];
+const ALLOWANCE: [usize; 2] = [1 << 24, 8];
 
 pub(super) struct Document<'a> {
     pub path: &'a Path,
     pub root: Root,
+    pub text: Cow<'a, str>,
     /// Each buffer's index in `contents`.
     buffers: Vec<usize>,
     /// A buffer that could not be read is a fault only if it is used.
@@ -37,11 +52,23 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8], path: &'a Path, files: &mut Files) -> Result<Self, String> {
         let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-        let root = parse_json(decode(json.to_vec()).trim_end_matches('\0'))?;
+        // Some programs pad it with zeros, not spaces.
+        let (text, mut warnings) = (decode(json), Vec::new());
+        let root = json::parse(text.trim_end_matches('\0'), &mut warnings)?;
         for extension in &root.extensions_required {
             if UNREADABLE.contains(&extension.as_str()) {
                 return Err(format!("the file requires {extension}, which glyphray cannot read; export it without"));
             }
+            if !READ.contains(&extension.as_str()) {
+                warnings.push(format!(
+                    "it requires {}, which glyphray does not read, so it may look wrong",
+                    quoted(extension)
+                ));
+            }
+        }
+        warnings.iter().for_each(|warning| files.warn(format_args!("{}: {warning}", path.display())));
+        for uri in root.images.iter().filter_map(|image| image.uri.as_deref()).filter(|uri| !uri.starts_with("data:")) {
+            locate_uri(uri, path, files).into_iter().for_each(|image| files.note(&image));
         }
         // Buffers that name the same file share one copy of it.
         let (mut contents, mut slots) = (Vec::new(), HashMap::new());
@@ -57,7 +84,7 @@ impl<'a> Document<'a> {
         let buffers = root.buffers.iter().map(slot_of).collect();
         let length: usize = contents.iter().flatten().map(|bytes| bytes.len()).sum();
         let allowance = Cell::new(ALLOWANCE[0] + ALLOWANCE[1].saturating_mul(length));
-        Ok(Self { path, root, buffers, contents, allowance })
+        Ok(Self { path, root, text, buffers, contents, allowance })
     }
 
     pub fn allowance(&self) -> usize {
@@ -74,6 +101,11 @@ impl<'a> Document<'a> {
         })?;
         self.allowance.set(left);
         Ok(())
+    }
+
+    /// Warns of a part that is at fault, and that the model can do without.
+    pub fn leave_out(&self, files: &mut Files, part: impl Display, cause: impl Display) {
+        files.warn(format_args!("{}: {part}: {cause}; it is left out", self.path.display()));
     }
 
     /// The item of the array `name`.
@@ -97,43 +129,6 @@ impl<'a> Document<'a> {
             bytes.ok_or_else(|| format!("bufferViews[{index}] runs past the {} bytes of its buffer", buffer.len()))?;
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
     }
-}
-
-fn parse_json(text: &str) -> Result<Root, String> {
-    let strict = Root::from_str(text);
-    let Err(error) = strict else { return strict.map_err(|error| error.to_string()) };
-    let mut json: Value = serde_json::from_str(text).map_err(|error| {
-        format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "this is not glTF's JSON" })
-    })?;
-    if json
-        .pointer("/asset/version")
-        .and_then(|version| version.as_str())
-        .is_some_and(|version| version.starts_with('1'))
-    {
-        return Err("this is glTF 1, and glyphray reads glTF 2".to_owned());
-    }
-    // gltf-json insists on things that the specification does not, or that we do not read.
-    each_of(&mut json, "scenes", |scene| _ = scene.entry("nodes").or_insert(json!([])));
-    each_of(&mut json, "cameras", |camera| {
-        for lens in camera.values_mut().filter_map(Value::as_object_mut) {
-            lens.extend(["znear", "zfar"].map(|key| (key.to_owned(), json!(1))));
-        }
-    });
-    for animation in json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten() {
-        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
-            channels.retain(|channel| channel.pointer("/target/node").is_some());
-        }
-    }
-    Root::from_str(&json.to_string()).map_err(|_| format!("this is not valid glTF: {error}"))
-}
-
-fn each_of(json: &mut Value, array: &str, change: impl FnMut(&mut Map<String, Value>)) {
-    json.get_mut(array)
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_object_mut)
-        .for_each(change);
 }
 
 /// The JSON chunk, and the binary one if there is one.
@@ -162,10 +157,15 @@ pub(super) fn read_uri(uri: &str, referrer: &Path, files: &mut Files) -> Result<
         let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(encoded);
         return decoded.map_err(|error| format!("its data URI is damaged: {error}"));
     }
+    let path = locate_uri(uri, referrer, files)?;
+    files.read(&path).map_err(|error| error.headline())
+}
+
+fn locate_uri(uri: &str, referrer: &Path, files: &mut Files) -> Result<PathBuf, String> {
     if uri.contains("://") && !uri.starts_with("file:") {
         return Err(format!("{} is not a local file", quoted(uri)));
     }
     let name = percent_encoding::percent_decode_str(uri.trim_start_matches("file://")).decode_utf8_lossy();
-    let candidates = [locate(referrer, &name), locate(referrer, uri)];
-    files.read(candidates.iter().find(|path| path.exists()).unwrap_or(&candidates[0])).map_err(|error| error.headline())
+    let [decoded, verbatim] = [&name, uri].map(|name| files.folders.locate(referrer, name));
+    Ok(if !decoded.exists() && verbatim.exists() { verbatim } else { decoded })
 }

@@ -12,38 +12,39 @@ use super::document::{Document, read_uri};
 use crate::formats::files::Files;
 use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
 
-/// Exporters mark whole models as blended. From this alpha up, a surface is lit and shadowed as a solid one.
-const NEARLY_OPAQUE: f32 = 0.88;
-
 #[derive(Clone, Default)]
 pub(super) struct Look {
     pub material: Material,
     /// The `TEXCOORD` set that its textures use, if it has any.
     pub uv_set: Option<u32>,
+    pub is_single_sided: bool,
+}
+
+#[derive(Clone)]
+struct Decoded {
+    picture: Picture,
+    has_solid_parts: bool,
 }
 
 /// Reads each material and picture once, when it is first used.
 #[derive(Default)]
 pub(super) struct Materials {
     looks: HashMap<usize, Look>,
-    pictures: HashMap<usize, Option<Picture>>,
+    images: HashMap<String, Result<Decoded, String>>,
 }
 
 impl Materials {
-    pub fn get(
-        &mut self,
-        document: &Document<'_>,
-        index: Index<gltf_json::Material>,
-        files: &mut Files,
-    ) -> Result<Look, String> {
+    /// One that is not there is plain.
+    pub fn get(&mut self, document: &Document<'_>, index: Index<gltf_json::Material>, files: &mut Files) -> Look {
         if !self.looks.contains_key(&index.value()) {
-            let look = self.read(document, document.get("materials", index)?, files);
-            self.looks.insert(index.value(), look.map_err(|cause| format!("materials[{index}]: {cause}"))?);
+            let look = document.get("materials", index).map(|json| self.read(document, json, files));
+            let look = look.map_err(|cause| document.leave_out(files, "a primitive's material", cause));
+            self.looks.insert(index.value(), look.unwrap_or_default());
         }
-        Ok(self.looks[&index.value()].clone())
+        self.looks[&index.value()].clone()
     }
 
-    fn read(&mut self, document: &Document<'_>, json: &gltf_json::Material, files: &mut Files) -> Result<Look, String> {
+    fn read(&mut self, document: &Document<'_>, json: &gltf_json::Material, files: &mut Files) -> Look {
         let extensions = json.extensions.clone().unwrap_or_default();
         let pbr = &json.pbr_metallic_roughness;
         let (color, base, roughness, metallic) = match &extensions.pbr_specular_glossiness {
@@ -62,7 +63,7 @@ impl Materials {
             material = material.unlit();
         }
 
-        let texture = self.texture(document, base, files)?;
+        let (texture, has_solid_parts) = self.texture(document, base, files).unzip();
         // Glass lets light through by another way than alpha. What is left of it here shows its shape.
         let transmission = extensions.transmission.map_or(0.0, |glass| glass.transmission_factor.0.clamp(0.0, 1.0));
         let opacity =
@@ -71,16 +72,18 @@ impl Materials {
             Valid(AlphaMode::Mask) => {
                 material.with_opacity(color.w).with_cutout(json.alpha_cutoff.unwrap_or_default().0)
             }
-            Valid(AlphaMode::Blend) => material.with_opacity(opacity).blended(solid_from(texture.as_ref(), opacity)),
-            _ if transmission > 0.0 => material.with_opacity(opacity).blended(NEARLY_OPAQUE),
+            Valid(AlphaMode::Blend) => {
+                material.with_opacity(opacity).blended(solid_from(has_solid_parts == Some(true), opacity))
+            }
+            _ if transmission > 0.0 => material.with_opacity(opacity).blended(Material::NEARLY_OPAQUE),
             _ => material,
         };
         material = texture.into_iter().fold(material, Material::with_texture);
         let strength = extensions.emissive_strength.map_or(1.0, |strength| strength.emissive_strength.0);
         let emission = Color(Vec3::from(json.emissive_factor.0) * strength);
         let glow = if emission == Color::BLACK { &None } else { &json.emissive_texture };
-        match self.texture(document, glow, files)? {
-            Some(texture) => material = material.with_emission(emission).with_emission_texture(texture),
+        match self.texture(document, glow, files) {
+            Some((texture, _)) => material = material.with_emission(emission).with_emission_texture(texture),
             None if glow.is_none() => material = material.with_emission(emission),
             None => {}
         }
@@ -89,33 +92,40 @@ impl Materials {
             .as_ref()
             .or(glow.as_ref())
             .map(|info| transform_of(info).and_then(|t| t.tex_coord).unwrap_or(info.tex_coord));
-        Ok(Look { material, uv_set })
+        Look { material, uv_set, is_single_sided: !json.double_sided }
     }
 
-    fn texture(
-        &mut self,
-        document: &Document<'_>,
-        info: &Option<Info>,
-        files: &mut Files,
-    ) -> Result<Option<Texture>, String> {
-        let Some(info) = info else { return Ok(None) };
-        let json = document.get("textures", info.index)?;
-        let webp = json.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?.get("source")?.as_u64());
-        let source = webp.map_or(json.source, |index| Index::new(index as u32));
-        let picture = self.pictures.entry(source.value()).or_insert_with(|| {
-            let warn = |files: &mut Files, cause| {
-                files.warn(format_args!(
-                    "{}: textures[{}]: {cause}; it is left out",
-                    document.path.display(),
-                    info.index
-                ));
-            };
-            read_picture(document, source, files).map_err(|cause| warn(files, cause)).ok()
-        });
-        let Some(mut texture) = picture.clone().map(Texture::new) else { return Ok(None) };
+    fn image(&mut self, document: &Document<'_>, index: Index<Image>, files: &mut Files) -> Result<Decoded, String> {
+        let image = document.root.get(index).ok_or("it has no PNG, JPEG or WebP source")?;
+        let decode = || {
+            let picture = read_picture(document, index, image, files)?;
+            Ok(Decoded { has_solid_parts: picture.pixels().iter().any(|pixel| pixel[3] > 250), picture })
+        };
+        // Several images may name the same bytes. A data URI is too long for a key, and is paid for each time.
+        let name = match (image.buffer_view, &image.uri) {
+            (Some(view), _) => format!("view {view}"),
+            (None, Some(uri)) if !uri.starts_with("data:") => format!("file {uri}"),
+            _ => format!("image {index}"),
+        };
+        self.images.entry(name).or_insert_with(decode).clone()
+    }
 
-        if let Some(sampler) = json.sampler {
-            let sampler = document.get("samplers", sampler)?;
+    /// With whether its picture has solid parts. One that is at fault is left out.
+    fn texture(&mut self, document: &Document<'_>, info: &Option<Info>, files: &mut Files) -> Option<(Texture, bool)> {
+        let info = info.as_ref()?;
+        let part = format!("textures[{}]", info.index);
+        let json =
+            document.get("textures", info.index).map_err(|cause| document.leave_out(files, &part, cause)).ok()?;
+        let webp = json.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?.get("source")?.as_u64());
+        let image = self.image(document, webp.map_or(json.source, |index| Index::new(index as u32)), files);
+        let Decoded { picture, has_solid_parts } =
+            image.map_err(|cause| document.leave_out(files, &part, cause)).ok()?;
+        let mut texture = Texture::new(picture);
+
+        let sampler = json.sampler.map(|sampler| document.get("samplers", sampler)).transpose();
+        if let Ok(Some(sampler)) =
+            sampler.map_err(|cause| document.leave_out(files, format_args!("{part}.sampler"), cause))
+        {
             let filter =
                 if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) { Filter::Nearest } else { Filter::Linear };
             texture = texture.with_filter(filter).with_wrap(wrap(sampler.wrap_s), wrap(sampler.wrap_t));
@@ -125,14 +135,13 @@ impl Materials {
             let (scale, angle, offset) = (transform.scale.0.into(), -transform.rotation.0, transform.offset.0.into());
             texture = texture.with_transform(Affine2::from_scale_angle_translation(scale, angle, offset));
         }
-        Ok(Some(texture))
+        Some((texture, has_solid_parts))
     }
 }
 
 /// In a picture with solid parts, such as leaves or hair, only the fringe blends.
-fn solid_from(texture: Option<&Texture>, opacity: f32) -> f32 {
-    let has_solid_parts = |texture: &Texture| texture.picture.pixels().iter().any(|pixel| pixel[3] > 250);
-    if opacity > NEARLY_OPAQUE && texture.is_some_and(has_solid_parts) { 0.7 } else { NEARLY_OPAQUE }
+fn solid_from(has_solid_parts: bool, opacity: f32) -> f32 {
+    if opacity > Material::NEARLY_OPAQUE && has_solid_parts { 0.7 } else { Material::NEARLY_OPAQUE }
 }
 
 fn transform_of(info: &Info) -> Option<&gltf_json::extensions::texture::TextureTransform> {
@@ -147,8 +156,12 @@ fn wrap(mode: Checked<WrappingMode>) -> Wrap {
     }
 }
 
-fn read_picture(document: &Document<'_>, index: Index<Image>, files: &mut Files) -> Result<Picture, String> {
-    let image = document.root.get(index).ok_or("it has no PNG, JPEG or WebP source")?;
+fn read_picture(
+    document: &Document<'_>,
+    index: Index<Image>,
+    image: &Image,
+    files: &mut Files,
+) -> Result<Picture, String> {
     match (&image.uri, image.buffer_view) {
         (_, Some(view)) => files.decode_picture(document.view(view)?.0),
         (Some(uri), None) => read_uri(uri, document.path, files).and_then(|bytes| files.decode_picture(&bytes)),

@@ -1,6 +1,6 @@
 //! glTF's meshes. The triangles of one share a BVH.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
@@ -18,33 +18,107 @@ const MOST_JOINT_SETS: u32 = 4;
 /// For the vertices of a skinned mesh that nothing pulls on.
 const FIRST_JOINT: Influence = Influence { joints: [0; 4], weights: [1, 0, 0, 0] };
 
-/// The mesh of its triangles, and one for each primitive of points.
-pub(super) fn read(
+/// What a node shows of a mesh: its triangles of one sidedness, or a primitive of points. The material, if there is one,
+/// takes the place of the mesh's own.
+pub(super) type Part = (Mesh, Option<Material>);
+
+/// The parts of each of the meshes that are `wanted`. Those that differ only in their material share one [`Mesh`].
+pub(super) fn read_all(
     document: &Document<'_>,
-    json: &gltf_json::Mesh,
-    materials: &mut Materials,
+    wanted: BTreeSet<usize>,
     files: &mut Files,
-) -> Result<Vec<Mesh>, String> {
-    let has_set = |&set: &u32| json.primitives.iter().any(|primitive| has(primitive, Semantic::Joints(set)));
-    let mut parts = Parts {
-        builder: Mesh::builder(),
-        influences: vec![Vec::new(); (0..MOST_JOINT_SETS).take_while(has_set).count()],
+) -> Result<HashMap<usize, Vec<Part>>, String> {
+    // All is counted before any is built, so that a file which describes too much is refused at once.
+    let (mut materials, mut first_with_key, mut plans) = (Materials::default(), HashMap::new(), Vec::new());
+    for index in wanted {
+        let json = &document.root.meshes[index];
+        let looks: Vec<_> = json.primitives.iter().map(|one| look_of(document, one, &mut materials, files)).collect();
+        let first = *first_with_key.entry(sharing_key(json, &looks)).or_insert(index);
+        if first == index {
+            let lists = joint_sets(json) + target_count(json);
+            for_each_primitive(json, index, |_, primitive| spend_on(document, primitive, lists))?;
+        }
+        plans.push((index, first, looks));
+    }
+    let mut meshes = HashMap::<_, Vec<Part>>::new();
+    for (index, first, looks) in plans {
+        let parts = match meshes.get(&first) {
+            Some(shared) => {
+                let own = may_be_overridden(&looks).then(|| looks[0].material.clone());
+                shared.iter().map(|(mesh, _)| (mesh.clone(), own.clone())).collect()
+            }
+            None => read(document, index, &looks, files)?.into_iter().map(|mesh| (mesh, None)).collect(),
+        };
+        meshes.insert(index, parts);
+    }
+    Ok(meshes)
+}
+
+fn look_of(document: &Document<'_>, primitive: &Primitive, materials: &mut Materials, files: &mut Files) -> Look {
+    match primitive.material {
+        Some(index) => materials.get(document, index, files),
+        None if has(primitive, Semantic::Colors(0)) => {
+            Look { material: Material::new(Color::WHITE), ..Look::default() }
+        }
+        None => Look::default(),
+    }
+}
+
+/// An object's material stands for a whole mesh, and does not blend.
+fn may_be_overridden(looks: &[Look]) -> bool {
+    matches!(looks, [look] if !look.material.0.blends)
+}
+
+/// It is the same for meshes that can share their triangles.
+fn sharing_key(json: &gltf_json::Mesh, looks: &[Look]) -> String {
+    let key = |(primitive, look): (&Primitive, &Look)| {
+        let Primitive { attributes, indices, mode, targets, .. } = primitive;
+        let material = (!may_be_overridden(looks)).then_some(primitive.material);
+        format!("{:?}", (attributes, indices, mode, targets, material, look.uv_set, look.is_single_sided))
+    };
+    json.primitives.iter().zip(looks).map(key).collect()
+}
+
+fn for_each_primitive(
+    json: &gltf_json::Mesh,
+    index: usize,
+    mut visit: impl FnMut(usize, &Primitive) -> Result<(), String>,
+) -> Result<(), String> {
+    json.primitives.iter().enumerate().try_for_each(|(place, primitive)| {
+        visit(place, primitive).map_err(|cause| format!("meshes[{index}].primitives[{place}]: {cause}"))
+    })
+}
+
+/// Each vertex has an item in so many `lists` of joints and of shifts.
+fn spend_on(document: &Document<'_>, primitive: &Primitive, lists: usize) -> Result<(), String> {
+    let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(()) };
+    let available = document.elements(positions)?.count;
+    let count = primitive.indices.map_or(Ok(available), |indices| document.elements(indices).map(|all| all.count))?;
+    document.spend(count.saturating_add(count.min(available).saturating_mul(lists)))
+}
+
+/// The mesh of its two-sided triangles, that of its single-sided ones, and one for each primitive of points.
+fn read(document: &Document<'_>, index: usize, looks: &[Look], files: &mut Files) -> Result<Vec<Mesh>, String> {
+    let json = &document.root.meshes[index];
+    let mut sides = [Mesh::builder(), Mesh::builder().single_sided()].map(|builder| Parts {
+        builder,
+        influences: vec![Vec::new(); joint_sets(json)],
         targets: vec![Vec::new(); target_count(json)],
         clouds: Vec::new(),
+    });
+    for_each_primitive(json, index, |place, primitive| {
+        sides[usize::from(looks[place].is_single_sided)].add(document, primitive, looks[place].clone(), files)
+    })?;
+    let meshes = |parts: Parts| {
+        let triangles = parts.builder.build_rigged(parts.influences, parts.targets);
+        Some(triangles).filter(|mesh| mesh.triangle_count() > 0).into_iter().chain(parts.clouds)
     };
-    for (index, primitive) in json.primitives.iter().enumerate() {
-        let look = match primitive.material {
-            Some(index) => materials.get(document, index, files),
-            None if has(primitive, Semantic::Colors(0)) => {
-                Ok(Look { material: Material::new(Color::WHITE), uv_set: None })
-            }
-            None => Ok(Look::default()),
-        };
-        look.and_then(|look| parts.add(document, primitive, look, files))
-            .map_err(|cause| format!("primitives[{index}]: {cause}"))?;
-    }
-    let triangles = parts.builder.build_rigged(parts.influences, parts.targets);
-    Ok(Some(triangles).filter(|mesh| mesh.triangle_count() > 0).into_iter().chain(parts.clouds).collect())
+    Ok(sides.into_iter().flat_map(meshes).collect())
+}
+
+fn joint_sets(json: &gltf_json::Mesh) -> usize {
+    let has_set = |&set: &u32| json.primitives.iter().any(|primitive| has(primitive, Semantic::Joints(set)));
+    (0..MOST_JOINT_SETS).take_while(has_set).count()
 }
 
 pub(super) fn target_count(json: &gltf_json::Mesh) -> usize {
@@ -82,7 +156,6 @@ impl Parts {
         let listed = primitive.indices.map(|accessor| document.elements(accessor)).transpose()?;
         let available = attributes.positions.count;
         let count = listed.as_ref().map_or(available, |listed| listed.count);
-        document.spend(count + count.min(available).saturating_mul(self.influences.len() + self.targets.len()))?;
         let indices = (0..count).map(|place| match listed.as_ref().map_or(place, |listed| listed.integer(place)) {
             index if index < available => Ok(index),
             index => Err(format!("index {index} is past its {available} vertices")),
@@ -102,13 +175,12 @@ impl Parts {
         };
         let indices = indices.collect::<Result<Vec<_>, _>>()?.into_iter().map(keep).collect::<Vec<_>>();
         self.builder.set_material(&look.material);
-        // Triangles are two-sided, so a strip's alternating winding does not matter.
-        for three in indices.windows(3).step_by(if mode == Mode::Triangles { 3 } else { 1 }) {
-            self.builder.add_triangle([
-                if mode == Mode::TriangleFan { indices[0] } else { three[0] },
-                three[1],
-                three[2],
-            ]);
+        for (place, three) in indices.windows(3).step_by(if mode == Mode::Triangles { 3 } else { 1 }).enumerate() {
+            self.builder.add_triangle(match mode {
+                Mode::TriangleFan => [indices[0], three[1], three[2]],
+                Mode::TriangleStrip if place % 2 == 1 => [three[0], three[2], three[1]],
+                _ => [three[0], three[1], three[2]],
+            });
         }
         Ok(())
     }

@@ -4,10 +4,12 @@ mod accessor;
 mod animations;
 mod cameras;
 mod document;
+mod json;
 mod lights;
 mod materials;
 mod meshes;
 mod nodes;
+mod survey;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +17,6 @@ use std::sync::Arc;
 use gltf_json::Index;
 
 use self::document::Document;
-use self::materials::Materials;
 use super::LoadError;
 use super::error::printable;
 use super::files::Files;
@@ -38,6 +39,7 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
     let copies = shown.iter().map(|&index| in_node(index, nodes::add_copies(document, index, &mut rig)));
     let copies = copies.collect::<Result<Vec<_>, _>>()?;
     let animations = animations::add(document, &mut rig, files);
+    let origin = survey::recenter(document, &mut rig, &shown);
     let (at_rest, moves) = (rig.posture(&[], 0.0).rig_from_node, moving_nodes(&rig));
     let clips = animations::usual(&rig);
     let playback = Playback::new(Arc::new(rig), clips);
@@ -47,8 +49,12 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
     };
     let bind_if_moving = |node: usize| moves[node].then(|| bind(node, None));
 
-    let (mut level, mut materials, mut meshes) =
-        (Level::new(), Materials::default(), vec![None; document.root.meshes.len()]);
+    let mesh_of = |&index: &usize| {
+        let mesh = document.root.nodes[index].mesh?;
+        Some(in_node(index, document.get("meshes", mesh)).map(|_| mesh.value()))
+    };
+    let mut meshes = meshes::read_all(document, shown.iter().filter_map(mesh_of).collect::<Result<_, _>>()?, files)?;
+    let mut level = Level::new();
     let (mut stage, mut lights) =
         (Stage { animations, playback: Some(playback.clone()), ..Stage::default() }, Vec::new());
     for (&index, copies) in shown.iter().zip(copies) {
@@ -56,21 +62,18 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         if !at_rest[index].is_finite() {
             return in_node(index, Err("its transform is not finite".to_owned()));
         }
-        if let Some(mesh) = node.mesh {
-            let json = in_node(index, document.get("meshes", mesh))?;
-            let parts: &Vec<Mesh> = match &mut meshes[mesh.value()] {
-                Some(parts) => parts,
-                unread => unread.insert(
-                    meshes::read(document, json, &mut materials, files)
-                        .map_err(|cause| format!("meshes[{mesh}].{cause}"))?,
-                ),
-            };
+        if let Some(parts) = node.mesh.and_then(|mesh| meshes.get_mut(&mesh.value())) {
             let copies = copies.unwrap_or_else(|| vec![index]);
             document.spend(copies.len().saturating_mul(parts.len()))?;
-            for part in parts {
+            for (part, material) in parts {
                 let skin = in_node(index, skin_for(document, node, part))?;
+                // Joints that mirror a mesh turn its triangles over.
+                if skin.is_some() && at_rest[index].matrix3.determinant() < 0.0 {
+                    *part = part.two_sided();
+                }
                 for &copy in &copies {
                     let mut object = Object::new(part.clone()).transformed(at_rest[copy]);
+                    object.material.clone_from(material);
                     object.binding = (moves[copy] || part.0.rigging.is_some()).then(|| Arc::new(bind(copy, skin)));
                     level.add_object(object, &[]);
                 }
@@ -78,9 +81,13 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         }
         if let Some(punctual) = node.extensions.as_ref().and_then(|extensions| extensions.khr_lights_punctual.as_ref())
         {
-            let light = in_node(index, document.get("lights", punctual.light).and_then(lights::read))?;
-            stage.lights.extend(bind_if_moving(index).map(|binding| (lights.len(), binding)));
-            lights.push(light.transformed(at_rest[index]));
+            match document.get("lights", punctual.light).and_then(lights::read) {
+                Ok(light) => {
+                    stage.lights.extend(bind_if_moving(index).map(|binding| (lights.len(), binding)));
+                    lights.push(light.transformed(at_rest[index]));
+                }
+                Err(cause) => document.leave_out(files, format_args!("the light of nodes[{index}]"), cause),
+            }
         }
     }
     if level.objects().len() == 0 {
@@ -99,6 +106,9 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
     }
     lights::add_exposed(&mut level, lights);
     (level.stage, level.studio) = (stage, Studio::LightsAndFloor);
+    if let Some(origin) = origin {
+        level.translate(origin);
+    }
     Ok(level)
 }
 

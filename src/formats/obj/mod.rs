@@ -1,11 +1,12 @@
 //! Wavefront OBJ.
 
+mod maps;
 mod mtl;
 mod statements;
 
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, U8Vec3, Vec2, Vec3};
 
 use self::statements::Statement;
 use super::LoadError;
@@ -13,30 +14,53 @@ use super::error::quoted;
 use super::faces::{Faces, model};
 use super::files::Files;
 use super::polygon::MOST_CORNERS;
-use super::source::Source;
+use super::positions::Positions;
+use super::source::{Slips, Source};
+use super::text::decode;
 use crate::level::Level;
-use crate::scene::Object;
 
-pub(super) fn read(text: String, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+    let text = decode(&bytes);
     let source = Source { path, text: &text };
     let mut obj = Obj { is_smooth: true, ..Default::default() };
     for statement in source.statements() {
-        obj.take(&statement)?;
+        obj.take(&statement).map_err(|(word, cause)| source.error(word, cause))?;
     }
-    obj.check_forward_references(source)?;
-    if obj.model.positions.is_empty() {
+    obj.check_forward_references().map_err(|(word, cause)| source.error(word, cause))?;
+    let (positions, origin) = obj.positions.finish();
+    let mut faces = obj.model;
+    faces.positions = positions;
+    if faces.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices (`v` lines) in this OBJ file"));
     }
-    if obj.model.faces.is_empty() {
+    obj.slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
+    if faces.colors.is_empty() {
+        faces.colors = polypaint(&text);
+    }
+    if faces.faces.is_empty() {
         files.warn(format_args!("{}: there are no faces (`f` lines), so its vertices show as points", path.display()));
-        return Ok(model(Object::new(obj.model.into_cloud()), None));
+        return Ok(model(faces.into_cloud(), origin, None));
     }
     let materials = mtl::read_libraries(&obj.libraries, obj.material_runs.iter().map(|run| run.1), path, files);
     let runs: Vec<_> = obj.material_runs.iter().map(|&(first, name)| (first, materials[name].clone())).collect();
-    let faces = obj.model;
     drop(text);
-    Ok(model(Object::new(faces.to_mesh(&runs)), None))
+    drop(bytes);
+    Ok(model(faces.to_mesh(&runs), origin, None))
 }
+
+/// ZBrush's vertex colours, which are in comments: eight hexadecimal digits each, of a mask, red, green and blue.
+fn polypaint(text: &str) -> Vec<Option<Vec3>> {
+    let runs = text.split("#MRGB").skip(1).filter_map(|after| after.lines().next());
+    let color = |digits: &[u8; 8]| {
+        let [_, rgb @ ..] = u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?.to_be_bytes();
+        Some(U8Vec3::from(rgb).as_vec3() / 255.0)
+    };
+    let runs = runs.map(|run| run.trim().as_bytes()).filter(|run| run.iter().all(u8::is_ascii_hexdigit));
+    runs.flat_map(|run| run.as_chunks().0).map(color).collect()
+}
+
+/// A word of the file, and what is wrong with it.
+type Fault<'a> = (&'a str, String);
 
 /// What a corner's three indices count.
 const ELEMENTS: [&str; 3] = ["vertex", "texture coordinate", "normal"];
@@ -44,7 +68,10 @@ const ABSENT: u32 = u32::MAX;
 
 #[derive(Default)]
 struct Obj<'a> {
+    /// All but its positions.
     model: Faces,
+    positions: Positions,
+    slips: Slips,
     is_smooth: bool,
     libraries: Vec<&'a str>,
     /// The first face of each run, and the name of its material.
@@ -54,53 +81,76 @@ struct Obj<'a> {
 }
 
 impl<'a> Obj<'a> {
-    fn take(&mut self, statement: &Statement<'a>) -> Result<(), LoadError> {
-        match statement.keyword {
-            "v" | "V" => {
-                let ([x, y, z, red, green, blue], count) = statement.numbers(3)?;
-                if count == 6 {
-                    self.model.colors.resize(self.model.positions.len(), None);
-                    self.model.colors.push(Some(Vec3::new(red, green, blue)));
-                }
-                self.model.positions.push(Vec3::new(x, y, z));
-            }
-            // Exporters write NaN for what they could not work out. The face still shows without it.
-            "vt" | "VT" | "vn" | "VN" if statement.words().any(|word| word.to_lowercase().contains("nan")) => {
-                if statement.keyword.eq_ignore_ascii_case("vt") {
-                    self.model.uvs.push(Vec2::ZERO)
-                } else {
-                    self.model.normals.push(Vec3::ZERO)
-                }
-            }
-            "vt" | "VT" => self.model.uvs.push(statement.numbers(1).map(|([u, v], _)| Vec2::new(u, 1.0 - v))?),
-            "vn" | "VN" => self.model.normals.push(statement.numbers(3)?.0.into()),
-            "f" | "F" => self.take_face(statement)?,
-            "s" => self.is_smooth = !matches!(statement.arguments, "off" | "0"),
-            "mtllib" => self.libraries.push(statement.arguments),
-            "usemtl" => self.material_runs.push((self.model.faces.len(), statement.arguments)),
-            _ => {}
+    fn take(&mut self, statement: &Statement<'a>) -> Result<(), Fault<'a>> {
+        let is = |keyword: &str| statement.keyword.eq_ignore_ascii_case(keyword);
+        if is("v") {
+            self.take_vertex(statement)?;
+        } else if is("f") {
+            self.take_face(statement)?;
+        } else if is("vt") {
+            let uv = self.attribute(statement, 1).map(|[u, v]| Vec2::new(u, 1.0 - v));
+            self.model.uvs.push(uv.unwrap_or_default());
+        } else if is("vn") {
+            let normal = self.attribute(statement, 3);
+            self.model.normals.push(normal.unwrap_or_default().into());
+        } else if is("s") {
+            self.is_smooth = statement.arguments != "0" && !statement.arguments.eq_ignore_ascii_case("off");
+        } else if is("mtllib") {
+            self.libraries.push(statement.arguments);
+        } else if is("usemtl") {
+            self.material_runs.push((self.model.faces.len(), statement.arguments));
         }
         Ok(())
     }
 
-    fn counts(&self) -> [usize; 3] {
-        [self.model.positions.len(), self.model.uvs.len(), self.model.normals.len()]
+    fn take_vertex(&mut self, statement: &Statement<'a>) -> Result<(), Fault<'a>> {
+        let ([x, y, z, red, green, blue], count) = statement.numbers(3).or_else(|(word, cause)| {
+            // A fault in the colour need not cost the position.
+            let ([x, y, z], count) = statement.numbers(3)?;
+            self.slips.add(word, cause);
+            Ok::<_, Fault<'a>>(([x, y, z, 0.0, 0.0, 0.0], count))
+        })?;
+        if count == 6 {
+            self.model.colors.resize(self.positions.len(), None);
+            self.model.colors.push(Some(DVec3::new(red, green, blue).as_vec3()));
+        }
+        self.positions.push(DVec3::new(x, y, z));
+        Ok(())
     }
 
-    fn take_face(&mut self, statement: &Statement<'a>) -> Result<(), LoadError> {
+    /// A texture coordinate or a normal. A face still shows without it.
+    fn attribute<const N: usize>(&mut self, statement: &Statement<'a>, least: usize) -> Option<[f32; N]> {
+        match statement.numbers(least) {
+            Ok((numbers, _)) => return Some(numbers.map(|number| number as f32)),
+            // Exporters write this for what they could not work out.
+            Err((word, _)) if word.to_lowercase().contains("nan") => {}
+            Err((word, cause)) => self.slips.add(word, cause),
+        }
+        None
+    }
+
+    fn counts(&self) -> [usize; 3] {
+        [self.positions.len(), self.model.uvs.len(), self.model.normals.len()]
+    }
+
+    fn take_face(&mut self, statement: &Statement<'a>) -> Result<(), Fault<'a>> {
         for word in statement.words() {
             let mut corner = [ABSENT; 3];
             for (element, index) in
                 word.splitn(3, '/').enumerate().filter(|&(element, index)| element == 0 || !index.is_empty())
             {
-                corner[element] = self.resolve(element, index).map_err(|cause| statement.source.error(index, cause))?;
+                match self.resolve(element, index) {
+                    Ok(resolved) => corner[element] = resolved,
+                    Err(cause) if element == 0 => return Err((index, cause)),
+                    Err(cause) => self.slips.add(index, cause),
+                }
             }
             self.model.corners.push(corner);
         }
         let count = self.model.loose_corners();
         if !(3..=MOST_CORNERS).contains(&count) {
-            let cause = format_args!("a face needs from 3 to {MOST_CORNERS} corners, and this has {count}");
-            return Err(statement.source.error(statement.keyword, cause));
+            let cause = format!("a face needs from 3 to {MOST_CORNERS} corners, and this has {count}");
+            return Err((statement.keyword, cause));
         }
         self.model.end_face(self.is_smooth);
         Ok(())
@@ -128,16 +178,17 @@ impl<'a> Obj<'a> {
     }
 
     /// Files that refer to texture coordinates or normals, and have none at all, do without.
-    fn check_forward_references(&self, source: Source<'_>) -> Result<(), LoadError> {
+    fn check_forward_references(&mut self) -> Result<(), Fault<'a>> {
         for (element, count) in self.counts().into_iter().enumerate() {
             if let Some((index, written)) = self.forward_references[element]
                 && index as usize >= count
                 && (element == 0 || count > 0)
             {
-                return Err(source.error(
-                    written,
-                    format_args!("there is no {} {written}: the file has {count}", ELEMENTS[element]),
-                ));
+                let cause = format!("there is no {} {written}: the file has {count}", ELEMENTS[element]);
+                if element == 0 {
+                    return Err((written, cause));
+                }
+                self.slips.add(written, cause);
             }
         }
         Ok(())

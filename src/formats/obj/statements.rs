@@ -1,8 +1,7 @@
 //! The line syntax that OBJ and MTL share.
 
-use crate::formats::LoadError;
 use crate::formats::error::quoted;
-use crate::formats::source::{Source, is_space};
+use crate::formats::source::{Source, is_space, parse_finite};
 
 impl<'a> Source<'a> {
     /// The statements, without comments. A line that ends in a backslash goes on in the next.
@@ -13,7 +12,7 @@ impl<'a> Source<'a> {
                 let (line, length) = logical_line(rest);
                 rest = &rest[length..];
                 let line = line.trim_matches(is_space);
-                let (keyword, arguments) = line.split_at(line.find(is_space).unwrap_or(line.len()));
+                let (keyword, arguments) = line.split_at(keyword_length(line));
                 if !keyword.is_empty() {
                     return Some(Statement {
                         source: self,
@@ -61,22 +60,26 @@ impl<'a> Statement<'a> {
         arguments.split(|character| character == '\\' || is_space(character)).filter(|word| !word.is_empty())
     }
 
-    /// Up to `N` numbers, of which there must be `least`, and how many there were.
-    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f32; N], usize), LoadError> {
+    /// Up to `N` numbers, of which there must be `least`, and how many there were. Failing that, the word at fault and why.
+    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f64; N], usize), (&'a str, String)> {
         let (mut numbers, mut count) = ([0.0; N], 0);
         for (number, word) in numbers.iter_mut().zip(self.words()) {
-            *number = word.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
-                let hint =
-                    if word.contains(',') { ": write a point for decimals, and spaces between numbers" } else { "" };
-                self.source.error(word, format_args!("{} is not a finite number{hint}", quoted(word)))
+            *number = parse_finite(word).ok_or_else(|| {
+                let hint = if word.contains(',') { ": write spaces between numbers" } else { "" };
+                (word, format!("{} is not a finite number{hint}", quoted(word)))
             })?;
             count += 1;
         }
         if count < least {
-            return Err(self
-                .source
-                .error(self.keyword, format_args!("`{}` needs {least} numbers, and has {count}", self.keyword)));
+            return Err((self.keyword, format!("`{}` needs {least} numbers, and has {count}", self.keyword)));
         }
         Ok((numbers, count))
     }
+}
+
+/// The length of the keyword that a line starts with. A number may be joined to it, as in `v-1 0 0`.
+fn keyword_length(line: &str) -> usize {
+    line.find(|character: char| is_space(character) || character == '-' || character.is_ascii_digit())
+        .filter(|&length| length > 0)
+        .unwrap_or(line.len())
 }

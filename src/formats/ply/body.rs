@@ -4,10 +4,12 @@ use std::fmt::Display;
 
 use super::header::{Element, Encoding, Scalar};
 use crate::formats::LoadError;
+use crate::formats::error::quoted;
 use crate::formats::polygon::MOST_CORNERS;
-use crate::formats::source::{Source, words};
+use crate::formats::source::{Slips, Source, parse_number, words};
 
 pub(super) struct Body<'a> {
+    pub slips: Slips,
     source: Source<'a>,
     encoding: Encoding,
     /// What is left of each. A file has one or the other.
@@ -25,6 +27,7 @@ pub(super) struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn new(source: Source<'a>, encoding: Encoding, text: &'a str, bytes: &'a [u8], file_length: usize) -> Self {
         Self {
+            slips: Slips::default(),
             source,
             encoding,
             text,
@@ -80,22 +83,30 @@ impl<'a> Body<'a> {
         let mut words = words(self.line);
         self.numbers.clear();
         self.starts.clear();
-        for property in &element.properties {
-            let mut next = |body: &mut Self, scalar| {
+        for (index, property) in element.properties.iter().enumerate() {
+            let is_geometry = || matches!(&*property.name, "x" | "y" | "z") || element.vertex_indices() == Some(index);
+            let mut next = |body: &mut Self, scalar, is_length: bool| {
                 match body.encoding {
-                    Encoding::Text => words.next().map(|word| body.source.number(word)),
+                    Encoding::Text => words.next().map(|word| match parse_number(word) {
+                        Some(number) => Ok(number),
+                        None if is_length || is_geometry() => body.source.number(word),
+                        None => {
+                            body.slips.add(word, format_args!("{} is not a number", quoted(word)));
+                            Ok(0.0)
+                        }
+                    }),
                     _ => body.binary(scalar).map(Ok),
                 }
                 .unwrap_or_else(|| Err(body.lacks(element, &property.name)))
             };
 
-            let length = property.length.map_or(Ok(1.0), |scalar| next(self, scalar))?;
+            let length = property.length.map_or(Ok(1.0), |scalar| next(self, scalar, true))?;
             if length.fract() != 0.0 || length < 0.0 || length > MOST_CORNERS as f64 && !element.is("tristrips") {
                 return Err(self.error(format_args!("a list has from 0 to {MOST_CORNERS} numbers, not {length}")));
             }
             self.starts.push(self.numbers.len());
             for _ in 0..length as usize {
-                let number = next(self, property.scalar)?;
+                let number = next(self, property.scalar, false)?;
                 self.numbers.push(number);
             }
         }

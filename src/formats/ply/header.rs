@@ -26,9 +26,9 @@ impl Scalar {
     }
 
     fn named(source: Source<'_>, name: &str) -> Result<Self, LoadError> {
-        Ok(match name.to_ascii_lowercase().as_str() {
+        Ok(match name.to_ascii_lowercase().trim_end_matches("_t") {
             "char" | "int8" => Self::Signed(1),
-            "uchar" | "uint8" => Self::Unsigned(1),
+            "uchar" | "uint8" | "byte" => Self::Unsigned(1),
             "short" | "int16" => Self::Signed(2),
             "ushort" | "uint16" => Self::Unsigned(2),
             "int" | "int32" => Self::Signed(4),
@@ -66,6 +66,13 @@ impl Element<'_> {
     /// The index of the first of these properties that it has.
     pub fn find(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| self.properties.iter().position(|property| property.name == *name))
+    }
+
+    /// The list of a face's corners: by its usual names, or else the first list of whole numbers.
+    pub fn vertex_indices(&self) -> Option<usize> {
+        let holds_indices =
+            |property: &Property| property.length.is_some() && !matches!(property.scalar, Scalar::Float(_));
+        self.find(&["vertex_indices", "vertex_index"]).or_else(|| self.properties.iter().position(holds_indices))
     }
 
     /// As [`Self::find`], for the first set of which it has all.
@@ -111,7 +118,7 @@ impl<'a> Header<'a> {
                 ("comment", [key, _, ..]) if key.eq_ignore_ascii_case("TextureFile") => {
                     texture_files.extend(line.split_once(key).map(|(_, name)| name.trim()))
                 }
-                ("end_header", _) => {
+                _ if is_end_of_header(line) => {
                     let encoding = encoding.ok_or_else(|| source.error(words[0], "the header has no `format` line"))?;
                     return Ok(Self { encoding, elements, texture_files, rest });
                 }
@@ -123,8 +130,13 @@ impl<'a> Header<'a> {
     }
 }
 
+pub(super) fn is_end_of_header(line: &str) -> bool {
+    let letters = line.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+    letters.eq("endheader".chars())
+}
+
 fn encoding_named(source: Source<'_>, name: &str) -> Result<Encoding, LoadError> {
-    match name.to_ascii_lowercase().as_str() {
+    match name.to_ascii_lowercase().replace('-', "_").as_str() {
         "ascii" => Ok(Encoding::Text),
         "binary_little_endian" => Ok(Encoding::LittleEndian),
         "binary_big_endian" => Ok(Encoding::BigEndian),

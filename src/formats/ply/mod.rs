@@ -3,37 +3,35 @@
 mod body;
 mod header;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use self::body::Body;
-use self::header::{Element, Encoding, Header, Scalar};
+use self::header::{Element, Encoding, Header, Scalar, is_end_of_header};
 use super::LoadError;
 use super::faces::{Faces, model};
-use super::files::{Files, decode, locate};
+use super::files::Files;
+use super::positions::Positions;
 use super::source::Source;
+use super::text::decode;
 use crate::level::Level;
-use crate::scene::{Color, Material, Object, Texture};
+use crate::scene::{Color, Material, Texture};
 
-const END_OF_HEADER: &[u8] = b"end_header";
 const LONGEST_HEADER: usize = 1 << 20;
-/// A survey's coordinates are this large, or far larger. Kept in 32 bits, they would lose their detail.
-const FAR: f64 = 10_000.0;
 /// The constant spherical harmonic, by which Gaussian splats give their colours.
 const HARMONIC: f64 = 0.282_094_8;
 
 pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
-    let (text, bytes, start) = match binary_start(&bytes) {
-        Some(start) => (decode(bytes[..start].to_vec()), bytes, start),
-        None => (decode(bytes), Vec::new(), 0),
-    };
+    let binary_start = binary_start(&bytes);
+    let (text, binary) = bytes.split_at(binary_start.unwrap_or(bytes.len()));
+    let text = decode(text);
     let source = Source { path, text: &text };
     let header = Header::parse(source)?;
-    if header.encoding != Encoding::Text && start == 0 {
+    if header.encoding != Encoding::Text && binary_start.is_none() {
         return Err(LoadError::new(path, "this binary PLY file has been saved as text, which spoils it"));
     }
-    let mut body = Body::new(source, header.encoding, header.rest, &bytes[start..], bytes.len());
+    let mut body = Body::new(source, header.encoding, header.rest, binary, bytes.len());
     let vertex_count = header.elements.iter().find(|element| element.is("vertex")).map_or(0, |element| element.count);
     let mut ply = Ply { vertex_count, ..Ply::default() };
     for element in header.elements.iter().filter(|element| element.count > 0 && !element.properties.is_empty()) {
@@ -49,20 +47,21 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if ply.model.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices in this PLY file"));
     }
-    let origin = ply.origin.unwrap_or_default();
+    body.slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
     let runs = (!ply.model.faces.is_empty()).then(|| ply.material_runs(&header, path, files));
-    drop((text, bytes));
+    drop(text);
+    drop(bytes);
     let mesh = match runs {
         Some(runs) => ply.model.to_mesh(&runs),
         None => ply.model.into_cloud(),
     };
-    Ok(model(Object::new(mesh).translated(origin), None))
+    Ok(model(mesh, ply.origin, None))
 }
 
 /// Where the numbers of a binary file start.
 fn binary_start(bytes: &[u8]) -> Option<usize> {
     let head = &bytes[..bytes.len().min(LONGEST_HEADER)];
-    let ends_header = |line: &[u8]| line.trim_ascii().eq_ignore_ascii_case(END_OF_HEADER);
+    let ends_header = |line: &[u8]| str::from_utf8(line).is_ok_and(is_end_of_header);
     let names_binary = |line: &[u8]| line.starts_with(b"format") && line[6..].trim_ascii().starts_with(b"binary");
     let (mut start, mut is_binary) = (0, false);
     for line in head.split_inclusive(|&byte| byte == b'\n') {
@@ -78,7 +77,7 @@ fn binary_start(bytes: &[u8]) -> Option<usize> {
 struct Ply {
     model: Faces,
     /// What the positions are measured from.
-    origin: Option<Vec3>,
+    origin: Vec3,
     /// As the header has it: the faces may come first.
     vertex_count: usize,
     /// The first face of each run, and the index of its texture.
@@ -125,20 +124,15 @@ impl Ply {
         let (color, model) = (color_reader(element), &mut self.model);
         // Faces that came first have their own.
         let uvs = uvs.filter(|_| model.uvs.is_empty());
-        let is_precise = element.properties[position[0]].scalar == Scalar::Float(8);
-        model.positions.reserve(element.count);
+        let mut positions = Positions::default();
         for _ in 0..element.count {
             body.next_row(element)?;
-            let place = DVec3::from(body.numbers(position));
-            let far_parts = || Vec3::select(place.abs().cmpgt(DVec3::splat(FAR)), place.as_vec3(), Vec3::ZERO);
-            self.origin = self
-                .origin
-                .or_else(|| Some(far_parts()).filter(|origin| is_precise && (*origin + place.as_vec3()).is_finite()));
-            model.positions.push((place - self.origin.unwrap_or_default().as_dvec3()).as_vec3());
+            positions.push(body.numbers(position).into());
             model.normals.extend(normal.map(|normal| DVec3::from(body.numbers(normal)).as_vec3()));
             model.uvs.extend(uvs.map(|uvs| uv(body.numbers(uvs))));
             model.colors.extend(color(body).map(Some));
         }
+        (model.positions, self.origin) = positions.finish();
         // Some programs fill these with zeros when they have nothing to say.
         if model.normals.iter().all(|&normal| normal == Vec3::ZERO) {
             model.normals = Vec::new();
@@ -150,7 +144,7 @@ impl Ply {
     }
 
     fn read_faces(&mut self, element: &Element<'_>, body: &mut Body<'_>, source: Source<'_>) -> Result<(), LoadError> {
-        let indices = element.find(&["vertex_indices", "vertex_index"]);
+        let indices = element.vertex_indices();
         let indices = indices.ok_or_else(|| source.error(element.name, "a face needs the list vertex_indices"))?;
         let (uvs, texture, color) = (element.find(&["texcoord"]), element.find(&["texnumber"]), color_reader(element));
         let is_strip = element.is("tristrips");
@@ -194,15 +188,16 @@ impl Ply {
     }
 
     fn material_runs(&self, header: &Header<'_>, path: &Path, files: &mut Files) -> Vec<(usize, Material)> {
-        let material = |name: &&str| match files.read_picture(&locate(path, name)) {
+        let paths: Vec<_> = header.texture_files.iter().map(|name| files.folders.locate(path, name)).collect();
+        paths.iter().for_each(|path| files.note(path));
+        let material = |path: &PathBuf| match files.read_picture(path) {
             Ok(picture) => Material::new(Color::WHITE).with_texture(Texture::new(picture)),
             Err(error) => {
                 files.warn(format_args!("{}; the texture is left out", error.headline()));
                 self.model.plain_material()
             }
         };
-        let materials: Vec<_> =
-            header.texture_files.iter().filter(|_| !self.model.uvs.is_empty()).map(material).collect();
+        let materials: Vec<_> = paths.iter().filter(|_| !self.model.uvs.is_empty()).map(material).collect();
         let runs = [(0, 0)].iter().chain(&self.texture_runs);
         runs.filter_map(|&(first, texture)| Some((first, materials.get(texture)?.clone()))).collect()
     }

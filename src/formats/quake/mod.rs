@@ -29,7 +29,8 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, 
     };
     let kept: Vec<_> = entities.iter().filter(|entity| !is_omitted(entity)).collect();
 
-    let mut reader = Reader { level: Level::new(), textures: Textures::new(path, world), path, files };
+    let mut reader =
+        Reader { level: Level::new(), textures: Textures::new(path, world, &mut files.folders), path, files };
     reader.add_brushes(kept.iter().filter(|entity| is_part_of_world(entity)).flat_map(|entity| &entity.brushes), world);
     for entity in &kept {
         reader.add_entity(entity);

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, Vec3};
 
 use super::parse::MapEntity;
-use crate::formats::files::{Files, ignoring_case};
+use crate::formats::files::Files;
+use crate::formats::folders::Folders;
 use crate::formats::kind::extension;
 use crate::formats::picture::{EXTENSIONS, cutout_for_blending};
 use crate::scene::{Color, Filter, Material, Texture};
@@ -87,14 +88,16 @@ pub(super) struct Textures<'a> {
 }
 
 impl<'a> Textures<'a> {
-    pub fn new(map: &Path, world: &MapEntity<'_>) -> Self {
+    pub fn new(map: &Path, world: &MapEntity<'_>, finder: &mut Folders) -> Self {
         let beside = map.parent().unwrap_or(Path::new(""));
-        let mut folders: Vec<_> = FOLDERS.iter().filter_map(|name| ignoring_case(beside, name)).collect();
+        let mut folders: Vec<_> = FOLDERS.iter().filter_map(|name| finder.ignoring_case(beside, name)).collect();
         // The pictures of a WAD that was unpacked are in a folder of its name.
         let wads =
             world.text("wad").unwrap_or_default().split(';').take(64).map(|wad| base_name(wad).replace(".wad", ""));
-        let unpacked: Vec<_> =
-            wads.flat_map(|wad| folders.iter().filter_map(move |folder| ignoring_case(folder, &wad))).collect();
+        let mut unpacked = Vec::new();
+        for wad in wads {
+            unpacked.extend(folders.iter().filter_map(|folder| finder.ignoring_case(folder, &wad)));
+        }
         folders.extend(unpacked);
         let water_opacity = world.number(&["_wateralpha", "wateralpha"]).unwrap_or(0.7).clamp(0.2, 1.0);
         Self { folders, water_opacity, listings: HashMap::new(), looks: HashMap::new(), missing: Vec::new() }
@@ -109,7 +112,7 @@ impl<'a> Textures<'a> {
     }
 
     fn read(&mut self, name: &'a str, files: &mut Files) -> Look {
-        let found = self.find(name);
+        let found = self.find(name, &mut files.folders);
         self.missing.extend((found.is_none() && name != "__TB_empty").then_some(name));
         let picture = found.and_then(|path| {
             let picture = files.read_picture(&path);
@@ -134,13 +137,14 @@ impl<'a> Textures<'a> {
         Look { material, size }
     }
 
-    fn find(&mut self, name: &str) -> Option<PathBuf> {
+    fn find(&mut self, name: &str, finder: &mut Folders) -> Option<PathBuf> {
         // A file's name cannot hold a star.
         let (subfolder, file) =
             (name.rsplit_once(['/', '\\']).map(|(start, _)| start.replace('\\', "/")), base_name(name));
         let spellings = [file.replace('*', "#"), file.replace('*', "star_").replace('+', "plus_"), file];
         self.folders.iter().find_map(|folder| {
-            let folder = subfolder.iter().try_fold(folder.clone(), |folder, name| ignoring_case(&folder, name))?;
+            let folder =
+                subfolder.iter().try_fold(folder.clone(), |folder, name| finder.ignoring_case(&folder, name))?;
             let listing = self.listings.entry(folder).or_insert_with_key(|folder| pictures_in(folder));
             spellings.iter().find_map(|spelling| listing.get(spelling)).cloned()
         })
@@ -150,9 +154,10 @@ impl<'a> Textures<'a> {
         if let Some(first) = self.missing.first() {
             let (count, map) = (self.missing.len(), map.display());
             let others = if count > 1 { format!(" or {} more", count - 1) } else { String::new() };
-            files.warn(format_args!(
-                "{map}: no picture in `textures/` for `{first}`{others}, so plain colours stand in"
-            ));
+            files.warn_of_each(
+                format_args!("{map}: no picture in `textures/` for `{first}`{others}, so plain colours stand in"),
+                self.missing.iter().map(|name| format!("{map}: no picture in `textures/` for `{name}`")),
+            );
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::fields::{Field, Result, Table};
-use crate::formats::files::{Files, locate};
+use crate::formats::files::Files;
 use crate::scene::Picture;
 
 const MOST_FRAMES: u32 = 10_000;
@@ -61,7 +61,7 @@ impl<'a> Assets<'a> {
     }
 
     pub fn locate(&mut self, name: &str) -> PathBuf {
-        self.paths.entry(name.to_owned()).or_insert_with(|| locate(&self.referrer, name)).clone()
+        self.paths.entry(name.to_owned()).or_insert_with(|| self.files.folders.locate(&self.referrer, name)).clone()
     }
 
     /// Whether the level goes on without a file that could not be read.
@@ -105,8 +105,11 @@ impl<'a> Assets<'a> {
         let more = self.missing.len().saturating_sub(MOST_NAMED);
         let more = if more > 0 { format!(" and {more} more") } else { String::new() };
         if !self.missing.is_empty() {
-            self.files
-                .warn(format_args!("{}: could not read {names}{more}; stand-ins are shown", self.level.display()));
+            let level = self.level.display();
+            self.files.warn_of_each(
+                format_args!("{level}: could not read {names}{more}; stand-ins are shown"),
+                self.missing.iter().map(|name| format!("{level}: could not read {name}; a stand-in is shown")),
+            );
         }
     }
 }

@@ -31,6 +31,7 @@ pub(super) fn read(top: &Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<E
     };
     if let Some(sky) = top.get("sky", |field| field.table(&[&GRADIENT[..], &FACES, &["stars"]].concat()))? {
         environment.stars = sky.get("stars", Field::not_negative)?.unwrap_or(0.0);
+        environment.sky_opacity = sky.get("color", |field| field.color_and_alpha())?.map_or(1.0, |(_, alpha)| alpha);
         environment.sky = read_sky(&sky, up, assets)?.unwrap_or(environment.sky);
     }
     if let Some(ambient) = top.get("ambient", |field| field.table(&["color", "below", "intensity"]))? {
@@ -54,8 +55,9 @@ fn read_sky(sky: &Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Option<S
             .collect::<Result<Vec<_>>>()?;
         return Ok(pictures.try_into().ok().map(Sky::Pictures));
     }
-    let [all, zenith, horizon, ground] = GRADIENT.map(|key| sky.get(key, Field::color));
-    let (all, zenith, horizon, ground) = (all?, zenith?, horizon?, ground?);
+    let all = sky.get("color", |field| field.color_and_alpha())?.map(|(color, _)| color);
+    let [zenith, horizon, ground] = ["zenith", "horizon", "ground"].map(|key| sky.get(key, Field::color));
+    let (zenith, horizon, ground) = (zenith?, horizon?, ground?);
     Ok(all.or(horizon).or(zenith).or(ground).map(|other| Sky::Gradient {
         zenith: zenith.unwrap_or(other),
         horizon: horizon.unwrap_or(other),

@@ -1,6 +1,7 @@
 //! TOML values that know where they are in their file, so that every fault gets a caret.
 
 use std::borrow::Borrow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
@@ -10,13 +11,13 @@ use toml::de::{DeTable, DeValue};
 
 use crate::formats::LoadError;
 use crate::formats::error::quoted;
-use crate::formats::source::Source;
+use crate::formats::source::{Slips, Source};
 use crate::scene::Color;
 
 pub(in crate::formats) type Result<T> = std::result::Result<T, LoadError>;
 
 /// The largest number that a level may hold. Its square is still finite.
-const LARGEST: f32 = 1e18;
+pub(super) const LARGEST: f32 = 1e18;
 
 /// What other programs call some of our keys.
 const SYNONYMS: [(&str, &str); 12] = [
@@ -34,21 +35,31 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("texture", "material"),
 ];
 
-/// "did you mean ...?" where one of `valid` is close to `word`, else the whole list, nearest first.
+/// What is asked for by some names that are not keys, though it is not quite the same thing.
+const RELATED: [(&str, &str); 3] = [("image", "sprite"), ("label", "sprite"), ("text", "sprite")];
+/// The most names that a message lists. No table has more keys, but a level may define any number of things.
+const MOST_LISTED: usize = 60;
+
+/// "did you mean ...?" where one of `valid` is close to `word`; else the nearest, and then the rest in order.
 pub(super) fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.chars().take(60).collect::<String>().to_lowercase();
-    let likeness = |name: &str| {
-        if SYNONYMS.contains(&(&word, name)) { 1.0 } else { strsim::jaro_winkler(&word, &name.to_lowercase()) }
+    let likeness = |name: &str| match (word.as_str(), name) {
+        pair if SYNONYMS.contains(&pair) => 1.0,
+        pair if RELATED.contains(&pair) => 0.79,
+        _ => strsim::jaro_winkler(&word, &name.to_lowercase()),
     };
-    let mut valid: Vec<_> = valid.into_iter().map(|name| (likeness(name), quoted(name))).collect();
-    valid.sort_by(|a, b| b.0.total_cmp(&a.0));
-    match valid.first() {
-        None => "none is defined".to_owned(),
-        Some((0.8.., nearest)) => format!("did you mean {nearest}?"),
-        Some(_) => format!(
-            "expected one of {}",
-            valid.into_iter().take(24).map(|(_, name)| name).collect::<Vec<_>>().join(", ")
-        ),
+    let mut names: Vec<_> = valid.into_iter().collect();
+    let Some(nearest) = names.iter().copied().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
+        return "none is defined".to_owned();
+    };
+    if likeness(nearest) >= 0.8 {
+        return format!("did you mean {}?", quoted(nearest));
+    }
+    names.sort_by_key(|&name| (name != nearest, name));
+    let listed = names.iter().take(MOST_LISTED).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(MOST_LISTED) {
+        0 => format!("expected one of {listed}"),
+        rest => format!("expected one of {listed} and {rest} more"),
     }
 }
 
@@ -59,6 +70,8 @@ pub(in crate::formats) struct Field<'a> {
     pub key: &'a str,
     pub value: &'a DeValue<'a>,
     pub span: Range<usize>,
+    /// The colours of the whole file that have an alpha which nothing uses.
+    pub idle_alphas: &'a RefCell<Slips>,
 }
 
 impl<'a> Field<'a> {
@@ -200,13 +213,25 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// sRGB, in hexadecimal or as three numbers.
-    pub fn color(self) -> Result<Color> {
-        let [red, green, blue] = match self.value {
-            DeValue::Array(_) => self.numbers("three numbers from 0 to 1", Self::share)?,
-            _ => self.rgba().map(|[rgb @ .., _]| rgb.map(|byte| f32::from(byte) / 255.0))?,
+    /// sRGB, in hexadecimal or as three numbers; and its alpha.
+    pub fn color_and_alpha(&self) -> Result<(Color, f32)> {
+        let [red, green, blue, alpha] = match self.value {
+            DeValue::Array(_) => {
+                self.numbers("three numbers from 0 to 1", Self::share).map(|[r, g, b]| [r, g, b, 1.0])?
+            }
+            _ => self.rgba()?.map(|byte| f32::from(byte) / 255.0),
         };
-        Ok(Color::srgb(red, green, blue))
+        Ok((Color::srgb(red, green, blue), alpha))
+    }
+
+    /// For a colour that is always opaque. Released levels may give it an alpha, so that is only a warning.
+    pub fn color(self) -> Result<Color> {
+        let (color, alpha) = self.color_and_alpha()?;
+        if alpha < 1.0 {
+            let cause = format_args!("{} cannot have an alpha here", quoted(self.key));
+            self.idle_alphas.borrow_mut().add(&self.source.text[self.span.clone()], cause);
+        }
+        Ok(color)
     }
 
     pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Result<T> {
@@ -265,12 +290,13 @@ pub(in crate::formats) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn fields(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
-        let source = self.whole.source;
+        let Field { source, idle_alphas, .. } = self.whole;
         self.entries.iter().map(move |(key, value)| Field {
             source,
             key: key.get_ref(),
             value: value.get_ref(),
             span: value.span(),
+            idle_alphas,
         })
     }
 

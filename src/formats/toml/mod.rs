@@ -18,14 +18,17 @@ mod sheet;
 mod smoke;
 mod vistas;
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 pub(super) use self::objects::read_turns;
 
 use self::assets::Assets;
 use self::fields::{Field, Result, Table};
+use super::LoadError;
 use super::files::Files;
 use super::source::Source;
 use crate::level::{Level, Studio, Up};
@@ -33,16 +36,28 @@ use crate::scene::Camera;
 
 const FORMAT: i64 = 1;
 const LARGEST_LEVEL: usize = 64 << 20;
+/// Each takes about 80 bytes while it is parsed. A box with a place, a size and a colour has 32.
+const MOST_TOKENS: usize = 16_000_000;
 
 const SETTINGS: [&str; 6] = ["format", "up", "exposure", "fog", "ramp", "folder"];
 const TABLES: [&str; 11] =
     ["camera", "canvas", "sky", "sky_camera", "ambient", "missing", "materials", "light", "sun", "smoke", "entity"];
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
-    if text.len() > LARGEST_LEVEL {
-        return Err(super::LoadError::new(path, "the level is over the limit of 64 MiB"));
-    }
+    check_size(text, path)?;
     with_top(text, path, |top| read_level(top, files))
+}
+
+pub(super) fn check_size(text: &str, path: &Path) -> Result<()> {
+    if text.len() > LARGEST_LEVEL {
+        return Err(LoadError::new(path, "the level is over the limit of 64 MiB"));
+    }
+    let mut tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace);
+    if text.len() > MOST_TOKENS && tokens.nth(MOST_TOKENS).is_some() {
+        let cause = "the level is over the limit of 16 million words and signs: put large meshes in model files";
+        return Err(LoadError::new(path, cause));
+    }
+    Ok(())
 }
 
 /// Parses a level, checks its format and the keys at its top, and hands over that table.
@@ -50,7 +65,8 @@ pub(super) fn with_top<T>(text: &str, path: &Path, take: impl FnOnce(&Table<'_>)
     let source = Source { path, text };
     let parsed =
         DeTable::parse(text).map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
-    let whole = Field { source, key: "level", value: &DeValue::Table(parsed.into_inner()), span: 0..0 };
+    let (value, idle_alphas) = (&DeValue::Table(parsed.into_inner()), &RefCell::default());
+    let whole = Field { source, key: "level", value, span: 0..0, idle_alphas };
     // A later format has keys that this one lacks, so the version is the first thing to check.
     whole.open_table()?.get("format", check_format)?;
     let top = whole.table(&[&SETTINGS[..], &TABLES, &objects::KINDS, &sheet::TABLES, &artworks::KINDS].concat())?;
@@ -78,6 +94,7 @@ pub(super) fn read_level(top: &Table<'_>, files: &mut Files) -> Result<Level> {
     smoke::add(top, &mut level, &mut assets)?;
     level.entities = entities::read_all(top)?;
     assets.finish();
+    top.whole.idle_alphas.borrow().warning(top.whole.source).into_iter().for_each(|warning| files.warn(warning));
     if top.field("ambient").is_none() {
         level.studio = Studio::Lights;
     }

@@ -1,7 +1,8 @@
 //! `[[model]]`: objects from other files, without their lights.
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec3};
 
@@ -63,8 +64,9 @@ fn model<'f>(
     if !files.kept.models.contains_key(&key) {
         let mut level = read_model(path, files)
             .map_err(|error| if error.line().is_some() { error } else { file.error(error.headline()) })?;
-        let unlit_count = if is_unlit { level.objects().len() } else { 0 };
-        (0..unlit_count).for_each(|index| unlight(level.object_mut(index)));
+        if is_unlit {
+            unlight(&mut level);
+        }
         let usual = level.playing().to_vec();
         files.kept.models.insert(key.clone(), (level, usual));
     }
@@ -80,12 +82,22 @@ fn animation(field: Field<'_>, model: &Level) -> Result<Vec<usize>> {
     Ok(vec![*field.lookup("animation", &by_name.rev().collect())?])
 }
 
-fn unlight(object: &mut Object) {
-    if let Shape::Mesh(mesh) = &mut object.shape {
-        *mesh = mesh.with_materials(|material| {
-            let relief = if material.0.texture.is_some() { 0.0 } else { RELIEF };
-            material.unlit().with_relief(relief)
-        });
+fn unlight(level: &mut Level) {
+    let unlit = |material: Material| {
+        let relief = if material.0.texture.is_some() { 0.0 } else { RELIEF };
+        material.unlit().with_relief(relief)
+    };
+    // Each with the mesh that it was made from, which keeps that address from being used again.
+    let mut copies = HashMap::new();
+    let count = level.objects().len();
+    for index in 0..count {
+        let object = level.object_mut(index);
+        object.material = object.material.take().map(unlit);
+        if let Shape::Mesh(mesh) = &mut object.shape {
+            let (_, copy) =
+                copies.entry(Arc::as_ptr(&mesh.0)).or_insert_with(|| (mesh.clone(), mesh.with_materials(unlit)));
+            *mesh = copy.clone();
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::axes::read_box_layouts;
 use super::fields::{Field, Result, Table};
 use super::materials::Materials;
 use super::models;
-use super::placing::{self, placements};
+use super::placing::{self, check_reach, placements};
 use super::vistas::Vistas;
 use crate::formats::dome::dome;
 use crate::formats::error::quoted;
@@ -52,7 +52,7 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         };
         for (object, _) in &mut parts {
             object.id = table.id();
-            object.material.clone_from(&material);
+            object.material = material.clone().or(object.material.take());
             vistas.read(&table, object)?;
             object.is_visible &= table.get("visible", Field::flag)?.unwrap_or(true);
             object.casts_shadows =
@@ -64,8 +64,11 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         for placement in placements(&table, level, parts.len(), 0)? {
             for (object, frame) in &parts {
                 let motions = [&placement.motions[..], frame.as_slice()].concat();
-                vistas
-                    .await_exit(&table, level.add_object(object.clone().transformed(placement.transform), &motions))?;
+                let placed = object.clone().transformed(placement.transform);
+                if let Some(bounds) = placed.rough_bounds() {
+                    check_reach(&table, bounds.min.abs().max(bounds.max.abs()))?;
+                }
+                vistas.await_exit(&table, level.add_object(placed, &motions))?;
             }
         }
         if let Some(name) = table.field("name") {

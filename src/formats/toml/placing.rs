@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::artworks;
-use super::fields::{Field, Result, Table};
+use super::fields::{Field, LARGEST, Result, Table};
 use crate::level::{Level, Motion};
 
 /// `console` holds what only a conversion to a console map reads.
@@ -81,7 +81,19 @@ pub(super) fn placements(table: &Table<'_>, level: &Level, objects: usize, light
             hue: hue * times,
         }
     };
-    Ok((0..count).map(copy).collect())
+    let copies: Vec<_> = (0..count).map(copy).collect();
+    copies.iter().try_for_each(|copy| check_reach(table, copy.transform.translation.into()))?;
+    Ok(copies)
+}
+
+/// Refuses a table that puts something at a point too far off to trace.
+pub(super) fn check_reach(table: &Table<'_>, point: Vec3) -> Result<()> {
+    // There is room for the largest place, size and step together.
+    if point.abs().cmple(Vec3::splat(4.0 * LARGEST)).all() {
+        return Ok(());
+    }
+    let culprit = table.field("repeat").unwrap_or_else(|| table.whole.clone());
+    Err(culprit.error(format_args!("this puts the {} beyond ±4e18, which is the limit", table.whole.key)))
 }
 
 fn read_motions(table: &Table<'_>, at: Vec3, up: Vec3, point: Point) -> Result<Vec<Motion>> {

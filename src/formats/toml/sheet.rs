@@ -90,8 +90,8 @@ fn read_palette(field: &Field<'_>, earlier: &BTreeMap<String, Palette>) -> Resul
 
 fn with_paint(palette: Palette, role: char, field: Field<'_>) -> Result<Palette> {
     if !field.value.is_table() {
-        let opacity = if field.value.is_array() { 1.0 } else { f32::from(field.rgba()?[3]) / 255.0 };
-        return Ok(palette.with_color(role, field.color()?).with_opacity(role, opacity));
+        let (color, opacity) = field.color_and_alpha()?;
+        return Ok(palette.with_color(role, color).with_opacity(role, opacity));
     }
     let rule = field.table(&["hue", "saturation", "lightness", "opacity"])?;
     let offset = rule.get("hue", |field| field.number_that("from -1 to 1, in turns", |turns| turns.abs() <= 1.0))?;

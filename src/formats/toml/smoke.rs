@@ -9,7 +9,8 @@ use crate::scene::Smoke;
 
 const KEYS: [&str; 9] = ["rise", "spread", "count", "size", "color", "wait", "speed", "center", "seed"];
 const MOST_IN_AN_EMITTER: u32 = 10_000;
-const MOST_IN_A_LEVEL: u32 = 10_000_000;
+/// Each takes some 600 bytes in every frame.
+const MOST_IN_A_LEVEL: u32 = 1_000_000;
 
 pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
     let (mut particles, mut emitters) = (0, 0);
