@@ -113,7 +113,7 @@ fn nothing_in_a_page_becomes_markup() {
     for (page, scripts) in [(still, 0), (moving, 2)] {
         assert_eq!(
             ["<img", "</title>", "</script>", "\u{1b}"].map(|part| page.matches(part).count()),
-            [0, 1, scripts, 0]
+            [0, 2, scripts, 0]
         );
     }
 }

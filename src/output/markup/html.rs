@@ -1,15 +1,16 @@
 //! A web page that needs no other file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use glam::Vec2;
+use serde_json::json;
 
-use super::{CELL, DOT_RADIUS, Escaped, FONT, Ink, Painted, Shown, ink_of};
+use super::{CELL, DOT_RADIUS, Escaped, FONT, Ink, Shown, ink_of, svg};
 use crate::grid::Grid;
 
-/// Writes grids as a web page whose cells are real text. With more than one, it loops, and a click pauses it.
+/// Writes grids as a web page whose cells can be copied as text. With more than one, it loops, and a click pauses it.
 /// It is used as [`Svg`](super::Svg) is.
 #[derive(Debug)]
 pub struct Html<W> {
@@ -18,16 +19,15 @@ pub struct Html<W> {
     shown: Shown,
     /// The first frame's line of data. It is held back, since a still needs none.
     first: Option<String>,
-    /// The glyphs that have been seen, and the rules for those that are not yet in the page.
+    /// Those that have been seen.
     glyphs: HashSet<char>,
-    rules: String,
 }
 
 impl<W: Write> Html<W> {
     /// Starts a page. It takes its size from the first frame.
     pub fn new(writer: W, title: &str) -> Self {
-        let (shown, first, glyphs, rules) = Default::default();
-        Self { writer, title: title.to_owned(), shown, first, glyphs, rules }
+        let (shown, first, glyphs) = Default::default();
+        Self { writer, title: title.to_owned(), shown, first, glyphs }
     }
 
     /// Adds the frame that shows `time` seconds in.
@@ -35,15 +35,13 @@ impl<W: Write> Html<W> {
         let is_first = self.shown.cells.is_empty();
         let changed = self.shown.update(grid)?;
         let cells: Vec<_> = changed.iter().map(|&index| self.shown.cells[index]).collect();
-        self.rules
-            .extend(cells.iter().filter(|cell| self.glyphs.insert(cell.glyph)).filter_map(|cell| rule_for(cell.glyph)));
+        self.glyphs.extend(cells.iter().map(|cell| cell.glyph));
 
         let gaps = changed.iter().scan(0, |next, &index| Some(index + 1 - std::mem::replace(next, index + 1)));
         let colors: Vec<_> = cells.iter().flat_map(|cell| [cell.fg.0, cell.bg.0]).flatten().collect();
         let glyphs: String = cells.iter().map(|cell| cell.glyph).collect();
         let line = ((time * 1e4).round() / 1e4, gaps.collect::<Vec<_>>(), glyphs, BASE64_STANDARD.encode(colors));
-        // Nothing in a script element may look like a tag.
-        let line = serde_json::to_string(&line)?.replace('<', "\\u003c");
+        let line = script_line(&line)?;
         if is_first {
             self.first = Some(line);
             return self.write_still();
@@ -57,37 +55,34 @@ impl<W: Write> Html<W> {
         writeln!(self.writer, "{line}")
     }
 
-    /// The first frame shows with no script.
+    /// The first frame shows with no script. It is SVG, since boxes of CSS get seams at most zooms; the text that can be
+    /// copied lies over it, unseen.
     fn write_still(&mut self) -> io::Result<()> {
-        let (title, rules) = (Escaped(&self.title), std::mem::take(&mut self.rules));
-        let [width, height] = CELL.to_array();
+        let (title, columns, width) = (Escaped(&self.title), self.shown.columns, self.shown.columns as f32 * CELL.x);
         write!(
             self.writer,
             r#"<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
-<meta name="viewport" content="width={}">
+<meta name="viewport" content="width=device-width,initial-scale=1">
 <title>{title}</title>
 <style>
 body{{margin:0;min-height:100vh;display:flex;background:#000}}
-pre{{margin:auto;font:{FONT}}}
-i{{display:inline-block;width:{width}px;height:{height}px;vertical-align:top;font-style:normal;contain:strict}}
-{rules}</style>
-<pre role="img" aria-label="{title}">"#,
-            self.shown.columns as f32 * width
+main{{position:relative;margin:auto;width:min(100%,{width}px);container-type:inline-size}}
+svg,canvas{{display:block;width:100%;user-select:none}}
+pre{{position:absolute;inset:0;margin:0;overflow:clip;color:#0000;font:{FONT};font-size:calc(166cqw/{columns});line-height:calc(200cqw/{columns})}}
+pre::selection{{color:#0000;background:#48f8}}
+#pause{{position:fixed;left:12px;bottom:12px;margin:0;padding:8px 14px;border:1px solid #fff6;border-radius:20px;background:#000c;color:#fff;font:15px system-ui,sans-serif;cursor:pointer;user-select:none}}
+</style>
+<main>"#
         )?;
-        for row in self.shown.cells.chunks(self.shown.columns as usize) {
-            for &Painted { glyph, fg, bg } in row {
-                let (code, text) = (u32::from(glyph), glyph.to_string());
-                write!(
-                    self.writer,
-                    r#"<i class="g{code:x}" style="color:{fg};background-color:{bg}">{}</i>"#,
-                    Escaped(&text)
-                )?;
-            }
-            writeln!(self.writer)?;
+        svg::open(&mut self.writer, &self.shown, &self.title)?;
+        let all = Vec::from_iter(0..self.shown.cells.len());
+        write!(self.writer, "{}</svg>\n<pre aria-hidden=\"true\">", svg::layer(&self.shown, &all))?;
+        for row in self.shown.cells.chunks(columns as usize) {
+            writeln!(self.writer, "{}", Escaped(&String::from_iter(row.iter().map(|cell| cell.glyph))))?;
         }
-        writeln!(self.writer, "</pre>")
+        writeln!(self.writer, "</pre></main>")
     }
 
     /// Ends the page, which starts again `end` seconds in, and gives the writer back.
@@ -96,33 +91,34 @@ i{{display:inline-block;width:{width}px;height:{height}px;vertical-align:top;fon
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the page has no frames"));
         }
         if self.first.is_none() {
-            let (rules, player) = (&self.rules, include_str!("player.js"));
-            writeln!(self.writer, "[{end}]\n</script>\n<style>\n{rules}</style>\n<script>\n{player}</script>")?;
+            let outlines: BTreeMap<_, _> =
+                self.glyphs.iter().filter_map(|&glyph| Some((glyph, outline_of(glyph)?))).collect();
+            let setup =
+                json!({ "size": self.shown.size(), "font": FONT, "baseline": svg::BASELINE, "outlines": outlines });
+            writeln!(self.writer, "{}\n</script>", script_line(&(end, setup))?)?;
+            writeln!(self.writer, r#"<p id="pause" role="status" hidden>Paused. Click or press Space to play</p>"#)?;
+            writeln!(self.writer, "<script>\n{}</script>", include_str!("player.js"))?;
         }
         writeln!(self.writer, "</html>")?;
         Ok(self.writer)
     }
 }
 
-/// Paints a glyph's geometry behind the character, which is still there to be found and copied.
-fn rule_for(glyph: char) -> Option<String> {
-    let layers: Vec<_> = match ink_of(glyph) {
-        Ink::Rectangles(all) => {
-            let layer = |[at, size]: &[Vec2; 2]| {
-                format!("linear-gradient(currentColor 0 0) {}px {}px/{}px {}px no-repeat", at.x, at.y, size.x, size.y)
-            };
-            all.iter().map(layer).collect()
-        }
+/// Nothing in a script element may look like a tag.
+fn script_line(value: &impl serde::Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+}
+
+/// A glyph's geometry as an SVG path, unless it is drawn by a font.
+fn outline_of(glyph: char) -> Option<String> {
+    let mut path = String::new();
+    match ink_of(glyph) {
+        Ink::Rectangles(all) => all.iter().for_each(|&[corner, size]| svg::add_rectangle(&mut path, corner, size)),
         Ink::Dots(all) => {
-            let (solid, clear) = (DOT_RADIUS - 0.5, DOT_RADIUS + 0.5);
-            let layer = |at: &Vec2| {
-                format!("radial-gradient(circle at {}px {}px,currentColor {solid}px,#0000 {clear}px)", at.x, at.y)
-            };
-            all.iter().map(layer).collect()
+            let circle = |at: &Vec2| format!("M{} {}a{DOT_RADIUS} {DOT_RADIUS} 0 1 1 0 -.01z", at.x + DOT_RADIUS, at.y);
+            path.extend(all.iter().map(circle));
         }
         Ink::Text => return None,
-    };
-    let code = u32::from(glyph);
-    (!layers.is_empty())
-        .then(|| format!(".g{code:x}{{-webkit-text-fill-color:#0000;background:{}}}\n", layers.join(",")))
+    }
+    Some(path)
 }

@@ -8,7 +8,7 @@ mod svg;
 use std::fmt::{self, Display, Write};
 use std::io;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 pub use html::Html;
 pub use svg::Svg;
@@ -103,6 +103,10 @@ struct Shown {
 }
 
 impl Shown {
+    fn size(&self) -> UVec2 {
+        UVec2::new(self.columns, self.cells.len() as u32 / self.columns)
+    }
+
     /// Takes the next frame, and gives the indices of the cells that changed: for the first, all.
     fn update(&mut self, grid: &Grid) -> io::Result<Vec<usize>> {
         let cells: Vec<_> = grid.cells().iter().map(|&cell| Painted::from(cell)).collect();

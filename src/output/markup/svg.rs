@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::{CELL, DOT_RADIUS, Escaped, FONT, Ink, Painted, Rgb, Shown, ink_of};
 use crate::grid::Grid;
 
-const BASELINE: f32 = 12.4;
+pub(super) const BASELINE: f32 = 12.4;
 /// Layers of changes pile up until they hold this many times the cells. Then a whole frame takes their place.
 const DEEPEST_PILE: usize = 2;
 
@@ -46,15 +46,7 @@ impl<W: Write> Svg<W> {
     pub fn add(&mut self, time: f64, grid: &Grid) -> io::Result<()> {
         let (mut changed, count) = (self.shown.update(grid)?, grid.cells().len());
         if self.layers.is_empty() {
-            let [width, height] = (Vec2::new(grid.columns() as f32, grid.rows() as f32) * CELL).to_array();
-            writeln!(
-                self.writer,
-                r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" viewBox="0 0 {width} {height}" shape-rendering="crispEdges">
-<title>{}</title>
-<style>text{{font:{FONT};white-space:pre}}.dots{{stroke-width:{};stroke-linecap:round;shape-rendering:auto}}</style>"#,
-                Escaped(&self.title),
-                2.0 * DOT_RADIUS
-            )?;
+            open(&mut self.writer, &self.shown, &self.title)?;
         }
         if changed.is_empty() {
             return Ok(());
@@ -93,8 +85,21 @@ impl<W: Write> Svg<W> {
     }
 }
 
+/// Starts a picture of the size of what is shown. In a narrower window, it shrinks to fit.
+pub(super) fn open(writer: &mut impl Write, shown: &Shown, title: &str) -> io::Result<()> {
+    let [width, height] = (shown.size().as_vec2() * CELL).to_array();
+    writeln!(
+        writer,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" viewBox="0 0 {width} {height}" style="max-width:100%;height:auto" shape-rendering="crispEdges">
+<title>{}</title>
+<style>text{{font:{FONT};white-space:pre}}.dots{{stroke-width:{};stroke-linecap:round;shape-rendering:auto}}</style>"#,
+        Escaped(title),
+        2.0 * DOT_RADIUS
+    )
+}
+
 /// One path for each colour of background, of blocks and of dots; and then the text.
-fn layer(shown: &Shown, indices: &[usize]) -> String {
+pub(super) fn layer(shown: &Shown, indices: &[usize]) -> String {
     let [mut backgrounds, mut blocks, mut dots] = [(); 3].map(|()| BTreeMap::<Rgb, String>::new());
     let columns = shown.columns as usize;
     let corner = |index: usize| Vec2::new((index % columns) as f32, (index / columns) as f32) * CELL;
@@ -134,6 +139,6 @@ fn layer(shown: &Shown, indices: &[usize]) -> String {
     filled.chain(stroked).chain([text]).collect()
 }
 
-fn add_rectangle(path: &mut String, corner: Vec2, size: Vec2) {
+pub(super) fn add_rectangle(path: &mut String, corner: Vec2, size: Vec2) {
     let _ = write!(path, "M{} {}h{}v{}h-{2}z", corner.x, corner.y, size.x, size.y);
 }
