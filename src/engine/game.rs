@@ -132,17 +132,46 @@ pub struct Screen {
     pub grid: Option<GridFormat>,
     /// The columns and rows of the overlay. A window of plain pixels has them too.
     pub cells: UVec2,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) icons: Option<Icons>,
+}
+
+/// The icons of a wall of tabs, in the screen's pixels. Above the page, only what lies under them is shown.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(super) struct Icons {
+    pub first: Vec2,
+    pub pitch: Vec2,
+    pub side: f32,
+    pub count: UVec2,
+    pub page_top: f32,
 }
 
 impl Screen {
     /// A screen of character cells.
     pub fn of_cells(format: GridFormat) -> Self {
-        Self { pixels: format.pixels(), grid: Some(format), cells: UVec2::new(format.columns, format.rows) }
+        Self {
+            pixels: format.pixels(),
+            grid: Some(format),
+            cells: UVec2::new(format.columns, format.rows),
+            icons: None,
+        }
     }
 
     /// A screen of square pixels, with no overlay.
     pub fn of_pixels(width: u32, height: u32) -> Self {
-        Self { pixels: UVec2::new(width, height), grid: None, cells: UVec2::ZERO }
+        Self { pixels: UVec2::new(width, height), grid: None, cells: UVec2::ZERO, icons: None }
+    }
+
+    /// Whether the player can see one of its [pixels](Self::pixels). On a wall of tabs, those between the icons are hidden.
+    pub fn shows(&self, pixel: UVec2) -> bool {
+        let middle = pixel.as_vec2() + 0.5;
+        let is_in_icon_or_page = |icons: Icons| {
+            let place = ((middle - icons.first) / icons.pitch).floor();
+            let is_icon = place.cmpge(Vec2::ZERO) & place.cmplt(icons.count.as_vec2());
+            middle.y >= icons.page_top
+                || is_icon.all() && (middle - icons.first - place * icons.pitch).max_element() < icons.side
+        };
+        pixel.cmplt(self.pixels).all() && self.icons.is_none_or(is_in_icon_or_page)
     }
 
     /// The width over the height, as it is seen.

@@ -15,6 +15,14 @@ pub use state::Input;
 pub enum Event {
     /// A key was pressed, or repeats.
     Key(Key, Modifiers),
+    /// The next key types a character that is not ASCII, and this is what that key types on a US keyboard. [`Actions`] go
+    /// by both, and [`Input::by_base_layout`] helps with shortcuts. Few terminals say so.
+    BaseKey {
+        /// What it types.
+        typed: char,
+        /// What it would type there, without Shift.
+        base: char,
+    },
     /// A key came up. Many terminals never say so.
     KeyUp(Key),
     /// From now on, every key that goes down will be reported to come up.
@@ -50,6 +58,26 @@ impl Event {
     pub fn mouse(action: Mouse, cell: UVec2, pixel: UVec2, modifiers: Modifiers) -> Self {
         Self::Mouse { action, column: cell.x, row: cell.y, pixel, modifiers }
     }
+
+    /// The key for a press that types `typed`, and what has to be said before it. With Ctrl or Alt it types nothing, so
+    /// it is the `base` key itself.
+    #[cfg(any(all(feature = "terminal", unix), feature = "window"))]
+    pub(crate) fn typing(typed: char, base: Option<char>, held: Modifiers) -> (Option<Self>, Key) {
+        match base.filter(|base| !typed.is_ascii() && base.is_ascii_graphic()) {
+            Some(base) if held.control || held.alt => (None, Key::Char(in_case_of(typed, base))),
+            base => (base.map(|base| Self::BaseKey { typed, base }), Key::Char(typed)),
+        }
+    }
+
+    /// Ctrl-C or Ctrl-\.
+    #[cfg(any(feature = "terminal", feature = "window"))]
+    pub(crate) fn is_quit_key(self) -> bool {
+        matches!(self, Self::Key(Key::Char('c' | '\\'), held) if held.control)
+    }
+}
+
+fn in_case_of(typed: char, base: char) -> char {
+    if typed.is_uppercase() { base.to_ascii_uppercase() } else { base }
 }
 
 /// A key.

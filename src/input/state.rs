@@ -1,6 +1,8 @@
+use std::collections::HashMap;
+
 use glam::{UVec2, Vec2};
 
-use super::{Actions, Button, Control, Event, Key, Mouse};
+use super::{Actions, Button, Control, Event, Key, Mouse, in_case_of};
 
 /// Where releases are not reported, a key counts as held for this long after a press: past most keyboards' first repeat.
 const FIRST_REPEAT: f64 = 0.68;
@@ -27,6 +29,8 @@ pub struct Input {
     held: Vec<Held>,
     pressed: Vec<Control>,
     are_releases_reported: bool,
+    /// What each [`Event::BaseKey`] has said.
+    base_keys: HashMap<Control, char>,
     look: Vec2,
     pointer: Option<UVec2>,
     now: f64,
@@ -80,6 +84,17 @@ impl Input {
         self.look
     }
 
+    /// The event as a US keyboard would have sent it, if it is the press of a key that types a character which is not
+    /// ASCII. Match shortcuts against this, so that they work on a Cyrillic or Greek layout; take text from the event itself.
+    pub fn by_base_layout(&self, event: Event) -> Event {
+        match event {
+            Event::Key(Key::Char(typed), held) if let Some(&base) = self.base_keys.get(&typed.into()) => {
+                Event::Key(Key::Char(in_case_of(typed, base)), held)
+            }
+            _ => event,
+        }
+    }
+
     /// Replaces the actions, as when the user has chosen other keys.
     pub fn set_actions(&mut self, actions: Actions) {
         self.actions = actions;
@@ -114,8 +129,9 @@ impl Input {
         self.held.retain(|held| held.until.is_none_or(|until| now < until));
         for &event in events {
             match event {
-                Event::Key(key, _) => self.hear(key.into()),
-                Event::KeyUp(key) => self.release(key),
+                Event::BaseKey { typed, base } => _ = self.base_keys.insert(typed.into(), base),
+                Event::Key(key, _) => self.with_base_key(key).for_each(|key| self.hear(key.into())),
+                Event::KeyUp(key) => self.with_base_key(key).for_each(|key| self.release(key)),
                 Event::ReleasesAreReported => self.are_releases_reported = true,
                 Event::FocusLost => self.held.clear(),
                 Event::MouseMoved(by) => self.look += by.as_vec2() * DEGREES_A_PIXEL,
@@ -127,6 +143,10 @@ impl Input {
 
     pub(crate) fn start_afresh(&mut self) {
         *self = Self { actions: std::mem::take(&mut self.actions), ..Self::default() };
+    }
+
+    fn with_base_key(&self, key: Key) -> impl Iterator<Item = Key> + use<> {
+        [key].into_iter().chain(self.base_keys.get(&key.into()).copied().map(Key::Char))
     }
 
     fn hear(&mut self, control: Control) {

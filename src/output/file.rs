@@ -10,6 +10,9 @@ use tempfile::TempPath;
 
 use crate::scene::Picture;
 
+/// As on Linux.
+const MOST_LINKS: usize = 40;
+
 /// A file that takes the place of another only when it is [committed](Self::commit).
 /// If it is dropped before, the old one stays as it was.
 ///
@@ -32,12 +35,20 @@ pub struct AtomicFile {
 }
 
 impl AtomicFile {
-    /// Starts a draft beside `path`. A link is followed, and an old file's permissions are kept.
+    /// Starts a draft beside `path`. A link is followed, even to a file that is not there yet. An old file's permissions
+    /// are kept, and one that is read-only is refused.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        let target = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+        let target = fs::canonicalize(&path).or_else(|_| end_of_links(path.as_ref()))?;
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Ok(Self { writer: BufWriter::new(File::create(target)?), swap: None });
+        }
+        if let Some(old) = &old {
+            // Renaming would need leave only from the folder.
+            if old.permissions().readonly() {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            File::options().append(true).open(&target)?;
         }
         let folder = target.parent().unwrap_or(Path::new(""));
         if !folder.join(".").is_dir() {
@@ -61,6 +72,17 @@ impl AtomicFile {
         }
         Ok(())
     }
+}
+
+/// Where a path that leads to no file would have one.
+fn end_of_links(path: &Path) -> io::Result<PathBuf> {
+    // A pipe such as /dev/stdout is there, though its links end in no path.
+    if path.exists() {
+        return Ok(path.to_owned());
+    }
+    let next = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    let end = std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last();
+    end.filter(|end| !end.is_symlink()).ok_or_else(|| io::Error::other("its links go round in a circle"))
 }
 
 impl Write for AtomicFile {

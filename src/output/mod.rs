@@ -29,8 +29,12 @@ pub use terminal::{Probe, Terminal, detect_format};
 pub use widget::Viewport;
 
 #[cfg(any(feature = "window", feature = "tabs"))]
-pub(crate) use signals::{Signal, Signals};
+pub(crate) use signals::Stop;
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
+pub(crate) use signals::{QUIT_REQUESTS, Signal, Signals};
 #[cfg(feature = "tabs")]
 pub(crate) use tabs::{CELL, Extras, Measurement, Said, Tabs, WallLayout};
+#[cfg(feature = "terminal")]
+pub(crate) use terminal::give_back_from_any_thread;
 #[cfg(feature = "window")]
 pub(crate) use window::Window;

@@ -1,5 +1,19 @@
 //! Signals, caught for as long as the screen is ours.
 
+use std::sync::atomic::AtomicU32;
+
+/// The orders to end, by a key or by a signal, that the game has not come round to.
+pub(crate) static QUIT_REQUESTS: AtomicU32 = AtomicU32::new(0);
+
+/// What is to be stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stop {
+    Process,
+    /// All of the process group, as the terminal's own Ctrl-Z would.
+    #[cfg_attr(not(feature = "terminal"), expect(dead_code, reason = "only there is Ctrl-Z a key"))]
+    Job,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
 pub(crate) enum Signal {
@@ -20,33 +34,43 @@ mod unix {
     use std::sync::atomic::{AtomicBool, Ordering};
     use std::sync::{Arc, LazyLock};
 
+    use rustix::process::{self, getpgrp, getppid, getsid};
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH};
 
-    use super::Signal;
+    use super::{Signal, Stop};
 
-    const CAUGHT: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH];
+    /// A signal that is ignored at first, as under `nohup`, stays so. Only Linux tells which they are without `unsafe`.
+    static CAUGHT: LazyLock<Vec<i32>> = LazyLock::new(|| {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        let is_heeded = |signal: &i32| mask.unwrap_or(0) >> (signal - 1) & 1 == 0;
+        [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP].into_iter().filter(is_heeded).chain([SIGCONT, SIGWINCH]).collect()
+    });
 
     /// A handler cannot be taken off again. While this is set, ours do what the default would.
     static IS_RELEASED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
         let is_released = Arc::new(AtomicBool::new(false));
-        for signal in CAUGHT {
+        for &signal in CAUGHT.iter() {
             // This fails only for signals that cannot be caught.
             let _ = signal_hook::flag::register_conditional_default(signal, is_released.clone());
         }
         is_released
     });
 
-    pub struct Signals(signal_hook::iterator::Signals);
+    pub struct Signals {
+        caught: signal_hook::iterator::Signals,
+        waiting: Vec<i32>,
+    }
 
     impl Signals {
         pub fn catch() -> io::Result<Self> {
-            let signals = signal_hook::iterator::Signals::new(CAUGHT)?;
+            let caught = signal_hook::iterator::Signals::new(CAUGHT.iter())?;
             IS_RELEASED.store(false, Ordering::SeqCst);
-            Ok(Self(signals))
+            Ok(Self { caught, waiting: Vec::new() })
         }
 
         pub fn take(&mut self) -> Option<Signal> {
-            self.0.pending().next().map(|signal| match signal {
+            self.waiting.pop().or_else(|| self.caught.pending().next()).map(|signal| match signal {
                 SIGTSTP => Signal::Suspend,
                 SIGCONT => Signal::Continue,
                 SIGWINCH => Signal::Resize,
@@ -54,9 +78,27 @@ mod unix {
             })
         }
 
-        /// Stops the process until the shell continues it.
-        pub fn stop() -> io::Result<()> {
-            signal_hook::low_level::raise(SIGSTOP)
+        /// Whether there is a shell to continue us. Without one the process group is orphaned, as under `ssh -t`, and the
+        /// kernel would not stop it; but we stop by SIGSTOP, which knows no such rule.
+        pub fn can_stop() -> bool {
+            let (session, of_parent) = (getsid(None), getppid().map(|parent| getsid(Some(parent))));
+            CAUGHT.contains(&SIGTSTP) && session != Ok(getpgrp()) && of_parent == Some(session)
+        }
+
+        /// Stops until the shell continues us.
+        pub fn stop(&mut self, stop: Stop) -> io::Result<()> {
+            if !Self::can_stop() {
+                return Ok(());
+            }
+            if stop == Stop::Job {
+                process::kill_current_process_group(process::Signal::TSTP)?;
+                // It comes to us too, and must not stop us a second time. A quick shell may have continued the job by then.
+                while !self.waiting.iter().any(|signal| [SIGTSTP, SIGCONT].contains(signal)) {
+                    self.waiting.extend(self.caught.wait());
+                }
+                self.waiting.retain(|&signal| signal != SIGTSTP);
+            }
+            if self.waiting.contains(&SIGCONT) { Ok(()) } else { signal_hook::low_level::raise(SIGSTOP) }
         }
     }
 
@@ -82,7 +124,12 @@ mod elsewhere {
             None
         }
 
-        pub fn stop() -> io::Result<()> {
+        #[cfg(feature = "terminal")]
+        pub fn can_stop() -> bool {
+            false
+        }
+
+        pub fn stop(&mut self, _: super::Stop) -> io::Result<()> {
             Ok(())
         }
     }

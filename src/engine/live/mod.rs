@@ -4,10 +4,12 @@
 mod calibration;
 #[cfg(feature = "terminal")]
 mod effort;
+mod recorder;
 #[cfg(feature = "tabs")]
 mod tabs;
 #[cfg(feature = "terminal")]
 mod terminal;
+mod watchdog;
 #[cfg(feature = "window")]
 mod window;
 
@@ -17,11 +19,12 @@ use std::{fmt, io};
 
 use glam::UVec2;
 
+use self::recorder::Recorder;
+use self::watchdog::Watchdog;
 use super::{Engine, Game, Recording, Screen, Step};
 #[cfg(any(feature = "terminal", feature = "window", doc))]
 use crate::grid::GridFormat;
 use crate::grid::{Colors, Glyphs};
-use crate::output::AtomicFile;
 use crate::render::{RenderError, Renderer};
 
 /// How soon a key shows, however low the frame rate is set.
@@ -132,7 +135,8 @@ impl PlayOptions {
 /// Plays a game until it quits, and gives it back. A program can open a window only once.
 ///
 /// Ctrl-C and closing the window [quit](Game::may_quit) too. In the terminal, a signal to end does so once the game has had its last
-/// step and the screen is restored.
+/// step and the screen is restored. If the game is held up, a second Ctrl-C or signal restores the screen, writes the
+/// recording and ends the program.
 ///
 /// ```no_run
 /// use glyphray::{Color, Game, Moment, PlayOptions, Renderer, Scene, Step, View};
@@ -157,32 +161,26 @@ impl PlayOptions {
 /// # Ok::<(), glyphray::PlayError>(())
 /// ```
 pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) -> Result<G, PlayError> {
-    let unwritten = |path: &PathBuf, error| PlayError::Recording(path.clone(), error);
-    let create = |path: &PathBuf| AtomicFile::create(path).map_err(|error| unwritten(path, error));
-    let file = options.record.as_ref().map(create).transpose()?;
+    let watchdog = Watchdog::start(Recorder::new(options)?)?;
     let mut engine = Engine::new(game, Screen::of_pixels(1, 1));
-    engine =
-        options.replay.iter().cloned().fold(if file.is_some() { engine.recorded() } else { engine }, Engine::replaying);
+    if options.record.is_some() {
+        engine = engine.recorded();
+    }
+    if let Some(replay) = &options.replay {
+        engine = engine.replaying(replay.clone());
+    }
 
     let ending = match options.window {
         #[cfg(feature = "tabs")]
-        _ if let Some(wall) = &options.tabs => tabs::play(&mut engine, renderer, options, wall.clone()),
+        _ if let Some(wall) = &options.tabs => tabs::play(&mut engine, renderer, &watchdog, options, wall.clone()),
         #[cfg(feature = "window")]
-        Some(_) => window::play(&mut engine, renderer, options),
+        Some(_) => window::play(&mut engine, renderer, &watchdog, options),
         #[cfg(feature = "terminal")]
-        None => terminal::play(&mut engine, renderer, options),
+        None => terminal::play(&mut engine, renderer, &watchdog, options),
         #[cfg(not(all(feature = "terminal", feature = "window")))]
         _ => Err(io::Error::other("glyphray was built without the feature for this: `terminal` or `window`").into()),
     };
-    if let (Some(mut file), Some(path), Some(mut recording)) = (file, &options.record, engine.recording.take())
-        && recording.steps > 0
-    {
-        // Without the step that quit, so that there is a game left to take over.
-        recording.steps -= u64::from(engine.has_quit);
-        recording.entries.retain(|entry| entry.step < recording.steps);
-        let recording = Recording { label: options.record_label.clone(), ..recording };
-        recording.write(&mut file).and_then(|()| file.commit()).map_err(|error| unwritten(path, error))?;
-    }
+    watchdog.recorder.finish()?;
     // Whoever sent a signal should see that it ended us.
     ending?.map_or(Ok(()), signal_hook::low_level::emulate_default_handler)?;
     Ok(engine.game)

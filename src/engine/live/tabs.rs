@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
 
-use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY, calibration};
+use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY, Watchdog, calibration};
+use crate::engine::game::Icons;
 use crate::engine::{Engine, Game, Screen};
 use crate::input::{Event, Key};
-use crate::output::{CELL, Extras, Measurement, Said, Signal, Signals, Tabs, Wall, WallLayout};
-use crate::render::{Cutter, Renderer};
+use crate::output::{CELL, Extras, Measurement, Said, Signal, Signals, Stop, Tabs, Wall, WallLayout};
+use crate::render::{Cutter, Renderer, Tiling};
 use crate::scene::View;
 
 /// Every pixel crosses a socket, 60 times a second.
@@ -28,6 +29,7 @@ struct Arrangement {
 struct Player<'a, G> {
     engine: &'a mut Engine<G>,
     renderer: &'a mut Renderer,
+    watchdog: &'a Watchdog,
     tabs: Tabs,
     wall: Wall,
     arrangement: Option<Arrangement>,
@@ -42,6 +44,7 @@ struct Player<'a, G> {
 pub(super) fn play<G: Game>(
     engine: &mut Engine<G>,
     renderer: &mut Renderer,
+    watchdog: &Watchdog,
     options: &PlayOptions,
     wall: Wall,
 ) -> Result<Option<i32>, PlayError> {
@@ -49,6 +52,7 @@ pub(super) fn play<G: Game>(
     let mut player = Player {
         engine,
         renderer,
+        watchdog,
         tabs: Tabs::open(&wall).map_err(PlayError::Browser)?,
         wall: wall.clone(),
         arrangement: None,
@@ -61,7 +65,7 @@ pub(super) fn play<G: Game>(
     while !player.engine.has_quit() {
         match signals.take() {
             Some(Signal::End(number)) => ending = Some(number),
-            Some(Signal::Suspend) => drop(Signals::stop()),
+            Some(Signal::Suspend) => drop(signals.stop(Stop::Process)),
             _ => {}
         }
         let wait = player
@@ -81,6 +85,13 @@ pub(super) fn play<G: Game>(
     Ok(ending)
 }
 
+fn icons_of(layout: &WallLayout) -> Option<Icons> {
+    let Tiling { first, pitch, side, count, .. } = layout.tiling;
+    // Chrome draws a cross over the icon of each window's selected tab, which is its first.
+    let (first, count) = (first + Vec2::X * pitch.x, count.with_x(count.x.checked_sub(1)?));
+    Some(Icons { first, pitch, side, count, page_top: layout.above_page / layout.scale as f32 })
+}
+
 impl<G: Game> Player<'_, G> {
     fn is_running(&self) -> bool {
         self.has_started && !self.is_calibrating
@@ -98,7 +109,9 @@ impl<G: Game> Player<'_, G> {
         match said {
             Said::Size(page) => self.arrange(page.clamp(Vec2::ONE, Vec2::splat(LARGEST_PAGE))),
             Said::Shown => {}
-            Said::Event(event @ (Event::Quit | Event::Signal(_))) => self.engine.tick([event], self.pace.clock),
+            Said::Event(event @ (Event::Quit | Event::Signal(_))) => {
+                self.watchdog.tick(self.engine, self.renderer, [event], self.pace.clock)
+            }
             Said::Event(Event::Key(Key::Function(2), _)) if self.wall.count != UVec2::ZERO => {
                 self.is_calibrating ^= true
             }
@@ -133,7 +146,12 @@ impl<G: Game> Player<'_, G> {
             .wall
             .lay_out(page, if self.renderer.adapter().is_software { MOST_SOFTWARE_PIXELS } else { MOST_PIXELS });
         let cells = (page / CELL).as_uvec2().max(UVec2::ONE);
-        self.engine.set_screen(Screen { pixels: layout.tiling.picture_size, grid: None, cells });
+        self.engine.set_screen(Screen {
+            pixels: layout.tiling.picture_size,
+            grid: None,
+            cells,
+            icons: icons_of(&layout),
+        });
         self.arrangement = Some(Arrangement { page, layout, cells, cutter: Cutter::new(self.renderer, layout.tiling) });
         self.events.push(Event::Redraw);
         self.is_stale = true;
@@ -141,7 +159,7 @@ impl<G: Game> Player<'_, G> {
 
     fn frame(&mut self) -> Result<(), PlayError> {
         let now = if self.is_running() { self.pace.tick() } else { self.pace.clock };
-        self.engine.tick_with(self.renderer, self.events.drain(..), now);
+        self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), now);
         let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game.has_changed();
         let Some(Arrangement { layout, cells, cutter, .. }) = self.arrangement.as_mut().filter(|_| is_wanted) else {
             return Ok(());

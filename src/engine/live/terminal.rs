@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::effort::Effort;
-use super::{Pace, PlayError, PlayOptions};
+use super::{Pace, PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::input::Event;
 use crate::output::Terminal;
@@ -44,6 +44,7 @@ struct Feed<'a> {
 pub(super) fn play<G: Game>(
     engine: &mut Engine<G>,
     renderer: &mut Renderer,
+    watchdog: &Watchdog,
     options: &PlayOptions,
 ) -> Result<Option<i32>, PlayError> {
     let mut terminal = Terminal::open()?;
@@ -66,7 +67,7 @@ pub(super) fn play<G: Game>(
             engine.set_screen(screen_of(&feed.terminal, options));
             is_stale = true;
         }
-        engine.tick_with(feed.renderer, events.iter().copied(), pace.tick());
+        watchdog.tick(engine, feed.renderer, events.iter().copied(), pace.tick());
         if engine.has_quit() {
             feed.forget_screen()?;
             return Ok(events

@@ -3,16 +3,17 @@
 use std::time::Instant;
 
 use glam::{UVec2, Vec2};
+use signal_hook::consts::SIGTERM;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY};
+use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Glyphs, GridFormat};
 use crate::input::{Event, Key};
-use crate::output::{Signal, Signals, Window};
+use crate::output::{Signal, Signals, Stop, Window};
 use crate::render::{Layout, Renderer};
 
 const USUAL_SIZE: UVec2 = UVec2::new(960, 592);
@@ -22,6 +23,7 @@ const CELL_HEIGHT: f32 = 16.0;
 struct Player<'a, G> {
     engine: &'a mut Engine<G>,
     renderer: &'a mut Renderer,
+    watchdog: &'a Watchdog,
     options: &'a PlayOptions,
     window: Option<Window>,
     signals: Signals,
@@ -36,12 +38,18 @@ struct Player<'a, G> {
 pub(super) fn play<G: Game>(
     engine: &mut Engine<G>,
     renderer: &mut Renderer,
+    watchdog: &Watchdog,
     options: &PlayOptions,
 ) -> Result<Option<i32>, PlayError> {
-    let event_loop = EventLoop::new().map_err(failure)?;
+    let mut builder = EventLoop::builder();
+    // The default menu's Cmd-Q ends the program at once, with no word to the game.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(failure)?;
     let mut player = Player {
         engine,
         renderer,
+        watchdog,
         options,
         window: None,
         signals: Signals::catch()?,
@@ -95,7 +103,7 @@ impl<G: Game> Player<'_, G> {
             let cell_aspect = cell_size.x as f32 / cell_size.y as f32;
             (Screen::of_cells(GridFormat { cell_aspect, ..format }), cell_size.as_vec2() / Vec2::new(1.0, 2.0))
         } else {
-            (Screen { pixels: pixels_at(scale), grid: None, cells }, Vec2::splat(scale as f32))
+            (Screen { pixels: pixels_at(scale), grid: None, cells, icons: None }, Vec2::splat(scale as f32))
         };
         self.window.iter_mut().for_each(|window| window.layout = Layout { size, cell_size, pixel_size });
         self.engine.set_screen(screen);
@@ -109,7 +117,7 @@ impl<G: Game> Player<'_, G> {
             self.arrange();
         }
         let Some(window) = &mut self.window else { return Ok(()) };
-        self.engine.tick_with(self.renderer, self.events.drain(..), self.pace.tick());
+        self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), self.pace.tick());
         window.allow_capture(self.engine.game.captures_mouse());
         if !self.engine.has_quit() && (self.is_stale || self.engine.game.has_changed()) {
             let frame = self.engine.frame();
@@ -159,7 +167,7 @@ impl<G: Game> ApplicationHandler for Player<'_, G> {
                 self.events.push(Event::Signal(number));
                 self.ending = Ok(Some(number));
             }
-            Some(Signal::Suspend) => drop(Signals::stop()),
+            Some(Signal::Suspend) => drop(self.signals.stop(Stop::Process)),
             _ => {}
         }
         let due = if self.events.is_empty() && !self.is_stale { self.pace.due } else { self.pace.due_for_key() };
@@ -175,8 +183,13 @@ impl<G: Game> ApplicationHandler for Player<'_, G> {
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.due.min(Instant::now() + SIGNAL_LATENCY)));
     }
 
-    /// A surface has to go before its display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Quitting from the Dock, or logging out of macOS, ends the program as soon as this returns.
+        if !self.engine.has_quit() && self.ending.is_ok() {
+            self.watchdog.tick(self.engine, self.renderer, [Event::Signal(SIGTERM)], self.pace.clock);
+            self.ending = self.watchdog.recorder.finish().map(|()| None);
+        }
+        // A surface has to go before its display does.
         self.window = None;
     }
 }

@@ -35,6 +35,8 @@ const FLAGS: [&str; 14] = [
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Between looks at whether the front tab is still open.
 const GLANCE: Duration = Duration::from_millis(500);
+/// For the user to open the front tab again, having closed it by a slip.
+pub(super) const GRACE: Duration = Duration::from_secs(6);
 /// The status of a shell that cannot find its command.
 const NOT_FOUND: i32 = 127;
 
@@ -142,9 +144,9 @@ struct Desk {
 }
 
 impl Desk {
-    /// Opens the wall, and keeps its windows in their places until the orders end or the front tab is closed.
+    /// Opens the wall, and keeps its windows in their places until the orders end or the front tab stays closed.
     fn keep(&mut self, wall: &Wall, urls: &[Vec<String>], orders: &Receiver<f32>) -> io::Result<()> {
-        let (mut step, mut front) = (wall.get(Measurement::Step), Value::Null);
+        let (mut step, mut front) = (wall.get(Measurement::Step), (Value::Null, ""));
         for (tab, url) in urls.iter().flat_map(|urls| urls.iter().enumerate()) {
             match orders.try_recv() {
                 Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(()),
@@ -162,12 +164,19 @@ impl Desk {
                     self.screen = self.measure_screen(&target)?;
                     self.width = wall.window_width(self.screen[2]);
                 }
-                front = target.clone();
+                front = (target["targetId"].clone(), url.as_str());
                 self.windows.push(self.devtools.call(None, "Browser.getWindowForTarget", target)?["windowId"].take());
                 self.place(self.windows.len() - 1, step)?;
             }
         }
-        while self.devtools.call(None, "Target.getTargetInfo", front.clone()).is_ok() {
+        let mut last_seen = Instant::now();
+        while let Ok(targets) = self.devtools.call(None, "Target.getTargets", json!({})) {
+            let is_front = |target: &Value| target["targetId"] == front.0 || target["url"] == front.1;
+            if targets["targetInfos"].as_array().is_some_and(|targets| targets.iter().any(is_front)) {
+                last_seen = Instant::now();
+            } else if last_seen.elapsed() > GRACE {
+                break;
+            }
             match orders.recv_timeout(GLANCE) {
                 // A window that the user has closed cannot be moved.
                 Ok(step) => (0..self.windows.len()).for_each(|window| drop(self.place(window, step))),

@@ -10,7 +10,7 @@ mod wall;
 use std::io::{self, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
 use serde::Deserialize;
@@ -20,7 +20,7 @@ use tungstenite::{Message, WebSocket};
 pub use wall::Wall;
 pub(crate) use wall::{Measurement, WallLayout};
 
-use self::launcher::Launcher;
+use self::launcher::{GRACE, Launcher};
 use self::server::{News, Server};
 use self::wall::Browser;
 use crate::grid::{Cell, Grid};
@@ -32,6 +32,8 @@ use crate::scene::Picture;
 pub(crate) const CELL: Vec2 = Vec2::new(12.0, 24.0);
 /// A slow page is sent fewer frames, not older ones.
 const MOST_FRAMES_UNSHOWN: u32 = 2;
+/// A page that is being reloaded is back sooner than this.
+const RELOAD_TIME: Duration = Duration::from_secs(1);
 
 /// What the front tab says.
 #[derive(Clone, Copy, Deserialize)]
@@ -52,7 +54,10 @@ struct Front {
 
 /// The fields are dropped in order: the page is told first, and the browser closes before its server does.
 pub(crate) struct Tabs {
-    front: Option<Front>,
+    /// The front tab may be open more than once. The newest plays, and the others stand by.
+    fronts: Vec<Front>,
+    /// When the last of those closed, until that has been reported.
+    front_lost: Option<Instant>,
     launcher: Option<Launcher>,
     server: Server,
     news: Receiver<News>,
@@ -64,7 +69,8 @@ impl Tabs {
     pub fn open(wall: &Wall) -> io::Result<Self> {
         let (sender, news) = channel();
         let mut tabs = Self {
-            front: None,
+            fronts: Vec::new(),
+            front_lost: None,
             launcher: None,
             server: Server::start(wall.count, sender)?,
             news,
@@ -112,27 +118,37 @@ impl Tabs {
         self.launcher.iter().for_each(|launcher| launcher.restack(step));
     }
 
-    /// Waits for the front tab to say something. If we opened it, and it has been closed, it says to quit.
+    /// Waits for the front tab to say something. If we opened it, and it has been closed for good, it says to quit.
     pub fn hear(&mut self, within: Duration) -> io::Result<Option<Said>> {
         if let Some(outcome) = self.launcher.as_mut().and_then(Launcher::outcome) {
             self.is_closed = outcome.map(|()| true)?;
+            let _ = writeln!(io::stderr(), "The front tab is closed, so the game ends.");
         }
         // Again and again, for a game that would ask first.
         if self.is_closed {
             return Ok(Some(Said::Event(Event::Quit)));
         }
-        let current = self.front.as_ref().map(|front| front.number);
+        if self.front_lost.take_if(|lost| lost.elapsed() > RELOAD_TIME).is_some() {
+            self.report_lost_front();
+        }
+        let current = self.fronts.last().map(|front| front.number);
         Ok(match self.news.recv_timeout(within).ok() {
             Some(News::Opened(number, socket)) => {
-                self.front = Some(Front { number, socket, frames_unshown: 0 });
+                self.tell_front("standby");
+                self.fronts.push(Front { number, socket, frames_unshown: 0 });
+                self.front_lost = None;
                 Some(Said::Event(Event::FocusLost))
             }
-            Some(News::Closed(number)) if Some(number) == current => {
-                self.front = None;
-                None
+            Some(News::Closed(number)) => {
+                self.fronts.retain(|front| front.number != number);
+                self.front_lost = self.fronts.is_empty().then(Instant::now);
+                (Some(number) == current).then(|| {
+                    self.tell_front("resume");
+                    Said::Event(Event::FocusLost)
+                })
             }
             Some(News::Said(number, said)) if Some(number) == current => {
-                if let (Said::Shown, Some(front)) = (&said, &mut self.front) {
+                if let (Said::Shown, Some(front)) = (&said, self.fronts.last_mut()) {
                     front.frames_unshown = front.frames_unshown.saturating_sub(1);
                 }
                 Some(said)
@@ -141,8 +157,25 @@ impl Tabs {
         })
     }
 
+    fn tell_front(&mut self, order: &str) {
+        if let Some(front) = self.fronts.last_mut() {
+            front.frames_unshown = 0;
+            front.send(Message::text(order));
+        }
+    }
+
+    fn report_lost_front(&self) {
+        let advice = match self.launcher {
+            Some(_) => {
+                format!("ends in {} seconds, unless Ctrl-Shift-T opens it again", (GRACE - RELOAD_TIME).as_secs())
+            }
+            None => format!("waits until you open it again: {}", self.server.url(self.count.y.saturating_sub(1), 0)),
+        };
+        let _ = writeln!(io::stderr(), "The front tab was closed. The game {advice}");
+    }
+
     pub fn is_ready(&self) -> bool {
-        self.front.as_ref().is_some_and(|front| front.frames_unshown < MOST_FRAMES_UNSHOWN)
+        self.fronts.last().is_some_and(|front| front.frames_unshown < MOST_FRAMES_UNSHOWN)
     }
 
     /// A frame is the length of its JSON heading, the heading, the picture, and the tiles that the heading lists.
@@ -162,12 +195,18 @@ impl Tabs {
         let mut bytes =
             [&(heading.len() as u32).to_le_bytes(), heading.as_bytes(), picture.pixels().as_flattened()].concat();
         bytes.extend(tiles.iter().flat_map(|tile| tile.pixels.as_flattened()));
-        if let Some(front) = &mut self.front {
+        if let Some(front) = self.fronts.last_mut() {
             front.frames_unshown += 1;
-            if front.socket.send(Message::binary(bytes)).is_err() {
-                // Its reader will report that it has closed.
-                let _ = front.socket.get_ref().shutdown(Shutdown::Both);
-            }
+            front.send(Message::binary(bytes));
+        }
+    }
+}
+
+impl Front {
+    fn send(&mut self, message: Message) {
+        if self.socket.send(message).is_err() {
+            // Its reader will report that it has closed.
+            let _ = self.socket.get_ref().shutdown(Shutdown::Both);
         }
     }
 }

@@ -2,11 +2,15 @@
 
 mod detect;
 mod events;
+#[cfg(unix)]
+mod keyboard;
 mod link;
 mod modes;
 mod probe;
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
 mod replies;
+#[cfg(unix)]
+mod sequences;
 mod threads;
 
 use std::collections::VecDeque;
@@ -15,6 +19,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 pub use detect::detect_format;
+pub(crate) use modes::give_back_from_any_thread;
 pub use probe::Probe;
 
 use self::link::Link;
@@ -22,7 +27,7 @@ use self::modes::Modes;
 use self::replies::Reply;
 use self::threads::{News, Reader};
 use super::Encoder;
-use super::signals::{Signal, Signals};
+use super::signals::{Signal, Signals, Stop};
 use crate::grid::{Grid, GridFormat};
 use crate::input::{Event, Key};
 
@@ -41,7 +46,7 @@ const LAST_ANSWERS: Duration = Duration::from_secs(2);
 /// The terminal's whole screen, with its keys and its mouse. Nothing here waits for it to take bytes.
 ///
 /// The terminal is put back as it was when this is dropped, when any thread panics, and for the
-/// length of a Ctrl-Z. Ctrl-C arrives as [`Event::Quit`], and a signal to end as [`Event::Signal`].
+/// length of a Ctrl-Z. Ctrl-C or Ctrl-\ arrives as [`Event::Quit`], and a signal to end as [`Event::Signal`].
 pub struct Terminal {
     modes: Modes,
     reader: Option<Reader>,
@@ -127,16 +132,15 @@ impl Terminal {
         loop {
             match self.signals.take() {
                 Some(Signal::End(number)) => return Ok(Some(Event::Signal(number))),
-                Some(Signal::Suspend) => self.suspend()?,
+                Some(Signal::Suspend) => self.suspend(Stop::Process)?,
                 Some(Signal::Continue) => self.take_over().map(|()| self.events.push_back(Event::Redraw))?,
                 Some(Signal::Resize) => self.events.push_back(Event::Redraw),
                 None => {}
             }
             let event = match self.events.pop_front() {
-                Some(Event::Key(Key::Char('c' | '\\'), held)) if held.control => Event::Quit,
                 Some(Event::Key(Key::Char('l'), held)) if held.control => Event::Redraw,
                 Some(Event::Key(Key::Char('z'), held)) if held.control => {
-                    self.suspend()?;
+                    self.suspend(Stop::Job)?;
                     continue;
                 }
                 Some(event) => event,
@@ -162,7 +166,7 @@ impl Terminal {
     fn hear(&mut self, timeout: Duration) -> io::Result<bool> {
         let Ok(news) = self.news.recv_timeout(timeout) else { return Ok(false) };
         match news {
-            News::Event(event) => self.events.extend(events::translate(event)),
+            News::Event(event) => self.events.push_back(event),
             News::Written(written) => self.link.written(&written, self.seconds_at(Instant::now())),
             News::Failure(error) => return Err(error),
             News::Reply(Reply::Attributes, time) if self.probe.round_trip.is_some() => {
@@ -212,9 +216,12 @@ impl Terminal {
         self.modes.give_back();
     }
 
-    fn suspend(&mut self) -> io::Result<()> {
+    fn suspend(&mut self, stop: Stop) -> io::Result<()> {
+        if !Signals::can_stop() {
+            return Ok(());
+        }
         self.give_back();
-        Signals::stop()?;
+        self.signals.stop(stop)?;
         // No key is still held.
         self.events = [Event::Redraw, Event::FocusLost].into();
         self.take_over()

@@ -19,7 +19,7 @@ const STOP_REPORTS: &str = "\x1b[<u\x1b[?1004l\x1b[?1002l\x1b[?1006l";
 /// The longest wait for a terminal to take a change of modes.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// Those of the screen that is taken over now, for the panic hook.
+/// Those of the screen that is taken over now, for the panic hook and the watchdog.
 static LIVE: Mutex<Weak<Mutex<State>>> = Mutex::new(Weak::new());
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -62,7 +62,7 @@ impl Modes {
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
-                give_back_after_panic();
+                give_back_from_any_thread();
                 report(panic);
             }));
         });
@@ -112,7 +112,7 @@ impl Modes {
 }
 
 /// Waits a little for the lock, but never for ever: this thread may hold it.
-fn give_back_after_panic() {
+pub(crate) fn give_back_from_any_thread() {
     let Some(state) = lock(&LIVE).upgrade() else { return };
     let start = Instant::now();
     while start.elapsed() < Duration::from_millis(500) {

@@ -11,16 +11,16 @@ use termina::PlatformTerminal;
 
 use super::link::Written;
 use super::replies::Reply;
+use crate::input::Event;
+use crate::output::signals::QUIT_REQUESTS;
 
-/// How long a lone escape waits for the rest of a sequence, and the reader for an order to stop.
-const PAUSE: Duration = Duration::from_millis(25);
 /// Bytes are written this many at a time, to see when the terminal stops taking them.
 const CHUNK: usize = 1024;
 /// A chunk that takes longer than this had to wait.
 const UNHINDERED: Duration = Duration::from_millis(2);
 
 pub(super) enum News {
-    Event(termina::Event),
+    Event(Event),
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
     Reply(Reply, Instant),
     /// A frame has been handed to the system.
@@ -117,6 +117,11 @@ impl Drop for Reader {
     }
 }
 
+fn send(news: &Sender<News>, event: Event) {
+    QUIT_REQUESTS.fetch_add(event.is_quit_key().into(), Ordering::Relaxed);
+    let _ = news.send(News::Event(if event.is_quit_key() { Event::Quit } else { event }));
+}
+
 /// A function that passes on what comes within one pause.
 #[cfg(unix)]
 fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::Result<()> + use<>> {
@@ -125,31 +130,37 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::R
 
     use rustix::event::{PollFd, PollFlags, poll};
 
-    use super::replies::{Piece, Sieve};
+    use super::keyboard::Keyboard;
+    use super::replies;
+    use super::sequences::{ESC, SHORT_PAUSE, Splitter};
 
     let stdin = io::stdin();
     let mut input =
         if stdin.is_terminal() { stdin.as_fd().try_clone_to_owned()?.into() } else { std::fs::File::open("/dev/tty")? };
-    let (mut sieve, mut parser, mut bytes) = (Sieve::default(), termina::Parser::default(), [0; 4096]);
+    let (mut splitter, mut keyboard, mut bytes) = (Splitter::default(), Keyboard::default(), [0; 4096]);
+    let mut silence = Duration::ZERO;
     Ok(move |news: &Sender<News>| {
-        let mut pieces = Vec::new();
-        let is_paused = match poll(&mut [PollFd::new(&input, PollFlags::IN)], PAUSE.try_into().ok().as_ref()) {
+        let mut sequences = Vec::new();
+        let is_paused = match poll(&mut [PollFd::new(&input, PollFlags::IN)], SHORT_PAUSE.try_into().ok().as_ref()) {
             Err(rustix::io::Errno::INTR) => return Ok(()),
             ready => ready? == 0,
         };
+        silence = if is_paused { silence + SHORT_PAUSE } else { Duration::ZERO };
         match (!is_paused).then(|| input.read(&mut bytes)) {
-            None => sieve.pause(&mut pieces),
+            None => sequences.extend(splitter.pause(silence)),
             Some(Ok(0)) => return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the terminal is gone")),
             Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
-            Some(length) => sieve.sift(&bytes[..length?], &mut pieces),
+            Some(length) => splitter.split(&bytes[..length?], &mut sequences),
         }
-        for piece in pieces {
-            match piece {
-                Piece::Reply(reply) => drop(news.send(News::Reply(reply, Instant::now()))),
-                // The sieve has waited already, so an escape at the end is a key.
-                Piece::Other(bytes) => parser.parse(&bytes, false),
-            }
-            std::iter::from_fn(|| parser.pop()).for_each(|event| drop(news.send(News::Event(event))));
+        for sequence in sequences {
+            // A reply may come right behind the Escape key.
+            let (key, rest) = sequence.split_at(usize::from(sequence.starts_with(&[ESC, ESC])));
+            let reply = replies::parse(rest);
+            keyboard
+                .parse(if reply.is_some() { key } else { &sequence })
+                .into_iter()
+                .for_each(|event| send(news, event));
+            reply.into_iter().for_each(|reply| drop(news.send(News::Reply(reply, Instant::now()))));
         }
         Ok(())
     })
@@ -159,8 +170,8 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::R
 fn source(device: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::Result<()> + use<>> {
     let reader = termina::Terminal::event_reader(device);
     Ok(move |news: &Sender<News>| {
-        if reader.poll(Some(PAUSE), |_| true)? {
-            let _ = news.send(News::Event(reader.read(|_| true)?));
+        if reader.poll(Some(Duration::from_millis(25)), |_| true)? {
+            super::events::translate(reader.read(|_| true)?).into_iter().for_each(|event| send(news, event));
         }
         Ok(())
     })

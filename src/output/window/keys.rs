@@ -1,7 +1,7 @@
 //! winit's keys and buttons as ours.
 
 use winit::event::MouseButton;
-use winit::keyboard::{self, ModifiersState, NamedKey};
+use winit::keyboard::{self, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 use crate::input::{Button, Key, Modifiers};
 
@@ -38,8 +38,23 @@ pub(super) fn key(key: &keyboard::Key) -> Option<Key> {
     })
 }
 
+/// What a key types on a US keyboard.
+pub(super) fn base(key: PhysicalKey) -> Option<char> {
+    use KeyCode::*;
+    #[rustfmt::skip]
+    const KEYS: [KeyCode; 47] = [
+        Backquote, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0, Minus, Equal, KeyQ,
+        KeyW, KeyE, KeyR, KeyT, KeyY, KeyU, KeyI, KeyO, KeyP, BracketLeft, BracketRight, Backslash, KeyA, KeyS, KeyD,
+        KeyF, KeyG, KeyH, KeyJ, KeyK, KeyL, Semicolon, Quote, KeyZ, KeyX, KeyC, KeyV, KeyB, KeyN, KeyM, Comma, Period,
+        Slash,
+    ];
+    let typed = r"`1234567890-=qwertyuiop[]\asdfghjkl;'zxcvbnm,./".chars();
+    KEYS.into_iter().zip(typed).find(|&(code, _)| key == code).map(|(_, base)| base)
+}
+
+/// Cmd counts as Ctrl.
 pub(super) fn modifiers(held: ModifiersState) -> Modifiers {
-    Modifiers { shift: held.shift_key(), control: held.control_key(), alt: held.alt_key() }
+    Modifiers { shift: held.shift_key(), control: held.control_key() || held.super_key(), alt: held.alt_key() }
 }
 
 pub(super) fn button(button: MouseButton) -> Option<Button> {

@@ -29,6 +29,7 @@ pub(crate) struct Window {
     held_keys: HashMap<PhysicalKey, Key>,
     held_button: Option<Button>,
     modifiers: Modifiers,
+    is_command_held: bool,
     pointer: Vec2,
     /// The parts of a click of the wheel, and of a pixel of motion, that are not yet reported.
     scrolled: f64,
@@ -60,6 +61,7 @@ impl Window {
             held_keys: HashMap::new(),
             held_button: None,
             modifiers: Modifiers::default(),
+            is_command_held: false,
             pointer: Vec2::ZERO,
             scrolled: 0.0,
             moved: DVec2::ZERO,
@@ -128,10 +130,10 @@ impl Window {
                 Some(Event::FocusLost)
             }
             WindowEvent::ModifiersChanged(held) => {
-                self.modifiers = keys::modifiers(held.state());
+                (self.modifiers, self.is_command_held) = (keys::modifiers(held.state()), held.state().super_key());
                 None
             }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => return self.key(&event),
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = DVec2::new(position.x, position.y).as_vec2();
                 self.held_button.filter(|_| !self.is_captured).map(|button| self.mouse(Mouse::Drag(button)))
@@ -147,20 +149,30 @@ impl Window {
         event.into_iter().collect()
     }
 
-    fn key(&mut self, event: &KeyEvent) -> Option<Event> {
+    fn key(&mut self, event: &KeyEvent) -> Vec<Event> {
         if !event.state.is_pressed() {
-            return self.held_keys.remove(&event.physical_key).map(Event::KeyUp);
+            return Vec::from_iter(self.held_keys.remove(&event.physical_key).map(Event::KeyUp));
         }
-        let key = keys::key(&event.logical_key)?;
-        let switches_screen = key == Key::Function(11) || key == Key::Enter && self.modifiers.alt;
-        if switches_screen && !event.repeat {
-            self.handle.set_fullscreen(self.handle.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        let (notice, key) = match keys::key(&event.logical_key) {
+            Some(Key::Char(typed)) => Event::typing(typed, keys::base(event.physical_key), self.modifiers),
+            Some(key) => (None, key),
+            None => return Vec::new(),
+        };
+        if key == Key::Function(11) || key == Key::Enter && self.modifiers.alt {
+            if !event.repeat {
+                self.handle.set_fullscreen(self.handle.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+            }
+            return Vec::new();
         }
-        if key == Key::Char('c') && self.modifiers.control {
-            return Some(Event::Quit);
+        let quits = match self.is_command_held {
+            true => matches!(key, Key::Char('q' | 'w')),
+            false => Event::Key(key, self.modifiers).is_quit_key(),
+        };
+        if quits {
+            return vec![Event::Quit];
         }
         let key = *self.held_keys.entry(event.physical_key).or_insert(key);
-        (!switches_screen).then_some(Event::Key(key, self.modifiers))
+        notice.into_iter().chain([Event::Key(key, self.modifiers)]).collect()
     }
 
     fn scroll(&mut self, delta: MouseScrollDelta) -> Vec<Event> {

@@ -1,5 +1,5 @@
 // The front tab: it holds the socket, draws the page's part of each frame, and sends the keys and the mouse.
-/* global TABS, WINDOWS, FRONT, INDEX, Roll, every, listenToKeys, note, wall */
+/* global TABS, WINDOWS, FRONT, INDEX, ENDED, Roll, every, listenToKeys, note, wall */
 
 /**
  * @typedef {object} Heading
@@ -24,16 +24,34 @@ class Front {
   /** The newest frame's pixels, until they are drawn. @type {ImageData | undefined} */
   picture;
   unacknowledged = 0;
+  /** Whether this page has been opened again since, and plays there. */
+  isStandingBy = false;
 
   constructor() {
     const measure = () => this.say({ Size: [innerWidth, innerHeight] });
     this.socket.binaryType = "arraybuffer";
     this.socket.onopen = measure;
-    this.socket.onmessage = ({ data }) => this.receive(data);
+    this.socket.onmessage = ({ data }) => {
+      if (typeof data !== "string") {
+        return this.receive(data);
+      }
+      this.isStandingBy = data === "standby";
+      if (!this.isStandingBy) {
+        measure();
+        wall.postMessage({ rollCall: true });
+      }
+      this.report();
+    };
     this.socket.onclose = () => this.report();
     addEventListener("resize", measure);
+    addEventListener("pagehide", () => this.isPlaying && wall.postMessage({ frontClosed: location.href }));
+    // Going back in the history may bring this page back with no socket.
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
 
     wall.onmessage = (/** @type {MessageEvent<WallMessage>} */ { data }) => {
+      if (!this.isPlaying) {
+        return;
+      }
       if ("register" in data) {
         this.roll.register(data.register);
         this.report();
@@ -49,6 +67,10 @@ class Front {
     this.report();
   }
 
+  get isPlaying() {
+    return !this.isStandingBy && this.socket.readyState <= WebSocket.OPEN;
+  }
+
   /** @param {unknown} message */
   say(message) {
     if (this.socket.readyState === WebSocket.OPEN) {
@@ -60,7 +82,10 @@ class Front {
   report() {
     const count = TABS * WINDOWS;
     if (this.socket.readyState > WebSocket.OPEN) {
-      note.textContent = "glyphray has ended, or this page is open in another tab.";
+      note.textContent = ENDED;
+      wall.postMessage({ checkServer: true });
+    } else if (this.isStandingBy) {
+      note.textContent = "This page is open in another tab too, and plays there.\nClose that tab, or reload this one, to play here.";
     } else if (this.heading?.hasStarted) {
       note.textContent = "";
     } else if (this.roll.missing > 0) {

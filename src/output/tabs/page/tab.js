@@ -1,8 +1,8 @@
 // What every tab does: it registers with the front tab, and shows the tiles that it is sent as its icon.
-/* exported TABS, WINDOWS, every, FRONT, INDEX, icon, listenToKeys, note, wall */
+/* exported TABS, WINDOWS, every, FRONT, INDEX, ENDED, icon, listenToKeys, note, wall */
 
 /** @typedef {{ detail: number, pixels: Uint8ClampedArray<ArrayBuffer> }} Tile */
-/** @typedef {{ register: number } | { event: unknown } | { rollCall: true }} WallMessage */
+/** @typedef {{ register: number } | { event: unknown } | { rollCall: true } | { frontClosed: string } | { checkServer: true }} WallMessage */
 
 const TABS = Number(document.documentElement.dataset.tabs);
 const WINDOWS = Number(document.documentElement.dataset.windows);
@@ -10,6 +10,8 @@ const FRONT = Math.max(WINDOWS - 1, 0) * TABS;
 const place = new URLSearchParams(location.search);
 const INDEX = Number(place.get("window") ?? Math.max(WINDOWS - 1, 0)) * TABS + Number(place.get("tab"));
 const REGISTER_EVERY = 500;
+const CHECK_EVERY = 2000;
+const ENDED = "glyphray has ended, and this tab can be closed.\nTo play again, start it again: each run has new addresses.";
 /** Twice an icon's side, for dense screens. */
 const ICON_PIXELS = 32;
 
@@ -60,10 +62,16 @@ function listenToKeys(take) {
     [...key].length === 1 ? { Char: key } : /^F\d+$/.test(key) ? { Function: Number(key.slice(1)) } : key.match(NAMED)?.[1];
 
   addEventListener("keydown", (event) => {
+    // Windows reports AltGr as Ctrl and Alt.
+    const isPlain = event.getModifierState("AltGraph");
     // The browser keeps its own shortcuts, and the keys for the full screen and its tools.
-    if (keyOf(event) && !event.ctrlKey && !event.metaKey && !["F11", "F12"].includes(event.key)) {
+    if (keyOf(event) && (isPlain || !event.ctrlKey) && !event.metaKey && !["F11", "F12"].includes(event.key)) {
       event.preventDefault();
-      take({ Key: [keyOf(event), { shift: event.shiftKey, control: false, alt: event.altKey }] });
+      const base = event.code.match(/^(?:Key|Digit)(.)$/)?.[1].toLowerCase();
+      if (base && /^[^ -~]$/u.test(event.key)) {
+        take({ BaseKey: { typed: event.key, base } });
+      }
+      take({ Key: [keyOf(event), { shift: event.shiftKey, control: false, alt: event.altKey && !isPlain }] });
     }
   });
   addEventListener("keyup", (event) => keyOf(event) && take({ KeyUp: keyOf(event) }));
@@ -87,7 +95,24 @@ if (INDEX !== FRONT) {
       icon.show(data);
     }
   };
-  wall.onmessage = (/** @type {MessageEvent<WallMessage>} */ { data }) => "rollCall" in data && startRegistering();
+  const checkServer = async () => {
+    if (note.textContent !== ENDED && !(await fetch(location.pathname).then(({ ok }) => ok, () => false))) {
+      registering?.terminate();
+      note.textContent = ENDED;
+    }
+  };
+  wall.onmessage = (/** @type {MessageEvent<WallMessage>} */ { data }) => {
+    if ("rollCall" in data) {
+      startRegistering();
+    } else if ("frontClosed" in data) {
+      const link = Object.assign(document.createElement("a"), { href: data.frontClosed, target: "_blank", textContent: "Open it again" });
+      note.replaceChildren("The front tab was closed, and the game waits for it.\n", link);
+    } else if ("checkServer" in data) {
+      checkServer();
+    }
+  };
+  // With no front tab, nothing else would say that glyphray has ended.
+  setInterval(() => document.hidden || checkServer(), CHECK_EVERY);
   listenToKeys((event) => wall.postMessage({ event }));
   note.textContent = `This is window ${Math.floor(INDEX / TABS) + 1} of ${WINDOWS}.\nPlay starts once the last has opened.`;
   startRegistering();
