@@ -5,6 +5,7 @@
 #[path = "../tests/shared/desktop.rs"]
 mod desktop;
 #[cfg(target_os = "linux")]
+#[expect(dead_code, reason = "only tests open tabs")]
 #[path = "../tests/shared/inspector.rs"]
 mod inspector;
 

@@ -185,3 +185,34 @@ fn a_save_that_is_killed_or_fills_the_disk_halfway_leaves_the_old_file() {
         assert!(work.text() == text && sizes.contains(&3_000_000) == setup.is_empty(), "{sizes:?}");
     }
 }
+
+#[test]
+fn what_a_key_types_is_text_in_a_prompt_and_its_place_is_a_shortcut() {
+    let work = Work::new(Some(ROOM));
+    let mut editor = work.open();
+    // A Cyrillic layout's key for N; then a German @, and that Cyrillic key again.
+    editor.types("\x1b[1090::110;;1090u", "sphere");
+    editor.types("\x1b[113;;64u\x1b[1090::110;;1090u", "@т");
+}
+
+#[test]
+fn replacing_a_file_on_a_full_disk_leaves_no_empty_backup() {
+    let work = Work::new(Some(ROOM));
+    let mut editor = work.edit("trap '' XFSZ; ulimit -f 0;", work.0.path());
+    editor.types("nsphere\r", "sphere");
+    let theirs = format!("# Theirs.\n{ROOM}");
+    fs::write(work.path(), &theirs).unwrap();
+    editor.types(SAVE, "Changed on disk");
+    editor.types("replace\r", "could not be written");
+    assert!(work.text() == theirs && !work.path().with_extension("toml.bak").exists());
+}
+
+#[test]
+fn a_level_that_reaches_too_far_leaves_the_last_good_one_in_the_editor() {
+    let work = Work::new(Some(ROOM));
+    let mut editor = work.open();
+    editor.until("the red wall", |screen| count(screen, RED) > 50);
+    fs::write(work.path(), "format = 1\n[[box]]\nrepeat = { count = 1000, step = [1e18, 0, 0] }").unwrap();
+    editor.says("beyond");
+    assert!(editor.emulator.screen().alternate_screen());
+}

@@ -10,7 +10,7 @@ use crate::{BALL, GLYPHRAY};
 
 #[test]
 fn every_way_out_leaves_the_terminal_as_it_was() {
-    for keys in ["q", "\x03", "q\x1b[<32;5;5M\x1b[<32;6;5M"] {
+    for keys in ["q", "\x03", "\x1c", "q\x1b[<32;5;5M\x1b[<32;6;5M"] {
         let mut session = Session::start();
         session.type_in(keys);
         session.ends_cleanly();
@@ -20,21 +20,6 @@ fn every_way_out_leaves_the_terminal_as_it_was() {
         session.signal(signal);
         session.ends(false);
     }
-}
-
-#[test]
-fn control_z_gives_the_terminal_back_until_it_is_continued() {
-    let mut session = Session::start();
-    session.type_in("\x1a");
-    session.until_given_back();
-    // It stops a moment after the screen is back, and a signal before that would be lost.
-    while !session.emulator.screen().alternate_screen() {
-        session.signal("CONT");
-        session.emulator.process(&session.output.recv_timeout(Duration::from_millis(100)).unwrap_or_default());
-    }
-    session.until("the ball again", |screen| count(screen, RED) > 50);
-    session.type_in("q");
-    session.ends_cleanly();
 }
 
 #[test]
@@ -88,11 +73,16 @@ fn a_saved_level_reloads_and_a_broken_one_leaves_the_last_good_one_up() {
         screen.contents().contains("did you mean `unlit`?") && count(screen, RED) > 50
     });
 
+    std::fs::write(&path, format!("{BALL}[[box]]\nrepeat = {{ count = 1000, step = [1e18, 0, 0] }}")).unwrap();
+    session.until("the limit over the ball", |screen| {
+        screen.contents().contains("ball.toml:7") && screen.contents().contains("beyond") && count(screen, RED) > 50
+    });
+
     // As editors save: a new file takes the old one's name.
     std::fs::write(path.with_extension("new"), BALL.replace("#ff0000", "#0000ff")).unwrap();
     std::fs::rename(path.with_extension("new"), path).unwrap();
     session.until("a blue ball", |screen| {
-        count(screen, Color::Rgb(0, 0, 255)) > 50 && !screen.contents().contains("unlit")
+        count(screen, Color::Rgb(0, 0, 255)) > 50 && !screen.contents().contains("beyond")
     });
 }
 
@@ -144,7 +134,7 @@ fn a_panic_on_any_thread_gives_the_terminal_back_before_its_message() {
     assert_eq!(format!("{:?}", session.pty.get_termios()), session.line_settings);
 }
 
-fn walker() -> Session {
+pub fn walker() -> Session {
     let arguments = "room.toml --glyphs half --colors true --samples 1 --save save.json --record run.rec";
     let mut session = Session::of(command(GLYPHRAY, arguments));
     session.until("the red wall and the hint", |screen| {

@@ -2,24 +2,36 @@
 
 #[cfg(target_os = "linux")]
 mod browser;
+#[path = "../shared/brushes.rs"]
+mod brushes;
 #[cfg(target_os = "linux")]
 #[path = "../shared/desktop.rs"]
 mod desktop;
 #[cfg(target_os = "linux")]
 mod editor;
 mod exports;
+mod inputs;
 #[cfg(target_os = "linux")]
 #[path = "../shared/inspector.rs"]
 mod inspector;
 #[cfg(unix)]
+mod keys;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(unix)]
 mod live;
 mod offscreen;
+mod outputs;
+#[cfg(target_os = "linux")]
+mod pages;
 mod released;
 #[expect(dead_code, reason = "its reader is for the kernels' tests")]
 #[path = "../shared/rigged.rs"]
 mod rigged;
 #[cfg(unix)]
 mod session;
+#[cfg(target_os = "linux")]
+mod signals;
 #[cfg(target_os = "linux")]
 mod tabs;
 #[cfg(unix)]

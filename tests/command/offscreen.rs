@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use crate::{BALL, GLYPHRAY};
 
-fn folder() -> TempDir {
+pub fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("ball.toml"), BALL).unwrap();
     folder
@@ -25,6 +25,35 @@ pub fn quietly(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().unwrap();
     assert_eq!((status.code(), String::from_utf8_lossy(&stderr).as_ref()), (Some(0), ""));
     String::from_utf8(stdout).unwrap()
+}
+
+/// Standard error, of a run that must fail.
+#[track_caller]
+pub fn failure(folder: &TempDir, arguments: &str) -> String {
+    let output = command(folder, arguments).output().unwrap();
+    assert!(!output.status.success(), "{arguments}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// Standard error, of a run that must succeed.
+#[track_caller]
+pub fn warnings(folder: &TempDir, arguments: &str) -> String {
+    let output = command(folder, arguments).output().unwrap();
+    let text = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{arguments}: {text}");
+    text
+}
+
+/// A line for the shell, in which `$0` is glyphray.
+#[cfg(unix)]
+pub fn shell(folder: &TempDir, line: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.args(["-c", line, GLYPHRAY]).current_dir(folder).stdin(Stdio::null());
+    command
+}
+
+pub fn write(folder: &TempDir, name: &str, bytes: impl AsRef<[u8]>) {
+    std::fs::write(folder.path().join(name), bytes).unwrap();
 }
 
 pub fn picture(folder: &TempDir, arguments: &str) -> glyphray::Picture {
@@ -111,7 +140,7 @@ fn info_counts_what_the_file_has() {
         info,
         json!({
             "triangles": 0, "points": 0, "objects": 1, "lights": 1, "artworks": 0, "entities": 1, "triggers": 1,
-            "bounds": bounds, "up": "y", "animations": [], "cameras": [],
+            "bounds": bounds, "up": "y", "animations": [], "cameras": [], "warnings": [],
         })
     );
 }

@@ -114,6 +114,15 @@ impl Session {
         self.says(then);
     }
 
+    /// Reads until the screen says `text`, or nothing has come for so long; and says which it was.
+    pub fn skim(&mut self, silence: Duration, text: &str) -> bool {
+        while !self.emulator.screen().contents().contains(text) {
+            let Ok(bytes) = self.output.recv_timeout(silence) else { return false };
+            self.emulator.process(&bytes);
+        }
+        true
+    }
+
     /// Reads until `text` has been sent.
     #[track_caller]
     pub fn until_sent(&mut self, text: &str) {

@@ -155,11 +155,52 @@ fn a_browser_that_does_not_start_is_an_error() {
     }
 }
 
+fn until_noted(desktop: &mut Desktop, inspector: &mut Inspector, place: [u32; 2], words: &str) {
+    let script = format!("note.textContent.includes('{words}')");
+    desktop.until(words, |_| inspector.ask(place[0], place[1], &script) == true);
+}
+
 #[test]
-fn closing_the_front_tab_ends_the_game() {
+fn a_front_tab_that_is_closed_may_be_opened_again_and_else_ends_the_game() {
+    let mut desktop = Desktop::new([800, 600]);
+    let inspector = &mut Inspector::start(&mut desktop, "play snake --tabs 1x2");
+    let plays = "document.querySelector('canvas').width > 1 && !note.textContent";
+    desktop.until("a frame", |_| inspector.ask(0, 0, plays) == true);
+    let address = inspector.ask(0, 0, "location.href");
+    desktop.act("key ctrl+w");
+    until_noted(&mut desktop, inspector, [0, 1], "The front tab was closed");
+    desktop.until("a line in the terminal", |desktop| desktop.errors().contains("The front tab was closed"));
+    let reopened = inspector.open(&address);
+    desktop.until("the game again", |_| inspector.ask(0, 0, plays) == true);
+    inspector.close(&reopened);
+    desktop.ends_well();
+    assert!(desktop.errors().contains("so the game ends"));
+}
+
+#[test]
+fn a_front_tab_that_is_open_twice_plays_in_one_and_every_tab_says_when_glyphray_has_ended() {
     let mut desktop = Desktop::new([800, 600]);
     let inspector = &mut Inspector::start(&mut desktop, "play snake --tabs 0x0");
-    desktop.until("a frame", |_| inspector.ask(0, 0, "document.querySelector('canvas').width > 1") == true);
-    desktop.act("key ctrl+w");
-    desktop.ends_well();
+    let mut command = Command::new(GLYPHRAY);
+    command.args("play snake --tabs 1x2 --browser none".split(' ')).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    // The inspector knows a tab by the end of its address. The pages read the first of each number.
+    let address = line.split(' ').find(|word| word.ends_with("tab=1")).unwrap().to_owned();
+    let [front, other] = [0, 1].map(|tab| address.replace("tab=1", &format!("tab={tab}&window=7&tab={tab}")));
+    inspector.open(&other.into());
+    inspector.open(&front.as_str().into());
+    let plays = "document.querySelector('canvas').width > 1 && !note.textContent";
+    desktop.until("a frame", |_| inspector.ask(7, 0, plays) == true);
+
+    let twin = inspector.open(&front.replace("window=7", "window=8").into());
+    until_noted(&mut desktop, inspector, [7, 0], "open in another tab");
+    desktop.until("a frame in the twin", |_| inspector.ask(8, 0, plays) == true);
+    inspector.close(&twin);
+    desktop.until("the first again", |_| inspector.ask(7, 0, plays) == true);
+
+    child.kill().and_then(|()| child.wait()).unwrap();
+    for tab in [0, 1] {
+        until_noted(&mut desktop, inspector, [7, tab], "To play again, start it again");
+    }
 }

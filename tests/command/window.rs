@@ -110,3 +110,22 @@ fn the_editor_picks_with_the_mouse_and_asks_before_it_quits() {
     let saved = std::fs::read_to_string(desktop.folder.path().join("room.toml")).unwrap();
     assert_eq!(saved, crate::ROOM.replace("[0, 0, -6]", "[0.5, 0, -6]"));
 }
+
+/// X11 calls the key Super.
+#[test]
+fn cmd_s_saves_and_cmd_q_is_as_closing_the_window() {
+    let mut desktop = Desktop::start("edit room.toml --window", "1");
+    let text = |desktop: &Desktop| std::fs::read_to_string(desktop.folder.path().join("room.toml")).unwrap();
+    desktop.until_there_are(RED, 20_000..600_000);
+    desktop.act("mousemove 300 150 click 1 key Right key super+s");
+    desktop.until("the save", |desktop| text(desktop).contains("[0.5, 0, -6]"));
+    desktop.act("key Right key super+q key Return");
+    desktop.ends_well();
+    assert!(text(&desktop).contains("[1, 0, -6]"));
+
+    let mut desktop = Desktop::start("room.toml --window --pixels 400x300 --record run.rec", "1");
+    desktop.until_there_are(RED, 70_000..100_000);
+    desktop.act("key super+q");
+    desktop.ends_well();
+    glyphray::Recording::load(desktop.folder.path().join("run.rec")).unwrap();
+}

@@ -59,7 +59,13 @@ impl Desktop {
             .env("WINIT_X11_SCALE_FACTOR", scale_factor)
             .env("XDG_DATA_HOME", self.folder.path())
             .env("TMPDIR", self.folder.path());
+        glyphray.stderr(std::fs::File::create(self.folder.path().join("errors")).unwrap());
         self.programs.insert(0, Process(glyphray.spawn().unwrap()));
+    }
+
+    /// What glyphray has written to standard error.
+    pub fn errors(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("errors")).unwrap_or_default()
     }
 
     pub fn command(&self, program: &str, arguments: &str) -> Command {
@@ -92,7 +98,7 @@ impl Desktop {
     pub fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            assert!(start.elapsed() < PATIENCE, "never saw {what}");
+            assert!(start.elapsed() < PATIENCE, "never saw {what}\n{}", self.errors());
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -100,6 +106,6 @@ impl Desktop {
     #[track_caller]
     pub fn ends_well(&mut self) {
         self.until("the end", |desktop| desktop.programs[0].0.try_wait().unwrap().is_some());
-        assert!(self.programs[0].0.wait().unwrap().success());
+        assert!(self.programs[0].0.wait().unwrap().success(), "{}", self.errors());
     }
 }

@@ -44,6 +44,15 @@ impl Inspector {
         messages.into_iter().find(|message| message["id"] == 1).unwrap()["result"].take()
     }
 
+    /// Opens a tab, and gives what `close` needs.
+    pub fn open(&mut self, url: &Value) -> Value {
+        self.call(json!({ "method": "Target.createTarget", "params": { "url": url } }))
+    }
+
+    pub fn close(&mut self, tab: &Value) {
+        self.call(json!({ "method": "Target.closeTarget", "params": tab }));
+    }
+
     /// What a script comes to in a tab; null if there is no such tab yet, or if the script fails.
     pub fn ask(&mut self, window: u32, tab: u32, script: &str) -> Value {
         let targets = self.call(json!({ "method": "Target.getTargets" }));

@@ -23,6 +23,7 @@ pub fn run(args: &Bench) -> Result {
     job.orbit_by_default(30.0);
     let (times, bytes) = time_frames(&mut job, args.frames)?;
     let profiles = profile_frames(&mut job, args.frames)?;
+    crate::messages::report_on_driver(&mut job.renderer);
 
     let mean = |count: fn(&Profile) -> u64| profiles.iter().map(count).sum::<u64>() / profiles.len() as u64;
     let (view_rays, shadow_rays) = (mean(|profile| profile.view_rays), mean(|profile| profile.shadow_rays));

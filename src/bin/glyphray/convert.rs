@@ -5,10 +5,12 @@ use std::io::Write;
 use glyphray::AtomicFile;
 
 use crate::args::Convert;
-use crate::{Result, report};
+use crate::{Result, report, sources};
 
 pub fn run(Convert { from, to }: &Convert) -> Result {
     let converted = glyphray::convert(from, to)?;
+    sources::add(&converted.files);
+    sources::protect(to)?;
     let written = AtomicFile::create(to).and_then(|mut file| {
         file.write_all(converted.text.as_bytes())?;
         file.commit()

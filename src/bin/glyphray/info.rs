@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use glyphray::Level;
-use glyphray::glam::Vec3;
+use glyphray::glam::{DVec3, Vec3};
+use glyphray::{Level, Loaded};
 use serde_json::json;
 
 use crate::args::{Info, UPS, name_of};
@@ -15,9 +15,11 @@ pub fn run(args: &Info) -> Result {
             format!("{0} is a game, with nothing to count: try `glyphray play {0}`", args.input.display()).into()
         );
     }
-    let level = subject::load(Some(&args.input))?.level;
+    let Loaded { mut level, all_warnings: mut warnings, .. } = subject::load(Some(&args.input))?;
+    warnings.extend(walker::misspelt_classes(&level, &args.input));
     walker::check(&level, &args.input)?;
-    let facts = if level.frames.is_empty() { facts_of_level(&level) } else { facts_of_picture(&level) };
+    let mut facts = if level.frames.is_empty() { facts_of_level(&mut level) } else { facts_of_picture(&level) };
+    facts.push(Fact::new("warnings", json!(warnings), ""));
     let text = if args.json {
         let entries = facts.iter().filter_map(|fact| Some(format!("\"{}\": {}", fact.name, fact.json.as_ref()?)));
         format!("{{{}}}\n", entries.collect::<Vec<_>>().join(", "))
@@ -58,12 +60,21 @@ fn facts_of_picture(level: &Level) -> Vec<Fact> {
     ]
 }
 
-fn facts_of_level(level: &Level) -> Vec<Fact> {
+/// A point of a level that has been moved by `-origin`, in the file's coordinates and with the digits that it has.
+fn numbers(point: Vec3, origin: DVec3) -> String {
+    let number = |axis: usize| match origin[axis] {
+        // Adding zero turns -0 into 0.
+        0.0 => (point[axis] + 0.0).to_string(),
+        far => (((far + f64::from(point[axis])) * 1e6).round() / 1e6).to_string(),
+    };
+    [0, 1, 2].map(number).join(",")
+}
+
+fn facts_of_level(level: &mut Level) -> Vec<Fact> {
+    let (origin, level) = (level.recenter(), &*level);
     let classed = |start: &str| level.entities.iter().filter(|entity| entity.class.starts_with(start)).count();
-    // Adding zero turns -0 into 0.
-    let numbers = |point: Vec3| format!("{},{},{}", point.x + 0.0, point.y + 0.0, point.z + 0.0);
     let (bounds, up) = (level.bounds().filter(|bounds| bounds.size().is_finite()), name_of(UPS, &level.up()));
-    let corners = bounds.map(|bounds| [bounds.min, bounds.max].map(numbers));
+    let corners = bounds.map(|bounds| [bounds.min, bounds.max].map(|corner| numbers(corner, origin)));
     let (animations, cameras) = (level.animations().iter(), level.cameras().collect::<Vec<_>>());
     let rounded = |seconds: f32| (f64::from(seconds) * 1e4).round() / 1e4;
     vec![
@@ -79,7 +90,11 @@ fn facts_of_level(level: &Level) -> Vec<Fact> {
             corners.as_ref().map_or("null".to_owned(), |[min, max]| format!("[[{min}], [{max}]]")),
             corners.map(|corners| corners.join(" to ")).unwrap_or_default(),
         ),
-        Fact { name: "size", json: None, text: bounds.map(|bounds| numbers(bounds.size())).unwrap_or_default() },
+        Fact {
+            name: "size",
+            json: None,
+            text: bounds.map(|bounds| numbers(bounds.size(), DVec3::ZERO)).unwrap_or_default(),
+        },
         Fact::new("up", json!(up), up),
         Fact::new(
             "animations",

@@ -7,7 +7,7 @@ use glyphray::{Game, Loaded, Recording, Renderer};
 
 use crate::args::{Options, usage_error};
 use crate::walker::{self, Setting, Walker};
-use crate::{Result, games, report, stdin, subject};
+use crate::{Result, games, report, sources, stdin, subject};
 
 /// The most seconds that a game is played for with nobody at the keys: up to its `--time`, or for a cast of a replay.
 pub const LONGEST_PLAY: f64 = 3600.0;
@@ -63,6 +63,7 @@ impl<'a> Request<'a> {
     pub fn replay(&self) -> Result<Option<Recording>> {
         let Some(path) = &self.options.replay else { return Ok(None) };
         let recording = Recording::load(path)?;
+        sources::add([path]);
         if !recording.label.is_empty() && recording.label != self.label() {
             report(
                 "warning",

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use glyphray::Game;
+use glyphray::{Game, PlayOptions, Renderer};
 
 use crate::args::{Live, Render};
 use crate::input::{Opened, Request};
+use crate::messages::report_on_driver;
 use crate::viewer::Viewer;
-use crate::{Result, render};
+use crate::{Result, render, sources};
 
 /// With neither a terminal nor a window nor tabs to play in, it prints one frame.
 pub fn run(request: Request<'_>, live: &Live) -> Result {
@@ -21,22 +22,33 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
     }
     live.record.iter().try_for_each(|path| may_replace(path, "recording"))?;
     live.save.iter().try_for_each(|path| may_replace(path, "save"))?;
+    if live.record.is_some() && live.record == live.save {
+        return Err("the recording would replace the save: give them two names".into());
+    }
     let request = Request { is_live: true, save: live.save.as_deref(), ..request };
     let mut play = request.options.for_play(live, format!("{} - glyphray", request.name()));
     (play.replay, play.record, play.record_label) = (request.replay()?, live.record.clone(), request.label());
     let (opened, mut renderer) = request.open()?;
+    live.record.iter().chain(&live.save).try_for_each(|path| sources::protect(path))?;
     let game: Box<dyn Game> = match opened {
         Opened::Game(game, _) => game,
         // A level is a function of time, so it can start at any.
         Opened::Level(loaded) if play.replay.is_none() && play.record.is_none() => {
             let viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
             viewer.subject.prepare(&mut renderer, request.options)?;
-            return Ok(glyphray::play(viewer, &mut renderer, &play).map(drop)?);
+            return play_out(viewer, &mut renderer, &play);
         }
         Opened::Level(loaded) => Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)),
     };
     play.start = request.options.time;
-    Ok(glyphray::play(game, &mut renderer, &play).map(drop)?)
+    play_out(game, &mut renderer, &play)
+}
+
+/// Plays a game to its end, and then says what there was no room to say on the screen.
+pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {
+    glyphray::play(game, renderer, options)?;
+    report_on_driver(renderer);
+    Ok(())
 }
 
 /// A slip of the tab key must not cost a level: only a file of the same `kind` is replaced.

@@ -12,9 +12,11 @@ mod input;
 mod job;
 mod live;
 mod manual;
+mod messages;
 mod progress;
 mod render;
 mod scroller;
+mod sources;
 mod stdin;
 mod subject;
 mod viewer;
@@ -22,16 +24,19 @@ mod walker;
 mod watch;
 mod widgets;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use self::args::Command;
 use self::input::Request;
+use self::messages::report;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn main() -> ExitCode {
     quieten_drivers();
+    #[cfg(unix)]
+    keep_ignoring_signals();
     let cli = args::parse();
     let outcome = match cli.command {
         Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
@@ -75,11 +80,6 @@ fn main() -> ExitCode {
     }
 }
 
-/// `eprintln!` would panic where standard error is closed.
-fn report(kind: &str, message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
-}
-
 /// Mesa's device-select layer looks for a Wayland display, and complains on standard error where
 /// there is no session. We pick the adapter ourselves, so the layer can stay out.
 fn quieten_drivers() {
@@ -88,6 +88,23 @@ fn quieten_drivers() {
         #[expect(unsafe_code)]
         unsafe {
             std::env::set_var("NODEVICE_SELECT", "1");
+        }
+    }
+}
+
+/// A signal that is ignored at the start, as under `nohup`, is blocked, so that no handler of ours brings it back.
+#[cfg(unix)]
+fn keep_ignoring_signals() {
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGTSTP] {
+        // SAFETY: both structs are plain data that may be zeros, and no other thread has started.
+        #[expect(unsafe_code)]
+        unsafe {
+            let (mut action, mut set): (libc::sigaction, libc::sigset_t) = std::mem::zeroed();
+            if libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN {
+                libc::sigemptyset(&raw mut set);
+                libc::sigaddset(&raw mut set, signal);
+                libc::sigprocmask(libc::SIG_BLOCK, &raw const set, std::ptr::null_mut());
+            }
         }
     }
 }

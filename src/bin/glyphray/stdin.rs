@@ -27,6 +27,7 @@ pub fn load() -> crate::Result<Loaded> {
     if io::stdin().is_terminal() {
         return Err("`-` reads a file from standard input, but that is the terminal: pipe one in".into());
     }
+    crate::sources::add(["/dev/stdin"]);
     match io::stdin().take(LARGEST + 1).read_to_end(&mut bytes).map_err(|error| format!("{NAME}: {error}"))? as u64 {
         0 => Err(format!("{NAME}: it is empty").into()),
         1..=LARGEST => Ok(glyphray::load_embedded(NAME, FILE.get_or_init(|| [(NAME, bytes.leak())]))?),

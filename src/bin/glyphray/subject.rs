@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Mutex;
 
+use glyphray::glam::{DVec3, Vec3};
 use glyphray::{
     Adapter, Camera, Color, Colors, Glyphs, GridFormat, Level, Light, Loaded, Renderer, Scene, Screen, Studio, Up, View,
 };
 
 use crate::args::Options;
 use crate::progress::Progress;
-use crate::{stdin, walker};
+use crate::{sources, stdin, walker};
 
 pub const SCENES: [(&str, &str); 6] = [
     ("showcase", include_str!("../../../scenes/showcase.toml")),
@@ -46,6 +47,7 @@ fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::
         (Progress::open_ended().watch("reading", wait, || 0.0), other)
     });
     let loaded = loaded?;
+    sources::add(&loaded.files);
     let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
     warnings.for_each(|warning| crate::report("warning", warning));
     Ok((loaded, other))
@@ -107,6 +109,8 @@ fn usual_camera(level: &Level) -> Option<usize> {
 
 pub struct Subject {
     pub level: Level,
+    /// The point of the input that is at the origin of the level.
+    origin: DVec3,
     /// What the level asks for.
     studio: Studio,
     /// At time 0.
@@ -128,6 +132,7 @@ impl Subject {
         if let Some(Ok(animation)) = chosen_animation(&level, options) {
             level.play(animation.as_slice());
         }
+        let origin = level.recenter();
         let own_camera = match chosen_camera(&level, options) {
             Some(Ok(camera)) => {
                 level.camera = None;
@@ -136,7 +141,8 @@ impl Subject {
             _ => usual_camera(&level),
         };
         let mut subject = Self {
-            camera: camera_for(&level, own_camera, options, aspect),
+            camera: camera_for(&level, origin, own_camera, options, aspect),
+            origin,
             own_camera: own_camera.filter(|_| options.eye.or(options.look_at).is_none()),
             orbit: options.orbit.unwrap_or(level.orbit.into()),
             studio: level.studio,
@@ -153,14 +159,14 @@ impl Subject {
         let Camera { eye, look_at, .. } = self.camera;
         let share = 1.2 / (options.light.len() as f32).sqrt() / self.level.environment.exposure;
         self.level.clear_lights();
-        for &position in &options.light {
+        for position in options.light.iter().map(|position| (position - self.origin).as_vec3()) {
             let distance = self.level.up().to_world(position).distance(look_at).max(0.5 * eye.distance(look_at));
             self.level.add_light(Light::point(position, Color::WHITE, share * distance * distance), &[]);
         }
     }
 
     pub fn reframe(&mut self, options: &Options, aspect: f32) {
-        self.camera = camera_for(&self.level, self.own_camera, options, aspect);
+        self.camera = camera_for(&self.level, self.origin, self.own_camera, options, aspect);
     }
 
     /// Backs away until a model fits from every side, unless a flag or a level says where to look from.
@@ -169,7 +175,8 @@ impl Subject {
             options.eye.or(options.look_at).is_some() || options.camera.is_some() && self.own_camera.is_some();
         if !is_placed && self.level.camera.is_none() {
             self.own_camera = None;
-            self.camera = self.level.framing_all_round(aspect, camera_for(&self.level, None, options, aspect).fov);
+            self.camera =
+                self.level.framing_all_round(aspect, camera_for(&self.level, self.origin, None, options, aspect).fov);
         }
     }
 
@@ -181,6 +188,11 @@ impl Subject {
         let share = Mutex::new(0.0);
         let work = || renderer.prepare(&scene, &view, |done| *share.lock().expect("nothing panics with it") = done);
         Ok(progress.watch("building", work, || *share.lock().expect("nothing panics with it"))?)
+    }
+
+    /// What has to be added to a point in the world of an `earlier` version, for it to be the same place in this one.
+    pub fn shift_from(&self, earlier: &Self) -> Vec3 {
+        self.level.up().to_world((earlier.origin - self.origin).as_vec3())
     }
 
     pub fn is_flat(&self) -> bool {
@@ -224,7 +236,7 @@ impl Subject {
     }
 }
 
-fn camera_for(level: &Level, own: Option<usize>, options: &Options, aspect: f32) -> Camera {
+fn camera_for(level: &Level, origin: DVec3, own: Option<usize>, options: &Options, aspect: f32) -> Camera {
     let fov = options.fov.map(|fov| fov as f32);
     let mut camera = match (own.and_then(|index| level.camera_at(index, 0.0)), fov) {
         (Some(own), _) if options.eye.is_none() => own,
@@ -232,7 +244,8 @@ fn camera_for(level: &Level, own: Option<usize>, options: &Options, aspect: f32)
         _ => level.framing(aspect),
     };
     camera.fov = fov.unwrap_or(camera.fov);
-    camera.eye = options.eye.map_or(camera.eye, |eye| level.up().to_world(eye));
-    camera.look_at = options.look_at.map_or(camera.look_at, |point| level.up().to_world(point));
+    let in_world = |point: DVec3| level.up().to_world((point - origin).as_vec3());
+    camera.eye = options.eye.map_or(camera.eye, in_world);
+    camera.look_at = options.look_at.map_or(camera.look_at, in_world);
     camera
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use glyphray::glam::{UVec2, Vec3};
+use glyphray::glam::{DVec3, UVec2};
 use glyphray::{Colors, Glyphs, GridFormat, PlayOptions, Renderer, Show, Up, View, Wall};
 
 use self::values::{bandwidth, cell_aspect, glyph_set, measurements, number, one_of, point, size, wall};
 use crate::games;
+use crate::messages::printable;
 
 pub const GLYPHS: &[(&str, Glyphs)] = &[
     ("ramp", Glyphs::Ramp),
@@ -296,10 +297,10 @@ pub struct Options {
 
     /// Where to look from, in the input's coordinates
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    pub eye: Option<Vec3>,
+    pub eye: Option<DVec3>,
     /// What to look at
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    pub look_at: Option<Vec3>,
+    pub look_at: Option<DVec3>,
     /// One of a model's cameras, by name or number; or `whole` to frame it all [default: its first]
     #[arg(long, help_heading = "Camera and light", value_name = "NAME")]
     pub camera: Option<String>,
@@ -311,7 +312,7 @@ pub struct Options {
     pub up: Option<Up>,
     /// A light in place of the input's; may be repeated
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    pub light: Vec<Vec3>,
+    pub light: Vec<DVec3>,
 
     /// One of a model's animations, by name or number; or `none` for the model at rest [default: its first]
     #[arg(long, help_heading = "Time", value_name = "NAME")]
@@ -342,6 +343,7 @@ impl Options {
     pub fn renderer(&self) -> crate::Result<Renderer> {
         let mut renderer = self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)?;
         if let Some(path) = &self.font {
+            crate::sources::add([path]);
             let set = |file| renderer.set_font(file).map_err(|error| error.to_string());
             read_font(path).and_then(set).map_err(|cause| format!("{}: {cause}", path.display()))?;
         }
@@ -390,6 +392,9 @@ impl Options {
 /// The arguments, or an exit with advice. clap alone takes any second word for a command.
 pub fn parse() -> Cli {
     let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes arguments as they are, so its message is made from ones that are safe to print.
+        let safe = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        let error = Cli::try_parse_from(safe).err().unwrap_or(error);
         let (mut command, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
         let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
         let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
@@ -420,7 +425,9 @@ pub fn usage_error(message: &str) -> ! {
 
 /// Exits as clap does for a fault in the arguments of `render`.
 pub fn render_usage_error(message: &str) -> ! {
-    Render::augment_args(clap::Command::new("glyphray render")).error(ErrorKind::ArgumentConflict, message).exit()
+    Render::augment_args(clap::Command::new("glyphray render"))
+        .error(ErrorKind::ArgumentConflict, printable(message))
+        .exit()
 }
 
 pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {

@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glyphray::Wall;
-use glyphray::glam::{UVec2, Vec3};
+use glyphray::glam::{DVec3, UVec2};
 
 use super::{GLYPHS, GlyphSet};
 
@@ -77,12 +77,12 @@ pub fn measurements(text: &str) -> Result<String, String> {
     Wall::new(0, 0).with_measurements(text).map(|_| text.to_owned())
 }
 
-pub fn point(text: &str) -> Result<Vec3, &'static str> {
-    let numbers: Option<Vec<f32>> =
-        text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f32| number.abs() <= 1e18)).collect();
+pub fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> =
+        text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e18)).collect();
     numbers
         .and_then(|numbers| numbers.try_into().ok())
-        .map(Vec3::from_array)
+        .map(DVec3::from_array)
         .ok_or("expected three numbers within ±1e18, such as 0,1.5,-4")
 }
 

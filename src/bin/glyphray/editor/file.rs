@@ -68,12 +68,18 @@ impl File {
     pub fn open(path: &Path) -> Result<Self, String> {
         check_name(path)?;
         let (stamp, bytes) = (stamp(path), read(path)?);
+        let read_as_level = || glyphray::convert(path, path.with_extension("toml"));
+        let is_within_limits = || read_as_level().is_ok();
         let converted = match bytes.as_deref().filter(|bytes| !bytes.is_empty()).map(str::from_utf8) {
             None => Ok((if is_console_map(path) { NEW_MAP } else { NEW_LEVEL }.to_owned(), Vec::new())),
-            Some(Ok(text)) if !is_console_map(path) && text.parse::<toml_edit::Document<String>>().is_ok() => {
+            Some(Ok(text))
+                if !is_console_map(path)
+                    && is_within_limits()
+                    && text.parse::<toml_edit::Document<String>>().is_ok() =>
+            {
                 Ok((text.to_owned(), Vec::new()))
             }
-            Some(_) => glyphray::convert(path, path.with_extension("toml")).map(|level| (level.text, level.warnings)),
+            Some(_) => read_as_level().map(|level| (level.text, level.warnings)),
         };
         let (text, warnings) = converted.map_err(|error| error.to_string())?;
         let first = bytes.clone().filter(|bytes| !bytes.is_empty()).map(|bytes| (text.clone(), bytes));
@@ -125,9 +131,6 @@ impl File {
     }
 
     pub fn write(&mut self, text: &str, bytes: Vec<u8>) -> Result<(), String> {
-        if is_read_only(&self.path) {
-            return Err("it is read-only".to_owned());
-        }
         replace(&self.path, &bytes).map_err(|error| error.to_string())?;
         (self.text, self.bytes, self.warnings, self.stamp) =
             (text.to_owned(), Some(bytes), Vec::new(), stamp(&self.path));

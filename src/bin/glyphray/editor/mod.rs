@@ -72,7 +72,7 @@ pub fn run(args: &Edit) -> crate::Result {
     let mut renderer = options.renderer()?;
     editor.samples = live_samples(renderer.adapter());
     let play = options.for_play(&live, format!("{} - glyphray", editor.keeper.file.name()));
-    Ok(glyphray::play(editor, &mut renderer, &play).map(drop)?)
+    crate::live::play_out(editor, &mut renderer, &play)
 }
 
 impl Editor {
@@ -150,7 +150,8 @@ impl Editor {
     }
 
     fn take(&mut self, event: Event, step: &mut Step<'_>) -> Outcome {
-        let layout = self.layout();
+        let (layout, takes_text) = (self.layout(), self.prompt.is_some() || self.properties.is_some());
+        let event = if takes_text { event } else { step.input.by_base_layout(event) };
         let event = self.key_bar().take(event, layout.keys).unwrap_or(event);
         // Arrows and space draw a line, and Escape takes a drag back.
         let is_for_art =

@@ -197,13 +197,20 @@ impl Editor {
             });
             return prompt.ask();
         }
-        let mut said = format!("saved {}", file.name());
+        let (mut said, mut backup) = (format!("saved {}", file.name()), None);
         if consent.overwrites && file.path.exists() {
-            let backup = fresh_name(&format!("{}.bak", file.name()), |name| file.path.with_file_name(name).exists());
-            std::fs::copy(&file.path, file.path.with_file_name(&backup)).map_err(|error| error.to_string())?;
-            said += &format!("; the other version is {backup}");
+            let is_taken = |name: &str| file.path.with_file_name(name).symlink_metadata().is_ok();
+            let name = fresh_name(&format!("{}.bak", file.name()), is_taken);
+            said += &format!("; the other version is {name}");
+            backup = Some(file.path.with_file_name(name));
         }
-        self.keeper.file.write(text, bytes)?;
+        let copied = backup.as_ref().map_or(Ok(0), |backup| std::fs::copy(&file.path, backup));
+        let saved = copied.map_err(|error| error.to_string()).and_then(|_| self.keeper.file.write(text, bytes));
+        if let (Err(_), Some(backup)) = (&saved, backup) {
+            // The other version is still in its place.
+            let _ = std::fs::remove_file(backup);
+        }
+        saved?;
         self.keeper.note_saved();
         // What is shown is then what was saved, and undo has the rest.
         if !losses.is_empty() && !consent.quits {

@@ -64,8 +64,8 @@ impl<R: Rules> Game for Arcade<R> {
     }
 
     fn step(&mut self, step: &mut Step<'_>) {
-        for event in step.events {
-            match event {
+        for &event in step.events {
+            match step.input.by_base_layout(event) {
                 Event::Key(Key::Char('q' | 'Q') | Key::Escape, _) => step.quit(),
                 Event::Key(Key::Char('p' | 'P'), _) => self.is_paused ^= true,
                 _ => {}

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use glyphray::glam::{IVec2, Vec2, ivec2, vec2};
-use glyphray::{Color, Event, Key, Scene, Sprite, Step};
+use glyphray::glam::{IVec2, Vec2, ivec2, uvec2, vec2};
+use glyphray::{Color, Event, Key, Scene, Screen, Sprite, Step};
 
 use super::arcade::{Field, Rules};
 
@@ -16,6 +16,8 @@ const FIRST_LENGTH: i32 = 4;
 const MOST_TURNS: usize = 2;
 /// In cells.
 const GIRTH: f32 = 0.8;
+/// Half the side of a square that lies well inside an apple, in cells.
+const CORE: f32 = 0.2;
 /// The body is drawn as so many discs a cell.
 const DISCS: u8 = 6;
 
@@ -58,9 +60,27 @@ impl Snake {
         (0..size.x * size.y).map(move |index| ivec2(index % size.x, index / size.x))
     }
 
+    fn free_cells(&self) -> Vec<IVec2> {
+        self.cells().filter(|cell| !self.body.contains(cell)).collect()
+    }
+
     fn drop_apple(&mut self) {
-        let free: Vec<_> = self.cells().filter(|cell| !self.body.contains(cell)).collect();
-        self.apple = self.random.choice(free);
+        self.apple = self.random.choice(self.free_cells());
+    }
+
+    /// Whether the player would see an apple in a cell. A wall of tabs has gaps between its icons.
+    fn is_seen(&self, cell: IVec2, screen: Screen) -> bool {
+        let pixel =
+            |within: Vec2| ((cell.as_vec2() + within) / self.size.as_vec2() * screen.pixels.as_vec2()).as_uvec2();
+        let [first, last] = [0.5 - CORE, 0.5 + CORE].map(Vec2::splat).map(pixel);
+        (first.y..=last.y).any(|y| (first.x..=last.x).any(|x| screen.shows(uvec2(x, y))))
+    }
+
+    fn bring_apple_into_view(&mut self, screen: Screen) {
+        if self.apple.is_some_and(|apple| !self.is_seen(apple, screen)) {
+            let seen: Vec<_> = self.free_cells().into_iter().filter(|&cell| self.is_seen(cell, screen)).collect();
+            self.apple = self.random.choice(seen).or(self.apple);
+        }
     }
 
     fn heading(&self) -> IVec2 {
@@ -106,7 +126,7 @@ impl Snake {
     }
 }
 
-fn direction_of(event: &Event) -> Option<IVec2> {
+fn direction_of(event: Event) -> Option<IVec2> {
     match event {
         Event::Key(Key::Up | Key::Char('w' | 'W'), _) => Some(IVec2::NEG_Y),
         Event::Key(Key::Down | Key::Char('s' | 'S'), _) => Some(IVec2::Y),
@@ -128,12 +148,14 @@ impl Rules for Snake {
             *self = Self::on_board(size, self.random.fork());
         }
         if self.phase != Phase::Over {
-            step.events.iter().filter_map(direction_of).for_each(|toward| self.steer(toward));
+            let events = step.events.iter().map(|&event| step.input.by_base_layout(event));
+            events.filter_map(direction_of).for_each(|toward| self.steer(toward));
         }
         self.progress += self.speed() * Step::SECONDS;
         if self.progress > 1.0 {
             self.advance();
         }
+        self.bring_apple_into_view(step.screen);
     }
 
     fn draw(&self, scene: &mut Scene, field: &Field<'_>, ahead: f32) {
@@ -214,6 +236,29 @@ mod tests {
             assert_eq!(bot.rules().phase, Phase::Gliding);
         }
         assert_eq!(bot.rules().body.len() as i32, FIRST_LENGTH + 1 + 5);
+    }
+
+    #[test]
+    fn on_a_wall_of_tabs_no_apple_falls_between_the_icons() {
+        // The default wall on a display of 1920 x 1080, as a recording has it.
+        let icons = r#""first": [26, 0], "pitch": [14, 10], "side": 4, "count": [29, 8], "page_top": 88.5"#;
+        let screen = format!(r#"{{"pixels": [475, 266], "grid": null, "cells": [158, 29], "icons": {{{icons}}}}}"#);
+        let screen: Screen = serde_json::from_str(&screen).unwrap();
+        let mut hidden = 0;
+        for seed in 0..300 {
+            let mut snake = Snake::on_board(ivec2(21, ROWS), fastrand::Rng::with_seed(seed));
+            snake.drop_apple();
+            let dropped = snake.apple;
+            let mut engine = glyphray::Engine::new(super::super::arcade::Arcade::new(snake), screen);
+            engine.tick([], 0.02);
+            let apple = engine.game().rules.apple.unwrap();
+            let cell = vec2(475.0 / 21.0, 266.0 / ROWS as f32);
+            let middle = (apple.as_vec2() + 0.5) * cell;
+            let mut icons = (0..29 * 8).map(|index| ivec2(28 + index % 29 * 14, 2 + index / 29 * 10).as_vec2());
+            assert!(middle.y > 88.5 || icons.any(|icon| icon.distance(middle) < 0.4 * cell.y), "{apple}");
+            hidden += u32::from(Some(apple) != dropped);
+        }
+        assert!((10..60).contains(&hidden), "{hidden}");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! `glyphray render`.
 
+mod numbering;
 mod target;
 mod timing;
 
@@ -9,23 +10,24 @@ use std::path::Path;
 
 use glyphray::{AtomicFile, Cast, Encoder, Film, Grid, Html, Picture, Screen, Svg};
 
-use self::target::{Kind, Numbering};
-use crate::Result;
+use self::numbering::Numbering;
+use self::target::Kind;
 use crate::args::{Render, render_usage_error};
 use crate::input::Request;
 use crate::job::{Job, STILL_SAMPLES};
+use crate::messages::{report, report_on_driver};
 use crate::progress::Progress;
+use crate::{Result, sources};
 
 pub fn run(request: Request<'_>, args: &Render) -> Result {
     let kind = Kind::of(args);
-    let real = |path: Option<&Path>| path?.canonicalize().ok();
-    if real(request.input).is_some_and(|input| Some(input) == real(args.file())) {
-        render_usage_error("the output would replace the input: give it another name");
-    }
     let mut job = Job::new(Request { is_turned: args.turntable, ..request }, |whole| match args.pixels {
         Some(size) => Screen::of_pixels(size.x, size.y),
         None => Screen::of_cells(kind.format(args, whole)),
     })?;
+    if let Some(Err(refusal)) = args.file().map(sources::protect) {
+        render_usage_error(&refusal);
+    }
     let frames = timing::plan(&mut job, args, &kind);
     let is_to_screen = args.file().is_none() && io::stdout().is_terminal();
     let (fps, progress) = (args.options.fps(), Progress::new(frames > 1 && !is_to_screen));
@@ -42,14 +44,22 @@ pub fn run(request: Request<'_>, args: &Render) -> Result {
         progress.catch_signals()?;
     }
 
-    let mut export = Export { job, kind, frames, fps, title: request.name(), progress };
+    let mut export =
+        Export { job, kind, frames, fps, title: request.name(), progress, is_to_stdout: args.file().is_none() };
     let outcome = match args.file() {
         Some(path) => {
             export.write_file(path).map_err(|error| format!("{} was not written: {error}", path.display()).into())
         }
         None => export.write(&mut io::stdout().lock()).and_then(|()| Ok(io::stdout().flush()?)),
     };
-    export.progress.end(outcome)
+    export.progress.end(outcome)?;
+    report_on_driver(&mut export.job.renderer);
+    if let Kind::Numbered(numbering) = &export.kind
+        && let Some(warning) = numbering.leftovers(frames)
+    {
+        report("warning", warning);
+    }
+    Ok(())
 }
 
 struct Export<'a> {
@@ -59,6 +69,7 @@ struct Export<'a> {
     fps: f64,
     title: String,
     progress: Progress,
+    is_to_stdout: bool,
 }
 
 impl Export<'_> {
@@ -68,6 +79,8 @@ impl Export<'_> {
         }
         let mut file = AtomicFile::create(path)?;
         self.write(&mut file)?;
+        // A game may have gone on to other levels.
+        sources::protect(path)?;
         Ok(file.commit()?)
     }
 
@@ -114,14 +127,15 @@ impl Export<'_> {
 
     /// The frames wait in a folder of their own, so that old ones are replaced only once all the new are whole.
     fn write_numbered(&mut self, numbering: &Numbering) -> Result {
+        numbering.check(self.frames)?;
         fs::create_dir_all(&numbering.folder)?;
         let drafts = tempfile::Builder::new().prefix(".glyphray-").tempdir_in(&numbering.folder)?;
         self.pictures(|index, picture| {
             let mut file = BufWriter::new(File::create(drafts.path().join(numbering.name(index)))?);
             glyphray::write_png(&mut file, picture).and_then(|()| file.flush())
         })?;
-        let mut names = (0..self.frames).map(|index| numbering.name(index));
-        Ok(names.try_for_each(|name| fs::rename(drafts.path().join(&name), numbering.folder.join(&name)))?)
+        numbering.check(self.frames)?;
+        Ok(numbering.take_from(drafts.path(), self.frames)?)
     }
 
     /// What a terminal is to play has one ray a pixel, as it does live.
@@ -131,9 +145,12 @@ impl Export<'_> {
 
     /// Hands over each grid with its time.
     fn grids(&mut self, mut take: impl FnMut(f64, &Grid) -> io::Result<()>) -> Result {
-        let (samples, Self { job, frames, fps, progress, .. }) = (self.samples(), self);
+        let (samples, Self { job, frames, fps, progress, is_to_stdout, .. }) = (self.samples(), self);
         job.animate(*frames, samples, |_, index, grid| {
             take(f64::from(index) / *fps, grid)?;
+            if *is_to_stdout {
+                check_reader()?;
+            }
             Ok(progress.report("rendering", f64::from(index + 1) / f64::from(*frames))?)
         })
     }
@@ -146,4 +163,21 @@ impl Export<'_> {
             Ok(progress.report("rendering", f64::from(index + 1) / f64::from(*frames))?)
         })
     }
+}
+
+/// Fails once nothing reads standard output. The frames of a still scene are empty, so no write would find that out.
+fn check_reader() -> io::Result<()> {
+    io::stdout().flush()?;
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let stdout = io::stdout();
+        let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
+        if poll(&mut polled, Some(&Timespec::default())).is_ok()
+            && polled[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+        {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+    }
+    Ok(())
 }

@@ -1,11 +1,12 @@
 //! What `render` is asked to write, and where.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glyphray::glam::UVec2;
 use glyphray::{Colors, Glyphs, GridFormat};
 
+use super::numbering::Numbering;
 use crate::args::{Render, render_usage_error};
 
 #[derive(Clone, PartialEq)]
@@ -86,29 +87,5 @@ impl Kind {
             }
             _ => args.options.format(in_file),
         }
-    }
-}
-
-/// A file name with `%d` or `%04d` in it, as ffmpeg has them.
-#[derive(Clone, PartialEq)]
-pub struct Numbering {
-    pub folder: PathBuf,
-    before: String,
-    digits: usize,
-    after: String,
-}
-
-impl Numbering {
-    fn of(path: &Path) -> Option<Self> {
-        let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
-        let (digits, after) = rest.split_once('d')?;
-        let is_width = digits.is_empty() || digits.starts_with('0') && digits.len() <= 2;
-        let digits = format!("0{digits}").parse().ok().filter(|_| is_width)?;
-        let folder = Path::new(".").join(path.parent()?);
-        Some(Self { folder, before: before.to_owned(), digits, after: after.to_owned() })
-    }
-
-    pub fn name(&self, index: u32) -> String {
-        format!("{}{index:0digits$}{}", self.before, self.after, digits = self.digits)
     }
 }

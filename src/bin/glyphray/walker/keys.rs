@@ -36,6 +36,8 @@ impl<'a> Keys<'a> {
     pub fn only(self, known: &[&str]) -> Result<Self> {
         match self.values.keys().find(|key| *key != "console" && !known.contains(&key.as_str())) {
             Some(key) => {
+                let mut known = known.to_vec();
+                known.sort_by(|a, b| strsim::jaro_winkler(key, b).total_cmp(&strsim::jaro_winkler(key, a)));
                 Err(self.fault(format_args!("{} is not a key; expected one of {}", quoted(key), known.join(", "))))
             }
             None => Ok(self),

@@ -140,6 +140,7 @@ impl Walker {
     }
 
     fn watch(&mut self, files: Vec<PathBuf>) {
+        crate::sources::add(&files);
         self.reloads =
             (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.world.path.clone(), files));
     }
@@ -253,7 +254,9 @@ impl Game for Walker {
         let mut was_paused = self.menu.is_some();
         for &event in step.events {
             (self.is_stale, was_paused) = (true, was_paused || self.menu.is_some());
-            if let Some(Err(error)) = self.choice_for(event, step).map(|choice| self.choose(choice, step)) {
+            if let Some(Err(error)) =
+                self.choice_for(step.input.by_base_layout(event), step).map(|choice| self.choose(choice, step))
+            {
                 self.complain(error);
             }
         }

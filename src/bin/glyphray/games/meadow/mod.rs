@@ -149,7 +149,7 @@ impl Game for Meadow {
     fn step(&mut self, step: &mut Step<'_>) {
         for &event in step.events {
             self.is_stale = true;
-            match event {
+            match step.input.by_base_layout(event) {
                 Event::Key(key, held) => self.press(key, held, step),
                 Event::Mouse { action, pixel, .. } => self.point(action, pixel, step.screen),
                 _ => {}

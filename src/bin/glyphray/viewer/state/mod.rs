@@ -126,8 +126,10 @@ impl Viewer {
                 let is_same_canvas =
                     (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
                         == (self.subject.level.canvas, self.scroller.is_some());
-                let aspect = self.screen.aspect();
-                self.follow_subject(|subject, options| *subject = Subject::new(loaded.level, options, aspect));
+                let newer = Subject::new(loaded.level, &self.options, self.screen.aspect());
+                let shift = newer.shift_from(&self.subject);
+                (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
+                self.follow_subject(|subject, _| *subject = newer);
                 self.fit(self.screen);
                 self.is_turning = self.subject.orbit != 0.0 && !self.is_steered;
                 self.error = None;
@@ -245,7 +247,7 @@ impl Game for Viewer {
         self.fit(step.screen);
         for &event in step.events {
             self.is_stale = true;
-            match event {
+            match step.input.by_base_layout(event) {
                 Event::Key(key, held) if !self.press(key, held) => step.quit(),
                 Event::Mouse { action, pixel, modifiers, .. } => self.point(action, pixel, modifiers),
                 _ => {}
