@@ -80,7 +80,7 @@ impl Gpu {
             loop_limit_flags: None,
             failure,
         };
-        gpu.loop_limit_flags = has_loop_limit.then(|| gpu.storage("loop limit flags", size_of::<[u32; 2]>()));
+        gpu.loop_limit_flags = has_loop_limit.then(|| gpu.storage("loop limit flags", size_of::<[u32; 8]>()));
         Ok(gpu)
     }
 

@@ -7,17 +7,8 @@
 #import packet
 #import receiver
 
-// The sRGB colour where a lane's ray crosses, with an alpha of 255; or 0 if the ray goes on.
-fn billboard_color(instance: Instance, lane: u32, point: vec2f, blur: vec2f) -> u32 {
-    var color = vec4f();
-    var address = instance.root;
-    loop {
-        color += (1.0 - color.a) * draw_mark(load_mark(address), point, blur);
-        address += MARK_TEXELS;
-        if address >= instance.root + instance.stride * MARK_TEXELS || color.a > OPAQUE {
-            break;
-        }
-    }
+// What a lane's ray sees, given all that the marks show where it crosses: sRGB with an alpha of 255, or 0 if it goes on.
+fn billboard_color(instance: Instance, lane: u32, point: vec2f, color: vec4f) -> u32 {
 #if BLENDS
     if (instance.flags & BLENDED) != 0u {
         let cover = select(1.0, color.a, color.a > 0.0);
@@ -78,7 +69,7 @@ struct BillboardHits {
     color: vec4u,
 }
 
-// One loop takes all eight rays, so that the art's code is compiled once.
+// One loop takes every mark for all eight rays, so that the art's code is compiled once, and in the fewest iterations.
 fn hit_billboard(packet: Packet, instance: Instance) -> array<BillboardHits, 2> {
     let upper = pierce(packet.upper, instance);
     let lower = pierce(packet.lower, instance);
@@ -93,14 +84,22 @@ fn hit_billboard(packet: Packet, instance: Instance) -> array<BillboardHits, 2> 
     if untested != 0u {
         let rows = transpose(object_from_world(instance));
         let spread = vec2f(length(view.per_column) * length(rows[0]), length(view.per_row) * length(rows[1]));
+        var address = instance.root;
+        var layers = vec4f();
         loop {
             let lane = firstTrailingBit(untested);
             let point = vec2f(pick_float(upper.x, lower.x, lane), pick_float(upper.y, lower.y, lane));
             let blur = spread * select(view.sharpness * pick_float(upper.distance, lower.distance, lane), 0.0, SHADOW_RAYS);
-            let color = vec4u(billboard_color(instance, lane, point, blur));
-            above = select(above, color, lanes == vec4u(lane));
-            below = select(below, color, lanes + 4u == vec4u(lane));
-            untested &= untested - 1u;
+            layers += (1.0 - layers.a) * draw_mark(load_mark(address), point, blur);
+            address += MARK_TEXELS;
+            if address >= instance.root + instance.stride * MARK_TEXELS || layers.a > OPAQUE {
+                let color = vec4u(billboard_color(instance, lane, point, layers));
+                above = select(above, color, lanes == vec4u(lane));
+                below = select(below, color, lanes + 4u == vec4u(lane));
+                untested &= untested - 1u;
+                address = instance.root;
+                layers = vec4f();
+            }
             if untested == 0u {
                 break;
             }
