@@ -8,14 +8,17 @@ use encoding_rs::Encoding;
 /// The detector is slow on what follows the first byte that is not ASCII, so it is shown only this much of that.
 const SAMPLE: usize = 1 << 16;
 
-/// Text in the encoding that a browser would take it for, with Unix line ends.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// The encoding that a browser in the West would guess.
+pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());
-    // A few accents are little to go by. A Western domain makes them Windows-1252.
-    let (text, ..) = detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes);
+    detector.guess(Some(b"de"), Utf8Detection::Allow)
+}
 
+/// Text with Unix line ends, and no byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_of(bytes).decode(bytes);
     // DOS ended text files with Ctrl-Z.
     if text.contains('\r') || text.ends_with('\u{1a}') {
         return text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n").into();

@@ -10,7 +10,6 @@ pub(crate) static QUIT_REQUESTS: AtomicU32 = AtomicU32::new(0);
 pub(crate) enum Stop {
     Process,
     /// All of the process group, as the terminal's own Ctrl-Z would.
-    #[cfg_attr(not(feature = "terminal"), expect(dead_code, reason = "only there is Ctrl-Z a key"))]
     Job,
 }
 

@@ -88,8 +88,8 @@ fn a_deep_pile_is_drawn_or_the_driver_is_named() {
     write(&folder, "same.obj", format!("v -9 -9 0\nv 9 -9 0\nv 0 9 0\n{}", "f 1 2 3\n".repeat(100_000)));
     for (level, may_warn) in [
         (format!("[[model]]\nfile = 'same.obj'\n{red}"), false),
-        ("[[smoke]]\nat = [0, -0.5, 0]\nrise = [0, 1, 0]\ncount = 10000\ncolor = '#f00'".to_owned(), true),
-        (layers(3000), true),
+        ("[[smoke]]\nat = [0, -0.5, 0]\nrise = [0, 1, 0]\ncount = 10000\ncolor = '#f00'".to_owned(), false),
+        (layers(3000), false),
         (layers(30_000), true),
     ] {
         write(&folder, "a.toml", format!("{start}{level}"));

@@ -72,6 +72,24 @@ fn a_library_and_its_texture_are_found_by_windows_names() {
 }
 
 #[test]
+fn names_in_a_legacy_encoding_find_their_materials_and_textures() {
+    let folder = Folder::new();
+    // "Floor" and "Material" in Windows-1251, and "hair" and "material" in Shift JIS.
+    let names: [(&[u8], &[u8], &str); 3] = [
+        (b"Ch\xeane", b"caf\xe9", "café"),
+        (b"\xcf\xee\xeb", b"\xcc\xe0\xf2\xe5\xf0\xe8\xe0\xeb", "Материал"),
+        (b"\x94\xaf", b"\x83}\x83e\x83\x8a\x83A\x83\x8b", "マテリアル"),
+    ];
+    for (material, texture, file) in names {
+        folder.write(&format!("{file}.png"), quarters_png());
+        folder.write("a.mtl", [b"newmtl ", material, b"\nmap_Kd ", texture, b".png"].concat());
+        let (before, after) = SQUARE.split_once("Skin #2").unwrap();
+        let loaded = folder.load("a.obj", [before.as_bytes(), material, after.as_bytes()].concat()).unwrap();
+        assert_eq!((loaded.warnings, quarters(loaded.level).as_str()), (Vec::new(), "rgbs"));
+    }
+}
+
+#[test]
 fn a_missing_library_costs_one_warning() {
     let loaded = Folder::new().load("a.obj", format!("mtllib gone.mtl\n{SQUARE}usemtl other\nf 1 2 3\n")).unwrap();
     assert!(matches!(&loaded.warnings[..], [warning] if warning.contains("gone.mtl")), "{:?}", loaded.warnings);

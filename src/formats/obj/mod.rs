@@ -16,7 +16,7 @@ use super::files::Files;
 use super::polygon::MOST_CORNERS;
 use super::positions::Positions;
 use super::source::{Slips, Source};
-use super::text::decode;
+use super::text::{decode, encoding_of};
 use crate::level::Level;
 
 pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
@@ -41,7 +41,8 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
         files.warn(format_args!("{}: there are no faces (`f` lines), so its vertices show as points", path.display()));
         return Ok(model(faces.into_cloud(), origin, None));
     }
-    let materials = mtl::read_libraries(&obj.libraries, obj.material_runs.iter().map(|run| run.1), path, files);
+    let used = obj.material_runs.iter().map(|run| run.1);
+    let materials = mtl::read_libraries(&obj.libraries, used, (path, encoding_of(&bytes)), files);
     let runs: Vec<_> = obj.material_runs.iter().map(|&(first, name)| (first, materials[name].clone())).collect();
     drop(text);
     drop(bytes);

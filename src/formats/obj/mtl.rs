@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use glam::{DVec3, Vec3};
 
 use super::maps::{BaseTextures, Map};
@@ -11,14 +12,14 @@ use crate::formats::error::quoted;
 use crate::formats::files::Files;
 use crate::formats::folders::Folders;
 use crate::formats::source::{Slips, Source};
-use crate::formats::text::decode;
+use crate::formats::text::{decode, encoding_of};
 use crate::scene::{Color, Material};
 
 /// A material for each name that is `used`.
 pub(super) fn read_libraries<'a>(
     libraries: &[&str],
     used: impl Iterator<Item = &'a str>,
-    obj_path: &Path,
+    (obj_path, obj_encoding): (&Path, &'static Encoding),
     files: &mut Files,
 ) -> HashMap<&'a str, Material> {
     let mut paths: Vec<_> =
@@ -26,10 +27,13 @@ pub(super) fn read_libraries<'a>(
     let mut seen = HashSet::new();
     paths.retain(|path| seen.insert(path.clone()));
     paths.extend(Some(obj_path.with_extension("mtl")).filter(|beside| libraries.is_empty() && beside.is_file()));
-    let (mut definitions, mut are_all_read) = (HashMap::new(), !paths.is_empty());
+    let (mut definitions, mut encodings, mut are_all_read) = (HashMap::new(), Vec::new(), !paths.is_empty());
     for path in paths {
         match files.read(&path) {
-            Ok(bytes) => read_library(Source { path: &path, text: &decode(&bytes) }, &mut definitions, files),
+            Ok(bytes) => {
+                read_library(Source { path: &path, text: &decode(&bytes) }, &mut definitions, files);
+                encodings.push(encoding_of(&bytes));
+            }
             Err(error) => {
                 files.warn(format_args!("{}; its materials will be plain", error.headline()));
                 are_all_read = false;
@@ -37,9 +41,15 @@ pub(super) fn read_libraries<'a>(
         }
     }
 
+    // The guesses at two files' encodings may differ, so the same bytes are the same name too.
+    let find = |name: &str| {
+        let same_bytes =
+            |encoding: &&'static Encoding| definitions.get(&*encoding.decode(&obj_encoding.encode(name).0).0);
+        definitions.get(name).or_else(|| encodings.iter().find_map(same_bytes))
+    };
     let (mut materials, mut base_textures) = (HashMap::new(), BaseTextures::default());
     for name in used {
-        materials.entry(name).or_insert_with(|| match definitions.get(name) {
+        materials.entry(name).or_insert_with(|| match find(name) {
             Some(definition) => definition.to_material(&mut base_textures, files),
             None => {
                 if are_all_read {

@@ -100,7 +100,9 @@ impl<'a> Header<'a> {
             (line, rest) = rest.split_once('\n').unwrap_or((rest, &rest[rest.len()..]));
             let words: Vec<_> = words(line).take(8).collect();
             let keyword = words.first().map(|word| word.to_ascii_lowercase()).unwrap_or_default();
-            match (keyword.as_str(), words.get(1..).unwrap_or_default()) {
+            let is_meant = |known: &&str| keyword.len() < 10 && strsim::osa_distance(known, &keyword) <= 1;
+            let keyword = ["format", "element", "property"].into_iter().find(is_meant).unwrap_or(&keyword);
+            match (keyword, words.get(1..).unwrap_or_default()) {
                 ("format", [name, ..]) => encoding = Some(encoding_named(source, name)?),
                 ("element", &[name, written_count, ..]) => {
                     let fault =
