@@ -72,6 +72,11 @@ impl Kind {
         if let Some((_, cause)) = STRANGERS.iter().find(|(marks, _)| marks.iter().any(starts_with)) {
             return Err(LoadError::new(path, cause));
         }
+        if matches!(bytes, [1..=b'~', 0, 1..=b'~', 0, 1..=b'~', 0, ..] | [0, 1..=b'~', 0, 1..=b'~', 0, 1..=b'~', ..])
+            && extension(path) != "stl"
+        {
+            return Err(LoadError::new(path, "this is UTF-16 with no byte-order mark: save it with one, or as UTF-8"));
+        }
         let by_mark =
             bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::is_marked(bytes).then_some(Self::Picture));
         let kind = by_mark.or_else(|| Self::of_text(&decode(&bytes[..bytes.len().min(HEAD)]))).or(Self::named(path));

@@ -54,7 +54,7 @@ impl Slips {
 
     pub fn warning(&self, source: Source<'_>) -> Option<String> {
         let ((word, cause), text) = (self.first.as_ref()?, source.text.as_ptr().addr());
-        let others = if self.count > 1 { format!(", with {} more such slips", self.count - 1) } else { String::new() };
+        let others = if self.count > 1 { format!(", with {} more of the kind", self.count - 1) } else { String::new() };
         Some(format!(
             "{}; it is left out{others}",
             source.error_at(word.start - text..word.end - text, cause).headline()

@@ -23,7 +23,7 @@ pub use sheet::Sheet;
 pub use studio::Studio;
 
 pub(crate) use animation::Stage;
-pub(crate) use recenter::distant_center;
+pub(crate) use recenter::{FAR, distant_center};
 
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
 
@@ -132,7 +132,7 @@ pub struct Level {
     /// How many of those are billboards with a light.
     carried_lights: usize,
     objects: Vec<(Object, Vec<Motion>)>,
-    /// What each of the first objects' places lost to rounding when the level was last moved.
+    /// What each of the first objects' places has lost to rounding.
     rounding_errors: Vec<Vec3>,
     /// The indices of the objects that have motions or bindings, or that have been changed.
     moving: BTreeSet<usize>,

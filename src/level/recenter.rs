@@ -7,6 +7,9 @@ use super::{Level, Motion};
 /// A thing is distant once it is this many times its own size from the origin: 5 of a float's 24 bits are then lost.
 const DISTANT: f64 = 32.0;
 
+/// No nearer coordinate loses enough in 32 bits to be worth reading in 64.
+pub(crate) const FAR: f32 = 1024.0;
+
 /// The centre of a box that is distant, with 0 for each axis along which it is not.
 pub(crate) fn distant_center(min: DVec3, max: DVec3) -> Option<Vec3> {
     let center = min.midpoint(max);
@@ -43,16 +46,24 @@ impl Level {
         Some(self.up.to_level(distant_center(bounds.min.as_dvec3(), bounds.max.as_dvec3())?))
     }
 
+    /// Puts an object at a point, and keeps what 32 bits lose of that for when the level is moved.
+    pub(crate) fn place_exactly(&mut self, index: usize, exact: DVec3) {
+        self.rounding_errors.resize(self.objects.len(), Vec3::ZERO);
+        self.objects[index].0.transform.translation = exact.as_vec3a();
+        self.rounding_errors[index] = (exact - exact.as_vec3().as_dvec3()).as_vec3();
+        self.in_world.take();
+    }
+
     /// Moves all but the entities and the pixel art. A move back puts each object exactly where it was.
     pub(crate) fn translate(&mut self, offset: Vec3) {
         let shift = Affine3A::from_translation(offset);
-        self.rounding_errors.resize(self.objects.len(), Vec3::ZERO);
-        for ((object, motions), error) in self.objects.iter_mut().zip(&mut self.rounding_errors) {
-            let exact = object.transform.translation.as_dvec3() + offset.as_dvec3() + error.as_dvec3();
-            object.transform.translation = exact.as_vec3a();
-            *error = (exact - object.transform.translation.as_dvec3()).as_vec3();
+        for index in 0..self.objects.len() {
+            let (object, motions) = &mut self.objects[index];
             object.vista = object.vista.map(|vista| vista.transformed(shift));
             translate_motions(motions, offset);
+            let error = self.rounding_errors.get(index).copied().unwrap_or_default();
+            let exact = object.transform.translation.as_dvec3() + offset.as_dvec3() + error.as_dvec3();
+            self.place_exactly(index, exact);
         }
         for (light, motions) in &mut self.lights {
             *light = light.transformed(shift);

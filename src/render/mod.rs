@@ -285,10 +285,10 @@ impl Renderer {
         commands.download(&flags, &readback);
         commands.encoder.clear_buffer(&flags, 0, None);
         let submission = commands.submit();
-        let Adapter { name, driver, .. } = &self.gpu.adapter;
+        let driver = &self.gpu.adapter.driver;
         self.gpu.read(&readback, &submission, |bytes| bytes[0] != 0).ok()?.then(|| {
             format!(
-                "parts of the picture are black or wrong: the driver, {name} ({driver}), gives up where rays pass \
+                "parts of the picture are black or wrong: the driver, {driver}, gives up where rays pass \
                  through very many things. Mesa 26 or later, or a GPU, draws all of it"
             )
         })

@@ -34,7 +34,7 @@ fn an_input_may_be_a_pipe() {
 }
 
 /// A spike of a tenth of a unit at `place`, as the names and the bytes of files.
-fn spikes(place: DVec3) -> [(&'static str, Vec<u8>); 4] {
+fn spikes(place: DVec3) -> [(&'static str, Vec<u8>); 5] {
     let own = [[0.0, 0.0, 0.0], [0.0625, 0.0, 0.0], [0.0, 0.0, 0.0625], [0.015625, 0.09375, 0.03125]].map(DVec3::from);
     let corners = [0, 3, 1, 1, 3, 2, 2, 3, 0].map(|index| own[index]);
     let lines = |start: &str, points: &[DVec3]| -> String {
@@ -44,6 +44,10 @@ fn spikes(place: DVec3) -> [(&'static str, Vec<u8>); 4] {
         |three: &[DVec3]| format!("facet normal 0 0 0\nouter loop\n{}endloop\nendfacet\n", lines("vertex ", three));
     let header = "ply\nformat ascii 1.0\nelement vertex 9\nproperty float x\nproperty float y\nproperty float z\n\
         element face 3\nproperty list uchar int vertex_indices\nend_header\n";
+    let mesh = format!(
+        "[[mesh]]\nvertices = {:?}\nfaces = [[0, 1, 2], [3, 4, 5], [6, 7, 8]]\n",
+        corners.map(|corner| (corner + place).to_array())
+    );
     let mut glb = Glb { json: json!({ "asset": { "version": "2.0" } }), binary: Vec::new() };
     let positions = glb.add("VEC3", corners.iter().flat_map(|corner| corner.as_vec3().to_array()));
     glb.json["meshes"] = json!([{ "primitives": [{ "attributes": { "POSITION": positions } }] }]);
@@ -54,6 +58,7 @@ fn spikes(place: DVec3) -> [(&'static str, Vec<u8>); 4] {
         ("a.stl", format!("solid\n{}endsolid", corners.chunks(3).map(facet).collect::<String>()).into()),
         ("a.ply", format!("{header}{}3 0 1 2\n3 3 4 5\n3 6 7 8\n", lines("", &corners)).into()),
         ("a.glb", glb.bytes()),
+        ("a.toml", format!("format = 1\n{mesh}[[sphere]]\nat = {:?}\nradius = 0.02", (place + 0.07).to_array()).into()),
     ]
 }
 

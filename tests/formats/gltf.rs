@@ -217,19 +217,28 @@ fn many_meshes_may_share_their_accessors_and_keep_their_own_materials() {
 
 #[test]
 fn what_the_specification_allows_and_slips_with_one_meaning_change_nothing() {
-    let changes: [fn(&mut Value); 7] = [
+    let changes: [fn(&mut Value); 9] = [
         |json| json["nodes"][0]["extras"] = "a note".into(),
         |json| json["asset"]["extras"] = json!([1, 2]),
         |json| json["accessors"][0]["count"] = json!(4.0),
         |json| json["accessors"][0]["count"] = "4".into(),
         |json| json["accessors"][0]["type"] = "vec3".into(),
         |json| json["nodes"][0]["name"] = 7.into(),
+        |json| json["nodes"][0]["skin"] = (-1).into(),
+        |json| json["materials"][0]["doubleSided"] = 1.into(),
         |json| json["materials"][0]["emissiveFactor"] = json!([0, 0, 0, 1]),
     ];
     for (index, change) in changes.into_iter().enumerate() {
         let loaded = load_with(change).unwrap();
         assert_eq!((loaded.warnings, quarters(loaded.level).as_str()), (Vec::new(), "rgb-"), "{index}");
     }
+
+    let (folder, mut json) = (Folder::new(), square());
+    folder.write("NaN.bin", buffer());
+    (json["asset"]["copyright"], json["buffers"][0]["uri"]) = ("a \" and a \\".into(), "NaN.bin".into());
+    (json["materials"][0]["alphaCutoff"], json["accessors"][0]["min"]) = (987.into(), json!([-654, 654, 987]));
+    let text = json.to_string().replace("987", "NaN").replace("654", "Infinity");
+    assert_eq!(quarters(folder.load("a.gltf", text).unwrap().level), "rgb-");
 }
 
 #[test]
@@ -242,6 +251,7 @@ fn what_is_not_understood_or_is_at_fault_outside_the_geometry_is_warned_of() {
         (warning(|json| json["extensionsRequired"] = json!(["KHR_node_visibility"])), "KHR_node_visibility"),
         (warning(|json| json["animations"] = clip(json!({ "node": 0, "path": "colour" }))), "animations[0]"),
         (warning(|json| json["animations"] = clip(json!({ "path": "pointer" }))), "\"pointer\" are not played"),
+        (warning(|json| json["nodes"][0]["rotation"] = json!([0, 1, 0, 0])), "`doubleSided`"),
         (warning(|json| primitive(json)["material"] = 7.into()), "no materials[7]"),
         (warning(|json| json["materials"][0]["alphaCutoff"] = "half".into()), "materials[0].alphaCutoff"),
     ] {

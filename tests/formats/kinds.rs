@@ -46,6 +46,11 @@ fn what_people_have_instead_is_named() {
 }
 
 #[test]
+fn utf_16_with_no_mark_is_named() {
+    assert_fault(Folder::new().load("a.obj", b"v\0 \x001\0 \0"), &["a.obj", "UTF-16"]);
+}
+
+#[test]
 fn a_level_cannot_place_itself() {
     assert_fault(Folder::new().load("a.obj", "format = 1\n[[model]]\nfile = 'a.obj'"), &["a.obj:3", "not a model"]);
 }

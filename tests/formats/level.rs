@@ -194,7 +194,7 @@ fn a_key_that_is_like_none_is_told_the_nearest_and_then_all_the_rest() {
 #[test]
 fn the_skys_alpha_is_the_pictures_and_one_that_nothing_uses_is_warned_of() {
     let ball = "[[sphere]]\nmaterial = { color = '#f00', unlit = true }";
-    for (sky, corner) in [("#00000000", [0; 4]), ("#0000ff80", [0, 0, 255, 128]), ("#00f", [0, 0, 255, 255])] {
+    for (sky, corner) in [("#0000", [0; 4]), ("#0000ff80", [0, 0, 255, 128]), ("#00f", [0, 0, 255, 255])] {
         let picture = framed(&level(&format!("sky.color = '{sky}'\n{ball}")));
         assert_eq!([picture.pixel(0, 0), picture.pixel(16, 16)], [corner, [255, 0, 0, 255]]);
     }

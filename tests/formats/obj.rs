@@ -113,7 +113,9 @@ fn zbrushs_comments_colour_the_vertices() {
 
 #[test]
 fn a_dissolved_material_is_seen_through() {
-    for (line, wanted) in [("d 0.2", "ssss"), ("Tr 0.8", "ssss"), ("d 1\nTr 1", "----"), ("d 0", "----")] {
+    for (line, wanted) in
+        [("d 0.2", "ssss"), ("d -halo 0.2", "ssss"), ("Tr 0.8", "ssss"), ("d 1\nTr 1", "----"), ("d 0", "----")]
+    {
         let folder = Folder::new();
         folder.write("a.mtl", format!("newmtl Skin #2\nKd 0 0 0\n{line}"));
         assert_eq!(quarters(folder.load("a.obj", SQUARE).unwrap().level), wanted, "{line}");

@@ -45,7 +45,10 @@ fn every_way_of_saving_it_gives_the_same_picture() {
         text().replace("uchar red", "float red").replace("255", "1.0"),
         text().replace("uchar red", "float red"),
         text().replace("uchar", "uint8_t").replace("end_header", "endheader").replace("vertex_indices", "corners"),
-        text().replace("property short", "proprety short").replace("element face", "elements face"),
+        text()
+            .replace("property short", "proprety short")
+            .replace("element face", "elements face")
+            .replace("vertex 4", "vertex 4.0"),
         text().replacen(" 255 0 0", " 255 n/a 0", 1),
         text().replace("uchar red", "ushort red").replace("255", "65535"),
         text()

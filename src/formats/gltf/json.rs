@@ -17,7 +17,7 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Root, Stri
     if let Some(root) = Root::from_str(text).ok().filter(|root| !has_unknown_keyword(root)) {
         return Ok(root);
     }
-    let mut json: Value = serde_json::from_str(text).map_err(|error| {
+    let mut json: Value = serde_json::from_str(&with_null_for_nan(text)).map_err(|error| {
         format!("{}: {error}", if error.is_eof() { "the file is cut short" } else { "this is not glTF's JSON" })
     })?;
     if json.pointer("/asset/version").and_then(Value::as_str).is_some_and(|version| version.starts_with('1')) {
@@ -35,6 +35,22 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Root, Stri
     type Light = gltf_json::extensions::scene::khr_lights_punctual::Light;
     mend::<Light>(&mut json, LIGHTS, json!({ "type": "point", "intensity": 0 }), warnings);
     read(&json).map_err(|error| format!("this is not valid glTF: {}: {}", error.path(), cause(&error)))
+}
+
+/// Python writes NaN and Infinity, which JSON lacks.
+fn with_null_for_nan(text: &str) -> String {
+    let (mut is_in_string, mut result) = (false, String::with_capacity(text.len()));
+    for part in text.split_inclusive('"') {
+        if is_in_string {
+            let backslashes = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count();
+            is_in_string = backslashes % 2 == 1;
+            result += part;
+        } else {
+            is_in_string = true;
+            result += &part.replace("NaN", "null").replace("-Infinity", "null").replace("Infinity", "null");
+        }
+    }
+    result
 }
 
 type Error = serde_path_to_error::Error<serde_json::Error>;
@@ -77,6 +93,12 @@ fn tidy(json: &mut Value) {
             entries.retain(|key, value| match key.as_str() {
                 "extras" | "extensionsUsed" => false,
                 "name" | "uri" | "mimeType" => value.is_string(),
+                // Some libraries write -1 for no index.
+                "material" | "mesh" | "skin" | "camera" | "sampler" | "indices" if *value == -1 => false,
+                "doubleSided" if *value == 1 || *value == "true" => {
+                    *value = true.into();
+                    true
+                }
                 _ => !value.is_null(),
             });
             entries

@@ -14,6 +14,7 @@ mod survey;
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::Vec3;
 use gltf_json::Index;
 
 use self::document::Document;
@@ -21,7 +22,7 @@ use super::LoadError;
 use super::error::printable;
 use super::files::Files;
 use crate::level::{Level, Stage, Studio};
-use crate::scene::{Binding, Mesh, Object, Playback, Rig, thickened};
+use crate::scene::{Binding, Mesh, Object, Playback, Rig, Shape, thickened};
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     Document::parse(bytes, path, files)
@@ -104,6 +105,13 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
             stage.cameras.push((name, camera, bind_if_moving(index)));
         }
     }
+    if stage.cameras.is_empty() && shows_only_backs(&level) {
+        let advice = "look from the other side, or set `doubleSided` on their material";
+        files.warn(format_args!(
+            "{}: its faces are single-sided, and all turned away: {advice}",
+            document.path.display()
+        ));
+    }
     lights::add_exposed(&mut level, lights);
     (level.stage, level.studio) = (stage, Studio::LightsAndFloor);
     if let Some(origin) = origin {
@@ -142,4 +150,21 @@ fn skin_for(document: &Document<'_>, node: &gltf_json::Node, mesh: &Mesh) -> Res
 
 fn name_or_number(name: &Option<String>, index: usize) -> String {
     name.as_deref().filter(|name| !name.is_empty()).map_or_else(|| (index + 1).to_string(), printable)
+}
+
+/// Whether the first view of it would be empty.
+fn shows_only_backs(level: &Level) -> bool {
+    let all_turn_from = |toward_eye: Vec3| {
+        level.objects().all(|object| {
+            let Shape::Mesh(mesh) = &object.shape else { return false };
+            let toward_eye = object.transform.matrix3.inverse() * toward_eye;
+            mesh.0.is_single_sided && mesh.triangles().all(|[a, b, c]| (b - a).cross(c - a).dot(toward_eye) <= 0.0)
+        })
+    };
+    // A solid has a front from every side, so it need not be framed.
+    let mut sides = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    sides.any(all_turn_from) && {
+        let camera = level.framing(1.0);
+        all_turn_from(camera.eye - camera.look_at)
+    }
 }

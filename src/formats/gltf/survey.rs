@@ -4,11 +4,8 @@ use glam::{DMat3, DVec3, Vec3};
 use serde::Deserialize;
 
 use super::document::Document;
-use crate::level::distant_center;
+use crate::level::{FAR, distant_center};
 use crate::scene::{Property, Rig};
-
-/// No nearer translation loses enough to be worth reading again.
-const FAR: f32 = 1024.0;
 
 #[derive(Deserialize)]
 struct Places {

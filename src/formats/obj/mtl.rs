@@ -111,7 +111,10 @@ impl Definition {
             "ks" => self.specular = color()?,
             "ke" => self.emission = Some(color()?),
             "ns" => self.shininess = number()?,
-            "d" => self.dissolve = Some(number()?),
+            "d" => {
+                let arguments = statement.arguments.trim_start_matches("-halo");
+                self.dissolve = Some(Statement { arguments, ..*statement }.numbers::<1>(1)?.0[0] as f32);
+            }
             "tr" => self.transparency = Some(number()?),
             "map_kd" => self.diffuse_map = Map::parse(statement, files),
             "map_ke" => self.emission_map = Map::parse(statement, files),

@@ -107,7 +107,7 @@ impl<'a> Header<'a> {
                 ("element", &[name, written_count, ..]) => {
                     let fault =
                         |_| source.error(written_count, format_args!("{} is not a count", quoted(written_count)));
-                    let count = written_count.parse().map_err(fault)?;
+                    let count = written_count.trim_end_matches(".0").parse().map_err(fault)?;
                     elements.push(Element { name, written_count, count, properties: Vec::new() });
                 }
                 ("property", &[list, length, scalar, name, ..]) if list.eq_ignore_ascii_case("list") => {

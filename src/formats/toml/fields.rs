@@ -199,13 +199,14 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The bytes of `"#rgb"`, `"#rrggbb"` or `"#rrggbbaa"`.
+    /// The bytes of `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`.
     pub fn rgba(&self) -> Result<[u8; 4]> {
         let digits = self.value.as_str().and_then(|text| text.strip_prefix('#')).unwrap_or_default();
         let digits: Option<Vec<_>> =
             digits.chars().take(9).map(|digit| digit.to_digit(16).map(|digit| digit as u8)).collect();
         match digits.as_deref() {
             Some(&[red, green, blue]) => Ok([red * 17, green * 17, blue * 17, 255]),
+            Some(&[red, green, blue, alpha]) => Ok([red, green, blue, alpha].map(|digit| digit * 17)),
             Some(digits) if matches!(digits.len(), 6 | 8) => {
                 Ok(std::array::from_fn(|i| digits.get(2 * i..2 * i + 2).map_or(255, |pair| pair[0] << 4 | pair[1])))
             }

@@ -54,7 +54,7 @@ pub(super) fn check_size(text: &str, path: &Path) -> Result<()> {
     }
     let mut tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace);
     if text.len() > MOST_TOKENS && tokens.nth(MOST_TOKENS).is_some() {
-        let cause = "the level is over the limit of 16 million words and signs: put large meshes in model files";
+        let cause = "the level is over the limit of 16 million TOML tokens: put large meshes in model files";
         return Err(LoadError::new(path, cause));
     }
     Ok(())

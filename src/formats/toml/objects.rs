@@ -12,7 +12,8 @@ use super::vistas::Vistas;
 use crate::formats::dome::dome;
 use crate::formats::error::quoted;
 use crate::formats::polygon::{MOST_CORNERS, triangulate};
-use crate::level::{Level, Motion, Named, Up};
+use crate::formats::positions::Positions;
+use crate::level::{FAR, Level, Motion, Named, Up};
 use crate::scene::{Bounds, Color, Material, Mesh, Object, Shape, Vertex};
 
 pub(super) const KINDS: [&str; 8] = ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model"];
@@ -42,7 +43,7 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         let (at, posed) = (table.get("at", Field::vector)?.unwrap_or_default(), pose(&table)?);
         let mut parts = match field.key {
             "model" => models::parts(&table, posed, level.up(), assets)?,
-            "mesh" => vec![(Object::new(read_mesh(&table)?).transformed(posed), None)],
+            "mesh" => vec![(read_mesh(&table)?.transformed(posed), None)],
             _ => vec![(read_shape(&table, posed, at, level.up())?, None)],
         };
         let material = match (table.field("material"), table.field("color")) {
@@ -61,6 +62,7 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         }
 
         let first = level.objects().len();
+        let rounding_error = table.get("at", |field| field.exact_vector())?.unwrap_or_default() - at.as_dvec3();
         for placement in placements(&table, level, parts.len(), 0)? {
             for (object, frame) in &parts {
                 let motions = [&placement.motions[..], frame.as_slice()].concat();
@@ -68,7 +70,12 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
                 if let Some(bounds) = placed.rough_bounds() {
                     check_reach(&table, bounds.min.abs().max(bounds.max.abs()))?;
                 }
-                vistas.await_exit(&table, level.add_object(placed, &motions))?;
+                let index = level.add_object(placed, &motions);
+                if at.abs().max_element() > FAR {
+                    let within = object.transform.translation.as_dvec3() + rounding_error;
+                    level.place_exactly(index, placement.transform.as_daffine3().transform_point3(within));
+                }
+                vistas.await_exit(&table, index)?;
             }
         }
         if let Some(name) = table.field("name") {
@@ -141,9 +148,12 @@ fn read_bounds(field: Field<'_>) -> Result<Bounds> {
         .ok_or_else(|| field.expected("two opposite corners of a box"))
 }
 
-fn read_mesh(table: &Table<'_>) -> Result<Mesh> {
-    let positions: Vec<_> =
-        table.require("vertices", |field| field.list()?.into_iter().map(Field::vector).collect())?;
+fn read_mesh(table: &Table<'_>) -> Result<Object> {
+    let mut positions = Positions::default();
+    for vertex in table.require("vertices", |field| field.list())? {
+        positions.push(vertex.exact_vector()?);
+    }
+    let (positions, origin) = positions.finish();
     let mut vertices: Vec<_> = positions.iter().copied().map(Vertex::new).collect();
     let mut apply = |key, change: fn(Vertex, Field<'_>) -> Result<Vertex>| {
         table.get(key, |field| {
@@ -186,5 +196,5 @@ fn read_mesh(table: &Table<'_>) -> Result<Mesh> {
         let corners: Vec<_> = indices.iter().map(|&index| positions[index]).collect();
         triangulate(&corners, |triangle| builder.add_triangle(triangle.map(|corner| indices[corner] as u32)));
     }
-    Ok(builder.build())
+    Ok(Object::new(builder.build()).translated(origin))
 }
