@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation, mitigate_underflow};
+use spade::{ConstrainedDelaunayTriangulation, HierarchyHintGenerator, Point2, Triangulation, mitigate_underflow};
 
 pub(super) const MOST_CORNERS: usize = 20_000;
 /// Ear clipping is quickest for a few corners, but its time can go with their square.
@@ -43,7 +43,8 @@ pub(super) fn triangulate(corners: &[Vec3], mut emit: impl FnMut([usize; 3])) {
 
 /// A constrained Delaunay triangulation of a polygon that runs anticlockwise, as three indices a triangle.
 fn delaunay(points: &[[f64; 2]]) -> Option<Vec<usize>> {
-    let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
+    // The hierarchy finds where each point belongs in logarithmic time.
+    let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>, (), (), (), HierarchyHintGenerator<f64>>::new();
     let (mut vertices, mut corner_of) = (vec![None; points.len()], Vec::new());
     // In a random order, each point changes only a few triangles, however they lie.
     let mut order: Vec<_> = (0..points.len()).collect();

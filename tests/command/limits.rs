@@ -3,7 +3,7 @@
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::offscreen::{folder, shell, warnings, write};
+use crate::offscreen::{folder, quietly, shell, warnings, write};
 use crate::rigged::Glb;
 
 /// What a command prints. It is killed at 600 MB, or at many times the processor's time that it should need.
@@ -32,31 +32,30 @@ fn materials_share_an_atlas_and_its_mask() {
 
 #[test]
 fn a_clip_for_each_object_is_not_quadratic() {
-    const COUNT: usize = 60_000;
+    const COUNT: usize = 20_000;
     let mut glb = Glb { json: json!({ "asset": { "version": "2.0" } }), binary: Vec::new() };
     let corners = glb.add("VEC3", [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
     let sampler = json!({ "input": glb.add("SCALAR", [0.0, 1.0]), "output": glb.add("VEC3", [1.0; 6]) });
     let channel = |node| json!({ "sampler": 0, "target": { "node": node, "path": "scale" } });
     glb.json["meshes"] = json!([{ "primitives": [{ "attributes": { "POSITION": corners } }] }]);
-    glb.json["nodes"] = (0..COUNT).map(|_| json!({ "mesh": 0 })).collect();
+    glb.json["nodes"] =
+        (0..COUNT).map(|node| json!({ "mesh": 0, "translation": [node % 100, node / 100, 0] })).collect();
     glb.json["animations"] =
         (0..COUNT).map(|node| json!({ "samplers": [sampler], "channels": [channel(node)] })).collect();
     let folder = folder();
     write(&folder, "a.glb", glb.bytes());
-    assert!(within_means(&folder, "info --json a.glb").contains("\"triangles\": 60000"));
+    let text = quietly(&mut shell(&folder, "ulimit -t 60; exec $0 render a.glb --size 8x4 --colors none"));
+    assert_eq!(text.lines().count(), 4);
 }
 
 #[test]
-fn a_face_with_thousands_of_spikes_is_not_quadratic() {
-    let corner = |index: u32| {
-        let (y, x) = (f64::from(index) * std::f64::consts::TAU / 20_000.0).sin_cos();
-        let radius = if index % 2 == 1 { 1.0 } else { f64::from(index * 7919 % 991 + 10) / 1000.0 };
-        format!("v {} {} 0\n", x * radius, y * radius)
-    };
+fn a_face_whose_thousands_of_sides_cross_is_not_quadratic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let corners: String = (0..20_000).map(|_| format!("v {} {} 0\n", random.f32(), random.f32())).collect();
     let face = format!("f {}\n", (1..=20_000).map(|index| format!("{index} ")).collect::<String>());
     let folder = folder();
-    write(&folder, "a.obj", (0..20_000).map(corner).collect::<String>() + &face.repeat(40));
-    assert!(within_means(&folder, "info --json a.obj").contains("\"triangles\": 799920"));
+    write(&folder, "a.obj", corners + &face.repeat(80));
+    assert!(within_means(&folder, "info --json a.obj").contains("\"triangles\": 1599840"));
 }
 
 #[test]

@@ -65,7 +65,8 @@ fn a_long_export_of_a_still_scene_ends_with_its_pipe() {
         .spawn()
         .unwrap();
     // Once the first frame is out, nothing more is written.
-    let _ = child.stdout.take().unwrap().read(&mut [0; 1 << 16]).unwrap();
+    let mut pipe = child.stdout.take().unwrap();
+    std::thread::spawn(move || pipe.read(&mut [0; 1 << 16]));
     let start = Instant::now();
     while child.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE {
         std::thread::sleep(Duration::from_millis(20));

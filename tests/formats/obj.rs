@@ -3,7 +3,7 @@ use glyphray::{Bounds, Up};
 use proptest::prelude::*;
 
 use crate::{
-    BLUE, Folder, RED, assert_fault, check_survives, damaged, framed, quarters, quarters_from_above, quarters_png,
+    Folder, GREEN, RED, assert_fault, check_survives, damaged, framed, quarters, quarters_from_above, quarters_png,
     seeded,
 };
 
@@ -131,10 +131,10 @@ fn a_mask_goes_by_its_alpha_if_it_has_any_and_else_by_its_luminance() {
     };
     let halves = |left: [u8; 4], right| image::RgbaImage::from_fn(8, 8, |x, _| if x < 4 { left } else { right }.into());
     let folder = Folder::new();
-    folder.write("opaque.png", saved(halves(RED, BLUE).into()));
+    folder.write("opaque.png", saved(halves(RED, GREEN).into()));
     folder.write("alpha.png", saved(halves([0, 0, 0, 255], [255, 255, 255, 0]).into()));
     folder.write("grey.png", saved(image::DynamicImage::from(halves([0, 0, 0, 255], [255; 4])).into_luma8().into()));
-    for (mask, wanted) in [("opaque.png", "rbrb"), ("alpha.png", "rsrs"), ("grey.png", "sbsb")] {
+    for (mask, wanted) in [("opaque.png", "rgrg"), ("alpha.png", "rsrs"), ("grey.png", "sgsg")] {
         folder.write("a.mtl", format!("newmtl Skin #2\nmap_Kd opaque.png\nmap_d {mask}"));
         assert_eq!(quarters(folder.load("a.obj", SQUARE).unwrap().level), wanted, "{mask}");
     }
