@@ -141,7 +141,7 @@ fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Le
         Kind::BrushMap => quake::read(&decode(&bytes), path, files),
         Kind::Obj => obj::read(bytes, path, files),
         Kind::Gltf => gltf::read(&bytes, path, files),
-        Kind::Stl => stl::read(&bytes, path, files),
+        Kind::Stl => stl::read(bytes, path, files),
         Kind::Ply => ply::read(bytes, path, files),
         Kind::Picture => {
             let mut level = Level::new();

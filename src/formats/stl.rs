@@ -21,12 +21,12 @@ const FACET: usize = 50;
 /// A facet's corners are nearly always among the last few thousand.
 const RECENT_BITS: u32 = 16;
 
-pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let mut welder = Welder { builder: Mesh::builder(), recent: vec![0; 1 << RECENT_BITS] };
-    let origin = if !has_binary_length(bytes) && starts_as_text(bytes) {
-        read_text(Source { path, text: &decode(bytes) }, &mut welder, files)?
+    let origin = if !has_binary_length(&bytes) && starts_as_text(&bytes) {
+        read_text(bytes, path, &mut welder, files)?
     } else {
-        read_binary(bytes, &mut welder).map_err(|cause| LoadError::new(path, cause))?;
+        read_binary(&bytes, &mut welder).map_err(|cause| LoadError::new(path, cause))?;
         Vec3::ZERO
     };
     let mesh = welder.builder.build();
@@ -123,8 +123,9 @@ fn facet_colors(header: &[u8]) -> impl Fn(u16) -> Option<[u8; 3]> {
 }
 
 /// Returns the point that the positions are measured from.
-fn read_text(source: Source<'_>, welder: &mut Welder, files: &mut Files) -> Result<Vec3, LoadError> {
-    let (positions, corner_counts) = parse_text(source, files)?;
+fn read_text(bytes: Vec<u8>, path: &Path, welder: &mut Welder, files: &mut Files) -> Result<Vec3, LoadError> {
+    let (positions, corner_counts) = parse_text(Source { path, text: &decode(&bytes) }, files)?;
+    drop(bytes);
     let (positions, origin) = positions.finish();
     let mut rest = &positions[..];
     for count in corner_counts {
