@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::LoadError;
 use super::error::quoted;
+use super::files::Files;
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -52,13 +53,12 @@ impl Slips {
         self.count += 1;
     }
 
-    pub fn warning(&self, source: Source<'_>) -> Option<String> {
-        let ((word, cause), text) = (self.first.as_ref()?, source.text.as_ptr().addr());
+    pub fn report(&self, source: Source<'_>, files: &mut Files) {
+        let Some((word, cause)) = &self.first else { return };
+        let text = source.text.as_ptr().addr();
+        let first = source.error_at(word.start - text..word.end - text, cause).headline();
         let others = if self.count > 1 { format!(", with {} more of the kind", self.count - 1) } else { String::new() };
-        Some(format!(
-            "{}; it is left out{others}",
-            source.error_at(word.start - text..word.end - text, cause).headline()
-        ))
+        files.warn(format_args!("{first}; it is left out{others}"));
     }
 }
 

@@ -194,7 +194,7 @@ fn parse_text(source: Source<'_>, files: &mut Files) -> Result<(Positions, Vec<u
     if corners > 0 {
         return Err(source.error(source.end(), "the file is cut short inside a facet"));
     }
-    slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
+    slips.report(source, files);
     if !has_ended {
         files.warn(format_args!("{}: there is no `endsolid`, so the file may be cut short", source.path.display()));
     }

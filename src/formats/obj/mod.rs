@@ -8,7 +8,7 @@ use std::path::Path;
 
 use glam::{DVec3, U8Vec3, Vec2, Vec3};
 
-use self::statements::Statement;
+use self::statements::{Fault, Statement};
 use super::LoadError;
 use super::error::quoted;
 use super::faces::{Faces, model};
@@ -33,7 +33,7 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if faces.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices (`v` lines) in this OBJ file"));
     }
-    obj.slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
+    obj.slips.report(source, files);
     if faces.colors.is_empty() {
         faces.colors = polypaint(&text);
     }
@@ -59,9 +59,6 @@ fn polypaint(text: &str) -> Vec<Option<Vec3>> {
     let runs = runs.map(|run| run.trim().as_bytes()).filter(|run| run.iter().all(u8::is_ascii_hexdigit));
     runs.flat_map(|run| run.as_chunks().0).map(color).collect()
 }
-
-/// A word of the file, and what is wrong with it.
-type Fault<'a> = (&'a str, String);
 
 /// What a corner's three indices count.
 const ELEMENTS: [&str; 3] = ["vertex", "texture coordinate", "normal"];

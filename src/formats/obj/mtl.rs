@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use glam::{DVec3, Vec3};
 
 use super::maps::{BaseTextures, Map};
-use super::statements::Statement;
+use super::statements::{Fault, Statement};
 use crate::formats::error::quoted;
 use crate::formats::files::Files;
 use crate::formats::folders::Folders;
@@ -83,7 +83,7 @@ fn read_library(source: Source<'_>, definitions: &mut HashMap<String, Definition
             slips.add(word, cause);
         }
     }
-    slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
+    slips.report(source, files);
 }
 
 #[derive(Default)]
@@ -100,7 +100,7 @@ struct Definition {
 }
 
 impl Definition {
-    fn take<'a>(&mut self, statement: &Statement<'a>, files: &mut Files) -> Result<(), (&'a str, String)> {
+    fn take<'a>(&mut self, statement: &Statement<'a>, files: &mut Files) -> Result<(), Fault<'a>> {
         let color = || {
             let (rgb, count) = statement.numbers(1)?;
             Ok(if count < 3 { DVec3::splat(rgb[0]) } else { DVec3::from(rgb) }.as_vec3())

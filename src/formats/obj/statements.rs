@@ -3,6 +3,9 @@
 use crate::formats::error::quoted;
 use crate::formats::source::{Source, is_space, parse_finite};
 
+/// A word of the file, and what is wrong with it.
+pub(super) type Fault<'a> = (&'a str, String);
+
 impl<'a> Source<'a> {
     /// The statements, without comments. A line that ends in a backslash goes on in the next.
     pub(super) fn statements(self) -> impl Iterator<Item = Statement<'a>> {
@@ -60,8 +63,8 @@ impl<'a> Statement<'a> {
         arguments.split(|character| character == '\\' || is_space(character)).filter(|word| !word.is_empty())
     }
 
-    /// Up to `N` numbers, of which there must be `least`, and how many there were. Failing that, the word at fault and why.
-    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f64; N], usize), (&'a str, String)> {
+    /// Up to `N` numbers, of which there must be `least`, and how many there were.
+    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f64; N], usize), Fault<'a>> {
         let (mut numbers, mut count) = ([0.0; N], 0);
         for (number, word) in numbers.iter_mut().zip(self.words()) {
             *number = parse_finite(word).ok_or_else(|| {

@@ -47,7 +47,7 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if ply.model.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices in this PLY file"));
     }
-    body.slips.warning(source).into_iter().for_each(|warning| files.warn(warning));
+    body.slips.report(source, files);
     let runs = (!ply.model.faces.is_empty()).then(|| ply.material_runs(&header, path, files));
     drop(text);
     drop(bytes);

@@ -94,7 +94,7 @@ pub(super) fn read_level(top: &Table<'_>, files: &mut Files) -> Result<Level> {
     smoke::add(top, &mut level, &mut assets)?;
     level.entities = entities::read_all(top)?;
     assets.finish();
-    top.whole.idle_alphas.borrow().warning(top.whole.source).into_iter().for_each(|warning| files.warn(warning));
+    top.whole.idle_alphas.borrow().report(top.whole.source, files);
     if top.field("ambient").is_none() {
         level.studio = Studio::Lights;
     }

@@ -62,7 +62,8 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
         }
 
         let first = level.objects().len();
-        let rounding_error = table.get("at", |field| field.exact_vector())?.unwrap_or_default() - at.as_dvec3();
+        let is_far = at.abs().max_element() > FAR;
+        let exact_at = is_far.then(|| table.require("at", |field| field.exact_vector())).transpose()?;
         for placement in placements(&table, level, parts.len(), 0)? {
             for (object, frame) in &parts {
                 let motions = [&placement.motions[..], frame.as_slice()].concat();
@@ -71,8 +72,8 @@ pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -
                     check_reach(&table, bounds.min.abs().max(bounds.max.abs()))?;
                 }
                 let index = level.add_object(placed, &motions);
-                if at.abs().max_element() > FAR {
-                    let within = object.transform.translation.as_dvec3() + rounding_error;
+                if let Some(exact_at) = exact_at {
+                    let within = object.transform.translation.as_dvec3() + (exact_at - at.as_dvec3());
                     level.place_exactly(index, placement.transform.as_daffine3().transform_point3(within));
                 }
                 vistas.await_exit(&table, index)?;

@@ -68,20 +68,19 @@ impl File {
     pub fn open(path: &Path) -> Result<Self, String> {
         check_name(path)?;
         let (stamp, bytes) = (stamp(path), read(path)?);
-        let read_as_level = || glyphray::convert(path, path.with_extension("toml"));
-        let is_within_limits = || read_as_level().is_ok();
-        let converted = match bytes.as_deref().filter(|bytes| !bytes.is_empty()).map(str::from_utf8) {
-            None => Ok((if is_console_map(path) { NEW_MAP } else { NEW_LEVEL }.to_owned(), Vec::new())),
-            Some(Ok(text))
-                if !is_console_map(path)
-                    && is_within_limits()
-                    && text.parse::<toml_edit::Document<String>>().is_ok() =>
-            {
-                Ok((text.to_owned(), Vec::new()))
+        let (text, warnings) = match bytes.as_deref().filter(|bytes| !bytes.is_empty()).map(str::from_utf8) {
+            None => (if is_console_map(path) { NEW_MAP } else { NEW_LEVEL }.to_owned(), Vec::new()),
+            Some(as_saved) => {
+                // This comes first, since it refuses a level that is too large to parse.
+                let level = glyphray::convert(path, path.with_extension("toml")).map_err(|error| error.to_string())?;
+                match as_saved {
+                    Ok(text) if !is_console_map(path) && text.parse::<toml_edit::Document<String>>().is_ok() => {
+                        (text.to_owned(), Vec::new())
+                    }
+                    _ => (level.text, level.warnings),
+                }
             }
-            Some(_) => read_as_level().map(|level| (level.text, level.warnings)),
         };
-        let (text, warnings) = converted.map_err(|error| error.to_string())?;
         let first = bytes.clone().filter(|bytes| !bytes.is_empty()).map(|bytes| (text.clone(), bytes));
         Ok(Self { path: path.to_owned(), text, bytes, first, is_read_only: is_read_only(path), warnings, stamp })
     }
