@@ -33,7 +33,9 @@ mod unix {
     use std::sync::atomic::{AtomicBool, Ordering};
     use std::sync::{Arc, LazyLock};
 
-    use rustix::process::{self, getpgrp, getppid, getsid};
+    // rustix panics at the id 0, which a process has if it is outside our container.
+    use nix::unistd::{getpgrp, getppid, getsid};
+    use rustix::process;
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH};
 
     use super::{Signal, Stop};
@@ -80,8 +82,11 @@ mod unix {
         /// Whether there is a shell to continue us. Without one the process group is orphaned, as under `ssh -t`, and the
         /// kernel would not stop it; but we stop by SIGSTOP, which knows no such rule.
         pub fn can_stop() -> bool {
-            let (session, of_parent) = (getsid(None), getppid().map(|parent| getsid(Some(parent))));
-            CAUGHT.contains(&SIGTSTP) && session != Ok(getpgrp()) && of_parent == Some(session)
+            let (session, parent) = (getsid(None), getppid());
+            CAUGHT.contains(&SIGTSTP)
+                && session != Ok(getpgrp())
+                && parent.as_raw() != 0
+                && getsid(Some(parent)) == session
         }
 
         /// Stops until the shell continues us.
