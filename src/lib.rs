@@ -12,26 +12,31 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod engine;
-mod formats;
-mod grid;
-mod input;
-mod level;
-mod output;
-mod render;
-mod scene;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod app;
+pub mod engine;
+pub mod formats;
+pub mod grid;
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
+pub mod host;
+pub mod input;
+pub mod level;
+pub mod output;
+#[cfg(feature = "collision")]
+pub mod physics;
+pub mod render;
+pub mod scene;
 
 pub use glam;
 
-#[cfg(feature = "collision")]
-pub use engine::{Body, Contact, Solids, Stride};
 pub use engine::{Engine, Frame, Game, Moment, Recording, Refusal, Screen, Step};
-#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
-pub use engine::{PlayError, PlayOptions, play};
 pub use formats::{
     Converted, LoadError, Loaded, Loader, convert, load, load_embedded, load_picture, parse_level, revise_map,
 };
 pub use grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
+pub use host::{PlayError, PlayOptions, play};
 pub use input::{Actions, Button, Control, Event, Input, Key, Modifiers, Mouse};
 pub use level::{Animation, Artwork, Entity, Level, Motion, Named, Sheet, Studio, Up, Value};
 #[cfg(feature = "ratatui")]
@@ -41,6 +46,8 @@ pub use output::Wall;
 pub use output::{AtomicFile, Cast, Encoder, Film, Html, Svg, to_ansi, write_png};
 #[cfg(feature = "terminal")]
 pub use output::{Probe, Terminal, detect_format};
+#[cfg(feature = "collision")]
+pub use physics::{Body, Contact, Solids, Stride};
 pub use render::{Adapter, Pick, Profile, RenderError, Renderer};
 pub use scene::{
     Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh,

@@ -3,25 +3,15 @@
 //! The cases of a row take turns, frame by frame, so that their ratios hold on a busy machine. Our time is
 //! from filling the scene to having the pixels in memory.
 
-// The meadow lives in the command, where only the parts that draw it are of use here.
-#[path = "../../src/bin/glyphray/games/meadow/mod.rs"]
-#[allow(dead_code, unused_imports)]
-mod meadow;
 mod peer;
-#[path = "../../src/bin/glyphray/scroller.rs"]
-#[expect(dead_code)]
-mod scroller;
-#[path = "../../src/bin/glyphray/widgets/mod.rs"]
-#[expect(dead_code, unused_imports)]
-mod widgets;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use glyphray::app::games::meadow::Meadow;
 use glyphray::glam::{UVec2, ivec2};
 use glyphray::{Color, Engine, Renderer, Scene, Screen, Sprite, Storm, View};
 
-use self::meadow::Meadow;
 use self::peer::Peer;
 
 const SIZE: UVec2 = UVec2::new(960, 352);

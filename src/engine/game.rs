@@ -133,12 +133,12 @@ pub struct Screen {
     /// The columns and rows of the overlay. A window of plain pixels has them too.
     pub cells: UVec2,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) icons: Option<Icons>,
+    pub(crate) icons: Option<Icons>,
 }
 
 /// The icons of a wall of tabs, in the screen's pixels. Above the page, only what lies under them is shown.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(super) struct Icons {
+pub(crate) struct Icons {
     pub first: Vec2,
     pub pitch: Vec2,
     pub side: f32,
@@ -205,7 +205,7 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    pub(super) const RATE: f64 = 60.0;
+    pub(crate) const RATE: f64 = 60.0;
 
     /// The length of every step, whatever the frame rate: a 60th of a second.
     pub const SECONDS: f32 = 1.0 / Self::RATE as f32;

@@ -1,20 +1,15 @@
 //! The loop that runs a game: fixed steps, and frames between them. It needs no GPU and no terminal.
 
-#[cfg(feature = "collision")]
-mod collision;
 mod game;
-#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
-mod live;
 mod recording;
 
 use std::path::Path;
 
-#[cfg(feature = "collision")]
-pub use collision::{Body, Contact, Solids, Stride};
 pub use game::{Game, Moment, Refusal, Screen, Step};
-#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
-pub use live::{PlayError, PlayOptions, play};
 pub use recording::Recording;
+
+#[cfg(feature = "tabs")]
+pub(crate) use game::Icons;
 
 use self::recording::Entry;
 use crate::grid::Grid;
@@ -146,7 +141,7 @@ impl<G: Game> Engine<G> {
         self.screen = screen;
     }
 
-    fn screen(&self) -> Screen {
+    pub(crate) fn screen(&self) -> Screen {
         self.screen.grid.map_or(self.screen, |offered| Screen::of_cells(self.game.format(offered)))
     }
 
@@ -227,6 +222,29 @@ impl<G: Game> Engine<G> {
         self.overlay = Grid::new(screen.cells.x, screen.cells.y);
         self.game.end_frame(&mut self.overlay);
         Frame { scene: &self.scene, view, screen, overlay: &self.overlay }
+    }
+}
+
+/// What a host needs besides.
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
+impl<G> Engine<G> {
+    pub(crate) fn into_game(self) -> G {
+        self.game
+    }
+
+    /// That of the last frame.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn overlay(&self) -> &Grid {
+        &self.overlay
+    }
+
+    /// Moves what was recorded since the last call. The step that quit is left out, so that a replay has a game to
+    /// hand over.
+    pub(crate) fn flush_recording(&mut self, into: &mut Recording) {
+        if let Some(newest) = &mut self.recording {
+            into.steps = newest.steps - u64::from(self.has_quit);
+            into.entries.extend(newest.entries.drain(..).filter(|entry| entry.step < into.steps));
+        }
     }
 }
 

@@ -49,6 +49,16 @@ impl Value {
         }
     }
 
+    /// The number, if it is a whole one.
+    pub fn as_integer(&self) -> Option<i64> {
+        if let Self::Integer(number) = *self { Some(number) } else { None }
+    }
+
+    /// True or false, if it is one of them.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(flag) = *self { Some(flag) } else { None }
+    }
+
     /// A list of three numbers.
     pub fn as_vector(&self) -> Option<Vec3> {
         let Self::List(items) = self else { return None };
@@ -59,5 +69,47 @@ impl Value {
     /// The text, if it is text.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Float(number)
+    }
+}
+
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Self::Float(number.into())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Vec3> for Value {
+    fn from(vector: Vec3) -> Self {
+        Self::List(vector.to_array().map(Self::from).into())
     }
 }

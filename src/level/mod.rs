@@ -5,9 +5,11 @@ mod artwork;
 mod entity;
 mod framing;
 mod motion;
+mod parts;
 mod recenter;
 mod sheet;
 mod studio;
+pub(crate) mod triggers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -78,12 +80,15 @@ pub struct Named {
     pub objects: Range<usize>,
     /// The point by which they were placed, in the level's coordinates.
     pub at: Vec3,
+    /// The indices of the lights and of the pixel art that have the name too.
+    pub(crate) lights: Vec<usize>,
+    pub(crate) artworks: Vec<usize>,
 }
 
 impl Named {
     /// The objects with these indices, placed by `at`.
     pub fn new(objects: Range<usize>, at: Vec3) -> Self {
-        Self { objects, at }
+        Self { objects, at, lights: Vec::new(), artworks: Vec::new() }
     }
 }
 

@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use glyphray::app::Result;
+use glyphray::app::job::Job;
+use glyphray::app::options::values::{COLORS, GLYPHS, name_of};
+use glyphray::app::request::Request;
 use glyphray::{Encoder, Glyphs, GridFormat, Profile, Screen};
 
-use crate::Result;
-use crate::args::{Bench, COLORS, GLYPHS, name_of};
-use crate::input::Request;
-use crate::job::Job;
+use crate::args::Bench;
 
 /// Frames that are left out, for compiling, uploading and the first whole screen.
 const WARM_UP: u32 = 3;
@@ -23,7 +24,7 @@ pub fn run(args: &Bench) -> Result {
     job.orbit_by_default(30.0);
     let (times, bytes) = time_frames(&mut job, args.frames)?;
     let profiles = profile_frames(&mut job, args.frames)?;
-    crate::messages::report_on_driver(&mut job.renderer);
+    glyphray::app::messages::report_on_driver(&mut job.renderer);
 
     let mean = |count: fn(&Profile) -> u64| profiles.iter().map(count).sum::<u64>() / profiles.len() as u64;
     let (view_rays, shadow_rays) = (mean(|profile| profile.view_rays), mean(|profile| profile.shadow_rays));

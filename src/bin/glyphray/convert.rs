@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use glyphray::AtomicFile;
+use glyphray::app::messages::report;
+use glyphray::app::{Result, sources};
 
 use crate::args::Convert;
-use crate::{Result, report, sources};
 
 pub fn run(Convert { from, to }: &Convert) -> Result {
     let converted = glyphray::convert(from, to)?;

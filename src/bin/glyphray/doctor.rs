@@ -2,14 +2,13 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use glyphray::app::Result;
+use glyphray::app::options::values::{COLORS, GLYPHS, name_of};
 use glyphray::glam::{Vec3, vec3};
 use glyphray::{
     Adapter, Camera, CellColor, Color, Glyphs, Grid, GridFormat, Light, Material, Object, Probe, Renderer, Scene,
     Shape, Sky, View,
 };
-
-use crate::Result;
-use crate::args::{COLORS, GLYPHS, name_of};
 
 const SAMPLES: [(Glyphs, &str); 4] = [
     (Glyphs::Blocks, "▘▚▙▁▃▅▇▎▋"),

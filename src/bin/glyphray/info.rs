@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use glyphray::app::options::values::{UPS, name_of};
+use glyphray::app::{Result, games, subject, walker};
 use glyphray::glam::{DVec3, Vec3};
 use glyphray::{Level, Loaded};
 use serde_json::json;
 
-use crate::args::{Info, UPS, name_of};
-use crate::{Result, games, subject, walker};
+use crate::args::Info;
 
 pub fn run(args: &Info) -> Result {
     if games::is_named_by(&args.input) {

@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use glyphray::{Game, PlayOptions, Renderer};
+use glyphray::Game;
+use glyphray::app::options::Live;
+use glyphray::app::request::{Opened, Request};
+use glyphray::app::session::play_out;
+use glyphray::app::viewer::Viewer;
+use glyphray::app::{Result, sources};
 
-use crate::args::{Live, Render};
-use crate::input::{Opened, Request};
-use crate::messages::report_on_driver;
-use crate::viewer::Viewer;
-use crate::{Result, render, sources};
+use crate::args::Render;
+use crate::render;
 
 /// With neither a terminal nor a window nor tabs to play in, it prints one frame.
 pub fn run(request: Request<'_>, live: &Live) -> Result {
@@ -42,13 +44,6 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
     };
     play.start = request.options.time;
     play_out(game, &mut renderer, &play)
-}
-
-/// Plays a game to its end, and then says what there was no room to say on the screen.
-pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {
-    glyphray::play(game, renderer, options)?;
-    report_on_driver(renderer);
-    Ok(())
 }
 
 /// A slip of the tab key must not cost a level: only a file of the same `kind` is replaced.

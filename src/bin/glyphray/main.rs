@@ -1,37 +1,23 @@
-//! The `glyphray` command. It uses only the library's public API.
+//! The `glyphray` command: its arguments and its subcommands.
 
 mod args;
 mod bench;
 mod convert;
-mod data;
 mod doctor;
-mod editor;
-mod games;
 mod info;
-mod input;
-mod job;
 mod live;
 mod manual;
-mod messages;
-mod progress;
 mod render;
-mod scroller;
-mod sources;
-mod stdin;
-mod subject;
-mod viewer;
-mod walker;
-mod watch;
-mod widgets;
+mod schema;
 
 use std::io;
 use std::process::ExitCode;
 
-use self::args::Command;
-use self::input::Request;
-use self::messages::report;
+use glyphray::app::messages::report;
+use glyphray::app::request::{Request, UsageError};
+use glyphray::app::{editor, games, subject};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use self::args::Command;
 
 fn main() -> ExitCode {
     quieten_drivers();
@@ -45,7 +31,11 @@ fn main() -> ExitCode {
         Some(Command::Doctor) => doctor::run(),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
-        Some(Command::Edit(args)) => editor::run(&args),
+        Some(Command::Edit(args)) => {
+            let (options, live) = args.settings();
+            editor::run(&args.file, &options, &live)
+        }
+        Some(Command::Schema) => schema::run(),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => {
             live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)
@@ -60,6 +50,7 @@ fn main() -> ExitCode {
         {
             ExitCode::SUCCESS
         }
+        Err(error) if error.is::<UsageError>() => args::usage_error(&error.to_string()),
         Err(error) => {
             report("error", &error);
             if error.downcast_ref().is_some_and(|error: &glyphray::LoadError| {

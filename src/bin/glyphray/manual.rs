@@ -6,9 +6,10 @@ use clap::builder::{PossibleValuesParser, Resettable};
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use glyphray::app::options::values::GLYPHS;
+use glyphray::app::{Result, games};
 
-use crate::args::{Cli, GLYPHS};
-use crate::{Result, games};
+use crate::args::Cli;
 
 const ENDING: &str = r".SH KEYS
 With no command, INPUT is shown live. Drag or the arrows orbit, the wheel or + and \- zoom, ? lists the other keys, and q quits.

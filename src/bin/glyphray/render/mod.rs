@@ -8,16 +8,16 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use glyphray::app::job::{Job, STILL_SAMPLES};
+use glyphray::app::messages::{report, report_on_driver};
+use glyphray::app::progress::Progress;
+use glyphray::app::request::Request;
+use glyphray::app::{Result, sources};
 use glyphray::{AtomicFile, Cast, Encoder, Film, Grid, Html, Picture, Screen, Svg};
 
 use self::numbering::Numbering;
 use self::target::Kind;
 use crate::args::{Render, render_usage_error};
-use crate::input::Request;
-use crate::job::{Job, STILL_SAMPLES};
-use crate::messages::{report, report_on_driver};
-use crate::progress::Progress;
-use crate::{Result, sources};
 
 pub fn run(request: Request<'_>, args: &Render) -> Result {
     let kind = Kind::of(args);

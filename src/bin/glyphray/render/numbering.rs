@@ -5,8 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use glyphray::AtomicFile;
-
-use crate::sources;
+use glyphray::app::sources;
 
 /// A file name with `%d` or `%04d` in it, as ffmpeg has them.
 #[derive(Clone, PartialEq)]

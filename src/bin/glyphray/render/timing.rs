@@ -1,9 +1,10 @@
 //! How many frames an export has, and the times that they show.
 
+use glyphray::app::job::Job;
+use glyphray::app::request::LONGEST_PLAY;
+
 use super::target::Kind;
 use crate::args::{Render, render_usage_error};
-use crate::input::LONGEST_PLAY;
-use crate::job::Job;
 
 /// For what moves, and never comes round again.
 const USUAL_SECONDS: f64 = 5.0;

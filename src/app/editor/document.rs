@@ -1,0 +1,222 @@
+//! The level's text, what it loads as, and every change to it.
+//!
+//! The text is all the state there is. So undo is exact, and what is shown is what would be saved.
+
+use std::path::{Path, PathBuf};
+
+use super::source::{Address, Source};
+use crate::formats::{LoadError, Loaded, Loader};
+use crate::level::Level;
+
+/// A file with more faults than this is not opened. Each costs another load.
+const MOST_FAULTS: usize = 40;
+
+/// A replacement in the text.
+struct Change {
+    what: String,
+    start: usize,
+    old: String,
+    new: String,
+}
+
+impl Change {
+    fn between(what: &str, old: &str, new: &str) -> Self {
+        let same = |pair: &(u8, u8)| pair.0 == pair.1;
+        let start = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(same).count());
+        let (old, new) = (&old[start..], &new[start..]);
+        let tail = old.len()
+            - old.ceil_char_boundary(old.len() - old.bytes().rev().zip(new.bytes().rev()).take_while(same).count());
+        let [old, new] = [old, new].map(|text| text[..text.len() - tail].to_owned());
+        Self { what: what.to_owned(), start, old, new }
+    }
+}
+
+/// What a text loads as, once the keys and tables at fault are left out.
+struct Version {
+    source: Source,
+    loaded: Loaded,
+    faults: Vec<String>,
+}
+
+pub struct Document {
+    /// Of the level. The files that it names are beside it.
+    path: PathBuf,
+    loader: Loader,
+    shown: Version,
+    /// The version before a drag that is still going on.
+    settled: Option<Version>,
+    done: Vec<Change>,
+    undone: Vec<Change>,
+    /// It goes up whenever what is shown changes.
+    pub revision: u64,
+}
+
+impl Document {
+    pub fn open(text: String, path: &Path) -> Result<Self, String> {
+        let mut loader = Loader::new();
+        let shown = load(&mut loader, parse(text, path)?, path, MOST_FAULTS).map_err(|errors| errors[0].to_string())?;
+        let (settled, done, undone) = Default::default();
+        Ok(Self { path: path.to_owned(), loader, shown, settled, done, undone, revision: 1 })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.shown.source
+    }
+
+    /// The source, without a drag that is still going on.
+    pub fn settled(&self) -> &Source {
+        &self.settled.as_ref().unwrap_or(&self.shown).source
+    }
+
+    pub fn loaded(&self) -> &Loaded {
+        &self.shown.loaded
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.shown.loaded.level
+    }
+
+    /// What is wrong with the file. An edit may not add to it.
+    pub fn faults(&self) -> &[String] {
+        &self.shown.faults
+    }
+
+    /// Shows what `change` makes of the settled text, in place of the last such try. If it is refused, nothing changes.
+    pub fn try_out<T>(&mut self, change: impl FnOnce(&mut Source) -> Result<T, String>) -> Result<T, String> {
+        let mut source = self.settled().clone();
+        let outcome = change(&mut source)?;
+        if source.text() != self.source().text() {
+            let known = &self.settled.as_ref().unwrap_or(&self.shown).faults;
+            let version = load(&mut self.loader, source, &self.path, known.len()).map_err(|errors| {
+                let is_new = |error: &&LoadError| !known.iter().any(|fault| fault.ends_with(error.reason()));
+                cause_of(errors.iter().find(is_new).unwrap_or(&errors[0]), &self.path)
+            })?;
+            let before = self.show(version);
+            self.settled.get_or_insert(before);
+        }
+        Ok(outcome)
+    }
+
+    /// Makes what was tried out one step of the history.
+    pub fn settle(&mut self, what: &str) {
+        if let Some(before) = self.settled.take().filter(|before| before.source.text() != self.source().text()) {
+            self.done.push(Change::between(what, before.source.text(), self.source().text()));
+            self.undone.clear();
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some(before) = self.settled.take() {
+            self.show(before);
+        }
+    }
+
+    pub fn edit<T>(&mut self, what: &str, change: impl FnOnce(&mut Source) -> Result<T, String>) -> Result<T, String> {
+        let outcome = self.try_out(change);
+        if outcome.is_ok() {
+            self.settle(what)
+        } else {
+            self.cancel()
+        }
+        outcome
+    }
+
+    /// Takes a whole other text, as a step that can be undone.
+    pub fn replace(&mut self, what: &str, text: String) -> Result<(), String> {
+        self.cancel();
+        self.settled = Some(self.show_text(text)?);
+        self.settle(what);
+        Ok(())
+    }
+
+    /// Returns what was undone, and where in the text.
+    pub fn undo(&mut self) -> Result<(String, usize), String> {
+        self.retrace(true)
+    }
+
+    pub fn redo(&mut self) -> Result<(String, usize), String> {
+        self.retrace(false)
+    }
+
+    fn retrace(&mut self, is_undo: bool) -> Result<(String, usize), String> {
+        self.cancel();
+        let last = if is_undo {
+            self.done.last().ok_or("nothing to undo")
+        } else {
+            self.undone.last().ok_or("nothing to redo")
+        }?;
+        let (from, to) = if is_undo { (&last.new, &last.old) } else { (&last.old, &last.new) };
+        let (mut text, outcome) = (self.source().text().to_owned(), (last.what.clone(), last.start));
+        text.replace_range(last.start..last.start + from.len(), to);
+        self.show_text(text)?;
+        if is_undo {
+            self.undone.extend(self.done.pop())
+        } else {
+            self.done.extend(self.undone.pop())
+        }
+        Ok(outcome)
+    }
+
+    fn show_text(&mut self, text: String) -> Result<Version, String> {
+        let version = load(&mut self.loader, parse(text, &self.path)?, &self.path, MOST_FAULTS);
+        Ok(self.show(version.map_err(|errors| errors[0].to_string())?))
+    }
+
+    fn show(&mut self, version: Version) -> Version {
+        self.revision += 1;
+        std::mem::replace(&mut self.shown, version)
+    }
+}
+
+/// The loader's own message has the place.
+fn parse(text: String, path: &Path) -> Result<Source, String> {
+    Source::parse(text.clone())
+        .map_err(|cause| crate::formats::parse_level(&text, path).map_or_else(|error| error.to_string(), |_| cause))
+}
+
+fn cause_of(error: &LoadError, path: &Path) -> String {
+    if error.path() == path {
+        error.reason().to_owned()
+    } else {
+        format!("{}: {}", error.path().display(), error.reason())
+    }
+}
+
+/// Loads the source, blanking out whatever is at fault in a copy of it. Failing that, returns every error.
+fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) -> Result<Version, Vec<LoadError>> {
+    let (mut errors, mut mended) = (Vec::<LoadError>::new(), None::<Source>);
+    loop {
+        let error = match loader.parse_level(mended.as_ref().unwrap_or(&source).text(), path) {
+            Ok(loaded) => {
+                let fault = |error: &LoadError| match error.line().filter(|_| error.path() == path) {
+                    Some(line) => format!("line {line}: {}", error.reason()),
+                    None => cause_of(error, path),
+                };
+                return Ok(Version { source, loaded, faults: errors.iter().map(fault).collect() });
+            }
+            Err(error) => error,
+        };
+        let mended = mended.get_or_insert_with(|| source.clone());
+        let culprit =
+            culprit(mended, &error, path).filter(|culprit| culprit.last() != "format" && errors.len() < most_faults);
+        errors.push(error);
+        if culprit.is_none_or(|culprit| mended.blank(&culprit).is_err()) {
+            return Err(errors);
+        }
+    }
+}
+
+fn culprit(source: &Source, error: &LoadError, path: &Path) -> Option<Address> {
+    if error.path() == path {
+        return source.root().address_at(error.offset()?, source.text());
+    }
+    let models = source.tables(&Address::of(&["model"]));
+    models
+        .into_iter()
+        .find(|(_, model)| model.text("file").is_some_and(|file| error.path().ends_with(file)))
+        .map(|(address, _)| address)
+}

@@ -1,0 +1,143 @@
+//! Moving, turning and resizing, as changes to a thing's keys.
+
+use glam::{DQuat, DVec3, EulerRot};
+
+use super::things::{Thing, rotation_of};
+use crate::app::editor::source::{Address, Node, Source, number, numbers};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    Shift(DVec3),
+    /// About one of the level's axes.
+    Turn {
+        axis: usize,
+        degrees: f64,
+    },
+    /// Moves one face, across one of the thing's own axes. The opposite one stays.
+    Stretch {
+        axis: usize,
+        outward: DVec3,
+        by: f64,
+    },
+    Scale(f64),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sizing {
+    PerAxis,
+    /// By one key, which is this without it.
+    Whole(&'static str, f64),
+    None,
+}
+
+impl Sizing {
+    pub fn of(thing: &Thing) -> Self {
+        match thing.table_kind() {
+            "box" | "pyramid" | "frustum" | "dome" => Self::PerAxis,
+            "entity" if thing.frame.is_some() => Self::PerAxis,
+            "sprite" | "flame" if thing.is_flat => Self::Whole("scale", 1.0),
+            "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel", 0.1),
+            "sphere" | "disc" => Self::Whole("radius", 0.5),
+            "mesh" | "model" => Self::Whole("scale", 1.0),
+            "light" => Self::Whole("intensity", 10.0),
+            "sun" => Self::Whole("intensity", 1.0),
+            "smoke" => Self::Whole("size", 1.0),
+            _ => Self::None,
+        }
+    }
+}
+
+fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
+    (vector * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
+}
+
+impl Change {
+    pub fn apply(self, source: &mut Source, thing: &Thing) -> Result<(), String> {
+        let table = source.get(&thing.address).ok_or("it is gone")?.clone();
+        let cannot = |what| format!("a {} {what}", thing.kind);
+        match (self, Sizing::of(thing)) {
+            (Self::Shift(DVec3::ZERO) | Self::Turn { degrees: 0.0, .. } | Self::Stretch { by: 0.0, .. }, _) => Ok(()),
+            (Self::Shift(by), _) => {
+                let at = thing
+                    .at
+                    .or((thing.table_kind() == "entity").then_some(DVec3::ZERO))
+                    .ok_or_else(|| cannot("has no place"))?;
+                source.set_items(&thing.address.join(thing.key), &numbers(at + by)[..if thing.is_flat { 2 } else { 3 }])
+            }
+            (Self::Turn { axis, degrees }, _) => {
+                turn(source, thing, &table, axis, degrees).unwrap_or_else(|| Err(cannot("does not turn")))
+            }
+            (Self::Stretch { axis, outward, by }, _) => {
+                let size = table.per_axis("size").unwrap_or(DVec3::ONE) + DVec3::AXES[axis] * by;
+                if size[axis] < 1e-9 {
+                    return Err("it cannot be a whole step smaller; [ makes the grid finer".to_owned());
+                }
+                source.set_items(&thing.address.join("size"), &numbers(size))?;
+                Self::Shift(rounded(outward, 4) * by / 2.0).apply(source, thing)
+            }
+            (Self::Scale(factor), Sizing::Whole(key, usual)) => {
+                // These take the place of the usual key.
+                let rival = [("radius", "size"), ("pixel", "radius")]
+                    .into_iter()
+                    .find(|(usual, rival)| *usual == key && table.get(rival).is_some());
+                let key = rival.map_or(key, |(_, rival)| rival);
+                let scaled = |old: f64| match thing.is_flat {
+                    true => number((old + (factor - 1.0).signum()).max(1.0)),
+                    false => number(format!("{:.2e}", old * factor).parse().unwrap_or(old)),
+                };
+                match table.vector(key) {
+                    Some(old) => source.set_items(&thing.address.join(key), &old.to_array().map(scaled)),
+                    None => source.set(&thing.address.join(key), &scaled(table.number(key).unwrap_or(usual))),
+                }
+            }
+            (Self::Scale(_), _) => Err(cannot("has no size")),
+        }
+    }
+}
+
+/// None for what does not turn.
+fn turn(source: &mut Source, thing: &Thing, table: &Node, axis: usize, degrees: f64) -> Option<Result<(), String>> {
+    let (by, address) = (DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians()), &thing.address);
+    // Where a player faces if it does not say.
+    let heading = match source.root().text("up") {
+        Some("z") => DVec3::Y,
+        Some("left-handed z") => DVec3::NEG_Y,
+        _ => DVec3::NEG_Z,
+    };
+    let mut redirect = |address: Address, old: DVec3| source.set_items(&address, &numbers(rounded(by * old, 4)));
+    Some(match thing.table_kind() {
+        "light" => redirect(address.join("spot").join("toward"), table.get("spot")?.vector("toward")?),
+        "sprite" | "flame" => redirect(address.join("facing"), table.vector("facing")?),
+        "camera" => {
+            let (eye, look_at) = (thing.at?, table.vector("look_at").unwrap_or_default());
+            source.set_items(&address.join("look_at"), &numbers(rounded(eye + by * (look_at - eye), 4)))
+        }
+        "sun" | "entity" if thing.kind != "trigger" => {
+            redirect(address.join("toward"), table.vector("toward").unwrap_or(heading))
+        }
+        kind if super::THING_KINDS[..8].contains(&kind) => {
+            turn_object(source, &address.join("rotate"), table, axis, degrees)
+        }
+        _ => return None,
+    })
+}
+
+fn turn_object(source: &mut Source, address: &Address, table: &Node, axis: usize, degrees: f64) -> Result<(), String> {
+    let name = ["x", "y", "z"][axis];
+    if let Some((last, turn)) = source.tables(address).pop() {
+        return match turn.number(name) {
+            Some(old) => source.set(&last.join(name), &number((old + degrees) % 360.0)),
+            None => source.push(address, &vec![(name.to_owned(), number(degrees))]).map(drop),
+        };
+    }
+    let old = table.vector("rotate").unwrap_or_default();
+    // While no later axis is turned about, the turn is one more of its own number.
+    let new = if old.to_array()[axis + 1..].iter().all(|&later| later == 0.0) {
+        (old + DVec3::AXES[axis] * degrees) % 360.0
+    } else {
+        let (z, y, x) = (DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians()) * rotation_of(table))
+            .to_euler(EulerRot::ZYX);
+        rounded(DVec3::new(x, y, z).map(f64::to_degrees), 3)
+    };
+    source.set_items(address, &numbers(new))
+}

@@ -1,0 +1,111 @@
+//! Between the level's coordinates and the screen's pixels.
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::things::Thing;
+use crate::app::editor::layout::Layout;
+use crate::app::scroller::Scroller;
+use crate::level::{Level, Up};
+use crate::scene::{Camera, Color, Scene, Sprite, View};
+
+/// Of the distance to what is looked at: anything nearer is behind the eye.
+const NEAR: f32 = 0.01;
+
+pub struct Lens {
+    pub view: View,
+    pub up: Up,
+    pub layout: Layout,
+    pub eye: Vec3,
+    /// Right, down and ahead.
+    pub axes: [Vec3; 3],
+    /// The pixels that a length of 1 takes at a depth of 1.
+    scale: Vec2,
+    near: f32,
+}
+
+impl Lens {
+    pub fn new(camera: Camera, level: &Level, scroller: Option<&Scroller>, layout: Layout) -> Self {
+        let (up, [right, upward, ahead], view) = (level.up(), camera.axes(), View::new(camera));
+        let view = match scroller {
+            Some(scroller) => {
+                let view = scroller.apply(view, layout.pixels_of(layout.view.size));
+                view.with_scroll(view.scroll - (layout.pixels_of(layout.view.corner) / view.zoom).as_ivec2())
+            }
+            None => level.canvas.map_or(view, |size| view.fitting(size, layout.screen.pixels)),
+        };
+        let scale = 0.5 / (camera.fov.to_radians() / 2.0).tan() / layout.screen.pixel_extent();
+        let (axes, near) =
+            ([right, -upward, ahead].map(|axis| up.to_level(axis)), NEAR * camera.eye.distance(camera.look_at));
+        Self { view, up, layout, eye: up.to_level(camera.eye), axes, scale, near }
+    }
+
+    fn seen(&self, point: Vec3) -> Vec3 {
+        self.axes.map(|axis| axis.dot(point - self.eye)).into()
+    }
+
+    fn flattened(&self, seen: Vec3) -> Vec2 {
+        seen.truncate() / seen.z * self.scale + self.layout.screen.pixels.as_vec2() / 2.0
+    }
+
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        Some(self.seen(point)).filter(|seen| seen.z > self.near).map(|seen| self.flattened(seen))
+    }
+
+    pub fn project_flat(&self, point: Vec3) -> Vec2 {
+        (point.truncate() - self.view.scroll.as_vec2()) * self.view.zoom as f32
+    }
+
+    pub fn pixel_of(&self, thing: &Thing) -> Option<Vec2> {
+        thing.at.and_then(|_| {
+            if thing.is_flat { Some(self.project_flat(thing.center())) } else { self.project(thing.center()) }
+        })
+    }
+
+    pub fn cell_of(&self, thing: &Thing) -> Option<UVec2> {
+        self.layout.cell_at(self.pixel_of(thing)?)
+    }
+
+    /// The length that a row of cells is high at a point.
+    pub fn row_at(&self, point: Vec3) -> f32 {
+        self.seen(point).z.max(self.near) / self.scale.y * self.layout.pixels_a_cell().y
+    }
+
+    /// The direction of the ray through a pixel.
+    pub fn ray(&self, pixel: Vec2) -> Vec3 {
+        let slope = (pixel - self.layout.screen.pixels.as_vec2() / 2.0) / self.scale;
+        (self.axes[0] * slope.x + self.axes[1] * slope.y + self.axes[2]).normalize()
+    }
+
+    /// Where the ray through a pixel meets a plane, unless it only grazes it.
+    pub fn on_plane(&self, pixel: Vec2, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let ray = self.ray(pixel);
+        let distance = (point - self.eye).dot(normal) / ray.dot(normal);
+        (distance > 0.0 && ray.dot(normal).abs() > 0.03).then(|| self.eye + ray * distance)
+    }
+
+    pub fn line(&self, scene: &mut Scene, ends: [Vec3; 2], ink: Ink) {
+        let [a, b] = ends.map(|end| self.seen(end));
+        if a.z.max(b.z) > self.near {
+            let before_eye = |end: Vec3, other: Vec3| {
+                if end.z < self.near { end.lerp(other, (self.near - end.z) / (other.z - end.z)) } else { end }
+            };
+            self.stroke(scene, [before_eye(a, b), before_eye(b, a)].map(|end| self.flattened(end)), ink);
+        }
+    }
+
+    /// A line between pixels, as far as it is on the screen.
+    pub fn stroke(&self, scene: &mut Scene, [a, b]: [Vec2; 2], Ink(color, opacity): Ink) {
+        let [low, high] =
+            [Vec2::splat(-2.0), self.layout.screen.pixels.as_vec2() + 2.0].map(|edge| (edge - a) / (b - a + 1e-4));
+        let (enter, leave) = (low.min(high).max_element().max(0.0), low.max(high).min_element().min(1.0));
+        if enter <= leave && (a + b).is_finite() {
+            let [from, to] = [enter, leave]
+                .map(|share| (a.lerp(b, share) / self.view.zoom as f32).floor().as_ivec2() + self.view.scroll);
+            scene.add_sprite(Sprite::line(from, to, 1, Color::hex(color)).with_opacity(opacity).with_layer(i32::MAX));
+        }
+    }
+}
+
+/// A colour and an opacity.
+#[derive(Clone, Copy)]
+pub struct Ink(pub u32, pub f32);

@@ -1,0 +1,187 @@
+//! The panel that edits any table: the keys that it has, then those that it could have.
+
+mod schema;
+mod values;
+
+pub(super) use self::values::ask_for_value;
+use self::values::{ask_for_item, ask_for_key, swatch};
+use super::document::Document;
+use super::layout::Layout;
+use super::level::THING_KINDS;
+use super::source::{Address, Node, Source, number, plain};
+use super::{Next, Outcome};
+use crate::app::widgets::{Area, List, Row, TITLE};
+use crate::grid::Grid;
+use crate::input::{Event, Key};
+
+pub const KEYS: [(&str, &str); 5] =
+    [("up down", "choose"), ("letters", "search"), ("enter", "change it"), ("del", "remove it"), ("esc", "back")];
+/// The level's own panel leaves these to the things and to the art.
+const NOT_SETTINGS: [&str; 5] = ["format", "stencils", "figures", "palettes", "glyphs"];
+/// A list with more items, such as a mesh's vertices, is one row.
+const MOST_ITEMS: usize = 64;
+const FOCUSED_WIDTH: u32 = 46;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Line {
+    Value(Address),
+    /// Adds to a table, or to a list of them.
+    NewKey(Address),
+    NewItem(Address),
+}
+
+pub struct Properties {
+    address: Address,
+    title: String,
+    lines: Vec<Line>,
+    list: List,
+    hint: String,
+    revision: u64,
+}
+
+fn is_list_of_tables(node: &Node) -> bool {
+    node.is_list() && node.children.len() <= MOST_ITEMS && node.children.iter().all(Node::is_table)
+}
+
+/// A table shows only its keys, since its values have rows of their own.
+fn row_of(label: String, node: &Node, source: &Source) -> Row {
+    let short = |item: &Node| item.as_number().map(|exact| number(format!("{exact:.3e}").parse().unwrap_or(exact)));
+    let value = match node.children.iter().map(short).collect::<Option<Vec<_>>>() {
+        _ if node.is_table() => {
+            format!("({})", node.children.iter().map(|child| child.key.as_str()).collect::<Vec<_>>().join(", "))
+        }
+        _ if node.children.len() > MOST_ITEMS || is_list_of_tables(node) => format!("({})", node.children.len()),
+        Some(numbers) if node.is_list() => numbers.join(" "),
+        _ => plain(node, source),
+    };
+    Row { swatch: swatch(&value), ..Row::new(label, value) }
+}
+
+fn own_children<'a>(address: &Address, table: &'a Node) -> impl Iterator<Item = &'a Node> + use<'a> {
+    let is_top = address.0.is_empty();
+    let is_elsewhere = |key: &str| NOT_SETTINGS.contains(&key) || THING_KINDS.contains(&key) && key != "camera";
+    table.children.iter().filter(move |child| !is_top || !is_elsewhere(&child.key))
+}
+
+/// The panel while the keys are elsewhere: a row for each key that a table has.
+pub fn summary(source: &Source, address: &Address) -> List {
+    let children = source.get(address).into_iter().flat_map(|table| own_children(address, table));
+    List { rows: children.map(|child| row_of(child.key.clone(), child, source)).collect(), ..List::default() }
+}
+
+/// The rows for what is there, and those for what could be.
+#[derive(Default)]
+struct Rows([Vec<(Line, Row)>; 2]);
+
+impl Rows {
+    fn add_table(&mut self, source: &Source, address: &Address, prefix: &str) {
+        let Some(table) = source.get(address) else { return };
+        let dim = |label: String, value: &str| Row { is_dim: true, ..Row::new(label, value) };
+        for (key, help) in schema::keys(source, address).filter(|(key, _)| table.get(key).is_none()) {
+            self.0[1].push((Line::Value(address.join(key)), dim(format!("{prefix}{key}"), help)));
+        }
+        if table.is_list() {
+            self.0[1].push((Line::NewItem(address.clone()), dim(format!("{prefix}+"), "add one")));
+        } else if prefix.is_empty() || schema::is_open(source, address) {
+            self.0[1].push((Line::NewKey(address.clone()), dim(format!("{prefix}+"), "another key")));
+        }
+        for child in own_children(address, table) {
+            let (inner, label) = (address.join(&child.key), format!("{prefix}{}", child.key));
+            self.0[0].push((Line::Value(inner.clone()), row_of(label.clone(), child, source)));
+            match child.as_text() {
+                Some(name) if child.key == "material" && prefix.is_empty() => {
+                    self.add_table(source, &Address::of(&["materials", name]), "material.")
+                }
+                _ if child.is_table() || is_list_of_tables(child) => {
+                    self.add_table(source, &inner, &format!("{label}."))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Properties {
+    /// Starts at the row of `key`.
+    pub fn new(document: &Document, address: Address, title: &str, key: Option<&str>) -> Self {
+        let lines = Vec::from_iter(key.map(|key| Line::Value(address.join(key))));
+        let mut properties = Self {
+            address,
+            title: title.to_owned(),
+            lines,
+            list: List::filtered(Vec::new()),
+            hint: String::new(),
+            revision: 0,
+        };
+        properties.follow(document);
+        properties
+    }
+
+    /// Returns whether the table is still there.
+    pub fn follow(&mut self, document: &Document) -> bool {
+        let source = document.source();
+        if std::mem::replace(&mut self.revision, document.revision) != document.revision {
+            let (chosen, mut rows) = (self.lines.get(self.list.chosen).cloned(), Rows::default());
+            rows.add_table(source, &self.address, "");
+            (self.lines, self.list.rows) = rows.0.concat().into_iter().unzip();
+            let found = self.lines.iter().position(|line| Some(line) == chosen.as_ref());
+            self.list.chosen = found.unwrap_or(self.list.chosen.min(self.lines.len().saturating_sub(1)));
+        }
+        self.hint = match self.list.current().map(|index| &self.lines[index]) {
+            Some(Line::Value(address)) => {
+                let shared = address
+                    .0
+                    .get(1)
+                    .filter(|_| address.0[0] == "materials")
+                    .map(|name| format!(" (for all that is of `{name}`)"));
+                format!(
+                    "{}: {}{}",
+                    address.last(),
+                    schema::help(source, address).unwrap_or("Enter changes it"),
+                    shared.unwrap_or_default()
+                )
+            }
+            _ => "Enter adds one".to_owned(),
+        };
+        source.get(&self.address).is_some()
+    }
+
+    pub fn hint(&self) -> String {
+        self.hint.clone()
+    }
+
+    /// The title and the list. With the keys, the panel is wider.
+    fn areas(layout: Layout) -> [Area; 2] {
+        let mut whole = Area { size: layout.view.size.with_x(layout.title.size.x), ..layout.view };
+        let mut list = whole.cut_right(layout.side.size.x.max(FOCUSED_WIDTH));
+        [list.cut_top(1), list]
+    }
+
+    pub fn is_left_by(&self, event: Event, layout: Layout) -> bool {
+        let is_outside =
+            layout.view.click(event).is_some() && Self::areas(layout).iter().all(|area| area.click(event).is_none());
+        is_outside || matches!(event, Event::Key(Key::Escape, _))
+    }
+
+    pub(super) fn take(&mut self, event: Event, layout: Layout, document: &mut Document) -> Outcome {
+        if let (Event::Key(Key::Delete, _), Some(Line::Value(address))) =
+            (event, self.list.current().map(|index| &self.lines[index]))
+        {
+            document.edit(&format!("removing {}", address.last()), |source| values::remove(source, address))?;
+            self.list.filter = Some(String::new());
+        }
+        let Some(index) = self.list.take(event, Self::areas(layout)[1]) else { return Ok(Next::Nothing) };
+        self.list.filter = Some(String::new());
+        match &self.lines[index] {
+            Line::Value(address) => ask_for_value(document.source(), address),
+            Line::NewKey(table) => ask_for_key(table),
+            Line::NewItem(list) => ask_for_item(document.source(), list),
+        }
+    }
+
+    pub fn draw(&self, grid: &mut Grid, layout: Layout) {
+        let [title, list] = Self::areas(layout);
+        title.fill(grid, &[self.list.titled(&self.title)], TITLE);
+        self.list.draw(grid, list, true);
+    }
+}

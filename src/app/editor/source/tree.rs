@@ -1,0 +1,209 @@
+//! Every value of a document as one kind of node, which knows where it is in the text.
+
+use std::ops::Range;
+
+use glam::{DVec3, IVec2};
+use toml_edit::{Document, Item, Table, Value};
+
+use super::Address;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Number(f64),
+    Text(String),
+    Flag(bool),
+    Date,
+    /// `[a, b]`
+    List,
+    /// `{ a = 1 }`
+    Inline,
+    /// The `a` of `a.b = 1`.
+    Dotted,
+    /// `[a]`, one `[[a]]`, or the top of the file.
+    Section,
+    /// The `a` of `[a.b]`.
+    Implied,
+    /// All the `[[a]]`.
+    Sections,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub key: String,
+    pub form: Form,
+    /// A value's text; for a section, where its header starts; for other tables, where their first child does.
+    pub span: Range<usize>,
+    /// Where the last word of its key starts.
+    key_start: usize,
+    /// In the order of the text.
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let document = Document::parse(text).map_err(|error| error.message().to_owned())?;
+        Ok(Self { form: Form::Section, span: 0..0, ..Self::of_table(String::new(), document.as_table()) })
+    }
+
+    fn new(key: String, form: Form, span: Option<Range<usize>>, mut children: Vec<Self>) -> Self {
+        children.sort_by_key(|child| child.span.start);
+        let start = match form {
+            Form::Dotted | Form::Implied | Form::Sections => children.iter().map(|child| child.key_start).min(),
+            Form::Section => span.as_ref().map(|span| span.start),
+            _ => None,
+        };
+        let span = start.map(|start| start..start).or(span).unwrap_or_default();
+        Self { key, form, key_start: span.start, span, children }
+    }
+
+    fn keyed(mut self, key: Option<&toml_edit::Key>) -> Self {
+        if self.is_value() {
+            self.key_start = key.and_then(toml_edit::Key::span).map_or(self.key_start, |span| span.start);
+        }
+        self
+    }
+
+    fn of_table(key: String, table: &Table) -> Self {
+        let child = |(key, item): (&str, &Item)| {
+            let node = match item {
+                Item::Value(value) => Self::of_value(key.to_owned(), value),
+                Item::Table(table) => Self::of_table(key.to_owned(), table),
+                Item::ArrayOfTables(tables) => {
+                    let items =
+                        tables.iter().enumerate().map(|(index, table)| Self::of_table(index.to_string(), table));
+                    Self::new(key.to_owned(), Form::Sections, None, items.collect())
+                }
+                Item::None => return None,
+            };
+            Some(node.keyed(table.key(key)))
+        };
+        let form = if table.is_dotted() {
+            Form::Dotted
+        } else if table.is_implicit() {
+            Form::Implied
+        } else {
+            Form::Section
+        };
+        Self::new(key, form, table.span(), table.iter().filter_map(child).collect())
+    }
+
+    fn of_value(key: String, value: &Value) -> Self {
+        let (form, children) = match value {
+            Value::String(text) => (Form::Text(text.value().clone()), Vec::new()),
+            Value::Integer(number) => (Form::Number(*number.value() as f64), Vec::new()),
+            Value::Float(number) => (Form::Number(*number.value()), Vec::new()),
+            Value::Boolean(flag) => (Form::Flag(*flag.value()), Vec::new()),
+            Value::Datetime(_) => (Form::Date, Vec::new()),
+            Value::Array(items) => (
+                Form::List,
+                items.iter().enumerate().map(|(index, item)| Self::of_value(index.to_string(), item)).collect(),
+            ),
+            Value::InlineTable(table) => {
+                let children =
+                    table.iter().map(|(key, value)| Self::of_value(key.to_owned(), value).keyed(table.key(key)));
+                (if table.is_dotted() { Form::Dotted } else { Form::Inline }, children.collect())
+            }
+        };
+        Self::new(key, form, value.span(), children)
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.form, Form::Inline | Form::Dotted | Form::Section | Form::Implied)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.form, Form::List | Form::Sections)
+    }
+
+    /// Whether it is written in one piece, after an `=` or in a list.
+    pub(super) fn is_value(&self) -> bool {
+        !matches!(self.form, Form::Dotted | Form::Section | Form::Implied | Form::Sections)
+    }
+
+    /// The values that are written directly in it, with dotted keys or plain ones, in the order of the text.
+    pub(super) fn values(&self) -> Vec<&Self> {
+        let of_child = |child| match child {
+            &Self { form: Form::Dotted, .. } => child.values(),
+            _ => Vec::from_iter(child.is_value().then_some(child)),
+        };
+        let mut values: Vec<_> = self.children.iter().flat_map(of_child).collect();
+        values.sort_by_key(|value| value.span.start);
+        values
+    }
+
+    pub(super) fn key_start(&self) -> usize {
+        self.key_start
+    }
+
+    /// Where the last of its text is.
+    pub fn end(&self) -> usize {
+        if self.is_value() {
+            self.span.end
+        } else {
+            self.children.iter().map(Self::end).fold(self.span.end, usize::max)
+        }
+    }
+
+    /// The innermost entry whose key, value or header has the byte at `offset` of `text`.
+    pub fn address_at(&self, offset: usize, text: &str) -> Option<Address> {
+        let within = |child: &Self| {
+            let is_on_line = offset.max(child.span.start) <= text.len()
+                && !text.as_bytes()[offset.min(child.span.start)..offset.max(child.span.start)].contains(&b'\n');
+            let is_here = match child.form {
+                Form::Section => is_on_line,
+                Form::Dotted => is_on_line && offset <= child.span.start && self.form != Form::Inline,
+                _ => (child.key_start..child.span.end).contains(&offset),
+            };
+            let inner = child.address_at(offset, text).or(is_here.then(Address::default))?;
+            Some(Address([vec![child.key.clone()], inner.0].concat()))
+        };
+        let near = |child: &&Self| !child.is_value() || (child.key_start..child.span.end).contains(&offset);
+        self.children.iter().filter(near).find_map(within)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        if self.is_list() {
+            self.children.get(key.parse::<usize>().ok()?)
+        } else {
+            self.children.iter().find(|child| child.key == key)
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Form::Text(text) = &self.form { Some(text) } else { None }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        if let Form::Number(number) = self.form { Some(number).filter(|number| number.is_finite()) } else { None }
+    }
+
+    fn as_numbers<const N: usize>(&self) -> Option<[f64; N]> {
+        let numbers = self.children.iter().take(N + 1).map(Self::as_number).collect::<Option<Vec<_>>>()?;
+        numbers.try_into().ok().filter(|_| self.is_list())
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_text()
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.get(key)?.as_number()
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        if let Form::Flag(flag) = self.get(key)?.form { Some(flag) } else { None }
+    }
+
+    pub fn vector(&self, key: &str) -> Option<DVec3> {
+        self.get(key)?.as_numbers().map(DVec3::from)
+    }
+
+    /// Three numbers, or one for them all.
+    pub fn per_axis(&self, key: &str) -> Option<DVec3> {
+        self.vector(key).or(self.number(key).map(DVec3::splat))
+    }
+
+    pub fn pair(&self, key: &str) -> Option<IVec2> {
+        self.get(key)?.as_numbers().map(|pair: [f64; 2]| pair.map(|number| number.round() as i32).into())
+    }
+}

@@ -1,0 +1,69 @@
+use super::{ODD_LEVEL, User};
+use crate::app::editor::source::{Address, Source};
+
+#[test]
+fn the_panel_sets_adds_and_removes_keys() {
+    let mut user = User::new(ODD_LEVEL);
+    user.press("o door enter enter size enter 2_3_0.5 enter").has("-4 ]\nsize = [2, 3, 0.5]\n");
+    user.press("color enter red enter").has("color = \"#d83c34\"");
+    user.press("material enter a_new enter paint enter material.glow enter enter")
+        .has("[materials.paint]\ncolor = \"#d83c34\"\nglow = 1");
+    user.press("size del material del esc");
+    assert_eq!(user.text().split("\n\n[materials").next(), Some(ODD_LEVEL));
+
+    user.press("o chest enter enter holds,_é.gold enter 5 enter + enter lock.keys enter [\"red\"] enter");
+    user.has("{ gold = 5, since = 1999-12-31 }\nlock.keys = [\"red\"]");
+    user.press("esc n player enter o trigger enter enter actions.+ enter say enter")
+        .has("[[entity.actions]]\ndo = \"say\"");
+    user.press("actions.1.do enter teleport enter")
+        .sees("`target` is missing")
+        .has("do = \"teleport\"\nto = [0, 0, 0]\n");
+}
+
+#[test]
+fn a_value_that_would_not_load_is_refused_with_the_reason() {
+    let mut user = User::new(ODD_LEVEL);
+    user.press("o light enter enter range enter -3 enter")
+        .sees("`range` should be more than 0")
+        .press("esc at del")
+        .sees("needs `at`");
+    user.press("ctrl-u color enter zzz enter").sees("should be a colour").sees("zzz_");
+    assert_eq!(user.text(), ODD_LEVEL);
+}
+
+#[test]
+fn what_is_at_fault_is_left_out_of_the_view_and_kept_in_the_file() {
+    let text = "format = 1\nauthor = 'me'\nbox = [{ at = [0, 0, 0], mood = 'é' }]\n[[model]]\nfile = 'gone.obj'\n[future]\na = 1\n";
+    let mut user = User::new(text);
+    user.sees("line 2: unknown key `author`").press("tab 2 right ctrl-s");
+    assert_eq!((user.level().objects().len(), user.on_disk()), (1, text.replace("[0, 0, 0]", "[0.5, 0, 0]")));
+}
+
+/// The loader names the keys that it takes when it meets one that it does not.
+#[test]
+fn the_panel_offers_every_key_that_the_loader_takes() {
+    let schema = Source::parse(include_str!("../properties/keys.toml").to_owned()).unwrap();
+    let things = crate::app::editor::level::THING_KINDS
+        .into_iter()
+        .filter(|&kind| kind != "entity")
+        .map(|kind| (kind, format!("[{kind}]")));
+    let others = ["sky", "ambient", "canvas", "missing"].map(|kind| (kind, format!("[{kind}]")));
+    let named = [
+        ("material", "[materials.a]"),
+        ("state", "[states.a]"),
+        ("texture", "[materials.a.texture]"),
+        ("swing", "[box.swing]"),
+    ];
+    for (kind, header) in things.chain(others).chain(named.map(|(kind, header)| (kind, header.to_owned()))) {
+        let error = crate::formats::parse_level(&format!("format = 1\n{header}\nqq = 1"), "").unwrap_err();
+        let groups = schema.root().children.iter().filter(|group| group.key.split(' ').any(|own| own == kind));
+        let offered: Vec<_> = groups.flat_map(|group| schema.names(&Address::of(&[&group.key]))).collect();
+        let taken: Vec<_> = error.reason().split('`').skip(3).step_by(2).collect();
+        // Pixel art does not spin, and `console` is for conversions.
+        let missing: Vec<_> = taken
+            .iter()
+            .filter(|key| !offered.iter().any(|own| own == *key) && !["console", "spin"].contains(key))
+            .collect();
+        assert!(!taken.is_empty() && missing.is_empty(), "{kind} lacks {missing:?}");
+    }
+}

@@ -1,0 +1,44 @@
+//! The built-in games.
+
+mod arcade;
+pub mod meadow;
+mod pong;
+mod snake;
+
+use std::path::Path;
+
+use self::arcade::Arcade;
+use crate::app::Result;
+use crate::app::request::Opened;
+use crate::app::walker::{Setting, Walker};
+
+pub const NAMES: [&str; 4] = ["meadow", "lighthouse", "pong", "snake"];
+
+macro_rules! scenes {
+    ($($path:literal)*) => { &[$(($path, include_bytes!(concat!("../../../scenes/", $path)))),*] };
+}
+
+/// The first is where it starts.
+pub const LIGHTHOUSE: &[(&str, &[u8])] =
+    scenes!("lighthouse/harbour.toml" "lighthouse/tower.toml" "lighthouse/boat.obj");
+
+/// Whether an INPUT is a game. A file of the same name comes first.
+pub fn is_named_by(input: &Path) -> bool {
+    NAMES.iter().any(|name| input == Path::new(name)) && !input.is_file()
+}
+
+/// The game with one of the `NAMES`.
+pub fn open(name: &Path, setting: Setting) -> Result<Opened> {
+    let seed = setting.options.seed;
+    Ok(match name.to_str() {
+        Some("meadow") => Opened::Game(Box::new(meadow::Meadow::new(seed)), Some(meadow::CELLS)),
+        Some("pong") => Opened::Game(Box::new(Arcade::new(pong::Pong::new(seed))), None),
+        Some("snake") => Opened::Game(Box::new(Arcade::new(snake::Snake::new(seed))), None),
+        _ => Opened::Game(Box::new(lighthouse(setting)?), None),
+    })
+}
+
+pub fn lighthouse(setting: Setting) -> Result<Walker> {
+    let first = Path::new(LIGHTHOUSE[0].0);
+    Walker::new(first, crate::formats::load_embedded(first, LIGHTHOUSE)?, Setting { embedded: LIGHTHOUSE, ..setting })
+}

@@ -1,0 +1,207 @@
+//! Frames of a level or a game, rendered offscreen.
+
+use glam::UVec2;
+
+use crate::app::Result;
+use crate::app::options::Options;
+use crate::app::request::{Opened, Request};
+use crate::app::subject::Subject;
+use crate::app::viewer::Viewer;
+use crate::engine::{Engine, Game, Screen};
+use crate::grid::{Grid, GridFormat};
+use crate::render::{Profile, Renderer};
+use crate::scene::{Picture, Scene, View};
+
+pub const STILL_SAMPLES: u32 = 4;
+const PAINTED_CELL_HEIGHT: u32 = 16;
+
+enum Source {
+    Level(Box<Subject>, Box<Scene>),
+    Game(Box<Engine<Box<dyn Game>>>),
+}
+
+pub struct Job<'a> {
+    pub renderer: Renderer,
+    pub screen: Screen,
+    /// The seconds of a replay that are left after `--time`.
+    pub replay_seconds: Option<f64>,
+    /// Frames for each second of the input's own time.
+    pub pace: f64,
+    source: Source,
+    options: &'a Options,
+}
+
+impl<'a> Job<'a> {
+    /// `screen_for` is given the cells that would show all of a flat input.
+    pub fn new(request: Request<'a>, screen_for: impl Fn(Option<UVec2>) -> Screen) -> Result<Self> {
+        let (options, replay) = (request.options, request.replay()?);
+        let replay_seconds = replay.as_ref().map(|replay| replay.seconds() - options.time);
+        let (opened, mut renderer) = request.open()?;
+        let screen = screen_for(match &opened {
+            Opened::Game(_, cells) => *cells,
+            Opened::Level(loaded) => {
+                let flat_size = loaded.level.canvas.filter(|_| loaded.level.background.is_some());
+                flat_size.map(|size| size.with_y(size.y.div_ceil(2)))
+            }
+        });
+        let screen = match &opened {
+            Opened::Level(loaded) if !options.stretch => {
+                loaded.level.frames.first().map_or(screen, |(picture, _)| trimmed(screen, picture))
+            }
+            _ => screen,
+        };
+        let is_replay = replay.is_some();
+        let play = |game| Source::Game(Box::new(replay.into_iter().fold(Engine::new(game, screen), Engine::replaying)));
+        let source = match opened {
+            Opened::Game(game, _) => play(game),
+            Opened::Level(loaded) if is_replay => {
+                play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)))
+            }
+            Opened::Level(loaded) => {
+                let mut subject = Subject::new(loaded.level, options, screen.aspect());
+                screen.grid.into_iter().for_each(|format| subject.suit(format));
+                subject.prepare(&mut renderer, options)?;
+                Source::Level(Box::new(subject), Box::default())
+            }
+        };
+        Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), source, options })
+    }
+
+    pub fn format(&self) -> GridFormat {
+        self.screen.grid.expect("the output is of cells")
+    }
+
+    pub fn moves(&self) -> bool {
+        match &self.source {
+            Source::Level(subject, _) => subject.is_animated() || subject.orbit != 0.0,
+            Source::Game(_) => true,
+        }
+    }
+
+    fn subject(&self) -> Option<&Subject> {
+        if let Source::Level(subject, _) = &self.source { Some(subject) } else { None }
+    }
+
+    /// Degrees a second.
+    pub fn orbit(&self) -> f64 {
+        self.subject().filter(|subject| !subject.is_flat()).map_or(0.0, |subject| subject.orbit)
+    }
+
+    /// The seconds after which a model's animation or a picture's starts again.
+    pub fn period(&self) -> Option<f64> {
+        self.subject()?.period()
+    }
+
+    /// Makes the eye circle at `speed`, with all of a model in view. Says whether there is an eye.
+    pub fn turn_table(&mut self, speed: f64) -> bool {
+        let Source::Level(subject, _) = &mut self.source else { return false };
+        subject.frame_all_round(self.options, self.screen.aspect());
+        subject.orbit = speed;
+        !subject.is_flat()
+    }
+
+    /// Makes the eye circle a level at `speed`, if neither the level nor a flag says how it should.
+    pub fn orbit_by_default(&mut self, speed: f64) {
+        if let Source::Level(subject, _) = &mut self.source
+            && self.options.orbit.is_none()
+            && subject.orbit == 0.0
+        {
+            subject.orbit = speed;
+        }
+    }
+
+    /// Hands over what frame `index` shows. A game cannot go back, so it then stays as it is.
+    fn with_frame<T>(
+        &mut self,
+        index: u32,
+        usual_samples: u32,
+        render: impl FnOnce(&mut Renderer, &Scene, &View, Option<&Grid>) -> T,
+    ) -> T {
+        let time = self.options.time + f64::from(index) / self.pace;
+        match &mut self.source {
+            Source::Level(subject, scene) => {
+                let camera = subject.camera_at(time);
+                scene.clear();
+                subject.level.add_to(scene, camera, time);
+                let mut view = subject.view(camera, self.options, self.screen, usual_samples);
+                // The cells were trimmed to the picture, and what is left over is less than one.
+                view.stretches |= self.screen.grid.is_some();
+                render(&mut self.renderer, scene, &view, None)
+            }
+            Source::Game(engine) => {
+                engine.tick([], time);
+                let frame = engine.frame();
+                let view = frame.view.with_samples(self.options.samples.unwrap_or(usual_samples));
+                render(&mut self.renderer, frame.scene, &view, Some(frame.overlay))
+            }
+        }
+    }
+
+    fn submit(&mut self, index: u32, usual_samples: u32, budget: Option<u32>) -> Result {
+        let format = self.format().with_budget(budget);
+        Ok(self.with_frame(index, usual_samples, |renderer, scene, view, overlay| {
+            renderer.submit(scene, view, format, overlay)
+        })?)
+    }
+
+    fn budget(&self) -> Option<u32> {
+        self.options.bandwidth.map(|rate| (rate / self.options.fps()) as u32)
+    }
+
+    pub fn profile(&mut self, index: u32) -> Result<Profile> {
+        let format = self.format().with_budget(self.budget());
+        Ok(self.with_frame(index, 1, |renderer, scene, view, _| renderer.profile(scene, view, format))?)
+    }
+
+    /// Hands each grid to `take` while the GPU works on the next.
+    pub fn animate(
+        &mut self,
+        frames: u32,
+        samples: u32,
+        mut take: impl FnMut(&mut Renderer, u32, &Grid) -> Result,
+    ) -> Result {
+        for index in 0..=frames {
+            if index < frames {
+                self.submit(index, samples, self.budget().filter(|_| frames > 1))?;
+            }
+            if index > 0 {
+                let grid = self.renderer.receive()?.expect("a grid was submitted");
+                take(&mut self.renderer, index - 1, &grid)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn painted_cell(format: GridFormat) -> UVec2 {
+        UVec2::new((PAINTED_CELL_HEIGHT as f32 * format.cell_aspect).round() as u32, PAINTED_CELL_HEIGHT)
+    }
+
+    /// That of each picture of [`Self::film`].
+    pub fn picture_size(&self) -> UVec2 {
+        self.screen.grid.map_or(self.screen.pixels, |format| self.screen.cells * Self::painted_cell(format))
+    }
+
+    /// Hands each frame to `take` as pixels: the picture's own, or its cells painted.
+    pub fn film(&mut self, frames: u32, samples: u32, mut take: impl FnMut(u32, &Picture) -> Result) -> Result {
+        if let Some(cell) = self.screen.grid.map(Self::painted_cell) {
+            return self
+                .animate(frames, samples, |renderer, index, grid| take(index, &renderer.paint(grid, cell.x, cell.y)?));
+        }
+        let size = self.screen.pixels;
+        (0..frames).try_for_each(|index| {
+            let render = |renderer: &mut Renderer, scene: &Scene, view: &View, _: Option<&Grid>| {
+                renderer.render_pixels(scene, view, size.x, size.y)
+            };
+            take(index, &self.with_frame(index, samples, render)?)
+        })
+    }
+}
+
+/// The screen without the rows or the columns that a picture would leave empty.
+fn trimmed(screen: Screen, picture: &Picture) -> Screen {
+    let Some(mut format) = screen.grid else { return screen };
+    let wider = picture.width() as f32 / picture.height() as f32 / format.aspect();
+    let share = |cells: u32, share: f32| ((cells as f32 * share.min(1.0)).round() as u32).max(1);
+    (format.columns, format.rows) = (share(format.columns, wider), share(format.rows, wider.recip()));
+    Screen::of_cells(format)
+}

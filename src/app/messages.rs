@@ -1,0 +1,26 @@
+//! Errors and warnings, on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::render::Renderer;
+
+/// `eprintln!` would panic where standard error is closed.
+pub fn report(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
+}
+
+pub fn report_on_driver(renderer: &mut Renderer) {
+    if let Some(warning) = renderer.take_warning() {
+        report("warning", warning);
+    }
+}
+
+/// Text with nothing that a terminal would obey, but for line breaks.
+pub fn printable(text: &str) -> String {
+    let is_bidi_control = |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(
+        |character: char| character != '\n' && character.is_control() || is_bidi_control(character),
+        "\u{fffd}",
+    )
+}

@@ -1,0 +1,23 @@
+//! What the `glyphray` command is made of: the viewer, the walker, the editor and the built-in games.
+//!
+//! It is public only so that the binary and the benchmarks can reach it, and may change in any release.
+
+mod data;
+pub mod editor;
+pub mod games;
+pub mod job;
+pub mod messages;
+pub mod options;
+pub mod progress;
+pub mod request;
+mod scroller;
+pub mod session;
+pub mod sources;
+mod stdin;
+pub mod subject;
+pub mod viewer;
+pub mod walker;
+mod watch;
+mod widgets;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

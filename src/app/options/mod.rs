@@ -1,0 +1,202 @@
+//! The flags that several subcommands share, and what they come to.
+
+pub mod values;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use glam::{DVec3, UVec2};
+
+use self::values::{
+    COLORS, GlyphSet, SHOWS, UPS, bandwidth, cell_aspect, glyph_set, measurements, number, one_of, point, size, wall,
+};
+use crate::grid::{Colors, Glyphs, GridFormat};
+use crate::host::PlayOptions;
+use crate::level::Up;
+use crate::output::Wall;
+use crate::render::Renderer;
+use crate::scene::{Show, View};
+
+#[derive(Args, Clone, Default)]
+pub struct Options {
+    /// The size in cells
+    #[arg(long, help_heading = "Picture", value_name = "COLSxROWS")]
+    #[arg(value_parser = size(UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS)))]
+    pub size: Option<UVec2>,
+    /// The characters to draw with: ramp, ascii, half, quadrants, blocks, sextants, octants, braille; or your own, after a
+    /// colon, as in ':./\|_'
+    #[arg(long, help_heading = "Picture", value_name = "SET", value_parser = glyph_set)]
+    pub glyphs: Option<GlyphSet>,
+    /// Your terminal's font, to fit characters to: a .ttf or .otf file
+    #[arg(long, help_heading = "Picture", value_name = "FILE")]
+    pub font: Option<PathBuf>,
+    /// How much error is put up with to spare bytes; 0 is the best fit, and 20 is blocky [default: 1]
+    #[arg(long, help_heading = "Picture", value_name = "N", allow_negative_numbers = true, value_parser = number(0.0, 1000.0))]
+    pub thrift: Option<f64>,
+    /// The link's speed, as 1Mbit or 200kB a second [default: live, it is measured]
+    #[arg(long, help_heading = "Picture", value_name = "RATE", value_parser = bandwidth)]
+    pub bandwidth: Option<f64>,
+    /// Fill the size with a picture, whatever its own proportions
+    #[arg(long, help_heading = "Picture")]
+    pub stretch: bool,
+    /// The colours to draw with
+    #[arg(long, help_heading = "Picture", value_parser = one_of(COLORS))]
+    pub colors: Option<Colors>,
+    /// A cell's width over its height, as 0.5 or 1:2
+    #[arg(long, help_heading = "Picture", value_name = "RATIO", value_parser = cell_aspect)]
+    pub cell_aspect: Option<f32>,
+    /// Rays a pixel, where 1 is its centre [default: 4, but 1 for an animated .cast or .ans, and live without a GPU]
+    #[arg(long, help_heading = "Picture", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(View::MAX_SAMPLES)))]
+    pub samples: Option<u32>,
+    /// The lit scene, or a diagnostic view
+    #[arg(long, help_heading = "Picture", value_parser = one_of(SHOWS))]
+    pub show: Option<Show>,
+    /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
+    #[arg(long, help_heading = "Picture", value_name = "NAME")]
+    pub adapter: Option<String>,
+
+    /// Where to look from, in the input's coordinates
+    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub eye: Option<DVec3>,
+    /// What to look at
+    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub look_at: Option<DVec3>,
+    /// One of a model's cameras, by name or number; or `whole` to frame it all [default: its first]
+    #[arg(long, help_heading = "Camera and light", value_name = "NAME")]
+    pub camera: Option<String>,
+    /// The vertical field of view
+    #[arg(long, help_heading = "Camera and light", value_name = "DEG", value_parser = number(0.01, 179.0))]
+    pub fov: Option<f64>,
+    /// The input's axis that points up
+    #[arg(long, help_heading = "Camera and light", value_parser = one_of(UPS), ignore_case = true)]
+    pub up: Option<Up>,
+    /// A light in place of the input's; may be repeated
+    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub light: Vec<DVec3>,
+
+    /// One of a model's animations, by name or number; or `none` for the model at rest [default: its first]
+    #[arg(long, help_heading = "Time", value_name = "NAME")]
+    pub animation: Option<String>,
+    /// The time of the first frame
+    #[arg(long, help_heading = "Time", value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(value_parser = number(-1e9, 1e9))]
+    pub time: f64,
+    /// Frames a second [default: 30, or 60 in a window or a browser]
+    #[arg(long, help_heading = "Time", value_name = "F", value_parser = number(0.01, 1000.0))]
+    pub fps: Option<f64>,
+    /// Degrees a second by which the eye circles the look-at point, anticlockwise from above
+    #[arg(long, help_heading = "Time", value_name = "DEG", value_parser = number(-1e6, 1e6), allow_negative_numbers = true)]
+    pub orbit: Option<f64>,
+    /// Picks a game's world: the same seed and input give the same game
+    #[arg(long, help_heading = "Time", value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Play the keys and the mouse from a file that --record wrote
+    #[arg(long, help_heading = "Time", value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn fps(&self) -> f64 {
+        self.fps.unwrap_or(30.0)
+    }
+
+    pub fn renderer(&self) -> crate::app::Result<Renderer> {
+        let mut renderer = self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)?;
+        if let Some(path) = &self.font {
+            crate::app::sources::add([path]);
+            let set = |file| renderer.set_font(file).map_err(|error| error.to_string());
+            read_font(path).and_then(set).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        }
+        if let Some(GlyphSet::Own(characters)) = &self.glyphs {
+            renderer.set_custom_glyphs(characters).map_err(|error| format!("--glyphs: {error}"))?;
+        }
+        Ok(renderer)
+    }
+
+    /// `usual`, with the flags that were given in its place.
+    pub fn format(&self, usual: GridFormat) -> GridFormat {
+        let size = self.size.unwrap_or(UVec2::new(usual.columns, usual.rows));
+        let mut format = GridFormat::new(size.x, size.y)
+            .with_glyphs(self.glyphs().unwrap_or(usual.glyphs))
+            .with_colors(self.colors.unwrap_or(usual.colors));
+        format.cell_aspect = self.cell_aspect.unwrap_or(usual.cell_aspect);
+        format.with_thrift(self.thrift.map_or(usual.thrift, |thrift| thrift as f32))
+    }
+
+    /// Without colour, blocks carry a picture poorly.
+    fn glyphs(&self) -> Option<Glyphs> {
+        let given =
+            self.glyphs.as_ref().map(|set| if let GlyphSet::Named(glyphs) = set { *glyphs } else { Glyphs::Custom });
+        given.or((self.colors == Some(Colors::None)).then_some(Glyphs::Ascii))
+    }
+
+    /// All but what to record and to replay.
+    pub fn for_play(&self, live: &Live, title: String) -> PlayOptions {
+        let wants_cells = live.has_window() && (self.size.is_some() || self.colors.is_some());
+        let mut play = PlayOptions::default();
+        (play.window, play.pixels, play.is_fullscreen) =
+            (live.has_window().then_some(title), live.pixels, live.fullscreen);
+        (play.fps, play.cells, play.colors, play.cell_aspect) = (self.fps, self.size, self.colors, self.cell_aspect);
+        play.glyphs = self.glyphs().or(wants_cells.then_some(Glyphs::Octants));
+        (play.bandwidth, play.thrift) = (self.bandwidth, self.thrift.map(|thrift| thrift as f32));
+        (play.keeps_samples, play.tabs) = (self.samples.is_some(), live.wall());
+        play
+    }
+
+    /// Whether a flag takes the camera out of a player's hands.
+    pub fn places_camera(&self) -> bool {
+        self.eye.is_some() || self.look_at.is_some() || self.orbit.is_some() || self.camera.is_some()
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Live {
+    /// Open a window: of plain pixels, or of cells with --glyphs, --colors or --size
+    #[arg(long, help_heading = "Live")]
+    pub window: bool,
+    /// Open a window that fills the screen
+    #[arg(long, help_heading = "Live")]
+    pub fullscreen: bool,
+    /// The window's size at first
+    #[arg(long, help_heading = "Live", value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
+    #[arg(conflicts_with = "size")]
+    pub pixels: Option<UVec2>,
+    /// Play in a browser, across a wall of tabs whose icons are part of the picture; 0x0 is one plain page
+    #[arg(long, help_heading = "Live", value_name = "WINDOWSxTABS", num_args = 0..=1, default_missing_value = "8x30")]
+    #[arg(value_parser = wall, conflicts_with_all = ["window", "fullscreen", "glyphs", "colors", "size"])]
+    pub tabs: Option<Wall>,
+    /// Where the tabs' icons are, such as first=92,pitch=40,step=40,chrome=58,icon=16,detail=8; F2 finds them
+    #[arg(long, help_heading = "Live", value_name = "NAME=N,...", requires = "tabs", value_parser = measurements)]
+    pub measurements: Option<String>,
+    /// The Chrome or Chromium for --tabs, or `none` to have the URLs printed
+    #[arg(long, help_heading = "Live", value_name = "PROGRAM", requires = "tabs")]
+    pub browser: Option<PathBuf>,
+    /// Write all that you do to a file, for --replay
+    #[arg(long, help_heading = "Live", value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The walker's quick save [default: one for each INPUT, in your data folder]
+    #[arg(long, help_heading = "Live", value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+impl Live {
+    pub fn has_window(&self) -> bool {
+        self.window || self.fullscreen
+    }
+
+    fn wall(&self) -> Option<Wall> {
+        let wall = self.tabs.clone()?.with_measurements(self.measurements.as_deref().unwrap_or_default()).ok()?;
+        Some(self.browser.iter().fold(wall, |wall, program| {
+            if program == Path::new("none") { wall.without_browser() } else { wall.with_browser(program) }
+        }))
+    }
+}
+
+fn read_font(path: &Path) -> Result<Vec<u8>, String> {
+    match std::fs::metadata(path).map_err(|error| error.to_string())? {
+        about if !about.is_file() => Err("this is not an ordinary file".to_owned()),
+        about if about.len() > 256 << 20 => Err("the font is over the limit of 256 MiB".to_owned()),
+        _ => std::fs::read(path).map_err(|error| error.to_string()),
+    }
+}

@@ -1,0 +1,129 @@
+//! Parsers for the values of flags.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::{DVec3, UVec2};
+
+use crate::grid::{Colors, Glyphs};
+use crate::level::Up;
+use crate::output::Wall;
+use crate::scene::Show;
+
+pub const GLYPHS: &[(&str, Glyphs)] = &[
+    ("ramp", Glyphs::Ramp),
+    ("ascii", Glyphs::Ascii),
+    ("half", Glyphs::Half),
+    ("quadrants", Glyphs::Quadrants),
+    ("blocks", Glyphs::Blocks),
+    ("sextants", Glyphs::Sextants),
+    ("octants", Glyphs::Octants),
+    ("braille", Glyphs::Braille),
+];
+pub const COLORS: &[(&str, Colors)] =
+    &[("true", Colors::True), ("256", Colors::Ansi256), ("16", Colors::Ansi16), ("none", Colors::None)];
+pub const SHOWS: &[(&str, Show)] = &[
+    ("color", Show::Color),
+    ("depth", Show::Depth),
+    ("normals", Show::Normals),
+    ("cost", Show::Cost),
+    ("shadows", Show::Shadows),
+];
+pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
+
+#[derive(Clone)]
+pub enum GlyphSet {
+    Named(Glyphs),
+    Own(String),
+}
+
+pub fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
+    table.iter().find(|(_, known)| known == value).map_or("custom", |(name, _)| name)
+}
+
+pub fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    let value_of =
+        move |word: String| table.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)).expect("clap checked it").1;
+    PossibleValuesParser::new(table.iter().map(|(name, _)| *name)).map(value_of)
+}
+
+/// A word that is not a set's name is a slip, and not a set of its letters.
+pub fn glyph_set(text: &str) -> Result<GlyphSet, String> {
+    match GLYPHS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+        Some(&(_, glyphs)) => Ok(GlyphSet::Named(glyphs)),
+        None if text.chars().all(|character| character.is_ascii_alphabetic()) => {
+            let names: Vec<_> = GLYPHS.iter().map(|(name, _)| *name).collect();
+            Err(format!("expected one of {}; or for these very letters, ':{text}'", names.join(", ")))
+        }
+        None => Ok(GlyphSet::Own(text.strip_prefix(':').unwrap_or(text).to_owned())),
+    }
+}
+
+/// In bytes a second. With no unit it is in bits, as the speed of a link usually is.
+pub fn bandwidth(text: &str) -> Result<f64, &'static str> {
+    let (number, unit) = text
+        .split_at(text.find(|character: char| !character.is_ascii_digit() && character != '.').unwrap_or(text.len()));
+    let unit = unit.trim().trim_end_matches("/s").trim_end_matches("ps");
+    let power =
+        unit.chars().next().and_then(|prefix| "kmg".find(prefix.to_ascii_lowercase())).map_or(0, |place| place + 1);
+    let bits = match &unit[power.min(1)..] {
+        "B" | "byte" | "bytes" => Some(8.0),
+        "" | "b" | "bit" | "bits" => Some(1.0),
+        _ => None,
+    };
+    let rate =
+        number.parse::<f64>().ok().zip(bits).map(|(number, bits)| number * bits * 1000_f64.powi(power as i32) / 8.0);
+    rate.filter(|rate| (1000.0..=1e11).contains(rate))
+        .ok_or("expected a rate of at least 8kbit a second, such as 1Mbit or 200kB")
+}
+
+pub fn number(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or(format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub fn size(most: UVec2) -> impl Fn(&str) -> Result<UVec2, String> + Clone {
+    move |text| {
+        let size = text.split_once(['x', 'X']).and_then(|(x, y)| Some(UVec2::new(x.parse().ok()?, y.parse().ok()?)));
+        size.filter(|size| size.min_element() > 0 && size.cmple(most).all())
+            .ok_or(format!("expected a size from 1x1 to {}x{}", most.x, most.y))
+    }
+}
+
+pub fn wall(text: &str) -> Result<Wall, String> {
+    let counts =
+        text.split_once(['x', 'X']).and_then(|(windows, tabs)| Some((windows.parse().ok()?, tabs.parse().ok()?)));
+    match counts {
+        Some((0, 0)) => Ok(Wall::new(0, 0)),
+        Some((windows @ 1..=Wall::MAX_WINDOWS, tabs @ 1..=Wall::MAX_TABS)) => Ok(Wall::new(windows, tabs)),
+        _ => Err(format!(
+            "expected windows and tabs, from 1x1 to {}x{}, or 0x0 for one page; the game or file goes before --tabs",
+            Wall::MAX_WINDOWS,
+            Wall::MAX_TABS
+        )),
+    }
+}
+
+pub fn measurements(text: &str) -> Result<String, String> {
+    Wall::new(0, 0).with_measurements(text).map(|_| text.to_owned())
+}
+
+pub fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> =
+        text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e18)).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .map(DVec3::from_array)
+        .ok_or("expected three numbers within ±1e18, such as 0,1.5,-4")
+}
+
+pub fn cell_aspect(text: &str) -> Result<f32, &'static str> {
+    let (width, height) = text.split_once([':', 'x', '/']).unwrap_or((text, "1"));
+    let aspect = width.parse::<f32>().and_then(|width| Ok(width / height.parse::<f32>()?));
+    aspect
+        .ok()
+        .filter(|aspect| (0.1..=4.0).contains(aspect))
+        .ok_or("expected a ratio from 0.1 to 4, such as 0.5 or 1:2")
+}

@@ -1,0 +1,121 @@
+//! What an INPUT comes to: a game to play, or a level to look at.
+
+use std::path::Path;
+
+use glam::UVec2;
+
+use crate::app::messages::report;
+use crate::app::options::Options;
+use crate::app::walker::{self, Setting, Walker};
+use crate::app::{Result, games, sources, stdin, subject};
+use crate::engine::{Game, Recording};
+use crate::formats::Loaded;
+use crate::render::Renderer;
+
+/// The most seconds that a game is played for with nobody at the keys: up to its `--time`, or for a cast of a replay.
+pub const LONGEST_PLAY: f64 = 3600.0;
+
+/// A fault in the arguments that shows only once the input is known.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UsageError(String);
+
+pub enum Opened {
+    /// With the cells that show all of it, if it is flat.
+    Game(Box<dyn Game>, Option<UVec2>),
+    Level(Box<Loaded>),
+}
+
+/// What is asked of an INPUT.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub input: Option<&'a Path>,
+    /// Whether it is one of the built-in games, even if a file has that name.
+    pub is_game: bool,
+    pub options: &'a Options,
+    /// Whether someone is at the keys, and where they save.
+    pub is_live: bool,
+    pub save: Option<&'a Path>,
+    /// Whether it is to be circled, even if it has a player.
+    pub is_turned: bool,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(input: Option<&'a Path>, options: &'a Options) -> Self {
+        Self {
+            input,
+            is_game: input.is_some_and(games::is_named_by),
+            options,
+            is_live: false,
+            save: None,
+            is_turned: false,
+        }
+    }
+
+    fn path(&self) -> &'a Path {
+        self.input.map_or(
+            Path::new("showcase"),
+            |input| if stdin::is_named_by(input) { Path::new(stdin::NAME) } else { input },
+        )
+    }
+
+    pub fn name(&self) -> String {
+        self.path().file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "?")
+    }
+
+    /// What a recording is of.
+    pub fn label(&self) -> String {
+        format!("{} --seed {}", self.name(), self.options.seed)
+    }
+
+    pub fn replay(&self) -> Result<Option<Recording>> {
+        let Some(path) = &self.options.replay else { return Ok(None) };
+        let recording = Recording::load(path)?;
+        sources::add([path]);
+        if !recording.label.is_empty() && recording.label != self.label() {
+            report(
+                "warning",
+                format_args!("{} is a recording of {:?}, not of {:?}", path.display(), recording.label, self.label()),
+            );
+        }
+        Ok(Some(recording))
+    }
+
+    /// Whatever can fail does so here, before a screen is switched.
+    pub fn open(&self) -> Result<(Opened, Renderer)> {
+        let (opened, renderer) = match self.input.filter(|_| self.is_game) {
+            Some(name) => {
+                let renderer = self.options.renderer()?;
+                (games::open(name, self.setting(&renderer))?, renderer)
+            }
+            None => match subject::load_with_renderer(self.input, self.options)? {
+                (loaded, renderer)
+                    if walker::has_start(&loaded.level) && !self.options.places_camera() && !self.is_turned =>
+                {
+                    let walker = Walker::new(self.path(), loaded, self.setting(&renderer))?;
+                    (Opened::Game(Box::new(walker), None), renderer)
+                }
+                (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),
+            },
+        };
+        if let Opened::Level(loaded) = &opened {
+            subject::check_names(&loaded.level, self.options).map_err(|cause| format!("{}: {cause}", self.name()))?;
+        }
+        let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
+        if is_played && !(0.0..=LONGEST_PLAY).contains(&self.options.time) {
+            return Err(UsageError(format!("the --time of {} is from 0 to {LONGEST_PLAY} seconds", self.name())).into());
+        }
+        Ok((opened, renderer))
+    }
+
+    fn setting(&self, renderer: &Renderer) -> Setting {
+        Setting {
+            options: self.options.clone(),
+            samples: subject::live_samples(renderer.adapter()),
+            is_live: self.is_live,
+            save: self.save.map(Path::to_owned),
+            embedded: stdin::embedded(),
+            is_trial: false,
+        }
+    }
+}

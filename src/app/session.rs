@@ -1,0 +1,14 @@
+//! A live game, from its start to its last warning.
+
+use crate::app::Result;
+use crate::app::messages::report_on_driver;
+use crate::engine::Game;
+use crate::host::PlayOptions;
+use crate::render::Renderer;
+
+/// Plays a game to its end, and then says what there was no room to say on the screen.
+pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {
+    crate::host::play(game, renderer, options)?;
+    report_on_driver(renderer);
+    Ok(())
+}

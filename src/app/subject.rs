@@ -1,0 +1,254 @@
+//! What is looked at: an input, with the flags that change its camera and lights.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use glam::{DVec3, Vec3};
+
+use crate::app::options::Options;
+use crate::app::progress::Progress;
+use crate::app::{sources, stdin, walker};
+use crate::engine::Screen;
+use crate::formats::Loaded;
+use crate::grid::{Colors, Glyphs, GridFormat};
+use crate::level::{Level, Studio, Up};
+use crate::render::{Adapter, Renderer};
+use crate::scene::{Camera, Color, Light, Scene, View};
+
+pub const SCENES: [(&str, &str); 6] = [
+    ("showcase", include_str!("../../scenes/showcase.toml")),
+    ("gallery", include_str!("../../scenes/gallery.toml")),
+    ("cornell", include_str!("../../scenes/cornell.toml")),
+    ("lights", include_str!("../../scenes/lights.toml")),
+    ("turtles", include_str!("../../scenes/turtles.toml")),
+    ("storm", include_str!("../../scenes/storm.toml")),
+];
+
+/// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
+/// Warnings go to standard error.
+pub fn load(input: Option<&Path>) -> crate::app::Result<Loaded> {
+    load_while(input, || ()).map(|(loaded, ())| loaded)
+}
+
+/// Loads the input on another thread, while the adapter starts.
+pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::app::Result<(Loaded, Renderer)> {
+    let (loaded, renderer) = load_while(input, || options.renderer())?;
+    Ok((loaded, renderer?))
+}
+
+fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::app::Result<(Loaded, T)> {
+    let path = input.unwrap_or(Path::new(SCENES[0].0));
+    let read = || match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
+        Some((name, text)) if input.is_none() || !path.is_file() => Ok(crate::formats::parse_level(text, name)?),
+        _ if stdin::is_named_by(path) => stdin::load(),
+        _ => Ok(crate::formats::load(path)?),
+    };
+    let (loaded, other) = std::thread::scope(|scope| {
+        let reading = scope.spawn(read);
+        let other = meanwhile();
+        let wait = || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (Progress::open_ended().watch("reading", wait, || 0.0), other)
+    });
+    let loaded = loaded?;
+    sources::add(&loaded.files);
+    let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
+    warnings.for_each(|warning| crate::app::messages::report("warning", warning));
+    Ok((loaded, other))
+}
+
+pub fn live_samples(adapter: &Adapter) -> u32 {
+    if adapter.is_software { 1 } else { 4 }
+}
+
+/// Finds a thing by its name, or else by its number from 1. The word `neither` asks for none.
+fn choose<'a>(
+    kind: &str,
+    names: impl Iterator<Item = &'a str>,
+    wanted: &str,
+    neither: &str,
+) -> Result<Option<usize>, String> {
+    let names: Vec<_> = names.collect();
+    // Blender puts the armature's name first.
+    let is_like = |name: &&str| name.rsplit('|').chain([*name]).any(|part| part.eq_ignore_ascii_case(wanted));
+    let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
+    let found =
+        names.iter().position(|name| *name == wanted).or_else(|| names.iter().position(is_like)).or_else(by_number);
+    match found {
+        None if wanted != neither && names.is_empty() => Err(format!("it has no {kind}s")),
+        None if wanted != neither => {
+            Err(format!("it has no {kind} {wanted:?}: choose from {}, or {neither}", names.join(", ")))
+        }
+        found => Ok(found),
+    }
+}
+
+/// Each is None if its flag is not given.
+fn chosen_animation(level: &Level, options: &Options) -> Option<Result<Option<usize>, String>> {
+    let names = level.animations().iter().map(|animation| animation.name.as_str());
+    Some(choose("animation", names, options.animation.as_ref()?, "none"))
+}
+
+fn chosen_camera(level: &Level, options: &Options) -> Option<Result<Option<usize>, String>> {
+    Some(choose("camera", level.cameras(), options.camera.as_ref()?, "whole"))
+}
+
+pub fn check_names(level: &Level, options: &Options) -> Result<(), String> {
+    chosen_animation(level, options)
+        .into_iter()
+        .chain(chosen_camera(level, options))
+        .try_for_each(|chosen| chosen.map(drop))
+}
+
+/// The first of a model's cameras that has the model before it.
+fn usual_camera(level: &Level) -> Option<usize> {
+    let bounds = (level.cameras().len() > 0).then(|| level.bounds()).flatten()?;
+    let (center, radius) = (level.up().to_world(bounds.center()), bounds.size().length() / 2.0);
+    let sees_it = |camera: Camera| {
+        let (ahead, offset) = (camera.axes()[2], center - camera.eye);
+        offset.length() < radius || ahead.angle_between(offset).to_degrees() < camera.fov / 2.0
+    };
+    (0..level.cameras().len()).find(|&index| level.camera_at(index, 0.0).is_some_and(sees_it))
+}
+
+pub struct Subject {
+    pub level: Level,
+    /// The point of the input that is at the origin of the level.
+    origin: DVec3,
+    /// What the level asks for.
+    studio: Studio,
+    /// At time 0.
+    pub camera: Camera,
+    /// The model's camera that is looked through, unless a flag moves the eye.
+    pub own_camera: Option<usize>,
+    /// Degrees a second.
+    pub orbit: f64,
+}
+
+impl Subject {
+    /// `aspect` is the picture's width over its height.
+    pub fn new(mut level: Level, options: &Options, aspect: f32) -> Self {
+        // That Z is up says nothing against a left-handed level.
+        level.set_up(options.up.filter(|&up| (up, level.up()) != (Up::Z, Up::LeftHandedZ)).unwrap_or(level.up()));
+        level.camera = level
+            .camera
+            .or_else(|| walker::first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
+        if let Some(Ok(animation)) = chosen_animation(&level, options) {
+            level.play(animation.as_slice());
+        }
+        let origin = level.recenter();
+        let own_camera = match chosen_camera(&level, options) {
+            Some(Ok(camera)) => {
+                level.camera = None;
+                camera
+            }
+            _ => usual_camera(&level),
+        };
+        let mut subject = Self {
+            camera: camera_for(&level, origin, own_camera, options, aspect),
+            origin,
+            own_camera: own_camera.filter(|_| options.eye.or(options.look_at).is_none()),
+            orbit: options.orbit.unwrap_or(level.orbit.into()),
+            studio: level.studio,
+            level,
+        };
+        if !options.light.is_empty() {
+            subject.relight(options);
+        }
+        subject
+    }
+
+    /// The lights share a power that brings a surface at the look-at point to about white.
+    fn relight(&mut self, options: &Options) {
+        let Camera { eye, look_at, .. } = self.camera;
+        let share = 1.2 / (options.light.len() as f32).sqrt() / self.level.environment.exposure;
+        self.level.clear_lights();
+        for position in options.light.iter().map(|position| (position - self.origin).as_vec3()) {
+            let distance = self.level.up().to_world(position).distance(look_at).max(0.5 * eye.distance(look_at));
+            self.level.add_light(Light::point(position, Color::WHITE, share * distance * distance), &[]);
+        }
+    }
+
+    pub fn reframe(&mut self, options: &Options, aspect: f32) {
+        self.camera = camera_for(&self.level, self.origin, self.own_camera, options, aspect);
+    }
+
+    /// Backs away until a model fits from every side, unless a flag or a level says where to look from.
+    pub fn frame_all_round(&mut self, options: &Options, aspect: f32) {
+        let is_placed =
+            options.eye.or(options.look_at).is_some() || options.camera.is_some() && self.own_camera.is_some();
+        if !is_placed && self.level.camera.is_none() {
+            self.own_camera = None;
+            self.camera =
+                self.level.framing_all_round(aspect, camera_for(&self.level, self.origin, None, options, aspect).fov);
+        }
+    }
+
+    /// Uploads the level, with a bar if that takes long.
+    pub fn prepare(&self, renderer: &mut Renderer, options: &Options) -> crate::app::Result {
+        let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
+        self.level.add_to(&mut scene, camera, options.time);
+        let view = View::new(camera).with_show(options.show.unwrap_or_default());
+        let share = Mutex::new(0.0);
+        let work = || renderer.prepare(&scene, &view, |done| *share.lock().expect("nothing panics with it") = done);
+        Ok(progress.watch("building", work, || *share.lock().expect("nothing panics with it"))?)
+    }
+
+    /// What has to be added to a point in the world of an `earlier` version, for it to be the same place in this one.
+    pub fn shift_from(&self, earlier: &Self) -> Vec3 {
+        self.level.up().to_world((earlier.origin - self.origin).as_vec3())
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.level.background.is_some() || !self.level.frames.is_empty()
+    }
+
+    /// The seconds after which a model's animation or a picture's starts again.
+    pub fn period(&self) -> Option<f64> {
+        let (level, frames) = (&self.level, self.level.frames.iter().filter(|_| self.level.frames.len() > 1));
+        let of_model = level.playing().iter().map(|&index| f64::from(level.animations()[index].seconds));
+        of_model
+            .chain([frames.map(|&(_, seconds)| f64::from(seconds)).sum()])
+            .reduce(f64::max)
+            .filter(|&seconds| seconds > 0.0)
+    }
+
+    /// Leaves out the studio's floor where there are too few tones to tell it from the model.
+    pub fn suit(&mut self, format: GridFormat) {
+        let is_coarse = matches!(format.glyphs, Glyphs::Ramp | Glyphs::Braille)
+            || matches!(format.colors, Colors::Ansi16 | Colors::None);
+        self.level.studio =
+            if is_coarse && self.studio == Studio::LightsAndFloor { Studio::Lights } else { self.studio };
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.level.is_animated()
+    }
+
+    /// Where its animation and the orbit have taken the camera.
+    pub fn camera_at(&self, time: f64) -> Camera {
+        let moved = self.own_camera.and_then(|index| self.level.camera_at(index, time));
+        moved.map_or(self.camera, |moved| moved.with_fov(self.camera.fov)).orbited((self.orbit * time % 360.0) as f32)
+    }
+
+    pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
+        let mut view = View::new(camera)
+            .with_show(options.show.unwrap_or_default())
+            .with_samples(options.samples.unwrap_or(usual_samples));
+        view.stretches = options.stretch;
+        self.level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
+    }
+}
+
+fn camera_for(level: &Level, origin: DVec3, own: Option<usize>, options: &Options, aspect: f32) -> Camera {
+    let fov = options.fov.map(|fov| fov as f32);
+    let mut camera = match (own.and_then(|index| level.camera_at(index, 0.0)), fov) {
+        (Some(own), _) if options.eye.is_none() => own,
+        (_, Some(fov)) if level.camera.is_none() => level.framing_whole(aspect, fov),
+        _ => level.framing(aspect),
+    };
+    camera.fov = fov.unwrap_or(camera.fov);
+    let in_world = |point: DVec3| level.up().to_world((point - origin).as_vec3());
+    camera.eye = options.eye.map_or(camera.eye, in_world);
+    camera.look_at = options.look_at.map_or(camera.look_at, in_world);
+    camera
+}

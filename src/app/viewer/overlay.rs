@@ -1,0 +1,46 @@
+//! The text over the picture: the help, a passing note, and a broken file's error.
+
+use crate::app::subject::Subject;
+use crate::app::widgets::{ALARM, PLAIN, panel};
+use crate::grid::Grid;
+
+const IN_THE_WORLD: &[&str] = &[
+    "drag, arrows         orbit",
+    "right-drag, w a s d  pan",
+    "o                    turn by itself",
+    "v                    depth, normals...",
+];
+const ON_A_CANVAS: &[&str] = &["drag, arrows         scroll"];
+const IF_IT_MOVES: &[&str] = &["space , .            pause, step back, on", "[ ]                  slower, faster"];
+const IF_IT_HAS_ANIMATIONS: &[&str] = &["n N                  next, last animation"];
+const IF_IT_HAS_CAMERAS: &[&str] = &["k                    next camera"];
+const ANYWHERE: &[&str] = &[
+    "wheel, + -           zoom",
+    "r                    reset",
+    "g c                  glyphs, colours",
+    "? q                  help, quit",
+    "",
+];
+
+pub fn note(grid: &mut Grid, note: &str) {
+    panel(grid, &[note], PLAIN, |_, rows| (0, rows));
+}
+
+pub fn help(grid: &mut Grid, subject: &Subject, status: &[&str]) {
+    let only_if = |applies: bool, lines| if applies { lines } else { &[][..] };
+    let lines = [
+        if subject.is_flat() { ON_A_CANVAS } else { IN_THE_WORLD },
+        only_if(subject.is_animated() || subject.orbit != 0.0, IF_IT_MOVES),
+        only_if(!subject.level.animations().is_empty(), IF_IT_HAS_ANIMATIONS),
+        only_if(subject.level.cameras().len() > 0, IF_IT_HAS_CAMERAS),
+        ANYWHERE,
+        status,
+    ]
+    .concat();
+    panel(grid, &lines, PLAIN, |columns, rows| (columns / 2, rows / 2));
+}
+
+pub fn error(grid: &mut Grid, error: &str) {
+    let lines: Vec<_> = error.lines().chain(["This is the last version that loaded."]).collect();
+    panel(grid, &lines, ALARM, |_, _| (0, 0));
+}

@@ -1,0 +1,310 @@
+//! What the viewer shows, and how the user's input changes it.
+
+mod playback;
+
+use glam::{UVec2, Vec2};
+
+use super::controls::{orbit, pan, zoom};
+use super::overlay;
+use crate::app::options::Options;
+use crate::app::options::values::{COLORS, GLYPHS, SHOWS, name_of};
+use crate::app::request::Request;
+use crate::app::scroller::Scroller;
+use crate::app::subject::{Subject, live_samples};
+use crate::app::watch::{Reloads, watch};
+use crate::engine::{Game, Moment, Screen, Step};
+use crate::formats::{LoadError, Loaded};
+use crate::grid::{Colors, Glyphs, Grid, GridFormat};
+use crate::input::{Button, Event, Key, Modifiers, Mouse};
+use crate::render::Adapter;
+use crate::scene::{Camera, Scene, View};
+
+const HINT: &str = "drag or use the arrows to look round; ? for help; q to quit";
+const FLAT_HINT: &str = "drag to scroll, + and - to zoom; ? for help; q to quit";
+const NOTE_SECONDS: f32 = 4.0;
+const DEGREES_A_KEY: f32 = 6.0;
+const HEIGHTS_A_KEY: f32 = 0.04;
+/// The turn for a drag as long as the picture is high.
+const DEGREES_A_HEIGHT: f32 = 150.0;
+/// The speed at which `o` turns a level that has none of its own.
+const USUAL_ORBIT: f64 = 20.0;
+
+pub struct Viewer {
+    /// A key changes what it shows.
+    options: Options,
+    /// What keys have chosen.
+    style: Option<(Glyphs, Colors)>,
+    adapter: Adapter,
+    pub subject: Subject,
+    reloads: Option<Reloads>,
+    /// Takes the place of the camera in a flat level.
+    scroller: Option<Scroller>,
+    screen: Screen,
+    camera: Camera,
+    /// Whether the user has placed the camera, so that neither a resize nor a reload may.
+    is_steered: bool,
+    is_turning: bool,
+    is_paused: bool,
+    shows_help: bool,
+    /// Whether something other than time has changed since the last frame.
+    is_stale: bool,
+    time: f64,
+    /// Of the level's time, but not of the orbit.
+    speed: f64,
+    grip: Option<Vec2>,
+    /// With the seconds that it has left.
+    note: Option<(String, f32)>,
+    error: Option<String>,
+}
+
+impl Viewer {
+    pub fn new(loaded: Loaded, request: Request<'_>, adapter: &Adapter, time: f64) -> Self {
+        let (options, screen) = (request.options, Screen::of_pixels(1, 1));
+        let watched = request.input.filter(|path| request.is_live && path.is_file());
+        let subject = Subject::new(loaded.level, options, screen.aspect());
+        let mut viewer = Self {
+            options: options.clone(),
+            style: None,
+            adapter: adapter.clone(),
+            reloads: watched.map(|path| watch(path.to_owned(), loaded.files)),
+            scroller: scroller_for(&subject, screen),
+            screen,
+            is_stale: true,
+            camera: subject.camera,
+            is_steered: false,
+            is_turning: subject.orbit != 0.0,
+            is_paused: false,
+            shows_help: false,
+            time,
+            speed: 1.0,
+            grip: None,
+            note: None,
+            error: None,
+            subject,
+        };
+        viewer.reset_camera();
+        let hint = if viewer.scroller.is_some() { FLAT_HINT } else { HINT };
+        viewer.say(loaded.warnings.first().map_or(hint.to_owned(), |warning| format!("warning: {warning}")));
+        viewer
+    }
+
+    fn say(&mut self, note: impl Into<String>) {
+        self.note = Some((note.into(), NOTE_SECONDS));
+    }
+
+    fn fit(&mut self, screen: Screen) {
+        if screen.aspect() != self.screen.aspect() {
+            self.follow_subject(|subject, options| subject.reframe(options, screen.aspect()));
+        }
+        if screen.pixels != self.screen.pixels && !self.subject.level.frames.is_empty() {
+            self.scroller = scroller_for(&self.subject, screen);
+        }
+        self.screen = screen;
+        self.subject.suit(screen.grid.unwrap_or(GridFormat::new(1, 1)));
+    }
+
+    /// Changes the subject. If that moves its camera, ours follows, unless the user has placed it.
+    fn follow_subject(&mut self, change: impl FnOnce(&mut Subject, &Options)) {
+        let before = self.subject.camera;
+        change(&mut self.subject, &self.options);
+        if !self.is_steered && self.subject.camera != before {
+            self.reset_camera();
+        }
+    }
+
+    fn reset_camera(&mut self) {
+        self.camera = self.subject.camera_at(self.time);
+        self.is_steered = false;
+    }
+
+    fn steer(&mut self, mut camera: Camera) {
+        camera.roll = 0.0;
+        (self.camera, self.is_steered, self.is_turning) = (camera, true, false);
+    }
+
+    fn reload(&mut self, result: Result<Loaded, LoadError>) {
+        self.is_stale = true;
+        match result {
+            Ok(loaded) => {
+                let is_same_canvas =
+                    (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
+                        == (self.subject.level.canvas, self.scroller.is_some());
+                let newer = Subject::new(loaded.level, &self.options, self.screen.aspect());
+                let shift = newer.shift_from(&self.subject);
+                (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
+                self.follow_subject(|subject, _| *subject = newer);
+                self.fit(self.screen);
+                self.is_turning = self.subject.orbit != 0.0 && !self.is_steered;
+                self.error = None;
+                if !is_same_canvas {
+                    self.scroller = scroller_for(&self.subject, self.screen);
+                }
+                self.say(
+                    loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")),
+                );
+            }
+            Err(error) => self.error = Some(error.to_string()),
+        }
+    }
+
+    /// Returns whether to go on.
+    fn press(&mut self, key: Key, held: Modifiers) -> bool {
+        if self.scroller.as_mut().is_some_and(|scroller| scroller.press(key, self.screen.pixels)) {
+            return true;
+        }
+        let direction = match key {
+            Key::Left | Key::Char('a') => Vec2::NEG_X,
+            Key::Right | Key::Char('d') => Vec2::X,
+            Key::Up | Key::Char('w') => Vec2::NEG_Y,
+            _ => Vec2::Y,
+        };
+        match key {
+            Key::Escape if self.shows_help => self.shows_help = false,
+            Key::Escape | Key::Char('q' | 'Q') => return false,
+            Key::Left | Key::Right | Key::Up | Key::Down if !held.shift => {
+                self.steer(orbit(self.camera, -direction * DEGREES_A_KEY))
+            }
+            Key::Left | Key::Right | Key::Up | Key::Down | Key::Char('w' | 'a' | 's' | 'd') => {
+                self.steer(pan(self.camera, -direction * HEIGHTS_A_KEY));
+            }
+            Key::Char('+' | '=') | Key::PageUp => self.zoom(1),
+            Key::Char('-' | '_') | Key::PageDown => self.zoom(-1),
+            Key::Char('r') | Key::Home => {
+                self.scroller = scroller_for(&self.subject, self.screen);
+                self.reset_camera();
+                self.is_turning = self.subject.orbit != 0.0;
+            }
+            Key::Char('o') => self.is_turning ^= true,
+            Key::Char(key @ (' ' | ',' | '.' | '[' | ']' | 'n' | 'N' | 'k')) => self.control_playback(key),
+            Key::Char('?' | 'h') | Key::Function(1) => self.shows_help ^= true,
+            Key::Char(setting @ ('g' | 'c' | 'v')) => self.cycle(setting),
+            _ => {}
+        }
+        true
+    }
+
+    fn zoom(&mut self, steps: i32) {
+        match &mut self.scroller {
+            Some(scroller) => scroller.zoom(steps),
+            None => self.steer(zoom(self.camera, steps as f32)),
+        }
+    }
+
+    fn cycle(&mut self, setting: char) {
+        match (setting, self.style()) {
+            ('g', Some((glyphs, colors))) => self.style = Some((after(GLYPHS, glyphs), colors)),
+            ('c', Some((glyphs, colors))) => self.style = Some((glyphs, after(COLORS, colors))),
+            ('v', _) => self.options.show = Some(after(SHOWS, self.options.show.unwrap_or_default())),
+            _ => return self.say("F10 switches between pixels and glyphs"),
+        }
+        self.say(self.flags());
+    }
+
+    /// None for plain pixels.
+    fn style(&self) -> Option<(Glyphs, Colors)> {
+        self.screen.grid.map(|format| self.style.unwrap_or((format.glyphs, format.colors)))
+    }
+
+    /// The flags that would give these settings.
+    fn flags(&self) -> String {
+        let style =
+            |(glyphs, colors)| format!("--glyphs {} --colors {} ", name_of(GLYPHS, &glyphs), name_of(COLORS, &colors));
+        format!(
+            "{}--show {}",
+            self.style().map(style).unwrap_or_default(),
+            name_of(SHOWS, &self.options.show.unwrap_or_default())
+        )
+    }
+
+    fn point(&mut self, action: Mouse, pixel: UVec2, held: Modifiers) {
+        if let Some(scroller) = &mut self.scroller {
+            scroller.point(pixel, matches!(action, Mouse::Drag(_)), self.screen.pixels);
+        }
+        let at = pixel.as_vec2() * self.screen.pixel_extent();
+        let moved = at - self.grip.replace(at).unwrap_or(at);
+        match action {
+            Mouse::Drag(Button::Left) if held == Modifiers::default() => {
+                self.steer(orbit(self.camera, moved * DEGREES_A_HEIGHT))
+            }
+            Mouse::Drag(_) => self.steer(pan(self.camera, moved)),
+            Mouse::ScrollUp => self.zoom(1),
+            Mouse::ScrollDown => self.zoom(-1),
+            _ => {}
+        }
+    }
+
+    /// The camera and the time, `seconds` on.
+    fn ahead(&self, seconds: f32) -> (Camera, f64) {
+        let seconds = if self.is_paused { 0.0 } else { f64::from(seconds) };
+        let speed = if self.subject.orbit == 0.0 { USUAL_ORBIT } else { self.subject.orbit };
+        let time = self.time + seconds * self.speed;
+        if self.subject.own_camera.is_some() && !self.is_steered && !self.is_turning {
+            return (self.subject.camera_at(time), time);
+        }
+        (self.camera.orbited(if self.is_turning { (speed * seconds) as f32 } else { 0.0 }), time)
+    }
+}
+
+impl Game for Viewer {
+    fn step(&mut self, step: &mut Step<'_>) {
+        self.fit(step.screen);
+        for &event in step.events {
+            self.is_stale = true;
+            match step.input.by_base_layout(event) {
+                Event::Key(key, held) if !self.press(key, held) => step.quit(),
+                Event::Mouse { action, pixel, modifiers, .. } => self.point(action, pixel, modifiers),
+                _ => {}
+            }
+        }
+        if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
+            self.reload(result);
+        }
+        self.note.iter_mut().for_each(|(_, left)| *left -= Step::SECONDS);
+        self.is_stale |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
+        (self.camera, self.time) = self.ahead(Step::SECONDS);
+    }
+
+    fn draw(&self, scene: &mut Scene, moment: &Moment) {
+        let (camera, time) = self.ahead(moment.since_step);
+        self.subject.level.add_to(scene, camera, time);
+    }
+
+    fn view(&self, moment: &Moment) -> View {
+        let samples = live_samples(&self.adapter);
+        let view = self.subject.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
+        self.scroller.as_ref().map_or(view, |scroller| scroller.apply(view, moment.screen.pixels))
+    }
+
+    fn end_frame(&mut self, grid: &mut Grid) {
+        self.is_stale = false;
+        if let Some((note, _)) = &self.note {
+            overlay::note(grid, note);
+        }
+        if self.shows_help {
+            overlay::help(grid, &self.subject, &[&self.flags(), &self.adapter.to_string()]);
+        }
+        if let Some(error) = &self.error {
+            overlay::error(grid, error);
+        }
+    }
+
+    fn has_changed(&self) -> bool {
+        self.is_stale || !self.is_paused && (self.is_turning || self.subject.is_animated())
+    }
+
+    fn format(&self, offered: GridFormat) -> GridFormat {
+        self.style.map_or(offered, |(glyphs, colors)| offered.with_glyphs(glyphs).with_colors(colors))
+    }
+}
+
+/// A picture's canvas is the screen.
+fn scroller_for(subject: &Subject, screen: Screen) -> Option<Scroller> {
+    let flat = subject.level.background.map(|_| subject.level.canvas.unwrap_or(Scroller::USUAL_CANVAS));
+    subject.level.frames.first().map(|_| screen.pixels).or(flat).map(Scroller::new)
+}
+
+/// The next value of a table, round and round.
+fn after<T: Copy + PartialEq>(table: &[(&str, T)], value: T) -> T {
+    let index = table.iter().position(|(_, known)| *known == value).unwrap_or(0);
+    table[(index + 1) % table.len()].1
+}

@@ -1,0 +1,356 @@
+//! The stock first-person game. `docs/walker.md` has its keys, and the entities that it knows.
+
+mod menu;
+mod player;
+mod progress;
+mod save;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use std::path::{Path, PathBuf};
+
+use self::menu::Choice;
+pub use self::player::{actions, direction_of, gaze_along};
+use self::save::Save;
+use self::world::World;
+use crate::app::options::Options;
+use crate::app::watch::{Reloads, watch};
+use crate::app::widgets::{ALARM, Menu, panel};
+use crate::engine::{Game, Moment, Refusal, Step};
+use crate::formats::Loaded;
+use crate::grid::Grid;
+use crate::input::{Actions, Event, Key};
+use crate::level::triggers::{PlayerStart, TriggerSet};
+pub use crate::level::triggers::{has_start, is_brush_map, misspelt_classes};
+use crate::level::{Entity, Level, Value};
+use crate::scene::{Camera, Fade, Scene, View};
+
+const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
+const TRIAL_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
+/// The fade from one level to the next, each way.
+const CURTAIN_SECONDS: f32 = 0.6;
+const ERROR_SECONDS: f32 = 10.0;
+
+/// How the game was asked for.
+#[derive(Default)]
+pub struct Setting {
+    pub options: Options,
+    pub samples: u32,
+    /// Whether someone is at the keys.
+    pub is_live: bool,
+    pub save: Option<PathBuf>,
+    /// The files of a built-in game.
+    pub embedded: &'static [(&'static str, &'static [u8])],
+    /// Whether it is played from the editor: saves last only until it is left, and quitting leaves the program running.
+    pub is_trial: bool,
+}
+
+/// Text, and the seconds for which it still shows.
+type Notice = Option<(String, f32)>;
+
+enum Curtain {
+    /// With the seconds since it began, and the level that lies beyond.
+    Closing(f32, Option<PathBuf>),
+    Opening(f32),
+}
+
+pub struct Walker {
+    setting: Setting,
+    first_level: PathBuf,
+    world: World,
+    reloads: Option<Reloads>,
+    /// This run's last save. A replay has no other.
+    saved: Option<Save>,
+    /// The save that the level in the queue is for.
+    restoring: Option<Save>,
+    menu: Option<Menu>,
+    curtain: Option<Curtain>,
+    caption: Notice,
+    error: Notice,
+    is_stale: bool,
+    has_left: bool,
+}
+
+fn give_start(level: &mut Level, camera: Camera) {
+    if !has_start(level) {
+        let (mut player, at) = (Entity::new("player"), level.up().to_level(camera.eye).to_array());
+        player.properties.insert("at".to_owned(), Value::List(at.map(|along| Value::Float(along.into())).to_vec()));
+        level.entities.push(player);
+    }
+}
+
+/// Refuses a level that has a player and could not be played.
+pub fn check(level: &Level, path: &Path) -> Result<(), String> {
+    if has_start(level) { TriggerSet::read(level, path).map(drop) } else { Ok(()) }
+}
+
+/// What the player sees at first, in the level's coordinates.
+pub fn first_view(level: &Level) -> Option<Camera> {
+    let start = PlayerStart::read(level, Path::new("")).ok()?;
+    Some(Camera::new(start.eye, start.eye + start.toward * 8.0 * start.height).with_fov(start.fov))
+}
+
+impl Walker {
+    pub fn new(path: &Path, loaded: Loaded, setting: Setting) -> crate::app::Result<Self> {
+        let world = World::new(path, loaded.level, &setting.options)?;
+        let (reloads, saved, restoring, menu, curtain, caption, error) = Default::default();
+        let first_level = path.to_owned();
+        let mut walker = Self {
+            setting,
+            first_level,
+            world,
+            reloads,
+            saved,
+            restoring,
+            menu,
+            curtain,
+            caption,
+            error,
+            is_stale: true,
+            has_left: false,
+        };
+        walker.watch(loaded.files);
+        if walker.setting.is_live || walker.setting.options.replay.is_some() {
+            walker.say(
+                &[HINT].into_iter().chain(loaded.warnings.first().map(String::as_str)).collect::<Vec<_>>().join("\n"),
+            );
+        }
+        Ok(walker)
+    }
+
+    /// Starts at a camera, whether or not the level has a player.
+    pub fn trying(path: &Path, mut loaded: Loaded, setting: Setting, camera: Camera) -> crate::app::Result<Self> {
+        give_start(&mut loaded.level, camera);
+        let mut walker = Self::new(path, loaded, setting)?;
+        let is_flying = walker.world.drop_player(camera);
+        walker.say(&format!("{}{TRIAL_HINT}", if is_flying { "There is no floor here, so you fly.\n" } else { "" }));
+        Ok(walker)
+    }
+
+    /// Whether a trial is over.
+    pub fn has_left(&self) -> bool {
+        self.has_left
+    }
+
+    fn watch(&mut self, files: Vec<PathBuf>) {
+        crate::app::sources::add(&files);
+        self.reloads =
+            (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.world.path.clone(), files));
+    }
+
+    /// Shows text for as long as it takes to read.
+    fn say(&mut self, text: &str) {
+        self.caption = Some((text.to_owned(), 2.0 + text.len().min(300) as f32 / 16.0));
+    }
+
+    fn complain(&mut self, error: impl ToString) {
+        self.error = Some((error.to_string(), ERROR_SECONDS));
+    }
+
+    /// A path that holds from any folder.
+    fn lasting(&self, level: &Path) -> PathBuf {
+        level.canonicalize().ok().filter(|_| self.setting.embedded.is_empty()).unwrap_or_else(|| level.to_owned())
+    }
+
+    fn save_path(&self) -> Result<PathBuf, String> {
+        let usual = || {
+            Some(crate::app::data::path_for("saves", &self.lasting(&self.first_level))?.with_added_extension("json"))
+        };
+        self.setting
+            .save
+            .clone()
+            .or_else(usual)
+            .ok_or_else(|| "there is no folder to save in: give --save FILE".to_owned())
+    }
+
+    fn choose(&mut self, choice: Choice, step: &mut Step<'_>) -> Result<(), String> {
+        let is_over = matches!(self.curtain, Some(Curtain::Closing(CURTAIN_SECONDS.., None)));
+        self.menu = None;
+        match choice {
+            Choice::Resume if is_over => self.curtain = Some(Curtain::Opening(0.0)),
+            Choice::Resume => {}
+            Choice::Save => {
+                let save = Save::new(self.lasting(&self.world.path), self.world.player, self.world.progress.clone());
+                if !step.is_replay && !self.setting.is_trial {
+                    save.write(&self.save_path()?)?;
+                }
+                (self.saved, self.error) = (Some(save), None);
+                self.say("saved; F9 loads");
+            }
+            Choice::Load if self.setting.is_trial && self.saved.is_none() => {
+                return Err("nothing has been saved yet".to_owned());
+            }
+            Choice::Load => {
+                let save = self.saved.clone().map_or_else(|| Save::read(&self.save_path()?), Ok)?;
+                step.change_level(&save.level);
+                self.restoring = Some(save);
+            }
+            Choice::Restart => step.change_level(&self.first_level),
+            Choice::Quit if self.setting.is_trial => self.has_left = true,
+            Choice::Quit => step.quit(),
+        }
+        Ok(())
+    }
+
+    fn choice_for(&mut self, event: Event, step: &Step<'_>) -> Option<Choice> {
+        match (event, &mut self.menu) {
+            (Event::Key(Key::Char('q' | 'Q'), _), _) => Some(Choice::Quit),
+            (Event::Key(Key::Escape | Key::Char('p'), _), None) if self.setting.is_trial => Some(Choice::Quit),
+            (Event::Key(Key::Function(5), _), _) => Some(Choice::Save),
+            (Event::Key(Key::Function(9), _), _) => Some(Choice::Load),
+            (Event::Key(Key::Escape | Key::Char('p' | '?') | Key::Function(1), _), menu) => match menu {
+                Some(_) => Some(Choice::Resume),
+                None => {
+                    *menu = Some(menu::new("Paused", Choice::Resume, self.setting.is_trial));
+                    None
+                }
+            },
+            (_, menu) => menu.as_mut()?.take(event, step.screen.cells).map(menu::choice),
+        }
+    }
+
+    /// Takes a new version of the level's file, and leaves the player where they are.
+    fn reload(&mut self, loaded: Loaded) -> Result<(), String> {
+        let mut world = World::new(&self.world.path, loaded.level, &self.setting.options)?;
+        let mut progress = world.progress.clone();
+        progress.time = self.world.progress.time;
+        world.resume(self.world.player, progress);
+        (self.world, self.error) = (world, None);
+        self.say(&loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")));
+        Ok(())
+    }
+
+    fn draw_curtain(&mut self, step: &mut Step<'_>) {
+        self.is_stale |= self.curtain.is_some();
+        match &mut self.curtain {
+            Some(Curtain::Closing(seconds @ ..CURTAIN_SECONDS, _) | Curtain::Opening(seconds @ ..CURTAIN_SECONDS)) => {
+                *seconds += Step::SECONDS
+            }
+            Some(Curtain::Closing(_, Some(next))) => step.change_level(next.clone()),
+            Some(Curtain::Closing(_, None)) => {
+                self.menu = Some(menu::new("The end", Choice::Quit, self.setting.is_trial))
+            }
+            _ => self.curtain = None,
+        }
+    }
+
+    /// The camera and the level's time for a frame. They run a step behind, to go smoothly between two that are known.
+    fn shown(&self, moment: &Moment) -> (Camera, f64) {
+        let since_step = if self.menu.is_some() { Step::SECONDS } else { moment.since_step.min(Step::SECONDS) };
+        let camera = self.world.camera(since_step / Step::SECONDS);
+        let time = (self.world.progress.time - f64::from(Step::SECONDS - since_step)).max(0.0);
+        (self.setting.options.fov.map_or(camera, |fov| camera.with_fov(fov as f32)), time)
+    }
+}
+
+impl Game for Walker {
+    fn step(&mut self, step: &mut Step<'_>) {
+        let mut was_paused = self.menu.is_some();
+        for &event in step.events {
+            (self.is_stale, was_paused) = (true, was_paused || self.menu.is_some());
+            if let Some(Err(error)) =
+                self.choice_for(step.input.by_base_layout(event), step).map(|choice| self.choose(choice, step))
+            {
+                self.complain(error);
+            }
+        }
+        if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
+            self.is_stale = true;
+            let outcome = result.map_err(|error| error.to_string()).and_then(|loaded| self.reload(loaded));
+            self.error = outcome.err().map(|error| (error + "\nThis is the last version that loaded.", f32::MAX));
+        }
+        for notice in [&mut self.caption, &mut self.error] {
+            notice.iter_mut().for_each(|(_, left)| *left -= Step::SECONDS);
+            self.is_stale |= notice.take_if(|(_, left)| *left < 0.0).is_some();
+        }
+        if was_paused || self.menu.is_some() {
+            return step.input.release_all();
+        }
+
+        let was_dark = matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..)));
+        let (cues, has_changed) = self.world.step(step.input);
+        self.is_stale |= has_changed && !was_dark;
+        if step.input.was_pressed("fly") {
+            self.say(if self.world.player.is_flying { "flying: space goes up, c down, f lands" } else { "walking" });
+        }
+        if !was_dark
+            && matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..)))
+            && self.setting.is_live
+        {
+            self.caption = Some(("Esc for the menu".to_owned(), f32::MAX));
+        }
+        cues.saying.iter().for_each(|text| self.say(text));
+        if let Some(next) = cues.exit.filter(|_| !matches!(self.curtain, Some(Curtain::Closing(..)))) {
+            self.curtain = Some(Curtain::Closing(0.0, next));
+        }
+        self.draw_curtain(step);
+    }
+
+    fn draw(&self, scene: &mut Scene, moment: &Moment) {
+        let (camera, time) = self.shown(moment);
+        self.world.subject.level.add_to(scene, camera, time);
+    }
+
+    fn view(&self, moment: &Moment) -> View {
+        let mut view = self.world.subject.view(
+            self.shown(moment).0,
+            &self.setting.options,
+            moment.screen,
+            self.setting.samples.max(1),
+        );
+        let curtain = self.curtain.as_ref().map(|curtain| match *curtain {
+            Curtain::Closing(seconds, _) => Fade::Out(seconds / CURTAIN_SECONDS),
+            Curtain::Opening(seconds) => Fade::In(seconds / CURTAIN_SECONDS),
+        });
+        view.fade = self.world.progress.fade(&self.world.script).or(curtain);
+        view
+    }
+
+    fn end_frame(&mut self, overlay: &mut Grid) {
+        self.is_stale = false;
+        self.caption.iter().for_each(|(text, _)| menu::caption(overlay, text));
+        self.menu.iter().for_each(|menu| menu.draw(overlay));
+        self.error.iter().for_each(|(text, _)| panel(overlay, &text.lines().collect::<Vec<_>>(), ALARM, |_, _| (0, 0)));
+    }
+
+    fn has_changed(&self) -> bool {
+        self.is_stale
+    }
+
+    fn actions(&self) -> Actions {
+        player::actions()
+    }
+
+    fn captures_mouse(&self) -> bool {
+        self.menu.is_none()
+    }
+
+    fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {
+        Ok(crate::formats::load_embedded(path, self.setting.embedded)?)
+    }
+
+    fn enter_level(&mut self, path: &Path, mut loaded: Loaded) -> Result<(), Refusal> {
+        if self.setting.is_trial {
+            give_start(&mut loaded.level, self.world.camera(1.0));
+        }
+        let mut world = World::new(path, loaded.level, &self.setting.options)?;
+        if let Some(Save { player, progress, .. }) = self.restoring.take() {
+            if !progress.fits(&world.script) || !player.is_sound() {
+                return Err(format!("the saved game does not fit {}, which has changed since", path.display()).into());
+            }
+            world.resume(player, progress);
+        }
+        (self.world, self.curtain, self.caption, self.error) = (world, Some(Curtain::Opening(0.0)), None, None);
+        loaded.warnings.iter().take(1).for_each(|warning| self.say(warning));
+        self.watch(loaded.files);
+        self.is_stale = true;
+        Ok(())
+    }
+
+    fn level_refused(&mut self, _: &Path, refusal: Refusal) {
+        self.curtain = self.curtain.take().map(|_| Curtain::Opening(0.0));
+        (self.restoring, self.is_stale) = (None, true);
+        self.complain(refusal);
+    }
+}

@@ -1,0 +1,86 @@
+//! A line of text to type, in a box.
+
+use glam::UVec2;
+
+use super::{ACCENT, ALARM, Answer, Area, CHOSEN, DIM, PLAIN, TITLE, wrap};
+use crate::grid::Grid;
+use crate::input::{Event, Key};
+
+const WIDTH: u32 = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Field {
+    title: String,
+    hint: String,
+    /// Why the last answer would not do.
+    pub error: Option<String>,
+    text: Vec<char>,
+    cursor: usize,
+    /// Until the cursor is moved, typing replaces the text.
+    is_untouched: bool,
+}
+
+impl Field {
+    pub fn new(title: &str, hint: &str, text: &str) -> Self {
+        let text: Vec<_> = text.chars().collect();
+        Self {
+            title: title.to_owned(),
+            hint: hint.to_owned(),
+            error: None,
+            cursor: text.len(),
+            text,
+            is_untouched: true,
+        }
+    }
+
+    pub fn take(&mut self, event: Event) -> Option<Answer<String>> {
+        let Event::Key(key, held) = event else { return None };
+        if self.is_untouched && matches!(key, Key::Char(_) | Key::Delete) && !held.control
+            || key == Key::Char('u') && held.control
+        {
+            (self.text, self.cursor) = Default::default();
+        }
+        match key {
+            Key::Enter => return Some(Answer::Given(String::from_iter(&self.text))),
+            Key::Escape => return Some(Answer::Cancelled),
+            Key::Char(character) if !held.control => {
+                self.text.insert(self.cursor, character);
+                self.cursor += 1;
+            }
+            Key::Backspace if self.cursor > 0 => {
+                self.cursor -= 1;
+                self.text.remove(self.cursor);
+            }
+            Key::Delete if self.cursor < self.text.len() => _ = self.text.remove(self.cursor),
+            Key::Left => self.cursor = self.cursor.saturating_sub(1),
+            Key::Right => self.cursor = (self.cursor + 1).min(self.text.len()),
+            Key::Home => self.cursor = 0,
+            Key::End => self.cursor = self.text.len(),
+            _ => return None,
+        }
+        self.is_untouched = false;
+        None
+    }
+
+    pub fn draw(&self, grid: &mut Grid) {
+        let screen = Area::of(UVec2::new(grid.columns(), grid.rows()));
+        let width = screen.middle(UVec2::splat(WIDTH)).text_width();
+        let notes = wrap(self.error.as_ref().unwrap_or(&self.hint), width);
+        let mut area = screen.middle(UVec2::new(WIDTH, 4 + notes.len() as u32));
+        area.frame(grid);
+        area.cut_top(1).fill(grid, &[&self.title], TITLE);
+        let (line, first) = (area.cut_top(3), (self.cursor + 1).saturating_sub(width));
+        let shown = String::from_iter(self.text.iter().skip(first).take(width));
+        line.fill(grid, &[""], PLAIN);
+        line.write(grid, UVec2::ONE, &shown, if self.is_untouched { CHOSEN } else { ACCENT });
+        // An underscore, for a terminal with no colours.
+        let under_cursor = self.text.get(self.cursor).map_or('_', |&character| character);
+        line.write(
+            grid,
+            UVec2::new(1 + (self.cursor - first) as u32, 1),
+            &under_cursor.to_string(),
+            [ACCENT[1], ACCENT[0]],
+        );
+        area.fill(grid, &notes, if self.error.is_some() { ALARM } else { DIM });
+    }
+}

@@ -1,0 +1,243 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use glyphray::app::games;
+use glyphray::app::messages::printable;
+use glyphray::app::options::values::{COLORS, GlyphSet, bandwidth, glyph_set, one_of, size};
+use glyphray::app::options::{Live, Options};
+use glyphray::glam::UVec2;
+use glyphray::{Colors, Renderer};
+
+const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a picture, - for standard \
+ input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
+
+/// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
+#[derive(Parser)]
+#[command(name = "glyphray", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[arg(help = INPUT)]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub live: Live,
+}
+
+impl Cli {
+    /// A fault that clap cannot see.
+    fn conflict(&self) -> Option<&'static str> {
+        let options = match &self.command {
+            Some(
+                Command::Render(Render { options, .. })
+                | Command::Bench(Bench { options, .. })
+                | Command::Play(Play { options, .. }),
+            ) => options,
+            _ => &self.options,
+        };
+        let live = if let Some(Command::Play(play)) = &self.command { &play.live } else { &self.live };
+        if options.eye.is_some() && options.eye == options.look_at {
+            Some("--eye and --look-at are the same point")
+        } else if live.pixels.is_some() && !live.has_window() {
+            Some("--pixels is for --window, or for `glyphray render INPUT`")
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Render to a file or to standard output
+    Render(Render),
+    /// Count what is in a file
+    Info(Info),
+    /// Time frames, whole and by pass
+    Bench(Bench),
+    /// Play a built-in game
+    Play(Play),
+    /// Edit a level and its pixel art, or start a new one
+    Edit(Edit),
+    /// Turn a console map into a TOML level, or back
+    Convert(Convert),
+    /// Print the JSON Schema of a level, for a text editor to complete and check one
+    Schema,
+    /// Show the adapters, what the terminal can do, and a test card
+    Doctor,
+    /// Print a script that completes glyphray's arguments in a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// A .bsp console map or a .toml level
+    pub from: PathBuf,
+    /// The .toml or .bsp file to write
+    pub to: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Edit {
+    /// A .toml level or a .bsp console map. It need not exist yet
+    pub file: PathBuf,
+    /// Open a window
+    #[arg(long)]
+    window: bool,
+    /// Open a window that fills the screen
+    #[arg(long)]
+    fullscreen: bool,
+    /// The characters to draw with, as for the viewer
+    #[arg(long, value_name = "SET", value_parser = glyph_set)]
+    glyphs: Option<GlyphSet>,
+    /// The colours to draw with
+    #[arg(long, value_parser = one_of(COLORS))]
+    colors: Option<Colors>,
+    /// The link's speed, as 1Mbit or 200kB a second [default: it is measured]
+    #[arg(long, value_name = "RATE", value_parser = bandwidth)]
+    bandwidth: Option<f64>,
+    /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+impl Edit {
+    pub fn settings(&self) -> (Options, Live) {
+        let (glyphs, adapter) = (self.glyphs.clone(), self.adapter.clone());
+        let options = Options { glyphs, colors: self.colors, bandwidth: self.bandwidth, adapter, ..Options::default() };
+        (options, Live { window: self.window, fullscreen: self.fullscreen, ..Live::default() })
+    }
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[arg(value_parser = games::NAMES, help = "Which game. For a level of your own, leave out `play`")]
+    pub game: String,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(flatten)]
+    pub live: Live,
+}
+
+#[derive(Args, Default)]
+pub struct Render {
+    #[arg(help = INPUT, required = true)]
+    pub input: Option<PathBuf>,
+    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, or numbered PNGs such as frame%04d.png [default: ANSI on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write RGBA frames to standard output, for ffmpeg
+    #[arg(long)]
+    pub raw: bool,
+    /// Circle the input once, so that the frames loop
+    #[arg(long, conflicts_with = "replay")]
+    pub turntable: bool,
+    /// Write the picture itself, without glyphs
+    #[arg(long, value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
+    #[arg(conflicts_with_all = ["size", "glyphs", "colors", "cell_aspect"])]
+    pub pixels: Option<UVec2>,
+    /// How many frames [default: 1 for a still; else one loop or turn, all of a --replay, or 5 seconds]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+impl Render {
+    /// One frame, as text on standard output.
+    pub fn plain(options: &Options) -> Self {
+        Self { options: options.clone(), ..Self::default() }
+    }
+
+    /// None for standard output.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+}
+
+#[derive(Args)]
+pub struct Info {
+    #[arg(help = INPUT)]
+    pub input: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    #[arg(help = INPUT)]
+    pub input: Option<PathBuf>,
+    /// How many frames to time
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+/// The arguments, or an exit with advice. clap alone takes any second word for a command.
+pub fn parse() -> Cli {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes arguments as they are, so its message is made from ones that are safe to print.
+        let safe = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        let error = Cli::try_parse_from(safe).err().unwrap_or(error);
+        let (mut command, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
+        let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+        let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
+        let advice = if first == "play" && flag == "<GAME>" && Path::new(&value).is_file() {
+            "`play` is for the built-in games: for a file, leave it out".to_owned()
+        } else if command.find_subcommand(first).is_some() {
+            error.exit()
+        } else if error.get(ContextKind::InvalidSubcommand).is_some() {
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, convert, schema, doctor, completions or man"
+                .to_owned()
+        } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
+            format!("{flag} is for `glyphray render INPUT`")
+        } else {
+            error.exit()
+        };
+        command.error(error.kind(), advice).exit()
+    });
+    if let Some(conflict) = cli.conflict() {
+        usage_error(conflict)
+    }
+    cli
+}
+
+/// Exits as clap does for a fault in the arguments.
+pub fn usage_error(message: &str) -> ! {
+    Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+}
+
+/// Exits as clap does for a fault in the arguments of `render`.
+pub fn render_usage_error(message: &str) -> ! {
+    Render::augment_args(clap::Command::new("glyphray render"))
+        .error(ErrorKind::ArgumentConflict, printable(message))
+        .exit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_released_command_lines_still_parse() {
+        for line in include_str!("../../../tests/released/command-lines.txt").lines() {
+            match Cli::try_parse_from(["glyphray"].into_iter().chain(line.split_whitespace())) {
+                Ok(cli) => assert_eq!(cli.conflict(), None, "{line}"),
+                Err(error) => assert_eq!(error.exit_code(), 0, "{line}: {error}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The loop for a browser. The game's clock runs only once the wall is ready, and while its page takes frames.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use glam::{UVec2, Vec2};
+
+use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY, Watchdog, calibration};
+use crate::engine::{Engine, Game, Icons, Screen};
+use crate::input::{Event, Key};
+use crate::output::{CELL, Extras, Measurement, Said, Signal, Signals, Stop, Tabs, Wall, WallLayout};
+use crate::render::{Cutter, Renderer, Tiling};
+use crate::scene::View;
+
+/// Every pixel crosses a socket, 60 times a second.
+const MOST_PIXELS: u32 = 600_000;
+/// In points.
+const LARGEST_PAGE: f32 = 8000.0;
+
+/// What follows from the size of the page.
+struct Arrangement {
+    page: Vec2,
+    layout: WallLayout,
+    cells: UVec2,
+    cutter: Cutter,
+}
+
+struct Player<'a, G> {
+    engine: &'a mut Engine<G>,
+    renderer: &'a mut Renderer,
+    watchdog: &'a Watchdog,
+    tabs: Tabs,
+    wall: Wall,
+    arrangement: Option<Arrangement>,
+    pace: Pace,
+    events: Vec<Event>,
+    has_started: bool,
+    is_calibrating: bool,
+    is_stale: bool,
+}
+
+/// Returns the signal that ended the game, if one did.
+pub(super) fn play<G: Game>(
+    engine: &mut Engine<G>,
+    renderer: &mut Renderer,
+    watchdog: &Watchdog,
+    options: &PlayOptions,
+    wall: Wall,
+) -> Result<Option<i32>, PlayError> {
+    let (mut signals, mut ending) = (Signals::catch()?, None);
+    let mut player = Player {
+        engine,
+        renderer,
+        watchdog,
+        tabs: Tabs::open(&wall).map_err(PlayError::Browser)?,
+        wall: wall.clone(),
+        arrangement: None,
+        pace: Pace::new(options, 60.0),
+        events: vec![Event::ReleasesAreReported],
+        has_started: false,
+        is_calibrating: false,
+        is_stale: true,
+    };
+    while !player.engine.has_quit() {
+        match signals.take() {
+            Some(Signal::End(number)) => ending = Some(number),
+            Some(Signal::Suspend) => drop(signals.stop(Stop::Process)),
+            _ => {}
+        }
+        let wait = player
+            .due()
+            .map_or(SIGNAL_LATENCY, |due| due.saturating_duration_since(Instant::now()).min(SIGNAL_LATENCY));
+        let said = player.tabs.hear(wait).map_err(PlayError::Browser)?;
+        said.into_iter()
+            .chain(ending.map(|number| Said::Event(Event::Signal(number))))
+            .for_each(|said| player.take(said));
+        if player.due().is_some_and(|due| due <= Instant::now() + Duration::from_millis(1)) {
+            player.frame()?;
+        }
+    }
+    if player.wall != wall {
+        let _ = writeln!(io::stderr(), "\nTo line the tabs up like that again: --measurements {}", player.wall);
+    }
+    Ok(ending)
+}
+
+fn icons_of(layout: &WallLayout) -> Option<Icons> {
+    let Tiling { first, pitch, side, count, .. } = layout.tiling;
+    // Chrome draws a cross over the icon of each window's selected tab, which is its first.
+    let (first, count) = (first + Vec2::X * pitch.x, count.with_x(count.x.checked_sub(1)?));
+    Some(Icons { first, pitch, side, count, page_top: layout.above_page / layout.scale as f32 })
+}
+
+impl<G: Game> Player<'_, G> {
+    fn is_running(&self) -> bool {
+        self.has_started && !self.is_calibrating
+    }
+
+    /// When the next frame is, if there is a page to take it.
+    fn due(&self) -> Option<Instant> {
+        let is_wanted = self.arrangement.is_some() && self.tabs.is_ready() && (self.is_running() || self.is_stale);
+        is_wanted
+            .then(|| if self.events.is_empty() && !self.is_stale { self.pace.due } else { self.pace.due_for_key() })
+    }
+
+    fn take(&mut self, said: Said) {
+        let was_running = self.is_running();
+        match said {
+            Said::Size(page) => self.arrange(page.clamp(Vec2::ONE, Vec2::splat(LARGEST_PAGE))),
+            Said::Shown => {}
+            Said::Event(event @ (Event::Quit | Event::Signal(_))) => {
+                self.watchdog.tick(self.engine, self.renderer, [event], self.pace.clock)
+            }
+            Said::Event(Event::Key(Key::Function(2), _)) if self.wall.count != UVec2::ZERO => {
+                self.is_calibrating ^= true
+            }
+            Said::Event(Event::Key(key, _)) if self.is_calibrating => self.calibrate(key),
+            Said::Start | Said::Event(Event::Key(Key::Enter, _)) if !self.has_started => self.has_started = true,
+            Said::Event(event) if was_running => self.events.push(event),
+            _ => {}
+        }
+        if self.is_running() != was_running {
+            self.events.push(Event::FocusLost);
+            self.pace.last_tick = Instant::now();
+        }
+        self.is_stale |= self.is_running() != was_running || self.is_calibrating && !matches!(said, Said::Shown);
+    }
+
+    fn calibrate(&mut self, key: Key) {
+        self.is_calibrating = key != Key::Escape;
+        if let Some(((measurement, by), page)) =
+            calibration::nudge_for(key).zip(self.arrangement.as_ref().map(|old| old.page))
+        {
+            self.wall.nudge(measurement, by, page.x);
+            if let Measurement::Step = measurement {
+                self.tabs.restack(self.wall.get(measurement));
+            }
+            self.arrange(page);
+        }
+    }
+
+    /// Every tile is sent again after this, which a page that has just been loaded counts on.
+    fn arrange(&mut self, page: Vec2) {
+        let layout = self
+            .wall
+            .lay_out(page, if self.renderer.adapter().is_software { MOST_SOFTWARE_PIXELS } else { MOST_PIXELS });
+        let cells = (page / CELL).as_uvec2().max(UVec2::ONE);
+        self.engine.set_screen(Screen {
+            pixels: layout.tiling.picture_size,
+            grid: None,
+            cells,
+            icons: icons_of(&layout),
+        });
+        self.arrangement = Some(Arrangement { page, layout, cells, cutter: Cutter::new(self.renderer, layout.tiling) });
+        self.events.push(Event::Redraw);
+        self.is_stale = true;
+    }
+
+    fn frame(&mut self) -> Result<(), PlayError> {
+        let now = if self.is_running() { self.pace.tick() } else { self.pace.clock };
+        self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), now);
+        let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game().has_changed();
+        let Some(Arrangement { layout, cells, cutter, .. }) = self.arrangement.as_mut().filter(|_| is_wanted) else {
+            return Ok(());
+        };
+
+        let (captures_mouse, has_started) =
+            (self.engine.game().captures_mouse(), self.has_started || self.is_calibrating);
+        let card = self.is_calibrating.then(|| (calibration::pattern(layout), calibration::help(&self.wall, *cells)));
+        let frame = self.engine.frame();
+        let (scene, view, overlay) = card
+            .as_ref()
+            .map_or((frame.scene, frame.view, frame.overlay), |(pattern, help)| (pattern, View::flat(), help));
+        let (picture, tiles) = cutter.render(self.renderer, scene, &view)?;
+        self.tabs.show(layout, &picture, &tiles, Extras { overlay, has_started, captures_mouse });
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! The terminal's loop. The game steps on every turn, and a frame is made only when the link has room for it.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::effort::Effort;
+use super::{Pace, PlayError, PlayOptions, Watchdog};
+use crate::engine::{Engine, Game, Screen};
+use crate::input::Event;
+use crate::output::Terminal;
+use crate::render::Renderer;
+
+/// With no kernels in the driver's cache, the first frame can take seconds.
+const STARTING: &str = "starting...";
+/// On a slow link, frames come less often to be better, but no less often than this.
+const LONGEST_PERIOD: Duration = Duration::from_millis(60);
+/// Bytes a cell: a frame with fewer is a poor one, and few frames need more.
+const POOR: f64 = 1.5;
+const PLENTY: f64 = 8.0;
+/// How long nothing has to change before the view is traced again with more rays.
+const REST: Duration = Duration::from_millis(250);
+/// After so many frames in a row with nothing to send, every cell has settled.
+const QUIET_FRAMES: u32 = 5;
+
+/// What the next frame is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Change,
+    Refinement,
+    Settling,
+}
+
+struct Feed<'a> {
+    terminal: Terminal,
+    renderer: &'a mut Renderer,
+    /// The frame that is on the GPU, and the time spent on it so far.
+    in_flight: Option<(Need, Duration)>,
+    effort: Effort,
+    last_bytes: usize,
+    quiet_frames: u32,
+}
+
+/// Returns the signal that ended the game, if one did.
+pub(super) fn play<G: Game>(
+    engine: &mut Engine<G>,
+    renderer: &mut Renderer,
+    watchdog: &Watchdog,
+    options: &PlayOptions,
+) -> Result<Option<i32>, PlayError> {
+    let mut terminal = Terminal::open()?;
+    options.bandwidth.into_iter().for_each(|rate| terminal.set_bandwidth(rate));
+    engine.set_screen(screen_of(&terminal, options));
+    terminal.announce(&STARTING[..STARTING.len().min(engine.screen().cells.x as usize)]);
+    let mut feed =
+        Feed { terminal, renderer, in_flight: None, effort: Effort::default(), last_bytes: 0, quiet_frames: 0 };
+    feed.forget_screen()?;
+    let (mut pace, mut is_stale, mut unrefined_since, mut next_frame) =
+        (Pace::new(options, 30.0), true, None, Instant::now());
+    loop {
+        // With time to spare, show the frame at once. Without, start the next one first.
+        if Instant::now() < pace.due {
+            feed.show(None, pace.interval)?;
+        }
+        let events = gather(&mut feed.terminal, &pace)?;
+        if events.contains(&Event::Redraw) {
+            feed.forget_screen()?;
+            engine.set_screen(screen_of(&feed.terminal, options));
+            is_stale = true;
+        }
+        watchdog.tick(engine, feed.renderer, events.iter().copied(), pace.tick());
+        if engine.has_quit() {
+            feed.forget_screen()?;
+            return Ok(events
+                .iter()
+                .find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None }));
+        }
+
+        is_stale |= engine.game().has_changed();
+        let need = match unrefined_since.as_ref().map(Instant::elapsed) {
+            _ if is_stale => Some(Need::Change),
+            Some(rested) if rested >= REST => Some(Need::Refinement),
+            _ => (feed.quiet_frames < QUIET_FRAMES).then_some(Need::Settling),
+        };
+        let (period, budget) = feed.share(engine.screen().cells.element_product(), pace.interval);
+        let is_due = Instant::now() + pace.interval / 2 >= next_frame
+            || events.iter().any(|event| matches!(event, Event::Key(..)));
+        let Some(need) = need.filter(|_| is_due && feed.has_room(pace.interval)) else {
+            feed.show(None, pace.interval)?;
+            continue;
+        };
+
+        let start = Instant::now();
+        if need == Need::Settling {
+            feed.renderer.resubmit(budget, engine.overlay())?;
+        } else {
+            let frame = engine.frame();
+            let adapts = !options.keeps_samples && frame.scene.is_traced();
+            let view = match need {
+                Need::Change if adapts => feed.effort.in_motion(frame.view),
+                Need::Refinement => Effort::at_rest(frame.view),
+                _ => frame.view,
+            };
+            let format = frame.screen.grid.expect("a terminal has cells").with_budget(budget);
+            feed.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
+            (is_stale, feed.quiet_frames, unrefined_since) =
+                (false, 0, (need == Need::Change && adapts).then_some(start));
+        }
+        next_frame = start + period;
+        feed.show(Some((need, start.elapsed())), pace.interval)?;
+    }
+}
+
+impl Feed<'_> {
+    /// The time from this frame to the next, and its budget unless it needs none.
+    fn share(&self, cells: u32, interval: Duration) -> (Duration, Option<u32>) {
+        let (rate, cells) = (self.terminal.bandwidth(), f64::from(cells));
+        let wanted = Duration::from_secs_f64(POOR * cells / rate).min(LONGEST_PERIOD);
+        let period = interval * wanted.div_duration_f32(interval).round().max(1.0) as u32;
+        let budget = rate * period.as_secs_f64();
+        // Sharing out a budget is work, which a fast link is spared.
+        let is_ample = budget >= PLENTY * cells || budget >= (2.0 * self.last_bytes as f64).max(PLENTY / 2.0 * cells);
+        (period, (!is_ample).then_some(budget as u32))
+    }
+
+    /// A frame that is still on the GPU has yet to be counted, so only a link with time to spare takes another.
+    fn has_room(&self, interval: Duration) -> bool {
+        let is_slow = self.last_bytes as f64 > self.terminal.bandwidth() * interval.as_secs_f64();
+        self.terminal.is_ready(interval) && !(is_slow && self.in_flight.is_some())
+    }
+
+    /// Sends the frame that was in flight, if there was one. `next` has been submitted since.
+    fn show(&mut self, next: Option<(Need, Duration)>, interval: Duration) -> Result<(), PlayError> {
+        let Some((need, spent)) = std::mem::replace(&mut self.in_flight, next) else { return Ok(()) };
+        let start = Instant::now();
+        let grid = self.renderer.receive()?.expect("a frame was in flight");
+        if need == Need::Change {
+            self.effort.note(spent + start.elapsed(), interval);
+        }
+        self.last_bytes = self.terminal.draw(&grid)?;
+        self.quiet_frames = if self.last_bytes == 0 { self.quiet_frames + 1 } else { 0 };
+        Ok(())
+    }
+
+    /// Throws away what is in flight.
+    fn forget_screen(&mut self) -> Result<(), PlayError> {
+        while self.renderer.receive()?.is_some() {}
+        self.renderer.forget_screen();
+        (self.in_flight, self.last_bytes) = (None, usize::MAX / 4);
+        Ok(())
+    }
+}
+
+fn screen_of(terminal: &Terminal, options: &PlayOptions) -> Screen {
+    let mut format = options.format(terminal.format());
+    if let Some(most) = options.cells {
+        (format.columns, format.rows) = (format.columns.min(most.x), format.rows.min(most.y));
+    }
+    Screen::of_cells(format)
+}
+
+/// What the user does until the next frame is due. A key brings that forward, and an order to end does not wait.
+fn gather(terminal: &mut Terminal, pace: &Pace) -> io::Result<Vec<Event>> {
+    let (mut events, mut due) = (Vec::new(), pace.due);
+    while let Some(event) = terminal.poll(due.saturating_duration_since(Instant::now()))? {
+        events.push(event);
+        match event {
+            Event::Quit | Event::Signal(_) => break,
+            Event::Key(..) | Event::Redraw => due = pace.due_for_key(),
+            _ => {}
+        }
+    }
+    Ok(events)
+}

@@ -1,0 +1,1 @@
+//! A level, taken apart for a world.
