@@ -1,15 +1,19 @@
 //! Which format a file is in: by its content where that is plain, and else by its extension.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::source::{is_space, parse_number, words};
-use super::text::decode;
-use super::{LoadError, picture, stl};
+use super::io::error::LoadError;
+use super::io::folders::extension;
+use super::io::picture;
+use super::io::source::{is_space, parse_number, words};
+use super::io::text::decode;
+use super::registry::{self, Format};
+use super::stl;
 
 /// How much of a text file is looked at.
 const HEAD: usize = 1 << 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Level,
     ConsoleMap,
@@ -19,10 +23,27 @@ pub(super) enum Kind {
     Stl,
     Ply,
     Picture,
+    Registered(Arc<dyn Format>),
 }
 
-/// What people have in place of a file that we read, by how it starts.
-const STRANGERS: &[(&[&[u8]], &str)] = &[
+/// Those of the built-in models. A level may place any of them.
+const MODEL_EXTENSIONS: [(&str, Kind); 6] = [
+    ("obj", Kind::Obj),
+    ("gltf", Kind::Gltf),
+    ("glb", Kind::Gltf),
+    ("stl", Kind::Stl),
+    ("ply", Kind::Ply),
+    ("map", Kind::BrushMap),
+];
+
+/// Whether a file's name says that a level can place it.
+#[cfg(feature = "cli")]
+pub(crate) fn is_named_as_model(path: &Path) -> bool {
+    registry::by_extension(path).is_some() || MODEL_EXTENSIONS.iter().any(|(known, _)| *known == extension(path))
+}
+
+/// Files that people try and that we do not read, by their signatures, each with advice.
+const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
     (&[b"version https://git-lfs"], "this is a Git LFS pointer, not the file itself: run `git lfs pull`"),
     (
         &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
@@ -59,17 +80,17 @@ const STRANGERS: &[(&[&[u8]], &str)] = &[
     ),
 ];
 
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 impl Kind {
     pub fn of(bytes: &[u8], path: &Path) -> Result<Self, LoadError> {
+        if let Some(format) = registry::by_content(bytes).or_else(|| registry::by_extension(path)) {
+            return Ok(Self::Registered(format));
+        }
         if stl::has_binary_length(bytes) {
             return Ok(Self::Stl);
         }
-        let starts_with = |mark: &&[u8]| bytes.trim_ascii_start().starts_with(mark) || bytes.starts_with(mark);
-        if let Some((_, cause)) = STRANGERS.iter().find(|(marks, _)| marks.iter().any(starts_with)) {
+        let starts_with =
+            |signature: &&[u8]| bytes.trim_ascii_start().starts_with(signature) || bytes.starts_with(signature);
+        if let Some((_, cause)) = UNSUPPORTED.iter().find(|(signatures, _)| signatures.iter().any(starts_with)) {
             return Err(LoadError::new(path, cause));
         }
         if matches!(bytes, [1..=b'~', 0, 1..=b'~', 0, 1..=b'~', 0, ..] | [0, 1..=b'~', 0, 1..=b'~', 0, 1..=b'~', ..])
@@ -77,25 +98,20 @@ impl Kind {
         {
             return Err(LoadError::new(path, "this is UTF-16 with no byte-order mark: save it with one, or as UTF-8"));
         }
-        let by_mark =
-            bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::is_marked(bytes).then_some(Self::Picture));
-        let kind = by_mark.or_else(|| Self::of_text(&decode(&bytes[..bytes.len().min(HEAD)]))).or(Self::named(path));
-        let unknown = "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, \
-            Quake .map or console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA";
-        kind.or(stl::starts_as_binary(bytes).then_some(Self::Stl)).ok_or_else(|| LoadError::new(path, unknown))
+        let by_signature =
+            bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::has_signature(bytes).then_some(Self::Picture));
+        let kind =
+            by_signature.or_else(|| Self::of_text(&decode(&bytes[..bytes.len().min(HEAD)]))).or(Self::named(path));
+        kind.or(stl::starts_as_binary(bytes).then_some(Self::Stl)).ok_or_else(|| LoadError::new(path, unknown_kind()))
     }
 
     fn named(path: &Path) -> Option<Self> {
-        Some(match extension(path).as_str() {
-            "toml" => Self::Level,
-            "bsp" => Self::ConsoleMap,
-            "map" => Self::BrushMap,
-            "obj" => Self::Obj,
-            "gltf" | "glb" => Self::Gltf,
-            "stl" => Self::Stl,
-            "ply" => Self::Ply,
-            other => return picture::EXTENSIONS.contains(&other).then_some(Self::Picture),
-        })
+        match extension(path).as_str() {
+            "toml" => Some(Self::Level),
+            "bsp" => Some(Self::ConsoleMap),
+            other if picture::EXTENSIONS.contains(&other) => Some(Self::Picture),
+            other => MODEL_EXTENSIONS.into_iter().find(|(known, _)| *known == other).map(|(_, kind)| kind),
+        }
     }
 
     /// By the first lines that are not comments.
@@ -129,5 +145,14 @@ impl Kind {
             _ if lines.clone().any(is_vertex) => Self::Obj,
             _ => return None,
         })
+    }
+}
+
+fn unknown_kind() -> String {
+    let cause = "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, \
+        Quake .map or console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA";
+    match registry::extensions().join(", .") {
+        none if none.is_empty() => cause.to_owned(),
+        registered => format!("{cause}; this program also reads .{registered}"),
     }
 }

@@ -3,8 +3,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fmt, fs};
 
-use super::files::{Files, Kept};
-use super::{LoadError, Loaded, toml};
+use super::io::error::LoadError;
+use super::io::files::{Cache, Files};
+use super::load::Loaded;
+use super::toml;
 
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -21,7 +23,7 @@ type Stamp = Option<(SystemTime, u64)>;
 /// ```
 #[derive(Default)]
 pub struct Loader {
-    kept: Kept,
+    cache: Cache,
     stamps: BTreeMap<PathBuf, Stamp>,
 }
 
@@ -41,9 +43,9 @@ impl Loader {
         if self.stamps.iter().any(|(file, known)| stamp(file) != *known) {
             *self = Self::new();
         }
-        let mut files = Files::keeping(std::mem::take(&mut self.kept));
-        let loaded = files.load(|files| toml::read(text, path.as_ref(), files));
-        self.kept = files.kept;
+        let mut files = Files::with_cache(std::mem::take(&mut self.cache));
+        let loaded = Loaded::by(&mut files, |files| toml::read(text, path.as_ref(), files));
+        self.cache = files.cache;
         for file in loaded.as_ref().map_or_else(LoadError::files, |loaded| &loaded.files) {
             self.stamps.entry(file.clone()).or_insert_with(|| stamp(file));
         }

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3};
 
-use super::LoadError;
-use super::error::quoted;
-use super::faces::{model, under_colors};
-use super::files::Files;
-use super::polygon::{MOST_CORNERS, triangulate};
-use super::positions::Positions;
-use super::source::{Slips, Source, parse_finite, words};
-use super::text::decode;
+use super::io::error::LoadError;
+use super::io::files::Files;
+use super::io::source::{Mistakes, Source, parse_finite, words};
+use super::io::text::decode;
+use super::mesh::faces::vertex_color_material;
+use super::mesh::polygon::{MOST_CORNERS, triangulate};
+use super::mesh::positions::Positions;
+use super::mesh::single::model;
+use crate::level::keys::quoted;
 use crate::level::{Level, Up};
 use crate::scene::{Mesh, MeshBuilder, Vertex};
 
@@ -93,7 +94,7 @@ fn read_binary(bytes: &[u8], welder: &mut Welder) -> Result<(), String> {
     let is_colored = colors().any(|color| color.is_some())
         && (whole_color(header).is_some() || colors().any(|color| color != colors().next().flatten()));
     if is_colored {
-        welder.builder.set_material(&under_colors());
+        welder.builder.set_material(&vertex_color_material());
     }
     for (facet, color) in facets.iter().zip(colors()) {
         let number = |index: usize| f32::from_le_bytes(facet.as_chunks().0[3 + index]);
@@ -150,7 +151,7 @@ fn after_vertex(word: &str) -> Option<&str> {
 
 /// The vertices, and how many each facet has. Any keyword ends a facet, so it matters little how the others are spelt.
 fn parse_text(source: Source<'_>, files: &mut Files) -> Result<(Positions, Vec<u16>), LoadError> {
-    let (mut positions, mut corner_counts, mut slips) = (Positions::default(), Vec::new(), Slips::default());
+    let (mut positions, mut corner_counts, mut mistakes) = (Positions::default(), Vec::new(), Mistakes::default());
     let (mut corners, mut has_ended, mut is_free_text) = (0, false, false);
     for line in source.text.lines() {
         let mut words = words(line).take_while(|word| !word.starts_with(['#', ';']));
@@ -187,14 +188,14 @@ fn parse_text(source: Source<'_>, files: &mut Files) -> Result<(Positions, Vec<u
             } else if is(&["facet", "normal"]) {
                 is_free_text = true;
             } else if !is_free_text && !is(&["end", "outer", "loop"]) {
-                slips.add(word, format_args!("{} is not a keyword of STL", quoted(word)));
+                mistakes.add(word, format_args!("{} is not a keyword of STL", quoted(word)));
             }
         }
     }
     if corners > 0 {
         return Err(source.error(source.end(), "the file is cut short inside a facet"));
     }
-    slips.report(source, files);
+    mistakes.report(source, files);
     if !has_ended {
         files.warn(format_args!("{}: there is no `endsolid`, so the file may be cut short", source.path.display()));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::Level;
+use super::keys::printable;
 use crate::scene::{Binding, Camera, Playback};
 
 /// One of a model's animations.
@@ -20,7 +20,7 @@ pub struct Animation {
 
 /// What a level that was read from a model keeps of its rig. Its objects hold their own bindings.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Stage {
+pub(crate) struct AnimationPlayer {
     pub animations: Vec<Animation>,
     pub playback: Option<Arc<Playback>>,
     /// By the index of the light.
@@ -31,7 +31,7 @@ pub(crate) struct Stage {
     pub origin: Vec3,
 }
 
-impl Stage {
+impl AnimationPlayer {
     /// From where a light is at rest to where it is at `time`, in the level's space.
     pub(super) fn light_motion(&self, index: usize, time: f64) -> Affine3A {
         let Some(binding) = self.lights.get(&index) else { return Affine3A::IDENTITY };
@@ -39,54 +39,7 @@ impl Stage {
     }
 }
 
-impl Level {
-    /// The animations of the model that the level was read from.
-    pub fn animations(&self) -> &[Animation] {
-        &self.stage.animations
-    }
-
-    /// The indices of the animations that play. At first they are the first, and any that move other parts.
-    pub fn playing(&self) -> &[usize] {
-        self.stage.playback.as_ref().map_or(&[], |playback| &playback.clips)
-    }
-
-    /// Plays these [animations](Self::animations) together, in a loop from time 0. With none, the model is at rest.
-    ///
-    /// ```no_run
-    /// let mut fox = glyphray::load("Fox.glb")?.level;
-    /// let run = fox.animations().iter().position(|animation| animation.name == "Run");
-    /// fox.play(run.as_slice());
-    /// let mut scene = glyphray::Scene::new();
-    /// (0..fox.objects().len()).for_each(|index| scene.add(fox.object_at(index, 0.4)));
-    /// # Ok::<(), glyphray::LoadError>(())
-    /// ```
-    ///
-    /// # Panics
-    /// If an index is not that of an animation.
-    pub fn play(&mut self, animations: &[usize]) {
-        let count = self.animations().len();
-        assert!(animations.iter().all(|&index| index < count), "{animations:?} with {count} animations");
-        let Stage { playback: Some(playback), lights, cameras, .. } = &mut self.stage else { return };
-        *playback = Playback::new(playback.rig.clone(), animations.to_vec());
-        let objects = self.objects.iter_mut().filter_map(|(object, _)| object.binding.as_mut().map(Arc::make_mut));
-        let cameras = cameras.iter_mut().filter_map(|(.., binding)| binding.as_mut());
-        for binding in objects.chain(lights.values_mut()).chain(cameras) {
-            if Arc::ptr_eq(&binding.playback.rig, &playback.rig) {
-                binding.playback = playback.clone();
-            }
-        }
-        self.in_world.take();
-    }
-
-    /// The names of the cameras of the model that the level was read from.
-    pub fn cameras(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.stage.cameras.iter().map(|(name, ..)| name.as_str())
-    }
-
-    /// One of [those cameras](Self::cameras) as it is `time` seconds in, in the world's coordinates.
-    pub fn camera_at(&self, index: usize, time: f64) -> Option<Camera> {
-        let (_, camera, binding) = self.stage.cameras.get(index)?;
-        let moved = binding.iter().fold(*camera, |camera, binding| camera.transformed(binding.motion(time)));
-        Some(moved.transformed(self.up.world_from_level() * Affine3A::from_translation(self.stage.origin)))
-    }
+/// What an animation or a camera is called: its own name made safe to print, or else its number from 1.
+pub(crate) fn name_or_number(name: Option<&str>, index: usize) -> String {
+    name.filter(|name| !name.is_empty()).map_or_else(|| (index + 1).to_string(), printable)
 }

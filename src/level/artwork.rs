@@ -41,7 +41,7 @@ impl Artwork {
 
     /// The room that it takes up before it moves: in a level whose axis is `up`, or on the canvas. A glow takes none.
     pub fn bounds(&self, up: Up) -> Option<Bounds> {
-        let Self::Sprite(sprite) = self else { return self.stand_in(up.axis())?.bounds() };
+        let Self::Sprite(sprite) = self else { return self.proxy_box(up.axis())?.bounds() };
         let min = sprite.corner().as_vec2();
         Some(Bounds { min: min.extend(0.0), max: (min + sprite.size().as_vec2()).extend(0.0) })
     }
@@ -59,7 +59,7 @@ impl Artwork {
     }
 
     /// A box that takes up the room of what is in the world, for framing.
-    pub(super) fn stand_in(&self, up: Vec3) -> Option<Object> {
+    pub(super) fn proxy_box(&self, up: Vec3) -> Option<Object> {
         let (foot, size) = match self {
             Self::Billboard(billboard) if billboard.sprite.is_additive => return None,
             Self::Billboard(billboard) if billboard.is_centered && billboard.facing != Facing::Lying => {

@@ -1,30 +1,50 @@
-//! A level as data. Every kind of file becomes one.
+//! A level as data: what a file holds, before a game changes it.
+//!
+//! Every kind of file [loads](crate::formats) as a [`Level`], and a program can build one too.
+//!
+//! | A level has | As |
+//! |---|---|
+//! | Shapes, meshes and lights | [`Object`]s and [`Light`]s, each with its [`Motion`]s |
+//! | Pixel art | [`Artwork`]s that are placed, and a [`Sheet`] of those that are only defined |
+//! | What only a game understands | [`Entity`]s with free-form [`Value`]s, which refer to [`Named`] things |
+//! | A model's animations | [`Animation`]s; a [`RigBuilder`] makes a level that has them |
+//!
+//! [`Level::add_to`] puts it in a [`Scene`] as it is at any moment. [`json_schema`] describes the keys of its TOML form.
 
 mod animation;
 mod artwork;
 mod entity;
 mod framing;
+pub(crate) mod keys;
 mod motion;
+mod named;
 mod parts;
+mod playing;
 mod recenter;
+mod rig_builder;
+pub(crate) mod schema;
 mod sheet;
 mod studio;
 pub(crate) mod triggers;
+mod up;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::OnceLock;
 
-use glam::{Affine3A, Mat3, UVec2, Vec3};
+use glam::{UVec2, Vec3};
 
 pub use animation::Animation;
 pub use artwork::Artwork;
 pub use entity::{Entity, Value};
 pub use motion::Motion;
+pub use named::Named;
+pub use rig_builder::RigBuilder;
+pub use schema::json_schema;
 pub use sheet::Sheet;
 pub use studio::Studio;
+pub use up::Up;
 
-pub(crate) use animation::Stage;
+pub(crate) use animation::{AnimationPlayer, name_or_number};
 pub(crate) use recenter::{FAR, distant_center};
 
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
@@ -32,69 +52,9 @@ use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Pic
 /// Above this many triangles, copies included, bounds are not worth a visit to every vertex.
 const MOST_VISITED: u64 = 100_000_000;
 
-/// The axis that points up in a level's own coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Up {
-    /// As in the world, and in glTF.
-    #[default]
-    Y,
-    /// As in most CAD programs. The level's -Y becomes the world's Z.
-    Z,
-    /// As in console maps: Z is up, and looking along X, Y is to the right. The level's Y becomes the world's Z.
-    LeftHandedZ,
-}
-
-impl Up {
-    /// Turns a point of the level into a point of the world.
-    pub fn to_world(self, point: Vec3) -> Vec3 {
-        self.world_from_level().transform_point3(point)
-    }
-
-    /// Turns a point of the world into a point of the level.
-    pub fn to_level(self, point: Vec3) -> Vec3 {
-        self.world_from_level().matrix3.transpose() * point
-    }
-
-    pub(crate) fn axis(self) -> Vec3 {
-        match self {
-            Self::Y => Vec3::Y,
-            Self::Z | Self::LeftHandedZ => Vec3::Z,
-        }
-    }
-
-    pub(crate) fn world_from_level(self) -> Affine3A {
-        match self {
-            Self::Y => Affine3A::IDENTITY,
-            Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
-            Self::LeftHandedZ => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::Y)),
-        }
-    }
-}
-
-/// Objects of a level that go by one name, such as the parts of a model.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Named {
-    /// Their indices.
-    pub objects: Range<usize>,
-    /// The point by which they were placed, in the level's coordinates.
-    pub at: Vec3,
-    /// The indices of the lights and of the pixel art that have the name too.
-    pub(crate) lights: Vec<usize>,
-    pub(crate) artworks: Vec<usize>,
-}
-
-impl Named {
-    /// The objects with these indices, placed by `at`.
-    pub fn new(objects: Range<usize>, at: Vec3) -> Self {
-        Self { objects, at, lights: Vec::new(), artworks: Vec::new() }
-    }
-}
-
 /// Objects, lights, pixel art and entities, in the coordinates of the file that they came from.
 ///
-/// [Load](crate::load) one, or build one for a format of your own:
+/// [Load](crate::load) one, or build one for a [format of your own](crate::formats::Format):
 ///
 /// ```
 /// use glyphray::glam::Vec3;
@@ -121,7 +81,7 @@ pub struct Level {
     pub studio: Studio,
     /// Things that mean something only to a game.
     pub entities: Vec<Entity>,
-    /// The objects that entities can refer to.
+    /// The things that entities can refer to, by name.
     pub names: BTreeMap<String, Named>,
     /// The pixel art that the level defines, whether or not it places it.
     pub sheet: Sheet,
@@ -131,7 +91,7 @@ pub struct Level {
     pub frames: Vec<(Picture, f32)>,
     /// The size of the canvas that a viewer should [fit](crate::View::fitting) to the picture.
     pub canvas: Option<UVec2>,
-    pub(crate) stage: Stage,
+    pub(crate) animator: AnimationPlayer,
     up: Up,
     artworks: Vec<(Artwork, Vec<Motion>)>,
     /// How many of those are billboards with a light.
@@ -162,7 +122,9 @@ impl Level {
     /// Adds an object that makes `motions` in that order, and returns its index, which never changes.
     pub fn add_object(&mut self, object: Object, motions: &[Motion]) -> usize {
         self.in_world.take();
-        self.moving.extend((!motions.is_empty() || object.binding.is_some()).then_some(self.objects.len()));
+        if !motions.is_empty() || object.binding.is_some() {
+            self.moving.insert(self.objects.len());
+        }
         self.objects.push((object, motions.to_vec()));
         self.objects.len() - 1
     }
@@ -184,7 +146,10 @@ impl Level {
     /// Removes every light, and those that billboards carry.
     pub fn clear_lights(&mut self) {
         self.lights.clear();
-        self.stage.lights.clear();
+        for named in self.names.values_mut() {
+            named.lights.clear();
+        }
+        self.animator.lights.clear();
         self.carried_lights = 0;
         for (artwork, _) in &mut self.artworks {
             if let Artwork::Billboard(billboard) = artwork {
@@ -278,8 +243,8 @@ impl Level {
     /// Whether anything changes with time.
     pub fn is_animated(&self) -> bool {
         self.frames.len() > 1
-            || self.moving.iter().any(|&index| moments(&self.objects[index]).nth(1).is_some())
-            || self.stage.playback.as_ref().is_some_and(|playback| playback.seconds > 0.0)
+            || self.moving.iter().any(|&index| sample_times(&self.objects[index]).nth(1).is_some())
+            || self.animator.playback.as_ref().is_some_and(|playback| playback.seconds > 0.0)
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
             || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
     }
@@ -305,10 +270,10 @@ impl Level {
 
     /// Points in the world that a view of the level has to take in. Moving objects count wherever they get to.
     pub(crate) fn outline(&self) -> Vec<Vec3> {
-        let stand_ins: Vec<_> = self.stand_ins().collect();
+        let proxy_boxes: Vec<_> = self.proxy_boxes().collect();
         let seen = self.objects.iter().filter(|(object, _)| object.is_visible && object.vista != Some(Vista::Sky));
         let mut poses: Vec<_> =
-            seen.chain(&stand_ins).flat_map(|entry| moments(entry).map(move |time| (time, entry))).collect();
+            seen.chain(&proxy_boxes).flat_map(|entry| sample_times(entry).map(move |time| (time, entry))).collect();
         // A rig is posed once for each run of the same time.
         poses.sort_by(|a, b| a.0.total_cmp(&b.0));
         framing::outline(poses.into_iter().map(|(time, (object, motions))| {
@@ -332,7 +297,7 @@ impl Level {
             scene.add(self.object_at(index, time));
         }
         for (index, (light, motions)) in self.lights.iter().enumerate() {
-            let bound = self.stage.light_motion(index, time);
+            let bound = self.animator.light_motion(index, time);
             if motion::is_there_at(motions, time) {
                 scene.add_light(light.transformed(world_from_rest(motions) * bound));
             }
@@ -357,16 +322,16 @@ impl Level {
         self.carried_lights
     }
 
-    fn stand_ins(&self) -> impl Iterator<Item = (Object, Vec<Motion>)> {
+    fn proxy_boxes(&self) -> impl Iterator<Item = (Object, Vec<Motion>)> {
         let up = self.up.axis();
-        self.artworks.iter().filter_map(move |(artwork, motions)| Some((artwork.stand_in(up)?, motions.clone())))
+        self.artworks.iter().filter_map(move |(artwork, motions)| Some((artwork.proxy_box(up)?, motions.clone())))
     }
 
     fn in_world(&self) -> &InWorld {
         self.in_world.get_or_init(|| {
             let world_from_level = self.up.world_from_level();
             let still = (0..self.objects.len()).filter(|index| !self.moving.contains(index));
-            let art_bounds = self.stand_ins().filter_map(|(object, _)| object.bounds());
+            let art_bounds = self.proxy_boxes().filter_map(|(object, _)| object.bounds());
             let at_rest = art_bounds.chain(self.bounds()).reduce(Bounds::union);
             InWorld {
                 still: still.map(|index| self.object_at(index, 0.0)).collect(),
@@ -381,7 +346,7 @@ impl Level {
 }
 
 /// Times at which an object has been everywhere that it goes.
-fn moments((object, motions): &(Object, Vec<Motion>)) -> impl Iterator<Item = f64> + use<> {
+fn sample_times((object, motions): &(Object, Vec<Motion>)) -> impl Iterator<Item = f64> + use<> {
     let seconds = object.binding.as_ref().map_or(0.0, |binding| f64::from(binding.playback.seconds));
     let has_motions = !motions.is_empty();
     // Uneven steps keep out of step with any period.

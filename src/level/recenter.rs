@@ -72,8 +72,10 @@ impl Level {
         if let Some(camera) = &mut self.camera {
             (camera.eye, camera.look_at) = (camera.eye + offset, camera.look_at + offset);
         }
-        self.names.values_mut().for_each(|named| named.at += offset);
-        self.stage.origin += offset;
+        for named in self.names.values_mut() {
+            named.at += offset;
+        }
+        self.animator.origin += offset;
         self.in_world.take();
     }
 }

@@ -1,6 +1,6 @@
 use glam::{Affine3A, IVec2, Quat, UVec2, UVec3, Vec3};
 
-use super::scatter::{hash3, in_disc};
+use super::random::{hash3, in_disc};
 
 /// Where a picture is taken from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,9 +67,10 @@ impl Camera {
     }
 }
 
-/// What a picture shows of its scene.
+/// A debug view, or the lit scene: what a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "debug view")]
 pub enum Show {
     /// The scene, lit.
     #[default]
@@ -111,9 +112,9 @@ impl Fade {
 pub struct View {
     /// Where from.
     pub camera: Camera,
-    /// The lit scene, or one of the diagnostic views.
+    /// The lit scene, or one of the debug views.
     pub show: Show,
-    /// Rays a pixel, from 1 (its centre) to [`View::MAX_SAMPLES`]. Diagnostic views use one.
+    /// Rays a pixel, from 1 (its centre) to [`View::MAX_SAMPLES`]. Debug views use one.
     ///
     /// A cell is about eight pixels. From 4 up, glyphs are fitted to a finer picture as well.
     pub samples: u32,
@@ -186,7 +187,7 @@ impl View {
         Self { fade: Some(fade), ..self }
     }
 
-    /// Chooses what is shown.
+    /// Chooses a debug view, or the lit scene.
     #[must_use]
     pub fn with_show(self, show: Show) -> Self {
         Self { show, ..self }

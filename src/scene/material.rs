@@ -66,13 +66,14 @@ impl Material {
         self.with(|data| data.tile_size = Some(size))
     }
 
-    /// Adds a highlight. Both numbers go from 0 to 1: a rough surface has a wide, dim one.
+    /// Adds a specular highlight. Both numbers go from 0 to 1: a rough surface has a wide, dim one.
+    #[doc(alias = "specular")]
     #[must_use]
     pub fn with_highlight(self, strength: f32, roughness: f32) -> Self {
         self.with(|data| (data.highlight, data.roughness) = (strength, roughness))
     }
 
-    /// Makes the surface glow. It lights nothing else.
+    /// Makes the surface emissive. It lights nothing else.
     #[must_use]
     pub fn with_emission(self, emission: Color) -> Self {
         self.with(|data| data.emission = emission)
@@ -110,7 +111,8 @@ impl Material {
         self.with(|data| data.unlit = true)
     }
 
-    /// Darkens an unlit surface by up to this share as it turns away from the eye, so that its shape shows.
+    /// Facing-ratio shading: darkens an unlit surface by up to this share as it turns from the eye, so that its shape shows.
+    #[doc(alias = "facing ratio")]
     #[must_use]
     pub fn with_relief(self, relief: f32) -> Self {
         self.with(|data| data.relief = relief)

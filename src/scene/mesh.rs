@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Bounds, Influence, Material, Rigging, Shift, Vertex, Vertices};
+use super::{Bounds, Influence, Material, MorphDelta, RigError, Rigging, Vertex, Vertices};
 
 /// Triangles with their materials. They are two-sided, unless a glTF file says otherwise. Clones are cheap, and share one
 /// BVH on the GPU.
@@ -81,6 +81,88 @@ impl Mesh {
         MeshBuilder::default()
     }
 
+    /// Gives the mesh joint weights, so that a [skin](crate::level::RigBuilder::add_skin) can deform it.
+    ///
+    /// `weights` has an item for each vertex: from 1 to 16 pairs of a joint, by its index in the skin, and a weight. Only
+    /// their proportions matter.
+    ///
+    /// ```
+    /// use glyphray::glam::Vec3;
+    /// use glyphray::{Mesh, Vertex};
+    ///
+    /// let mut builder = Mesh::builder();
+    /// let corners = [Vec3::ZERO, Vec3::X, Vec3::Y].map(|at| builder.add_vertex(Vertex::new(at)));
+    /// builder.add_triangle(corners);
+    /// let sail = builder.build().with_joint_weights([vec![(0, 1.0)], vec![(0, 0.5), (1, 0.5)], vec![(1, 1.0)]])?;
+    /// # Ok::<(), glyphray::scene::RigError>(())
+    /// ```
+    #[doc(alias = "skin")]
+    pub fn with_joint_weights(self, weights: impl IntoIterator<Item: AsRef<[(usize, f32)]>>) -> Result<Self, RigError> {
+        let (count, mut given, mut sets) = (self.0.vertices.len(), 0, Vec::<Vec<Influence>>::new());
+        for (vertex, weights) in weights.into_iter().enumerate() {
+            if vertex == count {
+                return Err(RigError::new(format!("the mesh has {count} vertices, and there are weights for more")));
+            }
+            let own = Influence::pack(weights.as_ref())
+                .map_err(|cause| RigError::new(format!("vertex {vertex}: {cause}")))?;
+            sets.resize_with(sets.len().max(own.len()), || vec![Influence::default(); count]);
+            for (set, influence) in sets.iter_mut().zip(own) {
+                set[vertex] = influence;
+            }
+            given += 1;
+        }
+        if given < count {
+            return Err(RigError::new(format!("the mesh has {count} vertices, and there are weights for {given}")));
+        }
+        self.with_rigging(|rigging| rigging.influences = sets)
+    }
+
+    /// Gives the mesh morph targets, which a [track](super::Track::morph_weights) can blend in. Each has a delta for
+    /// every vertex.
+    ///
+    /// ```
+    /// use glyphray::glam::Vec3;
+    /// use glyphray::scene::MorphDelta;
+    /// use glyphray::{Mesh, Vertex};
+    ///
+    /// let mut builder = Mesh::builder();
+    /// let corners = [Vec3::ZERO, Vec3::X, Vec3::Y].map(|at| builder.add_vertex(Vertex::new(at)));
+    /// builder.add_triangle(corners);
+    /// let taller = [Vec3::ZERO, Vec3::ZERO, Vec3::Y].map(MorphDelta::new);
+    /// let sail = builder.build().with_morph_targets([taller])?;
+    /// # Ok::<(), glyphray::scene::RigError>(())
+    /// ```
+    #[doc(alias = "blend shapes")]
+    pub fn with_morph_targets(
+        self,
+        targets: impl IntoIterator<Item: IntoIterator<Item = MorphDelta>>,
+    ) -> Result<Self, RigError> {
+        let (count, targets): (_, Vec<Vec<_>>) =
+            (self.0.vertices.len(), targets.into_iter().map(Vec::from_iter).collect());
+        for (index, deltas) in targets.iter().enumerate() {
+            let error = |cause: String| Err(RigError::new(format!("morph target {index}: {cause}")));
+            if deltas.len() != count {
+                return error(format!("the mesh has {count} vertices, and it has {} deltas", deltas.len()));
+            }
+            if let Some(vertex) =
+                deltas.iter().position(|delta| !delta.position.is_finite() || !delta.normal.is_finite())
+            {
+                return error(format!("the delta of vertex {vertex} is not finite"));
+            }
+        }
+        self.with_rigging(|rigging| rigging.targets = targets)
+    }
+
+    fn with_rigging(self, change: impl FnOnce(&mut Rigging)) -> Result<Self, RigError> {
+        if self.0.triangles.is_empty() {
+            return Err(RigError::new("the mesh has no triangles to deform"));
+        }
+        let mut mesh = Arc::unwrap_or_clone(self.0);
+        let mut rigging = mesh.rigging.take().unwrap_or_default();
+        change(&mut rigging);
+        Ok(MeshBuilder { mesh, material: 0 }.build_rigged(rigging.influences, rigging.targets))
+    }
+
     /// A point cloud. Each vertex has a radius, and the normal of the surface that it lies on.
     pub(crate) fn of_points(vertices: Vec<Vertex>, radii: Vec<f32>, material: Material) -> Self {
         let mut mesh = MeshData { radii, materials: vec![material], ..MeshData::default() };
@@ -104,7 +186,7 @@ impl Mesh {
         }
     }
 
-    /// The corners of each triangle, before any animation bends them.
+    /// The corners of each triangle, before any animation deforms them.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
         self.0.triangles.iter().map(|&corners| self.0.positions_of(corners))
     }
@@ -174,10 +256,10 @@ impl MeshBuilder {
         self.mesh.triangles.push(corners);
     }
 
-    /// Finishes a mesh that may bend. Each inner list has an item for every vertex.
-    pub(crate) fn build_rigged(mut self, influences: Vec<Vec<Influence>>, targets: Vec<Vec<Shift>>) -> Mesh {
+    /// Finishes a mesh that may be skinned or morphed. Each inner list has an item for every vertex.
+    pub(crate) fn build_rigged(mut self, influences: Vec<Vec<Influence>>, targets: Vec<Vec<MorphDelta>>) -> Mesh {
         let is_rigid = influences.is_empty() && targets.is_empty();
-        self.mesh.rigging = (!is_rigid).then(|| Rigging::new(&self.mesh, influences, targets));
+        self.mesh.rigging = (!is_rigid).then(|| Rigging::new(&self.mesh.vertices.positions, influences, targets));
         self.build()
     }
 

@@ -1,29 +1,42 @@
-//! Plain data for what a frame shows.
+//! Plain data for what a frame shows. Fill a [`Scene`], and a [`Renderer`](crate::Renderer) draws it from a [`View`].
+//!
+//! | For | See |
+//! |---|---|
+//! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
+//! | Surfaces | [`Material`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
+//! | Light and sky | [`Light`], [`Environment`] |
+//! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
+//! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
+//! | Animated models | [`Node`], [`Track`], [`MorphDelta`], which a [`RigBuilder`](crate::level::RigBuilder) puts together |
 //!
 //! Pictures, materials, meshes, groups, stencils and palettes are shared values: cloning one is cheap, a renderer
 //! uploads it the first time it is seen, and frees it when the last clone is dropped.
 
+mod animation;
 mod art;
 mod bounds;
 mod camera;
 mod color;
-mod deformation;
+mod deformed;
+mod effects;
 mod environment;
 mod light;
 mod material;
 mod mesh;
 mod object;
 mod picture;
-mod rig;
-mod scatter;
+mod random;
 mod texture;
+mod transform;
 mod vertex;
 mod vista;
 
-pub use art::{Billboard, Flame, Font, Palette, Pose, Smoke, Sprite, State, Stencil, StencilError, Storm};
+pub use animation::{MorphDelta, Node, RigError, Track};
+pub use art::{Billboard, Flame, Font, Palette, Pose, Sprite, State, Stencil, StencilError};
 pub use bounds::Bounds;
 pub use camera::{Camera, Fade, Show, View};
 pub use color::Color;
+pub use effects::{Smoke, Storm};
 pub use environment::{Environment, Sky};
 pub use light::Light;
 pub use material::Material;
@@ -34,15 +47,17 @@ pub use texture::{Filter, Texture, Wrap};
 pub use vertex::Vertex;
 pub use vista::Vista;
 
+pub(crate) use animation::MorphDelta as Shift;
+pub(crate) use animation::{Binding, Clip, Deformation, Influence, Interpolation, Playback, Property, Rig, Rigging};
 pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
-pub(crate) use deformation::{Deformation, Deformed, Influence, Rigging, Shift};
+pub(crate) use deformed::Deformed;
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
 pub(crate) use mesh::{MeshData, Triangle};
-pub(crate) use object::{FaceLayout, GroupData, thickened};
+pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;
-pub(crate) use rig::{Binding, Clip, Interpolation, Node, Playback, Property, Rig, Track};
+pub(crate) use transform::thickened;
 pub(crate) use vertex::Vertices;
 
 /// Everything in one frame. Clear it and add to it again for the next.

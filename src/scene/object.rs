@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{Binding, Bounds, Color, Deformation, Deformed, Material, Mesh, Vista};
+use super::{Binding, Bounds, Color, Deformation, Deformed, Material, Mesh, Vista, thickened};
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ pub struct Object {
     pub is_visible: bool,
     /// Whether things collide with it. This changes no picture.
     pub is_solid: bool,
-    /// What it shows in place of its surface. Transforms of the object leave this as it is.
+    /// The portal, mirror or screen that it shows in place of its surface. Transforms of the object leave this as it is.
     pub vista: Option<Vista>,
     /// A number of your own, which a [pick](crate::Renderer::pick) gives back. In a TOML level, it is the offset in
     /// the text at which the object's table starts.
@@ -75,7 +75,7 @@ pub(crate) struct FaceLayout {
 }
 
 impl FaceLayout {
-    /// The directions in which a picture runs rightward and downward on the outside of a box, as `face_chart` has it.
+    /// The directions in which a picture runs rightward and downward on the outside of a box, as the shaders have it.
     pub fn usual_axes(normal: Vec3) -> [Vec3; 2] {
         if normal.y == 0.0 { [Vec3::new(normal.z, 0.0, -normal.x), Vec3::NEG_Y] } else { [Vec3::X * normal.y, Vec3::Z] }
     }
@@ -163,7 +163,7 @@ impl Object {
     }
 
     /// The smallest box that holds the object. For a turned mesh, this visits every vertex; for one that an
-    /// animation has bent, it may be larger.
+    /// animation has deformed, it may be larger.
     pub fn bounds(&self) -> Option<Bounds> {
         if let Some(deformed) = self.deformed() {
             return deformed.bounds().map(|bounds| bounds.transformed(self.transform));
@@ -237,24 +237,15 @@ impl Object {
     }
 }
 
-/// Leaves a thing that is squashed flat a sliver thick, so that its transform can be undone.
-pub(crate) fn thickened(mut transform: Affine3A) -> Affine3A {
-    let axes = [0, 1, 2].map(|axis| transform.matrix3.col(axis).as_dvec3());
-    if let Some(flat) = axes.iter().position(|axis| axis.length() == 0.0) {
-        let across = axes[(flat + 1) % 3].cross(axes[(flat + 2) % 3]);
-        *transform.matrix3.col_mut(flat) = (across * (1e-6 / across.length().sqrt())).as_vec3a();
-    }
-    transform
-}
-
-/// Objects that stand still. Their BVH is built and uploaded once, and clones share it.
+/// A static batch: objects that stand still. Their BVH is built and uploaded once, and clones share it.
 #[derive(Clone, Debug)]
+#[doc(alias = "static batch")]
 pub struct Group(pub(crate) Arc<GroupData>);
 
 #[derive(Debug)]
 pub(crate) struct GroupData {
     pub objects: Vec<Object>,
-    /// Those that bend or blend, and so need records of their own in each frame.
+    /// Those that are deformed or blended, and so need records of their own in each frame.
     pub apart: Vec<Object>,
 }
 

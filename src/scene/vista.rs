@@ -2,7 +2,7 @@ use glam::{Affine3A, Vec3};
 
 use super::Camera;
 
-/// A view within the view: what an [`Object`](crate::Object) shows in place of its surface.
+/// A portal, mirror or screen surface: a view that an [`Object`](crate::Object) shows in place of its own colours.
 ///
 /// The object's material tints what is seen, and its emission is added. Highlights are left out.
 ///
@@ -15,6 +15,7 @@ use super::Camera;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "portal", alias = "mirror", alias = "screen")]
 pub enum Vista {
     /// A reflection.
     Mirror,
@@ -23,8 +24,9 @@ pub enum Vista {
     Portal(Affine3A),
     /// What a camera sees, laid on the object as a texture would be, in the proportions of its front.
     Screen(Camera),
-    /// What is seen from this point in the same direction, so that a small scene looks vast and far.
+    /// A 3D skybox: what is seen from this point in the same direction, so that a small scene looks vast and far.
     /// From there on, other such windows are clear.
+    #[doc(alias = "3D skybox")]
     Miniature(Vec3),
     /// The sky, whatever is behind. From inside the object, nothing else is seen.
     Sky,

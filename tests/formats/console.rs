@@ -289,3 +289,15 @@ proptest! {
         prop_assert_eq!(records(EVERYTHING), records(""));
     }
 }
+
+#[test]
+fn a_light_that_shares_a_name_leaves_the_objects_link_and_is_reported() {
+    let things =
+        "[[box]]\nname = 'lamp'\n[[light]]\nname = 'lamp'\nat = [0, 2, 0]\n[[sun]]\nname = 'day'\ntoward = [0, 1, 0]";
+    let actions = "actions = [{ do = 'hide', target = 'lamp' }, { do = 'hide', target = 'day' }]";
+    let level = format!("format = 1\n{things}\n[[entity]]\nclass = 'trigger'\nat = [5, 0, 0]\n{actions}");
+    let folder = Folder::new();
+    let map = glyphray::convert(folder.write("a.toml", level), folder.0.path().join("a.bsp")).unwrap();
+    assert!(map.warnings.concat().contains("a link to a light or to pixel art"), "{:?}", map.warnings);
+    assert!(map.text.lines().any(|line| line.starts_with("0:") && line.contains("{{5;0;0;2; };}")), "{}", map.text);
+}

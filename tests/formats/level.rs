@@ -209,3 +209,20 @@ fn the_skys_alpha_is_the_pictures_and_one_that_nothing_uses_is_warned_of() {
 fn what_is_too_far_off_to_trace_is_a_fault() {
     assert_fault(parse("[[box]]\nrepeat = { count = 1000, step = [1e18, 0, 0] }"), &["level.toml:3:10", "±4e18"]);
 }
+
+#[test]
+fn lights_and_art_share_a_name_with_each_other_and_with_one_object() {
+    let flame = "[[flame]]\nname = 'torch'\nat = [1, 2, 3]\n";
+    let light = "[[light]]\nname = 'torch'\nat = [4, 5, 6]\n";
+    let sun = "[[sun]]\nname = 'torch'\ntoward = [0, 1, 0]\n";
+    let object = "[[box]]\nname = 'torch'\nat = [7, 8, 9]\n";
+    let torch = |body: String| level(&body).names["torch"].clone();
+    assert_eq!(torch(format!("{sun}{flame}{light}")).at, vec3(1.0, 2.0, 3.0));
+    assert_eq!(torch(format!("{light}{flame}")).at, vec3(4.0, 5.0, 6.0));
+    assert!(torch(format!("{light}{flame}")).objects.is_empty());
+    let with_object = torch(format!("{flame}{light}{object}"));
+    assert_eq!((with_object.objects, with_object.at), (0..1, vec3(7.0, 8.0, 9.0)));
+
+    assert_fault(parse(&format!("{object}{light}{object}")), &["another object is called `torch`"]);
+    assert_fault(parse(&format!("{light}[[box]]\nshows.portal = 'torch'")), &["unknown object `torch`"]);
+}

@@ -1,7 +1,9 @@
 //! `glyphray schema`.
 
+use std::io::{self, Write};
+
 use glyphray::app::Result;
 
 pub fn run() -> Result {
-    Err("there is no schema yet".into())
+    Ok(io::stdout().write_all(glyphray::level::json_schema().as_bytes())?)
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use crate::formats::LoadError;
-use crate::formats::error::quoted;
+use crate::formats::io::error::LoadError;
+use crate::level::keys::quoted;
 
 pub(super) type Result<T> = std::result::Result<T, LoadError>;
 

@@ -14,10 +14,13 @@ use std::path::{Component, Path, PathBuf};
 
 use self::record::Record;
 pub(super) use self::revise::revise;
-use super::files::Files;
+use self::to_level::level_text;
+use super::io::error::LoadError;
+use super::io::files::Files;
+use super::io::text::decode;
 use super::kind::Kind;
-use super::text::decode;
-use super::{LoadError, toml};
+use super::toml;
+use super::toml::document::{check_size, with_top};
 use crate::level::Level;
 
 const LARGEST_MAP: usize = 64 << 20;
@@ -36,29 +39,18 @@ fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError
     parse_records(&bytes, path, files)
 }
 
-/// The TOML for a map, whose pictures and models are to be looked for in `folder`.
-fn level_text(records: &[Record], path: &Path, folder: &Path, files: &mut Files) -> String {
-    let frames_of = |name: &str| {
-        let mut exists = |file: String| {
-            let found = files.folders.locate(path, &file);
-            files.check(&found).is_ok()
-        };
-        let is_still = exists(format!("Models/{name}.obj"));
-        (0..10_000).take_while(|frame| !is_still && exists(format!("Models/{name}{frame:04}.obj"))).count()
-    };
-    to_level::text(records, folder, frames_of)
-}
-
 pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let text = level_text(&parse_records(bytes, path, files)?, path, Path::new(""), files);
-    let level = toml::with_top(&text, path, |top| toml::read_level(top, files));
+    let level = with_top(&text, path, |top| toml::read_level(top, files));
     let mut level = level.map_err(|error| if error.path() == path { error.without_place() } else { error })?;
-    level.entities.iter_mut().for_each(|entity| entity.line = None);
+    for entity in &mut level.entities {
+        entity.line = None;
+    }
     Ok(level)
 }
 
 pub(super) fn map_to_level(from: &Path, to: &Path, files: &mut Files) -> Result<String, LoadError> {
-    Ok(level_text(&read_records(from, files)?, from, &way_between(&folder_of(to), &folder_of(from)), files))
+    Ok(level_text(&read_records(from, files)?, from, &relative_path(&folder_of(to), &folder_of(from)), files))
 }
 
 pub(super) fn rewrite(from: &Path, files: &mut Files) -> Result<String, LoadError> {
@@ -67,15 +59,16 @@ pub(super) fn rewrite(from: &Path, files: &mut Files) -> Result<String, LoadErro
 
 pub(super) fn level_to_map(from: &Path, to: &Path, files: &mut Files) -> Result<String, LoadError> {
     let text = files.read_input_text(from)?;
-    toml::check_size(&text, from)?;
-    toml::with_top(&text, from, |top| {
+    check_size(&text, from)?;
+    with_top(&text, from, |top| {
         // Only a level that loads is converted. What loading warns of is not the conversion's doing.
         toml::read_level(top, files)?;
         files.take_warnings();
         let (records, loss) = from_level::records(top, true)?;
-        loss.iter().for_each(|loss| files.warn(format_args!("{}: {loss}", from.display())));
-        let assets =
-            folder_of(&folder_of(from).join(top.get("folder", |field| field.text())?.unwrap_or_default()).join("_"));
+        if let Some(loss) = loss {
+            files.warn(format_args!("{}: {loss}", from.display()));
+        }
+        let assets = folder_of(&folder_of(from).join(top.get::<&str>("folder")?.unwrap_or_default()).join("_"));
         let lacks = |name: &&str| assets.join(name).is_dir() && !folder_of(to).join(name).is_dir();
         if let Some(name) = ["Textures", "Models"].into_iter().find(lacks) {
             let source = assets.join(name);
@@ -96,7 +89,7 @@ fn folder_of(file: &Path) -> PathBuf {
 }
 
 /// A relative path, unless the two share no more than the root.
-fn way_between(from: &Path, to: &Path) -> PathBuf {
+fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let shared: Vec<_> = from.components().zip(to.components()).take_while(|(a, b)| a == b).collect();
     if from != to && !shared.iter().any(|(part, _)| matches!(part, Component::Normal(_))) {
         return to.to_owned();

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 
 use super::cursor::{Cursor, Result};
 use super::record::{ACTIONS, Cuboid, Kind, Link, Record, Turn, place_key};
-use crate::formats::files::Files;
+use crate::formats::io::files::Files;
 
 const MOST_RECORDS: usize = 500_000;
 

@@ -187,11 +187,6 @@ pub(super) fn face_axes(turn: Option<Turn>) -> &'static [[&'static str; 3]] {
     }
 }
 
-/// A number rounded to so many digits, which takes off what arithmetic has added to those of a file.
-pub(super) fn rounded(number: f64, digits: usize) -> f64 {
-    format!("{number:.*e}", digits - 1).parse().unwrap_or(number) + 0.0
-}
-
 /// The same for places that a link would take to be the same, which is as 32-bit floats.
 pub(super) fn place_key(place: DVec3) -> [u32; 3] {
     (place.as_vec3() + 0.0).to_array().map(f32::to_bits)

@@ -6,20 +6,23 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::record::{Kind, Record};
+use super::to_level::level_text;
 use super::write::{self, line, needs_flags, rank};
-use super::{from_level, level_text, parse};
-use crate::formats::files::Files;
-use crate::formats::text::decode;
-use crate::formats::{Converted, LoadError, toml};
+use super::{from_level, parse};
+use crate::formats::io::error::LoadError;
+use crate::formats::io::files::Files;
+use crate::formats::io::text::decode;
+use crate::formats::toml::document::with_top;
 
 const OLD_LAYOUT: &str = "the map is in an older layout, and all of it is written in the current one";
 
-pub(in crate::formats) fn revise(map: &[u8], level: &str, path: &Path) -> Result<Converted, LoadError> {
-    let convert = |text: &str| toml::with_top(text, path, |top| from_level::records(top, false));
+/// Returns the text of the map, and warnings.
+pub(in crate::formats) fn revise(map: &[u8], level: &str, path: &Path) -> Result<(String, Vec<String>), LoadError> {
+    let convert = |text: &str| with_top(text, path, |top| from_level::records(top, false));
     let (new, loss) = convert(level)?;
-    let mut revised = Converted { text: write::text(&new), warnings: Vec::from_iter(loss), files: Vec::new() };
+    let (mut revised, mut warnings) = (write::text(&new), Vec::from_iter(loss));
     if map.is_empty() {
-        return Ok(revised);
+        return Ok((revised, warnings));
     }
     let (text, files) = (decode(map), &mut Files::default());
     let (old, spans) = parse::records(&text, path, files)?;
@@ -41,14 +44,14 @@ pub(in crate::formats) fn revise(map: &[u8], level: &str, path: &Path) -> Result
                 &new,
                 &lines(&new, had_flags || needs_flags(&new)),
             );
-            revised.text = splice(&text, &spans, &new, places);
+            revised = splice(&text, &spans, &new, places);
         }
-        None => revised.warnings.push(OLD_LAYOUT.to_owned()),
+        None => warnings.push(OLD_LAYOUT.to_owned()),
     }
     if map.windows(2).any(|pair| pair == b"\r\n") {
-        revised.text = revised.text.replace('\n', "\r\n");
+        revised = revised.replace('\n', "\r\n");
     }
-    Ok(revised)
+    Ok((revised, warnings))
 }
 
 /// What tells one layout from another: a record's type, and how many fields it has outside braces.

@@ -10,8 +10,9 @@ use rstar::primitives::GeomWithData;
 
 use super::record::{
     ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, place_key,
-    rounded,
 };
+use crate::formats::io::files::Files;
+use crate::formats::toml::writer::{self, Entries, exact_number, list, string};
 
 const HEAD: &str = r#"
 # The original has no ambient light, and `--glyphs ramp` leaves it out.
@@ -26,7 +27,7 @@ marker = 1.5
 
 /// Keys and their values, which are TOML already.
 #[derive(Default)]
-struct Keys(Vec<(String, String)>);
+struct Keys(Entries);
 
 impl Keys {
     fn with(mut self, key: &str, value: impl Display) -> Self {
@@ -35,34 +36,23 @@ impl Keys {
     }
 
     fn with_some(self, key: &str, value: Option<impl Display>) -> Self {
-        value.into_iter().fold(self, |keys, value| keys.with(key, value))
+        match value {
+            Some(value) => self.with(key, value),
+            None => self,
+        }
     }
 
     fn inline(&self) -> String {
-        format!("{{ {} }}", self.0.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", "))
+        writer::inline_table(&self.0)
     }
 
     fn write(&self, heading: &str, text: &mut String) {
-        let _ = writeln!(text, "\n{heading}");
-        self.0.iter().for_each(|(key, value)| text.extend([key, " = ", value, "\n"]));
+        let _ = write!(text, "\n{heading}\n{}", writer::lines(&self.0));
     }
 }
 
-fn number(number: f64) -> String {
-    let number = rounded(number, 15);
-    if number != 0.0 && !(1e-5..1e15).contains(&number.abs()) { format!("{number:e}") } else { number.to_string() }
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
-}
-
 fn vector(vector: DVec3) -> String {
-    list(vector.to_array().map(number))
-}
-
-fn string(text: impl Into<String>) -> String {
-    toml::Value::String(text.into()).to_string()
+    list(vector.to_array().map(exact_number))
 }
 
 fn hex(rgb: u32) -> String {
@@ -70,23 +60,37 @@ fn hex(rgb: u32) -> String {
 }
 
 fn turns(turns: &[Turn]) -> Option<String> {
-    let turn = |turn: &Turn| Keys::default().with(["x", "y", "z"][turn.axis], number(turn.true_degrees())).inline();
+    let turn =
+        |turn: &Turn| Keys::default().with(["x", "y", "z"][turn.axis], exact_number(turn.true_degrees())).inline();
     (!turns.is_empty()).then(|| list(turns.iter().map(turn)))
 }
 
+/// The TOML for a map, whose pictures and models are to be looked for in `folder`.
+pub(super) fn level_text(records: &[Record], path: &Path, folder: &Path, files: &mut Files) -> String {
+    let frames_of = |name: &str| {
+        let mut exists = |file: String| {
+            let found = files.folders.locate(path, &file);
+            files.check(&found).is_ok()
+        };
+        let is_still = exists(format!("Models/{name}.obj"));
+        (0..10_000).take_while(|frame| !is_still && exists(format!("Models/{name}{frame:04}.obj"))).count()
+    };
+    text(records, folder, frames_of)
+}
+
 /// `frames_of` counts the numbered files of a model that has no single one.
-pub(super) fn text(records: &[Record], folder: &Path, mut frames_of: impl FnMut(&str) -> usize) -> String {
+fn text(records: &[Record], folder: &Path, mut frames_of: impl FnMut(&str) -> usize) -> String {
     let mut text = "format = 1\nup = \"left-handed z\"\nramp = \"console\"\n".to_owned();
     if folder != Path::new("") {
-        let _ = writeln!(text, "folder = {}", string(folder.to_string_lossy()));
+        let _ = writeln!(text, "folder = {}", string(&folder.to_string_lossy()));
     }
     text += HEAD;
     write_sky(records, &mut text);
 
-    let (wiring, mut frames) = (Wiring::new(records), HashMap::new());
+    let (links, mut frames) = (Links::new(records), HashMap::new());
     for (index, record) in records.iter().enumerate() {
         let class = |class| Keys::default().with("class", string(class));
-        let placed = |keys: Keys| keys.with_some("name", wiring.names.get(&index)).with("at", vector(record.center));
+        let placed = |keys: Keys| keys.with_some("name", links.names.get(&index)).with("at", vector(record.center));
         let (start, mut hints) = (placed(Keys::default()), Keys::default());
         let (heading, keys) = match record.kind {
             Kind::Skybox { .. } => continue,
@@ -96,26 +100,28 @@ pub(super) fn text(records: &[Record], folder: &Path, mut frames_of: impl FnMut(
             }
             Kind::Pyramid { size, top, color } => {
                 let share = (top / size.truncate()).map(|share| if share <= 1e12 { share } else { 0.0 });
-                let keys = start.with("size", vector(size)).with("top", list(share.to_array().map(number)));
+                let keys = start.with("size", vector(size)).with("top", list(share.to_array().map(exact_number)));
                 ("frustum", keys.with("material", plain_material(color, record.is_lit())))
             }
             Kind::Light { power, tint } => ("light", light_keys(start, power, tint)),
             Kind::Player => {
                 let keys = placed(class("player")).with("toward", "[1, 0.01, 0.05]");
-                ("entity", PLAYER.iter().fold(keys, |keys, &(key, value)| keys.with(key, number(value))))
+                ("entity", PLAYER.iter().fold(keys, |keys, &(key, value)| keys.with(key, exact_number(value))))
             }
             Kind::Model { ref name, reference, grow, turns: ref all_turns } => {
-                hints = hints.with_some("reference", (reference != 0.0).then(|| number(reference)));
+                hints = hints.with_some("reference", (reference != 0.0).then(|| exact_number(reference)));
                 let keys = model_keys(start, name, *frames.entry(name).or_insert_with(|| frames_of(name)));
-                let keys = keys.with("scale", number(1.0 + grow)).with_some("rotate", turns(all_turns));
+                let keys = keys.with("scale", exact_number(1.0 + grow)).with_some("rotate", turns(all_turns));
                 ("model", keys.with("unlit", !record.is_lit()))
             }
             Kind::Fire => ("flame", fire_keys(start).with("lit", record.is_lit())),
             Kind::Sprite { radius, ref texture, normal, is_facing, is_additive } => {
                 let is_fixed = !is_facing && normal.length() > 1e-6;
                 hints = hints.with_some("normal", (!is_fixed).then(|| vector(normal)));
-                let keys =
-                    start.with("picture", string(texture)).with("radius", number(radius)).with("flip", "\"across\"");
+                let keys = start
+                    .with("picture", string(texture))
+                    .with("radius", exact_number(radius))
+                    .with("flip", "\"across\"");
                 let keys = if is_additive { keys.with("additive", true) } else { keys.with("clear", "\"black\"") };
                 (
                     "sprite",
@@ -127,18 +133,18 @@ pub(super) fn text(records: &[Record], folder: &Path, mut frames_of: impl FnMut(
             Kind::Particles { offset, radius, palette } => ("smoke", smoke_keys(start, offset, radius, palette)),
             Kind::ClipWall { size } => ("box", start.with("size", vector(size)).with("visible", false)),
             Kind::Trigger { size, watch, is_once } => {
-                let watched = wiring.watched.get(&index).copied();
+                let watched = links.watched.get(&index).copied();
                 let miss = watched.map(|watched| watch - records[watched].center).filter(|miss| *miss != DVec3::ZERO);
                 hints = hints.with_some("watch_offset", miss.map(vector));
                 let watch = watched.map(|watched| match records[watched].is_movable() {
-                    true => wiring.names[&watched].clone(),
+                    true => links.names[&watched].clone(),
                     false => vector(records[watched].center),
                 });
                 let keys = placed(class("trigger")).with("size", vector(size)).with_some("watch", watch);
-                ("entity", keys.with_some("once", is_once.then_some(true)).with("actions", wiring.actions_of(index)))
+                ("entity", keys.with_some("once", is_once.then_some(true)).with("actions", links.actions_of(index)))
             }
             Kind::AreaPortal { size } => ("box", start.with("size", vector(size)).with("shows", "\"sky\"")),
-            Kind::Shake { amplitude } => ("entity", placed(class("shake")).with("amplitude", number(amplitude))),
+            Kind::Shake { amplitude } => ("entity", placed(class("shake")).with("amplitude", exact_number(amplitude))),
             Kind::SkyCamera => ("sky_camera", start),
             Kind::VolumeSkybox { size, turn } => {
                 hints = hints.with_some("rotate", turns(turn.as_slice()));
@@ -185,7 +191,7 @@ fn cuboid_keys(start: Keys, cuboid: &Cuboid, is_lit: bool) -> Keys {
     keys = keys.with_some("solid", (!cuboid.is_solid).then_some(false));
     let Some(file) = &cuboid.texture else { return keys.with("material", plain_material(cuboid.color, is_lit)) };
 
-    let repeat = (cuboid.repeat.abs() != DVec2::ONE).then(|| list(cuboid.repeat.abs().to_array().map(number)));
+    let repeat = (cuboid.repeat.abs() != DVec2::ONE).then(|| list(cuboid.repeat.abs().to_array().map(exact_number)));
     let texture = Keys::default().with("file", string(file)).with_some("repeat", repeat);
     let material = Keys::default()
         .with("texture", texture.inline())
@@ -193,23 +199,23 @@ fn cuboid_keys(start: Keys, cuboid: &Cuboid, is_lit: bool) -> Keys {
         .with_some("unlit", (!is_lit).then_some(true));
     let uv = face_axes(cuboid.turn)
         .iter()
-        .fold(Keys::default(), |uv, &[face, u, v]| uv.with(&string(face), list([u, v].map(string))));
+        .fold(Keys::default(), |uv, &[face, u, v]| uv.with(face, list([u, v].map(string))));
     keys.with("material", material.inline()).with_some("uv", cuboid.dome.is_none().then(|| uv.inline()))
 }
 
 fn light_keys(start: Keys, power: f64, tint: usize) -> Keys {
     let halo =
-        Keys::default().with("radius", 1).with("picture", string(format!("Textures/env_glow/env_glow{tint}.bmp")));
+        Keys::default().with("radius", 1).with("picture", string(&format!("Textures/env_glow/env_glow{tint}.bmp")));
     let [added, color] = TINTS[tint].map(hex);
-    let keys = start.with("intensity", number(power / FULL)).with("limit", 1.5).with("color", color);
+    let keys = start.with("intensity", exact_number(power / FULL)).with("limit", 1.5).with("color", color);
     keys.with("tint", added).with("halo", halo.inline())
 }
 
 fn model_keys(start: Keys, name: &str, files: usize) -> Keys {
     let keys = match files {
-        0 => start.with("file", string(format!("Models/{name}.obj"))),
+        0 => start.with("file", string(&format!("Models/{name}.obj"))),
         // The original never shows the last.
-        _ => start.with("file", string(format!("Models/{name}####.obj"))).with("frames", (files - 1).max(1)),
+        _ => start.with("file", string(&format!("Models/{name}####.obj"))).with("frames", (files - 1).max(1)),
     };
     keys.with("upright", false).with("centered", true).with("solid", false).with("shadows", false)
 }
@@ -222,19 +228,20 @@ fn fire_keys(start: Keys) -> Keys {
 
 fn smoke_keys(start: Keys, offset: DVec3, radius: f64, palette: usize) -> Keys {
     let pictures = format!("Textures/SmokeStackFallback{palette}/SmokeStackFallback{palette}#.bmp");
-    let keys = start.with("rise", vector(offset)).with("spread", number(radius)).with("color", hex(SMOKES[palette]));
-    keys.with("picture", string(pictures)).with("frames", 17).with("clear", "\"black\"")
+    let keys =
+        start.with("rise", vector(offset)).with("spread", exact_number(radius)).with("color", hex(SMOKES[palette]));
+    keys.with("picture", string(&pictures)).with("frames", 17).with("clear", "\"black\"")
 }
 
 /// Links turned round, from triggers to their targets. All indices are those of records.
-struct Wiring {
+struct Links {
     /// In quotes, for what is acted on or watched.
     names: HashMap<usize, String>,
     actions: HashMap<usize, Vec<(usize, Link)>>,
     watched: HashMap<usize, usize>,
 }
 
-impl Wiring {
+impl Links {
     fn new(records: &[Record]) -> Self {
         let mut actions = HashMap::<_, Vec<_>>::new();
         for (target, record) in records.iter().enumerate() {
@@ -264,7 +271,7 @@ impl Wiring {
             let keys = keys.with_some("to", (link.action <= Link::TELEPORT).then(|| vector(link.goal)));
             format!(
                 "    {},\n",
-                keys.with_some("speed", (link.action == Link::MOVE).then(|| number(link.speed))).inline()
+                keys.with_some("speed", (link.action == Link::MOVE).then(|| exact_number(link.speed))).inline()
             )
         };
         self.actions

@@ -1,21 +1,16 @@
 //! glTF's animations. A fault in one costs a warning, never the model.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::Vec3;
 use gltf_json::animation::{self as json, Channel};
 use gltf_json::validation::Checked::{Invalid, Valid};
 use gltf_json::{Accessor, Index};
 
 use super::document::Document;
-use super::name_or_number;
-use crate::formats::files::Files;
-use crate::level::Animation;
+use crate::formats::io::files::Files;
+use crate::level::{Animation, name_or_number};
 use crate::scene::{Clip, Interpolation, Property, Rig, Track};
-
-/// A node that grows from nothing is this large at rest, so that its transform there can be undone.
-const LEAST_SCALE: f32 = 1e-6;
 
 /// Adds a clip to the rig for each animation that is returned.
 pub(super) fn add(document: &Document<'_>, rig: &mut Rig, files: &mut Files) -> Vec<Animation> {
@@ -30,31 +25,17 @@ pub(super) fn add(document: &Document<'_>, rig: &mut Rig, files: &mut Files) -> 
         });
         match tracks.collect::<Result<Vec<_>, _>>() {
             Ok(tracks) => {
-                let seconds = tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max);
-                animations.push(Animation { name: name_or_number(&animation.name, animations.len()), seconds });
-                rig.clips.push(Clip { seconds, tracks });
+                let (clip, name) = (Clip::new(tracks), name_or_number(animation.name.as_deref(), animations.len()));
+                animations.push(Animation { name, seconds: clip.seconds });
+                rig.clips.push(clip);
             }
             Err(cause) => {
                 files.warn(format_args!("{}: animations[{index}].{cause}; it is left out", document.path.display()))
             }
         }
     }
-    for node in rig.nodes.iter_mut().filter(|_| !animations.is_empty()) {
-        node.scale = Vec3::select(node.scale.cmpeq(Vec3::ZERO), Vec3::splat(LEAST_SCALE), node.scale);
-    }
+    rig.avoid_zero_scales();
     animations
-}
-
-/// The first clip, and each that moves only what those before it leave alone: some exporters write one for each object.
-pub(super) fn usual(rig: &Rig) -> Vec<usize> {
-    let mut taken = HashSet::new();
-    let is_free = |&clip: &usize| {
-        let targets: Vec<_> = rig.clips[clip].tracks.iter().map(|track| (track.node, track.property)).collect();
-        let is_free = !targets.iter().any(|target| taken.contains(target));
-        taken.extend(targets);
-        is_free
-    };
-    (0..rig.clips.len()).filter(is_free).collect()
 }
 
 struct Reader<'a> {

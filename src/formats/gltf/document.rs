@@ -14,9 +14,9 @@ use gltf_json::root::Get;
 use gltf_json::{Index, Root};
 
 use super::json;
-use crate::formats::error::quoted;
-use crate::formats::files::Files;
-use crate::formats::text::decode;
+use crate::formats::io::files::Files;
+use crate::formats::io::text::decode;
+use crate::level::keys::quoted;
 
 /// Extensions that change what the geometry is, and that we cannot decode. Others only add to it.
 const UNREADABLE: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -68,7 +68,7 @@ impl<'a> Document<'a> {
         }
         warnings.iter().for_each(|warning| files.warn(format_args!("{}: {warning}", path.display())));
         for uri in root.images.iter().filter_map(|image| image.uri.as_deref()).filter(|uri| !uri.starts_with("data:")) {
-            locate_uri(uri, path, files).into_iter().for_each(|image| files.note(&image));
+            locate_uri(uri, path, files).into_iter().for_each(|image| files.track(&image));
         }
         // Buffers that name the same file share one copy of it.
         let (mut contents, mut slots) = (Vec::new(), HashMap::new());
@@ -91,7 +91,7 @@ impl<'a> Document<'a> {
         self.allowance.get()
     }
 
-    /// Asks for room for so many vertices, triangles, shifts, keys or copies, before they are made.
+    /// Asks for room for so many vertices, triangles, deltas, keys or copies, before they are made.
     pub fn spend(&self, count: usize) -> Result<(), String> {
         let left = self.allowance().checked_sub(count).ok_or_else(|| {
             format!(

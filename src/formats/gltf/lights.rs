@@ -10,11 +10,8 @@ use crate::scene::{Color, Light, Shape, Source};
 /// The light at its node's origin, shining along -Z.
 pub(super) fn read(json: &punctual::Light) -> Result<Light, String> {
     let color = Color(json.color.into());
-    let point = json
-        .range
-        .filter(|&range| range > 0.0)
-        .into_iter()
-        .fold(Light::point(Vec3::ZERO, color, json.intensity), Light::with_range);
+    let range = json.range.filter(|&range| range > 0.0);
+    let point = Light { range, ..Light::point(Vec3::ZERO, color, json.intensity) };
     match json.type_ {
         Valid(Type::Directional) => Ok(Light::sun(Vec3::Z, color, json.intensity)),
         Valid(Type::Point) => Ok(point),

@@ -9,7 +9,7 @@ use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Image, Index};
 
 use super::document::{Document, read_uri};
-use crate::formats::files::Files;
+use crate::formats::io::files::Files;
 use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
 
 #[derive(Clone, Default)]

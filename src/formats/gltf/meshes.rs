@@ -9,9 +9,9 @@ use gltf_json::validation::Checked::{Invalid, Valid};
 use super::accessor::Elements;
 use super::document::Document;
 use super::materials::{Look, Materials};
-use crate::formats::files::Files;
-use crate::formats::points::cloud;
-use crate::scene::{Color, Influence, Material, Mesh, MeshBuilder, Shift, Vertex};
+use crate::formats::io::files::Files;
+use crate::formats::mesh::points::cloud;
+use crate::scene::{Color, Influence, Material, Mesh, MeshBuilder, MorphDelta, Vertex};
 
 /// A vertex has four joints in each set.
 const MOST_JOINT_SETS: u32 = 4;
@@ -89,7 +89,7 @@ fn for_each_primitive(
     })
 }
 
-/// Each vertex has an item in so many `lists` of joints and of shifts.
+/// Each vertex has an item in so many `lists` of joints and of deltas.
 fn spend_on(document: &Document<'_>, primitive: &Primitive, lists: usize) -> Result<(), String> {
     let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { return Ok(()) };
     let available = document.elements(positions)?.count;
@@ -132,7 +132,7 @@ fn has(primitive: &Primitive, semantic: Semantic) -> bool {
 struct Parts {
     builder: MeshBuilder,
     influences: Vec<Vec<Influence>>,
-    targets: Vec<Vec<Shift>>,
+    targets: Vec<Vec<MorphDelta>>,
     clouds: Vec<Mesh>,
 }
 
@@ -190,8 +190,8 @@ impl Parts {
         for (set, influences) in self.influences.iter_mut().enumerate() {
             influences.push(if is_loose { FIRST_JOINT } else { attributes.influence(set, index) });
         }
-        for (target, shifts) in self.targets.iter_mut().enumerate() {
-            shifts.push(attributes.shift(target, index));
+        for (target, deltas) in self.targets.iter_mut().enumerate() {
+            deltas.push(attributes.delta(target, index));
         }
         self.builder.add_vertex(attributes.vertex(index))
     }
@@ -248,11 +248,11 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    fn shift(&self, target: usize, index: usize) -> Shift {
-        let Some(target) = self.targets.get(target) else { return Shift::default() };
-        let finite = |elements| Some(Vec3::from(floats(elements, index))).filter(|shift| shift.is_finite());
+    fn delta(&self, target: usize, index: usize) -> MorphDelta {
+        let Some(target) = self.targets.get(target) else { return MorphDelta::default() };
+        let finite = |elements| Some(Vec3::from(floats(elements, index))).filter(|delta| delta.is_finite());
         let [position, normal] = target.each_ref().map(|elements| finite(elements).unwrap_or_default());
-        Shift { position, normal }
+        MorphDelta { position, normal }
     }
 }
 

@@ -9,7 +9,7 @@ mod lights;
 mod materials;
 mod meshes;
 mod nodes;
-mod survey;
+mod recenter;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,11 +18,10 @@ use glam::Vec3;
 use gltf_json::Index;
 
 use self::document::Document;
-use super::LoadError;
-use super::error::printable;
-use super::files::Files;
-use crate::level::{Level, Stage, Studio};
-use crate::scene::{Binding, Mesh, Object, Playback, Rig, Shape, thickened};
+use super::io::error::LoadError;
+use super::io::files::Files;
+use crate::level::{AnimationPlayer, Level, Studio, name_or_number};
+use crate::scene::{Binding, Mesh, Object, Playback, Rig, Shape};
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     Document::parse(bytes, path, files)
@@ -36,18 +35,15 @@ fn in_node<T>(index: usize, result: Result<T, String>) -> Result<T, String> {
 
 fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, String> {
     let mut rig = nodes::read(document)?;
-    let shown = nodes::family(document, top_nodes(document, &rig)?);
+    let shown = nodes::with_descendants(document, top_nodes(document, &rig)?);
     let copies = shown.iter().map(|&index| in_node(index, nodes::add_copies(document, index, &mut rig)));
     let copies = copies.collect::<Result<Vec<_>, _>>()?;
     let animations = animations::add(document, &mut rig, files);
-    let origin = survey::recenter(document, &mut rig, &shown);
-    let (at_rest, moves) = (rig.posture(&[], 0.0).rig_from_node, moving_nodes(&rig));
-    let clips = animations::usual(&rig);
+    let origin = recenter::recenter(document, &mut rig, &shown);
+    let (at_rest, moves) = (rig.pose(&[], 0.0).rig_from_node, rig.moving_nodes());
+    let clips = rig.default_clips();
     let playback = Playback::new(Arc::new(rig), clips);
-    let bind = |node: usize, skin| {
-        let node_from_rig = thickened(at_rest[node]).inverse();
-        Binding { playback: playback.clone(), node, skin, node_from_rig }
-    };
+    let bind = |node: usize, skin| Binding::new(&playback, node, skin, at_rest[node]);
     let bind_if_moving = |node: usize| moves[node].then(|| bind(node, None));
 
     let mesh_of = |&index: &usize| {
@@ -56,8 +52,8 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
     };
     let mut meshes = meshes::read_all(document, shown.iter().filter_map(mesh_of).collect::<Result<_, _>>()?, files)?;
     let mut level = Level::new();
-    let (mut stage, mut lights) =
-        (Stage { animations, playback: Some(playback.clone()), ..Stage::default() }, Vec::new());
+    let (mut animator, mut lights) =
+        (AnimationPlayer { animations, playback: Some(playback.clone()), ..AnimationPlayer::default() }, Vec::new());
     for (&index, copies) in shown.iter().zip(copies) {
         let node = &document.root.nodes[index];
         if !at_rest[index].is_finite() {
@@ -84,7 +80,9 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         {
             match document.get("lights", punctual.light).and_then(lights::read) {
                 Ok(light) => {
-                    stage.lights.extend(bind_if_moving(index).map(|binding| (lights.len(), binding)));
+                    if let Some(binding) = bind_if_moving(index) {
+                        animator.lights.insert(lights.len(), binding);
+                    }
                     lights.push(light.transformed(at_rest[index]));
                 }
                 Err(cause) => document.leave_out(files, format_args!("the light of nodes[{index}]"), cause),
@@ -101,11 +99,11 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         if let Some(json) = node.camera.and_then(|camera| document.root.get(camera))
             && let Some(camera) = bounds.and_then(|bounds| cameras::read(json, at_rest[index], bounds))
         {
-            let name = name_or_number(if node.name.is_some() { &node.name } else { &json.name }, stage.cameras.len());
-            stage.cameras.push((name, camera, bind_if_moving(index)));
+            let name = name_or_number(node.name.as_deref().or(json.name.as_deref()), animator.cameras.len());
+            animator.cameras.push((name, camera, bind_if_moving(index)));
         }
     }
-    if stage.cameras.is_empty() && shows_only_backs(&level) {
+    if animator.cameras.is_empty() && shows_only_backs(&level) {
         let advice = "look from the other side, or set `doubleSided` on their material";
         files.warn(format_args!(
             "{}: its faces are single-sided, and all turned away: {advice}",
@@ -113,7 +111,7 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         ));
     }
     lights::add_exposed(&mut level, lights);
-    (level.stage, level.studio) = (stage, Studio::LightsAndFloor);
+    (level.animator, level.studio) = (animator, Studio::LightsAndFloor);
     if let Some(origin) = origin {
         level.translate(origin);
     }
@@ -129,16 +127,6 @@ fn top_nodes(document: &Document<'_>, rig: &Rig) -> Result<Vec<usize>, String> {
     scene.nodes.iter().map(|&index| document.get("nodes", index).map(|_| index.value())).collect()
 }
 
-/// For each node, whether some clip moves it or an ancestor.
-fn moving_nodes(rig: &Rig) -> Vec<bool> {
-    let mut moves = vec![false; rig.nodes.len()];
-    rig.clips.iter().flat_map(|clip| &clip.tracks).for_each(|track| moves[track.node] = true);
-    for &index in &rig.order {
-        moves[index] |= rig.nodes[index].parent.is_some_and(|parent| moves[parent]);
-    }
-    moves
-}
-
 fn skin_for(document: &Document<'_>, node: &gltf_json::Node, mesh: &Mesh) -> Result<Option<usize>, String> {
     let needed = mesh.0.rigging.as_ref().map_or(0, |rigging| rigging.joint_count());
     let Some(index) = node.skin.filter(|_| needed > 0) else { return Ok(None) };
@@ -146,10 +134,6 @@ fn skin_for(document: &Document<'_>, node: &gltf_json::Node, mesh: &Mesh) -> Res
         count if count < needed => Err(format!("its mesh uses {needed} joints, and skins[{index}] has {count}")),
         _ => Ok(Some(index.value())),
     }
-}
-
-fn name_or_number(name: &Option<String>, index: usize) -> String {
-    name.as_deref().filter(|name| !name.is_empty()).map_or_else(|| (index + 1).to_string(), printable)
 }
 
 /// Whether the first view of it would be empty.

@@ -34,7 +34,7 @@ pub(super) fn read(document: &Document<'_>) -> Result<Rig, String> {
             }
         }
     }
-    let order = family(document, (0..nodes.len()).filter(|&index| nodes[index].parent.is_none()).collect());
+    let order = with_descendants(document, (0..nodes.len()).filter(|&index| nodes[index].parent.is_none()).collect());
     // No root leads to the nodes of a cycle.
     let mut is_reached = vec![false; nodes.len()];
     order.iter().for_each(|&index| is_reached[index] = true);
@@ -49,7 +49,7 @@ pub(super) fn read(document: &Document<'_>) -> Result<Rig, String> {
 }
 
 /// Some nodes and their descendants, depth first. None of them may be in a cycle.
-pub(super) fn family(document: &Document<'_>, mut waiting: Vec<usize>) -> Vec<usize> {
+pub(super) fn with_descendants(document: &Document<'_>, mut waiting: Vec<usize>) -> Vec<usize> {
     let (mut found, mut is_found) = (Vec::new(), vec![false; document.root.nodes.len()]);
     waiting.reverse();
     while let Some(index) = waiting.pop() {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use glam::{Affine2, Vec2};
 
 use super::statements::Statement;
-use crate::formats::files::Files;
-use crate::formats::picture::{cutout_for_blending, has_alpha_channel};
+use crate::formats::io::files::Files;
+use crate::formats::io::picture::{cutout_for_blending, has_alpha_channel};
 use crate::scene::{Picture, Texture, Wrap};
 
 pub(super) struct Map {
@@ -41,7 +41,7 @@ impl Map {
             }
         }
         let path = (!rest.is_empty()).then(|| files.folders.locate(statement.source.path, rest.trim_matches('"')))?;
-        files.note(&path);
+        files.track(&path);
         Some(Self { path, scale, offset, wrap })
     }
 

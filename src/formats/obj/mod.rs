@@ -9,15 +9,16 @@ use std::path::Path;
 use glam::{DVec3, U8Vec3, Vec2, Vec3};
 
 use self::statements::{Fault, Statement};
-use super::LoadError;
-use super::error::quoted;
-use super::faces::{Faces, model};
-use super::files::Files;
-use super::polygon::MOST_CORNERS;
-use super::positions::Positions;
-use super::source::{Slips, Source};
-use super::text::{decode, encoding_of};
+use super::io::error::LoadError;
+use super::io::files::Files;
+use super::io::source::{Mistakes, Source};
+use super::io::text::{decode, encoding_of};
+use super::mesh::faces::Faces;
+use super::mesh::polygon::MOST_CORNERS;
+use super::mesh::positions::Positions;
+use super::mesh::single::model;
 use crate::level::Level;
+use crate::level::keys::quoted;
 
 pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let text = decode(&bytes);
@@ -33,7 +34,7 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if faces.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices (`v` lines) in this OBJ file"));
     }
-    obj.slips.report(source, files);
+    obj.mistakes.report(source, files);
     if faces.colors.is_empty() {
         faces.colors = polypaint(&text);
     }
@@ -69,7 +70,7 @@ struct Obj<'a> {
     /// All but its positions.
     model: Faces,
     positions: Positions,
-    slips: Slips,
+    mistakes: Mistakes,
     is_smooth: bool,
     libraries: Vec<&'a str>,
     /// The first face of each run, and the name of its material.
@@ -105,7 +106,7 @@ impl<'a> Obj<'a> {
         let ([x, y, z, red, green, blue], count) = statement.numbers(3).or_else(|(word, cause)| {
             // A fault in the colour need not cost the position.
             let ([x, y, z], count) = statement.numbers(3)?;
-            self.slips.add(word, cause);
+            self.mistakes.add(word, cause);
             Ok::<_, Fault<'a>>(([x, y, z, 0.0, 0.0, 0.0], count))
         })?;
         if count == 6 {
@@ -122,7 +123,7 @@ impl<'a> Obj<'a> {
             Ok((numbers, _)) => return Some(numbers.map(|number| number as f32)),
             // Exporters write this for what they could not work out.
             Err((word, _)) if word.to_lowercase().contains("nan") => {}
-            Err((word, cause)) => self.slips.add(word, cause),
+            Err((word, cause)) => self.mistakes.add(word, cause),
         }
         None
     }
@@ -140,7 +141,7 @@ impl<'a> Obj<'a> {
                 match self.resolve(element, index) {
                     Ok(resolved) => corner[element] = resolved,
                     Err(cause) if element == 0 => return Err((index, cause)),
-                    Err(cause) => self.slips.add(index, cause),
+                    Err(cause) => self.mistakes.add(index, cause),
                 }
             }
             self.model.corners.push(corner);
@@ -186,7 +187,7 @@ impl<'a> Obj<'a> {
                 if element == 0 {
                     return Err((written, cause));
                 }
-                self.slips.add(written, cause);
+                self.mistakes.add(written, cause);
             }
         }
         Ok(())

@@ -8,11 +8,11 @@ use glam::{DVec3, Vec3};
 
 use super::maps::{BaseTextures, Map};
 use super::statements::{Fault, Statement};
-use crate::formats::error::quoted;
-use crate::formats::files::Files;
-use crate::formats::folders::Folders;
-use crate::formats::source::{Slips, Source};
-use crate::formats::text::{decode, encoding_of};
+use crate::formats::io::files::Files;
+use crate::formats::io::folders::Folders;
+use crate::formats::io::source::{Mistakes, Source};
+use crate::formats::io::text::{decode, encoding_of};
+use crate::level::keys::quoted;
 use crate::scene::{Color, Material};
 
 /// A material for each name that is `used`.
@@ -75,15 +75,15 @@ fn library_paths(names: &str, obj_path: &Path, folders: &mut Folders) -> Vec<Pat
 }
 
 fn read_library(source: Source<'_>, definitions: &mut HashMap<String, Definition>, files: &mut Files) {
-    let (mut current, mut slips) = (None, Slips::default());
+    let (mut current, mut mistakes) = (None, Mistakes::default());
     for statement in source.statements() {
         if statement.keyword.eq_ignore_ascii_case("newmtl") {
             current = Some(definitions.entry(statement.arguments.to_owned()).or_default());
         } else if let Some(Err((word, cause))) = current.as_mut().map(|definition| definition.take(&statement, files)) {
-            slips.add(word, cause);
+            mistakes.add(word, cause);
         }
     }
-    slips.report(source, files);
+    mistakes.report(source, files);
 }
 
 #[derive(Default)]

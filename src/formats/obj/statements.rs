@@ -1,7 +1,7 @@
 //! The line syntax that OBJ and MTL share.
 
-use crate::formats::error::quoted;
-use crate::formats::source::{Source, is_space, parse_finite};
+use crate::formats::io::source::{Source, is_space, parse_finite};
+use crate::level::keys::quoted;
 
 /// A word of the file, and what is wrong with it.
 pub(super) type Fault<'a> = (&'a str, String);

@@ -3,13 +3,13 @@
 use std::fmt::Display;
 
 use super::header::{Element, Encoding, Scalar};
-use crate::formats::LoadError;
-use crate::formats::error::quoted;
-use crate::formats::polygon::MOST_CORNERS;
-use crate::formats::source::{Slips, Source, parse_number, words};
+use crate::formats::io::error::LoadError;
+use crate::formats::io::source::{Mistakes, Source, parse_number, words};
+use crate::formats::mesh::polygon::MOST_CORNERS;
+use crate::level::keys::quoted;
 
 pub(super) struct Body<'a> {
-    pub slips: Slips,
+    pub mistakes: Mistakes,
     source: Source<'a>,
     encoding: Encoding,
     /// What is left of each. A file has one or the other.
@@ -27,7 +27,7 @@ pub(super) struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn new(source: Source<'a>, encoding: Encoding, text: &'a str, bytes: &'a [u8], file_length: usize) -> Self {
         Self {
-            slips: Slips::default(),
+            mistakes: Mistakes::default(),
             source,
             encoding,
             text,
@@ -91,7 +91,7 @@ impl<'a> Body<'a> {
                         Some(number) => Ok(number),
                         None if is_length || is_geometry() => body.source.number(word),
                         None => {
-                            body.slips.add(word, format_args!("{} is not a number", quoted(word)));
+                            body.mistakes.add(word, format_args!("{} is not a number", quoted(word)));
                             Ok(0.0)
                         }
                     }),

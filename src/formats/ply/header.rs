@@ -1,8 +1,8 @@
 //! What a PLY file says that it holds.
 
-use crate::formats::LoadError;
-use crate::formats::error::quoted;
-use crate::formats::source::{Source, words};
+use crate::formats::io::error::LoadError;
+use crate::formats::io::source::{Source, words};
+use crate::level::keys::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {

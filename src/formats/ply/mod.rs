@@ -9,12 +9,13 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use self::body::Body;
 use self::header::{Element, Encoding, Header, Scalar, is_end_of_header};
-use super::LoadError;
-use super::faces::{Faces, model};
-use super::files::Files;
-use super::positions::Positions;
-use super::source::Source;
-use super::text::decode;
+use super::io::error::LoadError;
+use super::io::files::Files;
+use super::io::source::Source;
+use super::io::text::decode;
+use super::mesh::faces::Faces;
+use super::mesh::positions::Positions;
+use super::mesh::single::model;
 use crate::level::Level;
 use crate::scene::{Color, Material, Texture};
 
@@ -47,7 +48,7 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if ply.model.positions.is_empty() {
         return Err(LoadError::new(path, "there are no vertices in this PLY file"));
     }
-    body.slips.report(source, files);
+    body.mistakes.report(source, files);
     let runs = (!ply.model.faces.is_empty()).then(|| ply.material_runs(&header, path, files));
     drop(text);
     drop(bytes);
@@ -189,7 +190,7 @@ impl Ply {
 
     fn material_runs(&self, header: &Header<'_>, path: &Path, files: &mut Files) -> Vec<(usize, Material)> {
         let paths: Vec<_> = header.texture_files.iter().map(|name| files.folders.locate(path, name)).collect();
-        paths.iter().for_each(|path| files.note(path));
+        paths.iter().for_each(|path| files.track(path));
         let material = |path: &PathBuf| match files.read_picture(path) {
             Ok(picture) => Material::new(Color::WHITE).with_texture(Texture::new(picture)),
             Err(error) => {

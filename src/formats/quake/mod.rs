@@ -13,9 +13,9 @@ use glam::{DVec3, Vec3};
 use self::brush::{Overlaps, Side};
 use self::parse::{MapBrush, MapEntity};
 use self::textures::{Role, Textures, is_sky, role_of};
-use super::LoadError;
-use super::files::Files;
-use super::source::Source;
+use super::io::error::LoadError;
+use super::io::files::Files;
+use super::io::source::Source;
 use crate::level::{Entity, Level, Named, Studio, Up, Value};
 use crate::scene::{Bounds, MeshBuilder, Object, Vertex};
 

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::formats::LoadError;
-use crate::formats::error::quoted;
-use crate::formats::source::{Source, is_space};
+use crate::formats::io::error::LoadError;
+use crate::formats::io::source::{Source, is_space};
+use crate::level::keys::quoted;
 
 /// Cutting a brush out takes time that goes with the square of its faces.
 const MOST_FACES: usize = 512;

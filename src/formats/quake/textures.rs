@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, Vec3};
 
 use super::parse::MapEntity;
-use crate::formats::files::Files;
-use crate::formats::folders::Folders;
-use crate::formats::kind::extension;
-use crate::formats::picture::{EXTENSIONS, cutout_for_blending};
+use crate::formats::io::files::Files;
+use crate::formats::io::folders::{Folders, extension};
+use crate::formats::io::picture::{EXTENSIONS, cutout_for_blending};
 use crate::scene::{Color, Filter, Material, Texture};
 
 /// Where a folder of textures is looked for. Editors keep it beside the folder of maps.

@@ -1,13 +1,13 @@
-//! The files that a level names: where they are, and what stands in for those that are missing.
+//! The files that a level names: where they are, and the placeholders for those that are missing.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::fields::{Field, Result, Table};
-use crate::formats::files::Files;
+use super::document::{Field, Result, Table};
+use crate::formats::io::files::Files;
+use crate::level::schema::Transparency;
 use crate::scene::Picture;
 
-const MOST_FRAMES: u32 = 10_000;
 /// The missing files that the warning names.
 const MOST_NAMED: usize = 4;
 
@@ -17,44 +17,35 @@ pub(super) struct Assets<'a> {
     /// A file in the folder that names count from.
     referrer: PathBuf,
     /// Without it, a missing file is an error.
-    pub stand_ins: Option<StandIns>,
+    pub placeholders: Option<Placeholders>,
     missing: Vec<String>,
     known_missing: HashSet<String>,
     paths: HashMap<String, PathBuf>,
-    /// Runs of pictures by pattern, number and what is clear. Those that lack a file are `None`.
-    runs: HashMap<(String, Option<u32>, Clear), Option<Vec<Picture>>>,
-}
-
-/// What shows through in a picture.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Clear {
-    Alpha,
-    Black,
-    /// The darker a pixel, the clearer, as for a flame filmed at night. Only black is wholly clear.
-    Dark,
+    /// Sequences of pictures by pattern, number and what is clear. Those that lack a file are `None`.
+    sequences: HashMap<(String, Option<u32>, Transparency), Option<Vec<Picture>>>,
 }
 
 /// `[missing]`.
-pub(super) struct StandIns {
+pub(super) struct Placeholders {
     picture: Picture,
     pub model: Option<PathBuf>,
     pub marker_size: f32,
 }
 
 impl<'a> Assets<'a> {
-    pub fn new(top: &Table<'a>, files: &'a mut Files) -> Result<Self> {
-        let level = top.whole.source.path;
-        let folder = top.get("folder", |field| field.text())?.unwrap_or_default();
+    pub fn new(top: Table<'a>, files: &'a mut Files) -> Result<Self> {
+        let level = top.whole.node.source().path;
+        let folder: &str = top.get("folder")?.unwrap_or_default();
         let referrer = level.parent().unwrap_or(Path::new("")).join(folder).join("_");
-        let (missing, known_missing, paths, runs) = Default::default();
-        let mut assets = Self { files, level, referrer, stand_ins: None, missing, known_missing, paths, runs };
-        if let Some(table) = top.get("missing", |field| field.table(&["picture", "model", "marker"]))? {
-            let mut path = |key| table.get(key, |field| Ok(assets.locate(field.text()?)));
+        let (missing, known_missing, paths, sequences) = Default::default();
+        let mut assets = Self { files, level, referrer, placeholders: None, missing, known_missing, paths, sequences };
+        if let Some(table) = top.table("missing")? {
+            let mut path = |key| table.get_with(key, |field| Ok(assets.locate(field.text()?)));
             let (picture, model) = (path("picture")?, path("model")?);
-            assets.stand_ins = Some(StandIns {
+            assets.placeholders = Some(Placeholders {
                 picture: picture.and_then(|path| assets.files.read_picture(&path).ok()).unwrap_or_else(checkerboard),
                 model: model.filter(|path| assets.files.check(path).is_ok()),
-                marker_size: table.get("marker", Field::positive)?.unwrap_or(0.5),
+                marker_size: table.value("marker")?,
             });
         }
         Ok(assets)
@@ -65,38 +56,45 @@ impl<'a> Assets<'a> {
     }
 
     /// Whether the level goes on without a file that could not be read.
-    pub fn excuses(&mut self, name: &str) -> bool {
-        if self.stand_ins.is_some() && self.known_missing.insert(name.to_owned()) {
+    pub fn allows_missing(&mut self, name: &str) -> bool {
+        if self.placeholders.is_some() && self.known_missing.insert(name.to_owned()) {
             self.missing.push(name.to_owned());
         }
-        self.stand_ins.is_some()
+        self.placeholders.is_some()
     }
 
-    /// The picture file that a field names, or else its stand-in.
-    pub fn picture(&mut self, field: &Field<'_>) -> Result<Picture> {
-        Ok(self.pictures(field, None, Clear::Alpha)?.map_or_else(|| self.stand_in(), |mut one| one.swap_remove(0)))
+    /// The picture file that a field names, or else its placeholder.
+    pub fn picture(&mut self, field: Field<'_>) -> Result<Picture> {
+        Ok(self
+            .pictures(field, None, Transparency::Alpha)?
+            .map_or_else(|| self.placeholder(), |mut one| one.swap_remove(0)))
     }
 
-    pub fn stand_in(&self) -> Picture {
-        self.stand_ins.as_ref().map_or_else(checkerboard, |stand_ins| stand_ins.picture.clone())
+    pub fn placeholder(&self) -> Picture {
+        self.placeholders.as_ref().map_or_else(checkerboard, |placeholders| placeholders.picture.clone())
     }
 
     /// The pictures that a field [names](file_names), or `None` if one is missing and that is allowed.
-    pub fn pictures(&mut self, field: &Field<'_>, frames: Option<u32>, clear: Clear) -> Result<Option<Vec<Picture>>> {
+    pub fn pictures(
+        &mut self,
+        field: Field<'_>,
+        frames: Option<u32>,
+        clear: Transparency,
+    ) -> Result<Option<Vec<Picture>>> {
         let key = (field.text()?.to_owned(), frames, clear);
-        if !self.runs.contains_key(&key) {
+        if !self.sequences.contains_key(&key) {
             let read = |name: &String| {
                 let path = self.locate(name);
-                self.files.read_keyed_picture(&path, clear.steepness())
+                self.files.read_keyed_picture(&path, key_steepness(clear))
             };
-            let run = match file_names(field, frames)?.iter().map(read).collect() {
+            let sequence = match file_names(field, frames)?.iter().map(read).collect() {
                 Ok(pictures) => Some(pictures),
-                Err(_) if self.excuses(&key.0) => None,
+                Err(_) if self.allows_missing(&key.0) => None,
                 Err(error) => return Err(field.error(error.headline())),
             };
-            self.runs.insert(key.clone(), run);
+            self.sequences.insert(key.clone(), sequence);
         }
-        Ok(self.runs[&key].clone())
+        Ok(self.sequences[&key].clone())
     }
 
     /// Gives one warning for all that is missing.
@@ -114,12 +112,8 @@ impl<'a> Assets<'a> {
     }
 }
 
-pub(super) fn read_frames(field: Field<'_>) -> Result<u32> {
-    field.count(1, MOST_FRAMES)
-}
-
 /// The name in a field; or with `frames`, that many names in which its last run of `#` is a number, from 0.
-pub(super) fn file_names(field: &Field<'_>, frames: Option<u32>) -> Result<Vec<String>> {
+pub(super) fn file_names(field: Field<'_>, frames: Option<u32>) -> Result<Vec<String>> {
     let name = field.text()?;
     let Some(frames) = frames else { return Ok(vec![name.to_owned()]) };
     let end =
@@ -130,13 +124,12 @@ pub(super) fn file_names(field: &Field<'_>, frames: Option<u32>) -> Result<Vec<S
         .collect())
 }
 
-impl Clear {
-    pub fn steepness(self) -> Option<u8> {
-        match self {
-            Self::Alpha => None,
-            Self::Black => Some(255),
-            Self::Dark => Some(2),
-        }
+/// How steeply a picture's dark pixels are [made clear](crate::formats::io::picture::keyed).
+pub(super) fn key_steepness(transparency: Transparency) -> Option<u8> {
+    match transparency {
+        Transparency::Alpha => None,
+        Transparency::Black => Some(255),
+        Transparency::Dark => Some(2),
     }
 }
 

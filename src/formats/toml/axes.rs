@@ -2,15 +2,13 @@
 
 use glam::Vec3;
 
-use super::fields::{Field, Result};
+use super::document::{Field, Result};
 use crate::level::Up;
+use crate::level::schema::AXES;
 use crate::scene::{FaceLayout, Picture};
 
-const AXES: [(&str, Vec3); 6] =
-    [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
-
 /// Two of the level's axes, as a change from the `usual` two in the world.
-pub(super) fn read_layout(field: &Field<'_>, usual: [Vec3; 2], up: Up) -> Result<FaceLayout> {
+pub(super) fn read_layout(field: Field<'_>, usual: [Vec3; 2], up: Up) -> Result<FaceLayout> {
     let wrong = || field.expected("two axes that lie in the face, such as [\"+x\", \"-z\"]");
     let [right, down] = <[_; 2]>::try_from(field.list()?).map_err(|_| wrong())?;
     let wanted = [right.choice(&AXES)?, down.choice(&AXES)?].map(|axis| up.to_world(axis));
@@ -18,13 +16,13 @@ pub(super) fn read_layout(field: &Field<'_>, usual: [Vec3; 2], up: Up) -> Result
 }
 
 /// A box's `uv`, whose keys are the axes that its faces look along.
-pub(super) fn read_box_layouts(field: &Field<'_>, up: Up) -> Result<[FaceLayout; 6]> {
-    let table = field.table_of("face", &AXES.map(|(name, _)| name))?;
+pub(super) fn read_box_layouts(field: Field<'_>, up: Up) -> Result<[FaceLayout; 6]> {
+    let table = field.table_of("face")?;
     let mut layouts = [FaceLayout::default(); 6];
     for (layout, (_, normal)) in layouts.iter_mut().zip(AXES) {
         let named = AXES.iter().find(|(_, axis)| up.to_world(*axis) == normal).and_then(|(name, _)| table.field(name));
         if let Some(field) = named {
-            *layout = read_layout(&field, FaceLayout::usual_axes(normal), up)?;
+            *layout = read_layout(field, FaceLayout::usual_axes(normal), up)?;
         }
     }
     Ok(layouts)

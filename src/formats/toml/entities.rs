@@ -4,39 +4,41 @@ use std::collections::BTreeMap;
 
 use toml::de::DeValue;
 
-use super::fields::{Field, Result, Table};
+use super::document::{Field, Result, Table};
+use crate::level::keys::Node;
 use crate::level::{Entity, Value};
 
-pub(super) fn read_all(top: &Table<'_>) -> Result<Vec<Entity>> {
+pub(super) fn read_all(top: Table<'_>) -> Result<Vec<Entity>> {
+    let (text, mut entities) = (top.whole.node.source().text, Vec::new());
     let (mut line, mut counted) = (1, 0);
-    let next = |field: &Field<'_>| {
-        line += field.source.text[std::mem::replace(&mut counted, field.span.start)..field.span.start]
-            .matches('\n')
-            .count();
-        read(field, line)
-    };
-    top.each_of(&["entity"])?.iter().map(next).collect()
+    for field in top.each_of(&["entity"])? {
+        let start = field.node.span().start;
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        entities.push(read(field, line)?);
+    }
+    Ok(entities)
 }
 
-fn read(field: &Field<'_>, line: usize) -> Result<Entity> {
-    let class = field.open_table()?.require("class", |class| class.text())?.to_owned();
+fn read(field: Field<'_>, line: usize) -> Result<Entity> {
+    let class = field.table()?.value::<&str>("class")?.to_owned();
     let mut properties = entries(field)?;
     properties.remove("class");
     Ok(Entity { class, properties, line: Some(line) })
 }
 
-fn entries(table: &Field<'_>) -> Result<BTreeMap<String, Value>> {
-    table.open_table()?.fields().map(|field| Ok((field.key.to_owned(), value(&field)?))).collect()
+fn entries(table: Field<'_>) -> Result<BTreeMap<String, Value>> {
+    table.unchecked_table()?.fields().map(|field| Ok((field.key.to_owned(), value(field)?))).collect()
 }
 
-fn value(field: &Field<'_>) -> Result<Value> {
-    Ok(match field.value {
+fn value(field: Field<'_>) -> Result<Value> {
+    Ok(match field.node.value() {
         DeValue::Boolean(flag) => Value::Bool(*flag),
-        DeValue::Integer(_) => Value::Integer(field.integer()?),
-        DeValue::Float(float) => Value::Float(float.as_str().parse().map_err(|_| field.expected("a number"))?),
+        DeValue::Integer(_) => Value::Integer(field.integer_in(i64::MIN, i64::MAX)?),
+        DeValue::Float(_) => Value::Float(field.node.as_f64().ok_or_else(|| field.expected("a number"))?),
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Datetime(time) => Value::Text(time.to_string()),
-        DeValue::Array(_) => Value::List(field.list()?.iter().map(value).collect::<Result<_>>()?),
+        DeValue::Array(_) => Value::List(field.list()?.into_iter().map(value).collect::<Result<_>>()?),
         DeValue::Table(_) => Value::Table(entries(field)?),
     })
 }

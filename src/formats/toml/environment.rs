@@ -1,15 +1,15 @@
-//! `[sky]`, `[ambient]`, `fog`, `exposure` and `ramp`.
+//! `[sky]`, `[ambient]`, `[camera]`, `fog`, `exposure` and `ramp`.
 
 use glam::Vec3;
 
 use super::assets::Assets;
 use super::axes::{laid_out, read_layout};
-use super::fields::{Field, Result, Table};
-use crate::level::Up;
-use crate::scene::{Color, Environment, Picture, Sky};
+use super::document::{Field, Result, Table};
+use crate::level::keys::Node;
+use crate::level::schema::{RAMPS, SKY_FACES};
+use crate::level::{Level, Up};
+use crate::scene::{Camera, Color, Environment, Picture, Sky};
 
-const GRADIENT: [&str; 4] = ["color", "zenith", "horizon", "ground"];
-const FACES: [&str; 6] = ["right", "left", "up", "down", "back", "front"];
 /// The directions in which each face's picture runs, rightward and downward.
 const FACE_AXES: [[Vec3; 2]; 6] = [
     [Vec3::Z, Vec3::NEG_Y],
@@ -20,44 +20,54 @@ const FACE_AXES: [[Vec3; 2]; 6] = [
     [Vec3::X, Vec3::NEG_Y],
 ];
 
-pub(super) fn read(top: &Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Environment> {
+pub(super) fn read(top: Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Environment> {
     let mut environment = Environment {
-        fog: top.get("fog", Field::positive)?,
-        exposure: top.get("exposure", Field::positive)?.unwrap_or(1.0),
-        has_console_ramp: top
-            .get("ramp", |field| field.choice(&[("tone", false), ("console", true)]))?
-            .unwrap_or(false),
+        fog: top.get("fog")?,
+        exposure: top.value("exposure")?,
+        has_console_ramp: top.choice("ramp", &RAMPS)?,
         ..Default::default()
     };
-    if let Some(sky) = top.get("sky", |field| field.table(&[&GRADIENT[..], &FACES, &["stars"]].concat()))? {
-        environment.stars = sky.get("stars", Field::not_negative)?.unwrap_or(0.0);
-        environment.sky_opacity = sky.get("color", |field| field.color_and_alpha())?.map_or(1.0, |(_, alpha)| alpha);
-        environment.sky = read_sky(&sky, up, assets)?.unwrap_or(environment.sky);
+    if let Some(sky) = top.table("sky")? {
+        environment.stars = sky.value("stars")?;
+        environment.sky_opacity = sky.get_with("color", Field::color_and_alpha)?.map_or(1.0, |(_, alpha)| alpha);
+        environment.sky = read_sky(sky, up, assets)?.unwrap_or(environment.sky);
     }
-    if let Some(ambient) = top.get("ambient", |field| field.table(&["color", "below", "intensity"]))? {
-        let above = ambient.get("color", Field::color)?.unwrap_or(Color::WHITE);
-        let intensity = ambient.get("intensity", Field::not_negative)?.unwrap_or(0.1);
+    if let Some(ambient) = top.table("ambient")? {
+        let (above, intensity): (Color, f32) = (ambient.value("color")?, ambient.value("intensity")?);
         environment.ambient_above = above * intensity;
-        environment.ambient_below = ambient.get("below", Field::color)?.unwrap_or(above) * intensity;
+        environment.ambient_below = ambient.get("below")?.unwrap_or(above) * intensity;
     }
     Ok(environment)
 }
 
-fn read_sky(sky: &Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Option<Sky>> {
-    if FACES.iter().any(|face| sky.field(face).is_some()) {
-        if let Some(color) = GRADIENT.iter().find_map(|key| sky.field(key)) {
+pub(super) fn read_first_view(top: Table<'_>, level: &mut Level) -> Result<()> {
+    let Some(table) = top.table("camera")? else { return Ok(()) };
+    level.orbit = table.value("orbit")?;
+    if table.fields().any(|field| field.key != "orbit") {
+        level.camera = Some(read_camera(table)?);
+    }
+    Ok(())
+}
+
+pub(super) fn read_camera(table: Table<'_>) -> Result<Camera> {
+    let (eye, look_at): (Vec3, Vec3) = (table.value("eye")?, table.value("look_at")?);
+    if eye == look_at {
+        return Err(table.whole.error("the camera's `eye` and `look_at` are the same point"));
+    }
+    Ok(Camera::new(eye, look_at).with_fov(table.value("fov")?))
+}
+
+fn read_sky(sky: Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Option<Sky>> {
+    if sky.any_of(&SKY_FACES).is_some() {
+        if let Some(color) = sky.any_of(&["color", "zenith", "horizon", "ground"]) {
             return Err(color.error("a sky is either faces or a gradient, not both"));
         }
-        let pictures = FACES
-            .iter()
-            .zip(FACE_AXES)
-            .map(|(face, axes)| sky.field(face).map_or(Ok(plain([0; 4])), |field| read_face(field, axes, up, assets)))
-            .collect::<Result<Vec<_>>>()?;
+        let read = |(face, axes)| sky.field(face).map_or(Ok(plain([0; 4])), |field| read_face(field, axes, up, assets));
+        let pictures = SKY_FACES.into_iter().zip(FACE_AXES).map(read).collect::<Result<Vec<_>>>()?;
         return Ok(pictures.try_into().ok().map(Sky::Pictures));
     }
-    let all = sky.get("color", |field| field.color_and_alpha())?.map(|(color, _)| color);
-    let [zenith, horizon, ground] = ["zenith", "horizon", "ground"].map(|key| sky.get(key, Field::color));
-    let (zenith, horizon, ground) = (zenith?, horizon?, ground?);
+    let all = sky.get_with("color", Field::color_and_alpha)?.map(|(color, _)| color);
+    let (zenith, horizon, ground) = (sky.get("zenith")?, sky.get("horizon")?, sky.get("ground")?);
     Ok(all.or(horizon).or(zenith).or(ground).map(|other| Sky::Gradient {
         zenith: zenith.unwrap_or(other),
         horizon: horizon.unwrap_or(other),
@@ -71,18 +81,21 @@ fn plain(pixel: [u8; 4]) -> Picture {
 
 /// A file, a colour, or a table with either.
 fn read_face(field: Field<'_>, usual_axes: [Vec3; 2], up: Up, assets: &mut Assets<'_>) -> Result<Picture> {
-    let of_color =
-        |field: Field<'_>| field.color().map(Color::to_srgb8).map(|[red, green, blue]| plain([red, green, blue, 255]));
-    if !field.value.is_table() {
-        let is_file = field.value.as_str().is_some_and(|text| !text.starts_with('#'));
-        return if is_file { assets.picture(&field) } else { of_color(field) };
-    }
-    let table = field.table(&["file", "color", "uv", "console"])?;
-    let picture = match table.field("file") {
-        Some(file) => assets.picture(&file)?,
-        None => table.require("color", of_color)?,
+    let of_color = |field: Field<'_>| {
+        let [red, green, blue] = field.read::<Color>()?.to_srgb8();
+        Ok(plain([red, green, blue, 255]))
     };
-    Ok(table
-        .get("uv", |field| read_layout(&field, usual_axes, up))?
-        .map_or(picture.clone(), |layout| laid_out(&picture, layout)))
+    if !field.is_table() {
+        let is_file = field.node.as_text().is_some_and(|text| !text.starts_with('#'));
+        return if is_file { assets.picture(field) } else { of_color(field) };
+    }
+    let table = field.table()?;
+    let picture = match table.field("file") {
+        Some(file) => assets.picture(file)?,
+        None => of_color(table.require("color")?)?,
+    };
+    match table.field("uv") {
+        Some(uv) => Ok(laid_out(&picture, read_layout(uv, usual_axes, up)?)),
+        None => Ok(picture),
+    }
 }

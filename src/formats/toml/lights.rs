@@ -2,58 +2,51 @@
 
 use glam::{Vec2, Vec3};
 
-use super::assets::{Assets, Clear};
-use super::fields::{Field, Result, Table};
-use super::placing::{self, placements};
+use super::assets::Assets;
+use super::document::{Field, Result, Table};
+use super::names::Names;
+use super::placement::placements;
+use crate::level::schema::Transparency;
 use crate::level::{Artwork, Level};
 use crate::scene::{Billboard, Color, Filter, Light, Material, Object, Shape, Sprite};
-
-const KEYS: [&str; 3] = ["color", "intensity", "shadows"];
-const POINT_KEYS: [&str; 7] = ["range", "radius", "limit", "bulb", "halo", "spot", "tint"];
 
 /// How many times brighter than white a bulb is: enough for its middle to pale, and keep its hue.
 const BULB_GLOW: f32 = 5.0;
 
 /// Adds the point lights, then the suns.
-pub(super) fn add(top: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
+pub(super) fn add<'a>(top: Table<'a>, level: &mut Level, assets: &mut Assets<'_>, names: &mut Names<'a>) -> Result<()> {
     for field in top.each("light")? {
-        add_point(&field.table(&[&placing::KEYS[..], &KEYS, &POINT_KEYS].concat())?, level, assets)?;
+        let table = field.table()?;
+        names.record(table, level, Some(table.value("at")?), |level| add_point(table, level, assets))?;
     }
     for field in top.each("sun")? {
-        let table = field.table(&[&["toward", "spin"], &KEYS[..]].concat())?;
-        let (color, intensity, casts_shadows) = read_common(&table, 1.0)?;
-        let sun = Light::sun(table.require("toward", Field::direction)?, color, intensity).with_shadows(casts_shadows);
-        for placement in placements(&table, level, 0, 1)? {
-            level.add_light(sun, &placement.motions);
-        }
+        let table = field.table()?;
+        names.record(table, level, None, |level| add_sun(table, level))?;
     }
     Ok(())
 }
 
-fn read_common(table: &Table<'_>, usual_intensity: f32) -> Result<(Color, f32, bool)> {
-    Ok((
-        table.get("color", Field::color)?.unwrap_or(Color::WHITE),
-        table.get("intensity", Field::not_negative)?.unwrap_or(usual_intensity),
-        table.get("shadows", Field::flag)?.unwrap_or(true),
-    ))
+fn add_sun(table: Table<'_>, level: &mut Level) -> Result<()> {
+    let sun = Light::sun(table.value("toward")?, table.value("color")?, table.value("intensity")?)
+        .with_shadows(table.value("shadows")?);
+    for placement in placements(table, level, 0, 1)? {
+        level.add_light(sun, &placement.motions);
+    }
+    Ok(())
 }
 
-fn add_point(table: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
-    table.require("at", Field::vector)?;
-    let (color, intensity, casts_shadows) = read_common(table, 10.0)?;
-    let bulb_radius = table.get("bulb", Field::positive)?;
-    let radius = table.get("radius", Field::not_negative)?.or(bulb_radius).unwrap_or(0.0);
-    let mut light = Light::point(Vec3::ZERO, color, intensity).with_radius(radius).with_shadows(casts_shadows);
-    light = table.get("range", Field::positive)?.into_iter().fold(light, Light::with_range);
-    light = table.get("limit", Field::positive)?.into_iter().fold(light, Light::with_limit);
-    light.tint = table.get("tint", Field::color)?.unwrap_or(Color::BLACK);
-    let halo = table.get("halo", |field| read_halo(field, color, assets))?;
-    if let Some(spot) = table.get("spot", |field| field.table(&["toward", "angle", "softness"]))? {
-        let angle = spot.get("angle", |field| {
-            field.number_that("between 0 and 180 degrees", |angle| angle > 0.0 && angle <= 180.0)
-        })?;
-        let (angle, softness) = (angle.unwrap_or(30.0), spot.get("softness", Field::share)?.unwrap_or(0.3));
-        light = light.with_cone(spot.require("toward", Field::direction)?, angle * (1.0 - softness), angle);
+fn add_point(table: Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
+    let (color, bulb_radius): (Color, Option<f32>) = (table.value("color")?, table.get("bulb")?);
+    let mut light = Light::point(Vec3::ZERO, color, table.value("intensity")?)
+        .with_radius(table.get("radius")?.or(bulb_radius).unwrap_or(0.0))
+        .with_shadows(table.value("shadows")?);
+    light.range = table.get("range")?;
+    light.limit = table.get("limit")?;
+    light.tint = table.value("tint")?;
+    let halo = table.get_with("halo", |field| read_halo(field, color, assets))?;
+    if let Some(spot) = table.table("spot")? {
+        let (angle, softness): (f32, f32) = (spot.value("angle")?, spot.value("softness")?);
+        light = light.with_cone(spot.value("toward")?, angle * (1.0 - softness), angle);
     }
     let bulb = bulb_radius.map(|radius| {
         let glass = Material::new(Color::BLACK).with_emission(color * BULB_GLOW);
@@ -77,12 +70,12 @@ fn add_point(table: &Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> R
 
 /// A radius, or a table that has a picture too.
 fn read_halo(field: Field<'_>, color: Color, assets: &mut Assets<'_>) -> Result<Billboard> {
-    let (radius, pictures) = if field.value.is_table() {
-        let table = field.table(&["radius", "picture"])?;
-        let pictures = table.get("picture", |field| assets.pictures(&field, None, Clear::Alpha))?;
-        (table.require("radius", Field::positive)?, pictures.flatten())
+    let (radius, pictures): (f32, _) = if field.is_table() {
+        let table = field.table()?;
+        let pictures = table.get_with("picture", |field| assets.pictures(field, None, Transparency::Alpha))?;
+        (table.value("radius")?, pictures.flatten())
     } else {
-        (field.positive()?, None)
+        (field.read()?, None)
     };
     let sprite =
         pictures.map_or(Sprite::blur(32, color), |pictures| Sprite::pictures(&pictures, 1.0, Filter::Linear).rounded());

@@ -2,16 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 
 use super::assets::Assets;
-use super::fields::{Field, Result, Table};
-use crate::formats::error::quoted;
-use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
-
-const MATERIAL_KEYS: [&str; 10] =
-    ["color", "texture", "tile", "highlight", "roughness", "emission", "glow", "unlit", "relief", "cutout"];
-const TEXTURE_KEYS: [&str; 7] = ["file", "rows", "palette", "filter", "wrap", "repeat", "offset"];
+use super::document::{Field, Result, Table};
+use crate::level::keys::quoted;
+use crate::level::schema::{FILTERS, WRAPS};
+use crate::scene::{Color, Filter, Material, Picture, Texture};
 
 pub(super) struct Materials<'a> {
     named: BTreeMap<&'a str, Material>,
@@ -20,15 +17,15 @@ pub(super) struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub fn read(top: &Table<'a>, assets: &mut Assets<'_>) -> Result<Self> {
-        let named = top.named("materials")?.into_iter().map(|field| Ok((field.key, read_material(&field, assets)?)));
+    pub fn read(top: Table<'a>, assets: &mut Assets<'_>) -> Result<Self> {
+        let named = top.named("materials")?.into_iter().map(|field| Ok((field.key, read_material(field, assets)?)));
         Ok(Self { named: named.collect::<Result<_>>()?, in_place: HashMap::new() })
     }
 
     /// An object's material: a name, or a table in place.
-    pub fn get(&mut self, field: &Field<'a>, assets: &mut Assets<'_>) -> Result<Material> {
-        let text = &field.source.text[field.span.clone()];
-        if !field.value.is_table() {
+    pub fn get(&mut self, field: Field<'a>, assets: &mut Assets<'_>) -> Result<Material> {
+        let text = field.node.raw_text();
+        if !field.is_table() {
             return field.lookup("material", &self.named).cloned();
         }
         if !text.starts_with('{') {
@@ -41,64 +38,65 @@ impl<'a> Materials<'a> {
     }
 }
 
-fn read_material(field: &Field<'_>, assets: &mut Assets<'_>) -> Result<Material> {
-    let table = field.table(&MATERIAL_KEYS)?;
-    let color = table.get("color", Field::color)?.unwrap_or(Color::WHITE);
-    let texture = table.get("texture", |field| read_texture(&field, assets))?;
-    let (highlight, roughness) = (table.get("highlight", Field::share)?, table.get("roughness", Field::share)?);
-    let mut material = Material::new(color).with_highlight(highlight.unwrap_or(0.0), roughness.unwrap_or(0.4));
+fn read_material(field: Field<'_>, assets: &mut Assets<'_>) -> Result<Material> {
+    let table = field.table()?;
+    let color: Color = table.value("color")?;
+    let texture = table.get_with("texture", |field| read_texture(field, assets))?;
+    let mut material = Material::new(color).with_highlight(table.value("highlight")?, table.value("roughness")?);
 
-    // With no `emission`, `glow` makes the surface shine in its own colours.
-    match (table.get("emission", Field::color)?, table.get("glow", Field::not_negative)?) {
+    match (table.get::<Color>("emission")?, table.get::<f32>("glow")?) {
         (Some(emission), glow) => material = material.with_emission(emission * glow.unwrap_or(1.0)),
+        // The surface shines in its own colours.
         (None, Some(glow)) => {
-            material =
-                texture.iter().cloned().fold(material.with_emission(color * glow), Material::with_emission_texture)
+            material = material.with_emission(color * glow);
+            if let Some(texture) = &texture {
+                material = material.with_emission_texture(texture.clone());
+            }
         }
         (None, None) => {}
     }
-    if table.get("unlit", Field::flag)? == Some(true) {
-        material = material.unlit().with_relief(table.get("relief", Field::share)?.unwrap_or(0.0));
+    if table.value("unlit")? {
+        material = material.unlit().with_relief(table.value("relief")?);
     } else if let Some(relief) = table.field("relief") {
         return Err(relief.error("`relief` is for an `unlit` material"));
     }
-    material = table.get("tile", Field::positive)?.into_iter().fold(material, Material::with_tile_size);
+    if let Some(size) = table.get("tile")? {
+        material = material.with_tile_size(size);
+    }
 
-    let has_holes = || texture.iter().flat_map(|texture| texture.picture.pixels()).any(|pixel| pixel[3] < 128);
-    let cutout =
-        table.get("cutout", Field::share)?.or_else(|| has_holes().then_some(0.5)).filter(|&threshold| threshold > 0.0);
-    Ok(texture.into_iter().fold(cutout.into_iter().fold(material, Material::with_cutout), Material::with_texture))
+    let has_holes = |texture: &Texture| texture.picture.pixels().iter().any(|pixel| pixel[3] < 128);
+    let cutout = table.get("cutout")?.or_else(|| texture.as_ref().is_some_and(has_holes).then_some(0.5));
+    if let Some(threshold) = cutout.filter(|&threshold| threshold > 0.0) {
+        material = material.with_cutout(threshold);
+    }
+    if let Some(texture) = texture {
+        material = material.with_texture(texture);
+    }
+    Ok(material)
 }
 
-fn read_texture(field: &Field<'_>, assets: &mut Assets<'_>) -> Result<Texture> {
-    if field.value.is_str() {
+fn read_texture(field: Field<'_>, assets: &mut Assets<'_>) -> Result<Texture> {
+    if field.is_text() {
         return assets.picture(field).map(Texture::new);
     }
-    let table = field.table(&TEXTURE_KEYS)?;
-    let (picture, usual_filter) = match (table.field("file"), table.field("rows")) {
-        (Some(file), None) => (assets.picture(&file)?, Filter::Linear),
-        (None, Some(_)) => (read_drawn(&table)?, Filter::Nearest),
+    let table = field.table()?;
+    let (picture, default_filter) = match (table.field("file"), table.field("rows")) {
+        (Some(file), None) => (assets.picture(file)?, Filter::Linear),
+        (None, Some(_)) => (read_drawn(table)?, Filter::Nearest),
         _ => return Err(field.error("a texture needs either `file` or `rows`")),
     };
-    let filter = table.get("filter", read_filter)?;
-    let wraps = [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
-    let wrap = table.get("wrap", |field| field.choice(&wraps))?.unwrap_or_default();
-    let repeat = table.get("repeat", |field| field.per_axis(Field::number))?.map_or(Vec2::ONE, Vec2::from);
-    let transform =
-        Affine2::from_scale_angle_translation(repeat, 0.0, table.get("offset", Field::pair)?.unwrap_or_default());
-    Ok(Texture::new(picture)
-        .with_filter(filter.unwrap_or(usual_filter))
-        .with_wrap(wrap, wrap)
-        .with_transform(transform))
+    let (filter, wrap) = (read_filter(table, default_filter)?, table.choice("wrap", &WRAPS)?);
+    let transform = Affine2::from_scale_angle_translation(table.value("repeat")?, 0.0, table.value("offset")?);
+    Ok(Texture::new(picture).with_filter(filter).with_wrap(wrap, wrap).with_transform(transform))
 }
 
-pub(super) fn read_filter(field: Field<'_>) -> Result<Filter> {
-    field.choice(&[("linear", Filter::Linear), ("nearest", Filter::Nearest)])
+pub(super) fn read_filter(table: Table<'_>, default: Filter) -> Result<Filter> {
+    table.field("filter").map_or(Ok(default), |field| field.choice(&FILTERS))
 }
 
 /// A table of `rows` and a `palette`.
-pub(super) fn read_drawn(table: &Table<'_>) -> Result<Picture> {
-    draw(&table.require("rows", Ok)?, &table.require("palette", read_palette)?)
+pub(super) fn read_drawn(table: Table<'_>) -> Result<Picture> {
+    draw(table.require("rows")?, &read_palette(table.require("palette")?)?)
 }
 
 fn read_palette(field: Field<'_>) -> Result<HashMap<char, [u8; 4]>> {
@@ -108,11 +106,11 @@ fn read_palette(field: Field<'_>) -> Result<HashMap<char, [u8; 4]>> {
             Err(field.error(format_args!("a palette's keys are single characters, and {} is not", quoted(field.key))))
         }
     };
-    field.open_table()?.fields().map(entry).collect()
+    field.table()?.fields().map(entry).collect()
 }
 
 /// A picture with a pixel for each character. `.` and space are clear, unless the palette has them.
-fn draw(rows: &Field<'_>, palette: &HashMap<char, [u8; 4]>) -> Result<Picture> {
+fn draw(rows: Field<'_>, palette: &HashMap<char, [u8; 4]>) -> Result<Picture> {
     let (lines, mut pixels, mut width) = (rows.list()?, Vec::new(), None);
     for line in &lines {
         let length = line.text()?.chars().count();

@@ -53,7 +53,7 @@ fn heading(entity: &Entity) -> Vec3 {
 }
 
 /// The eye of a player whose origin is at the entity's, and the way that they face.
-fn stance(entity: &Entity) -> Option<(Vec3, Vec3)> {
+fn spawn_pose(entity: &Entity) -> Option<(Vec3, Vec3)> {
     Some((
         Vec3::from(numbers(entity, "origin")?) + Vec3::Z * EYE_ABOVE_ORIGIN,
         heading(entity).with_z(0.0).normalize_or(Vec3::X),
@@ -61,7 +61,7 @@ fn stance(entity: &Entity) -> Option<(Vec3, Vec3)> {
 }
 
 pub fn start(level: &Level) -> Option<PlayerStart> {
-    let of_class = |class| level.entities.iter().filter(|entity| entity.class == class).find_map(stance);
+    let of_class = |class| level.entities.iter().filter(|entity| entity.class == class).find_map(spawn_pose);
     let (eye, toward) = STARTS.into_iter().find_map(of_class).filter(|_| is_brush_map(level))?;
     Some(PlayerStart { eye, toward, height: EYE_HEIGHT, speed: 220.0, jump: 45.0, step: Some(18.5), fov: 70.0 })
 }
@@ -69,7 +69,7 @@ pub fn start(level: &Level) -> Option<PlayerStart> {
 /// An entity's brushes.
 #[derive(Clone, Copy)]
 struct Mover {
-    /// Its index among the script's targets.
+    /// Its index among the trigger set's targets.
     target: usize,
     bounds: Bounds,
     /// Where it is at first and once it is set off, and its speed between them.
@@ -90,14 +90,16 @@ struct Reader<'a> {
     /// By the index of the entity.
     movers: HashMap<usize, Mover>,
     /// The entities that something sets off.
-    operated: HashSet<usize>,
-    script: &'a mut TriggerSet,
+    triggered: HashSet<usize>,
+    set: &'a mut TriggerSet,
 }
 
-pub fn add_triggers(level: &Level, path: &Path, script: &mut TriggerSet) {
-    let mut reader = Reader { level, named: HashMap::new(), movers: HashMap::new(), operated: HashSet::new(), script };
+pub fn add_triggers(level: &Level, path: &Path, set: &mut TriggerSet) {
+    let mut reader = Reader { level, named: HashMap::new(), movers: HashMap::new(), triggered: HashSet::new(), set };
     for (index, entity) in level.entities.iter().enumerate() {
-        text(entity, "targetname").into_iter().for_each(|name| reader.named.entry(name).or_default().push(index));
+        if let Some(name) = text(entity, "targetname") {
+            reader.named.entry(name).or_default().push(index);
+        }
         reader.add_mover(index);
     }
     (0..level.entities.len()).for_each(|index| reader.add_trigger(index, path));
@@ -128,11 +130,11 @@ impl<'a> Reader<'a> {
             "func_plat" => ([drop, Vec3::ZERO], 150.0),
             _ => return None,
         };
-        let (target, places) = (self.script.targets.len(), offsets.map(|offset| named.at + offset));
-        self.script.targets.push((name.to_owned(), named.clone()));
+        let (target, places) = (self.set.targets.len(), offsets.map(|offset| named.at + offset));
+        self.set.targets.push((name.to_owned(), named.clone()));
         if offsets[0] != Vec3::ZERO {
             let (center, size, actions) = (Vec3::ZERO, Vec3::ONE, vec![Action::Teleport { target, to: places[0] }]);
-            self.script.triggers.push(Trigger { center, size, watch: Watch::Point(center), is_once: true, actions });
+            self.set.triggers.push(Trigger { center, size, watch: Watch::Point(center), is_once: true, actions });
         }
         let speed = number(entity, "speed").filter(|&speed| speed > 0.0).unwrap_or(speed);
         self.movers.insert(index, Mover { target, bounds, places, speed });
@@ -144,15 +146,18 @@ impl<'a> Reader<'a> {
     }
 
     /// What comes of setting off an entity, and all that it sets off in turn.
-    fn consequences(&mut self, first: usize) -> Vec<Action> {
+    fn actions_from(&mut self, first: usize) -> Vec<Action> {
         let (mut chain, mut actions, mut next) = (vec![first], Vec::new(), 0);
         while let Some(&index) = chain.get(next) {
             let entity = &self.level.entities[index];
-            actions.extend(self.movers.get(&index).map(|mover| mover.slide(1)));
-            if RELAYS.contains(&entity.class.as_str()) || index == first {
-                actions.extend(text(entity, "message").map(|message| Action::Say(message.replace("\\n", " "))));
+            if let Some(mover) = self.movers.get(&index) {
+                actions.push(mover.slide(1));
             }
-            if RELAYS.contains(&entity.class.as_str()) || index == first || self.movers.contains_key(&index) {
+            let relays = RELAYS.contains(&entity.class.as_str()) || index == first;
+            if let Some(message) = text(entity, "message").filter(|_| relays) {
+                actions.push(Action::Say(message.replace("\\n", " ")));
+            }
+            if relays || self.movers.contains_key(&index) {
                 let fresh: Vec<_> = self
                     .targets_of(entity)
                     .iter()
@@ -163,14 +168,14 @@ impl<'a> Reader<'a> {
             }
             next += 1;
         }
-        self.operated.extend(chain);
+        self.triggered.extend(chain);
         actions
     }
 
     /// Adds a trigger for the player's body in a box.
     fn add(&mut self, field: Bounds, reach: Vec3, watch: Watch, actions: Vec<Action>) {
         let for_eye = Bounds { min: field.min - reach - BODY.max, max: field.max + reach - BODY.min };
-        self.script.triggers.push(Trigger {
+        self.set.triggers.push(Trigger {
             center: for_eye.center(),
             size: for_eye.size(),
             watch,
@@ -183,11 +188,11 @@ impl<'a> Reader<'a> {
         let entity = &self.level.entities[index];
         let Some((.., bounds)) = self.brushes(entity) else { return };
         let (reach, actions) = match entity.class.as_str() {
-            "func_button" => (BUTTON_REACH, self.consequences(index)),
-            class if TOUCHED.contains(&class) => (Vec3::ZERO, self.consequences(index)),
+            "func_button" => (BUTTON_REACH, self.actions_from(index)),
+            class if TOUCHED.contains(&class) => (Vec3::ZERO, self.actions_from(index)),
             // One with a name waits to be set off, and is mostly for monsters.
             "trigger_teleport" if text(entity, "targetname").is_none() => {
-                let exit = self.targets_of(entity).iter().find_map(|&target| stance(&self.level.entities[target]));
+                let exit = self.targets_of(entity).iter().find_map(|&target| spawn_pose(&self.level.entities[target]));
                 (
                     Vec3::ZERO,
                     Vec::from_iter(exit.map(|(eye, toward)| Action::Send { eye: eye + Vec3::Z * 27.0, toward })),
@@ -213,7 +218,7 @@ impl<'a> Reader<'a> {
                 let min = (bounds.min + inset).with_z(bounds.max.z + places[0].z - places[1].z);
                 (Bounds { min, max: bounds.max - inset + Vec3::Z * 8.0 }, Vec3::ZERO, vec![mover.slide(1)])
             }
-            _ if self.operated.contains(&index) || places[0] != bounds.center() => return,
+            _ if self.triggered.contains(&index) || places[0] != bounds.center() => return,
             _ => (bounds, DOOR_REACH, vec![mover.slide(1)]),
         };
         self.add(field, reach, Watch::Player, actions);

@@ -5,22 +5,18 @@ mod flame;
 mod font;
 mod palette;
 mod pose;
-mod smoke;
 mod sprite;
 mod state;
 mod stencil;
-mod storm;
 
 pub use billboard::Billboard;
 pub use flame::Flame;
 pub use font::Font;
 pub use palette::Palette;
 pub use pose::Pose;
-pub use smoke::Smoke;
 pub use sprite::Sprite;
 pub use state::State;
 pub use stencil::{Stencil, StencilError};
-pub use storm::Storm;
 
 pub(crate) use billboard::Facing;
 pub(crate) use palette::{Paint, PaletteData};

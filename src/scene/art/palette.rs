@@ -114,7 +114,7 @@ impl Palette {
     }
 
     /// A palette of fixed sRGB colours, such as `0xff8800`.
-    pub(super) fn of(colors: &[(char, u32)]) -> Self {
+    pub(in crate::scene) fn of(colors: &[(char, u32)]) -> Self {
         colors.iter().fold(Self::new(), |palette, &(role, rgb)| palette.with_color(role, Color::hex(rgb)))
     }
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{BVec2, I64Vec2, IVec2, UVec2, Vec2};
 
 use super::flame::FIRE;
-use super::state::Wash;
+use super::state::ColorTransform;
 use super::{Flame, Font, Palette, Pose, State, Stencil};
 use crate::scene::{Color, Filter, Picture};
 
@@ -162,7 +162,7 @@ impl Sprite {
         Self::of(art, size.min(UVec2::splat(Self::MAX_SIDE)), Ink::Solid(color))
     }
 
-    pub(super) fn of(art: Art, art_size: UVec2, ink: Ink) -> Self {
+    pub(in crate::scene) fn of(art: Art, art_size: UVec2, ink: Ink) -> Self {
         Self {
             id: 0,
             art,
@@ -294,7 +294,7 @@ impl Sprite {
     }
 
     /// The number of frames, and the seconds that each lasts.
-    pub(super) fn frames(&self) -> (u32, f32) {
+    pub(in crate::scene) fn frames(&self) -> (u32, f32) {
         match &self.art {
             Art::Pose(pose) => (pose.frame_count().max(1), pose.frame_time()),
             Art::Flame(flame) => (flame.frames, flame.frame_time),
@@ -323,9 +323,9 @@ impl Sprite {
         (self.progress(time) + 1e-4).floor().rem_euclid(self.frames().0.into()) as u32
     }
 
-    pub(crate) fn wash_at(&self, time: f64) -> Wash {
-        let start = if let Ink::Solid(color) = self.ink { Wash::solid(color) } else { Wash::NONE };
-        self.states.iter().fold(start, |wash, (state, strength)| wash.then(state, *strength, time))
+    pub(crate) fn wash_at(&self, time: f64) -> ColorTransform {
+        let start = if let Ink::Solid(color) = self.ink { ColorTransform::solid(color) } else { ColorTransform::NONE };
+        self.states.iter().fold(start, |so_far, (state, strength)| so_far.then(state, *strength, time))
     }
 
     /// Whether the sprite changes with time.

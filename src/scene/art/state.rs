@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use crate::scene::Color;
 
-/// A change to all of a palette's colours, such as that of a creature that is old, sick or burnt.
+/// A colour effect: a change to all of a palette's colours, such as that of a creature that is old, sick or burnt.
 /// It fades, then tints, then blinks. Amounts go from 0 for no change to 1.
 ///
 /// ```
@@ -12,6 +12,7 @@ use crate::scene::Color;
 /// let burnt = State::new().tinted(Color::BLACK, 0.7).blinking(Color::hex(0xff5010), 0.4, 0.3);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "color effect")]
 pub struct State {
     fade: f32,
     tint: Option<(Color, f32)>,
@@ -48,15 +49,15 @@ impl State {
     }
 }
 
-/// What any run of states comes to: an sRGB colour becomes `keep · colour + grey · its luma + add`.
+/// A colour transform, which any sequence of states comes to: an sRGB colour becomes `keep · colour + grey · its luma + add`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wash {
+pub(crate) struct ColorTransform {
     pub keep: f32,
     pub grey: f32,
     pub add: Vec3,
 }
 
-impl Wash {
+impl ColorTransform {
     /// As in `colors.wgsl`.
     const LUMA: Vec3 = Vec3::new(77.0 / 256.0, 150.0 / 256.0, 29.0 / 256.0);
 
@@ -72,7 +73,7 @@ impl Wash {
         let share = |amount: f32| if amount * strength > 0.0 { (amount * strength).min(1.0) } else { 0.0 };
         let blink = state.blink.filter(|&(_, period)| (time / f64::from(period)).rem_euclid(1.0) < 0.5);
         let tints = state.tint.into_iter().chain(blink.map(|(tint, _)| tint));
-        tints.fold(self.faded(share(state.fade)), |wash, (color, amount)| wash.tinted(color, share(amount)))
+        tints.fold(self.faded(share(state.fade)), |so_far, (color, amount)| so_far.tinted(color, share(amount)))
     }
 
     fn faded(self, amount: f32) -> Self {

@@ -1,0 +1,158 @@
+//! The file system as loaders see it. Every path that they try is recorded, for hot reload.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use super::error::LoadError;
+use super::folders::Folders;
+use super::picture;
+use super::text::decode;
+use super::warnings::Warnings;
+use crate::level::Level;
+use crate::scene::Picture;
+
+const LARGEST_FILE: u64 = 2 << 30;
+/// All the pictures of one level or model, decoded.
+const MOST_PICTURE_BYTES: u64 = 4 << 30;
+const WAIT_FOR_WRITER: Duration = Duration::from_secs(2);
+
+/// What has been made of files, which a [`Loader`](crate::formats::Loader) carries from one load to the next.
+#[derive(Default)]
+pub(in crate::formats) struct Cache {
+    /// Each with how steeply its dark pixels were made clear.
+    pictures: HashMap<(PathBuf, Option<u8>), Result<Picture, LoadError>>,
+    /// Lit or unlit, each with the animations that play unless one is named.
+    pub models: HashMap<(PathBuf, bool), (Level, Vec<usize>)>,
+}
+
+#[derive(Default)]
+pub(in crate::formats) struct Files {
+    pub cache: Cache,
+    pub folders: Folders,
+    embedded: HashMap<PathBuf, Vec<u8>>,
+    touched: BTreeSet<PathBuf>,
+    warnings: Warnings,
+    picture_bytes: u64,
+}
+
+impl Files {
+    pub fn with_embedded(embedded: &[(&str, &[u8])]) -> Self {
+        Self {
+            embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn with_cache(cache: Cache) -> Self {
+        Self { cache, ..Self::default() }
+    }
+
+    pub fn take_touched(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.touched).into_iter().collect()
+    }
+
+    pub fn take_warnings(&mut self) -> Warnings {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        self.warnings.add(&warning, [&warning]);
+    }
+
+    /// Gives one warning for many faults of a kind.
+    pub fn warn_of_each(&mut self, summary: impl Display, details: impl IntoIterator<Item: Display>) {
+        self.warnings.add(summary, details);
+    }
+
+    /// Records a file that belongs to the input, though it may never be read, so that no output takes its place.
+    pub fn track(&mut self, path: &Path) {
+        self.touched.insert(path.to_owned());
+    }
+
+    /// Refuses all but ordinary files: a device or a pipe might never end.
+    pub fn check(&mut self, path: &Path) -> Result<(), LoadError> {
+        if self.embedded.contains_key(path) {
+            return Ok(());
+        }
+        self.track(path);
+        match fs::metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(LoadError::new(path, "there is no such file")),
+            Err(error) => Err(LoadError::new(path, error)),
+            Ok(about) if about.is_dir() => Err(LoadError::new(path, "this is a folder, not a file")),
+            Ok(about) if !about.is_file() => Err(LoadError::new(path, "this is not an ordinary file")),
+            Ok(about) if about.len() == 0 => Err(LoadError::new(path, "the file is empty")),
+            Ok(about) if about.len() > LARGEST_FILE => Err(LoadError::new(path, "the file is over the limit of 2 GiB")),
+            Ok(_) => Ok(()),
+        }
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
+        self.check(path)?;
+        self.embedded.get(path).cloned().map_or_else(|| fs::read(path).map_err(|error| LoadError::new(path, error)), Ok)
+    }
+
+    /// Reads the file that the user named. Unlike those that it refers to, it may be a pipe.
+    pub fn read_input(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
+        if is_pipe(path) { read_pipe(path).map_err(|error| LoadError::new(path, error)) } else { self.read(path) }
+    }
+
+    pub fn read_input_text(&mut self, path: &Path) -> Result<String, LoadError> {
+        self.read_input(path).map(|bytes| decode(&bytes).into_owned())
+    }
+
+    pub fn decode_picture(&mut self, bytes: &[u8]) -> Result<Picture, String> {
+        self.make_picture(|| picture::decode(bytes))
+    }
+
+    /// Counts a picture toward the limit on them all.
+    pub fn make_picture(&mut self, make: impl FnOnce() -> Result<Picture, String>) -> Result<Picture, String> {
+        if self.picture_bytes > MOST_PICTURE_BYTES {
+            return Err("the pictures before it come to the limit of 4 GiB".to_owned());
+        }
+        make().inspect(|picture| self.picture_bytes += size_of_val(picture.pixels()) as u64)
+    }
+
+    pub fn read_picture(&mut self, path: &Path) -> Result<Picture, LoadError> {
+        self.read_keyed_picture(path, None)
+    }
+
+    /// With a `steepness`, the picture is [keyed](picture::keyed).
+    pub fn read_keyed_picture(&mut self, path: &Path, steepness: Option<u8>) -> Result<Picture, LoadError> {
+        let key = (path.to_owned(), steepness);
+        if !self.cache.pictures.contains_key(&key) {
+            let picture = self
+                .read(path)
+                .and_then(|bytes| self.decode_picture(&bytes).map_err(|cause| LoadError::new(path, cause)));
+            self.cache.pictures.insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness)));
+        }
+        self.cache.pictures[&key].clone()
+    }
+}
+
+#[cfg(unix)]
+fn is_pipe(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|about| std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type()))
+}
+
+#[cfg(not(unix))]
+fn is_pipe(_: &Path) -> bool {
+    false
+}
+
+fn read_pipe(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a named pipe waits for a writer, and there may never be one.
+    let ((sender, opened), owned) = (mpsc::channel(), path.to_owned());
+    std::thread::spawn(move || sender.send(fs::File::open(owned)));
+    let pipe = opened.recv_timeout(WAIT_FOR_WRITER).map_err(|_| io::Error::other("nothing writes to this pipe"))??;
+    let mut bytes = Vec::new();
+    match pipe.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 {
+        0 => Err(io::Error::other("the pipe is empty")),
+        1..=LARGEST_FILE => Ok(bytes),
+        _ => Err(io::Error::other("the file is over the limit of 2 GiB")),
+    }
+}

@@ -1,0 +1,9 @@
+//! What every format needs: files, text and pictures going in, and errors and warnings coming out.
+
+pub(super) mod error;
+pub(super) mod files;
+pub(super) mod folders;
+pub(super) mod picture;
+pub(super) mod source;
+pub(super) mod text;
+mod warnings;

@@ -1,0 +1,10 @@
+//! Turns the geometry of a file into meshes: triangulation, normals, point clouds, and far coordinates.
+
+mod assembly;
+pub(super) mod dome;
+pub(super) mod faces;
+mod normals;
+pub(super) mod points;
+pub(super) mod polygon;
+pub(super) mod positions;
+pub(super) mod single;

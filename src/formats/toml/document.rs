@@ -1,0 +1,186 @@
+//! A parsed level, whose values know where they are in the file, so that every error gets a caret.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
+
+use crate::formats::io::error::LoadError;
+use crate::formats::io::files::Files;
+use crate::formats::io::source::{Mistakes, Source};
+use crate::level::keys::{self, Node, quoted, suggestion};
+use crate::level::schema::{FORMAT, LEVEL};
+
+pub(in crate::formats) type Result<T> = std::result::Result<T, LoadError>;
+pub(in crate::formats) type Field<'a> = keys::Field<'a, TomlNode<'a>>;
+pub(in crate::formats) type Table<'a> = keys::Table<'a, TomlNode<'a>>;
+
+const LARGEST_LEVEL: usize = 64 << 20;
+/// Each takes about 80 bytes while it is parsed. A box with a place, a size and a colour has 32.
+const MOST_TOKENS: usize = 16_000_000;
+
+pub(in crate::formats) fn check_size(text: &str, path: &Path) -> Result<()> {
+    if text.len() > LARGEST_LEVEL {
+        return Err(LoadError::new(path, "the level is over the limit of 64 MiB"));
+    }
+    let mut tokens = toml_parser::Source::new(text).lex().filter(|token| token.kind() != TokenKind::Whitespace);
+    if text.len() > MOST_TOKENS && tokens.nth(MOST_TOKENS).is_some() {
+        let cause = "the level is over the limit of 16 million TOML tokens: put large meshes in model files";
+        return Err(LoadError::new(path, cause));
+    }
+    Ok(())
+}
+
+/// Parses a level, checks its format and the keys at its top, and hands over that table.
+pub(in crate::formats) fn with_top<T>(text: &str, path: &Path, take: impl FnOnce(Table<'_>) -> Result<T>) -> Result<T> {
+    let source = Source { path, text };
+    let parsed =
+        DeTable::parse(text).map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
+    let root = Spanned::new(0..0, DeValue::Table(parsed.into_inner()));
+    let document = Document { source, mistakes: RefCell::default() };
+    let whole = Field { node: TomlNode { document: &document, spanned: &root }, key: "level", ty: &LEVEL };
+    // A later format has keys that this one lacks, so the version is the first thing to check.
+    whole.unchecked_table()?.get_with("format", check_format)?;
+    let top = whole.table()?;
+    if !top.has("format") {
+        return Err(whole.error(format_args!("a level starts with `format = {FORMAT}`")));
+    }
+    take(top)
+}
+
+fn check_format(field: Field<'_>) -> Result<()> {
+    match field.integer_in(i64::MIN, i64::MAX)? {
+        FORMAT => Ok(()),
+        other => Err(field.error(format_args!("this glyphray reads format {FORMAT}, not {other}"))),
+    }
+}
+
+struct Document<'a> {
+    source: Source<'a>,
+    mistakes: RefCell<Mistakes>,
+}
+
+/// One value of the file.
+#[derive(Clone, Copy)]
+pub(in crate::formats) struct TomlNode<'a> {
+    document: &'a Document<'a>,
+    spanned: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> TomlNode<'a> {
+    pub fn value(self) -> &'a DeValue<'a> {
+        self.spanned.get_ref()
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.spanned.span()
+    }
+
+    pub fn source(self) -> Source<'a> {
+        self.document.source
+    }
+
+    /// As the file has it.
+    pub fn raw_text(self) -> &'a str {
+        &self.source().text[self.span()]
+    }
+
+    /// Gives one warning for all of the file's.
+    pub fn report_mistakes(self, files: &mut Files) {
+        self.document.mistakes.borrow().report(self.source(), files);
+    }
+}
+
+impl<'a> Node<'a> for TomlNode<'a> {
+    type Error = LoadError;
+
+    fn as_flag(self) -> Option<bool> {
+        self.value().as_bool()
+    }
+
+    fn as_integer(self) -> Option<i64> {
+        self.value().as_integer().and_then(|integer| i64::from_str_radix(integer.as_str(), integer.radix()).ok())
+    }
+
+    fn as_f64(self) -> Option<f64> {
+        match self.value() {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => self.as_integer().map(|integer| integer as f64),
+        }
+    }
+
+    fn as_f32(self) -> Option<f32> {
+        match self.value() {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => self.as_integer().map(|integer| integer as f32),
+        }
+    }
+
+    fn as_text(self) -> Option<&'a str> {
+        self.value().as_str()
+    }
+
+    fn items(self) -> Option<impl ExactSizeIterator<Item = Self>> {
+        Some(self.value().as_array()?.iter().map(move |spanned| Self { spanned, ..self }))
+    }
+
+    fn entries(self) -> Option<impl Iterator<Item = (&'a str, Self)>> {
+        let entries = self.value().as_table()?.iter();
+        Some(entries.map(move |(key, spanned)| (&**key.get_ref(), Self { spanned, ..self })))
+    }
+
+    fn error(self, cause: impl Display) -> LoadError {
+        self.source().error_at(self.span(), cause)
+    }
+
+    fn unknown_keys(self, unknown: &[&str], noun: &str, known: &[&str]) -> LoadError {
+        let keys = self.value().as_table().into_iter().flat_map(|table| table.keys());
+        let first = keys.filter(|key| !known.contains(&&**key.get_ref())).min_by_key(|key| key.span().start);
+        let (name, span) = first.map_or((unknown[0], self.span()), |key| (key.get_ref(), key.span()));
+        let advice = if is_setting(name) {
+            "it belongs above the first table".to_owned()
+        } else {
+            suggestion(name, known.iter().copied())
+        };
+        self.source().error_at(span, format_args!("unknown {noun} {}; {advice}", quoted(name)))
+    }
+
+    fn missing_key(self, table: &str, key: &str) -> LoadError {
+        self.error(format_args!("{} needs `{key}`", quoted(table)))
+    }
+
+    fn warn(self, cause: impl Display) {
+        self.document.mistakes.borrow_mut().add(self.raw_text(), cause);
+    }
+}
+
+/// Whether it is a key of the top of the file that is not a table. After a header, TOML puts it in that table.
+fn is_setting(name: &str) -> bool {
+    LEVEL.table().and_then(|top| top.declared(name)).is_some_and(|key| key.ty.table().is_none())
+}
+
+/// What needs a value's place in the file.
+impl<'a> Table<'a> {
+    /// The offset at which it starts. What it places has this as its id.
+    pub(in crate::formats) fn id(self) -> u32 {
+        self.whole.node.span().start as u32
+    }
+
+    /// The entries of the table under `key`, which are of the user's naming, in the order of the file.
+    pub(in crate::formats) fn named(self, key: &str) -> Result<Vec<Field<'a>>> {
+        let mut fields: Vec<_> = self.table(key)?.into_iter().flat_map(Self::fields).collect();
+        fields.sort_by_key(|field| field.node.span().start);
+        Ok(fields)
+    }
+
+    /// The tables of several kinds, in the order of the file.
+    pub(in crate::formats) fn each_of(self, kinds: &[&str]) -> Result<Vec<Field<'a>>> {
+        let mut fields = kinds.iter().map(|kind| self.each(kind)).collect::<Result<Vec<_>>>()?.concat();
+        fields.sort_by_key(|field| field.node.span().start);
+        Ok(fields)
+    }
+}

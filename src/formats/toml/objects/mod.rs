@@ -1,0 +1,114 @@
+//! Shapes, meshes and models.
+
+mod mesh;
+mod models;
+mod vistas;
+
+use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
+
+use self::models::{Part, upright};
+use self::vistas::Vistas;
+use super::assets::Assets;
+use super::axes::read_box_layouts;
+use super::document::{Field, Result, Table};
+use super::materials::Materials;
+use super::names::name_objects;
+use super::placement::{check_reach, placements, read_turns};
+use crate::formats::mesh::dome::dome;
+use crate::level::schema::OBJECT_KINDS;
+use crate::level::{FAR, Level, Up};
+use crate::scene::{Bounds, Material, Object, Shape};
+
+/// Adds the objects in the order of the file.
+pub(super) fn add(top: Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
+    let (mut materials, mut vistas) = (Materials::read(top, assets)?, Vistas::new(top)?);
+    for field in top.each_of(&OBJECT_KINDS)? {
+        let table = field.table()?;
+        let (at, transform) = (table.value("at")?, scale_and_rotation(table)?);
+        let mut parts = match table.kind() {
+            "model" => models::parts(table, transform, level.up(), assets)?,
+            "mesh" => vec![(mesh::read(table)?.transformed(transform), None)],
+            _ => vec![(read_shape(table, transform, at, level.up())?, None)],
+        };
+        let material = match (table.field("material"), table.field("color")) {
+            (Some(_), Some(color)) => return Err(color.error("`color` is short for a material: give one or the other")),
+            (Some(material), None) => Some(materials.get(material, assets)?),
+            (None, Some(color)) => Some(Material::new(color.read()?)),
+            (None, None) => None,
+        };
+        for (object, _) in &mut parts {
+            object.id = table.id();
+            object.material = material.clone().or(object.material.take());
+            vistas.read(table, object)?;
+            object.is_visible &= table.value::<bool>("visible")?;
+            object.casts_shadows = table.get("shadows")?.unwrap_or(object.is_visible && object.casts_shadows);
+            object.is_solid = table.get("solid")?.unwrap_or(object.is_solid);
+        }
+
+        let first = level.objects().len();
+        add_copies(table, &parts, at, level)?;
+        let added = first..level.objects().len();
+        vistas.note_portals(table, added.clone())?;
+        name_objects(table, level, added, at)?;
+    }
+    vistas.join_portals(level)
+}
+
+fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> Result<()> {
+    let exact_at: Option<DVec3> = if at.abs().max_element() > FAR { table.get("at")? } else { None };
+    for placement in placements(table, level, parts.len(), 0)? {
+        for (object, frame) in parts {
+            let motions = [&placement.motions[..], frame.as_slice()].concat();
+            let placed = object.clone().transformed(placement.transform);
+            if let Some(bounds) = placed.rough_bounds() {
+                check_reach(table, bounds.min.abs().max(bounds.max.abs()))?;
+            }
+            let index = level.add_object(placed, &motions);
+            if let Some(exact_at) = exact_at {
+                let within = object.transform.translation.as_dvec3() + (exact_at - at.as_dvec3());
+                level.place_exactly(index, placement.transform.as_daffine3().transform_point3(within));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn scale_and_rotation(table: Table<'_>) -> Result<Affine3A> {
+    let scale = match (table.kind(), table.field("size")) {
+        ("mesh" | "model", _) => table.value("scale")?,
+        (_, Some(size)) if table.has("radius") => return Err(size.error("give `size` or `radius`, not both")),
+        ("sphere" | "disc", None) => Vec3::splat(2.0 * table.value::<f32>("radius")?),
+        _ => table.value("size")?,
+    };
+    let mut rotation = Quat::IDENTITY;
+    for (axis, degrees) in read_turns(table)? {
+        rotation = Quat::from_axis_angle(Vec3::AXES[axis], degrees.to_radians() as f32) * rotation;
+    }
+    Ok(Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO))
+}
+
+fn read_shape(table: Table<'_>, transform: Affine3A, at: Vec3, up: Up) -> Result<Object> {
+    let mut object = upright(Object::new(Shape::Box), up).transformed(transform);
+    object.shape = match table.kind() {
+        "pyramid" => Shape::Frustum { top: Vec2::ZERO },
+        "frustum" => Shape::Frustum { top: table.value("top")? },
+        "sphere" => Shape::Sphere,
+        "disc" => Shape::Disc,
+        "dome" => {
+            let shape_from_level = (Affine3A::from_translation(at) * object.transform).inverse();
+            dome(table.get_with("within", read_bounds)?.map(|within| within.transformed(shape_from_level))).into()
+        }
+        _ => Shape::Box,
+    };
+    if let Some(uv) = table.field("uv") {
+        object.face_layouts = read_box_layouts(uv, up)?;
+    }
+    Ok(object)
+}
+
+fn read_bounds(field: Field<'_>) -> Result<Bounds> {
+    let corners = field.list()?.into_iter().map(Field::read).collect::<Result<Vec<Vec3>>>()?;
+    Bounds::around(corners.iter().copied())
+        .filter(|_| corners.len() == 2)
+        .ok_or_else(|| field.expected("two opposite corners of a box"))
+}

@@ -1,0 +1,33 @@
+//! The keys of a TOML level: each one's name, type, default and help, written once.
+//!
+//! The loader, the trigger reader and the console-map converter read values through it, with [`keys`](super::keys).
+//! The editor's panel, the JSON Schema and the manual's tables are made from it. `docs/formats.md` says how to add a key.
+
+mod art;
+mod entities;
+mod environment;
+mod json;
+mod lights;
+#[cfg(test)]
+mod manual;
+mod materials;
+mod objects;
+mod placement;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod top;
+mod types;
+
+pub use json::json_schema;
+
+pub(crate) use art::{
+    ART_KINDS, FACINGS, FLIPS, MOST_STATES, ONLY_IN_WORLD, PICTURE_FRAME_TIME, SPRITE_SOURCES, TRANSPARENCIES,
+    Transparency,
+};
+pub(crate) use entities::ENTITY;
+pub(crate) use environment::{RAMPS, SKY_FACES, UPS};
+pub(crate) use materials::{FILTERS, WRAPS};
+pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
+pub(crate) use top::{FORMAT, LEVEL};
+pub(crate) use types::{Interval, Key, LARGEST, TableType, Type};

@@ -1,0 +1,176 @@
+//! Shapes, meshes and models.
+
+use glam::Vec3;
+
+use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
+use super::{materials, placement};
+
+pub(crate) const OBJECT_KINDS: [&str; 8] = ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model"];
+pub(crate) const AXES: [(&str, Vec3); 6] =
+    [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
+pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
+    [("mirror", BuiltInView::Mirror), ("sky", BuiltInView::Sky), ("miniature", BuiltInView::Miniature)];
+
+/// What `shows` can say in one word.
+#[derive(Clone, Copy)]
+pub(crate) enum BuiltInView {
+    Mirror,
+    Sky,
+    Miniature,
+}
+
+/// Each of the [`OBJECT_KINDS`], with its help.
+pub(super) fn all() -> [(TableType, &'static str); 8] {
+    let (common, shape) = (common(), shape());
+    let ball = TableType::new("sphere, disc", [key("radius", Interval::POSITIVE, "In place of `size`").default(0.5)])
+        .including(&shape)
+        .with_only_one_of(&["size", "radius"]);
+    let scale = key("scale", per_axis(3, Interval::ANY), "One number, or one for each axis").default(1);
+    let scaled = TableType::new("mesh, model", [scale]);
+
+    let uv = key(
+        "uv",
+        box_faces(),
+        "The axes along which a texture runs rightward and downward, on each face that is named",
+    )
+    .example(r#"{ "+y" = ["-z", "+x"] }"#);
+    let top =
+        key("top", per_axis(2, Interval::NOT_NEGATIVE), "The top's size over the base's").required().example("0.5");
+    let within = key("within", pair(vector()), "Two corners of a box at whose sides it is cut off")
+        .example("[[-1, 0, -1], [1, 1, 1]]");
+    let kinds = [
+        (TableType::new("box", [uv]), &shape, "Boxes"),
+        (TableType::new("pyramid", []), &shape, "Pyramids"),
+        (TableType::new("frustum", [top]), &shape, "Boxes whose top is smaller or larger than their base"),
+        (TableType::new("dome", [within]), &shape, "Paraboloids, open underneath"),
+        (TableType::new("sphere", []), &ball, "Spheres and ellipsoids"),
+        (TableType::new("disc", []), &ball, "Flat circles that face up"),
+        (mesh(), &scaled, "Polygons that are written in place"),
+        (model(), &scaled, "Models from files"),
+    ];
+    let (name, motion) = (placement::name(), placement::in_world());
+    kinds.map(|(own, size, help)| {
+        let table = TableType::new(&own.name, []).including(&common).including(&name).including(size);
+        (table.including(&own).including(&motion), help)
+    })
+}
+
+fn common() -> TableType {
+    let material = either([Type::Name("materials"), materials::material().into()]);
+    TableType::new(
+        "object",
+        [
+            key("color", Type::Color, "Short for a matt material").example(r##""#c8c8c8""##),
+            key("material", material, "A name from `[materials]`, or such a table in place. It replaces a model's own")
+                .example(r##"{ color = "#c8c8c8" }"##),
+            key("at", vector(), "Where a shape's centre goes, or a mesh's or a model's origin").default([0, 0, 0]),
+            key(
+                "rotate",
+                placement::rotation(),
+                "Degrees about X, then Y, then Z; or in any order, as `[{ z = 90 }, { x = 10 }]`",
+            )
+            .default([0, 0, 0]),
+            key("visible", Type::Flag, "`false` hides it. A hidden box is a clip wall").default(true),
+            key("solid", Type::Flag, "`false` lets a player through")
+                .computed("`true`, or by what it `shows`")
+                .example("false")
+                .example("true"),
+            key("shadows", Type::Flag, "`false` lets light through")
+                .computed("`visible`, or by what it `shows`")
+                .example("false")
+                .example("true"),
+            key("shows", either([choice(&VIEWS), shows().into()]), "Makes it a mirror, a portal, a screen or a window")
+                .example("{ camera = { eye = [0, 3, 8] } }"),
+        ],
+    )
+    .with_only_one_of(&["color", "material"])
+}
+
+fn shape() -> TableType {
+    let help = "One number, or one for each axis; 0 makes it flat";
+    TableType::new("any shape", [key("size", per_axis(3, Interval::NOT_NEGATIVE), help).default(1)])
+}
+
+/// The two axes along which a picture runs, rightward and downward.
+pub(super) fn face_axes() -> Type {
+    pair(choice(&AXES))
+}
+
+fn box_faces() -> TableType {
+    let face = |(name, axis): (&str, Vec3)| {
+        let example = if axis.x == 0.0 {
+            if axis.y == 0.0 { r#"["+x", "-y"]"# } else { r#"["-z", "+x"]"# }
+        } else {
+            r#"["+z", "-y"]"#
+        };
+        key(name, face_axes(), "The axes along which a texture runs rightward and downward on this face")
+            .example(example)
+    };
+    TableType::new("box faces", AXES.map(face))
+}
+
+fn shows() -> TableType {
+    let eye = key("eye", vector(), "Where it is").required().example("[0, 3, 8]");
+    TableType::new(
+        "shows",
+        [
+            key("portal", Type::Text, "The name of the box or disc that it leads to").example(r#""there""#),
+            key(
+                "camera",
+                TableType::new("screen camera", [eye]).including(&lens()),
+                "Makes it a screen for this camera",
+            )
+            .example("{ eye = [0, 3, 8] }"),
+        ],
+    )
+    .with_only_one_of(&["portal", "camera"])
+}
+
+/// What the level's camera and a screen's have in common.
+pub(super) fn lens() -> TableType {
+    let fov = Interval::closed(0.0, 180.0).without_min().without_max().with_unit(" degrees");
+    TableType::new(
+        "camera",
+        [
+            key("look_at", vector(), "The point in the middle of the picture").default([0, 0, 0]),
+            key("fov", fov, "The field of view, from top to bottom").default(45),
+        ],
+    )
+}
+
+fn mesh() -> TableType {
+    let face = list_of(3, usize::MAX, integer(0, i64::MAX));
+    TableType::new(
+        "mesh",
+        [
+            key("vertices", list(vector()), "Its points").required().example("[[0, 0, 0], [1, 0, 0], [0, 1, 0]]"),
+            key("faces", list(face), "Polygons, each a list of vertices counted from 0")
+                .required()
+                .example("[[0, 1, 2]]"),
+            key("normals", list(Type::Direction), "One for each vertex").example("[[0, 0, 1], [0, 0, 1], [0, 0, 1]]"),
+            key("uvs", list(pair(Interval::ANY)), "Texture coordinates, a pair for each vertex")
+                .example("[[0, 0], [1, 0], [0, 1]]"),
+            key("colors", list(Type::Color), "One for each vertex").example(r##"["#f00", "#0f0", "#00f"]"##),
+        ],
+    )
+}
+
+fn model() -> TableType {
+    TableType::new(
+        "model",
+        [
+            key("file", Type::Text, "OBJ, glTF, GLB, STL, PLY or a Quake `.map`. Its lights are left out")
+                .required()
+                .example(r#""model.glb""#),
+            key("animation", either([Type::Text, Type::Flag]), "The name of the one to play, or `false` for none")
+                .computed("the first")
+                .example("false"),
+            key("unlit", Type::Flag, "Shows its colours exactly").default(false),
+            key("centered", Type::Flag, "Puts the middle of its bounds at `at`").default(false),
+            key("upright", Type::Flag, "`false` takes its coordinates as they are").default(true),
+            key("frames", materials::frame_count(), "How many numbered files there are. In `file`, `#` is the number")
+                .example("2"),
+            key("frame_time", Interval::POSITIVE, "The seconds for each of those").default(0.05),
+        ],
+    )
+}

@@ -1,0 +1,62 @@
+//! The top of a level, from which every other table is reached.
+
+use std::sync::LazyLock;
+
+use super::entities::ENTITY;
+use super::types::{TableType, Type, integer, key, map, tables, vector};
+use super::{art, environment, lights, materials, objects, sheet};
+
+/// The version of the level format.
+pub(crate) const FORMAT: i64 = 1;
+
+pub(crate) static LEVEL: LazyLock<Type> = LazyLock::new(|| level().into());
+
+fn level() -> TableType {
+    let settings = TableType::new(
+        "level",
+        [
+            key("format", integer(FORMAT, FORMAT), "The version of this format").required().example("1"),
+            key("folder", Type::Text, "Where the files that it names are").computed("the level's").example(r#"".""#),
+        ],
+    );
+    environment::settings().including(&settings).including(&definitions()).including(&contents())
+}
+
+/// What has a name but no place.
+fn definitions() -> TableType {
+    let named = |table: &str, ty: Type, help: &str| key(table, map(table, key("NAME", ty, help)), help);
+    TableType::new(
+        "definitions",
+        [
+            named("materials", materials::material().into(), "Materials that objects share")
+                .example(r##"{ plain = { color = "#c8c8c8" } }"##),
+            named("states", sheet::state().into(), "Colour effects for sprites").example("{ old = { fade = 0.8 } }"),
+            named("stencils", sheet::rows(), "Drawings, as rows of characters"),
+            named("palettes", sheet::palette().into(), "Colours for the roles of stencils"),
+            named("figures", sheet::figure().into(), "Drawings with parts and poses"),
+            key(
+                "glyphs",
+                map("glyphs", key("CHARACTER", sheet::stencil(), "A stencil's name, or rows")),
+                "Characters to add to the font, or to replace in it",
+            ),
+        ],
+    )
+}
+
+/// What is placed.
+fn contents() -> TableType {
+    let sky_camera = TableType::new("sky_camera", [key("at", vector(), "Where it is").required().example("[0, 0, 0]")]);
+    let others = [
+        (lights::light(), "Point and spot lights"),
+        (lights::sun(), "Directional lights"),
+        (art::sprite(), "Pixel art, text and pictures"),
+        (art::flame(), "Flames"),
+        (art::storm(), "Clouds that gather and strike"),
+        (art::smoke(), "Emitters of smoke"),
+        (sky_camera, "Where the 3D skybox is seen from. Only the first counts"),
+        (ENTITY.clone(), "Things that mean something only to a game"),
+    ];
+    let keys =
+        objects::all().into_iter().chain(others).map(|(table, help)| key(&table.name.clone(), tables(table), help));
+    TableType::new("contents", keys)
+}
