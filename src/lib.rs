@@ -27,6 +27,7 @@ pub mod output;
 pub mod physics;
 pub mod render;
 pub mod scene;
+pub mod world;
 
 pub use glam;
 

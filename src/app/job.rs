@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::app::Result;
 use crate::app::options::Options;
 use crate::app::request::{Opened, Request};
-use crate::app::subject::Subject;
+use crate::app::subject::ViewedLevel;
 use crate::app::viewer::Viewer;
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Grid, GridFormat};
@@ -16,7 +16,7 @@ pub const STILL_SAMPLES: u32 = 4;
 const PAINTED_CELL_HEIGHT: u32 = 16;
 
 enum Source {
-    Level(Box<Subject>, Box<Scene>),
+    Level(Box<ViewedLevel>, Box<Scene>),
     Game(Box<Engine<Box<dyn Game>>>),
 }
 
@@ -58,7 +58,7 @@ impl<'a> Job<'a> {
                 play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)))
             }
             Opened::Level(loaded) => {
-                let mut subject = Subject::new(loaded.level, options, screen.aspect());
+                let mut subject = ViewedLevel::new(loaded.level, options, screen.aspect());
                 screen.grid.into_iter().for_each(|format| subject.suit(format));
                 subject.prepare(&mut renderer, options)?;
                 Source::Level(Box::new(subject), Box::default())
@@ -78,7 +78,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn subject(&self) -> Option<&Subject> {
+    fn subject(&self) -> Option<&ViewedLevel> {
         if let Source::Level(subject, _) = &self.source { Some(subject) } else { None }
     }
 

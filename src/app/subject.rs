@@ -7,10 +7,11 @@ use glam::{DVec3, Vec3};
 
 use crate::app::options::Options;
 use crate::app::progress::Progress;
-use crate::app::{sources, stdin, walker};
+use crate::app::{sources, stdin};
 use crate::engine::Screen;
 use crate::formats::Loaded;
 use crate::grid::{Colors, Glyphs, GridFormat};
+use crate::level::triggers::{PlayerStart, misspelt_classes};
 use crate::level::{Level, Studio, Up};
 use crate::render::{Adapter, Renderer};
 use crate::scene::{Camera, Color, Light, Scene, View};
@@ -51,7 +52,7 @@ fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::
     });
     let loaded = loaded?;
     sources::add(&loaded.files);
-    let warnings = loaded.warnings.iter().cloned().chain(walker::misspelt_classes(&loaded.level, path));
+    let warnings = loaded.warnings.iter().cloned().chain(misspelt_classes(&loaded.level, path));
     warnings.for_each(|warning| crate::app::messages::report("warning", warning));
     Ok((loaded, other))
 }
@@ -110,7 +111,7 @@ fn usual_camera(level: &Level) -> Option<usize> {
     (0..level.cameras().len()).find(|&index| level.camera_at(index, 0.0).is_some_and(sees_it))
 }
 
-pub struct Subject {
+pub struct ViewedLevel {
     pub level: Level,
     /// The point of the input that is at the origin of the level.
     origin: DVec3,
@@ -124,14 +125,13 @@ pub struct Subject {
     pub orbit: f64,
 }
 
-impl Subject {
+impl ViewedLevel {
     /// `aspect` is the picture's width over its height.
     pub fn new(mut level: Level, options: &Options, aspect: f32) -> Self {
         // That Z is up says nothing against a left-handed level.
         level.set_up(options.up.filter(|&up| (up, level.up()) != (Up::Z, Up::LeftHandedZ)).unwrap_or(level.up()));
-        level.camera = level
-            .camera
-            .or_else(|| walker::first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
+        level.camera =
+            level.camera.or_else(|| first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
         if let Some(Ok(animation)) = chosen_animation(&level, options) {
             level.play(animation.as_slice());
         }
@@ -231,12 +231,22 @@ impl Subject {
     }
 
     pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
-        let mut view = View::new(camera)
-            .with_show(options.show.unwrap_or_default())
-            .with_samples(options.samples.unwrap_or(usual_samples));
-        view.stretches = options.stretch;
-        self.level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
+        view_of(&self.level, camera, options, screen, usual_samples)
     }
+}
+
+/// What the player sees at first, in the level's coordinates.
+pub fn first_view(level: &Level) -> Option<Camera> {
+    let start = PlayerStart::read(level, Path::new("")).ok()?;
+    Some(Camera::new(start.eye, start.eye + start.toward * 8.0 * start.height).with_fov(start.fov))
+}
+
+pub fn view_of(level: &Level, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
+    let mut view = View::new(camera)
+        .with_show(options.show.unwrap_or_default())
+        .with_samples(options.samples.unwrap_or(usual_samples));
+    view.stretches = options.stretch;
+    level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
 }
 
 fn camera_for(level: &Level, origin: DVec3, own: Option<usize>, options: &Options, aspect: f32) -> Camera {

@@ -205,10 +205,10 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    pub(crate) const RATE: f64 = 60.0;
+    pub(crate) const RATE: f64 = crate::world::STEP_RATE;
 
     /// The length of every step, whatever the frame rate: a 60th of a second.
-    pub const SECONDS: f32 = 1.0 / Self::RATE as f32;
+    pub const SECONDS: f32 = crate::world::STEP_SECONDS;
 
     /// Asks for another level. Once the step is over, each that was asked for is offered to the game in turn:
     /// see [`Game::may_leave_for`].

@@ -45,6 +45,7 @@ pub use studio::Studio;
 pub use up::Up;
 
 pub(crate) use animation::{AnimationPlayer, name_or_number};
+pub(crate) use parts::Parts;
 pub(crate) use recenter::{FAR, distant_center};
 
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};

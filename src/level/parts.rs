@@ -1,1 +1,123 @@
-//! A level, taken apart for a world.
+//! Some of a level's objects, lights and pixel art, which are placed and drawn together.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::{Artwork, Level, Named, Studio, motion};
+use crate::scene::{Camera, Light, Object, Scene, Vista};
+
+/// Each list holds indices into the level's list of that name.
+#[derive(Clone, Debug)]
+pub(crate) struct Parts {
+    level: Arc<Level>,
+    pub objects: Vec<usize>,
+    lights: Vec<usize>,
+    artworks: Vec<usize>,
+    /// The objects that change with time, and those that are portals.
+    pub moving: Vec<usize>,
+    pub portals: Vec<usize>,
+    /// The point of the level that an entity's transform places, in the world's coordinates.
+    pub origin: Vec3,
+}
+
+impl Parts {
+    fn new(level: &Arc<Level>, objects: Vec<usize>, lights: Vec<usize>, artworks: Vec<usize>, origin: Vec3) -> Self {
+        let is_portal = |&index: &usize| matches!(level.objects[index].0.vista, Some(Vista::Portal(_)));
+        let moving = objects.iter().copied().filter(|index| level.moving.contains(index)).collect();
+        let portals = objects.iter().copied().filter(is_portal).collect();
+        Self { level: level.clone(), objects, lights, artworks, moving, portals, origin }
+    }
+
+    pub fn all(level: &Arc<Level>) -> Self {
+        let all = |count| (0..count).collect();
+        Self::new(level, all(level.objects.len()), all(level.lights.len()), all(level.artworks.len()), Vec3::ZERO)
+    }
+
+    pub fn named(level: &Arc<Level>, named: &Named) -> Self {
+        // `Level::names` is public, so it may hold any indices.
+        let within = |indices: &[usize], count| indices.iter().copied().filter(|&index| index < count).collect();
+        let (lights, artworks) =
+            (within(&named.lights, level.lights.len()), within(&named.artworks, level.artworks.len()));
+        Self::new(level, level.objects_of(named), lights, artworks, level.up.to_world(named.at))
+    }
+
+    pub fn unnamed(level: &Arc<Level>) -> Self {
+        let rest = |count: usize, of: &dyn Fn(&Named) -> Vec<usize>| {
+            let taken: BTreeSet<_> = level.names.values().flat_map(of).collect();
+            (0..count).filter(|index| !taken.contains(index)).collect()
+        };
+        let objects = rest(level.objects.len(), &|named| level.objects_of(named));
+        let lights = rest(level.lights.len(), &|named| named.lights.clone());
+        let artworks = rest(level.artworks.len(), &|named| named.artworks.clone());
+        Self::new(level, objects, lights, artworks, Vec3::ZERO)
+    }
+
+    /// From where the level has the parts to where an entity with this transform has them.
+    pub fn placement(&self, transform: Affine3A) -> Affine3A {
+        transform * Affine3A::from_translation(-self.origin)
+    }
+
+    pub fn object_at(&self, index: usize, time: f64) -> Object {
+        self.level.object_at(index, time)
+    }
+
+    /// Adds the lights and the pixel art. `id` takes the place of the sprites' own.
+    pub fn add_lights_and_art_to(&self, scene: &mut Scene, placement: Affine3A, id: Option<u32>, time: f64) {
+        let world_from_level = self.level.up.world_from_level();
+        for &index in &self.artworks {
+            let (artwork, motions) = &self.level.artworks[index];
+            if !motion::is_there_at(motions, time) {
+                continue;
+            }
+            let motion = motion::transform_at(motions, time);
+            let (sprites, billboards) = (scene.sprites.len(), scene.billboards.len());
+            if matches!(artwork, Artwork::Sprite(_) | Artwork::Storm { pixel_size: None, .. }) {
+                // The canvas has the level's X and Y, whichever axis is up.
+                let on_canvas = world_from_level.inverse() * placement * world_from_level;
+                artwork.add_to(scene, on_canvas * motion, world_from_level);
+            } else {
+                artwork.add_to(scene, motion, placement * world_from_level);
+            }
+            if let Some(id) = id {
+                let in_world = scene.billboards[billboards..].iter_mut().map(|billboard| &mut billboard.sprite);
+                in_world.chain(&mut scene.sprites[sprites..]).for_each(|sprite| sprite.id = id);
+            }
+        }
+        for &index in &self.lights {
+            if let Some(light) = self.level.light_at(index, time) {
+                scene.add_light(if placement == Affine3A::IDENTITY { light } else { light.transformed(placement) });
+            }
+        }
+    }
+}
+
+impl Level {
+    /// Sets all that the level says of a scene as a whole, and adds its studio. The rest is the parts'.
+    pub(crate) fn add_surroundings_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        scene.environment = self.environment.clone();
+        (scene.background, scene.time) = (self.background, time);
+        scene.picture = self.frame_at(time).cloned();
+        if self.lights.is_empty() && self.carried_lights == 0 && self.studio != Studio::Off {
+            let in_world = self.in_world();
+            if let Some(bounds) = in_world.bounds {
+                self.studio.add_to(scene, camera, bounds, &in_world.floor);
+            }
+        }
+    }
+
+    fn objects_of(&self, named: &Named) -> Vec<usize> {
+        let count = self.objects.len();
+        (named.objects.start..named.objects.end.min(count))
+            .chain(named.bulbs.iter().copied().filter(|&bulb| bulb < count))
+            .collect()
+    }
+
+    fn light_at(&self, index: usize, time: f64) -> Option<Light> {
+        let (light, motions) = &self.lights[index];
+        let world_from_rest = self.up.world_from_level() * motion::transform_at(motions, time);
+        motion::is_there_at(motions, time)
+            .then(|| light.transformed(world_from_rest * self.animator.light_motion(index, time)))
+    }
+}

@@ -1,12 +1,14 @@
 //! Objects as parry's shapes, which can be turned and moved but not stretched.
 
+use std::collections::HashMap;
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec2, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::SharedShape;
 
-use crate::scene::{Bounds, Object, Shape};
+use crate::scene::{Bounds, Mesh, Object, Shape};
 
 const SPOKES: u32 = 24;
 
@@ -27,8 +29,43 @@ pub(super) fn split(object: &Object) -> (Pose, Mat3) {
     (pose, rotation.transpose() * matrix)
 }
 
-/// None for a shape with no area.
-pub(super) fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
+/// Copies of a mesh at one size share a collision shape, which is slow to build.
+#[derive(Clone, Default)]
+pub(super) struct MeshCache {
+    /// By the mesh's address, which no other can take while the entry holds the mesh.
+    latest: HashMap<usize, (Mesh, Mat3, SharedShape)>,
+    /// The entries that the last sweep left. The next waits for twice as many.
+    kept: usize,
+}
+
+impl MeshCache {
+    /// None for a shape with no area.
+    pub fn stretched(&mut self, shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
+        let Shape::Mesh(mesh) = shape else { return stretched(shape, stretch) };
+        let address = Arc::as_ptr(&mesh.0).addr();
+        if let Some((_, known, built)) = self.latest.get(&address)
+            && known.abs_diff_eq(stretch, 1e-6 * stretch.diagonal().abs().max_element())
+        {
+            return Some(built.clone());
+        }
+        let built = stretched(shape, stretch)?;
+        self.latest.insert(address, (mesh.clone(), stretch, built.clone()));
+        Some(built)
+    }
+
+    /// Takes the shape of a solid that was removed, and frees what nothing else could ask for again.
+    pub fn release(&mut self, shape: Shape) {
+        if let Shape::Mesh(mesh) = shape {
+            drop(mesh);
+            if self.latest.len() > 2 * self.kept {
+                self.latest.retain(|_, (mesh, ..)| Arc::strong_count(&mesh.0) > 1);
+                self.kept = self.latest.len();
+            }
+        }
+    }
+}
+
+fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
     let size = stretch.diagonal().abs();
     let is_square = stretch.abs().abs_diff_eq(Mat3::from_diagonal(size), 1e-5 * size.max_element());
     let corners = |top: Vec2| {
@@ -68,8 +105,12 @@ pub(super) fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
 
 pub(super) fn is_same(a: &Shape, b: &Shape) -> bool {
     match (a, b) {
-        (Shape::Mesh(a), Shape::Mesh(b)) => std::sync::Arc::ptr_eq(&a.0, &b.0),
+        (Shape::Mesh(a), Shape::Mesh(b)) => Arc::ptr_eq(&a.0, &b.0),
         (Shape::Frustum { top: a }, Shape::Frustum { top: b }) => a == b,
         _ => std::mem::discriminant(a) == std::mem::discriminant(b),
     }
+}
+
+pub(super) fn is_same_stretch(a: Mat3, b: Mat3) -> bool {
+    a.abs_diff_eq(b, 1e-4 * b.diagonal().abs().max_element())
 }

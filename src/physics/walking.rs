@@ -10,7 +10,8 @@ const SKIN: f32 = 0.05;
 /// The upward part of the normal of the steepest ground, which slopes by 50 degrees.
 const LEAST_LEVEL: f32 = 0.64;
 
-/// What came of a [walk](Solids::walk).
+/// A move result: what came of a [walk](Solids::walk).
+#[doc(alias = "move result")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stride {

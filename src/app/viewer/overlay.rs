@@ -1,6 +1,6 @@
 //! The text over the picture: the help, a passing note, and a broken file's error.
 
-use crate::app::subject::Subject;
+use crate::app::subject::ViewedLevel;
 use crate::app::widgets::{ALARM, PLAIN, panel};
 use crate::grid::Grid;
 
@@ -26,7 +26,7 @@ pub fn note(grid: &mut Grid, note: &str) {
     panel(grid, &[note], PLAIN, |_, rows| (0, rows));
 }
 
-pub fn help(grid: &mut Grid, subject: &Subject, status: &[&str]) {
+pub fn help(grid: &mut Grid, subject: &ViewedLevel, status: &[&str]) {
     let only_if = |applies: bool, lines| if applies { lines } else { &[][..] };
     let lines = [
         if subject.is_flat() { ON_A_CANVAS } else { IN_THE_WORLD },

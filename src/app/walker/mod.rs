@@ -1,35 +1,36 @@
 //! The stock first-person game. `docs/walker.md` has its keys, and the entities that it knows.
 
+mod active_level;
 mod menu;
-mod player;
-mod progress;
-mod save;
 #[cfg(test)]
 mod tests;
-mod world;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
+pub use crate::app::subject::first_view;
+pub use crate::level::triggers::{has_start, is_brush_map, misspelt_classes};
+pub(crate) use crate::world::{angles_along as gaze_along, direction_of};
+
+use self::active_level::ActiveLevel;
 use self::menu::Choice;
-pub use self::player::{actions, direction_of, gaze_along};
-use self::save::Save;
-use self::world::World;
 use crate::app::options::Options;
+use crate::app::subject::view_of;
 use crate::app::watch::{Reloads, watch};
 use crate::app::widgets::{ALARM, Menu, panel};
 use crate::engine::{Game, Moment, Refusal, Step};
 use crate::formats::Loaded;
 use crate::grid::Grid;
 use crate::input::{Actions, Event, Key};
-use crate::level::triggers::{PlayerStart, TriggerSet};
-pub use crate::level::triggers::{has_start, is_brush_map, misspelt_classes};
-use crate::level::{Entity, Level, Value};
+use crate::level::{Entity, Level};
+use crate::output::AtomicFile;
 use crate::scene::{Camera, Fade, Scene, View};
+use crate::world::{Command, Snapshot, Triggers, WorldEvent};
 
 const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
 const TRIAL_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
 /// The fade from one level to the next, each way.
-const CURTAIN_SECONDS: f32 = 0.6;
+const TRANSITION_SECONDS: f32 = 0.6;
 const ERROR_SECONDS: f32 = 10.0;
 
 /// How the game was asked for.
@@ -49,23 +50,23 @@ pub struct Setting {
 /// Text, and the seconds for which it still shows.
 type Notice = Option<(String, f32)>;
 
-enum Curtain {
+enum Transition {
     /// With the seconds since it began, and the level that lies beyond.
-    Closing(f32, Option<PathBuf>),
-    Opening(f32),
+    Out(f32, Option<PathBuf>),
+    In(f32),
 }
 
 pub struct Walker {
     setting: Setting,
     first_level: PathBuf,
-    world: World,
+    active: ActiveLevel,
     reloads: Option<Reloads>,
     /// This run's last save. A replay has no other.
-    saved: Option<Save>,
+    saved: Option<Snapshot>,
     /// The save that the level in the queue is for.
-    restoring: Option<Save>,
+    restoring: Option<Snapshot>,
     menu: Option<Menu>,
-    curtain: Option<Curtain>,
+    transition: Option<Transition>,
     caption: Notice,
     error: Notice,
     is_stale: bool,
@@ -74,37 +75,52 @@ pub struct Walker {
 
 fn give_start(level: &mut Level, camera: Camera) {
     if !has_start(level) {
-        let (mut player, at) = (Entity::new("player"), level.up().to_level(camera.eye).to_array());
-        player.properties.insert("at".to_owned(), Value::List(at.map(|along| Value::Float(along.into())).to_vec()));
+        let mut player = Entity::new("player");
+        player.properties.insert("at".to_owned(), level.up().to_level(camera.eye).into());
         level.entities.push(player);
     }
 }
 
 /// Refuses a level that has a player and could not be played.
 pub fn check(level: &Level, path: &Path) -> Result<(), String> {
-    if has_start(level) { TriggerSet::read(level, path).map(drop) } else { Ok(()) }
+    if has_start(level) { Triggers::of_level(level, path).map(drop).map_err(|error| error.to_string()) } else { Ok(()) }
 }
 
-/// What the player sees at first, in the level's coordinates.
-pub fn first_view(level: &Level) -> Option<Camera> {
-    let start = PlayerStart::read(level, Path::new("")).ok()?;
-    Some(Camera::new(start.eye, start.eye + start.toward * 8.0 * start.height).with_fov(start.fov))
+pub fn actions() -> Actions {
+    Command::actions()
+}
+
+fn write_save(save: &Snapshot, path: &Path) -> Result<(), String> {
+    let write = || {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = AtomicFile::create(path)?;
+        save.write(&mut file)?;
+        file.commit()
+    };
+    write().map_err(|error: io::Error| format!("{} was not written: {error}", path.display()))
+}
+
+fn read_save(path: &Path) -> Result<Snapshot, String> {
+    if !path.is_file() {
+        return Err("nothing has been saved yet".to_owned());
+    }
+    Snapshot::load(path).map_err(|error| error.to_string())
 }
 
 impl Walker {
     pub fn new(path: &Path, loaded: Loaded, setting: Setting) -> crate::app::Result<Self> {
-        let world = World::new(path, loaded.level, &setting.options)?;
-        let (reloads, saved, restoring, menu, curtain, caption, error) = Default::default();
+        let active = ActiveLevel::new(path, loaded.level, &setting.options, None)?;
+        let (reloads, saved, restoring, menu, transition, caption, error) = Default::default();
         let first_level = path.to_owned();
         let mut walker = Self {
             setting,
             first_level,
-            world,
+            active,
             reloads,
             saved,
             restoring,
             menu,
-            curtain,
+            transition,
             caption,
             error,
             is_stale: true,
@@ -123,7 +139,7 @@ impl Walker {
     pub fn trying(path: &Path, mut loaded: Loaded, setting: Setting, camera: Camera) -> crate::app::Result<Self> {
         give_start(&mut loaded.level, camera);
         let mut walker = Self::new(path, loaded, setting)?;
-        let is_flying = walker.world.drop_player(camera);
+        let is_flying = walker.active.drop_player(camera);
         walker.say(&format!("{}{TRIAL_HINT}", if is_flying { "There is no floor here, so you fly.\n" } else { "" }));
         Ok(walker)
     }
@@ -136,7 +152,7 @@ impl Walker {
     fn watch(&mut self, files: Vec<PathBuf>) {
         crate::app::sources::add(&files);
         self.reloads =
-            (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.world.path.clone(), files));
+            (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.active.path.clone(), files));
     }
 
     /// Shows text for as long as it takes to read.
@@ -165,15 +181,16 @@ impl Walker {
     }
 
     fn choose(&mut self, choice: Choice, step: &mut Step<'_>) -> Result<(), String> {
-        let is_over = matches!(self.curtain, Some(Curtain::Closing(CURTAIN_SECONDS.., None)));
+        let is_over = matches!(self.transition, Some(Transition::Out(TRANSITION_SECONDS.., None)));
         self.menu = None;
         match choice {
-            Choice::Resume if is_over => self.curtain = Some(Curtain::Opening(0.0)),
+            Choice::Resume if is_over => self.transition = Some(Transition::In(0.0)),
             Choice::Resume => {}
             Choice::Save => {
-                let save = Save::new(self.lasting(&self.world.path), self.world.player, self.world.progress.clone());
+                let mut save = self.active.world.snapshot();
+                save.level = self.lasting(&self.active.path);
                 if !step.is_replay && !self.setting.is_trial {
-                    save.write(&self.save_path()?)?;
+                    write_save(&save, &self.save_path()?)?;
                 }
                 (self.saved, self.error) = (Some(save), None);
                 self.say("saved; F9 loads");
@@ -182,7 +199,7 @@ impl Walker {
                 return Err("nothing has been saved yet".to_owned());
             }
             Choice::Load => {
-                let save = self.saved.clone().map_or_else(|| Save::read(&self.save_path()?), Ok)?;
+                let save = self.saved.clone().map_or_else(|| read_save(&self.save_path()?), Ok)?;
                 step.change_level(&save.level);
                 self.restoring = Some(save);
             }
@@ -211,35 +228,48 @@ impl Walker {
     }
 
     /// Takes a new version of the level's file, and leaves the player where they are.
-    fn reload(&mut self, loaded: Loaded) -> Result<(), String> {
-        let mut world = World::new(&self.world.path, loaded.level, &self.setting.options)?;
-        let mut progress = world.progress.clone();
-        progress.time = self.world.progress.time;
-        world.resume(self.world.player, progress);
-        (self.world, self.error) = (world, None);
+    fn reload(&mut self, loaded: Loaded) -> crate::app::Result {
+        let mut active = ActiveLevel::new(&self.active.path, loaded.level, &self.setting.options, None)?;
+        active.resume(&self.active)?;
+        (self.active, self.error) = (active, None);
         self.say(&loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")));
         Ok(())
     }
 
-    fn draw_curtain(&mut self, step: &mut Step<'_>) {
-        self.is_stale |= self.curtain.is_some();
-        match &mut self.curtain {
-            Some(Curtain::Closing(seconds @ ..CURTAIN_SECONDS, _) | Curtain::Opening(seconds @ ..CURTAIN_SECONDS)) => {
-                *seconds += Step::SECONDS
+    fn is_dark(&self) -> bool {
+        matches!(self.active.fade(), Some(Fade::Out(1.0..)))
+    }
+
+    fn follow_events(&mut self) {
+        let is_leaving = matches!(self.transition, Some(Transition::Out(..)));
+        for event in self.active.world.events().to_vec() {
+            match event {
+                WorldEvent::Say { text, .. } => self.say(&text),
+                WorldEvent::Exit { level, .. } if !is_leaving => self.transition = Some(Transition::Out(0.0, level)),
+                _ => {}
             }
-            Some(Curtain::Closing(_, Some(next))) => step.change_level(next.clone()),
-            Some(Curtain::Closing(_, None)) => {
+        }
+    }
+
+    fn advance_transition(&mut self, step: &mut Step<'_>) {
+        self.is_stale |= self.transition.is_some();
+        match &mut self.transition {
+            Some(
+                Transition::Out(seconds @ ..TRANSITION_SECONDS, _) | Transition::In(seconds @ ..TRANSITION_SECONDS),
+            ) => *seconds += Step::SECONDS,
+            Some(Transition::Out(_, Some(next))) => step.change_level(next.clone()),
+            Some(Transition::Out(_, None)) => {
                 self.menu = Some(menu::new("The end", Choice::Quit, self.setting.is_trial))
             }
-            _ => self.curtain = None,
+            _ => self.transition = None,
         }
     }
 
     /// The camera and the level's time for a frame. They run a step behind, to go smoothly between two that are known.
     fn shown(&self, moment: &Moment) -> (Camera, f64) {
         let since_step = if self.menu.is_some() { Step::SECONDS } else { moment.since_step.min(Step::SECONDS) };
-        let camera = self.world.camera(since_step / Step::SECONDS);
-        let time = (self.world.progress.time - f64::from(Step::SECONDS - since_step)).max(0.0);
+        let camera = self.active.camera(since_step / Step::SECONDS);
+        let time = (self.active.world.time() - f64::from(Step::SECONDS - since_step)).max(0.0);
         (self.setting.options.fov.map_or(camera, |fov| camera.with_fov(fov as f32)), time)
     }
 }
@@ -257,61 +287,64 @@ impl Game for Walker {
         }
         if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
             self.is_stale = true;
-            let outcome = result.map_err(|error| error.to_string()).and_then(|loaded| self.reload(loaded));
-            self.error = outcome.err().map(|error| (error + "\nThis is the last version that loaded.", f32::MAX));
+            let outcome = result.map_err(Into::into).and_then(|loaded| self.reload(loaded));
+            self.error =
+                outcome.err().map(|error| (format!("{error}\nThis is the last version that loaded."), f32::MAX));
         }
         for notice in [&mut self.caption, &mut self.error] {
-            notice.iter_mut().for_each(|(_, left)| *left -= Step::SECONDS);
+            if let Some((_, left)) = notice {
+                *left -= Step::SECONDS;
+            }
             self.is_stale |= notice.take_if(|(_, left)| *left < 0.0).is_some();
         }
         if was_paused || self.menu.is_some() {
             return step.input.release_all();
         }
 
-        let was_dark = matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..)));
-        let (cues, has_changed) = self.world.step(step.input);
-        self.is_stale |= has_changed && !was_dark;
+        let was_dark = self.is_dark();
+        self.is_stale |= self.active.step(step) && !was_dark;
         if step.input.was_pressed("fly") {
-            self.say(if self.world.player.is_flying { "flying: space goes up, c down, f lands" } else { "walking" });
+            self.say(if self.active.is_flying() { "flying: space goes up, c down, f lands" } else { "walking" });
         }
-        if !was_dark
-            && matches!(self.world.progress.fade(&self.world.script), Some(Fade::Out(1.0..)))
-            && self.setting.is_live
-        {
+        if !was_dark && self.is_dark() && self.setting.is_live {
             self.caption = Some(("Esc for the menu".to_owned(), f32::MAX));
         }
-        cues.saying.iter().for_each(|text| self.say(text));
-        if let Some(next) = cues.exit.filter(|_| !matches!(self.curtain, Some(Curtain::Closing(..)))) {
-            self.curtain = Some(Curtain::Closing(0.0, next));
-        }
-        self.draw_curtain(step);
+        self.follow_events();
+        self.advance_transition(step);
     }
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
         let (camera, time) = self.shown(moment);
-        self.world.subject.level.add_to(scene, camera, time);
+        self.active.world.add_to(scene, camera, time);
     }
 
     fn view(&self, moment: &Moment) -> View {
-        let mut view = self.world.subject.view(
+        let mut view = view_of(
+            self.active.world.level(),
             self.shown(moment).0,
             &self.setting.options,
             moment.screen,
             self.setting.samples.max(1),
         );
-        let curtain = self.curtain.as_ref().map(|curtain| match *curtain {
-            Curtain::Closing(seconds, _) => Fade::Out(seconds / CURTAIN_SECONDS),
-            Curtain::Opening(seconds) => Fade::In(seconds / CURTAIN_SECONDS),
+        let transition = self.transition.as_ref().map(|transition| match *transition {
+            Transition::Out(seconds, _) => Fade::Out(seconds / TRANSITION_SECONDS),
+            Transition::In(seconds) => Fade::In(seconds / TRANSITION_SECONDS),
         });
-        view.fade = self.world.progress.fade(&self.world.script).or(curtain);
+        view.fade = self.active.fade().or(transition);
         view
     }
 
     fn end_frame(&mut self, overlay: &mut Grid) {
         self.is_stale = false;
-        self.caption.iter().for_each(|(text, _)| menu::caption(overlay, text));
-        self.menu.iter().for_each(|menu| menu.draw(overlay));
-        self.error.iter().for_each(|(text, _)| panel(overlay, &text.lines().collect::<Vec<_>>(), ALARM, |_, _| (0, 0)));
+        if let Some((text, _)) = &self.caption {
+            menu::caption(overlay, text);
+        }
+        if let Some(menu) = &self.menu {
+            menu.draw(overlay);
+        }
+        if let Some((text, _)) = &self.error {
+            panel(overlay, &text.lines().collect::<Vec<_>>(), ALARM, |_, _| (0, 0));
+        }
     }
 
     fn has_changed(&self) -> bool {
@@ -319,7 +352,7 @@ impl Game for Walker {
     }
 
     fn actions(&self) -> Actions {
-        player::actions()
+        Command::actions()
     }
 
     fn captures_mouse(&self) -> bool {
@@ -332,24 +365,25 @@ impl Game for Walker {
 
     fn enter_level(&mut self, path: &Path, mut loaded: Loaded) -> Result<(), Refusal> {
         if self.setting.is_trial {
-            give_start(&mut loaded.level, self.world.camera(1.0));
+            give_start(&mut loaded.level, self.active.camera(1.0));
         }
-        let mut world = World::new(path, loaded.level, &self.setting.options)?;
-        if let Some(Save { player, progress, .. }) = self.restoring.take() {
-            if !progress.fits(&world.script) || !player.is_sound() {
-                return Err(format!("the saved game does not fit {}, which has changed since", path.display()).into());
-            }
-            world.resume(player, progress);
+        let is_exit = matches!(self.transition, Some(Transition::Out(_, Some(_))));
+        let from = is_exit.then(|| self.active.world.snapshot());
+        let mut active = ActiveLevel::new(path, loaded.level, &self.setting.options, from.as_ref())?;
+        if let Some(save) = self.restoring.take() {
+            active.restore(&save)?;
         }
-        (self.world, self.curtain, self.caption, self.error) = (world, Some(Curtain::Opening(0.0)), None, None);
-        loaded.warnings.iter().take(1).for_each(|warning| self.say(warning));
+        (self.active, self.transition, self.caption, self.error) = (active, Some(Transition::In(0.0)), None, None);
+        if let Some(warning) = loaded.warnings.first() {
+            self.say(warning);
+        }
         self.watch(loaded.files);
         self.is_stale = true;
         Ok(())
     }
 
     fn level_refused(&mut self, _: &Path, refusal: Refusal) {
-        self.curtain = self.curtain.take().map(|_| Curtain::Opening(0.0));
+        self.transition = self.transition.take().map(|_| Transition::In(0.0));
         (self.restoring, self.is_stale) = (None, true);
         self.complain(refusal);
     }

@@ -8,6 +8,7 @@ use super::*;
 use crate::engine::{Engine, Recording, Screen};
 use crate::grid::GridFormat;
 use crate::input::Modifiers;
+use crate::world::{Visibility, World};
 
 /// Plays by the keys and the mouse, a step at a time.
 struct Bot {
@@ -46,11 +47,23 @@ impl Bot {
     }
 
     fn world(&self) -> &World {
-        &self.engine.game().world
+        &self.active().world
+    }
+
+    fn yaw(&self) -> f32 {
+        self.world().walkers[&self.active().player].angles.x
+    }
+
+    fn entity(&self, name: &str) -> &crate::world::Entity {
+        self.world().get(self.world().find(name).unwrap()).unwrap()
+    }
+
+    fn active(&self) -> &ActiveLevel {
+        &self.engine.game().active
     }
 
     fn eye(&self) -> Vec3 {
-        self.world().player.eye
+        self.world().get(self.active().player).unwrap().position()
     }
 
     fn shows(&mut self, text: &str) -> bool {
@@ -60,9 +73,8 @@ impl Bot {
     fn step(&mut self, events: &[Event]) {
         self.steps += 1;
         self.engine.tick(events.iter().copied(), f64::from(self.steps) / 60.0);
-        let world = self.world();
-        self.fired
-            .insert(world.path.clone(), world.progress.triggers.iter().map(|trigger| trigger.has_fired).collect());
+        let states = self.world().triggers.iter().flat_map(|states| &states.triggers);
+        self.fired.insert(self.active().path.clone(), states.map(|trigger| trigger.has_fired).collect());
     }
 
     fn tap(&mut self, key: Key) {
@@ -95,7 +107,7 @@ impl Bot {
     fn head_for(&mut self, goal: Vec2, is_done: impl Fn(&mut Self) -> bool) {
         self.until(&format!("got to {goal}"), is_done, |bot| {
             let way = goal - bot.eye().xz();
-            let turn = (way.x.atan2(-way.y).to_degrees() - bot.world().player.gaze.x + 540.0) % 360.0 - 180.0;
+            let turn = (way.x.atan2(-way.y).to_degrees() - bot.yaw() + 540.0) % 360.0 - 180.0;
             vec![Event::MouseMoved(ivec2((turn.clamp(-4.0, 4.0) / 0.15) as i32, 0)), press(Key::Char('w'))]
         });
     }
@@ -106,8 +118,9 @@ impl Bot {
     }
 
     fn height_of(&self, name: &str) -> f32 {
-        let level = &self.world().subject.level;
-        level.object_at(level.names[name].objects.start, self.world().progress.time).bounds().unwrap().max.y
+        let level = self.world().level();
+        let (named, time) = (&level.names[name], self.world().time());
+        level.object_at(named.objects.start, time).bounds().unwrap().max.y + self.entity(name).position().y - named.at.y
     }
 }
 
@@ -120,7 +133,7 @@ fn walk_through() -> Bot {
     for (x, z) in [(0.0, 0.0), (3.0, -3.6), (1.0, -6.0)] {
         bot.go_to(x, z);
     }
-    bot.head_for(vec2(1.0, -25.0), |bot| bot.world().path.ends_with("tower.toml"));
+    bot.head_for(vec2(1.0, -25.0), |bot| bot.active().path.ends_with("tower.toml"));
     bot.go_to(0.0, -9.2);
     bot.until("saw the lift come down", |bot| bot.height_of("lift") < 0.3, |_| Vec::new());
     bot.go_to(0.0, -11.6);
@@ -148,10 +161,7 @@ fn a_replayed_walk_through_the_lighthouse_fires_every_trigger_and_ends_by_the_la
         let mut engine = lighthouse().replaying(recording.clone());
         (0..=(recording.seconds() * fps) as u32 + 1)
             .for_each(|frame| engine.tick([], (f64::from(frame) / fps).min(recording.seconds())));
-        assert_eq!(
-            (engine.game().world.player, &engine.game().world.progress),
-            (played.world().player, &played.world().progress)
-        );
+        assert_eq!(engine.game().active.world.snapshot(), played.world().snapshot());
     }
 }
 
@@ -184,7 +194,7 @@ fn the_player_walks_at_its_speed_jumps_to_its_height_and_then_needs_no_frames() 
 #[test]
 fn the_menus_keys_do_not_move_the_player_where_releases_are_not_reported() {
     let (mut bot, _folder) = on_floor("");
-    let path = bot.world().path.clone();
+    let path = bot.active().path.clone();
     let walker = Walker::new(&path, crate::formats::load(&path).unwrap(), Setting::default()).unwrap();
     bot.engine = Engine::new(walker, screen());
     bot.wait(1.0);
@@ -244,7 +254,7 @@ fn a_portal_turns_the_player_and_can_be_walked_back_through() {
     bot.hold('w', 1.5);
     bot.wait(0.5);
     assert_near(bot.eye(), vec3(23.25, 1.6, 9.0), 0.2);
-    assert!((bot.world().player.gaze.x - 90.0).abs() < 0.01);
+    assert!((bot.yaw() - 90.0).abs() < 0.01);
     bot.hold('s', 1.5);
     bot.wait(0.5);
     assert_near(bot.eye(), vec3(0.0, 1.6, 0.0), 0.2);
@@ -267,7 +277,7 @@ fn a_broken_or_missing_level_leaves_this_one_running() {
 fn a_quick_save_holds_in_a_later_run_and_a_bad_one_changes_nothing() {
     let door = "[[box]]\nname = 'door'\nat = [9, 1, 0]\n[[entity]]\nclass = 'trigger'\nat = [0, 1.6, -2]\nactions = [{ do = 'hide', target = 'door' }]";
     let (mut bot, folder) = on_floor(door);
-    let is_door_seen = |bot: &Bot| bot.world().subject.level.object(1).unwrap().is_visible;
+    let is_door_seen = |bot: &Bot| bot.entity("door").visibility == Visibility::Visible;
     bot.tap(Key::Function(9));
     assert!(bot.shows("nothing has been saved"));
     bot.hold('w', 1.0);
@@ -283,7 +293,7 @@ fn a_quick_save_holds_in_a_later_run_and_a_bad_one_changes_nothing() {
     let faults = [
         (saved[..40].to_owned(), "line 1 column 40"),
         (saved.replace("door", "gate"), "does not fit"),
-        (saved.replace("save\":1", "save\":2"), "not 2"),
+        (saved.replace("save\":2", "save\":3"), "not 3"),
     ];
     for (text, message) in faults {
         std::fs::write(folder.path().join("save.json"), text).unwrap();
@@ -335,14 +345,14 @@ fn in_a_map_the_player_falls_to_the_floor_and_right_is_toward_y() {
     let (mut bot, _folder) = in_map("");
     bot.hold('d', 2.0);
     bot.wait(0.5);
-    assert_near(bot.world().subject.level.up().to_level(bot.eye()), vec3(0.0, 8.0, 3.2), 0.15);
+    assert_near(bot.world().level().up().to_level(bot.eye()), vec3(0.0, 8.0, 3.2), 0.15);
 }
 
 #[test]
 fn the_first_move_to_arrive_halts_the_others_once_the_trigger_is_left() {
     let wall = |y, speed| format!("12:1;1;1;{{0;0;0;0;0;0}};{{20;{y};0}};{{{{0;0;4;0;30;{y};0;{speed}}};}}|");
     let (mut bot, _folder) = in_map(&(wall(5, 1.0) + &wall(9, 0.2)));
-    let places = |bot: &Bot| [0, 1].map(|index| bot.world().progress.targets[index].at.x);
+    let places = |bot: &Bot| [0, 1].map(|index| bot.world().entities().nth(index).unwrap().1.position().x);
     bot.hold('s', 1.0);
     bot.wait(20.0);
     assert!(matches!(places(&bot), [29.9..30.1, 21.0..26.0]), "{:?}", places(&bot));
@@ -393,7 +403,7 @@ fn in_a_brush_map_a_door_opens_for_the_player_and_shuts_behind_them() {
     bot.hold('w', 3.5);
     assert!(bot.eye().x > 450.0 && (bot.eye().y - 64.0).abs() < 2.0, "{}", bot.eye());
     bot.wait(2.0);
-    assert_eq!(bot.world().progress.targets[0].at.z, 64.0);
+    assert_eq!(bot.entity("*1").position().y, 64.0);
 }
 
 #[test]
@@ -422,5 +432,5 @@ fn a_lift_a_teleporter_and_an_exit_work_as_in_quake() {
     bot.hold('w', 1.0);
     assert!((2700.0..3000.0).contains(&bot.eye().x), "{}", bot.eye());
     bot.hold('w', 3.0);
-    assert!(bot.world().path.ends_with("next.map"));
+    assert!(bot.active().path.ends_with("next.map"));
 }

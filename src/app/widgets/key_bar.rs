@@ -25,8 +25,7 @@ impl KeyBar {
     /// The key that a click stands for.
     pub fn take(&self, event: Event, area: Area) -> Option<Event> {
         let (_, &(name, _)) = self.layout(area).find(|(place, _)| place.click(event).is_some())?;
-        let mut held = Modifiers::default();
-        held.control = name.starts_with("ctrl-");
+        let held = Modifiers { control: name.starts_with("ctrl-"), ..Modifiers::default() };
         let key = match name.trim_start_matches("ctrl-") {
             "enter" => Key::Enter,
             "esc" => Key::Escape,

@@ -10,7 +10,7 @@ use crate::app::options::Options;
 use crate::app::options::values::{COLORS, GLYPHS, SHOWS, name_of};
 use crate::app::request::Request;
 use crate::app::scroller::Scroller;
-use crate::app::subject::{Subject, live_samples};
+use crate::app::subject::{ViewedLevel, live_samples};
 use crate::app::watch::{Reloads, watch};
 use crate::engine::{Game, Moment, Screen, Step};
 use crate::formats::{LoadError, Loaded};
@@ -35,7 +35,7 @@ pub struct Viewer {
     /// What keys have chosen.
     style: Option<(Glyphs, Colors)>,
     adapter: Adapter,
-    pub subject: Subject,
+    pub subject: ViewedLevel,
     reloads: Option<Reloads>,
     /// Takes the place of the camera in a flat level.
     scroller: Option<Scroller>,
@@ -61,7 +61,7 @@ impl Viewer {
     pub fn new(loaded: Loaded, request: Request<'_>, adapter: &Adapter, time: f64) -> Self {
         let (options, screen) = (request.options, Screen::of_pixels(1, 1));
         let watched = request.input.filter(|path| request.is_live && path.is_file());
-        let subject = Subject::new(loaded.level, options, screen.aspect());
+        let subject = ViewedLevel::new(loaded.level, options, screen.aspect());
         let mut viewer = Self {
             options: options.clone(),
             style: None,
@@ -104,7 +104,7 @@ impl Viewer {
     }
 
     /// Changes the subject. If that moves its camera, ours follows, unless the user has placed it.
-    fn follow_subject(&mut self, change: impl FnOnce(&mut Subject, &Options)) {
+    fn follow_subject(&mut self, change: impl FnOnce(&mut ViewedLevel, &Options)) {
         let before = self.subject.camera;
         change(&mut self.subject, &self.options);
         if !self.is_steered && self.subject.camera != before {
@@ -129,7 +129,7 @@ impl Viewer {
                 let is_same_canvas =
                     (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
                         == (self.subject.level.canvas, self.scroller.is_some());
-                let newer = Subject::new(loaded.level, &self.options, self.screen.aspect());
+                let newer = ViewedLevel::new(loaded.level, &self.options, self.screen.aspect());
                 let shift = newer.shift_from(&self.subject);
                 (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
                 self.follow_subject(|subject, _| *subject = newer);
@@ -298,7 +298,7 @@ impl Game for Viewer {
 }
 
 /// A picture's canvas is the screen.
-fn scroller_for(subject: &Subject, screen: Screen) -> Option<Scroller> {
+fn scroller_for(subject: &ViewedLevel, screen: Screen) -> Option<Scroller> {
     let flat = subject.level.background.map(|_| subject.level.canvas.unwrap_or(Scroller::USUAL_CANVAS));
     subject.level.frames.first().map(|_| screen.pixels).or(flat).map(Scroller::new)
 }

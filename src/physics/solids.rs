@@ -1,0 +1,267 @@
+//! The shapes that things collide with, in a BVH, and the queries on them.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use glam::{Mat3, Vec3};
+use rapier3d::math::Pose;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier3d::parry::query::{DefaultQueryDispatcher, ShapeCastOptions};
+use rapier3d::prelude::{
+    Capsule, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, RigidBodySet,
+};
+
+use super::shapes::{self, MeshCache};
+use crate::level::Level;
+use crate::scene::{Object, Shape};
+
+/// A character capsule: upright, such as a person. One that is no higher than it is wide is a ball.
+#[doc(alias("capsule", "character"))]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// Its lowest point.
+    pub feet: Vec3,
+    /// From there to its top.
+    pub height: f32,
+    /// Half its width.
+    pub radius: f32,
+    /// The highest step that it [walks](Solids::walk) up or down.
+    pub step_height: f32,
+}
+
+impl Body {
+    /// A body that climbs steps of up to three tenths of its height.
+    pub fn new(feet: Vec3, height: f32, radius: f32) -> Self {
+        Self { feet, height, radius, step_height: 0.3 * height }
+    }
+
+    pub(super) fn middle(&self) -> Vec3 {
+        self.feet + Vec3::Y * (self.height / 2.0).max(self.radius)
+    }
+
+    pub(super) fn capsule(&self) -> (Pose, Capsule) {
+        (Pose::from_translation(self.middle()), Capsule::new_y((self.height / 2.0 - self.radius).max(0.0), self.radius))
+    }
+}
+
+/// A cast hit: where a ray or a moving body meets a solid.
+#[doc(alias("hit", "raycast"))]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The solid's id.
+    pub id: usize,
+    /// How far the ray or the body got.
+    pub distance: f32,
+    /// The point that was touched.
+    pub point: Vec3,
+    /// The direction out of the solid there.
+    pub normal: Vec3,
+    pub(crate) part: u32,
+}
+
+/// An id, and which of the solids that share it.
+pub(crate) type SolidKey = (usize, u32);
+
+/// A collision world: objects that things collide with, each under an id of the game's choosing. It needs no GPU.
+///
+/// ```
+/// use glyphray::glam::{Vec3, vec3};
+/// use glyphray::{Body, Object, Shape, Solids};
+///
+/// let mut solids = Solids::new();
+/// solids.set(7, &Object::new(Shape::Box).scaled(vec3(10.0, 1.0, 10.0)));
+/// assert_eq!(solids.ray(vec3(0.0, 3.0, 0.0), Vec3::NEG_Y * 9.0).map(|hit| (hit.id, hit.distance)), Some((7, 2.5)));
+///
+/// let mut player = Body::new(vec3(0.0, 3.0, 0.0), 1.8, 0.3);
+/// assert!(solids.walk(&mut player, vec3(1.0, -5.0, 0.0)).ground.is_some());
+/// ```
+#[derive(Clone, Default)]
+#[doc(alias("collision world", "colliders"))]
+pub struct Solids {
+    solids: HashMap<SolidKey, Solid>,
+    colliders: ColliderSet,
+    /// Always empty: nothing is simulated.
+    bodies: RigidBodySet,
+    bvh: Bvh,
+    meshes: MeshCache,
+    /// Counts the calls of `forget_motion`.
+    epoch: u64,
+}
+
+#[derive(Clone)]
+struct Solid {
+    handle: ColliderHandle,
+    shape: Shape,
+    stretch: Mat3,
+    /// Where it was before it was last set, and the epoch in which that was.
+    earlier: Pose,
+    epoch: u64,
+    /// A leaf that moves only ever enlarges its ancestors' boxes, so one that leaves this box is inserted afresh.
+    fat_bounds: Aabb,
+}
+
+impl Solids {
+    /// None yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The objects of a level as they are `time` seconds in, each under its index.
+    pub fn of_level(level: &Level, time: f64) -> Self {
+        Self::of_objects((0..level.objects().len()).map(|index| ((index, 0), level.object_at(index, time))))
+    }
+
+    pub(crate) fn of_objects(objects: impl IntoIterator<Item = (SolidKey, Object)>) -> Self {
+        let mut solids = Self::new();
+        for (key, object) in objects {
+            solids.add_collider(key, &object);
+        }
+        let leaves =
+            solids.colliders.iter().map(|(handle, collider)| (leaf_of(handle) as usize, collider.compute_aabb()));
+        solids.bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        solids
+    }
+
+    /// Brings the level's [moving objects](Level::moving_objects) to where they are `time` seconds in.
+    pub fn follow(&mut self, level: &Level, time: f64) {
+        level.moving_objects().for_each(|index| self.set(index, &level.object_at(index, time)));
+    }
+
+    /// Adds a solid, or moves or changes the one with this id. An object that is not [solid](Object::is_solid) removes it.
+    pub fn set(&mut self, id: usize, object: &Object) {
+        self.set_part((id, 0), object, true);
+    }
+
+    /// A solid that moves takes what stands on it along if it `carries`.
+    pub(crate) fn set_part(&mut self, key: SolidKey, object: &Object, carries: bool) {
+        let (pose, stretch) = shapes::split(object);
+        if let Some(solid) = self.solids.get_mut(&key)
+            && is_wanted(object)
+            && shapes::is_same(&solid.shape, &object.shape)
+            && shapes::is_same_stretch(solid.stretch, stretch)
+        {
+            let collider = &mut self.colliders[solid.handle];
+            let before = *collider.position();
+            (solid.earlier, solid.epoch) = (if carries { before } else { pose }, self.epoch);
+            if before != pose {
+                collider.set_position(pose);
+                let bounds = collider.compute_aabb();
+                if !solid.fat_bounds.contains(&bounds) {
+                    self.bvh.remove(leaf_of(solid.handle));
+                    solid.fat_bounds = fattened(bounds);
+                }
+                self.bvh.insert(bounds, leaf_of(solid.handle));
+            }
+            return;
+        }
+        self.remove_part(key);
+        if let Some((handle, bounds)) = self.add_collider(key, object) {
+            self.bvh.insert(bounds, leaf_of(handle));
+        }
+    }
+
+    fn add_collider(&mut self, key: SolidKey, object: &Object) -> Option<(ColliderHandle, Aabb)> {
+        let (pose, stretch) = shapes::split(object);
+        let shape = is_wanted(object).then(|| self.meshes.stretched(&object.shape, stretch))??;
+        let (bounds, user_data) = (shape.compute_aabb(&pose), u128::from(key.1) << 64 | key.0 as u128);
+        let handle = self.colliders.insert(ColliderBuilder::new(shape).position(pose).user_data(user_data));
+        let (shape, fat_bounds) = (object.shape.clone(), fattened(bounds));
+        self.solids.insert(key, Solid { handle, shape, stretch, earlier: pose, epoch: self.epoch, fat_bounds });
+        Some((handle, bounds))
+    }
+
+    /// Removes the solid with this id, if there is one.
+    pub fn remove(&mut self, id: usize) {
+        self.remove_part((id, 0));
+    }
+
+    pub(crate) fn remove_part(&mut self, key: SolidKey) {
+        let Some(solid) = self.solids.remove(&key) else { return };
+        self.bvh.remove(leaf_of(solid.handle));
+        self.colliders.remove(solid.handle, &mut Default::default(), &mut self.bodies, &mut Default::default(), false);
+        // Only a simulation would ever take these notes.
+        drop((self.colliders.take_modified(), self.colliders.take_removed()));
+        self.meshes.release(solid.shape);
+    }
+
+    /// No solid carries anything until it is set again.
+    pub(crate) fn forget_motion(&mut self) {
+        self.epoch += 1;
+    }
+
+    /// How far a point that rode on a solid was carried when the solid was last [set](Self::set). In a
+    /// [world](crate::world::World::solids), that is in its last step.
+    pub fn carried(&self, id: usize, point: Vec3) -> Vec3 {
+        self.carried_by_part((id, 0), point)
+    }
+
+    pub(crate) fn carried_by_part(&self, key: SolidKey, point: Vec3) -> Vec3 {
+        let Some(solid) = self.solids.get(&key).filter(|solid| solid.epoch == self.epoch) else { return Vec3::ZERO };
+        let now = self.colliders[solid.handle].position();
+        if *now == solid.earlier {
+            Vec3::ZERO
+        } else {
+            now.transform_point(solid.earlier.inverse_transform_point(point)) - point
+        }
+    }
+
+    /// The first surface on the way from `origin` to `origin + by`.
+    pub fn ray(&self, origin: Vec3, by: Vec3) -> Option<Contact> {
+        let ray = Ray::new(origin, by.try_normalize()?);
+        let (handle, hit) = self.queries().cast_ray_and_get_normal(&ray, by.length(), false)?;
+        let normal = if hit.normal.dot(by) > 0.0 { -hit.normal } else { hit.normal };
+        let (id, part) = self.key_of(handle);
+        Some(Contact { id, distance: hit.time_of_impact, point: ray.point_at(hit.time_of_impact), normal, part })
+    }
+
+    /// The first solid that a body would run into if it moved by `by`. One that it is leaving does not count.
+    pub fn sweep(&self, body: &Body, by: Vec3) -> Option<Contact> {
+        let (pose, capsule) = body.capsule();
+        let options =
+            ShapeCastOptions { max_time_of_impact: by.length(), stop_at_penetration: false, ..Default::default() };
+        let (handle, hit) = self.queries().cast_shape(&pose, by.try_normalize()?, &capsule, options)?;
+        let (id, part) = self.key_of(handle);
+        Some(Contact { id, distance: hit.time_of_impact, point: hit.witness1, normal: hit.normal1, part })
+    }
+
+    /// The ids of the solids that a body is in or touches, in order. Of a mesh, only the triangles count.
+    pub fn overlaps(&self, body: &Body) -> Vec<usize> {
+        let ((pose, capsule), queries) = (body.capsule(), self.queries());
+        let mut ids: Vec<_> =
+            queries.intersect_shape(pose, &capsule).map(|(handle, _)| self.key_of(handle).0).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    pub(super) fn queries(&self) -> QueryPipeline<'_> {
+        let Self { bvh, bodies, colliders, .. } = self;
+        QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() }
+    }
+
+    fn key_of(&self, handle: ColliderHandle) -> SolidKey {
+        let user_data = self.colliders[handle].user_data;
+        (user_data as u64 as usize, (user_data >> 64) as u32)
+    }
+}
+
+fn is_wanted(object: &Object) -> bool {
+    object.is_solid && object.transform.is_finite()
+}
+
+fn fattened(bounds: Aabb) -> Aabb {
+    bounds.loosened(2.0 * bounds.extents().max_element().max(0.0))
+}
+
+fn leaf_of(handle: ColliderHandle) -> u32 {
+    handle.into_raw_parts().0
+}
+
+impl fmt::Debug for Solids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Solids({})", self.solids.len())
+    }
+}

@@ -1,0 +1,94 @@
+//! A world as a scene.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::assets::{Assets, object_id};
+use super::entities::{Entities, Node};
+use super::entity::{EntityId, Visibility};
+use crate::level::Parts;
+use crate::scene::{Camera, Group, Object, Scene};
+
+/// Fewer objects than this cost less to add in each frame than to keep in a group.
+const LEAST_BATCHED: usize = 256;
+
+/// The objects of the level's entities that have never changed, as one group, so that a name costs a frame nothing.
+/// It is apart from the scenery's, and is made again when one of them first changes.
+#[derive(Debug, Default)]
+pub(super) struct PristineBatch(Mutex<Option<(usize, Option<Group>)>>);
+
+impl Clone for PristineBatch {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()))
+    }
+}
+
+impl PristineBatch {
+    fn get(&self, assets: &Assets, entities: &Entities) -> Option<Group> {
+        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        cached.take_if(|(pristine, _)| *pristine != entities.pristine);
+        let make = || {
+            let mut objects = Vec::new();
+            for (id, node) in entities.iter() {
+                if let Some(parts) = assets.parts_of(&node.entity).filter(|parts| is_batched(node, parts)) {
+                    objects.extend(objects_of(id, node, parts, entities, 0.0));
+                }
+            }
+            (entities.pristine, (objects.len() >= LEAST_BATCHED).then(|| objects.into_iter().collect()))
+        };
+        cached.get_or_insert_with(make).1.clone()
+    }
+}
+
+fn is_batched(node: &Node, parts: &Parts) -> bool {
+    node.is_pristine && parts.moving.is_empty()
+}
+
+fn objects_of(
+    id: EntityId,
+    node: &Node,
+    parts: &Parts,
+    entities: &Entities,
+    time: f64,
+) -> impl Iterator<Item = Object> {
+    let resolved = entities.resolve(node);
+    let placement = parts.placement(resolved.transform);
+    let is_drawn = resolved.visibility != Visibility::Hidden && placement.is_finite();
+    parts.objects.iter().filter(move |_| is_drawn).map(move |&index| {
+        let object = parts.object_at(index, time).transformed(placement);
+        Object {
+            id: object_id(id),
+            is_visible: object.is_visible && resolved.visibility == Visibility::Visible,
+            ..object
+        }
+    })
+}
+
+pub(super) fn add_to(
+    scene: &mut Scene,
+    (assets, entities): (&Assets, &Entities),
+    batch: &PristineBatch,
+    camera: Camera,
+    time: f64,
+) {
+    assets.level.add_surroundings_to(scene, camera, time);
+    scene.add_group(&assets.still);
+    for &index in &assets.scenery.moving {
+        scene.add(assets.scenery.object_at(index, time));
+    }
+    assets.scenery.add_lights_and_art_to(scene, glam::Affine3A::IDENTITY, None, time);
+
+    let batch = batch.get(assets, entities);
+    if let Some(group) = &batch {
+        scene.add_group(group);
+    }
+    for (id, node) in entities.iter() {
+        let Some(parts) = assets.parts_of(&node.entity) else { continue };
+        if batch.is_none() || !is_batched(node, parts) {
+            objects_of(id, node, parts, entities, time).for_each(|object| scene.add(object));
+        }
+        let resolved = entities.resolve(node);
+        if resolved.visibility == Visibility::Visible && resolved.transform.is_finite() {
+            parts.add_lights_and_art_to(scene, parts.placement(resolved.transform), Some(object_id(id)), time);
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! The store of entities: a generational arena, with a hierarchy and an index of names.
+//!
+//! The lowest free slot is always taken first. So the ids to come depend only on what a snapshot holds, and not on
+//! the order in which entities were removed, as they would with a free list such as slotmap's.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap, HashMap};
+
+use glam::Affine3A;
+
+use super::entity::{Entity, EntityId, Visibility};
+use super::error::WorldError;
+
+/// Finding where an entity is takes a step for each ancestor.
+pub(super) const MOST_ANCESTORS: usize = 256;
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub entity: Entity,
+    pub name: Option<String>,
+    pub parent: Option<EntityId>,
+    pub children: BTreeSet<EntityId>,
+    /// Which of the level's entities it began as.
+    pub origin: Option<u32>,
+    /// Whether it is still as the level has it.
+    pub is_pristine: bool,
+}
+
+impl Node {
+    pub fn new(entity: Entity) -> Self {
+        Self { entity, name: None, parent: None, children: BTreeSet::new(), origin: None, is_pristine: false }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slot {
+    generation: u32,
+    is_dirty: bool,
+    node: Option<Node>,
+}
+
+/// An entity as its ancestors leave it.
+#[derive(Clone, Copy)]
+pub(super) struct Resolved {
+    pub transform: Affine3A,
+    pub visibility: Visibility,
+    pub is_solid: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Entities {
+    slots: Vec<Slot>,
+    free: BinaryHeap<Reverse<u32>>,
+    names: HashMap<String, BTreeSet<EntityId>>,
+    /// The slots that have changed since `take_dirty`.
+    dirty: Vec<u32>,
+    /// How many entities are pristine. It never rises while a world runs.
+    pub pristine: usize,
+}
+
+impl Entities {
+    /// Entities under given ids, with no parents. An id with no node is the next that its slot gives out.
+    pub fn with_ids(mut nodes: Vec<(EntityId, Option<Node>)>) -> Result<Self, WorldError> {
+        nodes.sort_by_key(|(id, _)| *id);
+        let mut entities = Self::default();
+        for (index, (id, node)) in (0..).zip(nodes) {
+            if id.index != index {
+                return Err(WorldError::new(format!("entity {} is missing or repeated", index.min(id.index))));
+            }
+            entities.slots.push(Slot { generation: id.generation, ..Slot::default() });
+            match node {
+                Some(node) => entities.fill(id, node),
+                None => entities.free.push(Reverse(index)),
+            }
+        }
+        Ok(entities)
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn insert(&mut self, node: Node) -> EntityId {
+        let index = self.free.pop().map_or(self.slots.len() as u32, |Reverse(index)| index);
+        if index as usize == self.slots.len() {
+            self.slots.push(Slot::default());
+        }
+        let id = EntityId { index, generation: self.slots[index as usize].generation };
+        self.fill(id, node);
+        id
+    }
+
+    fn fill(&mut self, id: EntityId, node: Node) {
+        if let Some(name) = &node.name {
+            self.names.entry(name.clone()).or_default().insert(id);
+        }
+        self.pristine += usize::from(node.is_pristine);
+        self.slots[id.index as usize].node = Some(node);
+        self.mark_dirty(id.index);
+    }
+
+    /// Removes an entity and its descendants, and returns their ids.
+    pub fn remove(&mut self, id: EntityId) -> Vec<EntityId> {
+        self.detach(id);
+        let family = self.with_descendants(id);
+        for &id in &family {
+            self.set_name(id, None);
+            let slot = &mut self.slots[id.index as usize];
+            (slot.node, slot.generation) = (None, slot.generation.wrapping_add(1));
+            self.free.push(Reverse(id.index));
+        }
+        family
+    }
+
+    /// Each comes after its parent.
+    pub fn with_descendants(&self, id: EntityId) -> Vec<EntityId> {
+        let (mut family, mut next) = (Vec::from_iter(self.get(id).map(|_| id)), 0);
+        while let Some(node) = family.get(next).and_then(|&id| self.get(id)) {
+            family.extend(&node.children);
+            next += 1;
+        }
+        family
+    }
+
+    pub fn get(&self, id: EntityId) -> Option<&Node> {
+        self.slots.get(id.index as usize).filter(|slot| slot.generation == id.generation)?.node.as_ref()
+    }
+
+    /// Takes the entity to have changed.
+    pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Node> {
+        self.get(id)?;
+        self.mark_dirty(id.index);
+        let node = self.slots[id.index as usize].node.as_mut()?;
+        self.pristine -= usize::from(std::mem::take(&mut node.is_pristine));
+        Some(node)
+    }
+
+    pub fn at_index(&self, index: u32) -> Option<(EntityId, &Node)> {
+        let slot = self.slots.get(index as usize)?;
+        Some((EntityId { index, generation: slot.generation }, slot.node.as_ref()?))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (EntityId, &Node)> {
+        (0..self.slot_count()).filter_map(|index| self.at_index(index))
+    }
+
+    /// The ids that the empty slots will give out.
+    pub fn free_ids(&self) -> impl Iterator<Item = EntityId> {
+        let empty = (0..).zip(&self.slots).filter(|(_, slot)| slot.node.is_none());
+        empty.map(|(index, slot)| EntityId { index, generation: slot.generation })
+    }
+
+    pub fn find(&self, name: &str) -> Option<EntityId> {
+        self.names.get(name)?.first().copied()
+    }
+
+    pub fn set_name(&mut self, id: EntityId, name: Option<&str>) {
+        let Some(node) = self.get_mut(id) else { return };
+        if let Some(old) = std::mem::replace(&mut node.name, name.map(str::to_owned))
+            && let Some(ids) = self.names.get_mut(&old)
+        {
+            ids.remove(&id);
+            if ids.is_empty() {
+                self.names.remove(&old);
+            }
+        }
+        if let Some(name) = name {
+            self.names.entry(name.to_owned()).or_default().insert(id);
+        }
+    }
+
+    pub fn set_parent(&mut self, id: EntityId, parent: Option<EntityId>) -> Result<(), WorldError> {
+        if [Some(id), parent].into_iter().flatten().any(|id| self.get(id).is_none()) {
+            return Err(WorldError::new("there is no such entity"));
+        }
+        let ancestors: Vec<_> = std::iter::successors(parent, |&id| self.get(id)?.parent).collect();
+        if ancestors.contains(&id) {
+            return Err(WorldError::new("an entity cannot be its own ancestor"));
+        }
+        if parent.is_some() && ancestors.len() + self.height(id) > MOST_ANCESTORS {
+            return Err(WorldError::new(format!("an entity can have at most {MOST_ANCESTORS} ancestors")));
+        }
+        self.detach(id);
+        if let Some(node) = parent.and_then(|parent| self.slots[parent.index as usize].node.as_mut()) {
+            node.children.insert(id);
+        }
+        if let Some(node) = self.get_mut(id) {
+            node.parent = parent;
+        }
+        Ok(())
+    }
+
+    fn detach(&mut self, id: EntityId) {
+        if let Some(parent) = self.get(id).and_then(|node| node.parent)
+            && let Some(node) = &mut self.slots[parent.index as usize].node
+        {
+            node.children.remove(&id);
+        }
+    }
+
+    /// The generations below an entity.
+    fn height(&self, id: EntityId) -> usize {
+        let children = self.get(id).into_iter().flat_map(|node| &node.children);
+        children.map(|&child| 1 + self.height(child)).max().unwrap_or(0)
+    }
+
+    pub fn resolve(&self, node: &Node) -> Resolved {
+        let Entity { transform, visibility, is_solid, .. } = node.entity;
+        let (mut resolved, mut node) = (Resolved { transform, visibility, is_solid }, node);
+        while let Some(parent) = node.parent.and_then(|id| self.get(id)) {
+            resolved.transform = parent.entity.transform * resolved.transform;
+            resolved.visibility = resolved.visibility.under(parent.entity.visibility);
+            resolved.is_solid &= parent.entity.is_solid;
+            node = parent;
+        }
+        resolved
+    }
+
+    pub fn mark_dirty(&mut self, index: u32) {
+        if !std::mem::replace(&mut self.slots[index as usize].is_dirty, true) {
+            self.dirty.push(index);
+        }
+    }
+
+    pub fn mark_all_dirty(&mut self) {
+        (0..self.slot_count()).for_each(|index| self.mark_dirty(index));
+    }
+
+    pub fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    /// The slots that have changed since the last call, with their descendants'.
+    pub fn take_dirty(&mut self) -> Vec<u32> {
+        let mut next = 0;
+        while let Some(&index) = self.dirty.get(next) {
+            let children = self.at_index(index).into_iter().flat_map(|(_, node)| &node.children);
+            for child in children.copied().collect::<Vec<_>>() {
+                self.mark_dirty(child.index);
+            }
+            next += 1;
+        }
+        for &index in &self.dirty {
+            self.slots[index as usize].is_dirty = false;
+        }
+        std::mem::take(&mut self.dirty)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn has_dirty(&self) -> bool {
+        !self.dirty.is_empty()
+    }
+}

@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use super::entity::EntityId;
+use crate::level::Value;
+
+/// Something that happened in a [`World`](super::World): see [`World::events`](super::World::events).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum WorldEvent {
+    /// An entity was spawned. Those that the level starts with have no event.
+    Spawned(EntityId),
+    /// An entity was removed, by itself or with its parent.
+    Removed(EntityId),
+    /// A line of text is to be shown.
+    Say {
+        /// Who it is for; with `None`, everyone.
+        player: Option<EntityId>,
+        /// The line.
+        text: String,
+    },
+    /// An exit was reached. The game is to change the level.
+    Exit {
+        /// Who reached it, if a player did.
+        player: Option<EntityId>,
+        /// The level that it leads to. With none, the game is over.
+        level: Option<PathBuf>,
+    },
+    /// An event of the game's own.
+    Message {
+        /// What happened.
+        name: String,
+        /// The entity that it is about, if there is one.
+        entity: Option<EntityId>,
+        /// Anything else. A table holds several things.
+        value: Value,
+    },
+}

@@ -1,0 +1,344 @@
+//! A level in play: entities that come, move and go, with events and snapshots. It needs no GPU.
+//!
+//! A [`Level`] is what was loaded, and never changes. A [`World`] starts from one, and holds all that does change.
+//! [`Triggers`] and the `Walker` are the stock rules. A world calls neither, so a game uses those that it wants.
+//!
+//! ```
+//! use glyphray::glam::{Vec3, vec3};
+//! use glyphray::world::{Entity, World};
+//! use glyphray::{Camera, Color, Level, Light, Object, Scene, Shape};
+//!
+//! let mut lamp = Level::new();
+//! lamp.add_object(Object::new(Shape::Sphere).with_shadows(false), &[]);
+//! lamp.add_light(Light::point(Vec3::ZERO, Color::WHITE, 4.0), &[]);
+//!
+//! let mut world = World::new(Level::new());
+//! world.add_prefab("lamp", lamp);
+//! let id = world.spawn(Entity::new("lamp").with_prefab("lamp").with_property("fuel", 3));
+//! let saved = world.snapshot();
+//!
+//! world.get_mut(id).unwrap().set_position(vec3(0.0, 2.0, 0.0));
+//! world.step();
+//! let mut scene = Scene::new();
+//! world.add_to(&mut scene, Camera::new(vec3(0.0, 1.0, 5.0), Vec3::ZERO), world.time());
+//!
+//! world.restore(&saved)?;
+//! assert_eq!(world.get(id).unwrap().position(), Vec3::ZERO);
+//! # Ok::<(), glyphray::world::WorldError>(())
+//! ```
+
+mod assets;
+#[cfg(feature = "collision")]
+mod collision;
+mod draw;
+mod entities;
+mod entity;
+mod error;
+mod event;
+mod snapshot;
+mod trigger_state;
+mod triggers;
+#[cfg(feature = "collision")]
+mod walker;
+mod walker_state;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+pub use entity::{Entity, EntityId, Visibility};
+pub use error::WorldError;
+pub use event::WorldEvent;
+pub use snapshot::Snapshot;
+pub use triggers::Triggers;
+#[cfg(feature = "collision")]
+pub use walker::{Command, Walker};
+
+#[cfg(feature = "cli")]
+pub(crate) use walker_state::{angles_along, direction_of};
+
+use self::assets::{Assets, FIRST_ENTITY_ID};
+use self::draw::PristineBatch;
+use self::entities::{Entities, Node};
+use self::trigger_state::TriggerStates;
+use self::walker_state::WalkerState;
+use crate::level::{Level, Parts, Value};
+use crate::scene::{Camera, Scene};
+
+/// Steps a second, and the length of one.
+pub(crate) const STEP_RATE: f64 = 60.0;
+pub(crate) const STEP_SECONDS: f32 = 1.0 / STEP_RATE as f32;
+
+/// A level in play. The [module](self) has an example.
+///
+/// Positions are in the world's coordinates, where Y is up, whichever axis is up in the level's file.
+#[derive(Clone)]
+pub struct World {
+    /// Whatever the game wants to keep that belongs to no entity. It goes [from level to level](Self::carry_over).
+    pub properties: BTreeMap<String, Value>,
+    assets: Assets,
+    entities: Entities,
+    players: Vec<EntityId>,
+    time: f64,
+    /// Those that the last step published, and those that the next will.
+    events: Vec<WorldEvent>,
+    pending: Vec<WorldEvent>,
+    /// The slots that have been teleported or filled since the last step.
+    teleported: BTreeSet<u32>,
+    /// The stock rules' state is here so that a snapshot holds it.
+    pub(crate) walkers: BTreeMap<EntityId, WalkerState>,
+    pub(crate) triggers: Option<TriggerStates>,
+    batch: PristineBatch,
+    #[cfg(feature = "collision")]
+    collision: collision::Collision,
+}
+
+impl World {
+    /// A level at time 0, with no players.
+    ///
+    /// The things that share a [name](Level::names) become an entity with that name, and a prefab too. Each of the
+    /// level's [own entities](Level::entities) becomes one with its class and its properties, at its `at`; if its `name`
+    /// is that of some things, it is their entity. All else is scenery, which never changes.
+    pub fn new(level: impl Into<Arc<Level>>) -> Self {
+        let (assets, mut entities) = (Assets::new(level.into()), Entities::default());
+        for (_, node) in &assets.originals {
+            entities.insert(node.clone());
+        }
+        let mut world = Self {
+            #[cfg(feature = "collision")]
+            collision: collision::Collision::new(&assets, &entities),
+            properties: BTreeMap::new(),
+            assets,
+            entities,
+            players: Vec::new(),
+            time: 0.0,
+            events: Vec::new(),
+            pending: Vec::new(),
+            teleported: BTreeSet::new(),
+            walkers: BTreeMap::new(),
+            triggers: None,
+            batch: PristineBatch::default(),
+        };
+        world.update_solids(false);
+        world
+    }
+
+    /// The level that it began as.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.assets.level
+    }
+
+    /// The seconds that its steps come to.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Advances the time by [`Step::SECONDS`](crate::Step::SECONDS), brings the solids to where the entities now are,
+    /// and publishes the [events](Self::events). Call it once in each step of the game.
+    pub fn step(&mut self) {
+        self.time += f64::from(STEP_SECONDS);
+        self.update_solids(true);
+        self.events.clear();
+        std::mem::swap(&mut self.events, &mut self.pending);
+    }
+
+    /// If time has `passed`, the solids carry what stands on them.
+    fn update_solids(&mut self, passed: bool) {
+        let (dirty, teleported) = (self.entities.take_dirty(), std::mem::take(&mut self.teleported));
+        let carries = |slot: Option<u32>| passed && slot.is_none_or(|slot| !teleported.contains(&slot));
+        #[cfg(feature = "collision")]
+        self.collision.update((&self.assets, &self.entities), dirty, self.time, carries);
+        #[cfg(not(feature = "collision"))]
+        let _ = (dirty, carries);
+    }
+
+    /// The scenery's solids stay in their BVH.
+    fn replace_entities(&mut self, mut entities: Entities, time: f64) {
+        entities.mark_all_dirty();
+        #[cfg(feature = "collision")]
+        self.collision.truncate(entities.slot_count());
+        (self.entities, self.time) = (entities, time);
+        self.update_solids(false);
+    }
+
+    /// Adds the world to a scene, as [`Level::add_to`] adds a level. Motions, animations and flames are shown as they
+    /// are at `time`, which is [`Self::time`] or near it.
+    pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        draw::add_to(scene, (&self.assets, &self.entities), &self.batch, camera, time);
+    }
+
+    /// Gives a name to a look that entities can [have](Entity::prefab), in place of any with that name.
+    ///
+    /// A prefab is a level: a model that was loaded, or one that was put together in code. Its objects, lights and pixel
+    /// art go where the entity's transform puts its origin, and keep their motions and animations. Pixel art keeps its
+    /// size. A snapshot holds only the name, so add the same prefabs in each run.
+    pub fn add_prefab(&mut self, name: impl Into<String>, level: impl Into<Arc<Level>>) {
+        let name = name.into();
+        let users = self.entities.iter().filter(|(_, node)| node.entity.prefab.as_ref() == Some(&name));
+        for index in users.map(|(id, _)| id.index).collect::<Vec<_>>() {
+            self.entities.mark_dirty(index);
+            self.batch = PristineBatch::default();
+        }
+        self.assets.prefabs.insert(name, Parts::all(&level.into()));
+    }
+
+    /// Adds an entity. It is drawn at once, and solid from the next [step](Self::step).
+    pub fn spawn(&mut self, entity: Entity) -> EntityId {
+        let id = self.entities.insert(Node::new(entity));
+        self.teleported.insert(id.index);
+        self.send(WorldEvent::Spawned(id));
+        id
+    }
+
+    /// Removes an entity and its descendants. Says whether there was one.
+    pub fn remove(&mut self, id: EntityId) -> bool {
+        let removed = self.entities.remove(id);
+        for &id in &removed {
+            self.players.retain(|&player| player != id);
+            self.walkers.remove(&id);
+            self.send(WorldEvent::Removed(id));
+        }
+        !removed.is_empty()
+    }
+
+    /// An entity, unless it has been removed.
+    pub fn get(&self, id: EntityId) -> Option<&Entity> {
+        Some(&self.entities.get(id)?.entity)
+    }
+
+    /// An entity, to move, hide or change in any way. If it is solid, it carries what stands on it.
+    pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
+        Some(&mut self.entities.get_mut(id)?.entity)
+    }
+
+    /// Every entity, in the order of their ids.
+    pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        self.entities.iter().map(|(id, node)| (id, &node.entity))
+    }
+
+    /// The entity with this name. Of several, it is the one with the lowest id.
+    pub fn find(&self, name: &str) -> Option<EntityId> {
+        self.entities.find(name)
+    }
+
+    /// An entity's name.
+    pub fn name(&self, id: EntityId) -> Option<&str> {
+        self.entities.get(id)?.name.as_deref()
+    }
+
+    /// Names an entity, or takes its name away.
+    pub fn set_name(&mut self, id: EntityId, name: Option<&str>) {
+        self.entities.set_name(id, name);
+    }
+
+    /// An entity's parent.
+    pub fn parent(&self, id: EntityId) -> Option<EntityId> {
+        self.entities.get(id)?.parent
+    }
+
+    /// An entity's children, in the order of their ids.
+    pub fn children(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
+        self.entities.get(id).into_iter().flat_map(|node| node.children.iter().copied())
+    }
+
+    /// Makes an entity move, hide and be removed with another, or with none. Its transform is left as it is, and now
+    /// counts from the parent.
+    ///
+    /// It fails if either has been removed, or if an entity would be its own ancestor or have more than 256.
+    pub fn set_parent(&mut self, id: EntityId, parent: Option<EntityId>) -> Result<(), WorldError> {
+        self.entities.set_parent(id, parent)
+    }
+
+    /// From an entity's own space to the world's, through its ancestors.
+    pub fn world_transform(&self, id: EntityId) -> Option<Affine3A> {
+        Some(self.entities.resolve(self.entities.get(id)?).transform)
+    }
+
+    /// Leaves alone an entity that is there already.
+    fn set_world_transform(&mut self, id: EntityId, transform: Affine3A) {
+        if self.world_transform(id) == Some(transform) {
+            return;
+        }
+        let parent_from_world = self.parent(id).and_then(|parent| self.world_transform(parent)).map(|it| it.inverse());
+        if let Some(entity) = self.get_mut(id) {
+            entity.transform = parent_from_world.map_or(transform, |parent_from_world| parent_from_world * transform);
+        }
+    }
+
+    /// Gives an entity a transform in the world, in one jump: what stands on it is left behind. A player of the stock
+    /// walker comes to rest, looking along the transform's -Z.
+    pub fn teleport(&mut self, id: EntityId, transform: Affine3A) {
+        self.set_world_transform(id, transform);
+        self.teleported.extend(self.entities.with_descendants(id).iter().map(|id| id.index));
+        if let Some(walker) = self.walkers.get_mut(&id) {
+            walker.teleport(transform);
+        }
+    }
+
+    /// The entity that a `Contact` or a [`Pick`](crate::Pick) is of, given its `id`. Scenery has none.
+    ///
+    /// An entity's objects and sprites have ids of 2³⁰ and above, in place of their own.
+    pub fn owner_of(&self, id: usize) -> Option<EntityId> {
+        let index = u32::try_from(id).ok()?.checked_sub(FIRST_ENTITY_ID)?;
+        Some(self.entities.at_index(index)?.0)
+    }
+
+    /// Makes an entity a player: [`Triggers`] watch its position, and it goes [from level to level](Self::carry_over).
+    /// It stays one until it is removed.
+    pub fn add_player(&mut self, id: EntityId) {
+        if self.get_mut(id).is_some() && !self.players.contains(&id) {
+            self.players.push(id);
+        }
+    }
+
+    /// The players, in the order in which they joined.
+    pub fn players(&self) -> &[EntityId] {
+        &self.players
+    }
+
+    /// Queues an event for the next [step](Self::step) to publish.
+    pub fn send(&mut self, event: WorldEvent) {
+        self.pending.push(event);
+    }
+
+    /// What the last [step](Self::step) published: all that was sent since the step before, in order. Any number of
+    /// readers can go through them, and the next step drops them.
+    pub fn events(&self) -> &[WorldEvent] {
+        &self.events
+    }
+
+    /// Jumps to another time.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_time(&mut self, time: f64) {
+        self.time = time;
+        self.update_solids(false);
+    }
+
+    /// Whether an entity may have changed since the last step.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_changes(&self) -> bool {
+        self.entities.has_dirty()
+    }
+}
+
+#[cfg(feature = "collision")]
+impl World {
+    /// The scenery and the entities as they were at the last [step](Self::step), for collision queries.
+    /// [`Self::owner_of`] says whose a solid is; one of the scenery has its object's index in the level as its id.
+    pub fn solids(&self) -> &crate::physics::Solids {
+        &self.collision.solids
+    }
+
+    /// If a point that moves from `from` to `to` goes into a portal, the transform that takes it out of the exit.
+    pub fn passage(&self, from: glam::Vec3, to: glam::Vec3) -> Option<Affine3A> {
+        self.collision.passage((&self.assets, &self.entities), from, to, self.time)
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "World({} entities at {} s)", self.entities.len(), self.time)
+    }
+}

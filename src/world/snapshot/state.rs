@@ -1,0 +1,161 @@
+//! All that changes in a world, taken out of it and put back.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::json::{EntityState, Event, Properties, convert_all};
+use crate::world::World;
+use crate::world::assets::Origin;
+use crate::world::draw::PristineBatch;
+use crate::world::entities::{Entities, Node};
+use crate::world::entity::EntityId;
+use crate::world::error::WorldError;
+use crate::world::trigger_state::TriggerStates;
+use crate::world::walker_state::WalkerState;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct State {
+    time: f64,
+    properties: Properties,
+    players: Vec<EntityId>,
+    entities: Vec<Record>,
+    /// The ids that the empty slots will give out.
+    free: Vec<EntityId>,
+    /// The level's entities that are gone.
+    removed: Vec<Origin>,
+    teleported: Vec<u32>,
+    walkers: Vec<(EntityId, WalkerState)>,
+    triggers: Option<TriggerStates>,
+    events: Vec<Event>,
+    pending: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Record {
+    id: EntityId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
+    /// Left out while it is as the level has it. So a save is small, and shows what has been edited in the level since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    state: Option<EntityState>,
+}
+
+impl State {
+    pub fn of(world: &World) -> Self {
+        let originals = &world.assets.originals;
+        let mut is_gone = vec![true; originals.len()];
+        let mut entities = Vec::with_capacity(world.entities.len());
+        for (id, node) in world.entities.iter() {
+            let origin = node.origin.map(|index| {
+                is_gone[index as usize] = false;
+                originals[index as usize].0.clone()
+            });
+            let state = (!node.is_pristine).then(|| EntityState::new(&node.entity, node.name.clone(), node.parent));
+            entities.push(Record { id, origin, state });
+        }
+        let gone = originals.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone);
+        Self {
+            time: world.time,
+            properties: convert_all(&world.properties),
+            players: world.players.clone(),
+            entities,
+            free: world.entities.free_ids().collect(),
+            removed: gone.map(|((origin, _), _)| origin.clone()).collect(),
+            teleported: world.teleported.iter().copied().collect(),
+            walkers: world.walkers.iter().map(|(&id, &state)| (id, WalkerState { earlier: None, ..state })).collect(),
+            triggers: world.triggers.clone(),
+            events: world.events.iter().map(Event::from).collect(),
+            pending: world.pending.iter().map(Event::from).collect(),
+        }
+    }
+
+    pub fn restore(&self, world: &mut World) -> Result<(), WorldError> {
+        let entities = self.entities_in(world)?;
+        let players = self.players.iter().chain(self.walkers.iter().map(|(id, _)| id));
+        if let Some(id) = players.into_iter().find(|&&id| entities.get(id).is_none()) {
+            return Err(WorldError::new(format!("its player, entity {}, is missing", id.index)));
+        }
+        world.replace_entities(entities, self.time);
+        world.properties = convert_all(&self.properties);
+        world.players.clone_from(&self.players);
+        world.teleported = self.teleported.iter().copied().collect();
+        world.walkers = self.walkers.iter().copied().collect();
+        world.triggers.clone_from(&self.triggers);
+        world.events = self.events.iter().map(Into::into).collect();
+        world.pending = self.pending.iter().map(Into::into).collect();
+        world.batch = PristineBatch::default();
+        Ok(())
+    }
+
+    /// The entities under their old ids, in the world's level as it now is.
+    fn entities_in(&self, world: &World) -> Result<Entities, WorldError> {
+        let originals = &world.assets.originals;
+        let mut unseen: HashMap<_, _> = originals.iter().map(|(origin, node)| (origin, node)).collect();
+        for origin in &self.removed {
+            unseen.remove(origin);
+        }
+        let mut nodes: Vec<_> = self.free.iter().map(|&id| (id, None)).collect();
+        for Record { id, origin, state } in &self.entities {
+            let original = origin.as_ref().and_then(|origin| unseen.remove(origin));
+            nodes.push(match (state, original, origin) {
+                (Some(_), None, Some(origin)) => return Err(WorldError::new(format!("the level has no {origin}"))),
+                (Some(state), ..) => {
+                    let origin = original.and_then(|node| node.origin);
+                    (*id, Some(Node { name: state.name.clone(), origin, ..Node::new(state.entity()) }))
+                }
+                (None, Some(node), _) => (*id, Some(node.clone())),
+                // It has been taken out of the level, and the game had done nothing with it.
+                (None, None, _) => (EntityId { generation: id.generation.wrapping_add(1), ..*id }, None),
+            });
+        }
+        let mut entities = Entities::with_ids(nodes)?;
+        for Record { id, state, .. } in &self.entities {
+            if let Some(parent) = state.as_ref().and_then(|state| state.parent) {
+                let fault = |error| WorldError::new(format!("the parent of entity {}: {error}", id.index));
+                entities.set_parent(*id, Some(parent)).map_err(fault)?;
+            }
+        }
+        // These have been added to the level.
+        for (_, node) in originals.iter().filter(|(origin, _)| unseen.contains_key(origin)) {
+            entities.insert(node.clone());
+        }
+        Ok(entities)
+    }
+
+    /// Spawns copies of the players and their descendants, and returns the players' new ids.
+    pub fn carry_over(&self, world: &mut World) -> Vec<EntityId> {
+        let states = self.entities.iter().filter_map(|record| Some((record.id, record.state.as_ref()?)));
+        let mut children = BTreeMap::<_, Vec<_>>::new();
+        let mut waiting = Vec::new();
+        for (id, state) in states {
+            match (self.players.iter().position(|&player| player == id), state.parent) {
+                (Some(rank), _) => waiting.push((rank, id, state)),
+                (None, Some(parent)) => children.entry(parent).or_default().push((id, state)),
+                (None, None) => {}
+            }
+        }
+        waiting.sort_by_key(|&(rank, ..)| rank);
+
+        let mut players = Vec::new();
+        for (_, player, state) in waiting {
+            let mut family = vec![(player, state, None)];
+            while let Some((old, state, parent)) = family.pop() {
+                let new = world.spawn(state.entity());
+                world.set_name(new, state.name.as_deref());
+                // Only a save that was edited could be too deep, and its entity is then left loose.
+                let _ = world.set_parent(new, parent);
+                family.extend(children.remove(&old).into_iter().flatten().map(|(id, state)| (id, state, Some(new))));
+                if parent.is_none() {
+                    players.push(new);
+                    world.add_player(new);
+                }
+                if let Some(&(_, walker)) = self.walkers.iter().find(|(id, _)| *id == old) {
+                    world.walkers.insert(new, WalkerState { ground: None, ..walker });
+                }
+            }
+        }
+        world.properties.extend(convert_all(&self.properties));
+        players
+    }
+}
