@@ -51,7 +51,10 @@ impl<'a> Job<'a> {
             _ => screen,
         };
         let is_replay = replay.is_some();
-        let play = |game| Source::Game(Box::new(replay.into_iter().fold(Engine::new(game, screen), Engine::replaying)));
+        let play = |game| {
+            let engine = Engine::new(game, screen);
+            Source::Game(Box::new(if let Some(replay) = replay { engine.replaying(replay) } else { engine }))
+        };
         let source = match opened {
             Opened::Game(game, _) => play(game),
             Opened::Level(loaded) if is_replay => {
@@ -59,7 +62,9 @@ impl<'a> Job<'a> {
             }
             Opened::Level(loaded) => {
                 let mut subject = ViewedLevel::new(loaded.level, options, screen.aspect());
-                screen.grid.into_iter().for_each(|format| subject.suit(format));
+                if let Some(format) = screen.grid {
+                    subject.suit(format);
+                }
                 subject.prepare(&mut renderer, options)?;
                 Source::Level(Box::new(subject), Box::default())
             }

@@ -86,7 +86,8 @@ impl<'a> Request<'a> {
         let (opened, renderer) = match self.input.filter(|_| self.is_game) {
             Some(name) => {
                 let renderer = self.options.renderer()?;
-                (games::open(name, self.setting(&renderer))?, renderer)
+                let (game, cells) = games::open(name, self.setting(&renderer))?;
+                (Opened::Game(game, cells), renderer)
             }
             None => match subject::load_with_renderer(self.input, self.options)? {
                 (loaded, renderer)

@@ -185,7 +185,8 @@ impl Screen {
     }
 }
 
-/// What a game is given for one step.
+/// The update context: what a game is given for one step.
+#[doc(alias = "update context")]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Step<'a> {
@@ -229,7 +230,8 @@ impl Step<'_> {
     }
 }
 
-/// What a game is given to draw a frame.
+/// The draw context: what a game is given to draw a frame.
+#[doc(alias = "draw context")]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Moment {

@@ -1,4 +1,6 @@
 //! The loop that runs a game: fixed steps, and frames between them. It needs no GPU and no terminal.
+//!
+//! Implement [`Game`]. An [`Engine`] runs one by a clock and input that you supply, and can keep them as a [`Recording`].
 
 mod game;
 mod recording;
@@ -177,7 +179,9 @@ impl<G: Game> Engine<G> {
             let entry = replay.entries.next_if(|entry| entry.step == step);
             screen = entry.as_ref().and_then(|entry| entry.screen).or(self.stepped_screen).unwrap_or(screen);
             events.retain(is_order_to_end);
-            events.extend(entry.into_iter().flat_map(|entry| entry.events));
+            if let Some(entry) = entry {
+                events.extend(entry.events);
+            }
         }
         let new_screen = Some(screen).filter(|&screen| self.stepped_screen.replace(screen) != Some(screen));
         if let Some(recording) = &mut self.recording {

@@ -1,4 +1,6 @@
-//! Cells, and the glyphs and colours that they may hold.
+//! Character cells, and the glyphs and colours that they may hold.
+//!
+//! A [`GridFormat`] says what a terminal can show, and a [`Grid`] is one frame of it.
 
 mod color;
 mod glyphs;
@@ -132,8 +134,10 @@ pub struct GridFormat {
     pub colors: Colors,
     /// A cell's width over its height.
     pub cell_aspect: f32,
-    /// How much error is put up with to spare the terminal's bytes. At 0 each cell is the best fit; 1 is the default.
+    /// The rate-distortion lambda: how much error is put up with to spare the terminal's bytes.
+    /// At 0 each cell is the best fit; 1 is the default.
     /// Flat pixel art and the console ramp are exact whatever it is.
+    #[doc(alias("lambda", "rate-distortion"))]
     pub thrift: f32,
     /// About the most bytes that an [`Encoder`](crate::Encoder) should need for this grid, after the last that was
     /// [submitted](crate::Renderer::submit). The worst cells come first, and later grids bring the rest.

@@ -1,4 +1,4 @@
-//! How many rays a frame gets: fewer while the adapter cannot hold the frame rate, and more once the view rests.
+//! Dynamic resolution. A frame gets fewer rays while the adapter cannot hold the frame rate, and more once the view rests.
 
 use std::time::Duration;
 
@@ -12,12 +12,12 @@ const FAST_ENOUGH: f32 = 1.3;
 const SAMPLES_AT_REST: u32 = 4;
 
 #[derive(Default)]
-pub(super) struct Effort {
+pub(super) struct DynamicResolution {
     halvings: u32,
     times: Vec<Duration>,
 }
 
-impl Effort {
+impl DynamicResolution {
     /// Samples go first, and then pixels.
     pub fn in_motion(&mut self, mut view: View) -> View {
         let spare = view.samples.max(1).ilog2();
@@ -49,13 +49,13 @@ mod tests {
 
     #[test]
     fn rays_settle_where_the_adapter_keeps_up_and_come_back_when_it_can() {
-        let (mut effort, interval) = (Effort::default(), Duration::from_millis(30));
+        let (mut resolution, interval) = (DynamicResolution::default(), Duration::from_millis(30));
         for (milliseconds_a_sample, wanted) in
             [(5.0, (4, 0)), (20.0, (2, 0)), (80.0, (1, 1)), (9000.0, (1, 2)), (2.0, (4, 0))]
         {
             let mut frame = || {
-                let view = effort.in_motion(View::flat().with_samples(4));
-                effort.note(
+                let view = resolution.in_motion(View::flat().with_samples(4));
+                resolution.note(
                     Duration::from_secs_f32(
                         milliseconds_a_sample * 1e-3 * view.samples as f32 / (1 << view.coarseness) as f32,
                     ),

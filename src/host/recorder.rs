@@ -10,9 +10,9 @@ use crate::output::AtomicFile;
 
 /// It is empty if the run is not recorded, and once the file is written.
 #[derive(Clone)]
-pub(super) struct Recorder(Arc<Mutex<Option<Unwritten>>>);
+pub(super) struct Recorder(Arc<Mutex<Option<PendingFile>>>);
 
-struct Unwritten {
+struct PendingFile {
     path: PathBuf,
     file: AtomicFile,
     recording: Recording,
@@ -25,18 +25,18 @@ impl Recorder {
             let file = AtomicFile::create(path).map_err(|error| PlayError::Recording(path.clone(), error))?;
             let mut recording = Recording::default();
             recording.label.clone_from(&options.record_label);
-            Ok::<_, PlayError>(Unwritten { path: path.clone(), file, recording })
+            Ok::<_, PlayError>(PendingFile { path: path.clone(), file, recording })
         };
         Ok(Self(Arc::new(Mutex::new(options.record.as_ref().map(start).transpose()?))))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<Unwritten>> {
+    fn lock(&self) -> MutexGuard<'_, Option<PendingFile>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Takes what the engine has recorded since the last call.
     pub fn follow<G: Game>(&self, engine: &mut Engine<G>) {
-        if let Some(Unwritten { recording, .. }) = &mut *self.lock() {
+        if let Some(PendingFile { recording, .. }) = &mut *self.lock() {
             engine.flush_recording(recording);
         }
     }
@@ -44,8 +44,8 @@ impl Recorder {
     /// Writes the file, unless the game never began.
     pub fn finish(&self) -> Result<(), PlayError> {
         // The lock is held throughout, so that no other thread ends the program halfway.
-        let mut unwritten = self.lock();
-        let Some(Unwritten { path, mut file, recording }) = unwritten.take() else { return Ok(()) };
+        let mut pending = self.lock();
+        let Some(PendingFile { path, mut file, recording }) = pending.take() else { return Ok(()) };
         let write = || -> io::Result<()> {
             recording.write(&mut file)?;
             file.commit()

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
 
-use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY, Watchdog, calibration};
+use super::pacing::{FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
+use super::{PlayError, PlayOptions, Watchdog, calibration};
 use crate::engine::{Engine, Game, Icons, Screen};
 use crate::input::{Event, Key};
-use crate::output::{CELL, Extras, Measurement, Said, Signal, Signals, Stop, Tabs, Wall, WallLayout};
+use crate::output::{CELL, FrameState, Measurement, PageMessage, Signal, Signals, Stop, Tabs, Wall, WallLayout};
 use crate::render::{Cutter, Renderer, Tiling};
 use crate::scene::View;
 
@@ -25,14 +26,14 @@ struct Arrangement {
     cutter: Cutter,
 }
 
-struct Player<'a, G> {
+struct TabsLoop<'a, G> {
     engine: &'a mut Engine<G>,
     renderer: &'a mut Renderer,
     watchdog: &'a Watchdog,
     tabs: Tabs,
     wall: Wall,
     arrangement: Option<Arrangement>,
-    pace: Pace,
+    pacer: FramePacer,
     events: Vec<Event>,
     has_started: bool,
     is_calibrating: bool,
@@ -48,38 +49,39 @@ pub(super) fn play<G: Game>(
     wall: Wall,
 ) -> Result<Option<i32>, PlayError> {
     let (mut signals, mut ending) = (Signals::catch()?, None);
-    let mut player = Player {
+    let mut host = TabsLoop {
         engine,
         renderer,
         watchdog,
         tabs: Tabs::open(&wall).map_err(PlayError::Browser)?,
         wall: wall.clone(),
         arrangement: None,
-        pace: Pace::new(options, 60.0),
+        pacer: FramePacer::new(options, 60.0),
         events: vec![Event::ReleasesAreReported],
         has_started: false,
         is_calibrating: false,
         is_stale: true,
     };
-    while !player.engine.has_quit() {
+    while !host.engine.has_quit() {
         match signals.take() {
             Some(Signal::End(number)) => ending = Some(number),
             Some(Signal::Suspend) => drop(signals.stop(Stop::Process)),
             _ => {}
         }
-        let wait = player
-            .due()
-            .map_or(SIGNAL_LATENCY, |due| due.saturating_duration_since(Instant::now()).min(SIGNAL_LATENCY));
-        let said = player.tabs.hear(wait).map_err(PlayError::Browser)?;
-        said.into_iter()
-            .chain(ending.map(|number| Said::Event(Event::Signal(number))))
-            .for_each(|said| player.take(said));
-        if player.due().is_some_and(|due| due <= Instant::now() + Duration::from_millis(1)) {
-            player.frame()?;
+        let wait =
+            host.due().map_or(SIGNAL_LATENCY, |due| due.saturating_duration_since(Instant::now()).min(SIGNAL_LATENCY));
+        if let Some(message) = host.tabs.receive(wait).map_err(PlayError::Browser)? {
+            host.take(message);
+        }
+        if let Some(number) = ending {
+            host.take(PageMessage::Event(Event::Signal(number)));
+        }
+        if host.due().is_some_and(|due| due <= Instant::now() + Duration::from_millis(1)) {
+            host.frame()?;
         }
     }
-    if player.wall != wall {
-        let _ = writeln!(io::stderr(), "\nTo line the tabs up like that again: --measurements {}", player.wall);
+    if host.wall != wall {
+        let _ = writeln!(io::stderr(), "\nTo line the tabs up like that again: --measurements {}", host.wall);
     }
     Ok(ending)
 }
@@ -91,7 +93,7 @@ fn icons_of(layout: &WallLayout) -> Option<Icons> {
     Some(Icons { first, pitch, side, count, page_top: layout.above_page / layout.scale as f32 })
 }
 
-impl<G: Game> Player<'_, G> {
+impl<G: Game> TabsLoop<'_, G> {
     fn is_running(&self) -> bool {
         self.has_started && !self.is_calibrating
     }
@@ -100,30 +102,33 @@ impl<G: Game> Player<'_, G> {
     fn due(&self) -> Option<Instant> {
         let is_wanted = self.arrangement.is_some() && self.tabs.is_ready() && (self.is_running() || self.is_stale);
         is_wanted
-            .then(|| if self.events.is_empty() && !self.is_stale { self.pace.due } else { self.pace.due_for_key() })
+            .then(|| if self.events.is_empty() && !self.is_stale { self.pacer.due } else { self.pacer.due_for_key() })
     }
 
-    fn take(&mut self, said: Said) {
+    fn take(&mut self, message: PageMessage) {
         let was_running = self.is_running();
-        match said {
-            Said::Size(page) => self.arrange(page.clamp(Vec2::ONE, Vec2::splat(LARGEST_PAGE))),
-            Said::Shown => {}
-            Said::Event(event @ (Event::Quit | Event::Signal(_))) => {
-                self.watchdog.tick(self.engine, self.renderer, [event], self.pace.clock)
+        match message {
+            PageMessage::Size(page) => self.arrange(page.clamp(Vec2::ONE, Vec2::splat(LARGEST_PAGE))),
+            PageMessage::Shown => {}
+            PageMessage::Event(event @ (Event::Quit | Event::Signal(_))) => {
+                self.watchdog.tick(self.engine, self.renderer, [event], self.pacer.clock)
             }
-            Said::Event(Event::Key(Key::Function(2), _)) if self.wall.count != UVec2::ZERO => {
+            PageMessage::Event(Event::Key(Key::Function(2), _)) if self.wall.count != UVec2::ZERO => {
                 self.is_calibrating ^= true
             }
-            Said::Event(Event::Key(key, _)) if self.is_calibrating => self.calibrate(key),
-            Said::Start | Said::Event(Event::Key(Key::Enter, _)) if !self.has_started => self.has_started = true,
-            Said::Event(event) if was_running => self.events.push(event),
+            PageMessage::Event(Event::Key(key, _)) if self.is_calibrating => self.calibrate(key),
+            PageMessage::Start | PageMessage::Event(Event::Key(Key::Enter, _)) if !self.has_started => {
+                self.has_started = true
+            }
+            PageMessage::Event(event) if was_running => self.events.push(event),
             _ => {}
         }
         if self.is_running() != was_running {
             self.events.push(Event::FocusLost);
-            self.pace.last_tick = Instant::now();
+            self.pacer.last_tick = Instant::now();
         }
-        self.is_stale |= self.is_running() != was_running || self.is_calibrating && !matches!(said, Said::Shown);
+        self.is_stale |=
+            self.is_running() != was_running || self.is_calibrating && !matches!(message, PageMessage::Shown);
     }
 
     fn calibrate(&mut self, key: Key) {
@@ -157,7 +162,7 @@ impl<G: Game> Player<'_, G> {
     }
 
     fn frame(&mut self) -> Result<(), PlayError> {
-        let now = if self.is_running() { self.pace.tick() } else { self.pace.clock };
+        let now = if self.is_running() { self.pacer.tick() } else { self.pacer.clock };
         self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), now);
         let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game().has_changed();
         let Some(Arrangement { layout, cells, cutter, .. }) = self.arrangement.as_mut().filter(|_| is_wanted) else {
@@ -172,7 +177,7 @@ impl<G: Game> Player<'_, G> {
             .as_ref()
             .map_or((frame.scene, frame.view, frame.overlay), |(pattern, help)| (pattern, View::flat(), help));
         let (picture, tiles) = cutter.render(self.renderer, scene, &view)?;
-        self.tabs.show(layout, &picture, &tiles, Extras { overlay, has_started, captures_mouse });
+        self.tabs.show(layout, &picture, &tiles, FrameState { overlay, has_started, captures_mouse });
         Ok(())
     }
 }

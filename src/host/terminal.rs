@@ -3,8 +3,9 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::effort::Effort;
-use super::{Pace, PlayError, PlayOptions, Watchdog};
+use super::dynamic_resolution::DynamicResolution;
+use super::pacing::FramePacer;
+use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::input::Event;
 use crate::output::Terminal;
@@ -24,18 +25,18 @@ const QUIET_FRAMES: u32 = 5;
 
 /// What the next frame is for.
 #[derive(Clone, Copy, PartialEq)]
-enum Need {
+enum FrameReason {
     Change,
     Refinement,
     Settling,
 }
 
-struct Feed<'a> {
+struct FrameQueue<'a> {
     terminal: Terminal,
     renderer: &'a mut Renderer,
     /// The frame that is on the GPU, and the time spent on it so far.
-    in_flight: Option<(Need, Duration)>,
-    effort: Effort,
+    in_flight: Option<(FrameReason, Duration)>,
+    resolution: DynamicResolution,
     last_bytes: usize,
     quiet_frames: u32,
 }
@@ -48,69 +49,77 @@ pub(super) fn play<G: Game>(
     options: &PlayOptions,
 ) -> Result<Option<i32>, PlayError> {
     let mut terminal = Terminal::open()?;
-    options.bandwidth.into_iter().for_each(|rate| terminal.set_bandwidth(rate));
+    if let Some(rate) = options.bandwidth {
+        terminal.set_bandwidth(rate);
+    }
     engine.set_screen(screen_of(&terminal, options));
     terminal.announce(&STARTING[..STARTING.len().min(engine.screen().cells.x as usize)]);
-    let mut feed =
-        Feed { terminal, renderer, in_flight: None, effort: Effort::default(), last_bytes: 0, quiet_frames: 0 };
-    feed.forget_screen()?;
-    let (mut pace, mut is_stale, mut unrefined_since, mut next_frame) =
-        (Pace::new(options, 30.0), true, None, Instant::now());
+    let mut queue = FrameQueue {
+        terminal,
+        renderer,
+        in_flight: None,
+        resolution: DynamicResolution::default(),
+        last_bytes: 0,
+        quiet_frames: 0,
+    };
+    queue.forget_screen()?;
+    let (mut pacer, mut is_stale, mut unrefined_since, mut next_frame) =
+        (FramePacer::new(options, 30.0), true, None, Instant::now());
     loop {
         // With time to spare, show the frame at once. Without, start the next one first.
-        if Instant::now() < pace.due {
-            feed.show(None, pace.interval)?;
+        if Instant::now() < pacer.due {
+            queue.show(None, pacer.interval)?;
         }
-        let events = gather(&mut feed.terminal, &pace)?;
+        let events = gather(&mut queue.terminal, &pacer)?;
         if events.contains(&Event::Redraw) {
-            feed.forget_screen()?;
-            engine.set_screen(screen_of(&feed.terminal, options));
+            queue.forget_screen()?;
+            engine.set_screen(screen_of(&queue.terminal, options));
             is_stale = true;
         }
-        watchdog.tick(engine, feed.renderer, events.iter().copied(), pace.tick());
+        watchdog.tick(engine, queue.renderer, events.iter().copied(), pacer.tick());
         if engine.has_quit() {
-            feed.forget_screen()?;
+            queue.forget_screen()?;
             return Ok(events
                 .iter()
                 .find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None }));
         }
 
         is_stale |= engine.game().has_changed();
-        let need = match unrefined_since.as_ref().map(Instant::elapsed) {
-            _ if is_stale => Some(Need::Change),
-            Some(rested) if rested >= REST => Some(Need::Refinement),
-            _ => (feed.quiet_frames < QUIET_FRAMES).then_some(Need::Settling),
+        let reason = match unrefined_since.as_ref().map(Instant::elapsed) {
+            _ if is_stale => Some(FrameReason::Change),
+            Some(rested) if rested >= REST => Some(FrameReason::Refinement),
+            _ => (queue.quiet_frames < QUIET_FRAMES).then_some(FrameReason::Settling),
         };
-        let (period, budget) = feed.share(engine.screen().cells.element_product(), pace.interval);
-        let is_due = Instant::now() + pace.interval / 2 >= next_frame
+        let (period, budget) = queue.share(engine.screen().cells.element_product(), pacer.interval);
+        let is_due = Instant::now() + pacer.interval / 2 >= next_frame
             || events.iter().any(|event| matches!(event, Event::Key(..)));
-        let Some(need) = need.filter(|_| is_due && feed.has_room(pace.interval)) else {
-            feed.show(None, pace.interval)?;
+        let Some(reason) = reason.filter(|_| is_due && queue.has_room(pacer.interval)) else {
+            queue.show(None, pacer.interval)?;
             continue;
         };
 
         let start = Instant::now();
-        if need == Need::Settling {
-            feed.renderer.resubmit(budget, engine.overlay())?;
+        if reason == FrameReason::Settling {
+            queue.renderer.resubmit(budget, engine.overlay())?;
         } else {
             let frame = engine.frame();
             let adapts = !options.keeps_samples && frame.scene.is_traced();
-            let view = match need {
-                Need::Change if adapts => feed.effort.in_motion(frame.view),
-                Need::Refinement => Effort::at_rest(frame.view),
+            let view = match reason {
+                FrameReason::Change if adapts => queue.resolution.in_motion(frame.view),
+                FrameReason::Refinement => DynamicResolution::at_rest(frame.view),
                 _ => frame.view,
             };
             let format = frame.screen.grid.expect("a terminal has cells").with_budget(budget);
-            feed.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
-            (is_stale, feed.quiet_frames, unrefined_since) =
-                (false, 0, (need == Need::Change && adapts).then_some(start));
+            queue.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
+            (is_stale, queue.quiet_frames, unrefined_since) =
+                (false, 0, (reason == FrameReason::Change && adapts).then_some(start));
         }
         next_frame = start + period;
-        feed.show(Some((need, start.elapsed())), pace.interval)?;
+        queue.show(Some((reason, start.elapsed())), pacer.interval)?;
     }
 }
 
-impl Feed<'_> {
+impl FrameQueue<'_> {
     /// The time from this frame to the next, and its budget unless it needs none.
     fn share(&self, cells: u32, interval: Duration) -> (Duration, Option<u32>) {
         let (rate, cells) = (self.terminal.bandwidth(), f64::from(cells));
@@ -129,12 +138,12 @@ impl Feed<'_> {
     }
 
     /// Sends the frame that was in flight, if there was one. `next` has been submitted since.
-    fn show(&mut self, next: Option<(Need, Duration)>, interval: Duration) -> Result<(), PlayError> {
-        let Some((need, spent)) = std::mem::replace(&mut self.in_flight, next) else { return Ok(()) };
+    fn show(&mut self, next: Option<(FrameReason, Duration)>, interval: Duration) -> Result<(), PlayError> {
+        let Some((reason, spent)) = std::mem::replace(&mut self.in_flight, next) else { return Ok(()) };
         let start = Instant::now();
         let grid = self.renderer.receive()?.expect("a frame was in flight");
-        if need == Need::Change {
-            self.effort.note(spent + start.elapsed(), interval);
+        if reason == FrameReason::Change {
+            self.resolution.note(spent + start.elapsed(), interval);
         }
         self.last_bytes = self.terminal.draw(&grid)?;
         self.quiet_frames = if self.last_bytes == 0 { self.quiet_frames + 1 } else { 0 };
@@ -159,13 +168,13 @@ fn screen_of(terminal: &Terminal, options: &PlayOptions) -> Screen {
 }
 
 /// What the user does until the next frame is due. A key brings that forward, and an order to end does not wait.
-fn gather(terminal: &mut Terminal, pace: &Pace) -> io::Result<Vec<Event>> {
-    let (mut events, mut due) = (Vec::new(), pace.due);
+fn gather(terminal: &mut Terminal, pacer: &FramePacer) -> io::Result<Vec<Event>> {
+    let (mut events, mut due) = (Vec::new(), pacer.due);
     while let Some(event) = terminal.poll(due.saturating_duration_since(Instant::now()))? {
         events.push(event);
         match event {
             Event::Quit | Event::Signal(_) => break,
-            Event::Key(..) | Event::Redraw => due = pace.due_for_key(),
+            Event::Key(..) | Event::Redraw => due = pacer.due_for_key(),
             _ => {}
         }
     }

@@ -9,7 +9,8 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::{MOST_SOFTWARE_PIXELS, Pace, PlayError, PlayOptions, SIGNAL_LATENCY, Watchdog};
+use super::pacing::{FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
+use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Glyphs, GridFormat};
 use crate::input::{Event, Key};
@@ -20,14 +21,14 @@ const USUAL_SIZE: UVec2 = UVec2::new(960, 592);
 /// At a scale factor of 1.
 const CELL_HEIGHT: f32 = 16.0;
 
-struct Player<'a, G> {
+struct WindowLoop<'a, G> {
     engine: &'a mut Engine<G>,
     renderer: &'a mut Renderer,
     watchdog: &'a Watchdog,
     options: &'a PlayOptions,
     window: Option<Window>,
     signals: Signals,
-    pace: Pace,
+    pacer: FramePacer,
     events: Vec<Event>,
     shows_glyphs: bool,
     is_stale: bool,
@@ -46,21 +47,21 @@ pub(super) fn play<G: Game>(
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(failure)?;
-    let mut player = Player {
+    let mut host = WindowLoop {
         engine,
         renderer,
         watchdog,
         options,
         window: None,
         signals: Signals::catch()?,
-        pace: Pace::new(options, 60.0),
+        pacer: FramePacer::new(options, 60.0),
         events: vec![Event::ReleasesAreReported],
         shows_glyphs: options.glyphs.is_some(),
         is_stale: true,
         ending: Ok(None),
     };
-    event_loop.run_app(&mut player).map_err(failure)?;
-    player.ending
+    event_loop.run_app(&mut host).map_err(failure)?;
+    host.ending
 }
 
 /// winit's errors begin with the place in its own source.
@@ -71,7 +72,7 @@ fn failure(error: impl ToString) -> PlayError {
     )
 }
 
-impl<G: Game> Player<'_, G> {
+impl<G: Game> WindowLoop<'_, G> {
     fn cell_size(&self, scale_factor: f32) -> UVec2 {
         let size = Vec2::new(self.options.cell_aspect.unwrap_or(0.5), 1.0) * CELL_HEIGHT * scale_factor;
         size.round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(256))
@@ -105,19 +106,21 @@ impl<G: Game> Player<'_, G> {
         } else {
             (Screen { pixels: pixels_at(scale), grid: None, cells, icons: None }, Vec2::splat(scale as f32))
         };
-        self.window.iter_mut().for_each(|window| window.layout = Layout { size, cell_size, pixel_size });
+        if let Some(window) = &mut self.window {
+            window.layout = Layout { size, cell_size, pixel_size };
+        }
         self.engine.set_screen(screen);
         self.events.push(Event::Redraw);
         self.is_stale = true;
     }
 
     fn frame(&mut self) -> Result<(), PlayError> {
-        // On X11, news of a resize can be lost as the window leaves the full screen.
+        // On X11, a resize event can be lost as the window leaves the full screen.
         if self.window.as_ref().is_some_and(|window| window.size().0.max(UVec2::ONE) != window.layout.size) {
             self.arrange();
         }
         let Some(window) = &mut self.window else { return Ok(()) };
-        self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), self.pace.tick());
+        self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), self.pacer.tick());
         window.allow_capture(self.engine.game().captures_mouse());
         if !self.engine.has_quit() && (self.is_stale || self.engine.game().has_changed()) {
             let frame = self.engine.frame();
@@ -134,7 +137,7 @@ impl<G: Game> Player<'_, G> {
     }
 }
 
-impl<G: Game> ApplicationHandler for Player<'_, G> {
+impl<G: Game> ApplicationHandler for WindowLoop<'_, G> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.open(event_loop) {
             Ok(window) => self.window = Some(window),
@@ -158,7 +161,9 @@ impl<G: Game> ApplicationHandler for Player<'_, G> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        self.events.extend(self.window.as_mut().and_then(|window| window.translate_device(event)));
+        if let Some(event) = self.window.as_mut().and_then(|window| window.translate_device(event)) {
+            self.events.push(event);
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -170,7 +175,7 @@ impl<G: Game> ApplicationHandler for Player<'_, G> {
             Some(Signal::Suspend) => drop(self.signals.stop(Stop::Process)),
             _ => {}
         }
-        let due = if self.events.is_empty() && !self.is_stale { self.pace.due } else { self.pace.due_for_key() };
+        let due = if self.events.is_empty() && !self.is_stale { self.pacer.due } else { self.pacer.due_for_key() };
         if self.ending.is_ok()
             && Instant::now() >= due
             && let Err(error) = self.frame()
@@ -180,13 +185,13 @@ impl<G: Game> ApplicationHandler for Player<'_, G> {
         if self.engine.has_quit() || self.ending.is_err() {
             event_loop.exit();
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.due.min(Instant::now() + SIGNAL_LATENCY)));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.pacer.due.min(Instant::now() + SIGNAL_LATENCY)));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // Quitting from the Dock, or logging out of macOS, ends the program as soon as this returns.
         if !self.engine.has_quit() && self.ending.is_ok() {
-            self.watchdog.tick(self.engine, self.renderer, [Event::Signal(SIGTERM)], self.pace.clock);
+            self.watchdog.tick(self.engine, self.renderer, [Event::Signal(SIGTERM)], self.pacer.clock);
             self.ending = self.watchdog.recorder.finish().map(|()| None);
         }
         // A surface has to go before its display does.

@@ -1,4 +1,6 @@
 //! Keys and the mouse, as plain values.
+//!
+//! An [`Event`] is one thing that the user did. [`Actions`] gives names to keys, and [`Input`] says which are held.
 
 mod actions;
 mod state;

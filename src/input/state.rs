@@ -39,7 +39,7 @@ pub struct Input {
 #[derive(Clone, Copy, Debug)]
 struct Held {
     control: Control,
-    heard: f64,
+    last_seen: f64,
     has_repeated: bool,
     /// The repeats that came in one step, less one.
     burst: u32,
@@ -50,8 +50,8 @@ struct Held {
 }
 
 impl Held {
-    fn until_released(control: Control, heard: f64) -> Self {
-        Self { control, heard, has_repeated: false, burst: 0, is_streaming: false, until: None }
+    fn until_released(control: Control, last_seen: f64) -> Self {
+        Self { control, last_seen, has_repeated: false, burst: 0, is_streaming: false, until: None }
     }
 }
 
@@ -113,8 +113,8 @@ impl Input {
     #[track_caller]
     fn strength(&self, action: &str) -> f32 {
         let strength = |control| match self.place_of(control).map(|place| self.held[place]) {
-            Some(Held { has_repeated: false, until: Some(_), heard, .. }) => {
-                ((TAP / (self.now - heard).max(TAP)).powi(2) as f32).max(LEAST_STRENGTH)
+            Some(Held { has_repeated: false, until: Some(_), last_seen, .. }) => {
+                ((TAP / (self.now - last_seen).max(TAP)).powi(2) as f32).max(LEAST_STRENGTH)
             }
             Some(_) => 1.0,
             None => f32::from(self.pressed.contains(&control)),
@@ -130,7 +130,7 @@ impl Input {
         for &event in events {
             match event {
                 Event::BaseKey { typed, base } => _ = self.base_keys.insert(typed.into(), base),
-                Event::Key(key, _) => self.with_base_key(key).for_each(|key| self.hear(key.into())),
+                Event::Key(key, _) => self.with_base_key(key).for_each(|key| self.press(key.into())),
                 Event::KeyUp(key) => self.with_base_key(key).for_each(|key| self.release(key)),
                 Event::ReleasesAreReported => self.are_releases_reported = true,
                 Event::FocusLost => self.held.clear(),
@@ -149,17 +149,20 @@ impl Input {
         [key].into_iter().chain(self.base_keys.get(&key.into()).copied().map(Key::Char))
     }
 
-    fn hear(&mut self, control: Control) {
+    fn press(&mut self, control: Control) {
         let (now, earlier) = (self.now, self.place_of(control).map(|place| self.held.remove(place)));
         if self.are_releases_reported {
-            self.pressed.extend(earlier.is_none().then_some(control));
+            if earlier.is_none() {
+                self.pressed.push(control);
+            }
             return self.held.push(Held::until_released(control, now));
         }
-        let gap = earlier.map_or(f64::MAX, |earlier| now - earlier.heard);
+        let gap = earlier.map_or(f64::MAX, |earlier| now - earlier.last_seen);
         let is_streaming = earlier.is_some_and(|earlier| earlier.is_streaming || gap < NEXT_REPEAT / 2.0);
         // A first repeat cannot be told from a second tap.
-        self.pressed
-            .extend((gap > NEXT_REPEAT && !earlier.is_some_and(|earlier| earlier.is_streaming)).then_some(control));
+        if gap > NEXT_REPEAT && !earlier.is_some_and(|earlier| earlier.is_streaming) {
+            self.pressed.push(control);
+        }
         // Slow frames bring repeats in bursts, so the wait follows the gaps and the bursts that are seen.
         let burst = earlier.filter(|_| gap == 0.0).map_or(0, |earlier| earlier.burst + 1);
         let wait = match earlier {
@@ -173,7 +176,7 @@ impl Input {
         for silenced in self.held.iter_mut().filter(|held| held.is_streaming) {
             silenced.until = until;
         }
-        self.held.push(Held { control, heard: now, has_repeated: earlier.is_some(), burst, is_streaming, until });
+        self.held.push(Held { control, last_seen: now, has_repeated: earlier.is_some(), burst, is_streaming, until });
     }
 
     fn release(&mut self, key: Key) {

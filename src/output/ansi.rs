@@ -19,7 +19,7 @@ pub fn to_ansi(grid: &Grid) -> String {
     text
 }
 
-/// Turns grids into updates of a whole screen. It sends only the cells that changed.
+/// An ANSI encoder, which turns grids into updates of a whole screen. It sends only the cells that changed.
 ///
 /// ```
 /// use glyphray::{Encoder, Grid};
@@ -31,6 +31,7 @@ pub fn to_ansi(grid: &Grid) -> String {
 /// assert_eq!(encoder.encode(&grid), "");
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "ansi encoder")]
 pub struct Encoder {
     screen: Grid,
     text: String,

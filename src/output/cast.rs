@@ -8,7 +8,7 @@ use crate::grid::Grid;
 const HIDE_CURSOR: &str = "\x1b[?25l";
 const SHOW_CURSOR: &str = "\x1b[?25h";
 
-/// Writes an asciicast v2 file, with one event for each frame. It is whole once it is [finished](Self::finish).
+/// An asciicast writer, of version 2, with one event for each frame. It is whole once it is [finished](Self::finish).
 ///
 /// ```
 /// let mut cast = glyphray::Cast::new(Vec::new());
@@ -17,6 +17,7 @@ const SHOW_CURSOR: &str = "\x1b[?25h";
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(alias("asciicast", "asciinema"))]
 pub struct Cast<W> {
     writer: W,
     encoder: Encoder,

@@ -1,4 +1,7 @@
 //! Where frames go, and where input comes from.
+//!
+//! [`to_ansi`] and [`Encoder`] turn grids into text for a terminal, and [`Cast`], [`Svg`] and [`Html`] into files.
+//! [`write_png`] and [`Film`] are for pictures. Write any of them through an [`AtomicFile`].
 
 mod ansi;
 mod cast;
@@ -33,7 +36,7 @@ pub(crate) use signals::Stop;
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub(crate) use signals::{QUIT_REQUESTS, Signal, Signals};
 #[cfg(feature = "tabs")]
-pub(crate) use tabs::{CELL, Extras, Measurement, Said, Tabs, WallLayout};
+pub(crate) use tabs::{CELL, FrameState, Measurement, PageMessage, Tabs, WallLayout};
 #[cfg(feature = "terminal")]
 pub(crate) use terminal::give_back_from_any_thread;
 #[cfg(feature = "window")]

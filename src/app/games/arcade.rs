@@ -32,7 +32,7 @@ pub trait Rules {
     /// `ahead` is the seconds since the last step.
     fn draw(&self, scene: &mut Scene, field: &Field<'_>, ahead: f32);
     /// What to say in place of the hint.
-    fn news(&self) -> Option<String>;
+    fn status(&self) -> Option<String>;
     fn is_moving(&self) -> bool;
 }
 
@@ -97,9 +97,11 @@ impl<R: Rules> Game for Arcade<R> {
         let line = if self.is_paused {
             Some("Paused. p goes on, q quits".to_owned())
         } else {
-            self.rules.news().or(self.shows_hint.then(hint))
+            self.rules.status().or(self.shows_hint.then(hint))
         };
-        line.iter().for_each(|line| panel(overlay, &[line], PLAIN, |columns, rows| (columns / 2, rows)));
+        if let Some(line) = line {
+            panel(overlay, &[line], PLAIN, |columns, rows| (columns / 2, rows));
+        }
     }
 
     fn has_changed(&self) -> bool {

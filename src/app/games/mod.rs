@@ -7,10 +7,12 @@ mod snake;
 
 use std::path::Path;
 
+use glam::UVec2;
+
 use self::arcade::Arcade;
 use crate::app::Result;
-use crate::app::request::Opened;
 use crate::app::walker::{Setting, Walker};
+use crate::engine::Game;
 
 pub const NAMES: [&str; 4] = ["meadow", "lighthouse", "pong", "snake"];
 
@@ -27,14 +29,14 @@ pub fn is_named_by(input: &Path) -> bool {
     NAMES.iter().any(|name| input == Path::new(name)) && !input.is_file()
 }
 
-/// The game with one of the `NAMES`.
-pub fn open(name: &Path, setting: Setting) -> Result<Opened> {
+/// The game with one of the `NAMES`; and the cells that show all of it, if it is flat.
+pub fn open(name: &Path, setting: Setting) -> Result<(Box<dyn Game>, Option<UVec2>)> {
     let seed = setting.options.seed;
     Ok(match name.to_str() {
-        Some("meadow") => Opened::Game(Box::new(meadow::Meadow::new(seed)), Some(meadow::CELLS)),
-        Some("pong") => Opened::Game(Box::new(Arcade::new(pong::Pong::new(seed))), None),
-        Some("snake") => Opened::Game(Box::new(Arcade::new(snake::Snake::new(seed))), None),
-        _ => Opened::Game(Box::new(lighthouse(setting)?), None),
+        Some("meadow") => (Box::new(meadow::Meadow::new(seed)), Some(meadow::CELLS)),
+        Some("pong") => (Box::new(Arcade::new(pong::Pong::new(seed))), None),
+        Some("snake") => (Box::new(Arcade::new(snake::Snake::new(seed))), None),
+        _ => (Box::new(lighthouse(setting)?), None),
     })
 }
 

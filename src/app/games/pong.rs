@@ -179,7 +179,7 @@ impl Rules for Pong {
         scene.add_sprite(field.shape(Sprite::ellipse, ball, Vec2::splat(2.0 * RADIUS), Color::WHITE));
     }
 
-    fn news(&self) -> Option<String> {
+    fn status(&self) -> Option<String> {
         self.winner()
             .map(|side| format!("{} Space plays again, q quits", ["You win!", "The computer wins."][side]))
             .or((!self.has_player).then(|| format!("To play: {}", Self::KEYS)))

@@ -95,7 +95,9 @@ impl Snake {
 
     fn steer(&mut self, toward: IVec2) {
         let is_turn = self.turns.back().copied().unwrap_or(self.heading()).dot(toward) == 0;
-        self.turns.extend((is_turn && self.turns.len() < MOST_TURNS).then_some(toward));
+        if is_turn && self.turns.len() < MOST_TURNS {
+            self.turns.push_back(toward);
+        }
         self.phase = Phase::Gliding;
     }
 
@@ -193,7 +195,7 @@ impl Rules for Snake {
         }
     }
 
-    fn news(&self) -> Option<String> {
+    fn status(&self) -> Option<String> {
         match (self.phase, self.score) {
             (Phase::Waiting, _) => Some(format!("{}; press one to start", Self::KEYS)),
             (Phase::Over, 1) => Some("One apple. Space plays again, q quits".to_owned()),

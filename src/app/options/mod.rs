@@ -187,9 +187,11 @@ impl Live {
 
     fn wall(&self) -> Option<Wall> {
         let wall = self.tabs.clone()?.with_measurements(self.measurements.as_deref().unwrap_or_default()).ok()?;
-        Some(self.browser.iter().fold(wall, |wall, program| {
-            if program == Path::new("none") { wall.without_browser() } else { wall.with_browser(program) }
-        }))
+        Some(match &self.browser {
+            Some(program) if program == Path::new("none") => wall.without_browser(),
+            Some(program) => wall.with_browser(program),
+            None => wall,
+        })
     }
 }
 

@@ -22,8 +22,12 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
         }
         return render::run(request, &Render::plain(request.options));
     }
-    live.record.iter().try_for_each(|path| may_replace(path, "recording"))?;
-    live.save.iter().try_for_each(|path| may_replace(path, "save"))?;
+    if let Some(path) = &live.record {
+        may_replace(path, "recording")?;
+    }
+    if let Some(path) = &live.save {
+        may_replace(path, "save")?;
+    }
     if live.record.is_some() && live.record == live.save {
         return Err("the recording would replace the save: give them two names".into());
     }

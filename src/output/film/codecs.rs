@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use glam::UVec2;
 
-use super::Region;
 use super::palette::Palette;
+use super::region::Region;
 
 pub(super) enum Codec<W: Write> {
     Gif(gif::Encoder<W>),

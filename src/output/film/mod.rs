@@ -2,6 +2,7 @@
 
 mod codecs;
 mod palette;
+mod region;
 mod spool;
 
 use std::fmt;
@@ -10,14 +11,15 @@ use std::io::{self, Write};
 use glam::UVec2;
 
 use self::codecs::Codec;
-use self::palette::Census;
+use self::palette::Histogram;
+use self::region::Region;
 use self::spool::{Patch, Spool};
 use crate::scene::Picture;
 
 /// Browsers show a GIF's frame for a tenth of a second if it asks for less than this.
 const SHORTEST_GIF_FRAME: f64 = 0.02;
 
-/// Writes a GIF or an animated PNG that loops for ever. It has one palette, and each frame holds only what changed.
+/// An animation writer, for a GIF or an animated PNG that loops for ever. It has one palette, and each frame holds only what changed.
 ///
 /// The palette suits all the frames, so they wait in a temporary file until the film is [finished](Self::finish).
 /// What is clear in a picture is black in the film.
@@ -35,43 +37,16 @@ const SHORTEST_GIF_FRAME: f64 = 0.02;
 /// assert!(gif.starts_with(b"GIF89a"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
+#[doc(alias("animation writer", "gif", "apng"))]
 pub struct Film<W> {
     writer: W,
     is_gif: bool,
     spool: Spool,
-    census: Census,
+    histogram: Histogram,
     size: UVec2,
     /// The last frame that was kept, and its time.
     last: Vec<[u8; 3]>,
     last_time: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Region {
-    corner: UVec2,
-    size: UVec2,
-}
-
-impl Region {
-    /// The least part of it that has all the pixels that `differ`, in a picture of this width.
-    fn narrowed(self, width: u32, differs: impl Fn(usize) -> bool) -> Option<Self> {
-        let (mut low, mut high) = (UVec2::MAX, UVec2::ZERO);
-        for y in self.corner.y..self.corner.y + self.size.y {
-            let mut row = (self.corner.x..self.corner.x + self.size.x).filter(|&x| differs((y * width + x) as usize));
-            if let Some(first) = row.next() {
-                (low, high) =
-                    (low.min(UVec2::new(first, y)), high.max(UVec2::new(row.next_back().unwrap_or(first), y)));
-            }
-        }
-        (low != UVec2::MAX).then(|| Self { corner: low, size: high - low + 1 })
-    }
-
-    /// Of its pixels, in a picture of this width.
-    fn offsets(self, width: u32) -> impl Iterator<Item = usize> {
-        let row =
-            move |y: u32| (y * width + self.corner.x) as usize..(y * width + self.corner.x + self.size.x) as usize;
-        (self.corner.y..self.corner.y + self.size.y).flat_map(row)
-    }
 }
 
 impl<W: Write> Film<W> {
@@ -82,8 +57,8 @@ impl<W: Write> Film<W> {
 
     /// Starts an animated PNG.
     pub fn apng(writer: W) -> io::Result<Self> {
-        let (spool, census) = (Spool::new()?, Census::new());
-        Ok(Self { writer, is_gif: false, spool, census, size: UVec2::ZERO, last: Vec::new(), last_time: f64::MIN })
+        let (spool, histogram) = (Spool::new()?, Histogram::new());
+        Ok(Self { writer, is_gif: false, spool, histogram, size: UVec2::ZERO, last: Vec::new(), last_time: f64::MIN })
     }
 
     /// Adds the frame that shows `time` seconds in. All are of one size, up to 65,535 pixels a side.
@@ -102,7 +77,7 @@ impl<W: Write> Film<W> {
         let Some(region) = (Region { corner: UVec2::ZERO, size }).narrowed(size.x, differs) else { return Ok(()) };
 
         // What stands still counts in every frame: it is what the eye has time to find bands in.
-        pixels.iter().for_each(|&color| self.census.count(color));
+        pixels.iter().for_each(|&color| self.histogram.count(color));
         self.spool.push(&Patch {
             time,
             region,
@@ -115,11 +90,11 @@ impl<W: Write> Film<W> {
     /// Writes the film, which starts again `end` seconds in. `progress` is told the share that is done after each
     /// frame, and may stop the work with an error.
     pub fn finish(self, end: f64, mut progress: impl FnMut(f64) -> io::Result<()>) -> io::Result<()> {
-        let Self { writer, is_gif, spool, census, size, .. } = self;
+        let Self { writer, is_gif, spool, histogram, size, .. } = self;
         if spool.count == 0 {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the film has no frames"));
         }
-        let (palette, count) = (census.into_palette(), spool.count);
+        let (palette, count) = (histogram.into_palette(), spool.count);
         let mut codec =
             if is_gif { Codec::gif(writer, size, &palette)? } else { Codec::apng(writer, size, &palette, count)? };
         let clear = palette.clear();

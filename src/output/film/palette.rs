@@ -6,16 +6,16 @@ use glam::Vec3;
 
 /// One index is kept for pixels that have not changed.
 const MOST_COLORS: usize = 255;
-/// The eye is keenest for green.
-const KEENNESS: Vec3 = Vec3::new(0.8, 1.0, 0.6);
+/// The eye is most sensitive to green.
+const CHANNEL_WEIGHTS: Vec3 = Vec3::new(0.8, 1.0, 0.6);
 const REFINEMENTS: usize = 2;
 
 /// A word for each of the 16 million colours: first how often it was seen, and later its index. Only the pages of those
 /// that are seen take memory.
-pub(super) struct Census(Vec<u32>);
+pub(super) struct Histogram(Vec<u32>);
 
 #[derive(Clone, Copy)]
-struct Seen {
+struct Bin {
     key: usize,
     color: Vec3,
     weight: f32,
@@ -25,7 +25,7 @@ fn key([red, green, blue]: [u8; 3]) -> usize {
     u32::from_be_bytes([0, red, green, blue]) as usize
 }
 
-impl Census {
+impl Histogram {
     pub fn new() -> Self {
         Self(vec![0; 1 << 24])
     }
@@ -39,13 +39,13 @@ impl Census {
         let seen = |(key, &count): (usize, &u32)| {
             let [_, rgb @ ..] = (key as u32).to_be_bytes().map(f32::from);
             // A wide sky must not take every colour from a small bright thing.
-            Seen { key, color: Vec3::from(rgb) * KEENNESS, weight: (count as f32).powf(0.7) }
+            Bin { key, color: Vec3::from(rgb) * CHANNEL_WEIGHTS, weight: (count as f32).powf(0.7) }
         };
         let mut seen: Vec<_> = self.0.iter().enumerate().filter(|(_, count)| **count > 0).map(seen).collect();
         let mut centers = cut(&mut seen);
         for round in 0..=REFINEMENTS {
             let mut sums = vec![(Vec3::ZERO, 0.0); centers.len()];
-            for Seen { key, color, weight } in seen.iter().copied() {
+            for Bin { key, color, weight } in seen.iter().copied() {
                 let distances = centers.iter().map(|center| center.distance_squared(color).to_bits());
                 let nearest = distances.enumerate().min_by_key(|&(_, distance)| distance).map_or(0, |(index, _)| index);
                 sums[nearest] = (sums[nearest].0 + (color - centers[nearest]) * weight, sums[nearest].1 + weight);
@@ -55,13 +55,13 @@ impl Census {
                 *center += offset / weight.max(1.0);
             }
         }
-        let colors = centers.iter().map(|&center| (center / KEENNESS).round().as_u8vec3().to_array()).collect();
+        let colors = centers.iter().map(|&center| (center / CHANNEL_WEIGHTS).round().as_u8vec3().to_array()).collect();
         Palette { colors, indices: self.0 }
     }
 }
 
 /// The mean of some colours, and their squared error along each axis.
-fn spread(colors: &[Seen]) -> (Vec3, Vec3) {
+fn spread(colors: &[Bin]) -> (Vec3, Vec3) {
     let sum = |value: &dyn Fn(Vec3) -> Vec3| {
         colors.iter().map(|seen| value(seen.color).as_dvec3() * f64::from(seen.weight)).sum::<glam::DVec3>()
     };
@@ -70,7 +70,7 @@ fn spread(colors: &[Seen]) -> (Vec3, Vec3) {
 }
 
 /// Cuts the set with the most error at its mean, again and again, and gives the means.
-fn cut(colors: &mut [Seen]) -> Vec<Vec3> {
+fn cut(colors: &mut [Bin]) -> Vec<Vec3> {
     let mut sets = vec![(spread(colors), colors)];
     while sets.len() < MOST_COLORS {
         let errors = sets.iter().enumerate().filter(|(_, (_, set))| set.len() > 1);

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, BufWriter, Cursor, Read, Seek, Write};
 
 use glam::UVec2;
 
-use super::Region;
+use super::region::Region;
 
 /// What changed in a frame.
 pub(super) struct Patch {

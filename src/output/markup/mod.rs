@@ -67,7 +67,8 @@ fn ink_of(glyph: char) -> Ink {
         let (left, width) = (inked.trailing_zeros(), inked.count_ones());
         match runs.last_mut() {
             Some(above) if [above[0], above[2], above[1] + above[3]] == [left, width, row] => above[3] += 1,
-            _ => runs.extend((inked != 0).then_some([left, row, width, 1])),
+            _ if inked != 0 => runs.push([left, row, width, 1]),
+            _ => {}
         }
     }
     let at = |x: u32, y: u32| (Vec2::new(x as f32 / columns as f32, y as f32 / rows as f32) * CELL).round();

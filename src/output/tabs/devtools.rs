@@ -7,28 +7,30 @@ use std::process::{Child, Command, Stdio};
 use serde_json::{Value, json};
 
 pub(super) struct DevTools {
-    link: Link,
+    transport: Transport,
     calls: u64,
 }
 
 impl DevTools {
     /// Starts a browser on a profile of its own.
     pub fn start(program: &Path, flags: &[&str], profile: &Path) -> io::Result<(Child, Self)> {
-        let mut command = Link::command(program);
+        let mut command = Transport::command(program);
         command.args(flags).arg(format!("--user-data-dir={}", profile.display()));
         let mut child = command.stderr(Stdio::null()).spawn()?;
-        let link = Link::open(&mut child, profile).inspect_err(|_| drop(child.kill()))?;
-        Ok((child, Self { link, calls: 0 }))
+        let transport = Transport::open(&mut child, profile).inspect_err(|_| drop(child.kill()))?;
+        Ok((child, Self { transport, calls: 0 }))
     }
 
     /// Calls a method of the browser, or of a page that has a session, and waits for its result.
     pub fn call(&mut self, session: Option<&Value>, method: &str, parameters: Value) -> io::Result<Value> {
         self.calls += 1;
         let mut call = json!({ "id": self.calls, "method": method, "params": parameters });
-        session.into_iter().for_each(|session| call["sessionId"] = session.clone());
-        self.link.send(call.to_string())?;
+        if let Some(session) = session {
+            call["sessionId"] = session.clone();
+        }
+        self.transport.send(call.to_string())?;
         loop {
-            let mut message: Value = serde_json::from_slice(&self.link.receive()?)?;
+            let mut message: Value = serde_json::from_slice(&self.transport.receive()?)?;
             match message["error"]["message"].as_str() {
                 _ if message["id"] != self.calls => {}
                 Some(cause) => return Err(io::Error::other(format!("{method}: {cause}"))),
@@ -40,10 +42,10 @@ impl DevTools {
 
 /// A pair of pipes. No other program can reach them, and the browser ends when they close, even if we are killed.
 #[cfg(unix)]
-struct Link(std::process::ChildStdin, io::BufReader<std::process::ChildStdout>);
+struct Transport(std::process::ChildStdin, io::BufReader<std::process::ChildStdout>);
 
 #[cfg(unix)]
-impl Link {
+impl Transport {
     fn command(program: &Path) -> Command {
         use std::os::unix::process::CommandExt;
         // The browser wants the pipes as descriptors 3 and 4. In a group of its own, Ctrl-C reaches only us.
@@ -74,10 +76,10 @@ impl Link {
 
 /// A socket on loopback, whose port the browser writes in its profile.
 #[cfg(not(unix))]
-struct Link(tungstenite::WebSocket<tungstenite::stream::MaybeTlsStream<std::net::TcpStream>>);
+struct Transport(tungstenite::WebSocket<tungstenite::stream::MaybeTlsStream<std::net::TcpStream>>);
 
 #[cfg(not(unix))]
-impl Link {
+impl Transport {
     fn command(program: &Path) -> Command {
         let mut command = Command::new(program);
         command.arg("--remote-debugging-port=0").stdin(Stdio::null()).stdout(Stdio::null());

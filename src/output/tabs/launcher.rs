@@ -85,10 +85,10 @@ impl Launcher {
         let (child, devtools) = DevTools::start(program, &flags, profile.path())?;
         let ((steps, orders), wall) = (channel(), wall.clone());
         let thread = thread::spawn(move || {
-            let mut desk = Desk { devtools, screen: [0.0; 4], width: 0.0, windows: Vec::new() };
-            let kept = desk.keep(&wall, &urls, &orders);
+            let mut stack = WindowStack { devtools, screen: [0.0; 4], width: 0.0, windows: Vec::new() };
+            let kept = stack.keep(&wall, &urls, &orders);
             // It may have ended already.
-            let _ = desk.devtools.call(None, "Browser.close", json!({}));
+            let _ = stack.devtools.call(None, "Browser.close", json!({}));
             kept
         });
         Ok(Self { steps: Some(steps), thread: Some(thread), program: program.to_owned(), child, _profile: profile })
@@ -135,7 +135,7 @@ fn is_roots(_: &Path) -> bool {
     false
 }
 
-struct Desk {
+struct WindowStack {
     devtools: DevTools,
     /// The left, top, width and height that windows may have.
     screen: [f32; 4],
@@ -143,7 +143,7 @@ struct Desk {
     windows: Vec<Value>,
 }
 
-impl Desk {
+impl WindowStack {
     /// Opens the wall, and keeps its windows in their places until the orders end or the front tab stays closed.
     fn keep(&mut self, wall: &Wall, urls: &[Vec<String>], orders: &Receiver<f32>) -> io::Result<()> {
         let (mut step, mut front) = (wall.get(Measurement::Step), (Value::Null, ""));

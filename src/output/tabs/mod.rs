@@ -13,15 +13,15 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
-use serde::Deserialize;
 use serde_json::json;
 use tungstenite::{Message, WebSocket};
 
+pub(crate) use server::PageMessage;
 pub use wall::Wall;
 pub(crate) use wall::{Measurement, WallLayout};
 
 use self::launcher::{GRACE, Launcher};
-use self::server::{News, Server};
+use self::server::{Server, SocketEvent};
 use self::wall::Browser;
 use crate::grid::{Cell, Grid};
 use crate::input::Event;
@@ -34,17 +34,6 @@ pub(crate) const CELL: Vec2 = Vec2::new(12.0, 24.0);
 const MOST_FRAMES_UNSHOWN: u32 = 2;
 /// A page that is being reloaded is back sooner than this.
 const RELOAD_TIME: Duration = Duration::from_secs(1);
-
-/// What the front tab says.
-#[derive(Clone, Copy, Deserialize)]
-pub(crate) enum Said {
-    /// The size of the page, in points. It comes first.
-    Size(Vec2),
-    /// Every tab has registered, or the user will not wait.
-    Start,
-    Shown,
-    Event(Event),
-}
 
 struct Front {
     number: u64,
@@ -60,20 +49,20 @@ pub(crate) struct Tabs {
     front_lost: Option<Instant>,
     launcher: Option<Launcher>,
     server: Server,
-    news: Receiver<News>,
+    socket_events: Receiver<SocketEvent>,
     count: UVec2,
     is_closed: bool,
 }
 
 impl Tabs {
     pub fn open(wall: &Wall) -> io::Result<Self> {
-        let (sender, news) = channel();
+        let (sender, socket_events) = channel();
         let mut tabs = Self {
             fronts: Vec::new(),
             front_lost: None,
             launcher: None,
             server: Server::start(wall.count, sender)?,
-            news,
+            socket_events,
             count: wall.count,
             is_closed: false,
         };
@@ -115,43 +104,45 @@ impl Tabs {
     }
 
     pub fn restack(&self, step: f32) {
-        self.launcher.iter().for_each(|launcher| launcher.restack(step));
+        if let Some(launcher) = &self.launcher {
+            launcher.restack(step);
+        }
     }
 
     /// Waits for the front tab to say something. If we opened it, and it has been closed for good, it says to quit.
-    pub fn hear(&mut self, within: Duration) -> io::Result<Option<Said>> {
+    pub fn receive(&mut self, within: Duration) -> io::Result<Option<PageMessage>> {
         if let Some(outcome) = self.launcher.as_mut().and_then(Launcher::outcome) {
             self.is_closed = outcome.map(|()| true)?;
             let _ = writeln!(io::stderr(), "The front tab is closed, so the game ends.");
         }
         // Again and again, for a game that would ask first.
         if self.is_closed {
-            return Ok(Some(Said::Event(Event::Quit)));
+            return Ok(Some(PageMessage::Event(Event::Quit)));
         }
         if self.front_lost.take_if(|lost| lost.elapsed() > RELOAD_TIME).is_some() {
             self.report_lost_front();
         }
         let current = self.fronts.last().map(|front| front.number);
-        Ok(match self.news.recv_timeout(within).ok() {
-            Some(News::Opened(number, socket)) => {
+        Ok(match self.socket_events.recv_timeout(within).ok() {
+            Some(SocketEvent::Opened(number, socket)) => {
                 self.tell_front("standby");
                 self.fronts.push(Front { number, socket, frames_unshown: 0 });
                 self.front_lost = None;
-                Some(Said::Event(Event::FocusLost))
+                Some(PageMessage::Event(Event::FocusLost))
             }
-            Some(News::Closed(number)) => {
+            Some(SocketEvent::Closed(number)) => {
                 self.fronts.retain(|front| front.number != number);
                 self.front_lost = self.fronts.is_empty().then(Instant::now);
                 (Some(number) == current).then(|| {
                     self.tell_front("resume");
-                    Said::Event(Event::FocusLost)
+                    PageMessage::Event(Event::FocusLost)
                 })
             }
-            Some(News::Said(number, said)) if Some(number) == current => {
-                if let (Said::Shown, Some(front)) = (&said, self.fronts.last_mut()) {
+            Some(SocketEvent::Message(number, message)) if Some(number) == current => {
+                if let (PageMessage::Shown, Some(front)) = (&message, self.fronts.last_mut()) {
                     front.frames_unshown = front.frames_unshown.saturating_sub(1);
                 }
-                Some(said)
+                Some(message)
             }
             _ => None,
         })
@@ -179,7 +170,7 @@ impl Tabs {
     }
 
     /// A frame is the length of its JSON heading, the heading, the picture, and the tiles that the heading lists.
-    pub fn show(&mut self, layout: &WallLayout, picture: &Picture, tiles: &[Tile], extras: Extras<'_>) {
+    pub fn show(&mut self, layout: &WallLayout, picture: &Picture, tiles: &[Tile], state: FrameState<'_>) {
         let heading = json!({
             "size": layout.tiling.picture_size,
             "scale": layout.scale,
@@ -187,9 +178,9 @@ impl Tabs {
             "detail": layout.tiling.detail,
             "tiles": tiles.iter().map(|tile| tile.index).collect::<Vec<_>>(),
             "cell": CELL,
-            "text": runs(extras.overlay),
-            "hasStarted": extras.has_started,
-            "capturesMouse": extras.captures_mouse,
+            "text": runs(state.overlay),
+            "hasStarted": state.has_started,
+            "capturesMouse": state.captures_mouse,
         })
         .to_string();
         let mut bytes =
@@ -218,7 +209,7 @@ impl Drop for Front {
 }
 
 /// What goes with a picture.
-pub(crate) struct Extras<'a> {
+pub(crate) struct FrameState<'a> {
     pub overlay: &'a Grid,
     pub has_started: bool,
     pub captures_mouse: bool,
@@ -231,10 +222,9 @@ fn runs(overlay: &Grid) -> Vec<(usize, usize, String, [[u8; 3]; 2])> {
         let mut column = 0;
         for run in line.chunk_by(|a, b| (a.fg, a.bg, *a == Cell::BLANK) == (b.fg, b.bg, *b == Cell::BLANK)) {
             let colors = [run[0].fg.to_rgb().unwrap_or([255; 3]), run[0].bg.to_rgb().unwrap_or([0; 3])];
-            runs.extend(
-                (run[0] != Cell::BLANK)
-                    .then(|| (column, row, run.iter().map(|cell| cell.safe_glyph()).collect(), colors)),
-            );
+            if run[0] != Cell::BLANK {
+                runs.push((column, row, run.iter().map(|cell| cell.safe_glyph()).collect(), colors));
+            }
             column += run.len();
         }
     }

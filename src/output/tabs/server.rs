@@ -8,11 +8,12 @@ use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
+use serde::Deserialize;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
 
-use super::Said;
+use crate::input::Event;
 
 const LONGEST_REQUEST: usize = 1 << 16;
 /// For a request to arrive, and for a page to take what it is sent.
@@ -20,11 +21,22 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; \
     worker-src blob:; connect-src 'self'; frame-ancestors 'none'";
 
+/// What the front tab says.
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) enum PageMessage {
+    /// The size of the page, in points. It comes first.
+    Size(Vec2),
+    /// Every tab has registered, or the user will not wait.
+    Start,
+    Shown,
+    Event(Event),
+}
+
 /// Each has the number of its socket.
-pub(super) enum News {
+pub(super) enum SocketEvent {
     /// With the half to write to.
     Opened(u64, Box<WebSocket<TcpStream>>),
-    Said(u64, Said),
+    Message(u64, PageMessage),
     Closed(u64),
 }
 
@@ -34,14 +46,14 @@ struct Site {
     address: SocketAddr,
     token: String,
     page: String,
-    news: Sender<News>,
+    socket_events: Sender<SocketEvent>,
     sockets: AtomicU64,
     is_closed: AtomicBool,
 }
 
 impl Server {
     /// `count` is the wall's tabs and windows.
-    pub fn start(count: UVec2, news: Sender<News>) -> io::Result<Self> {
+    pub fn start(count: UVec2, socket_events: Sender<SocketEvent>) -> io::Result<Self> {
         let (listener, mut secret) = (TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?, [0; 16]);
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         let script =
@@ -53,7 +65,7 @@ impl Server {
                 .replace("$TABS", &count.x.to_string())
                 .replace("$WINDOWS", &count.y.to_string())
                 .replace("$SCRIPT", &script),
-            news,
+            socket_events,
             sockets: AtomicU64::new(0),
             is_closed: AtomicBool::new(false),
         });
@@ -131,12 +143,14 @@ impl Site {
         let [writer, mut reader] =
             [stream.try_clone()?, stream].map(|half| WebSocket::from_raw_socket(half, Role::Server, Some(config)));
         let number = self.sockets.fetch_add(1, Ordering::SeqCst);
-        let tell = |news| self.news.send(news).map_err(|_| io::Error::other("the game is over"));
-        tell(News::Opened(number, Box::new(writer)))?;
+        let tell = |event| self.socket_events.send(event).map_err(|_| io::Error::other("the game is over"));
+        tell(SocketEvent::Opened(number, Box::new(writer)))?;
         while let Ok(Message::Text(text)) = reader.read() {
-            serde_json::from_str(&text).into_iter().try_for_each(|said| tell(News::Said(number, said)))?;
+            if let Ok(message) = serde_json::from_str(&text) {
+                tell(SocketEvent::Message(number, message))?;
+            }
         }
-        tell(News::Closed(number))
+        tell(SocketEvent::Closed(number))
     }
 }
 

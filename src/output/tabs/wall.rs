@@ -17,6 +17,7 @@ use crate::render::Tiling;
 /// # Ok::<(), String>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "tab wall")]
 pub struct Wall {
     /// Tabs and windows.
     pub(crate) count: UVec2,

@@ -1,4 +1,4 @@
-//! How fast the terminal really takes bytes, and so when to send the next frame and how large.
+//! Bandwidth estimation. How fast the terminal really takes bytes decides when the next frame is sent, and how large it is.
 //!
 //! A terminal that answers is asked after each frame, and its answer times the whole way, through any SSH buffers. Of one
 //! that does not, all we can see is a write that waits. Times are in seconds, from any moment.
@@ -24,7 +24,7 @@ const LATE: f64 = 0.15;
 const LOST: f64 = 5.0;
 
 /// How the writing of a frame went.
-pub(super) struct Written {
+pub(super) struct WriteTiming {
     pub time: Duration,
     /// What was written after the first wait, at the terminal's own pace, and how long that took.
     pub bytes_when_full: usize,
@@ -32,7 +32,7 @@ pub(super) struct Written {
 }
 
 #[derive(Debug)]
-pub(super) struct Link {
+pub(super) struct BandwidthEstimator {
     /// The rate that the user gave.
     given: Option<f64>,
     capacity: f64,
@@ -50,7 +50,7 @@ pub(super) struct Link {
     recovered: Option<f64>,
 }
 
-impl Link {
+impl BandwidthEstimator {
     pub fn new() -> Self {
         Self {
             given: None,
@@ -65,15 +65,15 @@ impl Link {
         }
     }
 
-    pub fn give(&mut self, rate: f64) {
+    pub fn set_rate(&mut self, rate: f64) {
         self.given = Some(rate.max(1.0));
     }
 
     /// The bytes a second to send.
     pub fn rate(&self) -> f64 {
-        let daring =
+        let probing =
             self.recovered.filter(|_| self.round_trip.is_none()).map_or(0.0, |seconds| (seconds / RECOVERY).powi(4));
-        self.given.unwrap_or((self.capacity * (LOAD + (1.0 - LOAD) * daring)).clamp(LEAST_RATE, 1e10))
+        self.given.unwrap_or((self.capacity * (LOAD + (1.0 - LOAD) * probing)).clamp(LEAST_RATE, 1e10))
     }
 
     /// Whether a frame that takes `lead` seconds to make would then find the way clear.
@@ -112,7 +112,7 @@ impl Link {
         }
     }
 
-    pub fn written(&mut self, written: &Written, now: f64) {
+    pub fn written(&mut self, written: &WriteTiming, now: f64) {
         self.unwritten = self.unwritten.saturating_sub(1);
         if self.round_trip.is_some() {
             return;
@@ -149,18 +149,18 @@ mod tests {
     /// Plays a link that has a deep buffer and a round trip of 60 ms. Gives, for its last five seconds, the share of it
     /// that was used and the longest that a frame took to arrive.
     fn simulate(rate_at: impl Fn(f64) -> f64) -> (f64, f64) {
-        let (mut link, mut answers, mut free_at) = (Link::new(), VecDeque::new(), 0.0_f64);
+        let (mut estimator, mut answers, mut free_at) = (BandwidthEstimator::new(), VecDeque::new(), 0.0_f64);
         let (mut carried, mut slowest) = (0.0, 0.0_f64);
-        link.start_asking(0.06);
+        estimator.start_asking(0.06);
         for now in (0..600).map(|frame| f64::from(frame) / 30.0) {
             while let Some(time) = answers.pop_front_if(|time| *time <= now) {
-                link.answered(time);
+                estimator.answered(time);
             }
-            if link.is_ready(now, 1.0 / 30.0) {
-                let bytes = link.rate() / 30.0;
-                link.sent(bytes as usize, now);
-                link.written(
-                    &Written { time: Duration::ZERO, bytes_when_full: 0, time_when_full: Duration::ZERO },
+            if estimator.is_ready(now, 1.0 / 30.0) {
+                let bytes = estimator.rate() / 30.0;
+                estimator.sent(bytes as usize, now);
+                estimator.written(
+                    &WriteTiming { time: Duration::ZERO, bytes_when_full: 0, time_when_full: Duration::ZERO },
                     now,
                 );
                 free_at = free_at.max(now) + bytes / rate_at(now);
@@ -183,17 +183,23 @@ mod tests {
 
     #[test]
     fn a_write_that_waits_sets_the_rate_and_a_given_rate_stands() {
-        let written = Written {
+        let written = WriteTiming {
             time: Duration::from_millis(300),
             bytes_when_full: 25_000,
             time_when_full: Duration::from_millis(200),
         };
         for (given, rate) in [(None, LOAD * 125e3), (Some(5e3), 5e3)] {
-            let mut link = Link::new();
-            given.into_iter().for_each(|rate| link.give(rate));
-            link.sent(40_000, 0.0);
-            link.written(&written, 0.3);
-            assert!((link.rate() - rate).abs() < 1.0 && !link.is_ready(0.3, 0.03) && link.is_ready(8.0, 0.03));
+            let mut estimator = BandwidthEstimator::new();
+            if let Some(rate) = given {
+                estimator.set_rate(rate);
+            }
+            estimator.sent(40_000, 0.0);
+            estimator.written(&written, 0.3);
+            assert!(
+                (estimator.rate() - rate).abs() < 1.0
+                    && !estimator.is_ready(0.3, 0.03)
+                    && estimator.is_ready(8.0, 0.03)
+            );
         }
     }
 }

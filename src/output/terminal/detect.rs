@@ -14,7 +14,14 @@ pub fn detect_format() -> GridFormat {
     Probe::default().format()
 }
 
-pub(super) fn window() -> Option<WindowSize> {
+impl Probe {
+    /// The size, the glyphs and the colours that suit standard output, by the environment and these answers.
+    pub fn format(&self) -> GridFormat {
+        format_for(window(), self)
+    }
+}
+
+fn window() -> Option<WindowSize> {
     std::io::stdout().is_terminal().then(PlatformTerminal::new)?.ok()?.get_dimensions().ok()
 }
 

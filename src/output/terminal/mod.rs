@@ -1,10 +1,10 @@
 //! The live terminal: the whole screen, keys and the mouse, and putting it all back.
 
+mod bandwidth;
 mod detect;
 mod events;
 #[cfg(unix)]
 mod keyboard;
-mod link;
 mod modes;
 mod probe;
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
@@ -22,10 +22,10 @@ pub use detect::detect_format;
 pub(crate) use modes::give_back_from_any_thread;
 pub use probe::Probe;
 
-use self::link::Link;
+use self::bandwidth::BandwidthEstimator;
 use self::modes::Modes;
 use self::replies::Reply;
-use self::threads::{News, Reader};
+use self::threads::{Message, Reader};
 use super::Encoder;
 use super::signals::{Signal, Signals, Stop};
 use crate::grid::{Grid, GridFormat};
@@ -50,12 +50,12 @@ const LAST_ANSWERS: Duration = Duration::from_secs(2);
 pub struct Terminal {
     modes: Modes,
     reader: Option<Reader>,
-    news: Receiver<News>,
+    messages: Receiver<Message>,
     signals: Signals,
     events: VecDeque<Event>,
     encoder: Encoder,
     probe: Probe,
-    link: Link,
+    estimator: BandwidthEstimator,
     opened: Instant,
 }
 
@@ -65,17 +65,18 @@ impl Terminal {
         if !io::stdout().is_terminal() {
             return Err(io::Error::other("standard output is not a terminal"));
         }
-        let ((sender, news), signals) = (channel(), Signals::catch()?);
-        let (events, encoder, probe, link) = (VecDeque::new(), Encoder::new(), Probe::default(), Link::new());
+        let ((sender, messages), signals) = (channel(), Signals::catch()?);
+        let (events, encoder, probe, estimator) =
+            (VecDeque::new(), Encoder::new(), Probe::default(), BandwidthEstimator::new());
         let mut terminal = Self {
             modes: Modes::new(sender)?,
             reader: None,
-            news,
+            messages,
             signals,
             events,
             encoder,
             probe,
-            link,
+            estimator,
             opened: Instant::now(),
         };
         terminal.take_over()?;
@@ -90,17 +91,17 @@ impl Terminal {
 
     /// Sends no more than so many bytes a second, in place of what is measured.
     pub fn set_bandwidth(&mut self, bytes_a_second: f64) {
-        self.link.give(bytes_a_second);
+        self.estimator.set_rate(bytes_a_second);
     }
 
     /// The bytes a second that the terminal can be sent. A frame's [budget](GridFormat::budget) is its share of them.
     pub fn bandwidth(&self) -> f64 {
-        self.link.rate()
+        self.estimator.rate()
     }
 
     /// Whether a frame that is drawn `within` this long would not have to queue behind others. If it would, leave it out.
     pub fn is_ready(&self, within: Duration) -> bool {
-        self.link.is_ready(self.seconds_at(Instant::now()), within.as_secs_f64())
+        self.estimator.is_ready(self.seconds_at(Instant::now()), within.as_secs_f64())
     }
 
     /// The screen's size now, with the glyphs and the colours that suit it.
@@ -115,8 +116,8 @@ impl Terminal {
         let fits = grid.columns() <= room.columns && grid.rows() <= room.rows;
         let update = if fits { self.encoder.encode(grid) } else { "" };
         if !update.is_empty() {
-            self.modes.send_frame([update, if self.link.round_trip().is_some() { ASK } else { "" }].concat())?;
-            self.link.sent(update.len(), now);
+            self.modes.send_frame([update, if self.estimator.round_trip().is_some() { ASK } else { "" }].concat())?;
+            self.estimator.sent(update.len(), now);
         }
         Ok(update.len())
     }
@@ -144,7 +145,7 @@ impl Terminal {
                     continue;
                 }
                 Some(event) => event,
-                None if self.hear(timeout.saturating_sub(start.elapsed()).min(SIGNAL_LATENCY))?
+                None if self.receive(timeout.saturating_sub(start.elapsed()).min(SIGNAL_LATENCY))?
                     || start.elapsed() < timeout =>
                 {
                     continue;
@@ -162,26 +163,29 @@ impl Terminal {
         time.saturating_duration_since(self.opened).as_secs_f64()
     }
 
-    /// Takes one piece of news, if any comes in time.
-    fn hear(&mut self, timeout: Duration) -> io::Result<bool> {
-        let Ok(news) = self.news.recv_timeout(timeout) else { return Ok(false) };
-        match news {
-            News::Event(event) => self.events.push_back(event),
-            News::Written(written) => self.link.written(&written, self.seconds_at(Instant::now())),
-            News::Failure(error) => return Err(error),
-            News::Reply(Reply::Attributes, time) if self.probe.round_trip.is_some() => {
-                self.link.answered(self.seconds_at(time))
+    /// Handles one message from the threads, if any comes in time.
+    fn receive(&mut self, timeout: Duration) -> io::Result<bool> {
+        let Ok(message) = self.messages.recv_timeout(timeout) else { return Ok(false) };
+        match message {
+            Message::Event(event) => self.events.push_back(event),
+            Message::Written(written) => self.estimator.written(&written, self.seconds_at(Instant::now())),
+            Message::Failure(error) => return Err(error),
+            Message::Reply(Reply::Attributes, time) if self.probe.round_trip.is_some() => {
+                self.estimator.answered(self.seconds_at(time))
             }
-            News::Reply(reply, time) => {
+            Message::Reply(reply, time) => {
                 let before = (self.format(), self.probe.has_keyboard_protocol);
                 if reply == Reply::Attributes {
                     self.probe.round_trip = Some(time.saturating_duration_since(self.opened));
-                    self.link.start_asking(self.seconds_at(time));
+                    self.estimator.start_asking(self.seconds_at(time));
                 }
                 self.probe.note(reply);
-                self.events.extend((self.format() != before.0).then_some(Event::Redraw));
-                self.events
-                    .extend((self.probe.has_keyboard_protocol && !before.1).then_some(Event::ReleasesAreReported));
+                if self.format() != before.0 {
+                    self.events.push_back(Event::Redraw);
+                }
+                if self.probe.has_keyboard_protocol && !before.1 {
+                    self.events.push_back(Event::ReleasesAreReported);
+                }
             }
         }
         Ok(true)
@@ -191,7 +195,7 @@ impl Terminal {
     fn await_answers(&mut self, patience: Duration) -> io::Result<()> {
         while self.probe.round_trip.is_none()
             && detect::can_be_asked()
-            && self.hear(patience.saturating_sub(self.opened.elapsed()))?
+            && self.receive(patience.saturating_sub(self.opened.elapsed()))?
         {}
         Ok(())
     }
@@ -207,11 +211,13 @@ impl Terminal {
     /// Reports and answers that are already on their way would land in the shell, so they are waited for.
     fn give_back(&mut self) {
         self.modes.stop_reports();
-        let (start, round_trip) = (Instant::now(), Duration::from_secs_f64(self.link.round_trip().unwrap_or(0.0)));
-        while self.link.unanswered() > 0 && start.elapsed() < round_trip + LAST_ANSWERS && self.hear(DRAIN[0]).is_ok() {
-        }
+        let (start, round_trip) = (Instant::now(), Duration::from_secs_f64(self.estimator.round_trip().unwrap_or(0.0)));
+        while self.estimator.unanswered() > 0
+            && start.elapsed() < round_trip + LAST_ANSWERS
+            && self.receive(DRAIN[0]).is_ok()
+        {}
         let start = Instant::now();
-        while start.elapsed() < DRAIN[1] && self.hear(DRAIN[0]).unwrap_or(false) {}
+        while start.elapsed() < DRAIN[1] && self.receive(DRAIN[0]).unwrap_or(false) {}
         self.reader = None;
         self.modes.give_back();
     }
@@ -225,6 +231,15 @@ impl Terminal {
         // No key is still held.
         self.events = [Event::Redraw, Event::FocusLost].into();
         self.take_over()
+    }
+}
+
+impl Probe {
+    /// Takes over the screen for a moment, and waits up to a second for the answers.
+    pub fn ask() -> io::Result<Self> {
+        let mut terminal = Terminal::open()?;
+        terminal.await_answers(Duration::from_secs(1))?;
+        Ok(terminal.probe.clone())
     }
 }
 

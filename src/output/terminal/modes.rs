@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use termina::{PlatformTerminal, Terminal as _, WindowSize};
 
-use super::threads::{News, Reader, Writer};
+use super::threads::{Message, Reader, Writer};
 
 /// The alternate screen, no cursor, no wrapping.
 const TAKE_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
@@ -53,11 +53,11 @@ impl State {
 
 pub(super) struct Modes {
     state: Arc<Mutex<State>>,
-    news: Sender<News>,
+    messages: Sender<Message>,
 }
 
 impl Modes {
-    pub fn new(news: Sender<News>) -> io::Result<Self> {
+    pub fn new(messages: Sender<Message>) -> io::Result<Self> {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
@@ -66,10 +66,10 @@ impl Modes {
                 report(panic);
             }));
         });
-        let (device, writer) = (PlatformTerminal::new()?, Writer::start(news.clone())?);
+        let (device, writer) = (PlatformTerminal::new()?, Writer::start(messages.clone())?);
         let state = Arc::new(Mutex::new(State { device, writer, is_taken: false, has_reports: false }));
         *lock(&LIVE) = Arc::downgrade(&state);
-        Ok(Self { state, news })
+        Ok(Self { state, messages })
     }
 
     pub fn take_over(&self) -> io::Result<()> {
@@ -82,7 +82,7 @@ impl Modes {
     }
 
     pub fn start_reader(&self) -> io::Result<Reader> {
-        Reader::start(&lock(&self.state).device, self.news.clone())
+        Reader::start(&lock(&self.state).device, self.messages.clone())
     }
 
     pub fn window(&self) -> Option<WindowSize> {

@@ -1,13 +1,11 @@
 //! Asking the terminal what it can do.
 
-use std::io;
 use std::time::Duration;
 
 use glam::UVec2;
 
-use super::Terminal;
 use super::replies::Reply;
-use crate::grid::{Glyphs, GridFormat};
+use crate::grid::Glyphs;
 
 /// Its name; a colour set, read back and reset; synchronized output; the size of a cell; and kitty's keyboard flags.
 pub(super) const QUESTIONS: &str = "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b[0m\x1b[?2026$p\x1b[16t\x1b[?u";
@@ -16,7 +14,8 @@ pub(super) const QUESTIONS: &str = "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b
 const MOSAIC_TERMINALS: [(&str, &[u32]); 5] =
     [("kitty", &[0, 40]), ("ghostty", &[1, 1]), ("foot", &[1, 20]), ("vte", &[7800]), ("wezterm", &[u32::MAX])];
 
-/// What a terminal has said of itself.
+/// A terminal's capabilities: what it has said of itself.
+#[doc(alias = "capabilities")]
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {
@@ -35,18 +34,6 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Takes over the screen for a moment, and waits up to a second for the answers.
-    pub fn ask() -> io::Result<Self> {
-        let mut terminal = Terminal::open()?;
-        terminal.await_answers(Duration::from_secs(1))?;
-        Ok(terminal.probe.clone())
-    }
-
-    /// The size, the glyphs and the colours that suit standard output, by the environment and these answers.
-    pub fn format(&self) -> GridFormat {
-        super::detect::format_for(super::detect::window(), self)
-    }
-
     pub(super) fn note(&mut self, reply: Reply) {
         match reply {
             Reply::Attributes => {}

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use termina::PlatformTerminal;
 
-use super::link::Written;
+use super::bandwidth::WriteTiming;
 use super::replies::Reply;
 use crate::input::Event;
 use crate::output::signals::QUIT_REQUESTS;
@@ -19,12 +19,12 @@ const CHUNK: usize = 1024;
 /// A chunk that takes longer than this had to wait.
 const UNHINDERED: Duration = Duration::from_millis(2);
 
-pub(super) enum News {
+pub(super) enum Message {
     Event(Event),
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
     Reply(Reply, Instant),
     /// A frame has been handed to the system.
-    Written(Written),
+    Written(WriteTiming),
     Failure(io::Error),
 }
 
@@ -37,16 +37,18 @@ enum Job {
 pub(super) struct Writer(Sender<Job>);
 
 impl Writer {
-    pub fn start(news: Sender<News>) -> io::Result<Self> {
+    pub fn start(messages: Sender<Message>) -> io::Result<Self> {
         let (jobs, queue) = channel();
         let mut out = unbuffered_stdout()?;
         std::thread::spawn(move || {
             for job in queue {
                 let outcome = match job {
-                    Job::Frame(text) => write(&mut out, &text).map(|written| drop(news.send(News::Written(written)))),
+                    Job::Frame(text) => {
+                        write(&mut out, &text).map(|written| drop(messages.send(Message::Written(written))))
+                    }
                     Job::Control(text, done) => write(&mut out, &text).map(|_| _ = done.send(())),
                 };
-                outcome.unwrap_or_else(|error| drop(news.send(News::Failure(error))));
+                outcome.unwrap_or_else(|error| drop(messages.send(Message::Failure(error))));
             }
         });
         Ok(Self(jobs))
@@ -75,7 +77,7 @@ fn unbuffered_stdout() -> io::Result<io::Stdout> {
     Ok(io::stdout())
 }
 
-fn write(out: &mut impl Write, text: &str) -> io::Result<Written> {
+fn write(out: &mut impl Write, text: &str) -> io::Result<WriteTiming> {
     let (start, mut first_wait, mut rest) = (Instant::now(), None, text);
     while !rest.is_empty() {
         let (before, (chunk, after)) = (Instant::now(), rest.split_at(rest.ceil_char_boundary(CHUNK)));
@@ -86,7 +88,7 @@ fn write(out: &mut impl Write, text: &str) -> io::Result<Written> {
     }
     let (bytes_when_full, time_when_full) =
         first_wait.map_or((0, Duration::ZERO), |(bytes, since)| (bytes, since.elapsed()));
-    Ok(Written { time: start.elapsed(), bytes_when_full, time_when_full })
+    Ok(WriteTiming { time: start.elapsed(), bytes_when_full, time_when_full })
 }
 
 /// It reads until it is dropped.
@@ -96,13 +98,13 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn start(device: &PlatformTerminal, news: Sender<News>) -> io::Result<Self> {
+    pub fn start(device: &PlatformTerminal, messages: Sender<Message>) -> io::Result<Self> {
         let (mut read, is_stopped) = (source(device)?, Arc::new(AtomicBool::new(false)));
         let stop = is_stopped.clone();
         let thread = std::thread::spawn(move || {
             while !stop.load(Ordering::Relaxed) {
-                if let Err(error) = read(&news) {
-                    return drop(news.send(News::Failure(error)));
+                if let Err(error) = read(&messages) {
+                    return drop(messages.send(Message::Failure(error)));
                 }
             }
         });
@@ -117,14 +119,14 @@ impl Drop for Reader {
     }
 }
 
-fn send(news: &Sender<News>, event: Event) {
+fn send(messages: &Sender<Message>, event: Event) {
     QUIT_REQUESTS.fetch_add(event.is_quit_key().into(), Ordering::Relaxed);
-    let _ = news.send(News::Event(if event.is_quit_key() { Event::Quit } else { event }));
+    let _ = messages.send(Message::Event(if event.is_quit_key() { Event::Quit } else { event }));
 }
 
 /// A function that passes on what comes within one pause.
 #[cfg(unix)]
-fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::Result<()> + use<>> {
+fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io::Result<()> + use<>> {
     use std::io::{IsTerminal, Read};
     use std::os::fd::AsFd;
 
@@ -139,7 +141,7 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::R
         if stdin.is_terminal() { stdin.as_fd().try_clone_to_owned()?.into() } else { std::fs::File::open("/dev/tty")? };
     let (mut splitter, mut keyboard, mut bytes) = (Splitter::default(), Keyboard::default(), [0; 4096]);
     let mut silence = Duration::ZERO;
-    Ok(move |news: &Sender<News>| {
+    Ok(move |messages: &Sender<Message>| {
         let mut sequences = Vec::new();
         let is_paused = match poll(&mut [PollFd::new(&input, PollFlags::IN)], SHORT_PAUSE.try_into().ok().as_ref()) {
             Err(rustix::io::Errno::INTR) => return Ok(()),
@@ -156,22 +158,25 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::R
             // A reply may come right behind the Escape key.
             let (key, rest) = sequence.split_at(usize::from(sequence.starts_with(&[ESC, ESC])));
             let reply = replies::parse(rest);
-            keyboard
-                .parse(if reply.is_some() { key } else { &sequence })
-                .into_iter()
-                .for_each(|event| send(news, event));
-            reply.into_iter().for_each(|reply| drop(news.send(News::Reply(reply, Instant::now()))));
+            for event in keyboard.parse(if reply.is_some() { key } else { &sequence }) {
+                send(messages, event);
+            }
+            if let Some(reply) = reply {
+                let _ = messages.send(Message::Reply(reply, Instant::now()));
+            }
         }
         Ok(())
     })
 }
 
 #[cfg(not(unix))]
-fn source(device: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<News>) -> io::Result<()> + use<>> {
+fn source(device: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io::Result<()> + use<>> {
     let reader = termina::Terminal::event_reader(device);
-    Ok(move |news: &Sender<News>| {
-        if reader.poll(Some(Duration::from_millis(25)), |_| true)? {
-            super::events::translate(reader.read(|_| true)?).into_iter().for_each(|event| send(news, event));
+    Ok(move |messages: &Sender<Message>| {
+        if reader.poll(Some(Duration::from_millis(25)), |_| true)?
+            && let Some(event) = super::events::translate(reader.read(|_| true)?)
+        {
+            send(messages, event);
         }
         Ok(())
     })

@@ -121,7 +121,9 @@ impl Land {
         self.strikes.retain_mut(|strike| {
             let was_gathering = strike.since < 0.0;
             strike.since += Step::SECONDS;
-            struck.extend((was_gathering && strike.since >= 0.0).then_some(strike.target));
+            if was_gathering && strike.since >= 0.0 {
+                struck.push(strike.target);
+            }
             strike.since < Storm::AFTERMATH
         });
         self.fires.extend(struck.iter().map(|&place| Fire { place, strength: 0.4, fuel: 14.0 }));

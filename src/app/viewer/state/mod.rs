@@ -259,7 +259,9 @@ impl Game for Viewer {
         if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
             self.reload(result);
         }
-        self.note.iter_mut().for_each(|(_, left)| *left -= Step::SECONDS);
+        if let Some((_, left)) = &mut self.note {
+            *left -= Step::SECONDS;
+        }
         self.is_stale |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
         (self.camera, self.time) = self.ahead(Step::SECONDS);
     }
