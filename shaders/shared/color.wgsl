@@ -1,5 +1,5 @@
 // Between linear light and sRGB.
-#import words
+#import shared/bits
 
 fn linear_from_srgb(srgb: vec3f) -> vec3f {
     return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));

@@ -1,4 +1,4 @@
-// A 4 x 4 Bayer matrix: thresholds from 0 to 1 that any share of pixels passes evenly.
+// Ordered dithering: thresholds from 0 to 1, from a 4 x 4 Bayer matrix.
 
 fn bayer(at: vec2u) -> f32 {
     let mixed = at.x ^ at.y;

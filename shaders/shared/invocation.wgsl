@@ -11,10 +11,10 @@ struct Invocation {
 
 // Which block of 8 x 8 items the workgroup takes, where there are `across` to a row.
 fn block_of(invocation: Invocation, across: u32) -> vec2u {
-    // lavapipe gives each thread one run of workgroups. Dealing them out like cards keeps one
-    // thread from getting all the sky.
-    let dealt = invocation.workgroup.x * invocation.workgroups.y + invocation.workgroup.y;
-    return vec2u(dealt % across, dealt / across);
+    // Workgroup swizzle. lavapipe gives each thread one contiguous range of workgroups, so interleaving them keeps
+    // one thread from getting all the sky. `workgroups.y` is the swizzle stride.
+    let swizzled = invocation.workgroup.x * invocation.workgroups.y + invocation.workgroup.y;
+    return vec2u(swizzled % across, swizzled / across);
 }
 
 // Morton order, so that the lanes that run together are neighbours, and take the same branches.

@@ -1,5 +1,5 @@
-// Unit vectors in 32 bits, folded onto an octahedron.
-#import words
+// Octahedral encoding of unit vectors, in 32 bits.
+#import shared/bits
 
 fn signs(v: vec2f) -> vec2f {
     return select(vec2f(-1.0), vec2f(1.0), v >= vec2f());

@@ -1,11 +1,11 @@
-// Texture sampling from the heap, which holds pictures of any number and size without binding arrays.
-#import color
-#import heap
-#import words
+// Texture filtering in software. The scene buffer holds pictures of any number and size without binding arrays.
+#import shared/bits
+#import shared/color
+#import shared/records
 
-const REPEAT = 0u;
-const CLAMP = 1u;
-const MIRROR = 2u;
+const WRAP_REPEAT = 0u;
+const WRAP_CLAMP = 1u;
+const WRAP_MIRROR = 2u;
 
 fn texture_size(texture: Texture) -> vec2f {
     return vec2f((vec2u(texture.mode) >> vec2u(0u, 12u)) & vec2u(0xfffu));
@@ -28,7 +28,7 @@ fn wrapped(texture: Texture, surface_uv: vec2f) -> vec2f {
     let uv = picture_from_surface(texture) * surface_uv + texture.offset;
     let wrap = texture_wrap(texture);
     let mirrored = 1.0 - abs(1.0 - 2.0 * fract(uv / 2.0));
-    return saturate(select(select(fract(uv), uv, wrap == vec2u(CLAMP)), mirrored, wrap == vec2u(MIRROR)));
+    return saturate(select(select(fract(uv), uv, wrap == vec2u(WRAP_CLAMP)), mirrored, wrap == vec2u(WRAP_MIRROR)));
 }
 
 // Colour is squared: close enough to linear light for blending, and far cheaper than sRGB's curve.
@@ -44,7 +44,7 @@ fn sample_mip(texture: Texture, level: u32, uv: vec2f, softness: vec2f) -> vec4f
     let size = vec2f(mip.size);
     let at = uv * size - 0.5;
     let before = floor(at);
-    let repeats = texture_wrap(texture) == vec2u(REPEAT);
+    let repeats = texture_wrap(texture) == vec2u(WRAP_REPEAT);
     let low = rounded2(select(before, select(vec2f(), size - 1.0, repeats), before < vec2f()));
     let high = rounded2(select(before + 1.0, select(size - 1.0, vec2f(), repeats), before + 1.0 >= size));
     let blend = saturate((at - before - 0.5) / softness + 0.5);
@@ -55,14 +55,13 @@ fn sample_mip(texture: Texture, level: u32, uv: vec2f, softness: vec2f) -> vec4f
     );
 }
 
-// The texture's mean over a pixel, in linear light. `footprint` has the change in `surface_uv` to the
-// next column and to the next row.
+// Trilinear filtering, in linear light. `footprint` has the change in `surface_uv` to the next column and the next row.
 fn sample_color(texture: Texture, surface_uv: vec2f, footprint: mat2x2f) -> vec3f {
     let size = texture_size(texture);
     let spans = picture_from_surface(texture) * footprint;
     let extent = max(abs(spans[0]), abs(spans[1])) * size;
     let level = clamp(log2(max(max(extent.x, extent.y), 1.0)), 0.0, floor(log2(max(size.x, size.y)) + 1e-3));
-    // Even crisp squares get an edge one ray wide, or they would crawl.
+    // Even with nearest filtering, an edge is blended over one ray's width, or it would crawl.
     let softness = select(vec2f(1.0), clamp(extent, vec2f(1e-4), vec2f(1.0)), is_nearest(texture) || all(extent == vec2f()));
 
     let uv = wrapped(texture, surface_uv);

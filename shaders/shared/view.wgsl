@@ -1,10 +1,13 @@
-// What stays the same through a frame, and the part of the frame in hand.
+// The uniforms of the kernels that trace and shade: those of the frame, and those of the tile in hand.
 //
 // Kernels measure positions from the eye, so that a scene far from the origin keeps its precision.
 
+#binding var<uniform> view: View;
+#binding var<uniform> tile: TileParams;
+
 struct View {
     eye: vec3f,
-    // The link to the top of the BVH.
+    // The node reference of the TLAS.
     root: u32,
     // The ray through the picture's top left corner, and its change from one pixel to the next.
     corner: vec3f,
@@ -27,47 +30,47 @@ struct View {
     negligible_light: f32,
     ground: vec3f,
     samples: u32,
-    // Unless it is 0, each pixel's look gives way to a report: its packet's steps, and what it hit.
+    // NO_REPORT, COST_REPORT or PICK_REPORT.
     report: u32,
-    // The link to the top of another BVH, of the billboards that rays pass through.
+    // The node reference of a second TLAS, of the blended things that rays pass through.
     blended_root: u32,
-    // The share of a pixel's width that a texture is averaged over.
-    sharpness: f32,
-    // The largest cell to which a mesh may be simplified, one unit from the eye.
-    coarsest_cell: f32,
+    // The share of a pixel's width that a texture is filtered over.
+    filter_width: f32,
+    // The largest cell in which a mesh's LOD may have been clustered, one unit from the eye.
+    lod_tolerance: f32,
     sky_opacity: f32,
-    // Whether the picture's colours are to be multiplied by its alpha, as cells take them.
+    // Whether the picture is to have premultiplied alpha, as cells take it.
     premultiplies: u32,
 }
 
-// A `report` whose rays stop at vistas.
-const PICK = 2u;
+// With a report, `trace` writes a TraceReport for each pixel. For a pick, rays also stop at vistas.
+const NO_REPORT = 0u;
+const COST_REPORT = 1u;
+const PICK_REPORT = 2u;
 
-// A frame is traced a tile and a sample at a time, and a tile is lit a few lights at a time.
-struct Slice {
+// A frame is traced a tile and a sample at a time, and a tile is lit a batch of lights at a time.
+struct TileParams {
     origin: vec2u,
     size: vec2u,
     // Where the rays cross their pixels, from 0 to 1.
     jitter: vec2f,
-    // The addresses of the first light, and of the end of the last.
-    lights: vec2u,
+    // The addresses of the batch's first light, and of the end of its last.
+    first_light: u32,
+    end_of_lights: u32,
     sample_index: u32,
     counts_rays: u32,
-    is_first_batch: u32,
+    // Whether no light has been added to this sample yet.
+    is_first_dispatch: u32,
     is_last_batch: u32,
-    // Under a loop limit, a batch takes rounds. A packet stops for this one once it is past both counts.
-    round: u32,
-    shadows_a_round: u32,
-    steps_a_round: u32,
 }
 
 // The direction, not of unit length, of the ray through a pixel of the tile.
 fn view_direction(pixel: vec2u) -> vec3f {
-    let at = vec2f(slice.origin + pixel) + slice.jitter;
+    let at = vec2f(tile.origin + pixel) + tile.jitter;
     return view.corner + at.x * view.per_column + at.y * view.per_row;
 }
 
 // Where a pixel of the tile is in a buffer.
 fn tile_index(pixel: vec2u) -> u32 {
-    return pixel.y * slice.size.x + pixel.x;
+    return pixel.y * tile.size.x + pixel.x;
 }

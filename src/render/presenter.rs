@@ -2,15 +2,12 @@
 
 use glam::{UVec2, Vec2};
 
-use super::atlas::Atlas;
-use super::commands::Commands;
-use super::glyph_table::Lattice;
-use super::gpu::{Gpu, Texture};
-use super::kernel::Kernel;
-use super::quantizer::opaque_cells;
-use super::records::{self, Presentation};
-use super::typeface::Typeface;
-use super::{RenderError, Renderer, plan, plan_pixels};
+use super::cells::{Atlas, Typeface, opaque_cells};
+use super::device::{Commands, FullScreenPipeline, RenderError, Texture};
+use super::plan::{plan_cells, plan_pixels};
+use super::renderer::Renderer;
+use super::shader::records::{self, PresentParams};
+use super::shader::{CellSampling, Kernel};
 use crate::grid::{Colors, Grid, GridFormat};
 use crate::scene::{Scene, View};
 
@@ -27,19 +24,19 @@ pub(crate) struct Presenter {
     image: Option<wgpu::SurfaceTexture>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
-    pipeline: wgpu::RenderPipeline,
+    pipeline: FullScreenPipeline,
     /// What the surface is configured for.
     layout: Option<Layout>,
-    /// With the lattice whose glyphs come first in it.
-    atlas: Option<(Atlas, Option<Lattice>)>,
+    /// With the cell sampling whose glyphs come first in it.
+    atlas: Option<(Atlas, Option<CellSampling>)>,
     overlay: wgpu::Buffer,
-    presentation: wgpu::Buffer,
+    params: wgpu::Buffer,
 }
 
 /// What lies under the overlay.
 struct Under<'a> {
     picture: &'a Texture,
-    cells: Option<(&'a wgpu::Buffer, Lattice)>,
+    cells: Option<(&'a wgpu::Buffer, CellSampling)>,
     typeface: &'a Typeface,
     colors: Colors,
 }
@@ -60,39 +57,11 @@ impl Renderer {
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         configuration.desired_maximum_frame_latency = 1;
 
-        let pipeline = pipeline(gpu, configuration.format);
-        let (overlay, presentation) = (gpu.storage("overlay", 1 << 16), gpu.uniform::<Presentation>("presentation"));
-        Ok(Presenter {
-            image: None,
-            surface,
-            configuration,
-            pipeline,
-            layout: None,
-            atlas: None,
-            overlay,
-            presentation,
-        })
+        let kernel = Kernel::Present { is_srgb: configuration.format.has_srgb_suffix() };
+        let pipeline = FullScreenPipeline::new(&gpu.device, kernel, configuration.format);
+        let (overlay, params) = (gpu.storage("overlay", 1 << 16), gpu.uniform::<PresentParams>("present"));
+        Ok(Presenter { image: None, surface, configuration, pipeline, layout: None, atlas: None, overlay, params })
     }
-}
-
-fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = &super::pipelines::module(&gpu.device, Kernel::Present { is_srgb: format.has_srgb_suffix() }, false);
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("present"),
-        layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(format.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
 }
 
 impl Presenter {
@@ -122,7 +91,7 @@ impl Presenter {
         size: UVec2,
         overlay: &Grid,
     ) -> Result<(), RenderError> {
-        let mut commands = Commands::new(&mut renderer.gpu, None);
+        let mut commands = Commands::new(&mut renderer.gpu);
         let picture = renderer.passes.record(&mut commands, scene, &plan_pixels(view, size)?)?;
         self.present(
             commands,
@@ -139,15 +108,15 @@ impl Presenter {
         format: GridFormat,
         overlay: &Grid,
     ) -> Result<(), RenderError> {
-        let (shot, layout) = plan(scene, view, format.with_thrift(0.0), &renderer.typeface)?;
-        let mut commands = Commands::new(&mut renderer.gpu, None);
-        let picture = renderer.passes.record(&mut commands, scene, &shot)?;
+        let (frame, layout) = plan_cells(scene, view, format.with_thrift(0.0), &renderer.typeface)?;
+        let mut commands = Commands::new(&mut renderer.gpu);
+        let picture = renderer.passes.record(&mut commands, scene, &frame)?;
         let cells = renderer.quantizer.record(&mut commands, picture, &layout, &[], &renderer.typeface);
         self.present(
             commands,
             Under {
                 picture,
-                cells: Some((cells, layout.lattice)),
+                cells: Some((cells, layout.sampling)),
                 typeface: &renderer.typeface,
                 colors: format.colors,
             },
@@ -159,37 +128,40 @@ impl Presenter {
         let (Some(image), Some(Layout { cell_size, pixel_size, .. })) = (self.image.take(), self.layout) else {
             return Ok(());
         };
-        let (lattice, grid_size) =
-            (under.cells.map(|(_, lattice)| lattice), UVec2::new(overlay.columns(), overlay.rows()));
-        self.atlas.take_if(|(atlas, first)| (atlas.cell_size, *first) != (cell_size, lattice));
+        let (sampling, grid_size) =
+            (under.cells.map(|(_, sampling)| sampling), UVec2::new(overlay.columns(), overlay.rows()));
+        self.atlas.take_if(|(atlas, first)| (atlas.cell_size, *first) != (cell_size, sampling));
         let (atlas, _) = self.atlas.get_or_insert_with(|| {
-            (
-                Atlas::new(
-                    commands.gpu,
-                    cell_size,
-                    under.typeface,
-                    &lattice.map(|lattice| lattice.glyph_list(under.typeface)).unwrap_or_default(),
-                ),
-                lattice,
-            )
+            let first_glyphs = match sampling {
+                Some(sampling) => sampling.glyph_list(&under.typeface.characters),
+                None => Vec::new(),
+            };
+            (Atlas::new(commands.gpu, cell_size, under.typeface, &first_glyphs), sampling)
         });
-        let mut overlaid = vec![records::Cell { glyph: records::Cell::UNKNOWN, fg: 0, bg: 0 }; overlay.cells().len()];
+        let mut overlaid = vec![records::Cell { glyph: records::Cell::NO_GLYPH, fg: 0, bg: 0 }; overlay.cells().len()];
         for (index, cell) in opaque_cells(overlay, grid_size, under.colors) {
             overlaid[index] = atlas.record(cell);
         }
         commands.write_growing(&mut self.overlay, "overlay", &overlaid);
-        let (has_cells, is_colorless) = (lattice.is_some().into(), (under.colors == Colors::None).into());
+        let (has_cells, is_colorless) = (sampling.is_some().into(), (under.colors == Colors::None).into());
         commands.write(
-            &self.presentation,
-            &[Presentation { grid_size, cell_size, per_pixel: pixel_size.recip(), has_cells, is_colorless }],
+            &self.params,
+            &[PresentParams { grid_size, cell_size, per_pixel: pixel_size.recip(), has_cells, is_colorless }],
         );
 
         let cells = under.cells.map_or(&self.overlay, |(cells, _)| cells);
-        let [presentation, overlay, cells, atlas] =
-            &[&self.presentation, &self.overlay, cells, atlas.upload(&mut commands)]
-                .map(wgpu::Buffer::as_entire_binding);
-        let target = image.texture.create_view(&Default::default());
-        commands.cover(&target, &self.pipeline, &[presentation, overlay, cells, atlas, &under.picture.binding()]);
+        let atlas = atlas.upload(&mut commands);
+        commands.draw_full_screen(
+            &image.texture.create_view(&Default::default()),
+            &self.pipeline,
+            &[
+                ("params", &self.params),
+                ("overlay", &self.overlay),
+                ("cells", cells),
+                ("atlas", atlas),
+                ("picture", under.picture),
+            ],
+        );
         commands.submit();
         commands.gpu.queue.present(image);
         commands.gpu.check()

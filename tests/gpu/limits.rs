@@ -13,7 +13,7 @@ fn an_empty_scene_is_its_sky() {
     assert_eq!(pixels(&darkness(), facing_wall(), 3, 5).pixels(), [[0, 0, 0, 255]; 15]);
 }
 
-/// lavapipe 22 ends an invocation's loops after 65,535 turns. In one dispatch, these shadow rays would
+/// lavapipe 22 ends an invocation's loops after 65,535 iterations. In one dispatch, these shadow rays would
 /// take twice that, and the later lights would be lost.
 #[test]
 fn work_beyond_lavapipes_loop_limit_is_all_done() {
@@ -65,7 +65,7 @@ fn a_picture_of_several_tiles_has_no_joins() {
 }
 
 #[test]
-fn what_is_in_the_heap_survives_its_growth() {
+fn what_is_in_the_scene_buffer_survives_its_growth() {
     let mut renderer = Renderer::new().unwrap();
     let small = poster(Texture::new(Picture::from_fn(1, 1, |_, _| [10, 200, 30, 255])));
     let large = poster(Texture::new(Picture::from_fn(1024, 1024, |_, _| [200, 10, 30, 255])));

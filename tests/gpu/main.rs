@@ -1,10 +1,10 @@
 //! The kernels, against plain-Rust references and known answers. With no adapter, these fail.
 
-mod bending;
+mod bandwidth;
 mod billboards;
 mod blends;
 mod console;
-mod details;
+mod deformation;
 mod effects;
 #[path = "../shared/emulator.rs"]
 mod emulator;
@@ -12,7 +12,7 @@ mod geometry;
 mod glyphs;
 mod lighting;
 mod limits;
-mod link;
+mod lods;
 mod materials;
 mod picking;
 mod reference;

@@ -1,0 +1,33 @@
+// A pixel's path through vistas and blended layers, to the one G-buffer sample that is lit for it.
+#import shading/interaction
+
+struct Path {
+    ray: Ray,
+    // How far the ray may go.
+    max_distance: f32,
+    // What has been gathered on the way, in the blend space; and the share that is let through from beyond.
+    radiance: vec3f,
+    throughput: vec3f,
+    is_in_skybox: bool,
+}
+
+fn path_from_eye(pixel: vec2u) -> Path {
+    return Path(Ray(vec3f(), view_direction(pixel), view.per_column, view.per_row, 0.0), FAR, vec3f(), vec3f(1.0), false);
+}
+
+// The path once it has passed through blended layers. `layers` is premultiplied.
+fn through_layers(before: Path, layers: vec4f) -> Path {
+    var path = before;
+    path.radiance += path.throughput * layers.rgb;
+    path.throughput *= 1.0 - layers.a;
+    return path;
+}
+
+// Folds a path into the sample at its end, so that lighting need not know of the path.
+fn seen_along(path: Path, far: GBufferSample) -> GBufferSample {
+    var sample = far;
+    sample.base_radiance = path.radiance + path.throughput * far.base_radiance;
+    sample.albedo *= path.throughput;
+    sample.specular *= path.throughput.g;
+    return sample;
+}

@@ -1,0 +1,72 @@
+// Where a ray goes after a vista: a mirror, a portal, a screen, a 3D skybox or a hole to the sky.
+#import shading/console_look
+#import shading/path
+
+// The kinds of vista.
+const MIRROR = 0u;
+// The vista's frame is the transform of the exit.
+const PORTAL = 1u;
+// Its frame is a camera's: the axes give that camera's ray for each (u, v, 1).
+const SCREEN = 2u;
+// Its origin is the position of the sky camera.
+const SKYBOX = 3u;
+const SKY = 4u;
+
+const MAX_VISTA_DEPTH = 8u;
+
+// Any two directions perpendicular to the ray will do for its neighbours: only their spread matters.
+fn ray_from(origin: vec3f, direction: vec3f, spread: vec2f, apex: f32) -> Ray {
+    let right = unit(vec3f(-direction.z, 0.0, direction.x + 1e-10));
+    return Ray(origin, direction, right * spread.x, unit(cross(direction, right)) * spread.y, apex);
+}
+
+// Where a ray would leave the object that it has hit, in the object's space.
+fn exit_point(instance: Instance, ray: Ray, distance: f32) -> vec3f {
+    let direction = object_from_world(instance) * ray.direction;
+    let point = object_from_world(instance) * (view.eye - instance.position + ray.origin + ray.direction * distance);
+    let to_faces = (select(vec3f(-0.5), vec3f(0.5), direction >= vec3f()) - point) / nonzero(vec4f(direction, 1.0)).xyz;
+    return point + direction * select(0.0, max(-largest(-to_faces), 0.0), instance.kind == FRUSTUM);
+}
+
+// The ray that comes out of `instance` once it has been moved to `exit`, clear of it by more than rounding.
+fn through(instance: Instance, exit: Vista, ray: Ray, distance: f32, spread: vec2f) -> Ray {
+    let direction = exit.axes * (object_from_world(instance) * ray.direction);
+    let offset = exit.axes * exit_point(instance, ray, distance);
+    let magnitude = largest(abs(offset)) + largest(abs(exit.origin)) + largest(abs(view.eye)) + distance;
+    let origin = exit.origin - view.eye + offset + unit(direction) * (64.0 * ROUNDING * magnitude);
+    return ray_from(origin, direction, spread, ray.apex + distance);
+}
+
+// Extends a path through the vista that it has hit.
+fn follow(before: Path, interaction: SurfaceInteraction, hit: Hit) -> Path {
+    var vista = load_vista(interaction.vista);
+    let instance = load_instance(hit.instance);
+    let ray = before.ray;
+    let spread = vec2f(length(ray.per_column), length(ray.per_row));
+    // Inside the skybox, a ray goes straight through the surfaces that show it.
+    if vista.kind == SKYBOX && before.is_in_skybox {
+        vista = Vista(inverse(object_from_world(instance)), instance.position, PORTAL);
+    }
+
+    var path = before;
+    path.radiance += select(vec3f(), path.throughput * interaction.sample.base_radiance, VISTAS_EMIT);
+    path.throughput *= interaction.sample.albedo;
+    if vista.kind == MIRROR {
+        // A smooth normal could send the ray into its own triangle.
+        let smoothly = reflect(ray.direction, interaction.sample.normal);
+        let is_outward = dot(smoothly, interaction.sample.face_normal) > 0.0;
+        let direction = select(reflect(ray.direction, interaction.sample.face_normal), smoothly, is_outward);
+        path.ray = ray_from(interaction.sample.position, direction, spread, ray.apex + hit.distance);
+    } else if vista.kind == PORTAL {
+        path.ray = through(instance, vista, ray, hit.distance, spread);
+    } else if vista.kind == SCREEN {
+        let neighbours = mat2x3f(vista.axes[0], vista.axes[1]) * interaction.footprint * (1.0 / max(view.filter_width, 0.01));
+        path.ray = Ray(vista.origin - view.eye, vista.axes * vec3f(interaction.uv, 1.0), neighbours[0], neighbours[1], 0.0);
+    } else if vista.kind == SKYBOX {
+        path.ray = Ray(vista.origin - view.eye, ray.direction, ray.per_column, ray.per_row, 0.0);
+        path.is_in_skybox = true;
+    } else {
+        path.max_distance = 0.0;
+    }
+    return path;
+}

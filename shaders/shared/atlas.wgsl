@@ -1,8 +1,0 @@
-// A cell's pixels. For each glyph, `atlas` has a byte of coverage for each pixel of a cell.
-#import cell
-
-fn paint_cell(cell: Cell, cell_size: vec2u, within: vec2u) -> vec3f {
-    let byte = (cell.glyph * cell_size.y + within.y) * cell_size.x + within.x;
-    let coverage = f32((atlas[byte / 4u] >> (byte % 4u * 8u)) & 0xffu) / 255.0;
-    return mix(cell_rgb(cell.bg), cell_rgb(cell.fg), coverage);
-}

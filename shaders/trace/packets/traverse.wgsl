@@ -1,0 +1,332 @@
+// Packet traversal of the two-level BVH: the TLAS of instances, and each mesh's own tree below it.
+// Eight rays go through together, so that each fetch serves them all.
+//
+// SHADOW_RAYS stop at any hit, and pass through what casts no shadow.
+#expect SHADOW_RAYS: bool
+#expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES, DISCS, BILLBOARDS: bool
+#expect CUTOUTS, LODS, TRANSLUCENCY, VISTAS: bool
+#expect STACK_SIZE: u32
+#import shading/console_look
+#import shared/bvh
+#import shared/view
+#import trace/intersect
+#import trace/packets/frustum
+#if BILLBOARDS
+#import trace/billboard
+#endif
+#if CUTOUTS
+#import trace/cutout
+#endif
+#if LODS
+#import trace/lod
+#endif
+#if TRANSLUCENCY
+#import trace/translucency
+#endif
+
+// The node references still to visit, with NONE under each tree's.
+var<private> stack: array<u32, STACK_SIZE>;
+var<private> stack_top: u32;
+
+// Nodes and primitives visited so far.
+var<private> steps: u32;
+
+// Always writing spares a branch.
+fn push_if(node_ref: u32, wanted: bool) {
+    stack[stack_top] = node_ref;
+    stack_top += u32(wanted);
+}
+
+fn pop() -> u32 {
+    stack_top -= 1u;
+    return stack[stack_top];
+}
+
+fn meets(interval: Interval, end: vec4f) -> vec4<bool> {
+    return max(interval.enter, vec4f()) <= min(interval.leave, end);
+}
+
+// What is precomputed for a packet's box tests in one tree.
+struct PrecomputedPacket {
+    frustum: PacketFrustum,
+    upper: PrecomputedRays,
+    lower: PrecomputedRays,
+}
+
+fn precompute_packet(packet: Packet) -> PrecomputedPacket {
+    return PrecomputedPacket(frustum_of(packet), precompute_rays(packet.upper.origin, packet.upper.direction), precompute_rays(packet.lower.origin, packet.lower.direction));
+}
+
+// Which of a node's `doubtful` children no ray meets, though the frustum does.
+fn missed_among(doubtful: vec4<bool>, packet: Packet, precomputed: PrecomputedPacket, address: u32) -> vec4<bool> {
+    let bits = vec4u(1u, 2u, 4u, 8u);
+    var untested = dot(vec4u(doubtful), bits);
+    var missed = 0u;
+    if untested != 0u {
+        loop {
+            let bit = untested & (0u - untested);
+            let packed = load_box(address + (bit >> 1u) - (bit >> 3u));
+            let above = box_interval(precomputed.upper, packed.center, half_size(packed));
+            let below = box_interval(precomputed.lower, packed.center, half_size(packed));
+            missed |= select(bit, 0u, any(meets(above, packet.upper.end) | meets(below, packet.lower.end)));
+            untested ^= bit;
+            if untested == 0u {
+                break;
+            }
+        }
+    }
+    return (vec4u(missed) & bits) != vec4u();
+}
+
+// A sorting network for four keys.
+fn sorted(keys: vec4u) -> vec4u {
+    let low = min(keys.xz, keys.yw);
+    let high = max(keys.xz, keys.yw);
+    let middle = vec2u(max(low.x, low.y), min(high.x, high.y));
+    return vec4u(min(low.x, low.y), min(middle.x, middle.y), max(middle.x, middle.y), max(high.x, high.y));
+}
+
+// Returns what to visit after this node: its nearest child that the packet meets, if there is one.
+// The others are left on the stack, the nearest on top.
+fn visit_node(packet: Packet, precomputed: PrecomputedPacket, address: u32) -> u32 {
+    let node = load_node(address);
+    let boxes = node.boxes;
+    let centers = gather(boxes[0].center, boxes[1].center, boxes[2].center, boxes[3].center);
+    let half_sizes = gather(half_size(boxes[0]), half_size(boxes[1]), half_size(boxes[2]), half_size(boxes[3]));
+    let interval = frustum_box_intervals(precomputed.frustum, centers, half_sizes, highest(max(packet.upper.end, packet.lower.end)));
+    var met = (interval.enter <= interval.leave) & (node.children != vec4u(NONE));
+    met &= !missed_among(met & may_slip_through(precomputed.frustum, half_sizes, interval.enter), packet, precomputed, address);
+
+    // A key is a child's distance, with its number in the low bits.
+    let unmet = 0x7fffffffu;
+    let keys = sorted(select(vec4u(unmet), (bitcast<vec4u>(interval.enter) & vec4u(0x7ffffffcu)) | vec4u(0u, 1u, 2u, 3u), met));
+    steps += 1u;
+    if keys.x == unmet {
+        return pop();
+    }
+    if keys.y != unmet {
+        if keys.z != unmet {
+            push_if(word_of(node.children, keys.w), keys.w != unmet);
+            push_if(word_of(node.children, keys.z), true);
+        }
+        push_if(word_of(node.children, keys.y), true);
+    }
+    return word_of(node.children, keys.x);
+}
+
+// Returns the next leaf that the packet meets, or NONE at the end of the tree.
+fn descend(packet: Packet, precomputed: PrecomputedPacket, start: u32) -> u32 {
+    var node_ref = start;
+    // Loops here test at the bottom: lavapipe 22 runs a `while` body once more than it needs to.
+    if is_node(node_ref) {
+        loop {
+            node_ref = visit_node(packet, precomputed, node_ref);
+            if !is_node(node_ref) {
+                break;
+            }
+        }
+    }
+    return node_ref;
+}
+
+// Shortens the rays that hit a primitive at `distance`.
+fn ends_after(rays: RayQuad, distance: vec4f, instance: Instance, primitive: u32) -> vec4f {
+    var hit = (distance > vec4f(rays.start)) & (distance < rays.end);
+#if CUTOUTS
+    if (instance.flags & HAS_CUTOUT) != 0u {
+        hit = alpha_test(hit, rays, distance, instance, primitive);
+    }
+#endif
+    return select(rays.end, select(distance, vec4f(INACTIVE), SHADOW_RAYS), hit);
+}
+
+// Four Hits, in structure-of-arrays form. `end` is how far each ray got.
+struct QuadHits {
+    end: vec4f,
+    instance: vec4u,
+    payload: vec4u,
+}
+
+struct Hits {
+    upper: QuadHits,
+    lower: QuadHits,
+}
+
+fn with_primitive(hits: QuadHits, end: vec4f, address: u32) -> QuadHits {
+    return QuadHits(end, hits.instance, select(hits.payload, vec4u(address), end < hits.end));
+}
+
+fn with_instance(before: QuadHits, after: QuadHits, address: u32) -> QuadHits {
+    return QuadHits(after.end, select(before.instance, vec4u(address), after.end < before.end), after.payload);
+}
+
+fn shortened(packet: Packet, hits: Hits) -> Packet {
+    return Packet(ending_at(packet.upper, hits.upper.end), ending_at(packet.lower, hits.lower.end));
+}
+
+fn hit_primitive(rays: RayQuad, texels: PrimitiveTexels, instance: Instance, address: u32) -> vec4f {
+    var distance = hit_face(rays, as_vertices(texels), instance);
+#if POINT_CLOUDS
+    if instance.kind == POINT_CLOUD {
+        distance = hit_point(rays, as_point(texels));
+    }
+#endif
+    return ends_after(rays, distance, instance, address);
+}
+
+fn visit_primitive(rays: Packet, instance: Instance, address: u32, before: Hits) -> Hits {
+    let texels = load_primitive(address);
+    steps += 1u;
+#if TRANSLUCENCY
+    if (instance.flags & BLENDED) != 0u {
+        accumulate_triangle(rays.upper, 0u, as_vertices(texels), instance, address);
+        accumulate_triangle(rays.lower, 4u, as_vertices(texels), instance, address);
+        return before;
+    }
+#endif
+    return Hits(
+        with_primitive(before.upper, hit_primitive(rays.upper, texels, instance, address), address),
+        with_primitive(before.lower, hit_primitive(rays.lower, texels, instance, address), address),
+    );
+}
+
+fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
+    let precomputed = precompute_packet(packet);
+    let stack_base = stack_top;
+    push_if(NONE, true);
+    var hits = before;
+    var node_ref = mesh_shape(instance).root;
+    var leaf = NONE;
+    // Each iteration takes a node and a triangle, so that an invocation with the one does not wait for those with the other.
+    loop {
+        let rays = shortened(packet, hits);
+        if is_node(node_ref) {
+            node_ref = visit_node(rays, precomputed, node_ref);
+        }
+#if LODS
+        if is_lod_group(node_ref) {
+            node_ref = select_lod(instance, address_of(node_ref));
+        }
+#endif
+        if !is_leaf(leaf) && is_leaf(node_ref) {
+            leaf = node_ref;
+            node_ref = pop();
+        }
+        if is_leaf(leaf) {
+            hits = visit_primitive(rays, instance, address_of(leaf), hits);
+            leaf = rest_of_leaf(leaf, mesh_shape(instance).stride);
+        }
+        if (node_ref == NONE && !is_leaf(leaf)) || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+            break;
+        }
+    }
+    stack_top = stack_base;
+    return hits;
+}
+
+// Where four rays enter and leave a shape that is a formula.
+fn shape_interval(rays: RayQuad, instance: Instance) -> Interval {
+#if FRUSTA
+    if instance.kind == FRUSTUM {
+        return frustum_interval(rays, frustum_shape(instance).top);
+    }
+#endif
+#if SPHERES
+    if instance.kind == SPHERE {
+        return sphere_interval(rays);
+    }
+#endif
+#if DISCS
+    return Interval(hit_disc(rays), vec4f(FAR));
+#else
+    return Interval(vec4f(FAR), vec4f(FAR));
+#endif
+}
+
+fn hit_shape(rays: RayQuad, instance: Instance) -> vec4f {
+    var interval = shape_interval(rays, instance);
+#if VISTAS
+    if (instance.flags & FILLED) != 0u {
+        interval.enter = max(interval.enter, min(interval.leave, vec4f(1e-10)));
+    }
+#endif
+    let end = ends_after(rays, interval.enter, instance, NONE);
+    if !SHOWS_FAR_SIDES {
+        return end;
+    }
+    // The far side shows from inside, and through a hole in the near one. In a flat shape, the two are one.
+    let is_flat = vec4(CUTOUTS) & (interval.leave - interval.enter < 1e-6 * interval.enter);
+    return ends_after(ending_at(rays, end), select(interval.leave, vec4f(FAR), is_flat), instance, NONE);
+}
+
+#if BILLBOARDS
+fn with_billboard(hits: QuadHits, found: BillboardHits) -> QuadHits {
+    let hit = found.color != vec4u();
+    let end = select(hits.end, select(found.distance, vec4f(INACTIVE), SHADOW_RAYS), hit);
+    return QuadHits(end, hits.instance, select(hits.payload, found.color, hit));
+}
+#endif
+
+fn in_world_space(rays: RayQuad) -> RayQuad {
+    return RayQuad(rays.origin + splat(view.eye), rays.direction, rays.start, rays.end);
+}
+
+// Directions keep their scale, so a distance means the same in both spaces.
+fn in_object_space(rays: RayQuad, instance: Instance) -> RayQuad {
+    let matrix = object_from_world(instance);
+    let origin = rays.origin + splat(view.eye - instance.position);
+    return RayQuad(transform4(matrix, origin), transform4(matrix, rays.direction), rays.start, rays.end);
+}
+
+fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
+    let instance = load_instance(address);
+    steps += 1u;
+    let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
+    var after = before;
+    if (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u {
+        if MESHES && (instance.kind == MESH || (POINT_CLOUDS && instance.kind == POINT_CLOUD)) {
+#if MESHES
+            after = trace_mesh(packet, instance, before);
+#endif
+#if BILLBOARDS
+        } else if instance.kind == BILLBOARD {
+            let found = hit_billboard(packet, instance);
+            after = Hits(with_billboard(before.upper, found[0]), with_billboard(before.lower, found[1]));
+#endif
+        } else if FRUSTA || SPHERES || DISCS {
+            after.upper.end = hit_shape(packet.upper, instance);
+            after.lower.end = hit_shape(packet.lower, instance);
+        }
+    }
+    return Hits(with_instance(before.upper, after.upper, address), with_instance(before.lower, after.lower, address));
+}
+
+fn no_hits(packet: Packet) -> Hits {
+    return Hits(QuadHits(packet.upper.end, vec4u(NONE), vec4u(NONE)), QuadHits(packet.lower.end, vec4u(NONE), vec4u(NONE)));
+}
+
+// Finds each ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray that is blocked comes back INACTIVE.
+fn trace(packet: Packet, root: u32, before: Hits) -> Hits {
+    let precomputed = precompute_packet(Packet(in_world_space(packet.upper), in_world_space(packet.lower)));
+    stack_top = 0u;
+    push_if(NONE, true);
+    var hits = before;
+    var node_ref = root;
+    loop {
+        let rays = shortened(packet, hits);
+        node_ref = descend(rays, precomputed, node_ref);
+        if node_ref != NONE {
+            hits = trace_instance(rays, address_of(node_ref), hits);
+            node_ref = pop();
+        }
+        if node_ref == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+            break;
+        }
+    }
+    return hits;
+}
+
+// Which shadow rays reached their ends.
+fn unblocked(hits: QuadHits) -> vec4<bool> {
+    return is_active(hits.end);
+}

@@ -1,0 +1,322 @@
+//! Four-wide BVHs, collapsed from the binary ones that obvhs builds.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use obvhs::aabb::Aabb;
+use obvhs::bvh2::Bvh2;
+use obvhs::bvh2::leaf_collapser::collapse;
+use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
+use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
+
+use crate::render::shader::records::{self, NONE, PackedBox, texels};
+use crate::scene::Bounds;
+
+const WIDTH: usize = 4;
+
+/// How many primitives go in a leaf.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Leaves {
+    Single,
+    /// Up to four, wherever that is quicker to trace.
+    Quickest,
+    /// Up to four wherever they fit, which spares a third to two thirds of the nodes.
+    Fullest,
+}
+
+impl Leaves {
+    fn size(self) -> u32 {
+        if self == Self::Single { 1 } else { 4 }
+    }
+
+    /// The time to visit a binary node, over the time to test a triangle.
+    fn node_cost(self) -> f32 {
+        if self == Self::Fullest { 1000.0 } else { 1.5 }
+    }
+}
+
+/// Below this level, spans are cut in half instead of where the binary tree cuts them. It bounds
+/// the kernels' stack, whatever the geometry.
+const DEEPEST_FREE_LEVEL: u32 = 20;
+
+pub(crate) struct Bvh {
+    /// The primitives, in the order of the leaves.
+    pub order: Vec<u32>,
+    pub summary: TreeSummary,
+    root: NodeRef,
+    nodes: Vec<[Option<(PackedBox, NodeRef)>; WIDTH]>,
+}
+
+/// What the tree above needs to know of a tree.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TreeSummary {
+    pub bounds: Bounds,
+    /// The most node references that a traversal can have on its stack.
+    pub stack_depth: u32,
+    /// The loop iterations that a traversal of the whole tree takes.
+    pub iterations: u64,
+}
+
+#[derive(Clone, Copy)]
+enum NodeRef {
+    Node(u32),
+    Leaf { first: u32, count: u32 },
+}
+
+impl Bvh {
+    /// Builds over the primitives' boxes, if there are any.
+    pub fn build(boxes: &[Bounds], leaves: Leaves) -> Option<Self> {
+        let whole = boxes.iter().copied().reduce(Bounds::union)?;
+        let binary = build_binary(boxes, whole, leaves);
+        let (order, spans) = lay_out(&binary);
+        let mut collapser = Collapser { boxes, binary, order, spans, leaf_size: leaves.size(), nodes: Vec::new() };
+        let (root, summary) = collapser.collapse(collapser.span_of(0), 0);
+        Some(Self { order: collapser.order, summary, root, nodes: collapser.nodes })
+    }
+
+    /// Builds over other trees, one to a leaf. The summary includes them.
+    pub fn over(below: &[TreeSummary]) -> Option<(Self, TreeSummary)> {
+        let bvh = Self::build(&below.iter().map(|summary| summary.bounds).collect::<Vec<_>>(), Leaves::Single)?;
+        let (deepest, own) = (below.iter().map(|summary| summary.stack_depth).max()?, bvh.summary);
+        let iterations = own.iterations + below.iter().map(|summary| summary.iterations).sum::<u64>();
+        Some((bvh, TreeSummary { stack_depth: own.stack_depth + deepest, iterations, ..own }))
+    }
+
+    pub fn node_texels(&self) -> usize {
+        self.nodes.len() * texels::<records::Node>() as usize
+    }
+
+    /// The indices of the nodes at each depth, from the top down.
+    pub fn levels(&self) -> Vec<Vec<u32>> {
+        let as_node = |node_ref| if let NodeRef::Node(index) = node_ref { Some(index) } else { None };
+        let below = |level: &Vec<u32>| {
+            let children = level.iter().flat_map(|&index| self.nodes[index as usize]).flatten();
+            Some(children.filter_map(|(_, node_ref)| as_node(node_ref)).collect())
+        };
+        std::iter::successors(Some(as_node(self.root).into_iter().collect()), below)
+            .take_while(|level| !level.is_empty())
+            .collect()
+    }
+
+    /// The root's node reference, and the nodes as they are to be stored from `address`.
+    /// `leaf` makes a node reference from the place of a leaf's first primitive in `order`, and their count.
+    pub fn pack(&self, address: u32, leaf: impl Fn(u32, u32) -> u32) -> (u32, Vec<records::Node>) {
+        let packed_ref = |node_ref| match node_ref {
+            NodeRef::Node(index) => address + index * texels::<records::Node>(),
+            NodeRef::Leaf { first, count } => leaf(first, count),
+        };
+        let nodes = self.nodes.iter().map(|children| records::Node {
+            boxes: children.map(|child| child.map(|(packed, _)| packed).unwrap_or_default()),
+            children: children.map(|child| child.map_or(NONE, |(_, child)| packed_ref(child))),
+        });
+        (packed_ref(self.root), nodes.collect())
+    }
+}
+
+fn build_binary(boxes: &[Bounds], whole: Bounds, leaves: Leaves) -> Bvh2 {
+    // In the unit cube, areas neither overflow nor vanish. Boxes with the same centre would be clustered
+    // one pair a pass, in quadratic time, so each is nudged by its own tiny amount.
+    let scale = 1.0 / whole.size().max_element().max(f32::MIN_POSITIVE);
+    let unit_boxes: Vec<_> = (0_u32..)
+        .zip(boxes)
+        .map(|(index, bounds)| {
+            let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - whole.min) * scale);
+            let spread = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7]
+                .map(|step| index.wrapping_mul(step) as f32 / u32::MAX as f32 - 0.5);
+            let nudge = Vec3::from(spread) * ((max - min).max_element() * 1e-3 + 1e-6);
+            Aabb::new((min + nudge).into(), (max + nudge).into())
+        })
+        .collect();
+
+    // The steps of obvhs's `medium_build`, less a debug check that deep trees fail. Ours are made shallower later.
+    let indices = (0..boxes.len() as u32).collect();
+    let mut binary = PlocBuilder::with_capacity(boxes.len()).build(
+        PlocSearchDistance::Medium,
+        &unit_boxes,
+        indices,
+        SortPrecision::U64,
+        3,
+    );
+    drop(unit_boxes);
+    let mut reinsertion = ReinsertionOptimizer::default();
+    reinsertion.run(&mut binary, 0.05, None);
+    collapse(&mut binary, leaves.size(), leaves.node_cost());
+    reinsertion.run(&mut binary, 0.1, None);
+    binary
+}
+
+/// Orders the primitives so that each node's are together, and says where each node's are.
+fn lay_out(binary: &Bvh2) -> (Vec<u32>, Vec<Range<u32>>) {
+    let mut order = Vec::with_capacity(binary.primitive_indices.len());
+    let mut spans = vec![0..0; binary.nodes.len()];
+    let mut waiting = vec![(0, false)];
+    while let Some((index, is_done)) = waiting.pop() {
+        let node = &binary.nodes[index];
+        let first = node.first_index as usize;
+        if is_done {
+            spans[index].end = order.len() as u32;
+            continue;
+        }
+        spans[index].start = order.len() as u32;
+        waiting.push((index, true));
+        if node.is_leaf() {
+            order.extend(&binary.primitive_indices[first..first + node.prim_count as usize]);
+        } else {
+            waiting.extend([(first + 1, false), (first, false)]);
+        }
+    }
+    (order, spans)
+}
+
+/// Neighbours in the order, and the binary node that holds just them, if one does.
+#[derive(Clone)]
+struct Span {
+    places: Range<u32>,
+    node: Option<usize>,
+}
+
+struct Collapser<'a> {
+    boxes: &'a [Bounds],
+    binary: Bvh2,
+    order: Vec<u32>,
+    spans: Vec<Range<u32>>,
+    leaf_size: u32,
+    nodes: Vec<[Option<(PackedBox, NodeRef)>; WIDTH]>,
+}
+
+impl Collapser<'_> {
+    fn span_of(&self, node: usize) -> Span {
+        Span { places: self.spans[node].clone(), node: Some(node) }
+    }
+
+    /// The two halves of a span that is not a leaf.
+    fn split(&self, span: &Span, level: u32) -> Option<[Span; 2]> {
+        let Range { start, end } = span.places;
+        match span.node.map(|node| &self.binary.nodes[node]) {
+            Some(node) if !node.is_leaf() && level < DEEPEST_FREE_LEVEL => {
+                Some([0, 1].map(|side| self.span_of(node.first_index as usize + side)))
+            }
+            _ if end - start > self.leaf_size => {
+                let middle = start.midpoint(end);
+                Some([start..middle, middle..end].map(|places| Span { places, node: None }))
+            }
+            _ => None,
+        }
+    }
+
+    /// Opens the largest child until there are four.
+    fn children(&self, span: Span, level: u32) -> Vec<Span> {
+        let size =
+            |span: &Span| span.node.map_or(span.places.len() as f32, |node| self.binary.nodes[node].aabb().half_area());
+        let mut children = vec![span];
+        while children.len() < WIDTH {
+            let open =
+                children.iter().enumerate().filter_map(|(i, child)| Some((i, size(child), self.split(child, level)?)));
+            let Some((index, _, halves)) = open.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            children.splice(index..=index, halves);
+        }
+        children
+    }
+
+    fn collapse(&mut self, span: Span, level: u32) -> (NodeRef, TreeSummary) {
+        let Range { start: first, end } = span.places;
+        let spans = self.children(span, level);
+        if spans.len() == 1 {
+            let boxes = (first..end).map(|place| self.boxes[self.order[place as usize] as usize]);
+            let bounds = boxes.reduce(Bounds::union).expect("no leaf is empty");
+            let count = end - first;
+            return (NodeRef::Leaf { first, count }, TreeSummary { bounds, stack_depth: 0, iterations: count.into() });
+        }
+
+        let index = self.nodes.len();
+        self.nodes.push([None; WIDTH]);
+        let children: Vec<_> = spans.into_iter().map(|span| self.collapse(span, level + 1)).collect();
+        for (slot, (node_ref, child)) in self.nodes[index].iter_mut().zip(&children) {
+            *slot = Some((pack_box(child.bounds), *node_ref));
+        }
+        let summaries = || children.iter().map(|(_, summary)| summary);
+        let bounds = summaries().map(|child| child.bounds).reduce(Bounds::union).expect("a node has children");
+        let deepest = summaries().map(|child| child.stack_depth).max().unwrap_or(0);
+        let iterations = 1 + summaries().map(|child| 1 + child.iterations).sum::<u64>();
+        (
+            NodeRef::Node(index as u32),
+            TreeSummary { bounds, stack_depth: deepest + children.len() as u32 - 1, iterations },
+        )
+    }
+}
+
+/// The result holds `bounds`, with a margin for the rounding of its centre and of rays near it.
+pub(super) fn pack_box(bounds: Bounds) -> PackedBox {
+    let center = bounds.center();
+    let half = (bounds.max - center).max(center - bounds.min) + center.abs() * (2.0 * f32::EPSILON);
+    // The least power of two of which 255 reach the longest side.
+    let exponent = ((half.max_element() / 254.0).to_bits() >> 23) + 1;
+    let [x, y, z] = (half / f32::from_bits(exponent << 23)).ceil().max(Vec3::ZERO).as_uvec3().to_array();
+    PackedBox { center, half_size: x | y << 8 | z << 16 | exponent << 24 }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn unpack_box(packed: PackedBox) -> Bounds {
+        let [x, y, z, exponent] = packed.half_size.to_le_bytes();
+        let half = Vec3::from([x, y, z].map(f32::from)) * f32::from_bits(u32::from(exponent) << 23);
+        Bounds { min: packed.center - half, max: packed.center + half }
+    }
+
+    /// The primitives under a node reference, having checked that each box on the way holds those under it.
+    fn walk(bvh: &Bvh, node_ref: NodeRef, boxes: &[Bounds]) -> Vec<u32> {
+        match node_ref {
+            NodeRef::Leaf { first, count } => bvh.order[first as usize..][..count as usize].to_vec(),
+            NodeRef::Node(index) => {
+                let under = |&(packed, child): &(PackedBox, NodeRef)| {
+                    let (outer, inside) = (unpack_box(packed), walk(bvh, child, boxes));
+                    assert!(inside.iter().all(|&primitive| outer.union(boxes[primitive as usize]) == outer));
+                    inside
+                };
+                bvh.nodes[index as usize].iter().flatten().flat_map(under).collect()
+            }
+        }
+    }
+
+    fn check(boxes: &[Bounds], leaves: Leaves) -> TreeSummary {
+        let bvh = Bvh::build(boxes, leaves).unwrap();
+        let mut found = walk(&bvh, bvh.root, boxes);
+        found.sort_unstable();
+        assert!(found.into_iter().eq(0..boxes.len() as u32));
+        bvh.summary
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_primitive_is_in_one_leaf_and_inside_every_box_above_it(
+            corners in prop::collection::vec(prop::array::uniform2(prop::array::uniform3(-1.0_f32..1.0)), 1..200),
+            exponent in -12..12,
+            leaves in prop::sample::select(&[Leaves::Single, Leaves::Quickest, Leaves::Fullest][..]),
+        ) {
+            let scaled = |corner: [f32; 3]| Vec3::from(corner) * 10_f32.powi(exponent);
+            let boxes: Vec<_> = corners.into_iter().filter_map(|pair| Bounds::around(pair.map(scaled))).collect();
+            check(&boxes, leaves);
+        }
+    }
+
+    #[test]
+    fn nothing_makes_no_tree() {
+        assert!(Bvh::build(&[], Leaves::Single).is_none());
+    }
+
+    #[test]
+    fn identical_and_nested_boxes_need_only_a_small_stack() {
+        let cube = |half: f32| Bounds { min: Vec3::splat(-half), max: Vec3::splat(half) };
+        let identical = vec![cube(1.0); 5000];
+        let nested: Vec<_> = (0..2000).map(|i| cube(1.005_f32.powi(i))).collect();
+        for boxes in [identical, nested, vec![cube(0.0); 100]] {
+            assert!(check(&boxes, Leaves::Quickest).stack_depth <= 3 * (DEEPEST_FREE_LEVEL + 8));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Chunks and their LODs. A large mesh is built a chunk at a time, which bounds the memory and lets threads share the work.
+
+use super::bvh::{Leaves, TreeSummary, pack_box};
+use super::mesh_records::{MeshRecords, Tree};
+use super::simplify::simplify;
+use crate::render::shader::records::{self, Texel, texels};
+use crate::scene::{Bounds, MeshData};
+
+const LARGEST_CHUNK: usize = 1 << 18;
+/// A smaller chunk costs little however far away it is.
+const LEAST_TO_SIMPLIFY: usize = 1 << 14;
+const LOD_COUNT: usize = 4;
+/// The clustering cell of the first LOD, over the median triangle's side. Each further one doubles it.
+const FIRST_CELL: f32 = 3.0;
+
+/// The indices of the primitives of each chunk, by median splits. A mesh that deforms is refitted as one chunk.
+pub(crate) fn split_into_chunks(mesh: &MeshData) -> Vec<Vec<u32>> {
+    let (mut waiting, mut chunks) = (vec![(0..mesh.primitive_count() as u32).collect::<Vec<_>>()], Vec::new());
+    let centroid = |&index: &u32| mesh.positions_of(mesh.primitive(index).corners).into_iter().sum::<glam::Vec3>();
+    while let Some(indices) = waiting.pop() {
+        if indices.len() <= LARGEST_CHUNK || mesh.rigging.is_some() {
+            chunks.push(indices);
+            continue;
+        }
+        let mut sample: Vec<_> = indices.iter().step_by(indices.len() / 1021).map(centroid).collect();
+        let axis = Bounds::around(sample.iter().copied()).map_or(0, |bounds| bounds.size().max_position());
+        sample.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+        let median = sample[sample.len() / 2][axis];
+        let (low, high): (Vec<_>, Vec<_>) = indices.iter().partition(|index| centroid(index)[axis] < median);
+        if low.len().min(high.len()) >= indices.len() / 8 {
+            waiting.extend([low, high]);
+        } else {
+            waiting.extend(indices.chunks(indices.len().div_ceil(2)).map(<[u32]>::to_vec));
+        }
+    }
+    chunks
+}
+
+/// The texels that are set aside for a chunk. It drops its finest LODs if it would take more.
+pub(crate) fn texel_budget(records: &MeshRecords<'_>, primitives: usize, leaves: Leaves) -> usize {
+    let (nodes, lods) = if leaves == Leaves::Fullest { (0.95, 0.3) } else { (1.6, 0.4) };
+    let copies = if may_simplify(records.mesh, primitives) { 1.0 + lods } else { 1.0 };
+    (primitives as f64 * (f64::from(records.stride) + nodes) * copies) as usize
+}
+
+fn may_simplify(mesh: &MeshData, primitives: usize) -> bool {
+    primitives >= LEAST_TO_SIMPLIFY && !mesh.is_cloud() && mesh.rigging.is_none()
+}
+
+/// A chunk that is built, before it has an address.
+pub(crate) struct Chunk {
+    pub full: Tree,
+    lods: Vec<Tree>,
+    first_cell: f32,
+}
+
+impl Chunk {
+    /// There is none if there is nothing to hit.
+    pub fn build(records: &MeshRecords<'_>, indices: &[u32], leaves: Leaves) -> Option<Self> {
+        let full = records.build(indices.iter().map(|&index| records.mesh.primitive(index)), leaves)?;
+        let mut chunk = Self { full, lods: Vec::new(), first_cell: 0.0 };
+        if may_simplify(records.mesh, chunk.full.primitives.len()) {
+            chunk.add_lods(records);
+            while chunk.has_lods() && chunk.texel_count(records) > texel_budget(records, indices.len(), leaves) {
+                chunk.lods.remove(0);
+                chunk.first_cell *= 2.0;
+            }
+        }
+        Some(chunk)
+    }
+
+    fn add_lods(&mut self, records: &MeshRecords<'_>) {
+        let side = |triangle| {
+            let [a, b, c] = records.positions_of(triangle);
+            (b - a).cross(c - a).length().sqrt()
+        };
+        let mut sides: Vec<_> = self.full.primitives.iter().step_by(61).map(side).collect();
+        sides.sort_by(f32::total_cmp);
+        self.first_cell = FIRST_CELL * sides[sides.len() / 2];
+
+        let mut finer = self.full.primitives.clone();
+        for level in 0..LOD_COUNT {
+            let triangles = simplify(records, &finer, self.first_cell * (1 << level) as f32);
+            // A LOD has to be worth its memory.
+            let most = if level == 0 { finer.len() / 3 } else { finer.len() * 2 / 3 };
+            if triangles.len() > most {
+                break;
+            }
+            let Some(tree) = records.build(triangles.iter().copied(), Leaves::Quickest) else { break };
+            self.lods.push(tree);
+            finer = triangles;
+        }
+    }
+
+    pub fn has_lods(&self) -> bool {
+        !self.lods.is_empty()
+    }
+
+    fn trees(&self) -> impl Iterator<Item = &Tree> {
+        std::iter::once(&self.full).chain(&self.lods)
+    }
+
+    pub fn summary(&self) -> TreeSummary {
+        let stack_depth = self.trees().map(|tree| tree.bvh.summary.stack_depth).max().unwrap_or(0);
+        TreeSummary { stack_depth, ..self.full.bvh.summary }
+    }
+
+    pub fn texel_count(&self, records: &MeshRecords<'_>) -> usize {
+        let group = if self.has_lods() { texels::<records::LodGroup>() as usize } else { 0 };
+        self.trees().map(|tree| records.texel_count(tree)).sum::<usize>() + group
+    }
+
+    /// Hands `write` the records that are to be stored from `address`, a tree at a time. Returns their node reference.
+    pub fn pack(
+        &self,
+        records: &MeshRecords<'_>,
+        mut address: u32,
+        materials: &[u32],
+        mut write: impl FnMut(u32, &[Texel]),
+    ) -> u32 {
+        let mut roots = Vec::new();
+        for tree in self.trees() {
+            let (node_ref, texels) = records.pack(tree, address, materials);
+            write(address, &texels);
+            roots.push(node_ref);
+            address += texels.len() as u32;
+        }
+        if !self.has_lods() {
+            return roots[0];
+        }
+        let group = records::LodGroup {
+            bounds: pack_box(self.full.bvh.summary.bounds),
+            lods: std::array::from_fn(|level| roots[self.lods.len().min(level + 1)]),
+            full: roots[0],
+            first_cell: self.first_cell,
+            padding: [0; 2],
+        };
+        write(address, bytemuck::cast_slice(&[group]));
+        records::lod_group_ref(address)
+    }
+}

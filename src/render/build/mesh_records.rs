@@ -1,0 +1,160 @@
+//! The records of a mesh's trees: a BVH's nodes, then its triangles or points in the order of the leaves.
+
+use glam::{Affine3A, Vec3};
+
+use super::bvh::{Bvh, Leaves};
+use crate::render::shader::Features;
+use crate::render::shader::records::{self, Texel, leaf_ref, pack_normal, texels};
+use crate::scene::{Bounds, MeshData, Triangle, Vertex};
+
+/// How a mesh's triangles or points are stored.
+pub(crate) struct MeshRecords<'a> {
+    pub mesh: &'a MeshData,
+    pub space: StoredSpace,
+    /// The texels from one to the next.
+    pub stride: u32,
+}
+
+/// Triangles or points with their BVH built, before they have an address.
+pub(crate) struct Tree {
+    /// Those that can be hit, in the order of the leaves.
+    pub primitives: Vec<Triangle>,
+    pub bvh: Bvh,
+}
+
+/// Vertices are stored near the origin and at about unit size, so that the products in a triangle
+/// test neither overflow nor vanish. The scale is a power of two, and so costs no precision.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredSpace {
+    pub origin: Vec3,
+    pub unit: f32,
+}
+
+impl StoredSpace {
+    pub fn new(bounds: Bounds) -> Self {
+        let exponent = bounds.size().max_element().to_bits() >> 23;
+        let unit = if bounds.size() == Vec3::ZERO { 1.0 } else { f32::from_bits(exponent.clamp(1, 254) << 23) };
+        Self { origin: Vec3::ZERO.clamp(bounds.min, bounds.max), unit }
+    }
+
+    pub fn store(self, point: Vec3) -> Vec3 {
+        (point - self.origin) / self.unit
+    }
+
+    pub fn mesh_from_stored(self) -> Affine3A {
+        Affine3A::from_translation(self.origin) * Affine3A::from_scale(Vec3::splat(self.unit))
+    }
+}
+
+impl<'a> MeshRecords<'a> {
+    /// There are none for an empty mesh.
+    pub fn new(mesh: &'a MeshData) -> Option<Self> {
+        let stride = if mesh.is_cloud() {
+            texels::<records::Point>()
+        } else if !mesh.vertices.uvs.is_empty() {
+            texels::<records::Triangle>() + texels::<records::TriangleUvs>()
+        } else if !mesh.vertices.colors.is_empty() || mesh.materials.len() > 1 {
+            texels::<records::Triangle>()
+        } else {
+            texels::<[records::Vertex; 3]>()
+        };
+        Some(Self { mesh, space: StoredSpace::new(mesh.bounds?), stride })
+    }
+
+    pub fn features(&self) -> Features {
+        let mut features = Features::MESHES;
+        if self.mesh.is_cloud() {
+            features |= Features::POINT_CLOUDS;
+        } else {
+            features.set(Features::SINGLE_SIDED, self.mesh.is_single_sided);
+            features.set(Features::SMOOTH, !self.mesh.vertices.normals.is_empty());
+            features.set(Features::VERTEX_COLORS, !self.mesh.vertices.colors.is_empty());
+        }
+        features
+    }
+
+    pub fn positions_of(&self, primitive: &Triangle) -> [Vec3; 3] {
+        self.mesh.positions_of(primitive.corners).map(|position| self.space.store(position))
+    }
+
+    /// None if it cannot be hit.
+    fn bounds_of(&self, primitive: &Triangle) -> Option<Bounds> {
+        let [a, b, c] = self.positions_of(primitive);
+        if let Some(radius) = self.mesh.radii.get(primitive.corners[0] as usize) {
+            return Some(Bounds { min: a - radius / self.space.unit, max: a + radius / self.space.unit });
+        }
+        let normal = (b - a).cross(c - a);
+        // Deformation may open a triangle that has no area.
+        let is_solid = normal.is_finite() && (normal != Vec3::ZERO || self.mesh.rigging.is_some());
+        is_solid.then(|| Bounds { min: a.min(b).min(c), max: a.max(b).max(c) })
+    }
+
+    /// There is no tree if there is nothing to hit.
+    pub fn build(&self, primitives: impl Iterator<Item = Triangle>, leaves: Leaves) -> Option<Tree> {
+        let (solid, boxes): (Vec<_>, Vec<_>) =
+            without_repeats(primitives).filter_map(|primitive| Some((primitive, self.bounds_of(&primitive)?))).unzip();
+        let bvh = Bvh::build(&boxes, leaves)?;
+        Some(Tree { primitives: bvh.order.iter().map(|&index| solid[index as usize]).collect(), bvh })
+    }
+
+    pub fn texel_count(&self, tree: &Tree) -> usize {
+        tree.bvh.node_texels() + tree.primitives.len() * self.stride as usize
+    }
+
+    /// A tree's node reference, and its records as they are to be stored from `address`.
+    /// `materials` has the address of each of the mesh's materials.
+    pub fn pack(&self, tree: &Tree, address: u32, materials: &[u32]) -> (u32, Vec<Texel>) {
+        let first_primitive = address + tree.bvh.node_texels() as u32;
+        let (root, nodes) =
+            tree.bvh.pack(address, |first, count| leaf_ref(first_primitive + first * self.stride, count));
+        let mut texels = Vec::with_capacity(self.texel_count(tree));
+        texels.extend_from_slice(bytemuck::cast_slice(&nodes));
+        let pack = if self.mesh.is_cloud() { Self::pack_point } else { Self::pack_triangle };
+        for primitive in &tree.primitives {
+            pack(self, primitive, materials[primitive.material as usize], &mut texels);
+        }
+        (root, texels)
+    }
+
+    fn pack_point(&self, point: &Triangle, material: u32, texels: &mut Vec<Texel>) {
+        let vertex = self.mesh.vertices.get(point.corners[0]);
+        texels.extend_from_slice(bytemuck::cast_slice(&[records::Point {
+            position: self.space.store(vertex.position),
+            radius: self.mesh.radii[point.corners[0] as usize] / self.space.unit,
+            normal: pack_normal(vertex.normal),
+            color: u32::from_le_bytes(vertex.color),
+            material,
+            padding: 0,
+        }]));
+    }
+
+    fn pack_triangle(&self, triangle: &Triangle, material: u32, texels: &mut Vec<Texel>) {
+        let vertices = triangle.corners.map(|corner| self.mesh.vertices.get(corner));
+        let is_smooth = vertices.iter().all(|vertex| vertex.normal != Vec3::ZERO);
+        let record = |vertex: Vertex| records::Vertex {
+            position: self.space.store(vertex.position),
+            normal: if is_smooth { pack_normal(vertex.normal) } else { records::Vertex::NO_NORMAL },
+        };
+        let colors = vertices.map(|vertex| u32::from_le_bytes(vertex.color));
+        let uvs = vertices.map(|vertex| if vertex.uv.is_finite() { vertex.uv } else { glam::Vec2::ZERO });
+        let end = texels.len() + self.stride as usize;
+        texels.extend_from_slice(bytemuck::cast_slice(&[records::Triangle {
+            vertices: vertices.map(record),
+            colors,
+            material,
+        }]));
+        texels.extend_from_slice(bytemuck::cast_slice(&[records::TriangleUvs { uvs, padding: [0; 2] }]));
+        texels.truncate(end);
+    }
+}
+
+/// Leaves out each triangle that repeats a recent one: no tree can separate them, so a ray would test every copy.
+fn without_repeats(triangles: impl Iterator<Item = Triangle>) -> impl Iterator<Item = Triangle> {
+    let mut recent = vec![None; triangles.size_hint().0.clamp(1, 1 << 12).next_power_of_two()];
+    triangles.filter(move |&Triangle { corners, material }| {
+        let hash =
+            corners.iter().fold(material, |hash, corner| (hash ^ corner).wrapping_mul(0x9e37_79b1).rotate_left(15));
+        let slot = hash as usize & (recent.len() - 1);
+        recent[slot].replace((corners, material)) != Some((corners, material))
+    })
+}

@@ -1,0 +1,16 @@
+//! What the CPU builds from a scene's assets: BVHs, LODs and mipmaps, and their records. Nothing here needs a device.
+
+mod bvh;
+mod chunks;
+mod mesh_records;
+mod mipmaps;
+mod rigging_records;
+mod simplify;
+mod tlas;
+
+pub(super) use bvh::{Bvh, Leaves, TreeSummary};
+pub(super) use chunks::{Chunk, split_into_chunks, texel_budget};
+pub(super) use mesh_records::{MeshRecords, StoredSpace};
+pub(super) use mipmaps::Mipmaps;
+pub(super) use rigging_records::{RiggingRecords, StoredRigging};
+pub(super) use tlas::{InstanceIds, StoredTlas, Tlas, TlasInstance, inverse_axes};

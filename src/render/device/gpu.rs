@@ -1,0 +1,161 @@
+//! The device, and the making and reading of its resources.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::UVec2;
+use wgpu::util::StagingBelt;
+
+use super::adapter::{self, Adapter};
+use super::error::RenderError;
+use super::pipelines::Pipelines;
+use super::texture::{Texture, extent};
+
+/// Empty if the queue refused the work, which the next wait reports.
+pub(crate) type Submission = Option<wgpu::SubmissionIndex>;
+
+pub(crate) struct Gpu {
+    pub adapter: Adapter,
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only a surface needs it"))]
+    pub origin: adapter::Origin,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// Carries each frame's data in buffers that are reused, where the queue would make new ones.
+    pub belt: StagingBelt,
+    /// How many buffers and textures have been made.
+    pub made: usize,
+    pub pipelines: Pipelines,
+    /// On an adapter that has a loop limit: see `loop_budget.wgsl`.
+    pub loop_limit_flags: Option<wgpu::Buffer>,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn new(wanted: Option<&str>) -> Result<Self, RenderError> {
+        let (origin, device, queue) = adapter::open(wanted)?;
+
+        // wgpu would panic. Keep the first failure instead, for `wait` to report.
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
+
+        let belt = StagingBelt::new(device.clone(), 1 << 16);
+        let adapter = Adapter::of(&origin.adapter);
+        let has_loop_limit = adapter.loop_limit().is_some();
+        let mut gpu = Self {
+            adapter,
+            origin,
+            pipelines: Pipelines::new(device.clone(), has_loop_limit),
+            device,
+            queue,
+            belt,
+            made: 0,
+            loop_limit_flags: None,
+            failure,
+        };
+        gpu.loop_limit_flags = has_loop_limit.then(|| gpu.storage("loop limit flags", size_of::<[u32; 8]>()));
+        Ok(gpu)
+    }
+
+    pub fn check(&self) -> Result<(), RenderError> {
+        match self.failure.get() {
+            Some(failure) => Err(RenderError::Device(failure.clone())),
+            None => Ok(()),
+        }
+    }
+
+    pub fn wait(&self, submission: &Submission) -> Result<(), RenderError> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: submission.clone(), timeout: None };
+        self.device.poll(wait).map_err(|error| RenderError::Device(error.to_string()))?;
+        self.check()
+    }
+
+    /// Waits for what has been written through the queue, which holds a copy until then.
+    pub fn flush(&self) -> Result<(), RenderError> {
+        self.wait(&self.queue.submit([]))
+    }
+
+    /// Hands over a buffer that `submission` mapped, once that has run.
+    pub fn read<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        submission: &Submission,
+        reader: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, RenderError> {
+        self.wait(submission)?;
+        let value = reader(&buffer.get_mapped_range(..).map_err(|error| RenderError::Device(error.to_string()))?);
+        buffer.unmap();
+        Ok(value)
+    }
+
+    fn buffer(&mut self, label: &str, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.made += 1;
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size: size as u64, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    pub fn uniform<T>(&mut self, label: &str) -> wgpu::Buffer {
+        self.buffer(label, size_of::<T>().next_multiple_of(16), wgpu::BufferUsages::UNIFORM)
+    }
+
+    pub fn storage(&mut self, label: &str, size: usize) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    pub fn workgroup_counts(&mut self, label: &str) -> wgpu::Buffer {
+        self.buffer(label, size_of::<[u32; 3]>(), wgpu::BufferUsages::INDIRECT)
+    }
+
+    pub fn readback(&mut self, label: &str, size: usize) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::MAP_READ)
+    }
+
+    pub fn query_results(&mut self, label: &str, size: usize) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    /// A texture of four words a texel.
+    pub fn table(&mut self, label: &str, size: UVec2) -> Texture {
+        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::empty())
+    }
+
+    /// A texture of sRGB pixels.
+    pub fn picture(&mut self, label: &str, size: UVec2) -> Texture {
+        self.texture(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING)
+    }
+
+    /// A picture that can be cleared to a colour: the one in `slot`, unless that is of another size.
+    pub fn canvas_in<'a>(&mut self, slot: &'a mut Option<Texture>, size: UVec2) -> &'a Texture {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        slot.take_if(|texture| texture.size() != size);
+        slot.get_or_insert_with(|| self.texture("canvas", size, wgpu::TextureFormat::Rgba8Unorm, usage))
+    }
+
+    fn texture(
+        &mut self,
+        label: &str,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Texture {
+        self.made += 1;
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: extent(size),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage
+                | wgpu::TextureUsages::STORAGE_BINDING
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        Texture { view: texture.create_view(&Default::default()), texture }
+    }
+}

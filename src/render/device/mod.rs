@@ -1,0 +1,27 @@
+//! The device: opening it, its resources and pipelines, and the recording of commands.
+
+mod adapter;
+mod bindings;
+mod commands;
+mod error;
+mod gpu;
+mod loop_budget;
+mod pass_timer;
+mod pipelines;
+mod profile;
+mod readback;
+mod texture;
+
+pub use adapter::Adapter;
+pub(super) use bindings::Resource;
+pub(super) use commands::{Commands, SWIZZLE_STRIDE};
+pub use error::RenderError;
+pub(super) use error::checked_size;
+pub(super) use gpu::{Gpu, Submission};
+pub(super) use loop_budget::{LoopBudget, Rounds, SPRITE_PRIMITIVE_ITERATIONS, take_loop_limit_warning};
+#[cfg(feature = "window")]
+pub(super) use pipelines::FullScreenPipeline;
+pub use profile::Profile;
+pub(super) use profile::Profiler;
+pub(super) use readback::PictureReadback;
+pub(super) use texture::{Texture, extent, rows_of};

@@ -1,0 +1,52 @@
+//! The passes of one picture, from start to end.
+
+use super::device::{Commands, Gpu, RenderError, Texture};
+use super::post::{Fader, Resampler};
+use super::shader::FrameParams;
+use super::sprites::Blitter;
+use super::store::ResourceCache;
+use super::trace::Tracer;
+use crate::scene::{Scene, Show};
+
+pub(super) struct Passes {
+    pub cache: ResourceCache,
+    pub tracer: Tracer,
+    resampler: Resampler,
+    blitter: Blitter,
+    fader: Fader,
+}
+
+impl Passes {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        Self {
+            cache: ResourceCache::new(gpu),
+            tracer: Tracer::new(gpu),
+            resampler: Resampler::new(gpu),
+            blitter: Blitter::new(gpu),
+            fader: Fader::new(gpu),
+        }
+    }
+
+    /// Records the frame. Its picture stays on the GPU, and may be a little larger than was asked for.
+    pub fn record(
+        &mut self,
+        commands: &mut Commands<'_>,
+        scene: &Scene,
+        frame: &FrameParams,
+    ) -> Result<&Texture, RenderError> {
+        let Self { cache, tracer, resampler, blitter, fader } = self;
+        cache.evict_dropped();
+        let under_sprites = match (&scene.picture, scene.background) {
+            (Some(picture), _) => resampler.resample(commands, picture, frame).map(Some),
+            (None, None) => tracer.trace(commands, cache, scene, frame).map(Some),
+            (None, Some(_)) => Ok(None),
+        };
+        let picture = under_sprites.and_then(|under| match under {
+            Some(picture) if scene.sprites.is_empty() || frame.show != Show::Color => Ok(picture),
+            _ => blitter.blit(commands, cache, scene, frame, under),
+        });
+        // Even a frame that failed gives its records back.
+        cache.scene_buffer.end_frame();
+        Ok(fader.fade(commands, picture?, frame))
+    }
+}

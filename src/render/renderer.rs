@@ -1,0 +1,259 @@
+//! The renderer's public face.
+
+use std::fmt;
+
+use glam::UVec2;
+
+use super::cells::{GridLayout, Painter, Quantizer, Typeface};
+use super::device::{
+    Adapter, Commands, Gpu, PictureReadback, Profile, Profiler, RenderError, Texture, checked_size,
+    take_loop_limit_warning,
+};
+use super::frame::Passes;
+use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
+use super::trace::Pick;
+use crate::grid::{Grid, GridFormat};
+use crate::scene::{Picture, Scene, View};
+
+/// Turns scenes into cells or pixels.
+///
+/// Make one and keep it: it holds the compiled kernels, and whatever of a scene has been uploaded.
+///
+/// ```
+/// use glyphray::glam::{Vec3, vec3};
+/// use glyphray::{Camera, Color, GridFormat, Light, Object, Renderer, Scene, Shape, View};
+///
+/// let mut scene = Scene::new();
+/// scene.add(Object::new(Shape::Sphere));
+/// scene.add_light(Light::point(vec3(2.0, 2.0, 2.0), Color::WHITE, 10.0));
+/// let view = View::new(Camera::new(vec3(0.0, 0.0, 2.0), Vec3::ZERO));
+///
+/// let grid = Renderer::new()?.render(&scene, &view, GridFormat::new(40, 20))?;
+/// print!("{}", glyphray::to_ansi(&grid));
+/// # Ok::<(), glyphray::RenderError>(())
+/// ```
+pub struct Renderer {
+    pub(super) gpu: Gpu,
+    pub(super) passes: Passes,
+    pub(super) quantizer: Quantizer,
+    pub(super) typeface: Typeface,
+    /// What the last grid that was submitted was made from.
+    last: Option<(Texture, GridLayout)>,
+    painter: Option<Painter>,
+    profiler: Option<Profiler>,
+    pub(super) readback: PictureReadback,
+}
+
+impl Renderer {
+    /// The longest side of a picture that is rendered or painted, in pixels.
+    pub const MAX_PIXELS: u32 = plan::MAX_PIXELS;
+
+    /// Starts on the best adapter: a GPU through Vulkan, Metal or DX12, else a software one, else GL.
+    pub fn new() -> Result<Self, RenderError> {
+        Gpu::new(None).map(Self::on)
+    }
+
+    /// Starts on the best adapter that `wanted` describes: part of its name, its backend, or `software`.
+    pub fn with_adapter(wanted: &str) -> Result<Self, RenderError> {
+        Gpu::new(Some(wanted)).map(Self::on)
+    }
+
+    fn on(mut gpu: Gpu) -> Self {
+        let passes = Passes::new(&mut gpu);
+        Self {
+            gpu,
+            passes,
+            quantizer: Quantizer::default(),
+            typeface: Typeface::default(),
+            last: None,
+            painter: None,
+            profiler: None,
+            readback: PictureReadback::default(),
+        }
+    }
+
+    /// The adapter in use.
+    pub fn adapter(&self) -> &Adapter {
+        &self.gpu.adapter
+    }
+
+    /// Fits glyphs to, and paints them in, the font in a TrueType or OpenType file, in place of DejaVu Sans Mono.
+    /// Give it the terminal's. Blocks and braille are geometry whatever the font.
+    pub fn set_font(&mut self, file: Vec<u8>) -> Result<(), RenderError> {
+        self.typeface.set_font(file).map(|()| self.forget_shapes())
+    }
+
+    /// Sets the characters of [`Glyphs::Custom`](crate::Glyphs::Custom): up to 1,024 that the font has, each one column wide.
+    pub fn set_custom_glyphs(&mut self, characters: &str) -> Result<(), RenderError> {
+        self.typeface.set_characters(characters).map(|()| self.forget_shapes())
+    }
+
+    fn forget_shapes(&mut self) {
+        self.quantizer.start_afresh();
+        (self.painter, self.last) = (None, None);
+    }
+
+    /// Forces a keyframe: the next grid that is submitted does not build on those before it. Call it when the screen
+    /// has been cleared.
+    #[doc(alias = "keyframe")]
+    #[doc(alias = "invalidate")]
+    pub fn forget_screen(&mut self) {
+        self.quantizer.forget();
+    }
+
+    /// Preloads a scene: builds and uploads now what its first frame would.
+    ///
+    /// `progress` is told the share that is done, from 0 to 1. Large meshes take about a second for each million triangles.
+    #[doc(alias = "preload")]
+    #[doc(alias = "warm_up")]
+    pub fn prepare(&mut self, scene: &Scene, view: &View, mut progress: impl FnMut(f64)) -> Result<(), RenderError> {
+        let frame = plan_pixels(view, UVec2::ONE)?;
+        if scene.is_traced() {
+            let Passes { cache, tracer, .. } = &mut self.passes;
+            cache.evict_dropped();
+            cache.store_meshes_of(&mut self.gpu, scene, &mut progress)?;
+            let prepared = tracer.prepare(Commands::new(&mut self.gpu), cache, scene, &frame);
+            cache.scene_buffer.end_frame();
+            prepared?;
+        }
+        self.gpu.check()
+    }
+
+    /// Renders one grid, which depends on the arguments alone, and waits for it.
+    pub fn render(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Grid, RenderError> {
+        self.quantizer.forget();
+        self.submit(scene, view, format, None)?;
+        self.quantizer.forget();
+        self.quantizer.receive_newest(&self.gpu)
+    }
+
+    /// Starts the next grid of an animation, and returns without waiting for it.
+    ///
+    /// Submit a frame before you [`receive`](Self::receive) the one before, and the GPU traces while you
+    /// write. Show every grid that you submit: a cell that is nearly right is carried over from the last. Once
+    /// its part of the picture has been the same for three grids, it is made as good as in a still.
+    /// The cells of `overlay` that are not [blank](crate::Cell::BLANK) take the place of the picture's, in the
+    /// nearest colours that the format has.
+    pub fn submit(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        format: GridFormat,
+        overlay: Option<&Grid>,
+    ) -> Result<(), RenderError> {
+        let (frame, layout) = plan_cells(scene, view, format, &self.typeface)?;
+        for kernel in layout.kernels() {
+            self.gpu.pipelines.prepare(kernel);
+        }
+        let mut commands = Commands::new(&mut self.gpu);
+        let picture = self.passes.record(&mut commands, scene, &frame)?;
+        self.quantizer.submit(commands, picture, &layout, overlay, &self.typeface);
+        self.last = Some((picture.clone(), layout));
+        self.gpu.check()
+    }
+
+    /// Submits the last picture again without tracing it, so that its cells can settle.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn resubmit(&mut self, budget: Option<u32>, overlay: &Grid) -> Result<(), RenderError> {
+        let (picture, layout) = self.last.as_ref().expect("a grid was submitted");
+        let layout = GridLayout { format: layout.format.with_budget(budget), ..*layout };
+        self.quantizer.submit(Commands::new(&mut self.gpu), picture, &layout, Some(overlay), &self.typeface);
+        self.gpu.check()
+    }
+
+    /// Reads back the oldest grid that was submitted and not yet received, if there is one. It waits for that grid.
+    #[doc(alias = "readback")]
+    pub fn receive(&mut self) -> Result<Option<Grid>, RenderError> {
+        self.quantizer.receive(&self.gpu)
+    }
+
+    /// Renders the picture itself, in square pixels.
+    pub fn render_pixels(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        width: u32,
+        height: u32,
+    ) -> Result<Picture, RenderError> {
+        let frame = plan_pixels(view, UVec2::new(width, height))?;
+        let mut commands = Commands::new(&mut self.gpu);
+        let picture = self.passes.record(&mut commands, scene, &frame)?;
+        self.readback.read(commands, picture, frame.size)
+    }
+
+    /// Mouse picking: casts the ray through the middle of one pixel of a picture.
+    ///
+    /// The picture has `size` pixels and is `aspect` times as wide as it is high.
+    /// The ray stops at a mirror or a portal, and goes through what is blended. Flat sprites play no part.
+    ///
+    /// ```
+    /// use glyphray::glam::{Vec3, uvec2};
+    /// use glyphray::{Camera, Object, Renderer, Scene, Shape, View};
+    ///
+    /// let (mut scene, mut ball) = (Scene::new(), Object::new(Shape::Sphere));
+    /// ball.id = 7;
+    /// scene.add(ball);
+    /// let view = View::new(Camera::new(Vec3::Z * 2.0, Vec3::ZERO));
+    /// let pick = Renderer::new()?.pick(&scene, &view, uvec2(80, 48), 80.0 / 48.0, uvec2(40, 24))?;
+    /// assert_eq!(pick.map(|pick| pick.id), Some(7));
+    /// # Ok::<(), glyphray::RenderError>(())
+    /// ```
+    #[doc(alias = "raycast")]
+    #[doc(alias = "hit_test")]
+    pub fn pick(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        size: UVec2,
+        aspect: f32,
+        pixel: UVec2,
+    ) -> Result<Option<Pick>, RenderError> {
+        let frame = plan_view(view, checked_pixels(size)?, aspect)?;
+        if !scene.is_traced() || pixel.cmpge(size).any() {
+            return Ok(None);
+        }
+        let Passes { cache, tracer, .. } = &mut self.passes;
+        let pick = tracer.pick(Commands::new(&mut self.gpu), cache, scene, &frame, pixel);
+        cache.scene_buffer.end_frame();
+        pick
+    }
+
+    /// Rasterises a grid as a terminal would, with cells of the given size in pixels, up to 256 a side.
+    #[doc(alias = "rasterize")]
+    pub fn paint(&mut self, grid: &Grid, cell_width: u32, cell_height: u32) -> Result<Picture, RenderError> {
+        let cell_size = checked_size("pixels a cell", UVec2::new(cell_width, cell_height), UVec2::splat(256))?;
+        let grid_size = UVec2::new(grid.columns(), grid.rows());
+        let size = checked_pixels(grid_size.saturating_mul(cell_size))?;
+        self.painter.take_if(|painter| !painter.fits(grid_size, cell_size));
+        let painter =
+            self.painter.get_or_insert_with(|| Painter::new(&mut self.gpu, grid_size, cell_size, &self.typeface));
+        let mut commands = Commands::new(&mut self.gpu);
+        let picture = painter.paint(&mut commands, grid);
+        self.readback.read(commands, picture, size)
+    }
+
+    /// A warning for the user, if the driver has spoilt any frame since the last call. It says what to do about that.
+    ///
+    /// It may wait for the frames that are in flight.
+    pub fn take_warning(&mut self) -> Option<String> {
+        take_loop_limit_warning(&mut self.gpu)
+    }
+
+    /// Renders one grid, timing its passes and counting its rays.
+    pub fn profile(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Profile, RenderError> {
+        let (frame, layout) = plan_cells(scene, view, format, &self.typeface)?;
+        let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&mut self.gpu));
+        let mut commands = profiler.begin(&mut self.gpu);
+        let picture = self.passes.record(&mut commands, scene, &frame)?;
+        self.quantizer.submit(commands, picture, &layout, None, &self.typeface);
+        self.quantizer.receive_newest(&self.gpu)?;
+        let view_rays = if scene.is_traced() { frame.view_rays() } else { 0 };
+        profiler.finish(&mut self.gpu, &self.passes.tracer.shadow_ray_count, view_rays)
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("adapter", self.adapter()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! What a scene uses. A kernel is compiled without the rest, since a software adapter pays even for branches that are
+//! never taken.
+
+use super::constants::{Constants, Value};
+
+bitflags::bitflags! {
+    /// Each is a WGSL constant of the same name.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Features: u32 {
+        const MESHES = 1;
+        const FRUSTA = 1 << 1;
+        const SPHERES = 1 << 2;
+        const DISCS = 1 << 3;
+        const CUTOUTS = 1 << 4;
+        const TEXTURES = 1 << 5;
+        const EMISSION_TEXTURES = 1 << 6;
+        const SMOOTH = 1 << 7;
+        const VERTEX_COLORS = 1 << 8;
+        const SKY_PICTURES = 1 << 9;
+        const STARS = 1 << 10;
+        const FOG = 1 << 11;
+        const BILLBOARDS = 1 << 12;
+        const PICTURES = 1 << 13;
+        const BLENDS = 1 << 14;
+        const VISTAS = 1 << 15;
+        const FACE_LAYOUTS = 1 << 16;
+        const FACING_RATIO = 1 << 17;
+        const CONSOLE = 1 << 18;
+        const POINT_CLOUDS = 1 << 19;
+        const TRANSLUCENCY = 1 << 20;
+        const SUNS = 1 << 21;
+        const POINT_LIGHTS = 1 << 22;
+        const LODS = 1 << 23;
+        const SINGLE_SIDED = 1 << 24;
+        const CLEAR_SKY = 1 << 25;
+    }
+}
+
+/// What the kernels that trace rays need to know of a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Traversal {
+    features: Features,
+    stack_size: u32,
+}
+
+impl Traversal {
+    pub fn new(features: Features, stack_depth: u32) -> Self {
+        // Each tree's NONE, and the slot that `push_if` may write in vain. Coarse steps spare recompiles.
+        Self { features, stack_size: (stack_depth + 3).next_multiple_of(64) }
+    }
+
+    /// Without what only shading needs, so that more scenes share a kernel.
+    pub fn for_shadows(self) -> Self {
+        let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
+        let meshes = Features::POINT_CLOUDS | Features::LODS | Features::SINGLE_SIDED;
+        let lighting = Features::SUNS | Features::POINT_LIGHTS | Features::CLEAR_SKY;
+        let mut features = self.features & (shapes | meshes | Features::PICTURES | lighting);
+        if self.features.contains(Features::CUTOUTS) {
+            let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
+            features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);
+        }
+        Self { features, ..self }
+    }
+
+    pub(super) fn constants(self) -> Constants {
+        let features = Features::all().iter_names().map(|(name, bit)| (name, Value::Bool(self.features.contains(bit))));
+        features.chain([("STACK_SIZE", Value::U32(self.stack_size))]).collect()
+    }
+}

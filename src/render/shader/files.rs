@@ -1,0 +1,26 @@
+//! The files of `shaders/`, built into the library. A test compares this list with the folder.
+
+macro_rules! files {
+    ($($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*]
+    };
+}
+
+/// Each file's name, as `#import` gives it, and its text.
+pub(super) const FILES: &[(&str, &str)] = files! {
+    "cells/atlas" "cells/cell" "cells/cell_fit" "cells/fit" "cells/glyphs" "cells/grid" "cells/history" "cells/paint"
+    "cells/palette" "cells/present" "cells/quantize" "cells/rate_control" "cells/rate_distortion" "cells/search"
+    "deform/assemble" "deform/refit" "deform/skin" "deform/tasks"
+    "post/downsample" "post/fade" "post/resample"
+    "shading/blended" "shading/brdf" "shading/console_look" "shading/gbuffer" "shading/gbuffer_input" "shading/geometry"
+    "shading/inspect" "shading/interaction" "shading/lights" "shading/material" "shading/outline" "shading/path"
+    "shading/resolve" "shading/sky" "shading/vista"
+    "shared/bits" "shared/bvh" "shared/color" "shared/dither" "shared/hash" "shared/invocation" "shared/loop_budget"
+    "shared/math" "shared/normal" "shared/packet" "shared/records" "shared/scene_buffer" "shared/shapes"
+    "shared/texture" "shared/vec3x4" "shared/view"
+    "sprites/blit" "sprites/colors" "sprites/compose" "sprites/draw" "sprites/flame" "sprites/picture"
+    "sprites/primitive" "sprites/shapes" "sprites/storm"
+    "trace/billboard" "trace/cutout" "trace/intersect" "trace/lod" "trace/rays" "trace/shadow" "trace/translucency"
+    "trace/packets/console" "trace/packets/frustum" "trace/packets/light" "trace/packets/light_culling"
+    "trace/packets/mask" "trace/packets/trace" "trace/packets/traverse"
+};

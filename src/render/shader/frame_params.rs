@@ -1,0 +1,81 @@
+//! The parameters of one frame, from which each pass chooses its kernel and fills its uniforms.
+
+use glam::{IVec2, UVec2, Vec2};
+
+use super::records::PACKET_SIZE;
+use crate::scene::{Camera, Fade, Scene, Show, View};
+
+/// Rounds a size up to whole `unit`s.
+pub(crate) fn round_up(size: UVec2, unit: UVec2) -> UVec2 {
+    (size + unit - 1) / unit * unit
+}
+
+pub(crate) struct FrameParams {
+    pub camera: Camera,
+    pub show: Show,
+    pub size: UVec2,
+    /// Width over height as the picture is seen. Its pixels need not be square.
+    pub aspect: f32,
+    pub samples: u32,
+    pub scroll: IVec2,
+    /// The picture's pixels to a canvas pixel.
+    pub pixels_per_canvas: Vec2,
+    /// Whether it is for a grid that has no colours.
+    pub is_colorless: bool,
+    /// Whether it has the console look: each pixel is a cell, and names its glyph.
+    pub is_console: bool,
+    pub fade: Option<Fade>,
+    /// Whether the picture is to become cells, and so is premultiplied.
+    pub is_for_cells: bool,
+    /// Whether edges are outlined.
+    pub has_outlines: bool,
+    pub stretches: bool,
+    pub zoom: u32,
+}
+
+impl FrameParams {
+    /// For plain pixels.
+    pub fn new(view: &View, size: UVec2, aspect: f32) -> Self {
+        Self {
+            camera: view.camera,
+            show: view.show,
+            size,
+            aspect,
+            samples: if view.show == Show::Color { view.samples } else { 1 },
+            scroll: view.scroll,
+            pixels_per_canvas: Vec2::splat(view.zoom as f32),
+            is_colorless: false,
+            is_console: false,
+            fade: view.fade,
+            is_for_cells: false,
+            has_outlines: false,
+            stretches: view.stretches,
+            zoom: view.zoom,
+        }
+    }
+
+    /// Whether the picture's alpha says how much of each pixel is covered.
+    pub fn has_clear_sky(&self, scene: &Scene) -> bool {
+        scene.environment.sky_opacity < 1.0 && scene.is_traced() && self.show == Show::Color && !self.is_console
+    }
+
+    /// Half the picture's width and height, one unit ahead of the eye.
+    pub fn half_extent(&self) -> Vec2 {
+        Vec2::new(self.aspect, 1.0) * (self.camera.fov.to_radians() / 2.0).tan()
+    }
+
+    /// The size of the picture on the GPU.
+    pub fn padded_size(&self) -> UVec2 {
+        round_up(self.size, PACKET_SIZE)
+    }
+
+    pub fn view_rays(&self) -> u64 {
+        u64::from(self.size.element_product()) * u64::from(self.samples)
+    }
+
+    /// Where a sample's rays cross their pixels: a golden-ratio lattice, whose first point, alone, is the centre.
+    pub fn jitter(&self, sample: u32) -> Vec2 {
+        let from_middle = sample as f32 - (self.samples - 1) as f32 / 2.0;
+        Vec2::new(0.5 + from_middle / self.samples as f32, (0.5 + from_middle * 0.618_034).rem_euclid(1.0))
+    }
+}

@@ -1,0 +1,174 @@
+//! The kernels, and the constants of each variant.
+
+use super::cell_sampling::CellSampling;
+use super::constants::Constants;
+use super::constants::Value::{Bool, Case, F32, U32};
+use super::features::Traversal;
+use super::files::FILES;
+use super::preprocess::{Source, preprocess};
+use crate::grid::{Colors, Glyphs};
+use crate::scene::Show;
+
+/// What the kernels that make cells need to know of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CellStyle {
+    pub sampling: CellSampling,
+    pub colors: Colors,
+    pub has_alpha: bool,
+}
+
+/// One variant of a kernel. Each is compiled once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kernel {
+    Skin,
+    Assemble,
+    Refit,
+    Trace(Traversal),
+    Light {
+        traversal: Traversal,
+        batched: bool,
+        averages: bool,
+    },
+    Console(Traversal),
+    Mask(Traversal),
+    Inspect(Show),
+    Outline {
+        is_colorless: bool,
+    },
+    Blit {
+        has_pictures: bool,
+    },
+    Compose {
+        over_traced: bool,
+        is_zoom_even: bool,
+    },
+    Resample,
+    Fade {
+        is_console: bool,
+    },
+    #[cfg(any(feature = "tabs", test))]
+    Downsample,
+    Fit(CellStyle),
+    Quantize(CellStyle),
+    RateControl,
+    Paint,
+    #[cfg(any(feature = "window", test))]
+    Present {
+        is_srgb: bool,
+    },
+}
+
+impl Kernel {
+    /// The file in `shaders/` that has its entry point.
+    pub(super) fn file(self) -> &'static str {
+        match self {
+            Self::Skin => "deform/skin",
+            Self::Assemble => "deform/assemble",
+            Self::Refit => "deform/refit",
+            Self::Trace(_) => "trace/packets/trace",
+            Self::Light { .. } => "trace/packets/light",
+            Self::Console(_) => "trace/packets/console",
+            Self::Mask(_) => "trace/packets/mask",
+            Self::Inspect(_) => "shading/inspect",
+            Self::Outline { .. } => "shading/outline",
+            Self::Blit { .. } => "sprites/blit",
+            Self::Compose { .. } => "sprites/compose",
+            Self::Resample => "post/resample",
+            Self::Fade { .. } => "post/fade",
+            #[cfg(any(feature = "tabs", test))]
+            Self::Downsample => "post/downsample",
+            Self::Fit(_) => "cells/fit",
+            Self::Quantize(_) => "cells/quantize",
+            Self::RateControl => "cells/rate_control",
+            Self::Paint => "cells/paint",
+            #[cfg(any(feature = "window", test))]
+            Self::Present { .. } => "cells/present",
+        }
+    }
+
+    /// The name of its pass, in a profile and in a GPU debugger.
+    pub fn name(self) -> &'static str {
+        match self {
+            // Scripts read this name from `glyphray bench`.
+            Self::RateControl => "allot",
+            _ => self.file().rsplit_once('/').map_or(self.file(), |(_, name)| name),
+        }
+    }
+
+    /// Whether it may stop early and resume in another dispatch: see `loop_budget.wgsl`.
+    pub fn runs_in_rounds(self, has_loop_limit: bool) -> bool {
+        has_loop_limit && matches!(self, Self::Light { batched: true, .. })
+    }
+
+    /// # Panics
+    ///
+    /// If a file has a faulty directive. The files are built in, and a test assembles the variants.
+    pub fn source(self, has_loop_limit: bool) -> Source {
+        preprocess(self.file(), FILES, &self.constants(has_loop_limit)).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub(super) fn constants(self, has_loop_limit: bool) -> Constants {
+        let rays = |traversal: Traversal, are_shadow_rays| {
+            [traversal.constants(), vec![("SHADOW_RAYS", Bool(are_shadow_rays))]].concat()
+        };
+        let own = match self {
+            Self::Trace(traversal) => rays(traversal, false),
+            Self::Light { traversal, batched, averages } => {
+                [rays(traversal, true), vec![("BATCHED", Bool(batched)), ("AVERAGES", Bool(averages))]].concat()
+            }
+            Self::Console(traversal) | Self::Mask(traversal) => rays(traversal, true),
+            Self::Inspect(Show::Depth) => vec![("SHOW", Case("DEPTH"))],
+            Self::Inspect(Show::Normals) => vec![("SHOW", Case("NORMALS"))],
+            Self::Inspect(_) => vec![("SHOW", Case("COST"))],
+            Self::Outline { is_colorless } => vec![("LINE_CONTRAST", F32(if is_colorless { 0.85 } else { 0.3 }))],
+            Self::Blit { has_pictures } => vec![("PICTURES", Bool(has_pictures))],
+            Self::Compose { over_traced, is_zoom_even } => {
+                vec![("OVER_TRACED", Bool(over_traced)), ("IS_ZOOM_EVEN", Bool(is_zoom_even))]
+            }
+            Self::Fade { is_console } => vec![("CONSOLE", Bool(is_console))],
+            Self::Fit(style) | Self::Quantize(style) => style.constants(),
+            #[cfg(any(feature = "window", test))]
+            Self::Present { is_srgb } => vec![("SRGB_SURFACE", Bool(is_srgb))],
+            #[cfg(any(feature = "tabs", test))]
+            Self::Downsample => Vec::new(),
+            Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
+        };
+        [own, vec![("LOOP_LIMIT", Bool(has_loop_limit)), ("ROUNDS", Bool(self.runs_in_rounds(has_loop_limit)))]]
+            .concat()
+    }
+}
+
+impl CellStyle {
+    fn constants(self) -> Constants {
+        let Self { sampling, colors, has_alpha } = self;
+        let style = match sampling.glyphs {
+            _ if sampling == CellSampling::CONSOLE => "INDEXED",
+            Glyphs::Ramp => "RAMP",
+            Glyphs::Braille => "DOTS",
+            _ => "SHAPES",
+        };
+        let colors = match colors {
+            Colors::True => "TRUE_COLOR",
+            Colors::Ansi256 => "ANSI_256",
+            Colors::Ansi16 => "ANSI_16",
+            Colors::None => "NO_COLOR",
+        };
+        // The mean length of a glyph in UTF-8.
+        let pattern_bytes = if matches!(sampling.glyphs, Glyphs::Sextants | Glyphs::Octants) { 3.8 } else { 3.0 };
+        let extra_bytes = if matches!(sampling.glyphs, Glyphs::Ramp | Glyphs::Ascii) { 1.0 } else { 3.0 };
+        let (pixels, parts) = (sampling.pixels(), sampling.glyphs.parts());
+        vec![
+            ("STYLE", Case(style)),
+            ("COLORS", Case(colors)),
+            ("PIXELS_X", U32(pixels.x)),
+            ("PIXELS_Y", U32(pixels.y)),
+            ("PARTS_X", U32(parts.0)),
+            ("PARTS_Y", U32(parts.1)),
+            ("FIRST_EXTRA", U32(sampling.first_extra())),
+            ("EXTRAS", U32(sampling.extra_count())),
+            ("HAS_ALPHA", Bool(has_alpha)),
+            ("PATTERN_BYTES", F32(pattern_bytes)),
+            ("EXTRA_BYTES", F32(extra_bytes)),
+        ]
+    }
+}

@@ -1,0 +1,18 @@
+//! The WGSL of each kernel variant, and the records that Rust and WGSL share. Nothing here needs a device.
+
+mod cell_sampling;
+mod constants;
+mod features;
+mod files;
+mod frame_params;
+mod kernel;
+mod preprocess;
+pub(super) mod records;
+#[cfg(test)]
+mod tests;
+
+pub(super) use cell_sampling::{CellSampling, GLYPHS_IN_A_ROW};
+pub(super) use features::{Features, Traversal};
+pub(super) use frame_params::{FrameParams, round_up};
+pub(super) use kernel::{CellStyle, Kernel};
+pub(super) use preprocess::{Binding, BindingKind, Source};

@@ -1,0 +1,382 @@
+//! The bytes that kernels read and write. Each struct mirrors the WGSL struct of the same name, which
+//! says what its fields mean. Tests compare the layouts, and the constants.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3};
+
+/// A struct's name and size, and the name, offset and size of each field.
+#[cfg(test)]
+pub(super) type Layout = (&'static str, usize, Vec<(&'static str, usize, usize)>);
+
+macro_rules! records {
+    ($(struct $name:ident { $($field:ident: $type:ty,)* })*) => {
+        $(
+            #[cfg_attr(not(all(feature = "window", feature = "tabs")), allow(dead_code, reason = "two are for those alone"))]
+            #[repr(C)]
+            #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+            pub(crate) struct $name { $(pub $field: $type,)* }
+        )*
+
+        #[cfg(test)]
+        pub(super) fn layouts() -> Vec<Layout> {
+            vec![$((
+                stringify!($name),
+                size_of::<$name>(),
+                vec![$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$type>()),)*],
+            ),)*]
+        }
+    };
+}
+
+records! {
+    // shared/
+    struct View {
+        eye: Vec3, root: u32,
+        corner: Vec3, exposure: f32,
+        per_column: Vec3, fog: f32,
+        per_row: Vec3, stars: f32,
+        ambient_above: Vec3, nearest: f32,
+        ambient_below: Vec3, farthest: f32,
+        zenith: Vec3, sky_faces: u32,
+        horizon: Vec3, negligible_light: f32,
+        ground: Vec3, samples: u32,
+        report: u32, blended_root: u32, filter_width: f32, lod_tolerance: f32,
+        sky_opacity: f32, premultiplies: u32, padding: [u32; 2],
+    }
+    struct TileParams {
+        origin: UVec2, size: UVec2,
+        jitter: Vec2, first_light: u32, end_of_lights: u32,
+        sample_index: u32, counts_rays: u32, is_first_dispatch: u32, is_last_batch: u32,
+    }
+    struct Round {
+        index: u32, shadows: u32, steps: u32,
+    }
+    struct PackedBox {
+        center: Vec3, half_size: u32,
+    }
+    struct Node {
+        boxes: [PackedBox; 4],
+        children: [u32; 4],
+    }
+    struct LodGroup {
+        bounds: PackedBox,
+        lods: [u32; 4],
+        full: u32, first_cell: f32, padding: [u32; 2],
+    }
+    struct Instance {
+        x_axis: Vec3, kind: u32,
+        y_axis: Vec3, flags: u32,
+        z_axis: Vec3, material: u32,
+        position: Vec3, vista: u32,
+        shape: Texel,
+    }
+    struct MeshShape {
+        root: u32, stride: u32, padding: [u32; 2],
+    }
+    struct FrustumShape {
+        top: Vec2, face_layouts: u32, padding: u32,
+    }
+    struct BillboardShape {
+        first_primitive: u32, primitive_count: u32, half_size: Vec2,
+    }
+    struct Vista {
+        axes: [[f32; 4]; 3],
+        origin: Vec3, kind: u32,
+    }
+    struct Vertex {
+        position: Vec3, normal: u32,
+    }
+    struct Triangle {
+        vertices: [Vertex; 3],
+        colors: [u32; 3], material: u32,
+    }
+    struct TriangleUvs {
+        uvs: [Vec2; 3], padding: [u32; 2],
+    }
+    struct Point {
+        position: Vec3, radius: f32,
+        normal: u32, color: u32, material: u32, padding: u32,
+    }
+    struct Material {
+        color: Vec3, factors: u32,
+        emission: Vec3, flags: u32,
+        color_texture: u32, emission_texture: u32, tile_size: f32, cutout: f32,
+    }
+    struct Texture {
+        u_axis: Vec2, v_axis: Vec2,
+        offset: Vec2, mips: u32, mode: u32,
+    }
+    struct Mip {
+        size: UVec2, pixels: u32, padding: u32,
+    }
+    struct Light {
+        source: Vec3, inverse_range: f32,
+        power: Vec3, radius: f32,
+        cone_axis: Vec3, cone_offset: f32,
+        casts_shadows: u32, min_distance: f32, tint: u32, kind: u32,
+    }
+
+    // shading/
+    struct TraceReport {
+        steps: u32, instance: u32, distance: f32, face_normal: u32,
+    }
+
+    // deform/
+    struct DeformParams {
+        origin: Vec3, scale: f32,
+        vertices: u32, vertex_stride: u32, influences: u32, joints: u32,
+        morphs: u32, morph_count: u32, indices: u32, node_order: u32,
+        rest: u32, first_triangle: u32, stride: u32, address: u32,
+        copy: u32, skinned_vertices: u32, padding: [u32; 2],
+    }
+    struct DeformTask {
+        params: u32, first: u32, end: u32,
+    }
+    struct MorphWeight {
+        index: u32, weight: f32, padding: [u32; 2],
+    }
+    struct MorphDelta {
+        position: Vec3, normal: u32,
+    }
+
+    // sprites/
+    struct SpritePrimitive {
+        origin: Vec2, scale: Vec2,
+        size_and_blend: u32, kind_and_palette: u32, color_effect: u32, tint: u32,
+        shape: Texel,
+    }
+    struct StencilShape {
+        roles: u32, padding: [u32; 3],
+    }
+    struct RingShape {
+        thickness: f32, padding: [u32; 3],
+    }
+    struct LineShape {
+        start: Vec2, width: f32, padding: u32,
+    }
+    struct FlameShape {
+        frame: u32, sway: f32, padding: [u32; 2],
+    }
+    struct CloudShape {
+        growth: f32, padding: [u32; 3],
+    }
+    struct BoltShape {
+        seed: u32, push: f32, margin: f32, padding: u32,
+    }
+    struct PictureShape {
+        mips: u32, mode: u32, is_round: u32, padding: u32,
+    }
+    struct Swatch {
+        paint: u32, pattern_paint: u32, pattern: u32, follows_hue: u32,
+    }
+    struct Bin {
+        corner: UVec2, first: u32, end: u32,
+    }
+    struct BlitParams {
+        foreground: [f32; 4],
+        background: [f32; 4],
+        bin_count: u32, padding: [u32; 3],
+    }
+    struct ComposeParams {
+        background: Vec3, shows_difference: u32,
+        size: UVec2, canvas_per_pixel: Vec2,
+    }
+
+    // post/
+    struct FadeParams {
+        size: UVec2, gain: f32, is_out: u32,
+    }
+    struct ResampleParams {
+        size: UVec2, start: f32, step: f32,
+        is_vertical: u32, premultiplies: u32, unpremultiplies: u32, is_nearest: u32,
+    }
+    struct DownsampleParams {
+        first: Vec2, pitch: Vec2,
+        count: UVec2, picture_size: UVec2,
+        side: f32, resolution: u32, frame_number: u32, padding: u32,
+    }
+
+    // cells/
+    struct GridParams {
+        size: UVec2, picture_scale: Vec2,
+        run_length: u32, run_count: u32, continues: u32, lambda: f32,
+        second_lambda: f32, has_budget: u32, budget: u32, is_estimate: u32,
+        first_favoured: u32, padding: [u32; 3],
+    }
+    struct Cell {
+        glyph: u32, fg: u32, bg: u32,
+    }
+    struct PaintParams {
+        grid_size: UVec2, cell_size: UVec2,
+    }
+    struct PresentParams {
+        grid_size: UVec2, cell_size: UVec2,
+        per_pixel: Vec2, has_cells: u32, is_colorless: u32,
+    }
+}
+
+pub(crate) type Texel = [u32; 4];
+
+/// The length of a record, in texels.
+pub(crate) const fn texels<T>() -> u32 {
+    (size_of::<T>() / size_of::<Texel>()) as u32
+}
+
+/// No record has this address.
+pub(crate) const NONE: u32 = 0;
+/// A node reference has its address below this bit, and its tag from it up.
+pub(super) const TAG_SHIFT: u32 = 28;
+pub(super) const LOD_GROUP_TAG: u32 = 15;
+
+/// The node reference of `count` primitives at an address.
+pub(crate) fn leaf_ref(address: u32, count: u32) -> u32 {
+    count << TAG_SHIFT | address
+}
+
+pub(crate) fn lod_group_ref(address: u32) -> u32 {
+    LOD_GROUP_TAG << TAG_SHIFT | address
+}
+
+/// The pixels across and down a packet.
+pub(crate) const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
+pub(crate) const WORKGROUP_SIDE: u32 = 8;
+pub(crate) const WORKGROUP_SIZE: u32 = WORKGROUP_SIDE * WORKGROUP_SIDE;
+pub(crate) const SCENE_BUFFER_WIDTH: u32 = 8192;
+pub(crate) const TILES_PER_WORKGROUP: u32 = 8;
+pub(crate) const RUNS_PER_WORKGROUP: u32 = 16;
+pub(crate) const LAMBDA_COUNT: u32 = 8;
+pub(crate) const CELL_FIT_TEXELS: u32 = 6;
+
+impl View {
+    pub const NO_REPORT: u32 = 0;
+    pub const COST_REPORT: u32 = 1;
+    pub const PICK_REPORT: u32 = 2;
+}
+
+impl Instance {
+    pub const MESH: u32 = 0;
+    pub const FRUSTUM: u32 = 1;
+    pub const SPHERE: u32 = 2;
+    pub const DISC: u32 = 3;
+    pub const BILLBOARD: u32 = 4;
+    pub const POINT_CLOUD: u32 = 5;
+
+    pub const CASTS_SHADOWS: u32 = 1;
+    pub const HAS_CUTOUT: u32 = 2;
+    pub const UNLIT: u32 = 4;
+    pub const VISIBLE: u32 = 8;
+    pub const FACES_RAYS: u32 = 16;
+    pub const BLENDED: u32 = 32;
+    pub const FILLED: u32 = 64;
+    pub const CULLS_BACK_FACES: u32 = 128;
+}
+
+impl Vista {
+    pub const MIRROR: u32 = 0;
+    pub const PORTAL: u32 = 1;
+    pub const SCREEN: u32 = 2;
+    pub const SKYBOX: u32 = 3;
+    pub const SKY: u32 = 4;
+}
+
+impl SpritePrimitive {
+    pub const STENCIL: u32 = 0;
+    pub const RECTANGLE: u32 = 1;
+    pub const RING: u32 = 2;
+    pub const LINE: u32 = 3;
+    pub const FLAME: u32 = 4;
+    pub const CLOUD: u32 = 5;
+    pub const BOLT: u32 = 6;
+    pub const PICTURE: u32 = 7;
+    pub const BLUR: u32 = 8;
+
+    pub(super) const KIND_SHIFT: u32 = 28;
+    pub(super) const ADDITIVE: u32 = 1 << 31;
+
+    pub fn pack_size_and_blend(size: UVec2, is_additive: bool) -> u32 {
+        size.x | size.y << 16 | (u32::from(is_additive) * Self::ADDITIVE)
+    }
+
+    pub fn pack_kind_and_palette(kind: u32, palette: u32) -> u32 {
+        kind << Self::KIND_SHIFT | palette
+    }
+
+    /// `keep` and `grey` are in 128ths, and `hue` in 65,536ths of a turn.
+    pub fn pack_color_effect(keep: u32, grey: u32, hue: u32) -> u32 {
+        keep | grey << 8 | hue << 16
+    }
+
+    fn kind(&self) -> u32 {
+        self.kind_and_palette >> Self::KIND_SHIFT
+    }
+
+    /// Whether it is a rectangle of one colour that blends in the usual way.
+    pub fn is_plain_rectangle(&self) -> bool {
+        self.kind_and_palette == Self::pack_kind_and_palette(Self::RECTANGLE, NONE)
+            && self.size_and_blend & Self::ADDITIVE == 0
+    }
+
+    /// Whether it takes a kernel that has `PICTURES`.
+    pub fn is_picture(&self) -> bool {
+        self.kind() >= Self::PICTURE
+    }
+
+    /// The top left and the bottom right corner, in canvas pixels.
+    pub fn bounds(&self) -> [Vec2; 2] {
+        let size = UVec2::new(self.size_and_blend & 0xffff, self.size_and_blend >> 16 & 0x7fff).as_vec2();
+        let opposite = self.origin + (size / self.scale).round();
+        [self.origin.min(opposite), self.origin.max(opposite)]
+    }
+}
+
+impl Vertex {
+    pub const NO_NORMAL: u32 = 0;
+}
+
+impl Material {
+    pub const UNLIT: u32 = 1;
+    pub const BLENDED: u32 = 2;
+}
+
+impl Texture {
+    pub const WRAP_REPEAT: u32 = 0;
+    pub const WRAP_CLAMP: u32 = 1;
+    pub const WRAP_MIRROR: u32 = 2;
+
+    pub fn pack_mode(size: UVec2, [across, down]: [u32; 2], is_nearest: bool) -> u32 {
+        size.x | size.y << 12 | across << 24 | down << 26 | u32::from(is_nearest) << 28
+    }
+}
+
+impl Light {
+    pub const POINT: u32 = 0;
+    pub const SUN: u32 = 1;
+}
+
+impl Cell {
+    pub const NO_GLYPH: u32 = u32::MAX;
+    pub const DEFAULT_COLOR: u32 = 1 << 24;
+}
+
+/// The flags that are set, as one word.
+pub(crate) fn pack_flags<const N: usize>(flags: [(u32, bool); N]) -> u32 {
+    flags.into_iter().map(|(flag, is_set)| flag * u32::from(is_set)).sum()
+}
+
+pub(crate) fn pack_rgb([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_le_bytes([red, green, blue, 0])
+}
+
+/// The twin of `pack_normal` in `normal.wgsl`. It never gives [`Vertex::NO_NORMAL`].
+pub(crate) fn pack_normal(normal: Vec3) -> u32 {
+    let flat = normal.truncate() / normal.abs().element_sum();
+    let folded = if normal.z < 0.0 { (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum() } else { flat };
+    let words = ((folded * 0.5 + 0.5) * 65535.0).round().as_uvec2();
+    (words.x | words.y << 16).max(1)
+}
+
+pub(crate) fn unpack_normal(packed: u32) -> Vec3 {
+    let flat = UVec2::new(packed & 0xffff, packed >> 16).as_vec2() * (2.0 / 65535.0) - 1.0;
+    let z = 1.0 - flat.abs().element_sum();
+    (flat + z.min(0.0) * flat.signum()).extend(z).normalize()
+}

@@ -1,0 +1,313 @@
+//! The shaders against naga, against the Rust records, and against the rules of their folders.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+use super::constants::Constants;
+use super::files::FILES;
+use super::preprocess::preprocess;
+use super::{CellSampling, CellStyle, Features, Kernel, Traversal, records};
+use crate::grid::{Colors, Glyphs};
+use crate::scene::Show;
+
+/// Each combination of the features whose `#if`s depend on each other, with none of the rest, all of them, and each alone.
+/// The rest guard blocks that stand alone.
+fn scene_features() -> impl Iterator<Item = Features> {
+    let tested = Features::CUTOUTS
+        | Features::BILLBOARDS
+        | Features::PICTURES
+        | Features::BLENDS
+        | Features::VISTAS
+        | Features::TRANSLUCENCY
+        | Features::CONSOLE;
+    let rest = Features::all() - tested;
+    let subsets = (0..=tested.bits()).map(Features::from_bits_truncate).filter(move |subset| tested.contains(*subset));
+    let possible = subsets.filter(|subset| match subset.contains(Features::TRANSLUCENCY) {
+        true => subset.contains(Features::BLENDS | Features::CUTOUTS),
+        false => subset.contains(Features::BILLBOARDS) || !subset.contains(Features::BLENDS),
+    });
+    possible.flat_map(move |subset| rest.iter().chain([Features::empty(), rest]).map(move |others| subset | others))
+}
+
+fn variants() -> Vec<Kernel> {
+    let both = [false, true];
+    let mut kernels = vec![
+        Kernel::Downsample,
+        Kernel::Skin,
+        Kernel::Assemble,
+        Kernel::Refit,
+        Kernel::Paint,
+        Kernel::Resample,
+        Kernel::RateControl,
+    ];
+    kernels.extend(both.iter().flat_map(|&flag| {
+        [
+            Kernel::Present { is_srgb: flag },
+            Kernel::Outline { is_colorless: flag },
+            Kernel::Blit { has_pictures: flag },
+            Kernel::Fade { is_console: flag },
+        ]
+    }));
+    kernels.extend(
+        both.iter().flat_map(|&over_traced| both.map(|is_zoom_even| Kernel::Compose { over_traced, is_zoom_even })),
+    );
+    kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
+    for traversal in scene_features().map(|features| Traversal::new(features, 40)) {
+        kernels.push(Kernel::Trace(traversal));
+        let traversal = traversal.for_shadows();
+        kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
+        kernels.extend(
+            both.iter().flat_map(|&batched| both.map(|averages| Kernel::Light { traversal, batched, averages })),
+        );
+    }
+    use Glyphs::*;
+    for glyphs in [Ramp, Ascii, Half, Quadrants, Blocks, Sextants, Octants, Braille, Custom] {
+        for colors in [Colors::True, Colors::Ansi256, Colors::Ansi16, Colors::None] {
+            for sampling in [
+                CellSampling::new(glyphs, 1).0,
+                CellSampling::new(glyphs, 4).0,
+                CellSampling::finest(glyphs),
+                CellSampling::CONSOLE,
+            ] {
+                let styles = both.map(|has_alpha| CellStyle { sampling, colors, has_alpha });
+                kernels.extend(styles.into_iter().flat_map(|style| [Kernel::Fit(style), Kernel::Quantize(style)]));
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    kernels.retain(|&kernel| seen.insert(kernel));
+    kernels
+}
+
+/// Panics with naga's message, whose quoted lines name their files.
+fn compile(text: &str) -> (naga::Module, ModuleInfo) {
+    let module = naga::front::wgsl::parse_str(text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+    (module, info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(text))))
+}
+
+fn translate(kernel: Kernel, has_loop_limit: bool) -> Result<(), Box<dyn std::error::Error>> {
+    let (module, info) = compile(&kernel.source(has_loop_limit).text);
+    assert!(!spv::write_vec(&module, &info, &spv::Options::default(), None)?.is_empty());
+
+    let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+    let (_, metal) = msl::write_string(&module, &info, &options, &msl::PipelineOptions::default())?;
+    assert!(
+        matches!(metal.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]),
+        "{kernel:?}: {:?}",
+        metal.entry_point_names
+    );
+
+    let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
+    let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None)?;
+    assert!(
+        matches!(direct3d.entry_point_names[..], [Ok(_)] | [Ok(_), Ok(_)]),
+        "{kernel:?}: {:?}",
+        direct3d.entry_point_names
+    );
+    Ok(())
+}
+
+#[test]
+fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
+    let kernels = variants();
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        for share in kernels.chunks(kernels.len().div_ceil(threads)) {
+            scope.spawn(move || {
+                for (index, &kernel) in share.iter().enumerate() {
+                    translate(kernel, index % 3 == 0).unwrap_or_else(|error| panic!("{kernel:?}: {error:?}"));
+                }
+            });
+        }
+    });
+}
+
+/// A value for every constant that a file may expect, with each bool as given.
+fn all_constants(flag: bool) -> Constants {
+    let traversal = Traversal::new(if flag { Features::all() } else { Features::empty() }, 1);
+    let style = CellStyle { sampling: CellSampling::new(Glyphs::Blocks, 1).0, colors: Colors::True, has_alpha: flag };
+    let kernels = [
+        Kernel::Light { traversal, batched: flag, averages: flag },
+        Kernel::Inspect(Show::Depth),
+        Kernel::Outline { is_colorless: flag },
+        Kernel::Compose { over_traced: flag, is_zoom_even: flag },
+        Kernel::Fit(style),
+        Kernel::Present { is_srgb: flag },
+    ];
+    kernels.into_iter().flat_map(|kernel| kernel.constants(flag)).collect()
+}
+
+/// Each file, with only what it imports and expects.
+fn each_file_alone(flag: bool) -> Vec<naga::Module> {
+    let source = |name| preprocess(name, FILES, &all_constants(flag)).unwrap_or_else(|error| panic!("{error}"));
+    FILES.iter().map(|(name, _)| compile(&source(name).text).0).collect()
+}
+
+#[test]
+fn each_file_compiles_given_only_what_it_declares() {
+    for flag in [false, true] {
+        each_file_alone(flag);
+    }
+}
+
+/// The arguments of a file's directives of one kind.
+fn directives<'a>(text: &'a str, directive: &'a str) -> impl Iterator<Item = &'a str> {
+    text.lines().filter_map(move |line| line.trim().strip_prefix(directive)).map(str::trim)
+}
+
+fn words_of(line: &str) -> impl Iterator<Item = &str> {
+    line.split("//").next().unwrap().split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+#[test]
+fn each_file_expects_exactly_the_constants_that_it_uses() {
+    let constants = all_constants(true);
+    let is_constant = |word: &&str| constants.iter().any(|(name, _)| name == word);
+    for (name, text) in FILES {
+        let expected: BTreeSet<_> = directives(text, "#expect").flat_map(words_of).filter(is_constant).collect();
+        let code = text.lines().filter(|line| !line.trim().starts_with("#expect"));
+        assert_eq!(expected, code.flat_map(words_of).filter(is_constant).collect(), "{name}");
+    }
+}
+
+#[test]
+fn the_console_look_and_the_loop_budget_each_have_one_file() {
+    for (constant, owner) in
+        [("CONSOLE", "shading/console_look"), ("LOOP_LIMIT", "shared/loop_budget"), ("ROUNDS", "shared/loop_budget")]
+    {
+        let users = FILES.iter().filter(|(_, text)| text.lines().flat_map(words_of).any(|word| word == constant));
+        assert_eq!(users.map(|(name, _)| *name).collect::<Vec<_>>(), [owner], "{constant}");
+    }
+}
+
+#[test]
+fn a_folder_imports_only_from_those_before_it() {
+    let folders = ["shared", "deform", "sprites", "shading", "trace", "trace/packets", "post", "cells"];
+    let rank = |file: &str| folders.iter().position(|folder| *folder == file.rsplit_once('/').unwrap().0).unwrap();
+    for (name, text) in FILES {
+        for import in directives(text, "#import") {
+            assert!(rank(import) <= rank(name), "{name} imports {import}");
+        }
+    }
+}
+
+#[test]
+fn the_list_has_every_file_of_the_folder() {
+    fn count_files(path: &Path) -> usize {
+        if path.is_dir() { path.read_dir().unwrap().map(|entry| count_files(&entry.unwrap().path())).sum() } else { 1 }
+    }
+    let listed: HashSet<_> = FILES.iter().map(|(name, _)| name).collect();
+    assert_eq!(listed.len(), count_files(Path::new("shaders")));
+}
+
+#[test]
+fn a_wgsl_error_shows_its_file_and_line() {
+    let files = [("main", "#import shared/typo\nfn f() {}"), ("shared/typo", "// A comment.\n\nconst A = B;")];
+    let text = preprocess("main", &files, &[]).unwrap().text;
+    let message = naga::front::wgsl::parse_str(&text).unwrap_err().emit_to_string(&text);
+    assert!(message.contains("shaders/shared/typo.wgsl:3"), "{message}");
+}
+
+#[test]
+fn each_record_has_the_layout_of_its_wgsl_struct() {
+    let modules = each_file_alone(true);
+    for (name, size, mut fields) in records::layouts() {
+        let named = |module: &naga::Module| {
+            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).map(|(_, ty)| ty.clone())
+        };
+        let (module, ty) = modules
+            .iter()
+            .find_map(|module| Some((module, named(module)?)))
+            .unwrap_or_else(|| panic!("no {name} in WGSL"));
+        let naga::TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is not a struct") };
+        let size_of = |ty: naga::Handle<naga::Type>| module.types[ty].inner.size(module.to_ctx()) as usize;
+        let theirs: Vec<_> = members
+            .iter()
+            .map(|member| (member.name.as_deref().unwrap(), member.offset as usize, size_of(member.ty)))
+            .collect();
+
+        // Padding may round a record up to whole texels.
+        let is_padded = fields.pop_if(|field| field.0 == "padding").is_some();
+        assert_eq!(fields, theirs, "{name}");
+        assert_eq!(size, (*span as usize).next_multiple_of(if is_padded { 16 } else { 1 }), "{name}");
+    }
+}
+
+#[test]
+fn constants_have_the_same_values_in_wgsl() {
+    use records::{Cell, Instance, Light, Material, SpritePrimitive, Texture, View, Vista, texels};
+    let modules = each_file_alone(true);
+    for (name, value) in [
+        ("NONE", records::NONE),
+        ("TAG_SHIFT", records::TAG_SHIFT),
+        ("LOD_GROUP_TAG", records::LOD_GROUP_TAG),
+        ("WORKGROUP_SIDE", records::WORKGROUP_SIDE),
+        ("WORKGROUP_SIZE", records::WORKGROUP_SIZE),
+        ("SCENE_BUFFER_WIDTH", records::SCENE_BUFFER_WIDTH),
+        ("TILES_PER_WORKGROUP", records::TILES_PER_WORKGROUP),
+        ("RUNS_PER_WORKGROUP", records::RUNS_PER_WORKGROUP),
+        ("LAMBDA_COUNT", records::LAMBDA_COUNT),
+        ("CELL_FIT_TEXELS", records::CELL_FIT_TEXELS),
+        ("PACKET_LANES", records::PACKET_SIZE.element_product()),
+        ("NO_REPORT", View::NO_REPORT),
+        ("COST_REPORT", View::COST_REPORT),
+        ("PICK_REPORT", View::PICK_REPORT),
+        ("MESH", Instance::MESH),
+        ("FRUSTUM", Instance::FRUSTUM),
+        ("SPHERE", Instance::SPHERE),
+        ("DISC", Instance::DISC),
+        ("BILLBOARD", Instance::BILLBOARD),
+        ("POINT_CLOUD", Instance::POINT_CLOUD),
+        ("CASTS_SHADOWS", Instance::CASTS_SHADOWS),
+        ("HAS_CUTOUT", Instance::HAS_CUTOUT),
+        ("UNLIT", Instance::UNLIT),
+        ("VISIBLE", Instance::VISIBLE),
+        ("FACES_RAYS", Instance::FACES_RAYS),
+        ("BLENDED", Instance::BLENDED),
+        ("FILLED", Instance::FILLED),
+        ("CULLS_BACK_FACES", Instance::CULLS_BACK_FACES),
+        ("MIRROR", Vista::MIRROR),
+        ("PORTAL", Vista::PORTAL),
+        ("SCREEN", Vista::SCREEN),
+        ("SKYBOX", Vista::SKYBOX),
+        ("SKY", Vista::SKY),
+        ("MAX_VISTA_DEPTH", crate::scene::Vista::MAX_DEPTH),
+        ("NO_NORMAL", records::Vertex::NO_NORMAL),
+        ("MATERIAL_UNLIT", Material::UNLIT),
+        ("MATERIAL_BLENDED", Material::BLENDED),
+        ("WRAP_REPEAT", Texture::WRAP_REPEAT),
+        ("WRAP_CLAMP", Texture::WRAP_CLAMP),
+        ("WRAP_MIRROR", Texture::WRAP_MIRROR),
+        ("POINT_LIGHT", Light::POINT),
+        ("SUN", Light::SUN),
+        ("STENCIL", SpritePrimitive::STENCIL),
+        ("RECTANGLE", SpritePrimitive::RECTANGLE),
+        ("RING", SpritePrimitive::RING),
+        ("LINE", SpritePrimitive::LINE),
+        ("FLAME", SpritePrimitive::FLAME),
+        ("CLOUD", SpritePrimitive::CLOUD),
+        ("BOLT", SpritePrimitive::BOLT),
+        ("PICTURE", SpritePrimitive::PICTURE),
+        ("BLUR", SpritePrimitive::BLUR),
+        ("KIND_SHIFT", SpritePrimitive::KIND_SHIFT),
+        ("ADDITIVE", SpritePrimitive::ADDITIVE),
+        ("NO_GLYPH", Cell::NO_GLYPH),
+        ("DEFAULT_COLOR", Cell::DEFAULT_COLOR),
+        ("NODE_TEXELS", texels::<records::Node>()),
+        ("INSTANCE_TEXELS", texels::<Instance>()),
+        ("TRIANGLE_TEXELS", texels::<records::Triangle>()),
+        ("TEXTURE_TEXELS", texels::<Texture>()),
+        ("LIGHT_TEXELS", texels::<Light>()),
+        ("SPRITE_PRIMITIVE_TEXELS", texels::<SpritePrimitive>()),
+    ] {
+        let found = modules.iter().find_map(|module| {
+            let (_, constant) = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
+            Some(&module.global_expressions[constant.init])
+        });
+        assert_eq!(found, Some(&naga::Expression::Literal(naga::Literal::U32(value))), "{name}");
+    }
+}

@@ -1,0 +1,122 @@
+//! From flat sprites to a canvas, and from that to the picture.
+
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use super::bins::{Bins, TILE_SIDE};
+use super::primitives::add_primitives;
+use crate::render::device::{Commands, Gpu, RenderError, Texture};
+use crate::render::shader::records::{BlitParams, ComposeParams, PACKET_SIZE, SpritePrimitive, TILES_PER_WORKGROUP};
+use crate::render::shader::{FrameParams, Kernel, round_up};
+use crate::render::store::ResourceCache;
+use crate::scene::Scene;
+
+pub(crate) struct Blitter {
+    blit_params: wgpu::Buffer,
+    bins: wgpu::Buffer,
+    entries: wgpu::Buffer,
+    primitives: wgpu::Buffer,
+    compose_params: wgpu::Buffer,
+    canvas: Option<Texture>,
+    picture: Option<Texture>,
+}
+
+impl Blitter {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        let [bins, entries, primitives] = ["bins", "entries", "primitives"].map(|label| gpu.storage(label, 1 << 16));
+        let (blit_params, compose_params) =
+            (gpu.uniform::<BlitParams>("blit"), gpu.uniform::<ComposeParams>("compose"));
+        Self { blit_params, bins, entries, primitives, compose_params, canvas: None, picture: None }
+    }
+
+    /// Records the drawing of the scene's sprites over `traced`, or else over its background.
+    pub fn blit(
+        &mut self,
+        commands: &mut Commands<'_>,
+        cache: &mut ResourceCache,
+        scene: &Scene,
+        frame: &FrameParams,
+        traced: Option<&Texture>,
+    ) -> Result<&Texture, RenderError> {
+        // Bin the sprites, front first.
+        let (canvas_size, mut primitives) = (canvas_size(frame), Vec::with_capacity(scene.sprites.len()));
+        for sprite in scene.sprites().rev() {
+            let corner = sprite.corner().as_i64vec2() - frame.scroll.as_i64vec2();
+            add_primitives(commands.gpu, cache, sprite, corner, scene.time, &mut primitives)?;
+        }
+        let foreground = take_foreground(&mut primitives, canvas_size);
+        let has_pictures = primitives.iter().any(SpritePrimitive::is_picture);
+        let Bins { bins, entries } = Bins::new(&mut primitives, canvas_size / TILE_SIDE)?;
+        commands.write_growing(&mut self.bins, "bins", &bins);
+        commands.write_growing(&mut self.entries, "entries", &entries);
+        commands.write_growing(&mut self.primitives, "primitives", &primitives);
+
+        // Clear the canvas, and draw the tiles that have something in them.
+        let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
+        let background = scene.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
+        let bin_count = bins.len() as u32;
+        let params =
+            BlitParams { foreground: foreground.into(), background: background.into(), bin_count, padding: [0; 3] };
+        commands.write(&self.blit_params, &[params]);
+        let canvas = commands.gpu.canvas_in(&mut self.canvas, canvas_size);
+        commands.clear(canvas, foreground + (1.0 - foreground.w) * background);
+        commands.dispatch_groups(
+            Kernel::Blit { has_pictures },
+            bin_count.div_ceil(TILES_PER_WORKGROUP).max(1),
+            &[
+                ("params", &self.blit_params),
+                ("bins", &self.bins),
+                ("entries", &self.entries),
+                ("primitives", &self.primitives),
+                ("scene_buffer", &cache.scene_buffer.texture),
+                ("canvas", canvas),
+            ],
+        );
+        if traced.is_none() && frame.pixels_per_canvas == Vec2::ONE {
+            return Ok(canvas);
+        }
+
+        // Enlarge it, over the traced picture.
+        let size = frame.padded_size();
+        let picture = commands.gpu.canvas_in(&mut self.picture, size);
+        let params = ComposeParams {
+            background: background.truncate(),
+            shows_difference: (frame.is_colorless && scene.background.is_some()).into(),
+            size,
+            canvas_per_pixel: frame.pixels_per_canvas.recip(),
+        };
+        commands.write(&self.compose_params, &[params]);
+        commands.dispatch(
+            Kernel::Compose {
+                over_traced: traced.is_some(),
+                is_zoom_even: frame.pixels_per_canvas % 2.0 == Vec2::ZERO,
+            },
+            size / PACKET_SIZE,
+            &[
+                ("params", &self.compose_params),
+                ("canvas", canvas),
+                ("traced", traced.unwrap_or(canvas)),
+                ("picture", picture),
+            ],
+        );
+        Ok(picture)
+    }
+}
+
+/// The size of the canvas on the GPU, in whole tiles.
+fn canvas_size(frame: &FrameParams) -> UVec2 {
+    round_up((frame.padded_size().as_vec2() / frame.pixels_per_canvas).ceil().as_uvec2(), UVec2::splat(TILE_SIDE))
+}
+
+/// Takes the plain rectangles that cover the whole canvas off the front, and composites them into one premultiplied
+/// colour. A flash or a fade then puts nothing in any tile.
+fn take_foreground(primitives: &mut Vec<SpritePrimitive>, canvas_size: UVec2) -> Vec4 {
+    let covers = |primitive: &&SpritePrimitive| {
+        let [first, end] = primitive.bounds();
+        primitive.is_plain_rectangle() && first.cmple(Vec2::ZERO).all() && end.cmpge(canvas_size.as_vec2()).all()
+    };
+    let count = primitives.iter().take_while(covers).count();
+    primitives.drain(..count).fold(Vec4::ZERO, |front, primitive| {
+        let color = Vec4::from(primitive.tint.to_le_bytes().map(f32::from)) / 255.0;
+        front + (1.0 - front.w) * color.w * color.with_w(1.0)
+    })
+}

@@ -1,0 +1,14 @@
+//! What is resident on the GPU: the scene buffer, and the assets that have been uploaded to it.
+
+mod cache;
+mod instances;
+mod materials;
+mod meshes;
+mod palettes;
+mod resource_cache;
+mod scene_buffer;
+mod vistas;
+
+pub(super) use meshes::StoredMesh;
+pub(super) use resource_cache::ResourceCache;
+pub(super) use scene_buffer::SceneBuffer;

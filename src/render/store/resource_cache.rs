@@ -1,0 +1,209 @@
+//! The resource cache: the pictures, materials, meshes, groups, stencils and palettes that are in the scene buffer.
+//!
+//! Each is uploaded when it is first seen, and freed when its last owner has dropped it. Whatever
+//! refers to a record by address also owns its value, so no address can go stale.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::cache::Cache;
+use super::instances::instance_of;
+use super::materials::{StoredMaterial, StoredPicture, material_features, material_record, texture_record};
+use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
+use super::palettes::swatches;
+use super::scene_buffer::SceneBuffer;
+use crate::render::build::{InstanceIds, MeshRecords, Mipmaps, StoredTlas, Tlas, TlasInstance};
+use crate::render::device::{Gpu, RenderError};
+use crate::render::shader::records::{self, NONE, Texel, texels};
+use crate::scene::{
+    Group, GroupData, Material, MaterialData, Mesh, MeshData, Object, Palette, PaletteData, Picture, PictureData,
+    Scene, Shape, Stencil, StencilData, Texture,
+};
+
+pub(crate) struct ResourceCache {
+    pub scene_buffer: SceneBuffer,
+    pictures: Cache<PictureData, StoredPicture>,
+    materials: Cache<MaterialData, StoredMaterial>,
+    meshes: Cache<MeshData, Option<StoredMesh>>,
+    groups: Cache<GroupData, Option<(StoredTlas, InstanceIds)>>,
+    stencils: Cache<StencilData, u32>,
+    palettes: Cache<PaletteData, u32>,
+}
+
+impl ResourceCache {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        Self {
+            scene_buffer: SceneBuffer::new(gpu),
+            pictures: Cache::new(),
+            materials: Cache::new(),
+            meshes: Cache::new(),
+            groups: Cache::new(),
+            stencils: Cache::new(),
+            palettes: Cache::new(),
+        }
+    }
+
+    /// Frees the records of values that have been dropped.
+    pub fn evict_dropped(&mut self) {
+        self.groups.evict_dropped(&mut self.scene_buffer);
+        self.meshes.evict_dropped(&mut self.scene_buffer);
+        self.materials.evict_dropped(&mut self.scene_buffer);
+        self.pictures.evict_dropped(&mut self.scene_buffer);
+        self.stencils.evict_dropped(&mut self.scene_buffer);
+        self.palettes.evict_dropped(&mut self.scene_buffer);
+    }
+
+    /// The address of a stencil's roles.
+    pub fn stencil(&mut self, gpu: &mut Gpu, stencil: &Stencil) -> Result<u32, RenderError> {
+        self.stencils
+            .address(gpu, &mut self.scene_buffer, &stencil.0, || bytemuck::pod_collect_to_vec(&stencil.0.roles))
+    }
+
+    /// The address of a palette's row.
+    pub fn palette(&mut self, gpu: &mut Gpu, palette: &Palette) -> Result<u32, RenderError> {
+        self.palettes.address(gpu, &mut self.scene_buffer, &palette.0, || bytemuck::cast_vec(swatches(&palette.0)))
+    }
+
+    fn picture(&mut self, gpu: &mut Gpu, picture: &Picture) -> Result<StoredPicture, RenderError> {
+        if let Some(stored) = self.pictures.get(&picture.0) {
+            return Ok(stored);
+        }
+        let mipmaps = Mipmaps::new(picture);
+        let range = self.scene_buffer.allocate(gpu, mipmaps.texel_count())?;
+        self.scene_buffer.write(gpu, range.start, &mipmaps.pack(range.start));
+        let stored = StoredPicture { address: range.start, size: mipmaps.size() };
+        Ok(self.pictures.insert(&picture.0, Some(range), stored))
+    }
+
+    pub fn texture(&mut self, gpu: &mut Gpu, texture: &Texture) -> Result<records::Texture, RenderError> {
+        Ok(texture_record(texture, self.picture(gpu, &texture.picture)?))
+    }
+
+    fn material(&mut self, gpu: &mut Gpu, material: &Material) -> Result<StoredMaterial, RenderError> {
+        if let Some(stored) = self.materials.get(&material.0) {
+            return Ok(stored);
+        }
+        let data = &material.0;
+        let slots = [&data.texture, &data.emission_texture];
+        let textures =
+            slots.into_iter().flatten().map(|texture| self.texture(gpu, texture)).collect::<Result<Vec<_>, _>>()?;
+        let textures: &[Texel] = bytemuck::cast_slice(&textures);
+        let range = self.scene_buffer.allocate(gpu, texels::<records::Material>() as usize + textures.len())?;
+
+        // The textures follow the material.
+        let [first, last] = [range.start + texels::<records::Material>(), range.end - texels::<records::Texture>()];
+        let color_texture = if data.texture.is_some() { first } else { NONE };
+        let emission_texture = if data.emission_texture.is_some() { last } else { NONE };
+        let record = material_record(data, color_texture, emission_texture);
+        self.scene_buffer.write(gpu, range.start, &[bytemuck::cast_slice(&[record]), textures].concat());
+        let stored = StoredMaterial { address: range.start, features: material_features(data) };
+        Ok(self.materials.insert(&material.0, Some(range), stored))
+    }
+
+    /// A mesh with nothing to hit is not stored. The features include those of its own materials.
+    pub fn mesh(&mut self, gpu: &mut Gpu, mesh: &Mesh) -> Result<Option<StoredMesh>, RenderError> {
+        if !self.meshes.holds(&mesh.0) {
+            self.store_meshes(gpu, vec![mesh], &mut |_| ())?;
+        }
+        Ok(self.meshes.get(&mesh.0).flatten())
+    }
+
+    /// Stores all of a scene's new meshes at once, so that they share the threads and one growth of the scene buffer.
+    pub fn store_meshes_of(
+        &mut self,
+        gpu: &mut Gpu,
+        scene: &Scene,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<(), RenderError> {
+        let new_groups = scene.groups.iter().filter(|group| !self.groups.holds(&group.0));
+        let objects = new_groups.flat_map(|group| &group.0.objects).chain(&scene.objects);
+        let (mut new, mut seen) = (Vec::new(), HashSet::new());
+        for object in objects.filter(|object| object.is_visible || object.casts_shadows) {
+            if let Shape::Mesh(mesh) = &object.shape
+                && !self.meshes.holds(&mesh.0)
+                && seen.insert(Arc::as_ptr(&mesh.0))
+            {
+                new.push(mesh);
+            }
+        }
+        if new.is_empty() { Ok(()) } else { self.store_meshes(gpu, new, progress) }
+    }
+
+    fn store_meshes(
+        &mut self,
+        gpu: &mut Gpu,
+        new: Vec<&Mesh>,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<(), RenderError> {
+        let (mut solid, mut uploads) = (Vec::new(), Vec::new());
+        for mesh in new {
+            let Some(records) = MeshRecords::new(&mesh.0) else {
+                self.meshes.insert(&mesh.0, None, None);
+                continue;
+            };
+            let materials =
+                mesh.0.materials.iter().map(|material| self.material(gpu, material)).collect::<Result<Vec<_>, _>>()?;
+            let features = materials.iter().map(|material| material.features).collect();
+            uploads.push(MeshUpload {
+                records,
+                materials: materials.iter().map(|material| material.address).collect(),
+                features,
+            });
+            solid.push(mesh);
+        }
+        let mut stored: Vec<_> = uploads.iter().map(|_| StoredChunks::default()).collect();
+        let outcome = meshes::store(gpu, &mut self.scene_buffer, &uploads, &mut stored, progress);
+        let allocations = stored.into_iter().map(|stored| stored.texels);
+        match outcome {
+            Ok(done) => {
+                for ((mesh, texels), done) in solid.into_iter().zip(allocations).zip(done) {
+                    self.meshes.insert(&mesh.0, texels, done);
+                }
+                Ok(())
+            }
+            Err(error) => {
+                allocations.flatten().for_each(|range| self.scene_buffer.free(range));
+                Err(error)
+            }
+        }
+    }
+
+    /// Stores what an object refers to, and gives its instance, unless it has nothing to hit or is not finite.
+    /// `deformed` takes the place of its mesh.
+    pub fn instance(
+        &mut self,
+        gpu: &mut Gpu,
+        object: &Object,
+        deformed: Option<StoredMesh>,
+    ) -> Result<Option<TlasInstance>, RenderError> {
+        if !object.is_visible && !object.casts_shadows {
+            return Ok(None);
+        }
+        let mesh = match &object.shape {
+            Shape::Mesh(mesh) if deformed.is_none() => self.mesh(gpu, mesh)?,
+            _ => deformed,
+        };
+        let material = object.whole_material().map(|material| self.material(gpu, material)).transpose()?;
+        Ok(instance_of(object, mesh.as_ref(), material))
+    }
+
+    /// A group with nothing to hit is not stored.
+    pub fn group(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Option<(StoredTlas, InstanceIds)>, RenderError> {
+        if let Some(stored) = self.groups.get(&group.0) {
+            return Ok(stored);
+        }
+        let mut instances = Vec::new();
+        for object in &group.0.objects {
+            if let Some(instance) = self.instance(gpu, object, None)? {
+                instances.push(instance);
+            }
+        }
+        let Some(tree) = Tlas::build(instances, Vec::new()) else {
+            return Ok(self.groups.insert(&group.0, None, None));
+        };
+        let range = self.scene_buffer.allocate(gpu, tree.texel_count())?;
+        let (stored, texels) = tree.pack(range.start);
+        self.scene_buffer.write(gpu, range.start, &texels);
+        Ok(self.groups.insert(&group.0, Some(range.clone()), Some((stored, tree.ids(range.start)))))
+    }
+}

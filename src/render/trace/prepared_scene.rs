@@ -1,0 +1,203 @@
+//! The prepared scene: what is uploaded anew for each frame, and all that its passes need to know.
+
+use super::deformer::{DeformPlan, Deformer};
+use super::lights::{Batch, Lights, MOST_IN_A_BATCH};
+use super::view::view_record;
+use crate::render::build::{InstanceIds, StoredTlas, Tlas, TlasInstance};
+use crate::render::device::{Commands, Gpu, LoopBudget, RenderError};
+use crate::render::shader::records::{self, Instance, NONE, Texel};
+use crate::render::shader::{Features, FrameParams, Traversal};
+use crate::render::sprites::Billboards;
+use crate::render::store::{ResourceCache, SceneBuffer};
+use crate::scene::{Material, Object, Scene, Show, Sky, Texture, Wrap};
+
+pub(super) struct PreparedScene {
+    pub view: records::View,
+    pub traversal: Traversal,
+    pub shadow_traversal: Traversal,
+    pub batches: Vec<Batch>,
+    pub is_batched: bool,
+    pub loop_budget: LoopBudget,
+    pub ids: Vec<InstanceIds>,
+}
+
+impl PreparedScene {
+    pub fn upload(
+        commands: &mut Commands<'_>,
+        cache: &mut ResourceCache,
+        deformer: &mut Deformer,
+        scene: &Scene,
+        frame: &FrameParams,
+    ) -> Result<Self, RenderError> {
+        // Store the assets that are new, and gather this frame's instances, lights and sky.
+        let gpu = &mut *commands.gpu;
+        cache.store_meshes_of(gpu, scene, &mut |_| ())?;
+        let (groups, mut ids) = store_groups(gpu, cache, scene)?;
+        let mut deformations = DeformPlan::new(gpu, cache, &scene.objects)?;
+        let objects = object_instances(gpu, cache, &scene.objects, &mut deformations, frame.show)?;
+        let has_vistas = objects.opaque.iter().any(|instance| instance.vista.is_some())
+            || groups.iter().any(|group| group.features.contains(Features::VISTAS));
+        let billboards = Billboards::new(gpu, cache, scene, frame, has_vistas)?;
+        let shadowing_art = shadow_features(&billboards.instances);
+        let lights = Lights::new(scene, frame, has_vistas);
+        let sky_faces = store_sky(gpu, cache, &scene.environment.sky)?;
+
+        // Build the two TLASes, and write the frame's records. From here on, the scene buffer does not grow.
+        let trees = build_trees(billboards.instances, objects, groups, frame.show);
+        let stored =
+            FrameRecords::write(commands, &mut cache.scene_buffer, &sky_faces, &lights.records, trees, &mut ids)?;
+        cache.scene_buffer.write_for_frame(commands, billboards.address, bytemuck::cast_slice(&billboards.primitives));
+        deformer.deform(commands, &cache.scene_buffer, &deformations);
+
+        // Describe the frame to the kernels, and choose their variants.
+        let view = records::View {
+            root: stored.opaque.map_or(NONE, |tree| tree.root),
+            blended_root: stored.blended.map_or(NONE, |tree| tree.root),
+            sky_faces: stored.sky_faces,
+            negligible_light: lights.negligible(),
+            ..view_record(scene, frame, stored.opaque.map(|tree| tree.summary.bounds), has_vistas)
+        };
+        let features = stored.trees().map(|tree| tree.features).collect::<Features>();
+        let features = with_environment(features, &view, scene, frame);
+        let shadow_features =
+            (features - (Features::BILLBOARDS | Features::PICTURES)) | shadowing_art | lights.features;
+        let stack_depth = stored.trees().map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
+        let loop_budget = loop_budget(commands.gpu, stored.opaque);
+        Ok(Self {
+            view,
+            traversal: Traversal::new(features, stack_depth),
+            shadow_traversal: Traversal::new(shadow_features, stack_depth).for_shadows(),
+            batches: lights.batches(stored.first_light, loop_budget, frame.show == Show::Color && !frame.is_console),
+            is_batched: lights.are_batched(loop_budget),
+            loop_budget,
+            ids,
+        })
+    }
+}
+
+/// The tree of each group that has something to hit, and its ids.
+fn store_groups(
+    gpu: &mut Gpu,
+    cache: &mut ResourceCache,
+    scene: &Scene,
+) -> Result<(Vec<StoredTlas>, Vec<InstanceIds>), RenderError> {
+    scene.groups.iter().filter_map(|group| cache.group(gpu, group).transpose()).collect()
+}
+
+/// The instances of the objects that are in no group. A mesh may be in both lists.
+#[derive(Default)]
+struct ObjectInstances {
+    opaque: Vec<TlasInstance>,
+    blended: Vec<TlasInstance>,
+}
+
+fn object_instances(
+    gpu: &mut Gpu,
+    cache: &mut ResourceCache,
+    objects: &[Object],
+    deformations: &mut DeformPlan,
+    show: Show,
+) -> Result<ObjectInstances, RenderError> {
+    let (mut instances, mut deformed) = (ObjectInstances::default(), deformations.meshes.drain(..).peekable());
+    for (index, object) in objects.iter().enumerate() {
+        let mesh = deformed.next_if(|(of, _)| *of == index).map(|(_, mesh)| mesh);
+        let Some(mut instance) = cache.instance(gpu, object, mesh)? else { continue };
+        if object.blends() {
+            instances.blended.push(instance.blended());
+            if object.own_materials().iter().all(Material::is_clear) {
+                if show == Show::Color {
+                    continue;
+                }
+                // A debug view would show nothing of it.
+                instance.record.flags &= !Instance::HAS_CUTOUT;
+            }
+        }
+        instances.opaque.push(instance);
+    }
+    Ok(instances)
+}
+
+/// The features of those instances that shadow rays can hit.
+fn shadow_features(instances: &[TlasInstance]) -> Features {
+    let casters = instances.iter().filter(|instance| instance.record.flags & Instance::CASTS_SHADOWS != 0);
+    casters.map(|instance| instance.features).collect()
+}
+
+/// The textures of the sky's six faces, if it has pictures.
+fn store_sky(gpu: &mut Gpu, cache: &mut ResourceCache, sky: &Sky) -> Result<Vec<records::Texture>, RenderError> {
+    let Sky::Pictures(pictures) = sky else { return Ok(Vec::new()) };
+    let textures = pictures.iter().map(|picture| Texture::new(picture.clone()).with_wrap(Wrap::Clamp, Wrap::Clamp));
+    textures.map(|texture| cache.texture(gpu, &texture)).collect()
+}
+
+/// The TLAS of what is opaque, and that of what is blended. The debug views do without the second.
+fn build_trees(
+    billboards: Vec<TlasInstance>,
+    objects: ObjectInstances,
+    groups: Vec<StoredTlas>,
+    show: Show,
+) -> [Option<Tlas>; 2] {
+    let (mut blended, mut opaque): (Vec<_>, Vec<_>) =
+        billboards.into_iter().partition(|instance| instance.features.contains(Features::BLENDS));
+    opaque.extend(objects.opaque);
+    blended.extend(objects.blended);
+    [Tlas::build(opaque, groups), if show == Show::Color { Tlas::build(blended, Vec::new()) } else { None }]
+}
+
+/// Where the records of one frame are in the scene buffer.
+struct FrameRecords {
+    /// `NONE` if the sky has no pictures.
+    sky_faces: u32,
+    first_light: u32,
+    opaque: Option<StoredTlas>,
+    blended: Option<StoredTlas>,
+}
+
+impl FrameRecords {
+    /// Writes them in one piece, and adds the ids of the trees' instances to `ids`.
+    fn write(
+        commands: &mut Commands<'_>,
+        scene_buffer: &mut SceneBuffer,
+        sky_faces: &[records::Texture],
+        lights: &[records::Light],
+        trees: [Option<Tlas>; 2],
+        ids: &mut Vec<InstanceIds>,
+    ) -> Result<Self, RenderError> {
+        let sky_texels: &[Texel] = bytemuck::cast_slice(sky_faces);
+        let mut texels = [sky_texels, bytemuck::cast_slice(lights)].concat();
+        let tree_texels: usize = trees.iter().flatten().map(Tlas::texel_count).sum();
+        let start = scene_buffer.allocate_for_frame(commands.gpu, texels.len() + tree_texels)?;
+        let [opaque, blended] = trees.map(|tree| {
+            let (tree, address) = (tree?, start + texels.len() as u32);
+            let (stored, records) = tree.pack(address);
+            ids.push(tree.ids(address));
+            texels.extend(records);
+            Some(stored)
+        });
+        scene_buffer.write_for_frame(commands, start, &texels);
+        let sky_faces = if sky_faces.is_empty() { NONE } else { start };
+        Ok(Self { sky_faces, first_light: start + sky_texels.len() as u32, opaque, blended })
+    }
+
+    fn trees(&self) -> impl Iterator<Item = StoredTlas> {
+        [self.opaque, self.blended].into_iter().flatten()
+    }
+}
+
+/// Adds the features of the sky and the fog to those of the instances. The console look does without some.
+fn with_environment(mut features: Features, view: &records::View, scene: &Scene, frame: &FrameParams) -> Features {
+    features.set(Features::SKY_PICTURES, view.sky_faces != NONE);
+    features.set(Features::STARS, view.stars > 0.0);
+    features.set(Features::CLEAR_SKY, frame.has_clear_sky(scene));
+    features.set(Features::FOG, view.fog > 0.0);
+    if frame.is_console {
+        features = (features | Features::CONSOLE) - (Features::STARS | Features::FOG | Features::FACING_RATIO);
+    }
+    features
+}
+
+/// The budget for shadow rays through the opaque tree.
+fn loop_budget(gpu: &Gpu, tree: Option<StoredTlas>) -> LoopBudget {
+    let Some(StoredTlas { summary, features, .. }) = tree else { return LoopBudget::UNLIMITED };
+    LoopBudget::new(gpu, summary.iterations, features.contains(Features::CUTOUTS), MOST_IN_A_BATCH)
+}

@@ -1,0 +1,222 @@
+//! The passes that turn a 3D scene into a picture: `trace`, then lighting, a tile and a sample at a time.
+
+use glam::UVec2;
+
+use super::deformer::Deformer;
+use super::picker::{Pick, Picker};
+use super::prepared_scene::PreparedScene;
+use crate::render::device::{Commands, Gpu, RenderError, Resource, Rounds, Texture};
+use crate::render::shader::records::{self, PACKET_SIZE, TileParams};
+use crate::render::shader::{FrameParams, Kernel};
+use crate::render::store::ResourceCache;
+use crate::scene::{Scene, Show};
+
+/// The most pixels in one dispatch. It bounds both its time and the memory between passes.
+const TILE_PIXELS: u32 = 1 << 18;
+
+/// What the passes hand each other, for pictures of one size. All but the picture hold one tile.
+struct Targets {
+    gbuffer_position: Texture,
+    gbuffer_surface: Texture,
+    light_sums: wgpu::Buffer,
+    sample_sums: wgpu::Buffer,
+    rounds: Rounds,
+    picture: Texture,
+}
+
+impl Targets {
+    fn new(gpu: &mut Gpu, size: UVec2) -> Self {
+        let tile = UVec2::new(size.x, size.y.min(TILE_PIXELS / size.x / PACKET_SIZE.y * PACKET_SIZE.y));
+        let sums_size = tile.element_product() as usize * size_of::<[f32; 4]>();
+        Self {
+            gbuffer_position: gpu.table("G-buffer position", tile),
+            gbuffer_surface: gpu.table("G-buffer surface", tile),
+            light_sums: gpu.storage("light sums", sums_size),
+            sample_sums: gpu.storage("sample sums", sums_size),
+            rounds: Rounds::new(gpu, tile / PACKET_SIZE),
+            picture: gpu.picture("picture", size),
+        }
+    }
+
+    /// The origin and size of each tile: bands, from the top down.
+    fn tiles(&self) -> impl Iterator<Item = (UVec2, UVec2)> {
+        let (tile, height) = (self.gbuffer_position.size(), self.picture.size().y);
+        (0..height).step_by(tile.y as usize).map(move |top| (UVec2::new(0, top), tile.with_y(tile.y.min(height - top))))
+    }
+}
+
+pub(crate) struct Tracer {
+    pub shadow_ray_count: wgpu::Buffer,
+    deformer: Deformer,
+    view: wgpu::Buffer,
+    tile: wgpu::Buffer,
+    targets: Targets,
+    outlined: Option<Texture>,
+    picker: Option<Picker>,
+}
+
+impl Tracer {
+    pub fn new(gpu: &mut Gpu) -> Self {
+        Self {
+            shadow_ray_count: gpu.storage("shadow ray count", size_of::<u32>()),
+            deformer: Deformer::new(gpu),
+            view: gpu.uniform::<records::View>("view"),
+            tile: gpu.uniform::<TileParams>("tile"),
+            targets: Targets::new(gpu, PACKET_SIZE),
+            outlined: None,
+            picker: None,
+        }
+    }
+
+    /// Records the frame. The picture may be a little larger than it, to hold whole packets.
+    pub fn trace(
+        &mut self,
+        commands: &mut Commands<'_>,
+        cache: &mut ResourceCache,
+        scene: &Scene,
+        frame: &FrameParams,
+    ) -> Result<&Texture, RenderError> {
+        let padded = frame.padded_size();
+        if self.targets.picture.size() != padded {
+            self.targets = Targets::new(commands.gpu, padded);
+        }
+        let prepared = PreparedScene::upload(commands, cache, &mut self.deformer, scene, frame)?;
+        let (trace, shade) = (Kernel::Trace(prepared.traversal), shading_kernel(&prepared, frame));
+        commands.gpu.pipelines.prepare(trace);
+        commands.gpu.pipelines.prepare(shade);
+        commands.write(&self.view, &[prepared.view]);
+        let outlined = frame.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
+
+        let scene_buffer = &cache.scene_buffer.texture;
+        let parts = self.targets.tiles().flat_map(|tile| (0..frame.samples).map(move |sample| (tile, sample)));
+        for (index, ((origin, size), sample_index)) in parts.enumerate() {
+            if index > 0 {
+                commands.submit_part()?;
+            }
+            let (jitter, counts_rays) = (frame.jitter(sample_index), commands.is_profiled().into());
+            let tile = TileParams { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
+            commands.write(&self.tile, &[tile]);
+            commands.dispatch(trace, size / PACKET_SIZE, &self.with_gbuffer(&[("scene_buffer", scene_buffer)]));
+            self.shade(commands, shade, scene_buffer, &prepared, tile);
+            if let Some(outlined) = &outlined
+                && sample_index + 1 == frame.samples
+            {
+                let resources = self.with_gbuffer(&[("source", &self.targets.picture), ("picture", outlined)]);
+                commands.dispatch(Kernel::Outline { is_colorless: frame.is_colorless }, size / PACKET_SIZE, &resources);
+            }
+        }
+        match &self.outlined {
+            Some(outlined) if frame.has_outlines => Ok(outlined),
+            _ => Ok(&self.targets.picture),
+        }
+    }
+
+    /// Records the pass that follows `trace`, once for each batch of lights.
+    fn shade(
+        &self,
+        commands: &mut Commands<'_>,
+        kernel: Kernel,
+        scene_buffer: &Texture,
+        prepared: &PreparedScene,
+        tile: TileParams,
+    ) {
+        let Targets { light_sums, sample_sums, rounds, picture, .. } = &self.targets;
+        let packets = tile.size / PACKET_SIZE;
+        let (items, own): (_, &[Resource<'_>]) = match kernel {
+            Kernel::Light { .. } => (
+                packets,
+                &[
+                    ("scene_buffer", scene_buffer),
+                    ("light_sums", light_sums),
+                    ("sample_sums", sample_sums),
+                    ("shadow_ray_count", &self.shadow_ray_count),
+                    ("picture", picture),
+                ],
+            ),
+            Kernel::Console(_) => {
+                (packets, &[("scene_buffer", scene_buffer), ("light_sums", light_sums), ("picture", picture)])
+            }
+            Kernel::Mask(_) => (packets, &[("scene_buffer", scene_buffer), ("picture", picture)]),
+            _ => (tile.size, &[("picture", picture)]),
+        };
+        let resources = self.with_gbuffer(own);
+        for (index, batch) in prepared.batches.iter().enumerate() {
+            for round in 0..batch.rounds {
+                let tile = TileParams {
+                    first_light: batch.addresses.start,
+                    end_of_lights: batch.addresses.end,
+                    is_first_dispatch: (index == 0 && round == 0).into(),
+                    is_last_batch: (index + 1 == prepared.batches.len()).into(),
+                    ..tile
+                };
+                commands.write(&self.tile, &[tile]);
+                rounds.dispatch(commands, kernel, items, &resources, prepared.loop_budget, round);
+            }
+        }
+    }
+
+    /// A pass's own resources, and those that every pass over a tile has.
+    fn with_gbuffer<'a>(&'a self, own: &[Resource<'a>]) -> Vec<Resource<'a>> {
+        let shared: [Resource<'a>; 4] = [
+            ("view", &self.view),
+            ("tile", &self.tile),
+            ("gbuffer_position", &self.targets.gbuffer_position),
+            ("gbuffer_surface", &self.targets.gbuffer_surface),
+        ];
+        [&shared, own].concat()
+    }
+
+    /// Uploads a scene, and starts compiling the one kernel that it is sure to need.
+    pub fn prepare(
+        &mut self,
+        mut commands: Commands<'_>,
+        cache: &mut ResourceCache,
+        scene: &Scene,
+        frame: &FrameParams,
+    ) -> Result<(), RenderError> {
+        let prepared = PreparedScene::upload(&mut commands, cache, &mut self.deformer, scene, frame)?;
+        // Whether the console look applies depends on the glyphs, which are not known yet.
+        if !scene.environment.has_console_ramp {
+            commands.gpu.pipelines.prepare(Kernel::Trace(prepared.traversal));
+        }
+        commands.submit();
+        Ok(())
+    }
+
+    pub fn pick(
+        &mut self,
+        mut commands: Commands<'_>,
+        cache: &mut ResourceCache,
+        scene: &Scene,
+        frame: &FrameParams,
+        pixel: UVec2,
+    ) -> Result<Option<Pick>, RenderError> {
+        let prepared = PreparedScene::upload(&mut commands, cache, &mut self.deformer, scene, frame)?;
+        let picker = self.picker.get_or_insert_with(|| Picker::new(commands.gpu));
+        commands.write(&self.view, &[records::View { report: records::View::PICK_REPORT, ..prepared.view }]);
+        commands.write(&self.tile, &[Picker::tile(pixel)]);
+        commands.dispatch(
+            Kernel::Trace(prepared.traversal),
+            UVec2::ONE,
+            &[
+                ("view", &self.view),
+                ("tile", &self.tile),
+                ("scene_buffer", &cache.scene_buffer.texture),
+                ("gbuffer_position", &picker.positions),
+                ("gbuffer_surface", &picker.reports),
+            ],
+        );
+        picker.read(commands, &prepared, pixel)
+    }
+}
+
+/// The kernel that follows `trace`.
+fn shading_kernel(prepared: &PreparedScene, frame: &FrameParams) -> Kernel {
+    let traversal = prepared.shadow_traversal;
+    match frame.show {
+        Show::Color if frame.is_console => Kernel::Console(traversal),
+        Show::Color => Kernel::Light { traversal, batched: prepared.is_batched, averages: frame.samples > 1 },
+        Show::Shadows => Kernel::Mask(traversal),
+        show => Kernel::Inspect(show),
+    }
+}

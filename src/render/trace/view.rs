@@ -1,0 +1,66 @@
+//! A frame's `View` uniform: the camera and the environment.
+
+use glam::Vec3;
+
+use crate::render::shader::{FrameParams, records};
+use crate::scene::{Bounds, Camera, Scene, Show, Sky};
+
+/// What the depth view spreads its greys over. A vast floor must not flatten what is looked at.
+fn depth_range(bounds: Bounds, camera: Camera) -> (f32, f32) {
+    let Camera { eye, look_at, .. } = camera;
+    let farthest = (bounds.min - eye).abs().max((bounds.max - eye).abs()).length();
+    let usual = (eye.distance(look_at) / 2.0).max(farthest / 1000.0).min(farthest / 4.0);
+    let nearest = eye.distance(eye.clamp(bounds.min, bounds.max)).max(usual).min(farthest * 0.99);
+    (nearest, farthest.min(32.0 * nearest))
+}
+
+/// More rays a pixel can resolve more of a texture. The console look never filters one.
+fn filter_width(frame: &FrameParams) -> f32 {
+    if frame.is_console { 0.0 } else { (frame.samples as f32).sqrt().recip().max(0.4) }
+}
+
+/// A pixel and a half, one unit from the eye. The views that show a mesh's own depth, normals and shadows use no LODs.
+fn lod_tolerance(frame: &FrameParams) -> f32 {
+    let pixel = (2.0 * frame.half_extent() / frame.size.as_vec2()).min_element();
+    if matches!(frame.show, Show::Color | Show::Cost) { 1.5 * pixel * filter_width(frame) } else { 0.0 }
+}
+
+/// All but the addresses, which are left as `NONE`. `bounds` are those of what is opaque.
+pub(super) fn view_record(
+    scene: &Scene,
+    frame: &FrameParams,
+    bounds: Option<Bounds>,
+    has_vistas: bool,
+) -> records::View {
+    let environment = &scene.environment;
+    let (eye, [right, up, ahead], half) = (frame.camera.eye, frame.camera.axes(), frame.half_extent());
+    let [zenith, horizon, ground] = match environment.sky {
+        Sky::Gradient { zenith, horizon, ground } => [zenith.0, horizon.0, ground.0],
+        Sky::Pictures(_) => [Vec3::ZERO; 3],
+    };
+    let (nearest, farthest) = bounds.map_or((1.0, 2.0), |bounds| depth_range(bounds, frame.camera));
+    records::View {
+        eye,
+        corner: ahead - right * half.x + up * half.y,
+        per_column: right * (2.0 * half.x / frame.size.x as f32),
+        per_row: -up * (2.0 * half.y / frame.size.y as f32),
+        exposure: environment.exposure,
+        fog: environment.fog.filter(|&distance| distance > 0.0).map_or(0.0, f32::recip),
+        stars: environment.stars,
+        ambient_above: environment.ambient_above.0,
+        ambient_below: environment.ambient_below.0,
+        nearest,
+        farthest,
+        zenith,
+        horizon,
+        ground,
+        samples: frame.samples,
+        filter_width: filter_width(frame),
+        // Through a vista, what is far from the eye may be seen close up.
+        lod_tolerance: if has_vistas { 0.0 } else { lod_tolerance(frame) },
+        sky_opacity: environment.sky_opacity,
+        premultiplies: frame.is_for_cells.into(),
+        report: if frame.show == Show::Cost { records::View::COST_REPORT } else { records::View::NO_REPORT },
+        ..Default::default()
+    }
+}
