@@ -4,9 +4,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::source::{Address, Source};
+use super::source::{KeyPath, Source};
 use crate::formats::{LoadError, Loaded, Loader};
 use crate::level::Level;
+
+/// What to tell the user after an edit, if anything. An error is told too, and means that nothing has changed.
+pub type Feedback = Result<Option<String>, String>;
 
 /// A file with more faults than this is not opened. Each costs another load.
 const MOST_FAULTS: usize = 40;
@@ -44,7 +47,7 @@ pub struct Document {
     loader: Loader,
     shown: Version,
     /// The version before a drag that is still going on.
-    settled: Option<Version>,
+    committed: Option<Version>,
     done: Vec<Change>,
     undone: Vec<Change>,
     /// It goes up whenever what is shown changes.
@@ -55,8 +58,8 @@ impl Document {
     pub fn open(text: String, path: &Path) -> Result<Self, String> {
         let mut loader = Loader::new();
         let shown = load(&mut loader, parse(text, path)?, path, MOST_FAULTS).map_err(|errors| errors[0].to_string())?;
-        let (settled, done, undone) = Default::default();
-        Ok(Self { path: path.to_owned(), loader, shown, settled, done, undone, revision: 1 })
+        let (committed, done, undone) = Default::default();
+        Ok(Self { path: path.to_owned(), loader, shown, committed, done, undone, revision: 1 })
     }
 
     pub fn path(&self) -> &Path {
@@ -68,8 +71,8 @@ impl Document {
     }
 
     /// The source, without a drag that is still going on.
-    pub fn settled(&self) -> &Source {
-        &self.settled.as_ref().unwrap_or(&self.shown).source
+    pub fn committed(&self) -> &Source {
+        &self.committed.as_ref().unwrap_or(&self.shown).source
     }
 
     pub fn loaded(&self) -> &Loaded {
@@ -85,40 +88,40 @@ impl Document {
         &self.shown.faults
     }
 
-    /// Shows what `change` makes of the settled text, in place of the last such try. If it is refused, nothing changes.
-    pub fn try_out<T>(&mut self, change: impl FnOnce(&mut Source) -> Result<T, String>) -> Result<T, String> {
-        let mut source = self.settled().clone();
+    /// Shows what `change` makes of the committed text, in place of the last preview. If it is refused, nothing changes.
+    pub fn preview<T>(&mut self, change: impl FnOnce(&mut Source) -> Result<T, String>) -> Result<T, String> {
+        let mut source = self.committed().clone();
         let outcome = change(&mut source)?;
         if source.text() != self.source().text() {
-            let known = &self.settled.as_ref().unwrap_or(&self.shown).faults;
+            let known = &self.committed.as_ref().unwrap_or(&self.shown).faults;
             let version = load(&mut self.loader, source, &self.path, known.len()).map_err(|errors| {
                 let is_new = |error: &&LoadError| !known.iter().any(|fault| fault.ends_with(error.reason()));
                 cause_of(errors.iter().find(is_new).unwrap_or(&errors[0]), &self.path)
             })?;
             let before = self.show(version);
-            self.settled.get_or_insert(before);
+            self.committed.get_or_insert(before);
         }
         Ok(outcome)
     }
 
-    /// Makes what was tried out one step of the history.
-    pub fn settle(&mut self, what: &str) {
-        if let Some(before) = self.settled.take().filter(|before| before.source.text() != self.source().text()) {
+    /// Makes what is previewed one step of the history.
+    pub fn commit(&mut self, what: &str) {
+        if let Some(before) = self.committed.take().filter(|before| before.source.text() != self.source().text()) {
             self.done.push(Change::between(what, before.source.text(), self.source().text()));
             self.undone.clear();
         }
     }
 
     pub fn cancel(&mut self) {
-        if let Some(before) = self.settled.take() {
+        if let Some(before) = self.committed.take() {
             self.show(before);
         }
     }
 
     pub fn edit<T>(&mut self, what: &str, change: impl FnOnce(&mut Source) -> Result<T, String>) -> Result<T, String> {
-        let outcome = self.try_out(change);
+        let outcome = self.preview(change);
         if outcome.is_ok() {
-            self.settle(what)
+            self.commit(what)
         } else {
             self.cancel()
         }
@@ -128,21 +131,21 @@ impl Document {
     /// Takes a whole other text, as a step that can be undone.
     pub fn replace(&mut self, what: &str, text: String) -> Result<(), String> {
         self.cancel();
-        self.settled = Some(self.show_text(text)?);
-        self.settle(what);
+        self.committed = Some(self.show_text(text)?);
+        self.commit(what);
         Ok(())
     }
 
     /// Returns what was undone, and where in the text.
     pub fn undo(&mut self) -> Result<(String, usize), String> {
-        self.retrace(true)
+        self.undo_or_redo(true)
     }
 
     pub fn redo(&mut self) -> Result<(String, usize), String> {
-        self.retrace(false)
+        self.undo_or_redo(false)
     }
 
-    fn retrace(&mut self, is_undo: bool) -> Result<(String, usize), String> {
+    fn undo_or_redo(&mut self, is_undo: bool) -> Result<(String, usize), String> {
         self.cancel();
         let last = if is_undo {
             self.done.last().ok_or("nothing to undo")
@@ -153,10 +156,9 @@ impl Document {
         let (mut text, outcome) = (self.source().text().to_owned(), (last.what.clone(), last.start));
         text.replace_range(last.start..last.start + from.len(), to);
         self.show_text(text)?;
-        if is_undo {
-            self.undone.extend(self.done.pop())
-        } else {
-            self.done.extend(self.undone.pop())
+        let (from, to) = if is_undo { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
+        if let Some(change) = from.pop() {
+            to.push(change);
         }
         Ok(outcome)
     }
@@ -188,9 +190,9 @@ fn cause_of(error: &LoadError, path: &Path) -> String {
 
 /// Loads the source, blanking out whatever is at fault in a copy of it. Failing that, returns every error.
 fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) -> Result<Version, Vec<LoadError>> {
-    let (mut errors, mut mended) = (Vec::<LoadError>::new(), None::<Source>);
+    let (mut errors, mut repaired) = (Vec::<LoadError>::new(), None::<Source>);
     loop {
-        let error = match loader.parse_level(mended.as_ref().unwrap_or(&source).text(), path) {
+        let error = match loader.parse_level(repaired.as_ref().unwrap_or(&source).text(), path) {
             Ok(loaded) => {
                 let fault = |error: &LoadError| match error.line().filter(|_| error.path() == path) {
                     Some(line) => format!("line {line}: {}", error.reason()),
@@ -200,21 +202,21 @@ fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) ->
             }
             Err(error) => error,
         };
-        let mended = mended.get_or_insert_with(|| source.clone());
+        let repaired = repaired.get_or_insert_with(|| source.clone());
         let culprit =
-            culprit(mended, &error, path).filter(|culprit| culprit.last() != "format" && errors.len() < most_faults);
+            culprit(repaired, &error, path).filter(|culprit| culprit.last() != "format" && errors.len() < most_faults);
         errors.push(error);
-        if culprit.is_none_or(|culprit| mended.blank(&culprit).is_err()) {
+        if culprit.is_none_or(|culprit| repaired.blank(&culprit).is_err()) {
             return Err(errors);
         }
     }
 }
 
-fn culprit(source: &Source, error: &LoadError, path: &Path) -> Option<Address> {
+fn culprit(source: &Source, error: &LoadError, path: &Path) -> Option<KeyPath> {
     if error.path() == path {
         return source.root().address_at(error.offset()?, source.text());
     }
-    let models = source.tables(&Address::of(&["model"]));
+    let models = source.tables(&KeyPath::of(&["model"]));
     models
         .into_iter()
         .find(|(_, model)| model.text("file").is_some_and(|file| error.path().ends_with(file)))

@@ -1,15 +1,22 @@
 //! `glyphray edit`: levels and their pixel art. `docs/editor.md` is its manual.
+//!
+//! In layers, from the bottom: `source` and `document` hold the text; `level`, `art` and `properties` each show and edit
+//! a side of it; `state` holds those; `commands` asks questions and acts on all of them; and this file routes events.
 
 mod art;
+mod commands;
 mod document;
 mod drafts;
 mod file;
 mod layout;
 mod level;
+mod names;
 mod prompt;
 mod properties;
-mod saving;
+mod schema;
 mod source;
+mod state;
+mod storage;
 #[cfg(test)]
 mod tests;
 
@@ -17,16 +24,15 @@ use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 
-use self::art::ArtEditor;
 use self::document::Document;
 use self::layout::Layout;
 use self::level::LevelEditor;
-use self::prompt::Prompt;
 use self::properties::Properties;
-use self::saving::Keeper;
+use self::state::{Editor, Next, Outcome, Prompt};
+use self::storage::Storage;
 use crate::app::options::{Live, Options};
 use crate::app::subject::live_samples;
-use crate::app::walker::{self, Setting, Walker};
+use crate::app::walker::{self, Walker};
 use crate::app::widgets::{ACCENT, ALARM, Answer, KeyBar, Row, Style, TITLE, wrap};
 use crate::engine::{Game, Moment, Refusal, Screen, Step};
 use crate::formats::Loaded;
@@ -43,53 +49,37 @@ const KEYS: [(&str, &str); 5] = [
     ("?", "these keys; those at the bottom can be clicked"),
 ];
 
-/// What follows from a key or an answer, besides what it has changed.
-enum Next {
-    Nothing,
-    Say(String),
-    Ask(Box<Prompt>),
-    Quit,
-}
-
-/// An error is shown to the user, and means that nothing has changed.
-type Outcome = Result<Next, String>;
-
-struct Editor {
-    document: Document,
-    keeper: Keeper,
-    level: LevelEditor,
-    /// Each of these that there is takes the keys from those above it.
-    art: Option<ArtEditor>,
-    properties: Option<Properties>,
-    prompt: Option<Prompt>,
-    trial: Option<Walker>,
-    /// With the seconds that it has left.
-    note: Option<(String, Style, f32)>,
-    screen: Screen,
-    samples: u32,
-    is_stale: bool,
-}
-
 pub fn run(file: &Path, options: &Options, live: &Live) -> crate::app::Result {
     let mut editor = Editor::open(file, drafts::stem_for(file))?;
     let mut renderer = options.renderer()?;
     editor.samples = live_samples(renderer.adapter());
-    let play = options.for_play(live, format!("{} - glyphray", editor.keeper.file.name()));
+    let play = options.for_play(live, format!("{} - glyphray", editor.storage.file.name()));
     crate::app::session::play_out(editor, &mut renderer, &play)
 }
 
 impl Editor {
     /// `drafts` is the start of the names of the file's drafts.
     fn open(path: &Path, drafts: Option<PathBuf>) -> Result<Self, String> {
-        let keeper = Keeper::open(path, drafts)?;
-        let document = Document::open(keeper.file.text.clone(), path)?;
-        let (level, screen) = (LevelEditor::new(&document, keeper.file.is_new()), Screen::of_pixels(1, 1));
-        let (art, properties, prompt, trial, note) = Default::default();
-        let mut editor =
-            Self { document, keeper, level, art, properties, prompt, trial, note, screen, samples: 1, is_stale: true };
-        let welcome = match editor.keeper.file.warnings.iter().chain(&editor.document.loaded().warnings).next() {
+        let storage = Storage::open(path, drafts)?;
+        let document = Document::open(storage.file.text.clone(), path)?;
+        let (level, screen) = (LevelEditor::new(&document, storage.file.is_new()), Screen::of_pixels(1, 1));
+        let (art, properties, prompt, playtest, note) = Default::default();
+        let mut editor = Self {
+            document,
+            storage,
+            level,
+            art,
+            properties,
+            prompt,
+            playtest,
+            note,
+            screen,
+            samples: 1,
+            is_stale: true,
+        };
+        let welcome = match editor.storage.file.warnings.iter().chain(&editor.document.loaded().warnings).next() {
             Some(warning) => warning.clone(),
-            None if editor.keeper.file.is_new() => {
+            None if editor.storage.file.is_new() => {
                 "A new level. n puts something at the dot, and a click moves the dot.".to_owned()
             }
             None => "Click a thing to pick it; drag to look round.".to_owned(),
@@ -97,12 +87,8 @@ impl Editor {
         if editor.fault().is_none() {
             editor.follow(Ok(Next::Say(welcome)));
         }
-        editor.prompt = editor.keeper.offer_draft();
+        editor.prompt = editor.offer_draft();
         Ok(editor)
-    }
-
-    fn layout(&self) -> Layout {
-        Layout::new(self.screen)
     }
 
     /// Acts on an outcome, and returns whether to quit.
@@ -122,7 +108,7 @@ impl Editor {
     }
 
     fn is_in_level(&self) -> bool {
-        self.art.is_none() && self.properties.is_none() && self.prompt.is_none() && self.trial.is_none()
+        self.art.is_none() && self.properties.is_none() && self.prompt.is_none() && self.playtest.is_none()
     }
 
     fn take_all(&mut self, step: &mut Step<'_>) {
@@ -133,7 +119,7 @@ impl Editor {
                 && step.events.get(index + 1).copied().is_some_and(level::is_drag);
             if is_overtaken
                 || !matches!(event, Event::Key(..) | Event::Mouse { .. } | Event::Quit)
-                || self.trial.is_some()
+                || self.playtest.is_some()
             {
                 continue;
             }
@@ -162,8 +148,10 @@ impl Editor {
         if !matches!(event, Event::Mouse { .. } | Event::Key(Key::Escape | Key::Shift, _))
             && !matches!(event, Event::Key(key, _) if is_for_art(key))
         {
-            self.level.let_go(&mut self.document);
-            self.art.iter_mut().for_each(|art| art.let_go(&mut self.document));
+            self.level.end_drag(&mut self.document);
+            if let Some(art) = &mut self.art {
+                art.end_drag(&mut self.document);
+            }
         }
         if event == Event::Quit {
             return self.ask_to_quit();
@@ -171,29 +159,33 @@ impl Editor {
         if let Some(mut prompt) = self.prompt.take() {
             return match prompt.take(event, self.screen.cells) {
                 Some(Answer::Given(answer)) => prompt.act(answer, self),
-                Some(Answer::Cancelled) => Ok(self.keeper.leave_draft()),
+                Some(Answer::Cancelled) => self.postpone(),
                 None => prompt.ask(),
             };
         }
         match (event, &mut self.properties) {
             (Event::Key(Key::Char('s'), held), _) if held.control => return self.save(Default::default()),
-            (Event::Key(Key::Char(key @ ('z' | 'y')), held), _) if held.control => return self.retrace(key == 'z'),
+            (Event::Key(Key::Char(key @ ('z' | 'y')), held), _) if held.control => {
+                return self.undo_or_redo(key == 'z');
+            }
             (Event::Key(Key::Char(_), held), None) if held.control || held.alt => return Ok(Next::Nothing),
             (_, Some(properties)) if !properties.is_left_by(event, layout) => {
-                return properties.take(event, layout, &mut self.document);
+                if let Some(line) = properties.take(event, layout, &mut self.document)? {
+                    return commands::ask_for(self.document.source(), &line);
+                }
             }
             (_, Some(_)) => self.properties = None,
             (Event::Key(Key::Char('q'), _), _) => return self.ask_to_quit(),
             (Event::Key(Key::Char('S'), _), _) => return self.ask_for_name(false),
             (Event::Key(Key::Char('?') | Key::Function(1), _), _) => return self.help(),
-            (Event::Key(Key::Char(key @ ('u' | 'U')), _), _) => return self.retrace(key == 'u'),
+            (Event::Key(Key::Char(key @ ('u' | 'U')), _), _) => return self.undo_or_redo(key == 'u'),
             _ if self.art.is_some() => return self.take_for_art(event),
             _ => return self.take_for_level(event, step),
         }
         Ok(Next::Nothing)
     }
 
-    fn retrace(&mut self, is_undo: bool) -> Outcome {
+    fn undo_or_redo(&mut self, is_undo: bool) -> Outcome {
         let (what, offset) = if is_undo { self.document.undo() } else { self.document.redo() }?;
         self.level.select_at(&self.document, offset);
         Ok(Next::Say(format!("{}: {what}", if is_undo { "undone (U redoes)" } else { "done again" })))
@@ -217,32 +209,6 @@ impl Editor {
         })
     }
 
-    /// Hands the level to the walker, at the place that it is seen from.
-    fn play(&mut self) -> Outcome {
-        let setting = Setting { samples: self.samples, is_trial: true, ..Setting::default() };
-        let walker =
-            Walker::trying(self.document.path(), self.document.loaded().clone(), setting, self.level.flying_camera());
-        self.trial = Some(walker.map_err(|error| self.without_path(&error.to_string()))?);
-        Ok(Next::Nothing)
-    }
-
-    /// A message of the walker's. A console map's lines are not those of the level that is edited.
-    fn without_path(&self, message: &str) -> String {
-        let rest = message.strip_prefix(&format!("{}:", self.document.path().display()));
-        rest.map_or(message, |rest| rest.split_once(' ').map_or(rest, |(_, cause)| cause)).to_owned()
-    }
-
-    /// The first thing that is wrong with the file, or that the walker would refuse.
-    fn fault(&self) -> Option<String> {
-        let of_walker =
-            || walker::check(self.document.level(), self.document.path()).err().map(|error| self.without_path(&error));
-        self.document
-            .faults()
-            .first()
-            .map(|fault| format!("{fault} (ignored here, and kept in the file)"))
-            .or_else(of_walker)
-    }
-
     /// The line above the keys.
     fn status(&self) -> Option<(String, Style)> {
         let hint =
@@ -255,20 +221,22 @@ impl Editor {
 impl Game for Editor {
     fn step(&mut self, step: &mut Step<'_>) {
         self.is_stale |= std::mem::replace(&mut self.screen, step.screen) != step.screen;
-        self.trial.take_if(|_| step.events.contains(&Event::Quit));
-        if let Some(walker) = &mut self.trial {
+        self.playtest.take_if(|_| step.events.contains(&Event::Quit));
+        if let Some(walker) = &mut self.playtest {
             walker.step(step);
-            if self.trial.take_if(|walker| walker.has_left()).is_some() {
+            if self.playtest.take_if(|walker| walker.has_left()).is_some() {
                 step.input.release_all();
                 self.is_stale = true;
             }
         } else {
             self.take_all(step);
         }
-        self.note.iter_mut().for_each(|(.., left)| *left -= Step::SECONDS);
+        if let Some((.., left)) = &mut self.note {
+            *left -= Step::SECONDS;
+        }
         self.is_stale |= self.note.take_if(|(.., left)| *left < 0.0).is_some();
         let is_ending = step.events.iter().any(|event| matches!(event, Event::Signal(_) | Event::Quit));
-        if let Some(outcome) = self.keep_up(is_ending) {
+        if let Some(outcome) = self.poll_file(is_ending) {
             self.follow(outcome);
         }
     }
@@ -278,7 +246,7 @@ impl Game for Editor {
     }
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
-        match (&self.trial, &self.art) {
+        match (&self.playtest, &self.art) {
             (Some(walker), _) => walker.draw(scene, moment),
             (_, Some(art)) => art.draw(scene, &self.document, Layout::new(moment.screen)),
             _ => self.level.draw(scene, &self.document, Layout::new(moment.screen)),
@@ -286,16 +254,16 @@ impl Game for Editor {
     }
 
     fn view(&self, moment: &Moment) -> View {
-        match (&self.trial, &self.art) {
+        match (&self.playtest, &self.art) {
             (Some(walker), _) => walker.view(moment),
             (_, Some(_)) => View::flat(),
-            _ => self.level.lens(&self.document, Layout::new(moment.screen)).view.with_samples(self.samples),
+            _ => self.level.projection(&self.document, Layout::new(moment.screen)).view.with_samples(self.samples),
         }
     }
 
     fn end_frame(&mut self, grid: &mut Grid) {
         self.is_stale = false;
-        if let Some(walker) = &mut self.trial {
+        if let Some(walker) = &mut self.playtest {
             return walker.end_frame(grid);
         }
         let mut layout = Layout::new(self.screen);
@@ -305,15 +273,19 @@ impl Game for Editor {
         };
         let mark = if self.is_unsaved() {
             " (not saved)"
-        } else if self.keeper.file.is_read_only {
+        } else if self.storage.file.is_read_only {
             " (read-only)"
         } else {
             ""
         };
-        layout.title.fill(grid, &[format!("{}{mark}   {mode}", self.keeper.file.name())], TITLE);
+        layout.title.fill(grid, &[format!("{}{mark}   {mode}", self.storage.file.name())], TITLE);
         self.key_bar().draw(grid, layout.keys);
-        self.properties.iter().for_each(|properties| properties.draw(grid, layout));
-        self.prompt.iter().for_each(|prompt| prompt.draw(grid));
+        if let Some(properties) = &self.properties {
+            properties.draw(grid, layout);
+        }
+        if let Some(prompt) = &self.prompt {
+            prompt.draw(grid);
+        }
         if let Some((text, style)) = self.status().filter(|_| self.prompt.is_none()) {
             let lines = wrap(&text, layout.keys.text_width());
             layout.view.size = UVec2::new(layout.keys.size.x, layout.view.size.y + 1);
@@ -327,7 +299,7 @@ impl Game for Editor {
                 .as_ref()
                 .map_or_else(|| self.level.is_animated(&self.document), |art| art.is_animated(&self.document))
         };
-        self.is_stale || self.trial.as_ref().map_or_else(moves, Walker::has_changed)
+        self.is_stale || self.playtest.as_ref().map_or_else(moves, Walker::has_changed)
     }
 
     fn actions(&self) -> Actions {
@@ -335,7 +307,7 @@ impl Game for Editor {
     }
 
     fn captures_mouse(&self) -> bool {
-        self.trial.as_ref().is_some_and(Walker::captures_mouse)
+        self.playtest.as_ref().is_some_and(Walker::captures_mouse)
     }
 
     fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {
@@ -343,19 +315,12 @@ impl Game for Editor {
     }
 
     fn enter_level(&mut self, path: &Path, loaded: Loaded) -> Result<(), Refusal> {
-        self.trial.as_mut().map_or(Ok(()), |walker| walker.enter_level(path, loaded))
+        self.playtest.as_mut().map_or(Ok(()), |walker| walker.enter_level(path, loaded))
     }
 
     fn level_refused(&mut self, path: &Path, refusal: Refusal) {
-        if let Some(walker) = &mut self.trial {
+        if let Some(walker) = &mut self.playtest {
             walker.level_refused(path, refusal);
         }
-    }
-}
-
-/// However it ends: by a panic too, or by a terminal that has gone.
-impl Drop for Editor {
-    fn drop(&mut self) {
-        let _ = self.keeper.keep_draft(self.document.source().text());
     }
 }

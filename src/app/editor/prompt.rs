@@ -4,23 +4,40 @@ use std::rc::Rc;
 
 use glam::UVec2;
 
-use super::{Editor, Next, Outcome};
 use crate::app::widgets::{Answer, Field, List, Menu, Row};
 use crate::grid::Grid;
 use crate::input::{Event, Key};
 
-type Action = Rc<dyn Fn(&mut Editor, &str) -> Outcome>;
+/// What follows from a key or an answer, besides what it has changed.
+pub enum Next<S> {
+    Nothing,
+    Say(String),
+    Ask(Box<Prompt<S>>),
+    Quit,
+}
 
-pub enum Prompt {
+/// An error is shown to the user, and means that nothing has changed.
+pub type Outcome<S> = Result<Next<S>, String>;
+
+impl<S> From<Option<String>> for Next<S> {
+    fn from(message: Option<String>) -> Self {
+        message.map_or(Self::Nothing, Self::Say)
+    }
+}
+
+type Action<S> = Rc<dyn Fn(&mut S, &str) -> Outcome<S>>;
+
+/// `S` is the state that an answer acts on.
+pub enum Prompt<S> {
     /// With an action for each row, and perhaps one more, for text that matches none.
-    Menu(Menu, Vec<Action>),
-    Field(Field, Action),
+    Menu(Menu, Vec<Action<S>>),
+    Field(Field, Action<S>),
 }
 
 /// The action to take, and what was typed.
-pub struct Reply(Action, String);
+pub struct Reply<S>(Action<S>, String);
 
-impl Prompt {
+impl<S> Prompt<S> {
     pub fn menu(title: impl Into<String>) -> Self {
         Self::question(title, "")
     }
@@ -33,25 +50,20 @@ impl Prompt {
         )
     }
 
-    pub(super) fn field(
-        title: &str,
-        hint: &str,
-        text: &str,
-        act: impl Fn(&mut Editor, &str) -> Outcome + 'static,
-    ) -> Self {
+    pub fn field(title: &str, hint: &str, text: &str, act: impl Fn(&mut S, &str) -> Outcome<S> + 'static) -> Self {
         Self::Field(Field::new(title, hint, text), Rc::new(act))
     }
 
     /// Adds a row to a menu.
-    pub(super) fn add(&mut self, row: Row, act: impl Fn(&mut Editor) -> Outcome + 'static) {
+    pub fn add(&mut self, row: Row, act: impl Fn(&mut S) -> Outcome<S> + 'static) {
         if let Self::Menu(menu, actions) = self {
             menu.list.rows.push(row);
-            actions.push(Rc::new(move |editor, _| act(editor)));
+            actions.push(Rc::new(move |state, _| act(state)));
         }
     }
 
     /// Ends a menu with what to do if no row matches what is typed.
-    pub(super) fn or_typed(mut self, act: impl Fn(&mut Editor, &str) -> Outcome + 'static) -> Self {
+    pub fn or_typed(mut self, act: impl Fn(&mut S, &str) -> Outcome<S> + 'static) -> Self {
         if let Self::Menu(menu, actions) = &mut self {
             menu.foot = "Or type a value of your own, and press enter.".to_owned();
             actions.push(Rc::new(act));
@@ -66,11 +78,11 @@ impl Prompt {
         }
     }
 
-    pub(super) fn ask(self) -> Outcome {
+    pub fn ask(self) -> Outcome<S> {
         Ok(Next::Ask(Box::new(self)))
     }
 
-    pub fn take(&mut self, event: Event, cells: UVec2) -> Option<Answer<Reply>> {
+    pub fn take(&mut self, event: Event, cells: UVec2) -> Option<Answer<Reply<S>>> {
         Some(match self {
             Self::Menu(Menu { list, .. }, actions)
                 if matches!(event, Event::Key(Key::Enter, _)) && list.current().is_none() =>
@@ -85,8 +97,8 @@ impl Prompt {
     }
 
     /// If what was typed is refused, it stays open and says why.
-    pub(super) fn act(self, Reply(action, text): Reply, editor: &mut Editor) -> Outcome {
-        match (action(editor, &text), self) {
+    pub fn act(self, Reply(action, text): Reply<S>, state: &mut S) -> Outcome<S> {
+        match (action(state, &text), self) {
             (Err(error), Self::Field(mut field, action)) => {
                 field.error = Some(error);
                 Self::Field(field, action).ask()

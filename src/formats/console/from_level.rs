@@ -14,15 +14,13 @@ use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::read_turns;
 use crate::level::Up;
 use crate::level::keys::{FromField, Node, quoted};
-use crate::level::schema::{ENTITY, UPS};
+use crate::level::schema::{ENTITY, NAME_SHARERS, UPS};
 use crate::scene::Color;
 
 const KINDS: [&str; 10] =
     ["box", "dome", "pyramid", "frustum", "model", "light", "flame", "sprite", "smoke", "sky_camera"];
 /// The other keys at the top of a level that need no warning.
 const SETTINGS: [&str; 9] = ["format", "up", "ramp", "folder", "ambient", "missing", "materials", "sky", "entity"];
-/// These may share a name with each other and with an object. No link of a map can reach them.
-const NAME_SHARERS: [&str; 6] = ["light", "sun", "sprite", "flame", "storm", "smoke"];
 const MOST_LOSSES_NAMED: usize = 20;
 const WHITE: usize = 7;
 
@@ -31,7 +29,7 @@ struct Converter<'a> {
     materials: HashMap<&'a str, Field<'a>>,
     records: Vec<Record>,
     names: HashMap<&'a str, usize>,
-    /// The names that lights and pixel art have.
+    /// The names that lights and pixel art have. No link of a map can reach those.
     shared_names: HashSet<&'a str>,
     /// Each trigger's index, and its table.
     triggers: Vec<(usize, Table<'a>)>,

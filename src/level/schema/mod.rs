@@ -8,8 +8,6 @@ mod entities;
 mod environment;
 mod json;
 mod lights;
-#[cfg(test)]
-mod manual;
 mod materials;
 mod objects;
 mod placement;
@@ -29,5 +27,8 @@ pub(crate) use entities::ENTITY;
 pub(crate) use environment::{RAMPS, SKY_FACES, UPS};
 pub(crate) use materials::{FILTERS, WRAPS};
 pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
+pub(crate) use placement::NAME_SHARERS;
 pub(crate) use top::{FORMAT, LEVEL};
+#[cfg(test)]
+pub(crate) use types::Fallback;
 pub(crate) use types::{Interval, Key, LARGEST, TableType, Type};

@@ -2,6 +2,9 @@
 
 use super::types::{Interval, TableType, Type, either, integer, key, list_of, vector};
 
+/// The tables that may share a name with each other, and with one object.
+pub(crate) const NAME_SHARERS: [&str; 6] = ["light", "sun", "sprite", "flame", "storm", "smoke"];
+
 pub(super) fn name() -> TableType {
     let help = "For portals, triggers and games to refer to. Things with one name move and hide together";
     TableType::new("name", [key("name", Type::Text, help).example(r#""door""#)])

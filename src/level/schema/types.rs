@@ -19,9 +19,10 @@ pub(crate) struct Key {
     pub fallback: Fallback,
     /// Markdown, with no full stop at the end. The editor's panel has room for only its first few words.
     pub help: String,
-    /// Values to offer, as TOML: one to start from, or several to choose among.
+    /// As TOML: one to start from, or several to choose among. With none, the editor offers the default.
     pub examples: Vec<String>,
     /// The name of the table that declares it. Others may [include](TableType::including) it from there.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the test that writes the manual groups keys by it"))]
     pub declared_in: String,
 }
 
@@ -58,6 +59,13 @@ impl Key {
     pub fn example(mut self, toml: &str) -> Self {
         self.examples.push(toml.to_owned());
         self
+    }
+
+    /// Values to offer, as TOML: the words that it may be, and then its examples.
+    pub fn suggestions(&self) -> impl Iterator<Item = String> {
+        let words =
+            self.ty.alternatives().iter().flat_map(|ty| if let Type::Choice(words) = ty { &words[..] } else { &[] });
+        words.map(|word| format!("\"{word}\"")).chain(self.examples.iter().cloned())
     }
 
     pub fn default_value(&self) -> Option<&Value> {

@@ -2,7 +2,8 @@
 
 use glam::{BVec2, IVec2, ivec2};
 
-use crate::app::editor::source::{Node, quote};
+use crate::app::editor::source::Node;
+use crate::formats::toml_writer::quote;
 
 pub const CLEAR: char = '.';
 

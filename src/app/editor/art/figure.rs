@@ -3,18 +3,19 @@
 use glam::IVec2;
 
 use super::drawing::Drawing;
-use crate::app::editor::source::{Address, Entries, Form, Node, Source, fresh_name, list, quote};
+use crate::app::editor::source::{KeyPath, Node, NodeKind, Source, fresh_name};
+use crate::formats::toml_writer::{Entries, list, quote};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Subject {
-    Rows(Address),
+pub enum ArtSource {
+    Rows(KeyPath),
     Figure(String),
 }
 
 /// A frame of a figure's pose.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    pub subject: Subject,
+    pub subject: ArtSource,
     pub pose: String,
     pub index: usize,
 }
@@ -23,7 +24,7 @@ pub struct Frame {
 #[derive(Clone, Debug)]
 pub struct Part {
     pub name: String,
-    pub rows: Address,
+    pub rows: KeyPath,
     pub drawing: Drawing,
     pub rest: IVec2,
     pub offset: IVec2,
@@ -43,16 +44,16 @@ impl Part {
 }
 
 /// Where the rows are that a key gives, by name or in place.
-fn resolve(source: &Source, address: Address) -> Address {
-    source.get(&address).and_then(Node::as_text).map_or(address, |name| Address::of(&["stencils", name]))
+fn resolve(source: &Source, address: KeyPath) -> KeyPath {
+    source.get(&address).and_then(Node::as_text).map_or(address, |name| KeyPath::of(&["stencils", name]))
 }
 
-fn sprites(source: &Source) -> Vec<(Address, &Node)> {
-    source.tables(&Address::of(&["sprite"]))
+fn sprites(source: &Source) -> Vec<(KeyPath, &Node)> {
+    source.tables(&KeyPath::of(&["sprite"]))
 }
 
-impl Subject {
-    pub fn of_rows(source: &Source, address: Address) -> Self {
+impl ArtSource {
+    pub fn of_rows(source: &Source, address: KeyPath) -> Self {
         Self::Rows(resolve(source, address))
     }
 
@@ -60,9 +61,9 @@ impl Subject {
     pub fn all(source: &Source) -> Vec<(Self, &'static str)> {
         let named = |table: &str| {
             source
-                .names(&Address::of(&[table]))
+                .names(&KeyPath::of(&[table]))
                 .into_iter()
-                .map(|name| Address::of(&[table, &name]))
+                .map(|name| KeyPath::of(&[table, &name]))
                 .collect::<Vec<_>>()
         };
         let in_sprites = sprites(source).into_iter().map(|(address, _)| address.join("stencil")).collect();
@@ -72,7 +73,7 @@ impl Subject {
             .filter(|(address, _)| source.get(address).and_then(Drawing::read).is_some())
             .map(|(address, kind)| (Self::Rows(address), kind));
         source
-            .names(&Address::of(&["figures"]))
+            .names(&KeyPath::of(&["figures"]))
             .into_iter()
             .map(|name| (Self::Figure(name), "figure"))
             .chain(rows)
@@ -99,18 +100,18 @@ impl Subject {
     }
 
     /// The sprites that show it.
-    pub fn users(&self, source: &Source) -> Vec<Address> {
-        let shows_it = |(address, table): &(Address, &Node)| match self {
+    pub fn users(&self, source: &Source) -> Vec<KeyPath> {
+        let shows_it = |(address, table): &(KeyPath, &Node)| match self {
             Self::Figure(name) => table.text("figure") == Some(name),
             Self::Rows(rows) => resolve(source, address.join("stencil")) == *rows,
         };
         sprites(source).into_iter().filter(shows_it).map(|(address, _)| address).collect()
     }
 
-    pub fn address(&self) -> Address {
+    pub fn address(&self) -> KeyPath {
         match self {
             Self::Rows(address) => address.clone(),
-            Self::Figure(name) => Address::of(&["figures", name]),
+            Self::Figure(name) => KeyPath::of(&["figures", name]),
         }
     }
 
@@ -122,7 +123,7 @@ impl Subject {
 }
 
 impl Frame {
-    fn frames(&self) -> Address {
+    fn frames(&self) -> KeyPath {
         self.subject.address().join("poses").join(&self.pose).join("frames")
     }
 
@@ -134,13 +135,13 @@ impl Frame {
         Self { index, ..self.clone() }
     }
 
-    fn part_address(&self, name: &str) -> Address {
+    fn part_address(&self, name: &str) -> KeyPath {
         self.subject.address().join("parts").join(name)
     }
 
     /// From back to front, with those that it hides.
     pub fn parts(&self, source: &Source) -> Vec<Part> {
-        let part = |name: &str, rows: Address, rest| {
+        let part = |name: &str, rows: KeyPath, rest| {
             let (rows, name) = (resolve(source, rows), name.to_owned());
             Some(Part {
                 name,
@@ -165,13 +166,14 @@ impl Frame {
             Some(Part {
                 offset: <[i32; 2]>::try_from(offset).unwrap_or_default().into(),
                 choice: choice.map(str::to_owned),
-                is_shown: change.map_or(table.flag("hidden") != Some(true), |change| change.form != Form::Flag(false)),
+                is_shown: change
+                    .map_or(table.flag("hidden") != Some(true), |change| change.form != NodeKind::Flag(false)),
                 ..part(&table.key, rows, table.pair("at").unwrap_or_default())?
             })
         };
         match &self.subject {
-            Subject::Rows(address) => Vec::from_iter(part(&self.subject.name(), address.clone(), IVec2::ZERO)),
-            Subject::Figure(_) => source
+            ArtSource::Rows(address) => Vec::from_iter(part(&self.subject.name(), address.clone(), IVec2::ZERO)),
+            ArtSource::Figure(_) => source
                 .get(&self.subject.address().join("parts"))
                 .iter()
                 .flat_map(|parts| &parts.children)
@@ -188,12 +190,12 @@ impl Frame {
     /// Writes out what is implied, so that it can be changed: a stencil becomes a figure, and a figure gets its pose.
     pub fn spelt_out(&self, source: &mut Source) -> Result<Self, String> {
         let mut frame = self.clone();
-        if let Subject::Rows(rows) = &self.subject {
+        if let ArtSource::Rows(rows) = &self.subject {
             if rows.0[0] != "stencils" {
                 return Err("only a stencil with a name can have frames and parts; n makes one".to_owned());
             }
-            let name = fresh_name(rows.last(), |name| source.get(&Address::of(&["figures", name])).is_some());
-            frame.subject = Subject::Figure(name.clone());
+            let name = fresh_name(rows.last(), |name| source.get(&KeyPath::of(&["figures", name])).is_some());
+            frame.subject = ArtSource::Figure(name.clone());
             source.set(&frame.part_address("body"), &format!("{{ rows = {} }}", quote(rows.last())))?;
             for sprite in self.subject.users(source) {
                 source.set(&sprite.join("figure"), &quote(&name))?;
@@ -284,12 +286,12 @@ impl Frame {
         Ok(new)
     }
 
-    pub fn pose_address(&self) -> Address {
+    pub fn pose_address(&self) -> KeyPath {
         self.frames().parent()
     }
 
     /// What a sprite needs besides, to show this pose in a palette.
-    pub fn looks(&self, source: &Source, palette: &Address) -> Entries {
+    pub fn looks(&self, source: &Source, palette: &KeyPath) -> Entries {
         let palette = if palette.0[0] == "palettes" {
             Some(quote(palette.last()))
         } else {
@@ -305,6 +307,6 @@ impl Frame {
 
 /// Returns the name that it got.
 pub fn add_stencil(source: &mut Source, name: &str, drawing: &Drawing) -> Result<String, String> {
-    let name = fresh_name(name, |name| source.get(&Address::of(&["stencils", name])).is_some());
-    source.set_lines(&Address::of(&["stencils", &name]), &drawing.quoted_rows()).map(|()| name)
+    let name = fresh_name(name, |name| source.get(&KeyPath::of(&["stencils", name])).is_some());
+    source.set_lines(&KeyPath::of(&["stencils", &name]), &drawing.quoted_rows()).map(|()| name)
 }

@@ -1,27 +1,26 @@
 //! Editing pixel art.
 
 mod canvas;
-mod drawing;
-mod figure;
+mod display;
+pub mod drawing;
+pub mod figure;
 mod keys;
-mod menus;
-mod paints;
+pub mod palette;
 mod preview;
 
 use glam::{BVec2, IVec2};
 
 use self::canvas::Canvas;
 use self::drawing::{CLEAR, Drawing};
-pub use self::figure::Subject;
+pub use self::figure::ArtSource;
 use self::figure::{Frame, Part};
 pub use self::keys::KEYS;
-use self::paints::Paints;
-use super::document::Document;
-use super::source::Address;
-use super::{Next, Outcome};
+use self::palette::ActivePalette;
+use super::document::{Document, Feedback};
+use super::source::KeyPath;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Tool {
+pub enum Tool {
     Pencil,
     Fill,
     Line,
@@ -47,30 +46,30 @@ struct Stroke {
 }
 
 pub struct ArtEditor {
-    frame: Frame,
+    pub frame: Frame,
     /// The stencil that a figure was made from, to go back to if that is undone.
-    origin: Subject,
+    origin: ArtSource,
     parts: Vec<Part>,
     /// The frame before, if there is another.
-    ghost: Vec<Part>,
-    part: usize,
-    paints: Paints,
+    onion_skin: Vec<Part>,
+    pub part: usize,
+    pub paints: ActivePalette,
     revision: u64,
-    canvas: Canvas,
+    pub canvas: Canvas,
     /// In the figure's pixels.
     cursor: IVec2,
-    tool: Tool,
-    role: char,
-    is_symmetric: bool,
+    pub tool: Tool,
+    pub role: char,
+    pub is_symmetric: bool,
     stroke: Option<Stroke>,
     /// Where the middle button is holding the canvas.
-    grip: Option<IVec2>,
-    shows_only_preview: bool,
+    pan_anchor: Option<IVec2>,
+    pub shows_only_preview: bool,
 }
 
 impl ArtEditor {
     /// It starts in the pose and the colours of `sprite`, or else of the first that shows it.
-    fn new(document: &Document, subject: Subject, sprite: Option<Address>) -> Result<Self, String> {
+    pub fn new(document: &Document, subject: ArtSource, sprite: Option<KeyPath>) -> Result<Self, String> {
         let source = document.source();
         let sprite = sprite.or_else(|| subject.users(source).into_iter().next());
         let table = sprite.as_ref().and_then(|sprite| source.get(sprite));
@@ -80,9 +79,9 @@ impl ArtEditor {
         let (frame, hue) =
             (Frame { pose, index: 0, subject: subject.clone() }, table.and_then(|table| table.number("hue")));
         let parts = frame.parts(source);
-        let paints = Paints::new(
+        let paints = ActivePalette::new(
             document,
-            Paints::address_for(document, &subject, sprite, &parts),
+            ActivePalette::address_for(document, &subject, sprite, &parts),
             hue.unwrap_or(0.0) as f32,
             &parts,
         );
@@ -94,7 +93,7 @@ impl ArtEditor {
             origin: subject,
             cursor: parts[part].corner(),
             parts,
-            ghost: Vec::new(),
+            onion_skin: Vec::new(),
             part,
             role: paints.roles.get(1).copied().unwrap_or('a'),
             paints,
@@ -103,7 +102,7 @@ impl ArtEditor {
             tool: Tool::Pencil,
             is_symmetric: false,
             stroke: None,
-            grip: None,
+            pan_anchor: None,
             shows_only_preview: false,
         };
         art.follow(document);
@@ -123,39 +122,40 @@ impl ArtEditor {
             }
             let count = frame.count(source);
             frame.index = frame.index.min(count - 1);
-            self.ghost = if count > 1 { frame.at((frame.index + count - 1) % count).parts(source) } else { Vec::new() };
+            self.onion_skin =
+                if count > 1 { frame.at((frame.index + count - 1) % count).parts(source) } else { Vec::new() };
             self.parts = frame.parts(source);
             self.part = self.part.min(self.parts.len().saturating_sub(1));
-            self.paints = Paints::new(document, self.paints.address.clone(), self.paints.hue, &self.parts);
+            self.paints = ActivePalette::new(document, self.paints.address.clone(), self.paints.hue, &self.parts);
         }
         !self.parts.is_empty()
     }
 
-    fn go_to(&mut self, frame: Frame) {
+    pub fn go_to(&mut self, frame: Frame) {
         if frame.pose != self.frame.pose {
             self.canvas.refit();
         }
         (self.frame, self.revision) = (frame, 0);
     }
 
-    fn use_palette(&mut self, address: Address) {
+    pub fn use_palette(&mut self, address: KeyPath) {
         (self.paints.address, self.revision) = (address, 0);
     }
 
-    fn part(&self) -> &Part {
+    pub fn part(&self) -> &Part {
         &self.parts[self.part]
     }
 
-    fn is_figure(&self) -> bool {
-        matches!(self.frame.subject, Subject::Figure(_))
+    pub fn is_figure(&self) -> bool {
+        matches!(self.frame.subject, ArtSource::Figure(_))
     }
 
-    fn redraw(&self, document: &mut Document, what: &str, change: impl FnOnce(&Drawing) -> Drawing) -> Outcome {
+    pub fn redraw(&self, document: &mut Document, what: &str, change: impl FnOnce(&Drawing) -> Drawing) -> Feedback {
         let rows = change(&self.part().drawing).quoted_rows();
-        document.edit(what, |source| source.set_lines(&self.part().rows, &rows)).map(|()| Next::Nothing)
+        document.edit(what, |source| source.set_lines(&self.part().rows, &rows)).map(|()| None)
     }
 
-    fn begin(&mut self, role: char, document: &mut Document) -> Outcome {
+    fn begin(&mut self, role: char, document: &mut Document) -> Feedback {
         let (at, is_outside) = (self.cursor, self.part().drawing.get(self.cursor - self.part().corner()).is_none());
         let under_cursor = self.parts.iter().rposition(|part| part.role_at(at).is_some());
         self.part = under_cursor.filter(|_| is_outside && self.tool != Tool::Shift).unwrap_or(self.part);
@@ -163,7 +163,7 @@ impl ArtEditor {
         if self.tool == Tool::Pick {
             let seen = self.parts.iter().rev().find_map(|part| part.role_at(at));
             (self.role, self.tool) = (part.role_at(at).or(seen).unwrap_or(CLEAR), Tool::Pencil);
-            return Ok(Next::Nothing);
+            return Ok(None);
         }
         if self.tool != Tool::Shift
             && self.is_figure()
@@ -175,13 +175,13 @@ impl ArtEditor {
             ));
         }
         self.stroke = Some(Stroke { start: at, last: at, role, part });
-        self.carry_on(document)
+        self.continue_stroke(document)
     }
 
     /// Shows what the stroke comes to, as far as the cursor.
-    fn carry_on(&mut self, document: &mut Document) -> Outcome {
+    fn continue_stroke(&mut self, document: &mut Document) -> Feedback {
         let is_figure = self.is_figure();
-        let Some(stroke) = &mut self.stroke else { return Ok(Next::Nothing) };
+        let Some(stroke) = &mut self.stroke else { return Ok(None) };
         let (mut part, last) = (stroke.part.clone(), std::mem::replace(&mut stroke.last, self.cursor));
         let [start, last, at] = [stroke.start, last, self.cursor].map(|at| at - part.corner());
         for mirror in [BVec2::FALSE, BVec2::new(true, false)].into_iter().take(1 + usize::from(self.is_symmetric)) {
@@ -197,31 +197,36 @@ impl ArtEditor {
             Tool::Pencil => stroke.part = part.clone(),
             Tool::Shift if is_figure && at != start => {
                 (part.offset, part.is_shown) = (part.offset + at - start, true);
-                return document.try_out(|source| self.frame.set(source, &part)).map(|()| Next::Nothing);
+                return document.preview(|source| self.frame.set(source, &part)).map(|()| None);
             }
             Tool::Shift => part.drawing = part.drawing.rolled(at - start),
             _ => {}
         }
-        document.try_out(|source| source.set_lines(&part.rows, &part.drawing.quoted_rows())).map(|()| Next::Nothing)
+        document.preview(|source| source.set_lines(&part.rows, &part.drawing.quoted_rows())).map(|()| None)
+    }
+
+    /// Takes back a stroke that is under way, and returns whether there was one.
+    pub fn cancel_stroke(&mut self, document: &mut Document) -> bool {
+        self.stroke.take().inspect(|_| document.cancel()).is_some()
     }
 
     /// Ends a stroke where it is.
-    pub fn let_go(&mut self, document: &mut Document) {
+    pub fn end_drag(&mut self, document: &mut Document) {
         if self.stroke.take().is_some() {
-            document.settle(TOOLS[self.tool as usize].2);
+            document.commit(TOOLS[self.tool as usize].2);
         }
     }
 
-    fn step_cursor(&mut self, by: IVec2, draws: bool, document: &mut Document) -> Outcome {
+    fn step_cursor(&mut self, by: IVec2, draws: bool, document: &mut Document) -> Feedback {
         let is_whole = self.stroke.is_none() && (self.tool == Tool::Shift || draws && self.tool == Tool::Pencil);
         if is_whole {
             self.begin(self.role, document)?;
         }
         let (before, [low, high]) = (self.cursor, bounds_of(&self.parts, self.part()));
         self.cursor = if self.tool == Tool::Shift { self.cursor + by } else { (self.cursor + by).clamp(low, high - 1) };
-        let outcome = self.carry_on(document);
+        let outcome = self.continue_stroke(document);
         if is_whole {
-            self.let_go(document);
+            self.end_drag(document);
         }
         self.cursor = if self.tool == Tool::Shift { before } else { self.cursor };
         let (corner, size) = (self.part().corner() + by, self.part().drawing.size);

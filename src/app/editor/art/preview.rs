@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::ArtEditor;
-use super::figure::Subject;
+use super::figure::ArtSource;
 use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
 use crate::app::widgets::{Area, DIM};
@@ -25,10 +25,10 @@ struct Sample {
 impl ArtEditor {
     fn sprite(&self, document: &Document) -> Option<Sprite> {
         Some(match &self.frame.subject {
-            Subject::Figure(name) => {
+            ArtSource::Figure(name) => {
                 Sprite::posed(document.level().sheet.figures.get(name)?.get(&self.frame.pose)?, &self.paints.palette)
             }
-            Subject::Rows(_) => Sprite::new(&Stencil::new(self.part().drawing.rows()).ok()?, &self.paints.palette),
+            ArtSource::Rows(_) => Sprite::new(&Stencil::new(self.part().drawing.rows()).ok()?, &self.paints.palette),
         })
     }
 
@@ -99,6 +99,6 @@ impl ArtEditor {
     }
 
     pub fn is_animated(&self, document: &Document) -> bool {
-        !self.ghost.is_empty() || !document.level().sheet.states.is_empty()
+        !self.onion_skin.is_empty() || !document.level().sheet.states.is_empty()
     }
 }

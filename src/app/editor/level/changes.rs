@@ -3,7 +3,10 @@
 use glam::{DQuat, DVec3, EulerRot};
 
 use super::things::{Thing, rotation_of};
-use crate::app::editor::source::{Address, Node, Source, number, numbers};
+use crate::app::editor::schema;
+use crate::app::editor::source::{KeyPath, Node, Source};
+use crate::formats::toml_writer::{number, numbers};
+use crate::level::schema::OBJECT_KINDS;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
@@ -25,8 +28,8 @@ pub enum Change {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sizing {
     PerAxis,
-    /// By one key, which is this without it.
-    Whole(&'static str, f64),
+    /// By one key.
+    Whole(&'static str),
     None,
 }
 
@@ -35,13 +38,12 @@ impl Sizing {
         match thing.table_kind() {
             "box" | "pyramid" | "frustum" | "dome" => Self::PerAxis,
             "entity" if thing.frame.is_some() => Self::PerAxis,
-            "sprite" | "flame" if thing.is_flat => Self::Whole("scale", 1.0),
-            "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel", 0.1),
-            "sphere" | "disc" => Self::Whole("radius", 0.5),
-            "mesh" | "model" => Self::Whole("scale", 1.0),
-            "light" => Self::Whole("intensity", 10.0),
-            "sun" => Self::Whole("intensity", 1.0),
-            "smoke" => Self::Whole("size", 1.0),
+            "sprite" | "flame" if thing.is_flat => Self::Whole("scale"),
+            "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel"),
+            "sphere" | "disc" => Self::Whole("radius"),
+            "mesh" | "model" => Self::Whole("scale"),
+            "light" | "sun" => Self::Whole("intensity"),
+            "smoke" => Self::Whole("size"),
             _ => Self::None,
         }
     }
@@ -75,7 +77,8 @@ impl Change {
                 source.set_items(&thing.address.join("size"), &numbers(size))?;
                 Self::Shift(rounded(outward, 4) * by / 2.0).apply(source, thing)
             }
-            (Self::Scale(factor), Sizing::Whole(key, usual)) => {
+            (Self::Scale(factor), Sizing::Whole(key)) => {
+                let default = schema::key_at(source, &thing.address.join(key)).and_then(schema::default_number);
                 // These take the place of the usual key.
                 let rival = [("radius", "size"), ("pixel", "radius")]
                     .into_iter()
@@ -87,7 +90,7 @@ impl Change {
                 };
                 match table.vector(key) {
                     Some(old) => source.set_items(&thing.address.join(key), &old.to_array().map(scaled)),
-                    None => source.set(&thing.address.join(key), &scaled(table.number(key).unwrap_or(usual))),
+                    None => source.set(&thing.address.join(key), &scaled(table.number(key).or(default).unwrap_or(1.0))),
                 }
             }
             (Self::Scale(_), _) => Err(cannot("has no size")),
@@ -104,7 +107,7 @@ fn turn(source: &mut Source, thing: &Thing, table: &Node, axis: usize, degrees: 
         Some("left-handed z") => DVec3::NEG_Y,
         _ => DVec3::NEG_Z,
     };
-    let mut redirect = |address: Address, old: DVec3| source.set_items(&address, &numbers(rounded(by * old, 4)));
+    let mut redirect = |address: KeyPath, old: DVec3| source.set_items(&address, &numbers(rounded(by * old, 4)));
     Some(match thing.table_kind() {
         "light" => redirect(address.join("spot").join("toward"), table.get("spot")?.vector("toward")?),
         "sprite" | "flame" => redirect(address.join("facing"), table.vector("facing")?),
@@ -115,14 +118,12 @@ fn turn(source: &mut Source, thing: &Thing, table: &Node, axis: usize, degrees: 
         "sun" | "entity" if thing.kind != "trigger" => {
             redirect(address.join("toward"), table.vector("toward").unwrap_or(heading))
         }
-        kind if super::THING_KINDS[..8].contains(&kind) => {
-            turn_object(source, &address.join("rotate"), table, axis, degrees)
-        }
+        kind if OBJECT_KINDS.contains(&kind) => turn_object(source, &address.join("rotate"), table, axis, degrees),
         _ => return None,
     })
 }
 
-fn turn_object(source: &mut Source, address: &Address, table: &Node, axis: usize, degrees: f64) -> Result<(), String> {
+fn turn_object(source: &mut Source, address: &KeyPath, table: &Node, axis: usize, degrees: f64) -> Result<(), String> {
     let name = ["x", "y", "z"][axis];
     if let Some((last, turn)) = source.tables(address).pop() {
         return match turn.number(name) {

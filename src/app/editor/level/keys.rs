@@ -2,15 +2,12 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::eye::Plan;
-use super::handles::Tool;
-use super::{LevelEditor, catalog};
-use crate::app::editor::document::Document;
+use super::LevelEditor;
+use super::camera::Plan;
+use super::gizmo::Tool;
+use crate::app::editor::document::{Document, Feedback};
 use crate::app::editor::layout::Layout;
-use crate::app::editor::properties::{Properties, summary};
-use crate::app::editor::{Editor, Next, Outcome};
-use crate::engine::Step;
-use crate::input::{Event, Key};
+use crate::input::Key;
 
 pub const KEYS: [(&str, &str); 24] = [
     ("click", "pick a thing, and put the dot there"),
@@ -81,9 +78,9 @@ impl LevelEditor {
         [vec![("?", "help")], own, rest.to_vec(), if self.selection.is_some() { flying } else { Vec::new() }].concat()
     }
 
-    fn press(&mut self, key: Key, is_shifted: bool, document: &mut Document, layout: Layout) -> Outcome {
+    pub fn press(&mut self, key: Key, is_shifted: bool, document: &mut Document, layout: Layout) -> Feedback {
         match key {
-            Key::Escape if self.grasp.take().is_some() => document.cancel(),
+            Key::Escape if self.drag.take().is_some() => document.cancel(),
             Key::Escape => self.selection = self.linking.take(),
             Key::Left => return self.nudge(Vec3::NEG_X, document, layout),
             Key::Right => return self.nudge(Vec3::X, document, layout),
@@ -101,7 +98,9 @@ impl LevelEditor {
             }
             Key::Char(key @ ('w' | 'a' | 's' | 'd')) => {
                 let way = [Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y, Vec2::X]["wasd".find(key).unwrap_or(0)];
-                self.scroller.iter_mut().for_each(|scroller| scroller.slide(way * 8.0, layout.screen.pixels));
+                if let Some(scroller) = &mut self.scroller {
+                    scroller.slide(way * 8.0, layout.screen.pixels);
+                }
             }
             Key::Char(key @ '1'..='4') => {
                 let focus = self.selected().filter(|thing| !thing.is_flat && thing.at.is_some());
@@ -109,7 +108,7 @@ impl LevelEditor {
                     thing.frame.unwrap_or(Affine3A::from_translation(thing.center()) * Affine3A::from_scale(Vec3::ZERO))
                 });
                 let plan = [None, Some(Plan::Top), Some(Plan::Front), Some(Plan::Side)][key as usize - '1' as usize];
-                self.eye.switch(plan, document.level().up(), self.things.heart(self.eye.height), focus, layout);
+                self.eye.switch(plan, document.level().up(), self.things.core_bounds(self.eye.height), focus, layout);
                 self.cut(document);
             }
             Key::Char('m') => self.tool = Tool::Move,
@@ -121,49 +120,11 @@ impl LevelEditor {
             Key::Char('h') => self.shows_outlines ^= true,
             Key::Char('.') => self.is_paused ^= true,
             Key::Char('f') | Key::Home => self.frame(document),
-            Key::Char('o') => return self.list(),
             Key::Char('y') if self.linking.is_none() => return self.duplicate(document, layout),
             Key::Char('x') | Key::Delete if self.linking.is_none() => return self.delete(document),
             Key::Char('t') => return self.start_link(),
             _ => {}
         }
-        Ok(Next::Nothing)
-    }
-}
-
-impl Editor {
-    pub(in crate::app::editor) fn take_for_level(&mut self, event: Event, step: &mut Step<'_>) -> Outcome {
-        let layout = self.layout();
-        let row = layout.side.click(event).map(|click| click.y as usize);
-        match event {
-            Event::Key(Key::Enter, _) if self.level.linking.is_some() => self.level.finish_link(&mut self.document),
-            _ if row.is_some() || matches!(event, Event::Key(Key::Enter, _)) => {
-                let (address, title) = self.level.inspected();
-                let rows = summary(self.document.source(), &address).rows;
-                let key = row.and_then(|row| rows.get(row.checked_sub(1)?)).map(|row| row.label.as_str());
-                self.properties = Some(Properties::new(&self.document, address, &title, key));
-                Ok(Next::Nothing)
-            }
-            Event::Key(Key::Char('p' | 'n' | 'b'), _) if self.level.linking.is_some() => {
-                Err("finish the link first; esc makes none".to_owned())
-            }
-            Event::Key(Key::Char('p'), _) => self.play(),
-            Event::Key(Key::Char('n'), _) => {
-                self.level.find_mark(&self.document, step, layout);
-                catalog::ask(&self.document)
-            }
-            Event::Key(Key::Char('b'), _) => {
-                self.level.find_mark(&self.document, step, layout);
-                match self.level.selected().and_then(|thing| thing.art(self.document.source())) {
-                    Some(subject) => self.open_art(subject, self.level.selection.clone()),
-                    None => self.list_art(),
-                }
-            }
-            Event::Key(key, held) => self.level.press(key, held.shift, &mut self.document, layout),
-            Event::Mouse { action, column, row, pixel, .. } => {
-                self.level.point(action, (column, row).into(), pixel, &mut self.document, step)
-            }
-            _ => Ok(Next::Nothing),
-        }
+        Ok(None)
     }
 }

@@ -1,16 +1,16 @@
-//! Names, and what refers to them: a trigger's actions and a portal's exit.
+//! Linking a trigger to its target, and a portal to its exit.
 
 use glam::{DVec3, Vec3};
 
+use super::LevelEditor;
 use super::things::Thing;
-use super::{LevelEditor, THING_KINDS};
-use crate::app::editor::document::Document;
-use crate::app::editor::prompt::Prompt;
-use crate::app::editor::source::{Address, Node, Source, fresh_name, inline_table, list, numbers, quote};
-use crate::app::editor::{Next, Outcome};
-use crate::app::widgets::Row;
+use crate::app::editor::document::{Document, Feedback};
+use crate::app::editor::names::all_names;
+use crate::app::editor::source::{KeyPath, Source, fresh_name};
+use crate::formats::toml_writer::{inline_table, list, numbers, quote};
+use crate::level::schema::{NAME_SHARERS, OBJECT_KINDS};
 
-/// The kind of target that each is for.
+/// Each with the kind of target that it is for.
 const VERBS: [(&str, &str, &str); 7] = [
     ("object", "move", "slides it somewhere, as a door or a lift"),
     ("object", "teleport", "puts it somewhere at once"),
@@ -21,38 +21,12 @@ const VERBS: [(&str, &str, &str); 7] = [
     ("fade", "fade_out", "to black"),
 ];
 
-fn all_tables(source: &Source) -> impl Iterator<Item = (Address, &Node)> {
-    THING_KINDS.into_iter().flat_map(|kind| source.tables(&Address::of(&[kind])))
-}
-
-pub fn all_names(source: &Source) -> Vec<String> {
-    all_tables(source).filter_map(|(_, table)| table.text("name")).map(str::to_owned).collect()
-}
-
-/// Each key whose value is a name, with what would mean nothing without it.
-fn references(source: &Source, name: &str) -> Vec<[Address; 2]> {
-    let of_table = |(address, _): (Address, &Node)| {
-        let actions =
-            source.tables(&address.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
-        actions.chain([
-            [address.join("watch"), address.join("watch")],
-            [address.join("shows").join("portal"), address.join("shows")],
-        ])
-    };
-    all_tables(source)
-        .flat_map(of_table)
-        .filter(|[key, _]| source.get(key).and_then(Node::as_text) == Some(name))
-        .collect()
-}
-
-/// `new` is TOML.
-pub fn rename(source: &mut Source, old: &str, new: &str) -> Result<(), String> {
-    references(source, old).iter().try_for_each(|[key, _]| source.set(key, new))
-}
-
-pub fn forget_name(source: &mut Source, name: &str) -> Result<(), String> {
-    let is_still_used = all_names(source).iter().any(|other| other == name);
-    references(source, name).iter().rev().filter(|_| !is_still_used).try_for_each(|[_, whole]| source.remove(whole))
+/// Two things, once the second is picked.
+pub enum Link {
+    /// Each now leads to the other.
+    Portals,
+    /// The user has yet to choose one of the `verbs`, each of which comes with its help.
+    Trigger { trigger: KeyPath, target: Box<Thing>, verbs: Vec<(&'static str, &'static str)> },
 }
 
 /// Its name as TOML. It is given one if it has none.
@@ -69,18 +43,18 @@ fn name_of(source: &mut Source, thing: &Thing) -> Result<String, String> {
 }
 
 impl LevelEditor {
-    pub(super) fn start_link(&mut self) -> Outcome {
+    pub(super) fn start_link(&mut self) -> Feedback {
         let thing =
             self.selected().filter(|thing| thing.kind == "trigger" || ["box", "disc"].contains(&thing.table_kind()));
         self.linking =
             Some(thing.ok_or("first pick a trigger; or a box or a disc, to make a portal of it")?.address.clone());
-        Ok(Next::Nothing)
+        Ok(None)
     }
 
     /// If a link is being made, makes it to what is picked.
-    pub(super) fn finish_link(&mut self, document: &mut Document) -> Outcome {
+    pub fn finish_link(&mut self, document: &mut Document) -> Result<Option<Link>, String> {
         let Some(from) = self.linking.as_ref().and_then(|address| self.things.at(address)).cloned() else {
-            return Ok(Next::Nothing);
+            return Ok(None);
         };
         let Some(to) = self.selected().filter(|to| to.address != from.address).cloned() else {
             return Err("pick the other end: click it, or use tab or o; esc makes no link".to_owned());
@@ -88,31 +62,27 @@ impl LevelEditor {
         if from.kind != "trigger" {
             document.edit("a portal", |source| {
                 let names = [name_of(source, &to)?, name_of(source, &from)?];
-                let leads_to = |name| inline_table(&vec![("portal".to_owned(), name)]);
+                let leads_to = |name| inline_table(&[("portal".to_owned(), name)]);
                 [&from, &to]
                     .into_iter()
                     .zip(names)
                     .try_for_each(|(thing, name)| source.set(&thing.address.join("shows"), &leads_to(name)))
             })?;
             self.linking = None;
-            return Ok(Next::Say("each now leads to the other".to_owned()));
+            return Ok(Some(Link::Portals));
         }
-        let kind = if THING_KINDS[..8].contains(&to.table_kind()) { "object" } else { &to.kind };
-        if !VERBS.iter().any(|verb| verb.0 == kind) {
-            return Err(format!("a trigger acts on an object, a shake or a fade, and not on a {kind}: pick another"));
+        let is_named_in_level = OBJECT_KINDS.contains(&to.table_kind()) || NAME_SHARERS.contains(&to.table_kind());
+        let kind = if is_named_in_level { "object" } else { &to.kind };
+        let verbs: Vec<_> =
+            VERBS.into_iter().filter(|verb| verb.0 == kind).map(|(_, verb, help)| (verb, help)).collect();
+        if verbs.is_empty() {
+            return Err(format!("a trigger acts on an object, a light or an effect, not on a {kind}: pick another"));
         }
         self.selection = self.linking.take();
-        let mut prompt = Prompt::menu(format!("What does it do to {}?", to.label()));
-        for (_, verb, about) in VERBS.into_iter().filter(|verb| verb.0 == kind) {
-            let (from, to) = (from.address.clone(), to.clone());
-            prompt.add(Row::new(verb, about), move |editor| {
-                editor.level.add_action(&mut editor.document, &from, verb, &to)
-            });
-        }
-        prompt.ask()
+        Ok(Some(Link::Trigger { trigger: from.address, target: Box::new(to), verbs }))
     }
 
-    fn add_action(&mut self, document: &mut Document, trigger: &Address, verb: &str, target: &Thing) -> Outcome {
+    pub fn add_action(&mut self, document: &mut Document, trigger: &KeyPath, verb: &str, target: &Thing) -> Feedback {
         let up: DVec3 = document.level().up().to_level(Vec3::Y).as_dvec3();
         let rise = (target.extent_along(up) / self.grid.size - 1e-3).ceil().max(1.0) * self.grid.size;
         let goal = target.at.filter(|_| ["move", "teleport"].contains(&verb)).map(|at| list(numbers(at + up * rise)));
@@ -125,7 +95,7 @@ impl LevelEditor {
         })?;
         self.select(document, Some(if goal.is_some() { action } else { trigger.clone() }));
         self.tool = super::Tool::Move;
-        Ok(Next::Say(
+        Ok(Some(
             if goal.is_some() {
                 "linked. The > is where it goes: move that, or p to try it"
             } else {

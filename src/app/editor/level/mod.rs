@@ -1,56 +1,54 @@
 //! Editing what a level places.
 
-mod catalog;
+mod camera;
+pub mod catalog;
 mod changes;
-mod eye;
-mod guides;
-mod handles;
+mod gizmo;
 mod keys;
-mod lens;
 mod links;
+mod overlay;
 mod pointer;
+mod projection;
 mod things;
 
 use glam::{DVec3, Vec2, Vec3};
 
+use self::camera::EditorCamera;
+pub use self::camera::with_flying;
 use self::changes::Change;
-use self::eye::Eye;
-pub use self::eye::with_flying;
-use self::handles::{Grid, Tool};
+use self::gizmo::{Drag, Grid, Tool};
 pub use self::keys::KEYS;
-use self::lens::Lens;
-pub use self::links::{all_names, forget_name, rename};
-use self::pointer::Grasp;
-pub use self::things::THING_KINDS;
+pub use self::links::Link;
+pub use self::pointer::Gesture;
+use self::projection::Projection;
 use self::things::{Thing, Things};
-use super::document::Document;
+use super::document::{Document, Feedback};
 use super::layout::Layout;
-use super::prompt::Prompt;
-use super::source::{Address, fresh_name, quote};
-use super::{Next, Outcome};
+use super::names::{all_names, forget_name};
+use super::source::{KeyPath, fresh_name};
 use crate::app::scroller::Scroller;
-use crate::app::widgets::Row;
 use crate::engine::Step;
+use crate::formats::toml_writer::quote;
 use crate::input::{Event, Mouse};
 use crate::level::Level;
 use crate::scene::{Camera, Scene};
 
 pub struct LevelEditor {
-    things: Things,
+    pub things: Things,
     revision: u64,
-    selection: Option<Address>,
+    pub selection: Option<KeyPath>,
     /// The trigger or the portal whose other end is being picked.
-    linking: Option<Address>,
-    eye: Eye,
+    pub linking: Option<KeyPath>,
+    eye: EditorCamera,
     /// Takes the place of the eye in a flat level.
     scroller: Option<Scroller>,
     /// The level with what a plan cuts away hidden, and how many things those are.
     cut_level: Option<(Level, usize)>,
     tool: Tool,
     grid: Grid,
-    grasp: Option<Grasp>,
-    /// Where the next new thing goes.
-    mark: Option<Vec3>,
+    drag: Option<Drag>,
+    /// The 3D cursor, shown as a dot: where the next new thing goes.
+    cursor: Option<Vec3>,
     time: f64,
     is_paused: bool,
     shows_outlines: bool,
@@ -62,9 +60,9 @@ pub fn is_drag(event: Event) -> bool {
 
 impl LevelEditor {
     pub fn new(document: &Document, is_new: bool) -> Self {
-        let (eye, things) = (Eye::new(document, is_new), Things::default());
-        let (selection, linking, scroller, cut_level, grasp) = Default::default();
-        let mark = is_new.then_some(Vec3::ZERO);
+        let (eye, things) = (EditorCamera::new(document, is_new), Things::default());
+        let (selection, linking, scroller, cut_level, drag) = Default::default();
+        let cursor = is_new.then_some(Vec3::ZERO);
         let (tool, grid) = (Tool::Move, Grid::for_player(eye.height));
         let mut editor = Self {
             things,
@@ -76,8 +74,8 @@ impl LevelEditor {
             cut_level,
             tool,
             grid,
-            grasp,
-            mark,
+            drag,
+            cursor,
             time: 0.0,
             is_paused: false,
             shows_outlines: true,
@@ -108,12 +106,14 @@ impl LevelEditor {
         let cut: Vec<_> = self.things.all.iter().filter(|thing| !thing.objects.is_empty()).filter(is_cut).collect();
         self.cut_level = (!cut.is_empty()).then(|| {
             let mut level = level.clone();
-            cut.iter().flat_map(|thing| &thing.objects).for_each(|&index| level.object_mut(index).is_visible = false);
+            for &index in cut.iter().flat_map(|thing| &thing.objects) {
+                level.object_mut(index).is_visible = false;
+            }
             (level, cut.len())
         });
     }
 
-    fn selected(&self) -> Option<&Thing> {
+    pub fn selected(&self) -> Option<&Thing> {
         self.things.at(self.selection.as_ref()?)
     }
 
@@ -121,7 +121,7 @@ impl LevelEditor {
         self.things.all.iter().filter(|other| thing.name.as_ref().is_some_and(|name| other.links.contains(name)))
     }
 
-    fn select(&mut self, document: &Document, address: Option<Address>) {
+    fn select(&mut self, document: &Document, address: Option<KeyPath>) {
         self.follow(document);
         self.selection = address.filter(|address| self.things.at(address).is_some());
         self.cut(document);
@@ -138,14 +138,14 @@ impl LevelEditor {
     }
 
     /// Ends a drag where it is.
-    pub fn let_go(&mut self, document: &mut Document) {
-        if self.grasp.take().is_some() {
-            document.settle(self.tool.name());
+    pub fn end_drag(&mut self, document: &mut Document) {
+        if self.drag.take().is_some() {
+            document.commit(self.tool.name());
         }
     }
 
-    pub fn lens(&self, document: &Document, layout: Layout) -> Lens {
-        Lens::new(self.eye.camera(layout), document.level(), self.scroller.as_ref(), layout)
+    pub fn projection(&self, document: &Document, layout: Layout) -> Projection {
+        Projection::new(self.eye.camera(layout), document.level(), self.scroller.as_ref(), layout)
     }
 
     pub fn flying_camera(&self) -> Camera {
@@ -156,7 +156,7 @@ impl LevelEditor {
     pub fn step(&mut self, step: &Step<'_>, document: &Document) -> bool {
         self.time += if self.is_paused { 0.0 } else { f64::from(Step::SECONDS) };
         let (before, cut) = (self.eye, self.eye.cut);
-        if self.grasp.is_none() && self.scroller.is_none() {
+        if self.drag.is_none() && self.scroller.is_none() {
             self.eye.fly(step.input);
         }
         if cut != self.eye.cut {
@@ -169,10 +169,10 @@ impl LevelEditor {
         !self.is_paused && document.level().is_animated()
     }
 
-    /// The level alone, without the guides.
-    fn add_level(&self, scene: &mut Scene, document: &Document, lens: &Lens) {
+    /// The level alone, without the overlay.
+    fn add_level(&self, scene: &mut Scene, document: &Document, projection: &Projection) {
         let level = self.cut_level.as_ref().map_or(document.level(), |(level, _)| level);
-        level.add_to(scene, lens.view.camera, self.time);
+        level.add_to(scene, projection.view.camera, self.time);
         // A plan is seen from afar.
         scene.environment.fog.take_if(|_| self.eye.plan.is_some());
     }
@@ -183,8 +183,8 @@ impl LevelEditor {
     }
 
     /// Uses the tool by one step: rightward, away, or upward.
-    fn nudge(&mut self, way: Vec3, document: &mut Document, layout: Layout) -> Outcome {
-        let lens = self.lens(document, layout);
+    fn nudge(&mut self, way: Vec3, document: &mut Document, layout: Layout) -> Feedback {
+        let projection = self.projection(document, layout);
         let Some(thing) = self.selected() else {
             match &mut self.scroller {
                 Some(scroller) if way.z == 0.0 => scroller.slide(Vec2::new(way.x, -way.y) * 8.0, layout.screen.pixels),
@@ -194,24 +194,20 @@ impl LevelEditor {
                 }
                 None => self.eye.zoom(way.z),
             }
-            return Ok(Next::Nothing);
+            return Ok(None);
         };
-        let change = self.tool.nudge(thing, way, self.eye.steering(lens.up), &lens, self.grid);
+        let change = self.tool.nudge(thing, way, self.eye.key_axes(projection.up), &projection, self.grid);
         document.edit(self.tool.name(), |source| change.apply(source, thing))?;
         let is_sent = self.links_to(thing).any(|other| other.kind == "destination") && self.tool == Tool::Move;
-        Ok(if is_sent {
-            Next::Say("the > that a trigger sends it to stays where it is".to_owned())
-        } else {
-            Next::Nothing
-        })
+        Ok(if is_sent { Some("the > that a trigger sends it to stays where it is".to_owned()) } else { None })
     }
 
-    fn duplicate(&mut self, document: &mut Document, layout: Layout) -> Outcome {
+    fn duplicate(&mut self, document: &mut Document, layout: Layout) -> Feedback {
         let thing = self.selected().ok_or("pick something to copy")?;
         if thing.kind == "camera" {
             return Err("a level has one camera".to_owned());
         }
-        let right = if thing.is_flat { DVec3::X } else { self.eye.steering(self.lens(document, layout).up)[0] };
+        let right = if thing.is_flat { DVec3::X } else { self.eye.key_axes(self.projection(document, layout).up)[0] };
         let (step, width) = (if thing.is_flat { 1.0 } else { self.grid.size }, thing.extent_along(right));
         let copy = document.edit("copy", |source| {
             let (names, mut entries) =
@@ -228,28 +224,29 @@ impl LevelEditor {
             Ok(address)
         })?;
         self.select(document, Some(copy));
-        Ok(Next::Say("copied; the copy is picked".to_owned()))
+        Ok(Some("copied; the copy is picked".to_owned()))
     }
 
-    fn delete(&mut self, document: &mut Document) -> Outcome {
+    fn delete(&mut self, document: &mut Document) -> Feedback {
         let thing = self.selected().ok_or("pick something to delete")?.clone();
-        let links = match self.links_to(&thing).filter(|other| other.kind != "destination").count() {
+        let is_name_shared = self.things.all.iter().filter(|other| other.name == thing.name).count() > 1;
+        let links = match self.links_to(&thing).filter(|other| other.kind != "destination" && !is_name_shared).count() {
             0 => String::new(),
             count => format!(", and {count} link{} to it", if count == 1 { "" } else { "s" }),
         };
         document.edit(&format!("deleting {}", thing.label()), |source| {
             source.remove(&thing.address)?;
-            thing.name.iter().try_for_each(|name| forget_name(source, name))
+            thing.name.as_ref().map_or(Ok(()), |name| forget_name(source, name))
         })?;
         self.select(document, None);
-        Ok(Next::Say(format!("deleted {}{links}; u brings it back", thing.label())))
+        Ok(Some(format!("deleted {}{links}; u brings it back", thing.label())))
     }
 
     /// Picks a thing, and turns to it if it is out of sight.
-    fn go_to(&mut self, document: &Document, index: usize, layout: Layout) {
+    pub fn go_to(&mut self, document: &Document, index: usize, layout: Layout) {
         self.select(document, self.things.all.get(index).map(|thing| thing.address.clone()));
-        let lens = self.lens(document, layout);
-        if self.selected().is_some_and(|thing| thing.at.is_some() && lens.cell_of(thing).is_none()) {
+        let projection = self.projection(document, layout);
+        if self.selected().is_some_and(|thing| thing.at.is_some() && projection.cell_of(thing).is_none()) {
             self.frame(document);
         }
     }
@@ -261,21 +258,9 @@ impl LevelEditor {
             (_, Some(thing)) if thing.is_flat => {}
             (_, Some(thing)) => self.eye.frame(level.up().to_world(thing.center()), thing.radius()),
             (_, None) => {
-                let heart = self.things.heart(self.eye.height);
-                self.eye.frame(level.up().to_world(heart.center()), heart.size().length() / 3.0);
+                let core_bounds = self.things.core_bounds(self.eye.height);
+                self.eye.frame(level.up().to_world(core_bounds.center()), core_bounds.size().length() / 3.0);
             }
         }
-    }
-
-    fn list(&self) -> Outcome {
-        let mut prompt = Prompt::menu("Pick");
-        for (index, thing) in self.things.all.iter().enumerate() {
-            prompt.add(Row::new(thing.label(), thing.whereabouts()), move |editor| {
-                editor.level.go_to(&editor.document, index, editor.layout());
-                editor.level.finish_link(&mut editor.document)
-            });
-            (self.selection.as_ref() == Some(&thing.address)).then(|| prompt.start_at_last());
-        }
-        prompt.ask()
     }
 }

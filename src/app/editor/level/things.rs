@@ -2,31 +2,14 @@
 
 use glam::{Affine3A, DQuat, DVec3, Vec3};
 
-use crate::app::editor::art::Subject;
+use crate::app::editor::art::ArtSource;
 use crate::app::editor::document::Document;
-use crate::app::editor::source::{Address, Node, Source, number};
+use crate::app::editor::names::THING_KINDS;
+use crate::app::editor::source::{KeyPath, Node, Source};
+use crate::formats::toml_writer::number;
 use crate::level::Level;
+use crate::level::schema::OBJECT_KINDS;
 use crate::scene::{Bounds, Shape};
-
-pub const THING_KINDS: [&str; 17] = [
-    "box",
-    "pyramid",
-    "frustum",
-    "dome",
-    "sphere",
-    "disc",
-    "mesh",
-    "model",
-    "light",
-    "sun",
-    "sprite",
-    "flame",
-    "storm",
-    "smoke",
-    "sky_camera",
-    "camera",
-    "entity",
-];
 
 /// For what is not seen, or is hard to click: a character and a colour.
 const ICONS: [(&str, char, u32); 15] = [
@@ -50,7 +33,7 @@ const ICONS: [(&str, char, u32); 15] = [
 /// All in the level's coordinates, or on the canvas.
 #[derive(Clone, Debug)]
 pub struct Thing {
-    pub address: Address,
+    pub address: KeyPath,
     /// Its table's name, an entity's class, or what a box serves as.
     pub kind: String,
     pub name: Option<String>,
@@ -92,7 +75,7 @@ fn frame_of(bounds: Bounds) -> Affine3A {
 }
 
 impl Thing {
-    fn new(source: &Source, address: Address, table: &Node, table_kind: &str) -> Self {
+    fn new(source: &Source, address: KeyPath, table: &Node, table_kind: &str) -> Self {
         let shows = table.get("shows");
         let kind = match table_kind {
             "entity" => table.text("class").unwrap_or("entity"),
@@ -107,7 +90,7 @@ impl Thing {
             _ => "at",
         };
         let at = table.vector(key).or(table.pair(key).map(|at| at.as_dvec2().extend(0.0)));
-        let at = at.or(THING_KINDS[..8].contains(&table_kind).then_some(DVec3::ZERO));
+        let at = at.or(OBJECT_KINDS.contains(&table_kind).then_some(DVec3::ZERO));
         let icon = [kind, table_kind].into_iter().find_map(|kind| ICONS.iter().find(|icon| icon.0 == kind));
         let actions = source.tables(&address.join("actions"));
         let links = [table.text("target"), table.text("watch"), shows.and_then(|shows| shows.text("portal"))];
@@ -151,7 +134,7 @@ impl Thing {
         name.map_or(self.kind.clone(), |name| format!("{name} ({})", self.kind))
     }
 
-    pub fn whereabouts(&self) -> String {
+    pub fn coordinates(&self) -> String {
         let coordinates = self.at.iter().flat_map(|at| at.to_array()).take(if self.is_flat { 2 } else { 3 });
         coordinates.map(|coordinate| number((coordinate * 100.0).round() / 100.0)).collect::<Vec<_>>().join(" ")
     }
@@ -171,10 +154,10 @@ impl Thing {
     }
 
     /// The drawing that a sprite shows.
-    pub fn art(&self, source: &Source) -> Option<Subject> {
+    pub fn art(&self, source: &Source) -> Option<ArtSource> {
         let table = source.get(&self.address).filter(|_| self.kind == "sprite")?;
-        let stencil = || table.get("stencil").map(|_| Subject::of_rows(source, self.address.join("stencil")));
-        table.text("figure").map(|name| Subject::Figure(name.to_owned())).or_else(stencil)
+        let stencil = || table.get("stencil").map(|_| ArtSource::of_rows(source, self.address.join("stencil")));
+        table.text("figure").map(|name| ArtSource::Figure(name.to_owned())).or_else(stencil)
     }
 
     fn enclose(&mut self, bounds: Bounds) {
@@ -196,7 +179,7 @@ impl Things {
     pub fn of(document: &Document) -> Self {
         let (source, level, mut all) = (document.source(), document.level(), Vec::new());
         for kind in THING_KINDS {
-            for (address, table) in source.tables(&Address::of(&[kind])) {
+            for (address, table) in source.tables(&KeyPath::of(&[kind])) {
                 let actions = source
                     .tables(&address.join("actions"))
                     .into_iter()
@@ -214,7 +197,9 @@ impl Things {
     /// Gives each thing the box round what the level has made of it.
     fn measure(&mut self, level: &Level) {
         for (index, object) in level.objects().enumerate() {
-            self.with_id_mut(object.id).into_iter().for_each(|thing| thing.objects.push(index));
+            if let Some(thing) = self.with_id_mut(object.id) {
+                thing.objects.push(index);
+            }
         }
         for thing in &mut self.all {
             let objects: Vec<_> = thing.objects.iter().filter_map(|&index| level.object(index)).collect();
@@ -234,7 +219,7 @@ impl Things {
     }
 
     /// The box round the things, less those that dwarf the spread of the rest, such as a sea. `height` is the player's.
-    pub fn heart(&self, height: f32) -> Bounds {
+    pub fn core_bounds(&self, height: f32) -> Bounds {
         let placed = || self.all.iter().filter(|thing| thing.at.is_some() && !thing.is_flat);
         let around = |center: Vec3, half: Vec3| Bounds { min: center - half, max: center + half };
         let whole = |thing: &Thing| {
@@ -267,11 +252,11 @@ impl Things {
         self.all.iter().rev().find(|thing| thing.span.contains(&offset))
     }
 
-    pub fn index_of(&self, address: &Address) -> Option<usize> {
+    pub fn index_of(&self, address: &KeyPath) -> Option<usize> {
         self.all.iter().position(|thing| thing.address == *address)
     }
 
-    pub fn at(&self, address: &Address) -> Option<&Thing> {
+    pub fn at(&self, address: &KeyPath) -> Option<&Thing> {
         self.index_of(address).map(|index| &self.all[index])
     }
 

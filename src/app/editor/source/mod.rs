@@ -1,50 +1,22 @@
 //! TOML text that is changed in place. An edit replaces the fewest bytes, so all else stays as it was written.
 
+mod key_path;
 mod splices;
 mod tree;
-mod writing;
+mod typing;
 
-use std::fmt;
 use std::ops::Range;
 
-pub use self::tree::{Form, Node};
-pub use self::writing::{inline_table, key, list, number, numbers, plain, quote, typed};
-
-/// The keys that lead to a value. Within a list, a key is an index.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Address(pub Vec<String>);
-
-impl Address {
-    pub fn of(keys: &[&str]) -> Self {
-        Self(keys.iter().map(|&key| key.to_owned()).collect())
-    }
-
-    #[must_use]
-    pub fn join(&self, key: impl fmt::Display) -> Self {
-        Self([&self.0[..], &[key.to_string()]].concat())
-    }
-
-    pub fn parent(&self) -> Self {
-        self.first(self.0.len().saturating_sub(1))
-    }
-
-    pub fn last(&self) -> &str {
-        self.0.last().map_or("", String::as_str)
-    }
-
-    fn first(&self, count: usize) -> Self {
-        Self(self.0[..count].to_vec())
-    }
-}
+pub use self::key_path::KeyPath;
+pub use self::tree::{Node, NodeKind};
+pub use self::typing::{plain, typed};
+use crate::formats::toml_writer::{Entries, inline_table, list, quote};
 
 #[derive(Clone, Debug)]
 pub struct Source {
     text: String,
     root: Node,
 }
-
-/// Keys, and the TOML of their values.
-pub type Entries = Vec<(String, String)>;
 
 impl Source {
     pub fn parse(text: String) -> Result<Self, String> {
@@ -59,12 +31,12 @@ impl Source {
         &self.root
     }
 
-    pub fn get(&self, address: &Address) -> Option<&Node> {
+    pub fn get(&self, address: &KeyPath) -> Option<&Node> {
         address.0.iter().try_fold(&self.root, |node, key| node.get(key))
     }
 
     /// The tables under a key, each with its address: those of a list, or a lone one.
-    pub fn tables(&self, address: &Address) -> Vec<(Address, &Node)> {
+    pub fn tables(&self, address: &KeyPath) -> Vec<(KeyPath, &Node)> {
         match self.get(address) {
             Some(lone) if lone.is_table() => vec![(address.clone(), lone)],
             Some(list) => list
@@ -78,7 +50,7 @@ impl Source {
     }
 
     /// The keys of the table at an address.
-    pub fn names(&self, address: &Address) -> Vec<String> {
+    pub fn names(&self, address: &KeyPath) -> Vec<String> {
         self.get(address).map_or(Vec::new(), |table| table.children.iter().map(|child| child.key.clone()).collect())
     }
 
@@ -86,20 +58,14 @@ impl Source {
     pub fn inline(&self, node: &Node) -> String {
         match &node.form {
             _ if node.is_table() => inline_table(&self.entries(node)),
-            Form::List | Form::Sections => list(node.children.iter().map(|item| self.inline(item))),
-            Form::Text(text) => quote(text),
+            NodeKind::List | NodeKind::Sections => list(node.children.iter().map(|item| self.inline(item))),
+            NodeKind::Text(text) => quote(text),
             _ => self.text[node.span.clone()].to_owned(),
         }
     }
 
     pub fn entries(&self, table: &Node) -> Entries {
         table.children.iter().map(|child| (child.key.clone(), self.inline(child))).collect()
-    }
-
-    /// The comment at the end of a value's line.
-    pub fn remark(&self, node: &Node) -> &str {
-        let rest = self.text[node.span.end..].lines().next().unwrap_or_default();
-        rest.trim_start().strip_prefix('#').unwrap_or_default().trim()
     }
 
     /// Replaces ranges, which may overlap only if they are all being removed.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Address, Entries, Form, Node, Source, inline_table, key, list};
+use super::{KeyPath, Node, NodeKind, Source};
+use crate::formats::toml_writer::{Entries, inline_table, key, list};
 
 impl Source {
     /// Gives a key a value, which is TOML. The tables on the way to it are made if need be.
-    pub fn set(&mut self, address: &Address, value: &str) -> Result<(), String> {
+    pub fn set(&mut self, address: &KeyPath, value: &str) -> Result<(), String> {
         match self.get(address) {
             Some(node) if node.is_value() => self.splice(vec![(node.span.clone(), value.to_owned())]),
             Some(_) if self.get(&address.parent()).is_some_and(Node::is_list) => {
@@ -18,8 +19,8 @@ impl Source {
     }
 
     /// Sets a list. If one as long is there, only the items that differ are written.
-    pub fn set_items(&mut self, address: &Address, items: &[String]) -> Result<(), String> {
-        let Some(old) = self.get(address).filter(|old| old.form == Form::List && old.children.len() == items.len())
+    pub fn set_items(&mut self, address: &KeyPath, items: &[String]) -> Result<(), String> {
+        let Some(old) = self.get(address).filter(|old| old.form == NodeKind::List && old.children.len() == items.len())
         else {
             return self.set(address, &list(items.iter().cloned()));
         };
@@ -32,7 +33,7 @@ impl Source {
     }
 
     /// As [`Self::set_items`], with an item to a line.
-    pub fn set_lines(&mut self, address: &Address, items: &[String]) -> Result<(), String> {
+    pub fn set_lines(&mut self, address: &KeyPath, items: &[String]) -> Result<(), String> {
         if self.get(address).is_some_and(|old| old.children.len() == items.len()) {
             return self.set_items(address, items);
         }
@@ -40,7 +41,7 @@ impl Source {
     }
 
     /// Refuses a name that is taken, or empty.
-    pub fn check_free(&self, address: &Address) -> Result<(), String> {
+    pub fn check_free(&self, address: &KeyPath) -> Result<(), String> {
         match self.get(address) {
             _ if address.last().is_empty() => Err("it needs a name".to_owned()),
             Some(_) => Err(format!("there is one called `{}` already", address.last())),
@@ -49,38 +50,38 @@ impl Source {
     }
 
     /// Adds a table under a new name.
-    pub fn define(&mut self, address: &Address, entries: &Entries) -> Result<(), String> {
+    pub fn define(&mut self, address: &KeyPath, entries: &Entries) -> Result<(), String> {
         self.check_free(address)?;
         let is_in_place =
-            entries.is_empty() || self.get(&address.parent()).is_some_and(|names| names.form != Form::Implied);
+            entries.is_empty() || self.get(&address.parent()).is_some_and(|names| names.form != NodeKind::Implied);
         if is_in_place {
             return self.set(address, &inline_table(entries));
         }
         entries.iter().try_for_each(|(name, value)| self.set(&address.join(name), value))
     }
 
-    fn insert(&self, address: &Address, value: &str) -> Result<(usize, String), String> {
+    fn insert(&self, address: &KeyPath, value: &str) -> Result<(usize, String), String> {
         let ancestors =
             || (0..address.0.len()).rev().filter_map(|depth| Some((depth, self.get(&address.first(depth))?)));
         let (depth, nearest) = ancestors().next().expect("there is a root");
         let (holder_depth, holder) =
-            ancestors().find(|(_, node)| node.form != Form::Dotted).expect("the root is not dotted");
+            ancestors().find(|(_, node)| node.form != NodeKind::Dotted).expect("the root is not dotted");
         let line = |depth: usize| format!("{} = {value}", dotted(&address.0[depth..]));
         let section = || format!("\n\n[{}]\n{}", self.header(&address.parent()), line(address.0.len() - 1));
         match holder.form {
-            Form::Inline => Ok(self.after_items(holder, &line(holder_depth))),
-            Form::Section if depth == 0 && address.0.len() > 1 => Ok((self.end_of_text(), section())),
-            Form::Section => {
+            NodeKind::Inline => Ok(self.after_items(holder, &line(holder_depth))),
+            NodeKind::Section if depth == 0 && address.0.len() > 1 => Ok((self.end_of_text(), section())),
+            NodeKind::Section => {
                 let last = nearest.values().last().map_or(holder.span.start, |value| value.span.end);
                 Ok((self.line_end(last), format!("\n{}", line(holder_depth))))
             }
-            Form::Implied => Ok((self.line_end(holder.end()), section())),
+            NodeKind::Implied => Ok((self.line_end(holder.end()), section())),
             _ => Err(format!("`{}` is not a table", holder.key)),
         }
     }
 
     /// Adds a table to a list of them, and returns its address. A lone table becomes the first of a list.
-    pub fn push(&mut self, address: &Address, entries: &Entries) -> Result<Address, String> {
+    pub fn push(&mut self, address: &KeyPath, entries: &Entries) -> Result<KeyPath, String> {
         let section = || {
             let lines: String = entries.iter().map(|(name, value)| format!("\n{} = {value}", key(name))).collect();
             format!("\n\n[[{}]]{lines}", self.header(address))
@@ -89,9 +90,9 @@ impl Source {
         let (at, text) = match self.get(address) {
             None if address.0.len() == 1 => (self.end_of_text(), section()),
             None => return self.set_lines(address, &[inline_table(entries)]).map(|()| address.join(0)),
-            Some(old) if old.form == Form::Sections => (self.line_end(old.end()), section()),
-            Some(old) if old.form == Form::List => self.after_items(old, &inline_table(entries)),
-            Some(lone) if lone.form == Form::Section => {
+            Some(old) if old.form == NodeKind::Sections => (self.line_end(old.end()), section()),
+            Some(old) if old.form == NodeKind::List => self.after_items(old, &inline_table(entries)),
+            Some(lone) if lone.form == NodeKind::Section => {
                 let (start, close) = (lone.span.start, self.text[lone.span.start..].find(']').unwrap_or(0));
                 self.splice(vec![(start..start, "[".to_owned()), (start + close..start + close, "]".to_owned())])?;
                 return self.push(address, entries);
@@ -104,12 +105,12 @@ impl Source {
     }
 
     /// Takes out what is at an address, if anything is. A comment above it stays.
-    pub fn remove(&mut self, address: &Address) -> Result<(), String> {
+    pub fn remove(&mut self, address: &KeyPath) -> Result<(), String> {
         self.splice(self.extent(address).into_iter().map(|range| (range, String::new())).collect())
     }
 
     /// As [`Self::remove`], but with spaces, so that all else stays at its offset and on its line.
-    pub fn blank(&mut self, address: &Address) -> Result<(), String> {
+    pub fn blank(&mut self, address: &KeyPath) -> Result<(), String> {
         let mut bytes = self.text.clone().into_bytes();
         for range in self.extent(address) {
             bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
@@ -118,9 +119,9 @@ impl Source {
         Ok(())
     }
 
-    fn extent(&self, address: &Address) -> Vec<Range<usize>> {
+    fn extent(&self, address: &KeyPath) -> Vec<Range<usize>> {
         let ancestors = (0..address.0.len()).rev().filter_map(|depth| self.get(&address.first(depth)));
-        let holder = ancestors.into_iter().find(|node| node.form != Form::Dotted);
+        let holder = ancestors.into_iter().find(|node| node.form != NodeKind::Dotted);
         self.get(address).zip(holder).map_or(Vec::new(), |(node, holder)| self.extent_of(node, holder))
     }
 
@@ -128,7 +129,7 @@ impl Source {
     fn extent_of(&self, node: &Node, holder: &Node) -> Vec<Range<usize>> {
         let of_children = |holder| node.children.iter().flat_map(move |child| self.extent_of(child, holder));
         match node.form {
-            Form::Section => {
+            NodeKind::Section => {
                 let header =
                     self.lines(node.span.start..node.values().last().map_or(node.span.end, |last| last.span.end));
                 let before = &self.text[..header.start];
@@ -136,8 +137,8 @@ impl Source {
                     ["\r\n", "\n"].into_iter().find(|end| before.ends_with(&end.repeat(2))).map_or(0, str::len);
                 of_children(node).chain(std::iter::once(header.start - blank_line..header.end)).collect()
             }
-            Form::Dotted => of_children(holder).collect(),
-            Form::Implied | Form::Sections => of_children(node).collect(),
+            NodeKind::Dotted => of_children(holder).collect(),
+            NodeKind::Implied | NodeKind::Sections => of_children(node).collect(),
             _ if holder.is_value() => vec![self.item_extent(node, holder)],
             _ => vec![self.lines(node.key_start()..node.span.end)],
         }
@@ -211,7 +212,7 @@ impl Source {
     }
 
     /// A header has no indices: it means the last table of each list on the way.
-    fn header(&self, address: &Address) -> String {
+    fn header(&self, address: &KeyPath) -> String {
         let is_key = |depth: &usize| !self.get(&address.first(*depth)).is_some_and(Node::is_list);
         dotted(&(0..address.0.len()).filter(is_key).map(|depth| address.0[depth].clone()).collect::<Vec<_>>())
     }

@@ -1,14 +1,16 @@
 //! Every value of a document as one kind of node, which knows where it is in the text.
 
+use std::fmt::Display;
 use std::ops::Range;
 
-use glam::{DVec3, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 use toml_edit::{Document, Item, Table, Value};
 
-use super::Address;
+use super::KeyPath;
+use crate::level::keys::{self, Field, FromField};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Form {
+pub enum NodeKind {
     Number(f64),
     Text(String),
     Flag(bool),
@@ -30,7 +32,7 @@ pub enum Form {
 #[derive(Clone, Debug)]
 pub struct Node {
     pub key: String,
-    pub form: Form,
+    pub form: NodeKind,
     /// A value's text; for a section, where its header starts; for other tables, where their first child does.
     pub span: Range<usize>,
     /// Where the last word of its key starts.
@@ -42,14 +44,16 @@ pub struct Node {
 impl Node {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let document = Document::parse(text).map_err(|error| error.message().to_owned())?;
-        Ok(Self { form: Form::Section, span: 0..0, ..Self::of_table(String::new(), document.as_table()) })
+        Ok(Self { form: NodeKind::Section, span: 0..0, ..Self::of_table(String::new(), document.as_table()) })
     }
 
-    fn new(key: String, form: Form, span: Option<Range<usize>>, mut children: Vec<Self>) -> Self {
+    fn new(key: String, form: NodeKind, span: Option<Range<usize>>, mut children: Vec<Self>) -> Self {
         children.sort_by_key(|child| child.span.start);
         let start = match form {
-            Form::Dotted | Form::Implied | Form::Sections => children.iter().map(|child| child.key_start).min(),
-            Form::Section => span.as_ref().map(|span| span.start),
+            NodeKind::Dotted | NodeKind::Implied | NodeKind::Sections => {
+                children.iter().map(|child| child.key_start).min()
+            }
+            NodeKind::Section => span.as_ref().map(|span| span.start),
             _ => None,
         };
         let span = start.map(|start| start..start).or(span).unwrap_or_default();
@@ -71,59 +75,59 @@ impl Node {
                 Item::ArrayOfTables(tables) => {
                     let items =
                         tables.iter().enumerate().map(|(index, table)| Self::of_table(index.to_string(), table));
-                    Self::new(key.to_owned(), Form::Sections, None, items.collect())
+                    Self::new(key.to_owned(), NodeKind::Sections, None, items.collect())
                 }
                 Item::None => return None,
             };
             Some(node.keyed(table.key(key)))
         };
         let form = if table.is_dotted() {
-            Form::Dotted
+            NodeKind::Dotted
         } else if table.is_implicit() {
-            Form::Implied
+            NodeKind::Implied
         } else {
-            Form::Section
+            NodeKind::Section
         };
         Self::new(key, form, table.span(), table.iter().filter_map(child).collect())
     }
 
     fn of_value(key: String, value: &Value) -> Self {
         let (form, children) = match value {
-            Value::String(text) => (Form::Text(text.value().clone()), Vec::new()),
-            Value::Integer(number) => (Form::Number(*number.value() as f64), Vec::new()),
-            Value::Float(number) => (Form::Number(*number.value()), Vec::new()),
-            Value::Boolean(flag) => (Form::Flag(*flag.value()), Vec::new()),
-            Value::Datetime(_) => (Form::Date, Vec::new()),
+            Value::String(text) => (NodeKind::Text(text.value().clone()), Vec::new()),
+            Value::Integer(number) => (NodeKind::Number(*number.value() as f64), Vec::new()),
+            Value::Float(number) => (NodeKind::Number(*number.value()), Vec::new()),
+            Value::Boolean(flag) => (NodeKind::Flag(*flag.value()), Vec::new()),
+            Value::Datetime(_) => (NodeKind::Date, Vec::new()),
             Value::Array(items) => (
-                Form::List,
+                NodeKind::List,
                 items.iter().enumerate().map(|(index, item)| Self::of_value(index.to_string(), item)).collect(),
             ),
             Value::InlineTable(table) => {
                 let children =
                     table.iter().map(|(key, value)| Self::of_value(key.to_owned(), value).keyed(table.key(key)));
-                (if table.is_dotted() { Form::Dotted } else { Form::Inline }, children.collect())
+                (if table.is_dotted() { NodeKind::Dotted } else { NodeKind::Inline }, children.collect())
             }
         };
         Self::new(key, form, value.span(), children)
     }
 
     pub fn is_table(&self) -> bool {
-        matches!(self.form, Form::Inline | Form::Dotted | Form::Section | Form::Implied)
+        matches!(self.form, NodeKind::Inline | NodeKind::Dotted | NodeKind::Section | NodeKind::Implied)
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self.form, Form::List | Form::Sections)
+        matches!(self.form, NodeKind::List | NodeKind::Sections)
     }
 
     /// Whether it is written in one piece, after an `=` or in a list.
     pub(super) fn is_value(&self) -> bool {
-        !matches!(self.form, Form::Dotted | Form::Section | Form::Implied | Form::Sections)
+        !matches!(self.form, NodeKind::Dotted | NodeKind::Section | NodeKind::Implied | NodeKind::Sections)
     }
 
     /// The values that are written directly in it, with dotted keys or plain ones, in the order of the text.
     pub(super) fn values(&self) -> Vec<&Self> {
         let of_child = |child| match child {
-            &Self { form: Form::Dotted, .. } => child.values(),
+            &Self { form: NodeKind::Dotted, .. } => child.values(),
             _ => Vec::from_iter(child.is_value().then_some(child)),
         };
         let mut values: Vec<_> = self.children.iter().flat_map(of_child).collect();
@@ -145,17 +149,17 @@ impl Node {
     }
 
     /// The innermost entry whose key, value or header has the byte at `offset` of `text`.
-    pub fn address_at(&self, offset: usize, text: &str) -> Option<Address> {
+    pub fn address_at(&self, offset: usize, text: &str) -> Option<KeyPath> {
         let within = |child: &Self| {
             let is_on_line = offset.max(child.span.start) <= text.len()
                 && !text.as_bytes()[offset.min(child.span.start)..offset.max(child.span.start)].contains(&b'\n');
             let is_here = match child.form {
-                Form::Section => is_on_line,
-                Form::Dotted => is_on_line && offset <= child.span.start && self.form != Form::Inline,
+                NodeKind::Section => is_on_line,
+                NodeKind::Dotted => is_on_line && offset <= child.span.start && self.form != NodeKind::Inline,
                 _ => (child.key_start..child.span.end).contains(&offset),
             };
-            let inner = child.address_at(offset, text).or(is_here.then(Address::default))?;
-            Some(Address([vec![child.key.clone()], inner.0].concat()))
+            let inner = child.address_at(offset, text).or(is_here.then(KeyPath::default))?;
+            Some(KeyPath([vec![child.key.clone()], inner.0].concat()))
         };
         let near = |child: &&Self| !child.is_value() || (child.key_start..child.span.end).contains(&offset);
         self.children.iter().filter(near).find_map(within)
@@ -170,32 +174,33 @@ impl Node {
     }
 
     pub fn as_text(&self) -> Option<&str> {
-        if let Form::Text(text) = &self.form { Some(text) } else { None }
+        if let NodeKind::Text(text) = &self.form { Some(text) } else { None }
     }
 
     pub fn as_number(&self) -> Option<f64> {
-        if let Form::Number(number) = self.form { Some(number).filter(|number| number.is_finite()) } else { None }
+        if let NodeKind::Number(number) = self.form { Some(number).filter(|number| number.is_finite()) } else { None }
     }
 
-    fn as_numbers<const N: usize>(&self) -> Option<[f64; N]> {
-        let numbers = self.children.iter().take(N + 1).map(Self::as_number).collect::<Option<Vec<_>>>()?;
-        numbers.try_into().ok().filter(|_| self.is_list())
+    /// A key's value, if it is there and of this type. The editor also shows levels that have faults.
+    fn read<'a, T: FromField<'a>>(&'a self, key: &str) -> Option<T> {
+        let node = self.get(key)?;
+        Field::untyped(node, &node.key).read().ok()
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.get(key)?.as_text()
+        self.read(key)
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {
-        self.get(key)?.as_number()
+        self.read(key)
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        if let Form::Flag(flag) = self.get(key)?.form { Some(flag) } else { None }
+        self.read(key)
     }
 
     pub fn vector(&self, key: &str) -> Option<DVec3> {
-        self.get(key)?.as_numbers().map(DVec3::from)
+        self.read(key)
     }
 
     /// Three numbers, or one for them all.
@@ -203,7 +208,39 @@ impl Node {
         self.vector(key).or(self.number(key).map(DVec3::splat))
     }
 
+    /// A pixel of the canvas.
     pub fn pair(&self, key: &str) -> Option<IVec2> {
-        self.get(key)?.as_numbers().map(|pair: [f64; 2]| pair.map(|number| number.round() as i32).into())
+        self.read(key).map(|pair: DVec2| pair.round().as_ivec2())
     }
+}
+
+impl<'a> keys::Node<'a> for &'a Node {
+    /// Only the loader reports faults.
+    type Error = ();
+
+    fn as_flag(self) -> Option<bool> {
+        if let NodeKind::Flag(flag) = self.form { Some(flag) } else { None }
+    }
+
+    fn as_integer(self) -> Option<i64> {
+        self.as_number().filter(|number| number.fract() == 0.0).map(|number| number as i64)
+    }
+
+    fn as_f64(self) -> Option<f64> {
+        self.as_number()
+    }
+
+    fn as_text(self) -> Option<&'a str> {
+        Node::as_text(self)
+    }
+
+    fn items(self) -> Option<impl ExactSizeIterator<Item = Self>> {
+        self.is_list().then(|| self.children.iter())
+    }
+
+    fn entries(self) -> Option<impl Iterator<Item = (&'a str, Self)>> {
+        self.is_table().then(|| self.children.iter().map(|child| (child.key.as_str(), child)))
+    }
+
+    fn error(self, _: impl Display) {}
 }

@@ -77,7 +77,9 @@ impl User {
     /// Opens a file, which exists if it has `contents`.
     fn of(name: &str, contents: Option<&[u8]>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        contents.iter().for_each(|bytes| fs::write(folder.path().join(name), bytes).unwrap());
+        if let Some(bytes) = contents {
+            fs::write(folder.path().join(name), bytes).unwrap();
+        }
         Self::in_folder(folder.path().join(name), folder.into())
     }
 

@@ -1,5 +1,6 @@
 use super::{ODD_LEVEL, User};
-use crate::app::editor::source::{Address, Source};
+use crate::app::editor::schema;
+use crate::app::editor::source::{KeyPath, Source};
 
 #[test]
 fn the_panel_sets_adds_and_removes_keys() {
@@ -42,8 +43,7 @@ fn what_is_at_fault_is_left_out_of_the_view_and_kept_in_the_file() {
 /// The loader names the keys that it takes when it meets one that it does not.
 #[test]
 fn the_panel_offers_every_key_that_the_loader_takes() {
-    let schema = Source::parse(include_str!("../properties/keys.toml").to_owned()).unwrap();
-    let things = crate::app::editor::level::THING_KINDS
+    let things = crate::app::editor::names::THING_KINDS
         .into_iter()
         .filter(|&kind| kind != "entity")
         .map(|kind| (kind, format!("[{kind}]")));
@@ -56,14 +56,20 @@ fn the_panel_offers_every_key_that_the_loader_takes() {
     ];
     for (kind, header) in things.chain(others).chain(named.map(|(kind, header)| (kind, header.to_owned()))) {
         let error = crate::formats::parse_level(&format!("format = 1\n{header}\nqq = 1"), "").unwrap_err();
-        let groups = schema.root().children.iter().filter(|group| group.key.split(' ').any(|own| own == kind));
-        let offered: Vec<_> = groups.flat_map(|group| schema.names(&Address::of(&[&group.key]))).collect();
+        let table = KeyPath::of(&Vec::from_iter(header.trim_matches(['[', ']']).split('.')));
+        let source = Source::parse(header).unwrap();
+        let offered: Vec<_> = schema::offered_keys(&source, &table).map(|key| key.name.as_str()).collect();
         let taken: Vec<_> = error.reason().split('`').skip(3).step_by(2).collect();
-        // Pixel art does not spin, and `console` is for conversions.
-        let missing: Vec<_> = taken
-            .iter()
-            .filter(|key| !offered.iter().any(|own| own == *key) && !["console", "spin"].contains(key))
-            .collect();
+        // `console` is for conversions.
+        let missing: Vec<_> =
+            taken.iter().filter(|key| !offered.iter().any(|own| own == *key) && **key != "console").collect();
         assert!(!taken.is_empty() && missing.is_empty(), "{kind} lacks {missing:?}");
     }
+}
+
+#[test]
+fn a_link_stays_with_a_name_that_another_thing_still_has() {
+    let mut user = User::new(&ODD_LEVEL.replace("[[light]]\n", "[[light]]\nname = \"door\"\n"));
+    user.press("o light enter enter name enter lamp enter").has("name = \"lamp\"").has("target = \"door\"");
+    user.press("esc o trigger enter t o lamp enter hide enter").has("do = \"hide\"\ntarget = \"lamp\"");
 }

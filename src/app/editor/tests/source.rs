@@ -2,16 +2,16 @@ use proptest::prelude::*;
 use toml::{Table, Value};
 
 use super::{ODD_LEVEL, seeded};
-use crate::app::editor::source::{Address, Node, Source, typed};
+use crate::app::editor::source::{KeyPath, Node, Source, typed};
 
-fn addresses(node: &Node, address: &Address, all: &mut Vec<Address>) {
+fn addresses(node: &Node, address: &KeyPath, all: &mut Vec<KeyPath>) {
     for child in &node.children {
         all.push(address.join(&child.key));
         addresses(child, &address.join(&child.key), all);
     }
 }
 
-fn at<'a>(value: &'a mut Value, address: &Address) -> &'a mut Value {
+fn at<'a>(value: &'a mut Value, address: &KeyPath) -> &'a mut Value {
     address.0.iter().fold(value, |value, key| {
         if value.is_array() { &mut value[key.parse::<usize>().unwrap()] } else { &mut value[key] }
     })
@@ -44,7 +44,7 @@ proptest! {
         let mut source = Source::parse(if is_crlf { ODD_LEVEL.replace('\n', "\r\n") } else { ODD_LEVEL.to_owned() }).unwrap();
         for (count, (kind, which)) in edits.into_iter().enumerate() {
             let (mut all, mut model, key) = (Vec::new(), model_of(&source), format!("new {count}"));
-            addresses(source.root(), &Address::default(), &mut all);
+            addresses(source.root(), &KeyPath::default(), &mut all);
             let (address, table) = (which.get(&all), Value::Table(Table::from_iter([("x".to_owned(), Value::Integer(7))])));
             let (node, is_item) = (source.get(address).unwrap().clone(), at(&mut model, &address.parent()).is_array());
             match kind {

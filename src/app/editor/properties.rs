@@ -1,16 +1,12 @@
 //! The panel that edits any table: the keys that it has, then those that it could have.
 
-mod schema;
-mod values;
-
-pub(super) use self::values::ask_for_value;
-use self::values::{ask_for_item, ask_for_key, swatch};
 use super::document::Document;
 use super::layout::Layout;
-use super::level::THING_KINDS;
-use super::source::{Address, Node, Source, number, plain};
-use super::{Next, Outcome};
+use super::names::{THING_KINDS, forget_name};
+use super::schema;
+use super::source::{KeyPath, Node, Source, plain};
 use crate::app::widgets::{Area, List, Row, TITLE};
+use crate::formats::toml_writer::number;
 use crate::grid::Grid;
 use crate::input::{Event, Key};
 
@@ -22,21 +18,33 @@ const NOT_SETTINGS: [&str; 5] = ["format", "stencils", "figures", "palettes", "g
 const MOST_ITEMS: usize = 64;
 const FOCUSED_WIDTH: u32 = 46;
 
+/// What a row of the panel stands for.
 #[derive(Clone, Debug, PartialEq)]
-enum Line {
-    Value(Address),
+pub enum Line {
+    Value(KeyPath),
     /// Adds to a table, or to a list of them.
-    NewKey(Address),
-    NewItem(Address),
+    NewKey(KeyPath),
+    NewItem(KeyPath),
 }
 
 pub struct Properties {
-    address: Address,
+    address: KeyPath,
     title: String,
     lines: Vec<Line>,
     list: List,
     hint: String,
     revision: u64,
+}
+
+/// The colour that a value spells, if it does.
+pub fn swatch(text: &str) -> Option<[u8; 3]> {
+    let digits: Vec<_> =
+        text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<_>>()?;
+    match digits.len() {
+        3 => Some([0, 1, 2].map(|channel| digits[channel] * 17)),
+        6 | 8 => Some([0, 2, 4].map(|channel| digits[channel] << 4 | digits[channel + 1])),
+        _ => None,
+    }
 }
 
 fn is_list_of_tables(node: &Node) -> bool {
@@ -57,40 +65,43 @@ fn row_of(label: String, node: &Node, source: &Source) -> Row {
     Row { swatch: swatch(&value), ..Row::new(label, value) }
 }
 
-fn own_children<'a>(address: &Address, table: &'a Node) -> impl Iterator<Item = &'a Node> + use<'a> {
+fn own_children<'a>(address: &KeyPath, table: &'a Node) -> impl Iterator<Item = &'a Node> + use<'a> {
     let is_top = address.0.is_empty();
     let is_elsewhere = |key: &str| NOT_SETTINGS.contains(&key) || THING_KINDS.contains(&key) && key != "camera";
     table.children.iter().filter(move |child| !is_top || !is_elsewhere(&child.key))
 }
 
 /// The panel while the keys are elsewhere: a row for each key that a table has.
-pub fn summary(source: &Source, address: &Address) -> List {
+pub fn summary(source: &Source, address: &KeyPath) -> List {
     let children = source.get(address).into_iter().flat_map(|table| own_children(address, table));
     List { rows: children.map(|child| row_of(child.key.clone(), child, source)).collect(), ..List::default() }
 }
 
 /// The rows for what is there, and those for what could be.
 #[derive(Default)]
-struct Rows([Vec<(Line, Row)>; 2]);
+struct Rows {
+    present: Vec<(Line, Row)>,
+    offered: Vec<(Line, Row)>,
+}
 
 impl Rows {
-    fn add_table(&mut self, source: &Source, address: &Address, prefix: &str) {
+    fn add_table(&mut self, source: &Source, address: &KeyPath, prefix: &str) {
         let Some(table) = source.get(address) else { return };
         let dim = |label: String, value: &str| Row { is_dim: true, ..Row::new(label, value) };
-        for (key, help) in schema::keys(source, address).filter(|(key, _)| table.get(key).is_none()) {
-            self.0[1].push((Line::Value(address.join(key)), dim(format!("{prefix}{key}"), help)));
+        for key in schema::offered_keys(source, address).filter(|key| table.get(&key.name).is_none()) {
+            self.offered.push((Line::Value(address.join(&key.name)), dim(format!("{prefix}{}", key.name), &key.help)));
         }
         if table.is_list() {
-            self.0[1].push((Line::NewItem(address.clone()), dim(format!("{prefix}+"), "add one")));
+            self.offered.push((Line::NewItem(address.clone()), dim(format!("{prefix}+"), "add one")));
         } else if prefix.is_empty() || schema::is_open(source, address) {
-            self.0[1].push((Line::NewKey(address.clone()), dim(format!("{prefix}+"), "another key")));
+            self.offered.push((Line::NewKey(address.clone()), dim(format!("{prefix}+"), "another key")));
         }
         for child in own_children(address, table) {
             let (inner, label) = (address.join(&child.key), format!("{prefix}{}", child.key));
-            self.0[0].push((Line::Value(inner.clone()), row_of(label.clone(), child, source)));
+            self.present.push((Line::Value(inner.clone()), row_of(label.clone(), child, source)));
             match child.as_text() {
                 Some(name) if child.key == "material" && prefix.is_empty() => {
-                    self.add_table(source, &Address::of(&["materials", name]), "material.")
+                    self.add_table(source, &KeyPath::of(&["materials", name]), "material.")
                 }
                 _ if child.is_table() || is_list_of_tables(child) => {
                     self.add_table(source, &inner, &format!("{label}."))
@@ -103,7 +114,7 @@ impl Rows {
 
 impl Properties {
     /// Starts at the row of `key`.
-    pub fn new(document: &Document, address: Address, title: &str, key: Option<&str>) -> Self {
+    pub fn new(document: &Document, address: KeyPath, title: &str, key: Option<&str>) -> Self {
         let lines = Vec::from_iter(key.map(|key| Line::Value(address.join(key))));
         let mut properties = Self {
             address,
@@ -123,7 +134,7 @@ impl Properties {
         if std::mem::replace(&mut self.revision, document.revision) != document.revision {
             let (chosen, mut rows) = (self.lines.get(self.list.chosen).cloned(), Rows::default());
             rows.add_table(source, &self.address, "");
-            (self.lines, self.list.rows) = rows.0.concat().into_iter().unzip();
+            (self.lines, self.list.rows) = rows.present.into_iter().chain(rows.offered).unzip();
             let found = self.lines.iter().position(|line| Some(line) == chosen.as_ref());
             self.list.chosen = found.unwrap_or(self.list.chosen.min(self.lines.len().saturating_sub(1)));
         }
@@ -163,20 +174,17 @@ impl Properties {
         is_outside || matches!(event, Event::Key(Key::Escape, _))
     }
 
-    pub(super) fn take(&mut self, event: Event, layout: Layout, document: &mut Document) -> Outcome {
+    /// Returns the row that the event chooses, if it does.
+    pub fn take(&mut self, event: Event, layout: Layout, document: &mut Document) -> Result<Option<Line>, String> {
         if let (Event::Key(Key::Delete, _), Some(Line::Value(address))) =
             (event, self.list.current().map(|index| &self.lines[index]))
         {
-            document.edit(&format!("removing {}", address.last()), |source| values::remove(source, address))?;
+            document.edit(&format!("removing {}", address.last()), |source| remove(source, address))?;
             self.list.filter = Some(String::new());
         }
-        let Some(index) = self.list.take(event, Self::areas(layout)[1]) else { return Ok(Next::Nothing) };
+        let Some(index) = self.list.take(event, Self::areas(layout)[1]) else { return Ok(None) };
         self.list.filter = Some(String::new());
-        match &self.lines[index] {
-            Line::Value(address) => ask_for_value(document.source(), address),
-            Line::NewKey(table) => ask_for_key(table),
-            Line::NewItem(list) => ask_for_item(document.source(), list),
-        }
+        Ok(Some(self.lines[index].clone()))
     }
 
     pub fn draw(&self, grid: &mut Grid, layout: Layout) {
@@ -184,4 +192,11 @@ impl Properties {
         title.fill(grid, &[self.list.titled(&self.title)], TITLE);
         self.list.draw(grid, list, true);
     }
+}
+
+/// Removes a key. With a name go the references to it.
+fn remove(source: &mut Source, address: &KeyPath) -> Result<(), String> {
+    let name = source.get(address).and_then(Node::as_text).filter(|_| address.last() == "name").map(str::to_owned);
+    source.remove(address)?;
+    name.map_or(Ok(()), |name| forget_name(source, &name))
 }

@@ -2,24 +2,24 @@
 
 use glam::{BVec2, IVec2};
 
-use super::drawing::{CLEAR, Drawing};
-use super::figure::{Part, Subject, add_stencil};
-use super::paints::first_roles;
-use super::{ArtEditor, Tool};
+use super::values::ask_for_value;
+use crate::app::editor::art::drawing::{CLEAR, Drawing};
+use crate::app::editor::art::figure::{ArtSource, Frame, Part, add_stencil};
+use crate::app::editor::art::palette::first_roles;
+use crate::app::editor::art::{ArtEditor, Tool};
 use crate::app::editor::document::Document;
-use crate::app::editor::prompt::Prompt;
-use crate::app::editor::properties::{Properties, ask_for_value};
-use crate::app::editor::source::{Address, fresh_name};
-use crate::app::editor::{Editor, Next, Outcome};
+use crate::app::editor::properties::Properties;
+use crate::app::editor::source::{KeyPath, fresh_name};
+use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
 use crate::app::widgets::Row;
 use crate::scene::Stencil;
 
 type Resize = fn(&Drawing, IVec2) -> Drawing;
 
-const USUAL_SIZE: &str = "12 12";
+const DEFAULT_SIZE: &str = "12 12";
 
 /// An action for a menu of the art editor.
-fn on_art(act: impl Fn(&mut ArtEditor, &mut Document) -> Outcome) -> impl Fn(&mut Editor) -> Outcome {
+fn with_art(act: impl Fn(&mut ArtEditor, &mut Document) -> Outcome) -> impl Fn(&mut Editor) -> Outcome {
     move |editor| editor.art.as_mut().map_or(Ok(Next::Nothing), |art| act(art, &mut editor.document))
 }
 
@@ -30,7 +30,7 @@ fn field(
     act: impl Fn(&mut ArtEditor, &mut Document, &str) -> Outcome + 'static,
 ) -> Outcome {
     Prompt::field(title, hint, text, move |editor, text| {
-        on_art(|art, document| act(art, document, text.trim()))(editor)
+        with_art(|art, document| act(art, document, text.trim()))(editor)
     })
     .ask()
 }
@@ -47,20 +47,20 @@ fn read_size(text: &str) -> Result<IVec2, String> {
 }
 
 pub(super) fn ask_for_stencil(document: &Document) -> Outcome {
-    let name = fresh_name("art", |name| document.source().get(&Address::of(&["stencils", name])).is_some());
+    let name = fresh_name("art", |name| document.source().get(&KeyPath::of(&["stencils", name])).is_some());
     let named = |editor: &mut Editor, name: &str| {
         let name = name.trim().to_owned();
-        editor.document.source().check_free(&Address::of(&["stencils", &name]))?;
+        editor.document.source().check_free(&KeyPath::of(&["stencils", &name]))?;
         let sized = move |editor: &mut Editor, size: &str| {
-            let (blank, palette) = (Drawing::from_fn(read_size(size)?, |_| CLEAR), Address::of(&["palettes", &name]));
+            let (blank, palette) = (Drawing::from_fn(read_size(size)?, |_| CLEAR), KeyPath::of(&["palettes", &name]));
             editor.document.edit("a new stencil", |source| {
                 add_stencil(source, &name, &blank)?;
                 if source.get(&palette).is_none() { source.define(&palette, &first_roles()) } else { Ok(()) }
             })?;
-            editor.open_art(Subject::Rows(Address::of(&["stencils", &name])), None)?;
+            editor.open_art(ArtSource::Rows(KeyPath::of(&["stencils", &name])), None)?;
             Ok(Next::Say("Paint with the mouse, or with the arrows and space.".to_owned()))
         };
-        Prompt::field("Its size", "The width and the height, in pixels", USUAL_SIZE, sized).ask()
+        Prompt::field("Its size", "The width and the height, in pixels", DEFAULT_SIZE, sized).ask()
     };
     Prompt::field("A new stencil", "Its name", &name, named).ask()
 }
@@ -74,21 +74,21 @@ pub(super) fn ask_for_role() -> Outcome {
 }
 
 impl Editor {
-    pub(in crate::app::editor) fn open_art(&mut self, subject: Subject, sprite: Option<Address>) -> Outcome {
+    pub(super) fn open_art(&mut self, subject: ArtSource, sprite: Option<KeyPath>) -> Outcome {
         self.art = Some(ArtEditor::new(&self.document, subject, sprite)?);
         Ok(Next::Nothing)
     }
 
-    pub(in crate::app::editor) fn list_art(&self) -> Outcome {
+    pub(super) fn list_art(&self) -> Outcome {
         self.choose_art("Pixel art", |editor, subject| editor.open_art(subject, None))
     }
 
-    pub(in crate::app::editor) fn ask_for_art_to_place(&self) -> Outcome {
+    pub(super) fn ask_for_art_to_place(&self) -> Outcome {
         self.choose_art("Which art?", |editor, subject| editor.open_art(subject, None).and_then(|_| editor.place_art()))
     }
 
-    fn choose_art(&self, title: &str, act: fn(&mut Editor, Subject) -> Outcome) -> Outcome {
-        let (all, mut prompt) = (Subject::all(self.document.source()), Prompt::menu(title));
+    fn choose_art(&self, title: &str, act: fn(&mut Editor, ArtSource) -> Outcome) -> Outcome {
+        let (all, mut prompt) = (ArtSource::all(self.document.source()), Prompt::menu(title));
         if all.is_empty() {
             return ask_for_stencil(&self.document);
         }
@@ -102,7 +102,7 @@ impl Editor {
     pub(super) fn place_art(&mut self) -> Outcome {
         let Some(art) = &self.art else { return Ok(Next::Nothing) };
         let looks = art.frame.looks(self.document.source(), &art.paints.address);
-        self.level.add_art(&mut self.document, &art.frame.subject, looks).inspect(|_| self.art = None)
+        self.level.add_art(&mut self.document, &art.frame.subject, looks).inspect(|_| self.art = None).map(Next::from)
     }
 }
 
@@ -122,18 +122,18 @@ impl ArtEditor {
         });
         prompt.add(Row::new("a new one", "which starts as a copy"), |_| {
             field("A new palette", "Its name", "", |art, document, name| {
-                let (address, source) = (Address::of(&["palettes", name]), document.source());
+                let (address, source) = (KeyPath::of(&["palettes", name]), document.source());
                 let roles = source.get(&art.paints.address).map_or_else(first_roles, |table| source.entries(table));
                 document.edit("a new palette", |source| source.define(&address, &roles))?;
                 art.use_palette(address);
                 Ok(Next::Nothing)
             })
         });
-        for name in document.source().names(&Address::of(&["palettes"])) {
+        for name in document.source().names(&KeyPath::of(&["palettes"])) {
             prompt.add(
                 Row::new(&name, ""),
-                on_art(move |art, _| {
-                    art.use_palette(Address::of(&["palettes", &name]));
+                with_art(move |art, _| {
+                    art.use_palette(KeyPath::of(&["palettes", &name]));
                     Ok(Next::Nothing)
                 }),
             );
@@ -146,13 +146,13 @@ impl ArtEditor {
         for (label, axes) in [("across", BVec2::new(true, false)), ("down", BVec2::new(false, true))] {
             prompt.add(
                 Row::new(label, "flips the drawing"),
-                on_art(move |art, document| art.redraw(document, "mirror", |old| old.flipped(axes))),
+                with_art(move |art, document| art.redraw(document, "mirror", |old| old.flipped(axes)).map(Next::from)),
             );
         }
         let label = if self.is_symmetric { "one half" } else { "both halves" };
         prompt.add(
             Row::new(label, "for what is painted from now on"),
-            on_art(|art, _| {
+            with_art(|art, _| {
                 art.is_symmetric ^= true;
                 Ok(Next::Nothing)
             }),
@@ -175,7 +175,7 @@ impl ArtEditor {
                     move |art, document, text| {
                         let size = read_size(text)?;
                         art.canvas.refit();
-                        art.redraw(document, "resize", |old| resize(old, size))
+                        art.redraw(document, "resize", |old| resize(old, size)).map(Next::from)
                     },
                 )
             });
@@ -191,7 +191,7 @@ impl ArtEditor {
         ] {
             prompt.add(
                 Row::new(label, about),
-                on_art(move |art, document| {
+                with_art(move |art, document| {
                     let frame = document.edit("a new frame", |source| {
                         let frame = art.frame.push_copy(source)?;
                         if is_redrawn { frame.redraw(source, art.part) } else { Ok(()) }.map(|()| frame)
@@ -221,14 +221,14 @@ impl ArtEditor {
             let part = Part { choice, is_shown, ..part.clone() };
             prompt.add(
                 Row::new(label, ""),
-                on_art(move |art, document| {
+                with_art(move |art, document| {
                     document.edit("a frame's drawing", |source| art.frame.set(source, &part)).map(|()| Next::Nothing)
                 }),
             );
         }
         prompt.add(
             Row::new("a new copy", "to draw on without changing other frames"),
-            on_art(|art, document| {
+            with_art(|art, document| {
                 document
                     .edit("a new drawing", |source| art.frame.spelt_out(source)?.redraw(source, art.part))
                     .map(|()| Next::Nothing)
@@ -240,22 +240,25 @@ impl ArtEditor {
     pub(super) fn ask_for_pose(&self, document: &Document) -> Outcome {
         let mut prompt = Prompt::menu("Poses and parts");
         for pose in self.frame.subject.poses(document.source()).into_iter().filter(|_| self.is_figure()) {
-            let (frame, is_current) =
-                (super::Frame { pose: pose.clone(), ..self.frame.at(0) }, pose == self.frame.pose);
+            let (frame, is_current) = (Frame { pose: pose.clone(), ..self.frame.at(0) }, pose == self.frame.pose);
             let count = frame.count(document.source());
             prompt.add(
                 Row::new(pose, format!("{count} frame{}", if count == 1 { "" } else { "s" })),
-                on_art(move |art, _| {
+                with_art(move |art, _| {
                     art.go_to(frame.clone());
                     Ok(Next::Nothing)
                 }),
             );
-            is_current.then(|| prompt.start_at_last());
+            if is_current {
+                prompt.start_at_last();
+            }
         }
         if document.source().get(&self.frame.pose_address()).is_some() {
             prompt.add(
                 Row::new("speed", "of this pose"),
-                on_art(|art, document| ask_for_value(document.source(), &art.frame.pose_address().join("frame_time"))),
+                with_art(|art, document| {
+                    ask_for_value(document.source(), &art.frame.pose_address().join("frame_time"))
+                }),
             );
         }
         prompt.add(Row::new("a new pose", "which starts with this frame"), |_| {

@@ -1,40 +1,7 @@
-//! Values as TOML.
+//! Values as a user types them.
 
-use super::{Entries, Node, Source};
-
-pub fn key(name: &str) -> String {
-    toml_edit::Key::new(name).to_string()
-}
-
-/// On one line, and in double quotes as the manual has them.
-pub fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
-}
-
-/// Without the digits that arithmetic adds.
-pub fn number(number: f64) -> String {
-    let rounded = format!("{number:.11e}").parse().unwrap_or(number);
-    if rounded.abs() < 1e-9 {
-        "0".to_owned()
-    } else if rounded.abs() < 1e15 {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
-    }
-}
-
-pub fn numbers<const N: usize>(all: impl Into<[f64; N]>) -> [String; N] {
-    all.into().map(number)
-}
-
-pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", Vec::from_iter(items).join(", "))
-}
-
-pub fn inline_table(entries: &Entries) -> String {
-    let pairs: Vec<_> = entries.iter().map(|(name, value)| format!("{} = {value}", key(name))).collect();
-    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
-}
+use super::{Node, Source};
+use crate::formats::toml_writer::{list, number, quote};
 
 /// A value as it could be [typed].
 pub fn plain(node: &Node, source: &Source) -> String {

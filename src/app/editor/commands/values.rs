@@ -1,11 +1,13 @@
 //! Asking for a value, and setting it along with whatever has to change with it.
 
-use super::schema::{self, SCHEMA};
-use crate::app::editor::level::{forget_name, rename};
-use crate::app::editor::prompt::Prompt;
-use crate::app::editor::source::{Address, Node, Source, inline_table, plain, quote, typed};
-use crate::app::editor::{Editor, Next, Outcome};
+use crate::app::editor::names::{all_names, rename};
+use crate::app::editor::properties::{Line, swatch};
+use crate::app::editor::schema::{self, Examples};
+use crate::app::editor::source::{KeyPath, Node, Source, plain, typed};
+use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
 use crate::app::widgets::Row;
+use crate::formats::toml_writer::{inline_table, quote};
+use crate::level::schema::Type;
 
 const COLORS: [(&str, &str); 14] = [
     ("white", "#ffffff"),
@@ -24,75 +26,41 @@ const COLORS: [(&str, &str); 14] = [
     ("brown", "#8a5a38"),
 ];
 
-/// The kinds of table in which keys exclude each other, and those keys.
-const RIVALS: [(&str, &str); 6] = [
-    ("box pyramid frustum dome sphere disc mesh model", "color material"),
-    ("sphere disc", "size radius"),
-    ("flame", "size strength"),
-    ("sprite", "stencil figure text rectangle ellipse blur picture"),
-    ("texture", "file rows"),
-    ("shows", "portal camera"),
-];
-
-/// Keys whose value may be a name, and the tables that have those names.
-const NAME_KEYS: [(&str, &str); 6] = [
-    ("material", "materials"),
-    ("palette", "palettes"),
-    ("like", "palettes"),
-    ("state", "states"),
-    ("stencil", "stencils"),
-    ("figure", "figures"),
-];
-
-pub fn swatch(text: &str) -> Option<[u8; 3]> {
-    let digits: Vec<_> =
-        text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<_>>()?;
-    match digits.len() {
-        3 => Some([0, 1, 2].map(|channel| digits[channel] * 17)),
-        6 | 8 => Some([0, 2, 4].map(|channel| digits[channel] << 4 | digits[channel + 1])),
-        _ => None,
-    }
-}
-
-fn set(source: &mut Source, address: &Address, value: &str) -> Result<(), String> {
+fn set(source: &mut Source, address: &KeyPath, value: &str) -> Result<(), String> {
     let (table, key) = (address.parent(), address.last());
     let old_name = source.get(address).and_then(Node::as_text).filter(|_| key == "name").map(str::to_owned);
     source.set(address, value)?;
-    let kind = table.0.iter().rev().find(|key| key.parse::<usize>().is_err()).map_or("", String::as_str);
-    let has = |words: &str, word: &str| words.split(' ').any(|own| own == word);
-    for (_, keys) in RIVALS.iter().filter(|(kinds, keys)| has(kinds, kind) && has(keys, key)) {
-        keys.split(' ').filter(|rival| *rival != key).try_for_each(|rival| source.remove(&table.join(rival)))?;
+    let ty = schema::table_at(source, &table);
+    for set in ty.iter().flat_map(|ty| &ty.exclusive).filter(|set| set.iter().any(|own| own == key)) {
+        for rival in set.iter().filter(|rival| *rival != key) {
+            source.remove(&table.join(rival))?;
+        }
     }
-    if (kind, key) == ("actions", "do") {
-        suit_verb(source, &table)?;
+    if key == "do" && ty.is_some_and(|ty| ty.declared("do").is_some()) {
+        match_keys_to_verb(source, &table)?;
     }
     old_name.map_or(Ok(()), |old| rename(source, &old, value))
 }
 
 /// Gives an action the keys of its new verb, in place of the old one's.
-fn suit_verb(source: &mut Source, action: &Address) -> Result<(), String> {
-    let example = |source: &Source, key: &str| schema::examples(source, &action.join(key)).first();
+fn match_keys_to_verb(source: &mut Source, action: &KeyPath) -> Result<(), String> {
     for key in source.names(action) {
-        let is_text = source.get(&action.join(&key)).and_then(Node::as_text).is_some();
-        if example(source, &key).is_none_or(|example| example.as_text().is_some() != is_text) {
-            source.remove(&action.join(key))?;
+        let (address, examples) = (action.join(&key), Examples::at(source, &action.join(&key)));
+        let is_text = source.get(&address).and_then(Node::as_text).is_some();
+        if examples.all().first().is_none_or(|example| example.as_text().is_some() != is_text) {
+            source.remove(&address)?;
         }
     }
-    for key in ["to", "text"] {
-        if let Some(example) = example(source, key).filter(|_| source.get(&action.join(key)).is_none()) {
-            source.set(&action.join(key), &SCHEMA.inline(example))?;
+    for address in ["to", "text"].map(|key| action.join(key)) {
+        let examples = Examples::at(source, &address);
+        if let Some(example) = examples.all().first().filter(|_| source.get(&address).is_none()) {
+            source.set(&address, &examples.source.inline(example))?;
         }
     }
     Ok(())
 }
 
-pub(super) fn remove(source: &mut Source, address: &Address) -> Result<(), String> {
-    let name = source.get(address).and_then(Node::as_text).filter(|_| address.last() == "name").map(str::to_owned);
-    source.remove(address)?;
-    name.map_or(Ok(()), |name| forget_name(source, &name))
-}
-
-fn setter(address: &Address, value: String) -> impl Fn(&mut Editor) -> Outcome + use<> {
+fn setter(address: &KeyPath, value: String) -> impl Fn(&mut Editor) -> Outcome + use<> {
     let address = address.clone();
     move |editor| {
         let before = editor.fault();
@@ -102,24 +70,35 @@ fn setter(address: &Address, value: String) -> impl Fn(&mut Editor) -> Outcome +
 }
 
 /// The names that the level has for a key's value.
-fn names(source: &Source, address: &Address) -> Vec<String> {
+fn names(source: &Source, address: &KeyPath) -> Vec<String> {
     let figure = source.get(&address.parent()).and_then(|table| table.text("figure")).unwrap_or_default();
-    match NAME_KEYS.iter().find(|(key, _)| *key == address.last()) {
-        Some((_, table)) => source.names(&Address::of(&[table])),
-        None if address.last() == "pose" => source.names(&Address::of(&["figures", figure, "poses"])),
-        None if ["target", "watch", "portal"].contains(&address.last()) => crate::app::editor::level::all_names(source),
+    let types = schema::key_at(source, address).map_or(&[][..], |key| key.ty.alternatives());
+    match types.iter().find_map(|ty| if let Type::Name(table) = ty { Some(*table) } else { None }) {
+        Some(table) => source.names(&KeyPath::of(&[table])),
+        None if address.last() == "pose" => source.names(&KeyPath::of(&["figures", figure, "poses"])),
+        None if ["target", "watch", "portal"].contains(&address.last()) => all_names(source),
         None => Vec::new(),
     }
 }
 
-pub(in crate::app::editor) fn ask_for_value(source: &Source, address: &Address) -> Outcome {
-    let (old, examples) = (source.get(address), schema::examples(source, address));
+/// The question that a row of the panel leads to.
+pub fn ask_for(source: &Source, line: &Line) -> Outcome {
+    match line {
+        Line::Value(address) => ask_for_value(source, address),
+        Line::NewKey(table) => ask_for_key(table),
+        Line::NewItem(list) => ask_for_item(source, list),
+    }
+}
+
+pub(super) fn ask_for_value(source: &Source, address: &KeyPath) -> Outcome {
+    let (old, parsed) = (source.get(address), Examples::at(source, address));
+    let examples = parsed.all();
     let is_color = |node: &Node| node.as_text().and_then(swatch).is_some();
     let help = schema::help(source, address)
         .unwrap_or("A number, numbers with spaces between, true, false, text, or any TOML value");
     let start = old
         .map(|old| plain(old, source))
-        .or(examples.first().map(|example| plain(example, &SCHEMA)))
+        .or(examples.first().map(|example| plain(example, &parsed.source)))
         .unwrap_or_default();
     let is_text =
         !examples.is_empty() && examples.iter().all(|example| example.as_text().is_some() && !is_color(example));
@@ -132,7 +111,8 @@ pub(in crate::app::editor) fn ask_for_value(source: &Source, address: &Address) 
         choices.extend(COLORS.map(|(name, hex)| (Row { swatch: swatch(hex), ..Row::new(name, hex) }, quote(hex))));
     }
     let offered = examples.iter().filter(|example| examples.len() > 1 && !is_color(example));
-    choices.extend(offered.map(|example| (Row::new(plain(example, &SCHEMA), ""), SCHEMA.inline(example))));
+    choices
+        .extend(offered.map(|example| (Row::new(plain(example, &parsed.source), ""), parsed.source.inline(example))));
     let is_material = address.last() == "material" && !examples.is_empty();
     if choices.is_empty() && !is_material {
         return type_in();
@@ -145,7 +125,9 @@ pub(in crate::app::editor) fn ask_for_value(source: &Source, address: &Address) 
     for (row, value) in choices {
         let is_current = old.is_some_and(|old| source.inline(old) == value);
         prompt.add(row, setter(address, value));
-        is_current.then(|| prompt.start_at_last());
+        if is_current {
+            prompt.start_at_last();
+        }
     }
     if is_material {
         add_new_materials(&mut prompt, source, address);
@@ -155,16 +137,16 @@ pub(in crate::app::editor) fn ask_for_value(source: &Source, address: &Address) 
     prompt.or_typed(move |editor, text| setter(&address, typed(text, is_text)?)(editor)).ask()
 }
 
-fn field_for(address: &Address, help: &str, start: &str, is_text: bool) -> Outcome {
+fn field_for(address: &KeyPath, help: &str, start: &str, is_text: bool) -> Outcome {
     let (title, address) = (address.last(), address.clone());
     Prompt::field(title, help, start, move |editor, text| setter(&address, typed(text, is_text)?)(editor)).ask()
 }
 
 /// Each starts as the object looks now.
-fn add_new_materials(prompt: &mut Prompt, source: &Source, address: &Address) {
+fn add_new_materials(prompt: &mut Prompt, source: &Source, address: &KeyPath) {
     let old = source
         .get(address)
-        .and_then(|old| old.as_text().map_or(Some(old), |name| source.get(&Address::of(&["materials", name]))));
+        .and_then(|old| old.as_text().map_or(Some(old), |name| source.get(&KeyPath::of(&["materials", name]))));
     let color = source.get(&address.parent().join("color")).map_or(quote("#c8c8c8"), |color| source.inline(color));
     let entries = old.map_or(vec![("color".to_owned(), color)], |old| source.entries(old));
     prompt.add(Row::new("its own", "to give it a texture, a glow or a shine"), setter(address, inline_table(&entries)));
@@ -173,7 +155,7 @@ fn add_new_materials(prompt: &mut Prompt, source: &Source, address: &Address) {
         let (address, entries) = (address.clone(), entries.clone());
         let define = move |editor: &mut Editor, name: &str| {
             editor.document.edit("a new material", |source| {
-                source.define(&Address::of(&["materials", name.trim()]), &entries)?;
+                source.define(&KeyPath::of(&["materials", name.trim()]), &entries)?;
                 set(source, &address, &quote(name.trim()))
             })?;
             Ok(Next::Nothing)
@@ -182,7 +164,7 @@ fn add_new_materials(prompt: &mut Prompt, source: &Source, address: &Address) {
     });
 }
 
-pub(super) fn ask_for_key(table: &Address) -> Outcome {
+fn ask_for_key(table: &KeyPath) -> Outcome {
     let table = table.clone();
     let next = move |editor: &mut Editor, text: &str| {
         let keys = toml_edit::Key::parse(text.trim()).map(|keys| keys.iter().map(|key| key.get().to_owned()).collect());
@@ -195,12 +177,15 @@ pub(super) fn ask_for_key(table: &Address) -> Outcome {
     Prompt::field("Another key", "Its name. An entity may have any; a dot leads into a table", "", next).ask()
 }
 
-pub(super) fn ask_for_item(source: &Source, list: &Address) -> Outcome {
-    let examples =
-        schema::examples(source, list).iter().flat_map(|example| &example.children).map(|item| SCHEMA.entries(item));
+fn ask_for_item(source: &Source, list: &KeyPath) -> Outcome {
+    let parsed = Examples::at(source, list);
+    let examples = parsed.all().iter().flat_map(|example| &example.children).map(|item| parsed.source.entries(item));
     let last = source.get(list).and_then(|list| list.children.last()).map(|last| source.entries(last));
-    let mut prompt =
-        Prompt::question(format!("Add to {}", list.last()), schema::help(source, list).unwrap_or_default());
+    let help = match list.last() {
+        "actions" => "To move, hide, shake or fade something, leave the panel and press t",
+        _ => schema::help(source, list).unwrap_or_default(),
+    };
+    let mut prompt = Prompt::question(format!("Add to {}", list.last()), help);
     for entries in examples.filter(|entries| !entries.is_empty()).chain([last.unwrap_or_default()]) {
         let list = list.clone();
         prompt.add(Row::new(inline_table(&entries), ""), move |editor| {

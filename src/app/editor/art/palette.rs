@@ -1,9 +1,10 @@
 //! The palette that is drawn with.
 
 use super::drawing::CLEAR;
-use super::figure::{Part, Subject};
+use super::figure::{ArtSource, Part};
 use crate::app::editor::document::Document;
-use crate::app::editor::source::{Address, Entries, Node, Source, inline_table};
+use crate::app::editor::source::{KeyPath, Node, Source};
+use crate::formats::toml_writer::{Entries, inline_table};
 use crate::scene::Palette;
 
 /// For a new stencil. The first three follow the hue.
@@ -21,9 +22,9 @@ pub fn first_roles() -> Entries {
     FIRST_ROLES.map(|(role, paint)| (role.to_owned(), paint.to_owned())).to_vec()
 }
 
-pub struct Paints {
+pub struct ActivePalette {
     /// It may not exist yet.
-    pub address: Address,
+    pub address: KeyPath,
     pub palette: Palette,
     /// Clear; then the palette's own; then those that it inherits, and those that are drawn with no colour.
     pub roles: Vec<char>,
@@ -31,11 +32,11 @@ pub struct Paints {
     pub hue: f32,
 }
 
-impl Paints {
+impl ActivePalette {
     /// The sprite's palette; or else one of the subject's name; or else that which colours most of it.
-    pub fn address_for(document: &Document, subject: &Subject, sprite: Option<Address>, parts: &[Part]) -> Address {
-        let (source, named) = (document.source(), |name: &str| Address::of(&["palettes", name]));
-        let of_sprite = |sprite: Address| {
+    pub fn address_for(document: &Document, subject: &ArtSource, sprite: Option<KeyPath>, parts: &[Part]) -> KeyPath {
+        let (source, named) = (document.source(), |name: &str| KeyPath::of(&["palettes", name]));
+        let of_sprite = |sprite: KeyPath| {
             source.get(&sprite.join("palette")).map(|node| node.as_text().map_or(sprite.join("palette"), named))
         };
         let colored = |palette: &Palette| {
@@ -59,7 +60,7 @@ impl Paints {
             .unwrap_or_else(|| named(&subject.name()))
     }
 
-    pub fn new(document: &Document, address: Address, hue: f32, parts: &[Part]) -> Self {
+    pub fn new(document: &Document, address: KeyPath, hue: f32, parts: &[Part]) -> Self {
         let source = document.source();
         let named = document.level().sheet.palettes.get(address.last()).filter(|_| address.0[0] == "palettes").cloned();
         let palette = named.or_else(|| in_place(source, source.get(&address)?)).unwrap_or_default();
@@ -69,7 +70,9 @@ impl Paints {
         };
         let mut roles = vec![CLEAR];
         for role in own.chain(('!'..='~').filter(is_used)) {
-            roles.extend((!roles.contains(&role)).then_some(role));
+            if !roles.contains(&role) {
+                roles.push(role);
+            }
         }
         Self { address, palette, roles, hue }
     }
@@ -81,7 +84,7 @@ impl Paints {
 
 /// A sprite's own palette, loaded after those that it may be `like`.
 fn in_place(source: &Source, table: &Node) -> Option<Palette> {
-    let mut all = source.get(&Address::of(&["palettes"])).map(|named| source.entries(named)).unwrap_or_default();
+    let mut all = source.get(&KeyPath::of(&["palettes"])).map(|named| source.entries(named)).unwrap_or_default();
     all.push((" ".to_owned(), source.inline(table)));
     let level = crate::formats::parse_level(&format!("format = 1\npalettes = {}", inline_table(&all)), "").ok()?.level;
     level.sheet.palettes.get(" ").cloned()

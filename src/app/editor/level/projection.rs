@@ -11,7 +11,7 @@ use crate::scene::{Camera, Color, Scene, Sprite, View};
 /// Of the distance to what is looked at: anything nearer is behind the eye.
 const NEAR: f32 = 0.01;
 
-pub struct Lens {
+pub struct Projection {
     pub view: View,
     pub up: Up,
     pub layout: Layout,
@@ -23,7 +23,7 @@ pub struct Lens {
     near: f32,
 }
 
-impl Lens {
+impl Projection {
     pub fn new(camera: Camera, level: &Level, scroller: Option<&Scroller>, layout: Layout) -> Self {
         let (up, [right, upward, ahead], view) = (level.up(), camera.axes(), View::new(camera));
         let view = match scroller {
@@ -83,18 +83,18 @@ impl Lens {
         (distance > 0.0 && ray.dot(normal).abs() > 0.03).then(|| self.eye + ray * distance)
     }
 
-    pub fn line(&self, scene: &mut Scene, ends: [Vec3; 2], ink: Ink) {
+    pub fn line(&self, scene: &mut Scene, ends: [Vec3; 2], pen: Pen) {
         let [a, b] = ends.map(|end| self.seen(end));
         if a.z.max(b.z) > self.near {
             let before_eye = |end: Vec3, other: Vec3| {
                 if end.z < self.near { end.lerp(other, (self.near - end.z) / (other.z - end.z)) } else { end }
             };
-            self.stroke(scene, [before_eye(a, b), before_eye(b, a)].map(|end| self.flattened(end)), ink);
+            self.stroke(scene, [before_eye(a, b), before_eye(b, a)].map(|end| self.flattened(end)), pen);
         }
     }
 
     /// A line between pixels, as far as it is on the screen.
-    pub fn stroke(&self, scene: &mut Scene, [a, b]: [Vec2; 2], Ink(color, opacity): Ink) {
+    pub fn stroke(&self, scene: &mut Scene, [a, b]: [Vec2; 2], Pen(color, opacity): Pen) {
         let [low, high] =
             [Vec2::splat(-2.0), self.layout.screen.pixels.as_vec2() + 2.0].map(|edge| (edge - a) / (b - a + 1e-4));
         let (enter, leave) = (low.min(high).max_element().max(0.0), low.max(high).min_element().min(1.0));
@@ -108,4 +108,4 @@ impl Lens {
 
 /// A colour and an opacity.
 #[derive(Clone, Copy)]
-pub struct Ink(pub u32, pub f32);
+pub struct Pen(pub u32, pub f32);

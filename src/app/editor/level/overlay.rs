@@ -3,14 +3,15 @@
 use glam::{Affine3A, UVec2, Vec2, Vec3};
 
 use super::LevelEditor;
-use super::handles::Tool;
-use super::lens::{Ink, Lens};
+use super::gizmo::Tool;
+use super::projection::{Pen, Projection};
 use super::things::Thing;
 use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
 use crate::app::editor::properties::summary;
-use crate::app::editor::source::{Address, number};
+use crate::app::editor::source::KeyPath;
 use crate::app::widgets::{DIM, TITLE};
+use crate::formats::toml_writer::number;
 use crate::grid::{CellColor, Colors, Grid};
 use crate::scene::Scene;
 
@@ -42,7 +43,7 @@ fn badge(grid: &mut Grid, layout: Layout, cell: Option<UVec2>, glyph: char, colo
     }
 }
 
-fn outline(scene: &mut Scene, lens: &Lens, thing: &Thing, frame: Affine3A, ink: Ink) {
+fn outline(scene: &mut Scene, projection: &Projection, thing: &Thing, frame: Affine3A, pen: Pen) {
     let corner = |index: usize| {
         frame.transform_point3(Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -0.5 } else { 0.5 })))
     };
@@ -53,30 +54,31 @@ fn outline(scene: &mut Scene, lens: &Lens, thing: &Thing, frame: Affine3A, ink: 
         if thing.is_flat {
             // Just outside it, so that none of it is hidden.
             let outside = |end: Vec3| end + (end - Vec3::from(frame.translation)).signum() * 0.5;
-            lens.stroke(scene, ends.map(|end| lens.project_flat(outside(end))), Ink(ink.0, ink.1 / 2.0));
+            projection.stroke(scene, ends.map(|end| projection.project_flat(outside(end))), Pen(pen.0, pen.1 / 2.0));
         } else {
-            lens.line(scene, ends, ink);
+            projection.line(scene, ends, pen);
         }
     }
 }
 
 impl LevelEditor {
     /// The things whose icons show, the nearest last.
-    pub(super) fn icons(&self, lens: &Lens) -> Vec<&Thing> {
+    pub(super) fn icons(&self, projection: &Projection) -> Vec<&Thing> {
         let is_shown = |thing: &&Thing| {
-            thing.icon.is_some() && (thing.is_flat || self.scroller.is_none()) && lens.cell_of(thing).is_some()
+            thing.icon.is_some() && (thing.is_flat || self.scroller.is_none()) && projection.cell_of(thing).is_some()
         };
         let mut things: Vec<_> = self.things.all.iter().filter(is_shown).collect();
-        things.sort_by(|a, b| b.center().distance(lens.eye).total_cmp(&a.center().distance(lens.eye)));
-        let most = lens.layout.view.size.element_product() / if self.eye.plan.is_some() { 1 } else { CELLS_AN_ICON };
+        things.sort_by(|a, b| b.center().distance(projection.eye).total_cmp(&a.center().distance(projection.eye)));
+        let most =
+            projection.layout.view.size.element_product() / if self.eye.plan.is_some() { 1 } else { CELLS_AN_ICON };
         things.split_off(things.len().saturating_sub(most as usize))
     }
 
     pub fn draw(&self, scene: &mut Scene, document: &Document, layout: Layout) {
-        let lens = self.lens(document, layout);
-        self.add_level(scene, document, &lens);
+        let projection = self.projection(document, layout);
+        self.add_level(scene, document, &projection);
         if self.eye.plan.is_some() && self.scroller.is_none() && self.shows_outlines {
-            self.draw_grid(scene, &lens);
+            self.draw_grid(scene, &projection);
             for (thing, frame) in self
                 .things
                 .all
@@ -85,103 +87,106 @@ impl LevelEditor {
                 .filter_map(|thing| Some((thing, thing.frame?)))
                 .take(MOST_OUTLINES)
             {
-                outline(scene, &lens, thing, frame, Ink(0x101418, 0.3));
+                outline(scene, &projection, thing, frame, Pen(0x101418, 0.3));
             }
         }
         for thing in self
-            .icons(&lens)
+            .icons(&projection)
             .into_iter()
             .filter(|thing| self.shows_outlines && Some(&thing.address) != self.selection.as_ref())
         {
-            self.draw_thing(scene, &lens, thing, false);
+            self.draw_thing(scene, &projection, thing, false);
         }
         let linking = self.linking.as_ref().and_then(|address| self.things.at(address));
         for thing in self.selected().into_iter().chain(linking) {
-            self.draw_thing(scene, &lens, thing, true);
+            self.draw_thing(scene, &projection, thing, true);
         }
-        for (thing, middle) in self
-            .selected()
-            .filter(|_| self.linking.is_none())
-            .and_then(|thing| Some((thing, lens.pixel_of(thing)?)))
-            .into_iter()
+        if let Some(thing) = self.selected().filter(|_| self.linking.is_none())
+            && let Some(middle) = projection.pixel_of(thing)
         {
-            for (pixel, (axis, direction)) in
-                self.tool.handles(thing, &lens).into_iter().filter_map(|handle| Some((handle.pixel, handle.axis?)))
+            for (pixel, (axis, direction)) in self
+                .tool
+                .handles(thing, &projection)
+                .into_iter()
+                .filter_map(|handle| Some((handle.pixel, handle.axis?)))
             {
-                let ink = Ink(AXIS_COLORS[axis], 0.85);
+                let pen = Pen(AXIS_COLORS[axis], 0.85);
                 if self.tool == Tool::Rotate {
-                    let held = self.grasp.as_ref().and_then(|grasp| grasp.handle.as_ref()?.0.axis);
+                    let held = self.drag.as_ref().and_then(|drag| drag.handle.as_ref()?.0.axis);
                     draw_arc(
                         scene,
-                        &lens,
+                        &projection,
                         thing.center(),
                         direction,
                         pixel,
                         held == Some((axis, direction)) || layout.screen.pixels.y >= ROOM_FOR_RINGS,
-                        ink,
+                        pen,
                     );
                 } else {
-                    lens.stroke(scene, [middle, pixel], ink);
+                    projection.stroke(scene, [middle, pixel], pen);
                 }
             }
         }
     }
 
-    fn draw_thing(&self, scene: &mut Scene, lens: &Lens, thing: &Thing, is_picked: bool) {
+    fn draw_thing(&self, scene: &mut Scene, projection: &Projection, thing: &Thing, is_picked: bool) {
         let (color, opacity) = (thing.icon.map_or(PICKED, |(_, color)| color), if is_picked { 0.65 } else { 0.35 });
-        let is_large = thing.is_flat || thing.radius() > SMALLEST_OUTLINE * lens.row_at(thing.center());
+        let is_large = thing.is_flat || thing.radius() > SMALLEST_OUTLINE * projection.row_at(thing.center());
         if let Some(frame) = thing.frame.filter(|_| is_large && !["flame", "light"].contains(&thing.kind.as_str())) {
-            outline(scene, lens, thing, frame, Ink(if is_picked { PICKED } else { color }, opacity));
+            outline(scene, projection, thing, frame, Pen(if is_picked { PICKED } else { color }, opacity));
         }
         for target in thing.links.iter().filter_map(|name| self.things.named(name)).filter(|target| target.at.is_some())
         {
             let by = (thing.at.unwrap_or_default() - target.at.unwrap_or_default()).as_vec3();
             if let Some(frame) = target.frame.filter(|_| thing.kind == "destination") {
-                outline(scene, lens, target, Affine3A::from_translation(by) * frame, Ink(color, opacity / 2.0));
+                outline(scene, projection, target, Affine3A::from_translation(by) * frame, Pen(color, opacity / 2.0));
             }
-            lens.line(scene, [thing.center(), target.center()], Ink(color, 0.9));
+            projection.line(scene, [thing.center(), target.center()], Pen(color, 0.9));
         }
         if let Some(heading) = thing.heading.filter(|_| is_picked || thing.kind == "player") {
-            lens.line(
+            projection.line(
                 scene,
-                [thing.center(), thing.center() + heading * 2.5 * lens.row_at(thing.center())],
-                Ink(color, 0.9),
+                [thing.center(), thing.center() + heading * 2.5 * projection.row_at(thing.center())],
+                Pen(color, 0.9),
             );
         }
     }
 
     /// Every so many of the grid's lines, so that they do not crowd.
-    fn draw_grid(&self, scene: &mut Scene, lens: &Lens) {
-        let focus = lens.up.to_level(lens.view.camera.look_at);
-        let (row, size) = (lens.row_at(focus), self.grid.size as f32);
+    fn draw_grid(&self, scene: &mut Scene, projection: &Projection) {
+        let focus = projection.up.to_level(projection.view.camera.look_at);
+        let (row, size) = (projection.row_at(focus), self.grid.size as f32);
         let spacing = size * (FINEST_GRID * row / size).log2().ceil().max(0.0).exp2();
-        let reach = row * lens.layout.screen.cells.max_element() as f32;
-        for (across, along) in
-            [(lens.axes[0], lens.axes[1]), (lens.axes[1], lens.axes[0])].into_iter().filter(|_| self.grid.is_on)
+        let reach = row * projection.layout.screen.cells.max_element() as f32;
+        for (across, along) in [(projection.axes[0], projection.axes[1]), (projection.axes[1], projection.axes[0])]
+            .into_iter()
+            .filter(|_| self.grid.is_on)
         {
             let first = focus + across * (spacing * (focus.dot(across) / spacing).round() - focus.dot(across));
             let count = (reach / spacing) as i32;
             for middle in (-count..=count).map(|index| first + across * spacing * index as f32) {
-                lens.line(scene, [middle - along * reach, middle + along * reach], Ink(0xffffff, 0.1));
+                projection.line(scene, [middle - along * reach, middle + along * reach], Pen(0xffffff, 0.1));
             }
         }
     }
 
     /// The table that the panel shows, and its title.
-    pub(super) fn inspected(&self) -> (Address, String) {
+    pub fn inspected(&self) -> (KeyPath, String) {
         self.selected()
-            .map_or((Address::default(), "the level".to_owned()), |thing| (thing.address.clone(), thing.label()))
+            .map_or((KeyPath::default(), "the level".to_owned()), |thing| (thing.address.clone(), thing.label()))
     }
 
     /// Returns what the title should say.
     pub fn write(&self, grid: &mut Grid, document: &Document, layout: Layout) -> String {
-        let lens = self.lens(document, layout);
-        badge(grid, layout, self.mark_pixel(&lens).and_then(|pixel| layout.cell_at(pixel)), '.', 0xe8e8e8);
-        for thing in self.icons(&lens) {
-            thing.icon.into_iter().for_each(|(glyph, color)| badge(grid, layout, lens.cell_of(thing), glyph, color));
+        let projection = self.projection(document, layout);
+        badge(grid, layout, self.cursor_pixel(&projection).and_then(|pixel| layout.cell_at(pixel)), '.', 0xe8e8e8);
+        for thing in self.icons(&projection) {
+            if let Some((glyph, color)) = thing.icon {
+                badge(grid, layout, projection.cell_of(thing), glyph, color);
+            }
         }
-        for thing in self.selected().filter(|_| self.linking.is_none()).into_iter() {
-            for handle in self.tool.handles(thing, &lens) {
+        if let Some(thing) = self.selected().filter(|_| self.linking.is_none()) {
+            for handle in self.tool.handles(thing, &projection) {
                 let middle = (thing.icon.map_or('+', |(glyph, _)| glyph), PICKED);
                 let (glyph, color) = handle.axis.map_or(middle, |(axis, _)| (['x', 'y', 'z'][axis], AXIS_COLORS[axis]));
                 badge(grid, layout, layout.cell_at(handle.pixel), glyph, color);
@@ -205,10 +210,18 @@ impl LevelEditor {
 }
 
 /// A part of the circle about an axis that goes through a handle, or all of it.
-fn draw_arc(scene: &mut Scene, lens: &Lens, center: Vec3, axis: Vec3, handle: Vec2, is_whole: bool, ink: Ink) {
+fn draw_arc(
+    scene: &mut Scene,
+    projection: &Projection,
+    center: Vec3,
+    axis: Vec3,
+    handle: Vec2,
+    is_whole: bool,
+    pen: Pen,
+) {
     const DEGREES_A_SIDE: f32 = 15.0;
-    let Some(arm) = lens.on_plane(handle, center, axis).map(|point| point - center) else { return };
+    let Some(arm) = projection.on_plane(handle, center, axis).map(|point| point - center) else { return };
     let corner = |index: i8| center + arm.rotate_axis(axis, (DEGREES_A_SIDE * f32::from(index)).to_radians());
     let each_way = if is_whole { 12 } else { 2 };
-    (-each_way..each_way).for_each(|index| lens.line(scene, [corner(index), corner(index + 1)], ink));
+    (-each_way..each_way).for_each(|index| projection.line(scene, [corner(index), corner(index + 1)], pen));
 }

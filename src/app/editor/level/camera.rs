@@ -4,10 +4,12 @@ use glam::{Affine3A, DVec3, Vec2, Vec3};
 
 use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
-use crate::app::editor::source::Address;
+use crate::app::editor::schema;
+use crate::app::editor::source::KeyPath;
 use crate::app::walker::{self, direction_of, gaze_along};
 use crate::engine::Step;
 use crate::input::{Actions, Input};
+use crate::level::schema::ENTITY;
 use crate::level::{Level, Up};
 use crate::physics::Solids;
 use crate::scene::{Bounds, Camera};
@@ -62,7 +64,7 @@ impl Plan {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Eye {
+pub struct EditorCamera {
     pub plan: Option<Plan>,
     place: Vec3,
     /// As the walker's.
@@ -79,13 +81,13 @@ pub struct Eye {
     depth: f32,
 }
 
-impl Eye {
+impl EditorCamera {
     pub fn new(document: &Document, is_new: bool) -> Self {
-        let (level, entities) = (document.level(), document.source().tables(&Address::of(&["entity"])));
+        let (level, entities) = (document.level(), document.source().tables(&KeyPath::of(&["entity"])));
         let player = entities.iter().find(|(_, entity)| entity.text("class") == Some("player"));
-        let height = player
-            .and_then(|(_, player)| player.number("height"))
-            .map_or(1.6, |height| (height as f32).clamp(0.01, 1000.0));
+        let default_height = || schema::default_number(ENTITY.variant("player")?.declared("height")?);
+        let height = player.and_then(|(_, player)| player.number("height")).or_else(default_height);
+        let height = (height.unwrap_or(1.0) as f32).clamp(0.01, 1000.0);
         let camera = match walker::first_view(level).filter(|_| level.camera.is_none()) {
             _ if is_new => Camera::new(Vec3::new(2.0, 8.0, 11.9), Vec3::Z * 2.5),
             Some(own) => over_shoulder(level, own, height),
@@ -219,7 +221,7 @@ impl Eye {
     }
 
     /// The level's axes that the keys go along: rightward, up the screen, and the third.
-    pub fn steering(&self, up: Up) -> [DVec3; 3] {
+    pub fn key_axes(&self, up: Up) -> [DVec3; 3] {
         let level = direction_of(Vec2::new((self.gaze.x / 90.0).round() * 90.0, 0.0));
         let axes = self
             .plan

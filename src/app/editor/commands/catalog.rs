@@ -1,0 +1,73 @@
+//! The menus for a new thing.
+
+use std::path::{Path, PathBuf};
+
+use crate::app::editor::document::Document;
+use crate::app::editor::level::catalog;
+use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
+use crate::app::widgets::Row;
+use crate::formats::is_named_as_model;
+
+const MOST_ENTRIES_READ: usize = 2000;
+
+pub(super) fn ask(document: &Document) -> Outcome {
+    let (mut prompt, is_flat) = (Prompt::menu("New"), document.level().background.is_some());
+    for entry in catalog::entries() {
+        if !is_flat || catalog::is_on_canvas(entry) {
+            prompt.add(Row::new(&entry.key, entry.text("about").unwrap_or_default()), move |editor| {
+                let corner = editor.level.projection(&editor.document, editor.layout()).view.scroll;
+                editor.level.add(&mut editor.document, entry, corner.as_dvec2().extend(0.0)).map(Next::from)
+            });
+        }
+        if entry.key == "flame" {
+            add_art_and_models(&mut prompt, is_flat);
+        }
+    }
+    prompt.ask()
+}
+
+fn add_art_and_models(prompt: &mut Prompt, is_flat: bool) {
+    prompt.add(Row::new("pixel art", "a stencil or a figure of this level"), |editor| editor.ask_for_art_to_place());
+    if !is_flat {
+        prompt.add(Row::new("model", "from a file: glTF, OBJ, STL, PLY"), |editor| ask_for_model(&editor.document));
+    }
+}
+
+fn add_model(editor: &mut Editor, name: &str) -> Outcome {
+    editor.level.add_model(&mut editor.document, name).map(Next::from)
+}
+
+fn model_files(folder: &Path, depth: u32) -> Vec<PathBuf> {
+    let paths =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_ENTRIES_READ).map(|entry| entry.path());
+    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let found = |path: PathBuf| match path {
+        hidden if is_hidden(&hidden) => Vec::new(),
+        model if is_named_as_model(&model) => vec![model],
+        folder if depth > 0 && folder.is_dir() => model_files(&folder, depth - 1),
+        _ => Vec::new(),
+    };
+    paths.flat_map(found).take(MOST_ENTRIES_READ).collect()
+}
+
+fn ask_for_model(document: &Document) -> Outcome {
+    let folder = document.path().with_file_name(".").join(document.source().root().text("folder").unwrap_or("."));
+    let mut names: Vec<_> = model_files(&folder, 1)
+        .iter()
+        .filter_map(|path| Some(path.strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/")))
+        .collect();
+    names.sort();
+    let type_in = || {
+        Prompt::field("A model", "Its file, from the level's folder", "", |editor, name| add_model(editor, name.trim()))
+            .ask()
+    };
+    if names.is_empty() {
+        return type_in();
+    }
+    let mut prompt = Prompt::menu("Which model?");
+    for name in names {
+        prompt.add(Row::new(&name, ""), move |editor| add_model(editor, &name));
+    }
+    prompt.add(Row::new("another file", ""), move |_| type_in());
+    prompt.ask()
+}

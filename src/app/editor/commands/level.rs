@@ -1,0 +1,82 @@
+//! The keys and clicks in a level that ask a question or open another panel.
+
+use super::catalog;
+use crate::app::editor::level::{Gesture, Link};
+use crate::app::editor::properties::{Properties, summary};
+use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
+use crate::app::widgets::Row;
+use crate::engine::Step;
+use crate::input::{Event, Key};
+
+impl Editor {
+    pub fn take_for_level(&mut self, event: Event, step: &mut Step<'_>) -> Outcome {
+        let layout = self.layout();
+        let row = layout.side.click(event).map(|click| click.y as usize);
+        match event {
+            Event::Key(Key::Enter, _) if self.level.linking.is_some() => self.finish_link(),
+            _ if row.is_some() || matches!(event, Event::Key(Key::Enter, _)) => {
+                let (address, title) = self.level.inspected();
+                let rows = summary(self.document.source(), &address).rows;
+                let key = row.and_then(|row| rows.get(row.checked_sub(1)?)).map(|row| row.label.as_str());
+                self.properties = Some(Properties::new(&self.document, address, &title, key));
+                Ok(Next::Nothing)
+            }
+            Event::Key(Key::Char('p' | 'n' | 'b'), _) if self.level.linking.is_some() => {
+                Err("finish the link first; esc makes none".to_owned())
+            }
+            Event::Key(Key::Char('p'), _) => self.play(),
+            Event::Key(Key::Char('n'), _) => {
+                self.level.place_cursor(&self.document, step, layout);
+                catalog::ask(&self.document)
+            }
+            Event::Key(Key::Char('b'), _) => {
+                self.level.place_cursor(&self.document, step, layout);
+                match self.level.selected().and_then(|thing| thing.art(self.document.source())) {
+                    Some(subject) => self.open_art(subject, self.level.selection.clone()),
+                    None => self.list_art(),
+                }
+            }
+            Event::Key(Key::Char('o'), _) => self.list_things(),
+            Event::Key(key, held) => self.level.press(key, held.shift, &mut self.document, layout).map(Next::from),
+            Event::Mouse { action, column, row, pixel, .. } => {
+                match self.level.point(action, (column, row).into(), pixel, &mut self.document, step) {
+                    Gesture::Click => self.finish_link(),
+                    Gesture::Refused(reason) => Ok(Next::Say(reason)),
+                    Gesture::Other => Ok(Next::Nothing),
+                }
+            }
+            _ => Ok(Next::Nothing),
+        }
+    }
+
+    fn list_things(&self) -> Outcome {
+        let mut prompt = Prompt::menu("Pick");
+        for (index, thing) in self.level.things.all.iter().enumerate() {
+            prompt.add(Row::new(thing.label(), thing.coordinates()), move |editor| {
+                editor.level.go_to(&editor.document, index, editor.layout());
+                editor.finish_link()
+            });
+            if self.level.selection.as_ref() == Some(&thing.address) {
+                prompt.start_at_last();
+            }
+        }
+        prompt.ask()
+    }
+
+    /// If a link is being made, makes it to what is picked.
+    fn finish_link(&mut self) -> Outcome {
+        let (trigger, target, verbs) = match self.level.finish_link(&mut self.document)? {
+            None => return Ok(Next::Nothing),
+            Some(Link::Portals) => return Ok(Next::Say("each now leads to the other".to_owned())),
+            Some(Link::Trigger { trigger, target, verbs }) => (trigger, target, verbs),
+        };
+        let mut prompt = Prompt::menu(format!("What does it do to {}?", target.label()));
+        for (verb, help) in verbs {
+            let (trigger, target) = (trigger.clone(), target.clone());
+            prompt.add(Row::new(verb, help), move |editor| {
+                editor.level.add_action(&mut editor.document, &trigger, verb, &target).map(Next::from)
+            });
+        }
+        prompt.ask()
+    }
+}

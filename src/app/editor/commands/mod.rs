@@ -1,0 +1,10 @@
+//! What acts on the whole editor: the keys that ask a question or switch panels, and the answers.
+
+mod art;
+mod art_menus;
+mod catalog;
+mod level;
+mod saving;
+mod values;
+
+pub use self::values::ask_for;

@@ -1,0 +1,68 @@
+//! Names, and what refers to them: a trigger's actions and a portal's exit.
+
+use std::collections::HashSet;
+
+use super::source::{KeyPath, Node, Source};
+
+/// The tables at the top of a level that place something.
+pub const THING_KINDS: [&str; 17] = [
+    "box",
+    "pyramid",
+    "frustum",
+    "dome",
+    "sphere",
+    "disc",
+    "mesh",
+    "model",
+    "light",
+    "sun",
+    "sprite",
+    "flame",
+    "storm",
+    "smoke",
+    "sky_camera",
+    "camera",
+    "entity",
+];
+
+fn all_tables(source: &Source) -> impl Iterator<Item = (KeyPath, &Node)> {
+    THING_KINDS.into_iter().flat_map(|kind| source.tables(&KeyPath::of(&[kind])))
+}
+
+/// Each once, though several things may share it.
+pub fn all_names(source: &Source) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let names = all_tables(source).filter_map(|(_, table)| table.text("name"));
+    names.filter(|name| seen.insert(*name)).map(str::to_owned).collect()
+}
+
+/// Each key whose value is a name, with what would mean nothing without it.
+fn references(source: &Source, name: &str) -> Vec<[KeyPath; 2]> {
+    let of_table = |(address, _): (KeyPath, &Node)| {
+        let actions =
+            source.tables(&address.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
+        actions.chain([
+            [address.join("watch"), address.join("watch")],
+            [address.join("shows").join("portal"), address.join("shows")],
+        ])
+    };
+    all_tables(source)
+        .flat_map(of_table)
+        .filter(|[key, _]| source.get(key).and_then(Node::as_text) == Some(name))
+        .collect()
+}
+
+/// The references that lead nowhere, now that a thing has lost this name. There are none if another thing has it too.
+fn dangling(source: &Source, name: &str) -> Vec<[KeyPath; 2]> {
+    if all_names(source).iter().any(|other| other == name) { Vec::new() } else { references(source, name) }
+}
+
+/// Makes references follow a thing that has been renamed. `new` is TOML.
+pub fn rename(source: &mut Source, old: &str, new: &str) -> Result<(), String> {
+    dangling(source, old).iter().try_for_each(|[key, _]| source.set(key, new))
+}
+
+/// Removes the references to a thing that is gone, or has lost its name.
+pub fn forget_name(source: &mut Source, name: &str) -> Result<(), String> {
+    dangling(source, name).iter().rev().try_for_each(|[_, whole]| source.remove(whole))
+}

@@ -1,0 +1,75 @@
+//! All that the editor holds.
+
+use super::art::ArtEditor;
+use super::document::Document;
+use super::layout::Layout;
+use super::level::LevelEditor;
+use super::prompt;
+use super::properties::Properties;
+use super::storage::Storage;
+use crate::app::walker::{self, Setting, Walker};
+use crate::app::widgets::Style;
+use crate::engine::Screen;
+
+pub type Prompt = prompt::Prompt<Editor>;
+pub type Next = prompt::Next<Editor>;
+pub type Outcome = prompt::Outcome<Editor>;
+
+pub struct Editor {
+    pub document: Document,
+    pub storage: Storage,
+    pub level: LevelEditor,
+    /// Each of these that there is takes the keys from those above it.
+    pub art: Option<ArtEditor>,
+    pub properties: Option<Properties>,
+    pub prompt: Option<Prompt>,
+    pub playtest: Option<Walker>,
+    /// With the seconds that it has left.
+    pub note: Option<(String, Style, f32)>,
+    pub screen: Screen,
+    pub samples: u32,
+    pub is_stale: bool,
+}
+
+impl Editor {
+    pub fn layout(&self) -> Layout {
+        Layout::new(self.screen)
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.document.source().text() != self.storage.file.text
+    }
+
+    /// Hands the level to the walker, at the place that it is seen from.
+    pub fn play(&mut self) -> Outcome {
+        let setting = Setting { samples: self.samples, is_trial: true, ..Setting::default() };
+        let walker =
+            Walker::trying(self.document.path(), self.document.loaded().clone(), setting, self.level.flying_camera());
+        self.playtest = Some(walker.map_err(|error| self.without_path(&error.to_string()))?);
+        Ok(Next::Nothing)
+    }
+
+    /// A message of the walker's. A console map's lines are not those of the level that is edited.
+    fn without_path(&self, message: &str) -> String {
+        let rest = message.strip_prefix(&format!("{}:", self.document.path().display()));
+        rest.map_or(message, |rest| rest.split_once(' ').map_or(rest, |(_, cause)| cause)).to_owned()
+    }
+
+    /// The first thing that is wrong with the file, or that the walker would refuse.
+    pub fn fault(&self) -> Option<String> {
+        let of_walker =
+            || walker::check(self.document.level(), self.document.path()).err().map(|error| self.without_path(&error));
+        self.document
+            .faults()
+            .first()
+            .map(|fault| format!("{fault} (ignored here, and kept in the file)"))
+            .or_else(of_walker)
+    }
+}
+
+/// However it ends: by a panic too, or by a terminal that has gone.
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.storage.keep_draft(self.document.source().text());
+    }
+}
