@@ -36,5 +36,5 @@ pub use self::registry::{Format, LoadContext, register};
 #[cfg(feature = "cli")]
 pub(crate) use self::kind::is_named_as_model;
 pub(crate) use self::load::read_text;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", test))]
 pub(crate) use self::toml::writer as toml_writer;

@@ -25,7 +25,9 @@ impl Level {
     /// let run = fox.animations().iter().position(|animation| animation.name == "Run");
     /// fox.play(run.as_slice());
     /// let mut scene = glyphray::Scene::new();
-    /// (0..fox.objects().len()).for_each(|index| scene.add(fox.object_at(index, 0.4)));
+    /// for index in 0..fox.objects().len() {
+    ///     scene.add(fox.object_at(index, 0.4));
+    /// }
     /// # Ok::<(), glyphray::LoadError>(())
     /// ```
     ///

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use crate::Folder;
 
 /// Every type, in the current layout and in the order and the spelling that `convert` writes.
-const EVERYTHING: &str = "3:{10;0;4}
+pub const EVERYTHING: &str = "3:{10;0;4}
 13:2;2;8;{13;15;-1;1;0;8};{14;0;4};{0;0;0}
 13:1;1;1;{24.5;25.5;-0.5;0.5;8.5;9.5};{25;0;9};{25.25;0;1}
 6:5;1000;1000;3;{497.5;502.5;-500;500;-500;500};{500;0;0};Textures/sky.bmp;0;

@@ -9,12 +9,18 @@ mod gltf;
 mod kinds;
 mod level;
 mod obj;
+#[expect(dead_code, reason = "its `main` is not run")]
+#[path = "../../examples/own_format.rs"]
+mod own_format;
 mod pictures;
 mod ply;
 mod quake;
+mod registered;
 #[expect(dead_code, reason = "its reader is for the kernels' tests")]
 #[path = "../shared/rigged.rs"]
 mod rigged;
+mod rigs;
+mod schema;
 mod stl;
 mod vistas;
 

@@ -112,7 +112,11 @@ fn splice(text: &str, spans: &[Range<usize>], new: &[Record], mut places: Vec<Pl
     for (record, place) in new.iter().zip(&places) {
         match place.0 {
             Some(index) => lines[index] = own_line(place),
-            None => added[usize::from(rank(record) == 2)].extend(own_line(place).map(|line| line + "\n")),
+            None => {
+                if let Some(line) = own_line(place) {
+                    added[usize::from(rank(record) == 2)] += &(line + "\n");
+                }
+            }
         }
     }
     // What follows a record goes with it, as far as the next or the last `|`.

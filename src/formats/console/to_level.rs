@@ -245,7 +245,9 @@ impl Links {
     fn new(records: &[Record]) -> Self {
         let mut actions = HashMap::<_, Vec<_>>::new();
         for (target, record) in records.iter().enumerate() {
-            record.links.iter().for_each(|&link| actions.entry(link.trigger).or_default().push((target, link)));
+            for &link in &record.links {
+                actions.entry(link.trigger).or_default().push((target, link));
+            }
         }
         let watched = watched_records(records);
         let mut named: BTreeSet<_> = (0..records.len()).filter(|&index| !records[index].links.is_empty()).collect();

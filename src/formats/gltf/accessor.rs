@@ -62,7 +62,7 @@ impl Document<'_> {
         let (offset, count) = (accessor.byte_offset.unwrap_or_default().0, accessor.count.0);
         let dense = accessor.buffer_view.map(|view| Items::new(self.view(view)?, offset, count, size)).transpose()?;
         // Without a buffer view it costs the file nothing, however long it claims to be.
-        if dense.is_none() && count > self.allowance() as u64 {
+        if dense.is_none() && count > self.budget() as u64 {
             return Err(format!("it has {count} elements and no buffer view, and the file is too small for that"));
         }
 

@@ -35,7 +35,7 @@ const READ: [&str; 9] = [
 
 /// Parts of a file may share accessors, so a small one can describe any number of triangles, keys or copies. It is
 /// allowed the first of these, and the second for each byte of its buffers.
-const ALLOWANCE: [usize; 2] = [1 << 24, 8];
+const BUDGET: [usize; 2] = [1 << 24, 8];
 
 pub(super) struct Document<'a> {
     pub path: &'a Path,
@@ -45,8 +45,8 @@ pub(super) struct Document<'a> {
     buffers: Vec<usize>,
     /// A buffer that could not be read is a fault only if it is used.
     contents: Vec<Result<Cow<'a, [u8]>, String>>,
-    /// What is left of the allowance.
-    allowance: Cell<usize>,
+    /// What is left of the budget.
+    budget: Cell<usize>,
 }
 
 impl<'a> Document<'a> {
@@ -66,9 +66,13 @@ impl<'a> Document<'a> {
                 ));
             }
         }
-        warnings.iter().for_each(|warning| files.warn(format_args!("{}: {warning}", path.display())));
+        for warning in &warnings {
+            files.warn(format_args!("{}: {warning}", path.display()));
+        }
         for uri in root.images.iter().filter_map(|image| image.uri.as_deref()).filter(|uri| !uri.starts_with("data:")) {
-            locate_uri(uri, path, files).into_iter().for_each(|image| files.track(&image));
+            if let Ok(image) = locate_uri(uri, path, files) {
+                files.track(&image);
+            }
         }
         // Buffers that name the same file share one copy of it.
         let (mut contents, mut slots) = (Vec::new(), HashMap::new());
@@ -83,23 +87,23 @@ impl<'a> Document<'a> {
         };
         let buffers = root.buffers.iter().map(slot_of).collect();
         let length: usize = contents.iter().flatten().map(|bytes| bytes.len()).sum();
-        let allowance = Cell::new(ALLOWANCE[0] + ALLOWANCE[1].saturating_mul(length));
-        Ok(Self { path, root, text, buffers, contents, allowance })
+        let budget = Cell::new(BUDGET[0] + BUDGET[1].saturating_mul(length));
+        Ok(Self { path, root, text, buffers, contents, budget })
     }
 
-    pub fn allowance(&self) -> usize {
-        self.allowance.get()
+    pub fn budget(&self) -> usize {
+        self.budget.get()
     }
 
     /// Asks for room for so many vertices, triangles, deltas, keys or copies, before they are made.
     pub fn spend(&self, count: usize) -> Result<(), String> {
-        let left = self.allowance().checked_sub(count).ok_or_else(|| {
+        let left = self.budget().checked_sub(count).ok_or_else(|| {
             format!(
                 "the file describes more than {} things for each byte of its buffers, which is the limit",
-                ALLOWANCE[1]
+                BUDGET[1]
             )
         })?;
-        self.allowance.set(left);
+        self.budget.set(left);
         Ok(())
     }
 

@@ -23,17 +23,22 @@ pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Root, Stri
     if json.pointer("/asset/version").and_then(Value::as_str).is_some_and(|version| version.starts_with('1')) {
         return Err("this is glTF 1, and glyphray reads glTF 2".to_owned());
     }
-    tidy(&mut json);
+    normalize(&mut json);
     respell(&mut json);
     fill_in(&mut json, warnings);
-    mend::<gltf_json::Material>(&mut json, "/materials", json!({}), warnings);
-    mend::<gltf_json::Texture>(&mut json, "/textures", json!({}), warnings);
-    mend::<gltf_json::texture::Sampler>(&mut json, "/samplers", json!({}), warnings);
-    mend::<gltf_json::Image>(&mut json, "/images", json!({}), warnings);
-    mend::<gltf_json::Camera>(&mut json, "/cameras", json!({ "type": "perspective" }), warnings);
-    mend::<gltf_json::Animation>(&mut json, "/animations", json!({ "channels": [], "samplers": [] }), warnings);
+    replace_invalid::<gltf_json::Material>(&mut json, "/materials", json!({}), warnings);
+    replace_invalid::<gltf_json::Texture>(&mut json, "/textures", json!({}), warnings);
+    replace_invalid::<gltf_json::texture::Sampler>(&mut json, "/samplers", json!({}), warnings);
+    replace_invalid::<gltf_json::Image>(&mut json, "/images", json!({}), warnings);
+    replace_invalid::<gltf_json::Camera>(&mut json, "/cameras", json!({ "type": "perspective" }), warnings);
+    replace_invalid::<gltf_json::Animation>(
+        &mut json,
+        "/animations",
+        json!({ "channels": [], "samplers": [] }),
+        warnings,
+    );
     type Light = gltf_json::extensions::scene::khr_lights_punctual::Light;
-    mend::<Light>(&mut json, LIGHTS, json!({ "type": "point", "intensity": 0 }), warnings);
+    replace_invalid::<Light>(&mut json, LIGHTS, json!({ "type": "point", "intensity": 0 }), warnings);
     read(&json).map_err(|error| format!("this is not valid glTF: {}: {}", error.path(), cause(&error)))
 }
 
@@ -78,7 +83,7 @@ fn items<'a>(json: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut
 }
 
 /// Makes `3.0` and `"3"` into 3, and drops nulls and what we never read.
-fn tidy(json: &mut Value) {
+fn normalize(json: &mut Value) {
     if let Some(number) = json.as_str().and_then(|text| text.parse::<serde_json::Number>().ok()) {
         *json = number.into();
     }
@@ -88,7 +93,7 @@ fn tidy(json: &mut Value) {
                 *number = (whole as i64).into();
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Array(items) => items.iter_mut().for_each(normalize),
         Value::Object(entries) => {
             entries.retain(|key, value| match key.as_str() {
                 "extras" | "extensionsUsed" => false,
@@ -104,7 +109,7 @@ fn tidy(json: &mut Value) {
             entries
                 .iter_mut()
                 .filter(|(key, _)| !matches!(key.as_str(), "name" | "uri"))
-                .for_each(|(_, value)| tidy(value));
+                .for_each(|(_, value)| normalize(value));
         }
         _ => {}
     }
@@ -158,7 +163,7 @@ fn fill_in(json: &mut Value, warnings: &mut Vec<String>) {
 }
 
 /// Leaves out of each item of an array the keys that cannot be read. If that is not enough, it becomes `plain`.
-fn mend<T: DeserializeOwned>(json: &mut Value, array: &str, plain: Value, warnings: &mut Vec<String>) {
+fn replace_invalid<T: DeserializeOwned>(json: &mut Value, array: &str, plain: Value, warnings: &mut Vec<String>) {
     let name = array.rsplit('/').next().unwrap_or_default();
     for (index, item) in json.pointer_mut(array).and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
         let mut faults = 0;

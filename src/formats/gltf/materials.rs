@@ -13,7 +13,7 @@ use crate::formats::io::files::Files;
 use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
 
 #[derive(Clone, Default)]
-pub(super) struct Look {
+pub(super) struct Surface {
     pub material: Material,
     /// The `TEXCOORD` set that its textures use, if it has any.
     pub uv_set: Option<u32>,
@@ -29,22 +29,22 @@ struct Decoded {
 /// Reads each material and picture once, when it is first used.
 #[derive(Default)]
 pub(super) struct Materials {
-    looks: HashMap<usize, Look>,
+    surfaces: HashMap<usize, Surface>,
     images: HashMap<String, Result<Decoded, String>>,
 }
 
 impl Materials {
     /// One that is not there is plain.
-    pub fn get(&mut self, document: &Document<'_>, index: Index<gltf_json::Material>, files: &mut Files) -> Look {
-        if !self.looks.contains_key(&index.value()) {
-            let look = document.get("materials", index).map(|json| self.read(document, json, files));
-            let look = look.map_err(|cause| document.leave_out(files, "a primitive's material", cause));
-            self.looks.insert(index.value(), look.unwrap_or_default());
+    pub fn get(&mut self, document: &Document<'_>, index: Index<gltf_json::Material>, files: &mut Files) -> Surface {
+        if !self.surfaces.contains_key(&index.value()) {
+            let surface = document.get("materials", index).map(|json| self.read(document, json, files));
+            let surface = surface.map_err(|cause| document.leave_out(files, "a primitive's material", cause));
+            self.surfaces.insert(index.value(), surface.unwrap_or_default());
         }
-        self.looks[&index.value()].clone()
+        self.surfaces[&index.value()].clone()
     }
 
-    fn read(&mut self, document: &Document<'_>, json: &gltf_json::Material, files: &mut Files) -> Look {
+    fn read(&mut self, document: &Document<'_>, json: &gltf_json::Material, files: &mut Files) -> Surface {
         let extensions = json.extensions.clone().unwrap_or_default();
         let pbr = &json.pbr_metallic_roughness;
         let (color, base, roughness, metallic) = match &extensions.pbr_specular_glossiness {
@@ -78,7 +78,9 @@ impl Materials {
             _ if transmission > 0.0 => material.with_opacity(opacity).blended(Material::NEARLY_OPAQUE),
             _ => material,
         };
-        material = texture.into_iter().fold(material, Material::with_texture);
+        if let Some(texture) = texture {
+            material = material.with_texture(texture);
+        }
         let strength = extensions.emissive_strength.map_or(1.0, |strength| strength.emissive_strength.0);
         let emission = Color(Vec3::from(json.emissive_factor.0) * strength);
         let glow = if emission == Color::BLACK { &None } else { &json.emissive_texture };
@@ -92,7 +94,7 @@ impl Materials {
             .as_ref()
             .or(glow.as_ref())
             .map(|info| transform_of(info).and_then(|t| t.tex_coord).unwrap_or(info.tex_coord));
-        Look { material, uv_set, is_single_sided: !json.double_sided }
+        Surface { material, uv_set, is_single_sided: !json.double_sided }
     }
 
     fn image(&mut self, document: &Document<'_>, index: Index<Image>, files: &mut Files) -> Result<Decoded, String> {

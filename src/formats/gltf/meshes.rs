@@ -8,7 +8,7 @@ use gltf_json::validation::Checked::{Invalid, Valid};
 
 use super::accessor::Elements;
 use super::document::Document;
-use super::materials::{Look, Materials};
+use super::materials::{Materials, Surface};
 use crate::formats::io::files::Files;
 use crate::formats::mesh::points::cloud;
 use crate::scene::{Color, Influence, Material, Mesh, MeshBuilder, MorphDelta, Vertex};
@@ -32,51 +32,52 @@ pub(super) fn read_all(
     let (mut materials, mut first_with_key, mut plans) = (Materials::default(), HashMap::new(), Vec::new());
     for index in wanted {
         let json = &document.root.meshes[index];
-        let looks: Vec<_> = json.primitives.iter().map(|one| look_of(document, one, &mut materials, files)).collect();
-        let first = *first_with_key.entry(sharing_key(json, &looks)).or_insert(index);
+        let surfaces: Vec<_> =
+            json.primitives.iter().map(|one| surface_of(document, one, &mut materials, files)).collect();
+        let first = *first_with_key.entry(sharing_key(json, &surfaces)).or_insert(index);
         if first == index {
             let lists = joint_sets(json) + target_count(json);
             for_each_primitive(json, index, |_, primitive| spend_on(document, primitive, lists))?;
         }
-        plans.push((index, first, looks));
+        plans.push((index, first, surfaces));
     }
     let mut meshes = HashMap::<_, Vec<Part>>::new();
-    for (index, first, looks) in plans {
+    for (index, first, surfaces) in plans {
         let parts = match meshes.get(&first) {
             Some(shared) => {
-                let own = may_be_overridden(&looks).then(|| looks[0].material.clone());
+                let own = may_be_overridden(&surfaces).then(|| surfaces[0].material.clone());
                 shared.iter().map(|(mesh, _)| (mesh.clone(), own.clone())).collect()
             }
-            None => read(document, index, &looks, files)?.into_iter().map(|mesh| (mesh, None)).collect(),
+            None => read(document, index, &surfaces, files)?.into_iter().map(|mesh| (mesh, None)).collect(),
         };
         meshes.insert(index, parts);
     }
     Ok(meshes)
 }
 
-fn look_of(document: &Document<'_>, primitive: &Primitive, materials: &mut Materials, files: &mut Files) -> Look {
+fn surface_of(document: &Document<'_>, primitive: &Primitive, materials: &mut Materials, files: &mut Files) -> Surface {
     match primitive.material {
         Some(index) => materials.get(document, index, files),
         None if has(primitive, Semantic::Colors(0)) => {
-            Look { material: Material::new(Color::WHITE), ..Look::default() }
+            Surface { material: Material::new(Color::WHITE), ..Surface::default() }
         }
-        None => Look::default(),
+        None => Surface::default(),
     }
 }
 
 /// An object's material stands for a whole mesh, and does not blend.
-fn may_be_overridden(looks: &[Look]) -> bool {
-    matches!(looks, [look] if !look.material.0.blends)
+fn may_be_overridden(surfaces: &[Surface]) -> bool {
+    matches!(surfaces, [surface] if !surface.material.0.blends)
 }
 
 /// It is the same for meshes that can share their triangles.
-fn sharing_key(json: &gltf_json::Mesh, looks: &[Look]) -> String {
-    let key = |(primitive, look): (&Primitive, &Look)| {
+fn sharing_key(json: &gltf_json::Mesh, surfaces: &[Surface]) -> String {
+    let key = |(primitive, surface): (&Primitive, &Surface)| {
         let Primitive { attributes, indices, mode, targets, .. } = primitive;
-        let material = (!may_be_overridden(looks)).then_some(primitive.material);
-        format!("{:?}", (attributes, indices, mode, targets, material, look.uv_set, look.is_single_sided))
+        let material = (!may_be_overridden(surfaces)).then_some(primitive.material);
+        format!("{:?}", (attributes, indices, mode, targets, material, surface.uv_set, surface.is_single_sided))
     };
-    json.primitives.iter().zip(looks).map(key).collect()
+    json.primitives.iter().zip(surfaces).map(key).collect()
 }
 
 fn for_each_primitive(
@@ -98,7 +99,7 @@ fn spend_on(document: &Document<'_>, primitive: &Primitive, lists: usize) -> Res
 }
 
 /// The mesh of its two-sided triangles, that of its single-sided ones, and one for each primitive of points.
-fn read(document: &Document<'_>, index: usize, looks: &[Look], files: &mut Files) -> Result<Vec<Mesh>, String> {
+fn read(document: &Document<'_>, index: usize, surfaces: &[Surface], files: &mut Files) -> Result<Vec<Mesh>, String> {
     let json = &document.root.meshes[index];
     let mut sides = [Mesh::builder(), Mesh::builder().single_sided()].map(|builder| Parts {
         builder,
@@ -107,7 +108,7 @@ fn read(document: &Document<'_>, index: usize, looks: &[Look], files: &mut Files
         clouds: Vec::new(),
     });
     for_each_primitive(json, index, |place, primitive| {
-        sides[usize::from(looks[place].is_single_sided)].add(document, primitive, looks[place].clone(), files)
+        sides[usize::from(surfaces[place].is_single_sided)].add(document, primitive, surfaces[place].clone(), files)
     })?;
     let meshes = |parts: Parts| {
         let triangles = parts.builder.build_rigged(parts.influences, parts.targets);
@@ -141,7 +142,7 @@ impl Parts {
         &mut self,
         document: &Document<'_>,
         primitive: &Primitive,
-        look: Look,
+        surface: Surface,
         files: &mut Files,
     ) -> Result<(), String> {
         let mode = match primitive.mode {
@@ -152,7 +153,7 @@ impl Parts {
             Valid(mode) => mode,
             Invalid => return Err("its mode is unknown".to_owned()),
         };
-        let Some(attributes) = Attributes::open(document, primitive, look.uv_set)? else { return Ok(()) };
+        let Some(attributes) = Attributes::open(document, primitive, surface.uv_set)? else { return Ok(()) };
         let listed = primitive.indices.map(|accessor| document.elements(accessor)).transpose()?;
         let available = attributes.positions.count;
         let count = listed.as_ref().map_or(available, |listed| listed.count);
@@ -163,7 +164,7 @@ impl Parts {
         if mode == Mode::Points {
             let vertices =
                 indices.map(|index| index.map(|index| attributes.vertex(index))).collect::<Result<_, _>>()?;
-            self.clouds.push(cloud(vertices, look.material));
+            self.clouds.push(cloud(vertices, surface.material));
             return Ok(());
         }
 
@@ -174,7 +175,7 @@ impl Parts {
             *kept.get_or_insert_with(|| self.add_vertex(&attributes, index))
         };
         let indices = indices.collect::<Result<Vec<_>, _>>()?.into_iter().map(keep).collect::<Vec<_>>();
-        self.builder.set_material(&look.material);
+        self.builder.set_material(&surface.material);
         for (place, three) in indices.windows(3).step_by(if mode == Mode::Triangles { 3 } else { 1 }).enumerate() {
             self.builder.add_triangle(match mode {
                 Mode::TriangleFan => [indices[0], three[1], three[2]],

@@ -37,7 +37,9 @@ pub(super) fn read(document: &Document<'_>) -> Result<Rig, String> {
     let order = with_descendants(document, (0..nodes.len()).filter(|&index| nodes[index].parent.is_none()).collect());
     // No root leads to the nodes of a cycle.
     let mut is_reached = vec![false; nodes.len()];
-    order.iter().for_each(|&index| is_reached[index] = true);
+    for &index in &order {
+        is_reached[index] = true;
+    }
     if let Some(index) = is_reached.iter().position(|is_reached| !is_reached) {
         return Err(twice(index));
     }

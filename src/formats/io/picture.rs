@@ -85,7 +85,9 @@ fn decode_still(bytes: &[u8], stands_upright: bool) -> Result<Picture, String> {
         check_room(decoder.dimensions(), 1)?;
         let orientation = decoder.orientation().ok().filter(|_| stands_upright);
         let mut image = DynamicImage::from_decoder(decoder)?;
-        orientation.into_iter().for_each(|orientation| image.apply_orientation(orientation));
+        if let Some(orientation) = orientation {
+            image.apply_orientation(orientation);
+        }
         Ok(image.into_rgba8())
     };
     let decoded = read().map_err(explain).and_then(picture_of);

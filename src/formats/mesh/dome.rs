@@ -28,7 +28,9 @@ fn build(min: Vec2, max: Vec2) -> Mesh {
     let sides = [(Vec2::X, max.x), (Vec2::Y, max.y), (Vec2::NEG_X, -min.x), (Vec2::NEG_Y, -min.y)];
     for (ring, spoke) in (0..RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))) {
         let mut patch = vec![point(ring, spoke), point(ring + 1, spoke), point(ring + 1, spoke + 1)];
-        patch.extend((ring > 0).then(|| point(ring, spoke + 1)));
+        if ring > 0 {
+            patch.push(point(ring, spoke + 1));
+        }
         let patch = sides.iter().fold(patch, |patch, &(normal, limit)| clipped(&patch, normal, limit));
         let corners: Vec<_> = patch.into_iter().map(|at| builder.add_vertex(vertex(at))).collect();
         for last in 2..corners.len() {
@@ -48,8 +50,12 @@ fn clipped(polygon: &[Vec2], normal: Vec2, limit: f32) -> Vec<Vec2> {
     let mut kept = Vec::new();
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
         let (before, after) = (from.dot(normal) - limit, to.dot(normal) - limit);
-        kept.extend((before <= 0.0).then_some(from));
-        kept.extend((before * after < 0.0).then(|| from.lerp(to, before / (before - after))));
+        if before <= 0.0 {
+            kept.push(from);
+        }
+        if before * after < 0.0 {
+            kept.push(from.lerp(to, before / (before - after)));
+        }
     }
     kept
 }

@@ -23,7 +23,9 @@ pub(in crate::formats) fn vertex_normals(model: &Faces) -> Vec<Option<Vec3>> {
             positions.clear();
             positions.extend(corners.iter().map(|corner| model.positions[corner[0] as usize]));
             let area = area_vector(&positions);
-            corners.iter().for_each(|corner| visit(corner[0] as usize, area));
+            for corner in corners {
+                visit(corner[0] as usize, area);
+            }
         }
     };
     let mut sums = vec![DVec3::ZERO; model.positions.len()];

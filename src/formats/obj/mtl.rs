@@ -26,7 +26,10 @@ pub(super) fn read_libraries<'a>(
         libraries.iter().flat_map(|names| library_paths(names, obj_path, &mut files.folders)).collect();
     let mut seen = HashSet::new();
     paths.retain(|path| seen.insert(path.clone()));
-    paths.extend(Some(obj_path.with_extension("mtl")).filter(|beside| libraries.is_empty() && beside.is_file()));
+    let beside = obj_path.with_extension("mtl");
+    if libraries.is_empty() && beside.is_file() {
+        paths.push(beside);
+    }
     let (mut definitions, mut encodings, mut are_all_read) = (HashMap::new(), Vec::new(), !paths.is_empty());
     for path in paths {
         match files.read(&path) {

@@ -118,7 +118,9 @@ impl<'a> Header<'a> {
                     return Err(source.error(words[0], format_args!("this `{keyword}` is not complete")));
                 }
                 ("comment", [key, _, ..]) if key.eq_ignore_ascii_case("TextureFile") => {
-                    texture_files.extend(line.split_once(key).map(|(_, name)| name.trim()))
+                    if let Some((_, name)) = line.split_once(key) {
+                        texture_files.push(name.trim());
+                    }
                 }
                 _ if is_end_of_header(line) => {
                     let encoding = encoding.ok_or_else(|| source.error(words[0], "the header has no `format` line"))?;

@@ -129,9 +129,15 @@ impl Ply {
         for _ in 0..element.count {
             body.next_row(element)?;
             positions.push(body.numbers(position).into());
-            model.normals.extend(normal.map(|normal| DVec3::from(body.numbers(normal)).as_vec3()));
-            model.uvs.extend(uvs.map(|uvs| uv(body.numbers(uvs))));
-            model.colors.extend(color(body).map(Some));
+            if let Some(normal) = normal {
+                model.normals.push(DVec3::from(body.numbers(normal)).as_vec3());
+            }
+            if let Some(uvs) = uvs {
+                model.uvs.push(uv(body.numbers(uvs)));
+            }
+            if let Some(color) = color(body) {
+                model.colors.push(Some(color));
+            }
         }
         (model.positions, self.origin) = positions.finish();
         // Some programs fill these with zeros when they have nothing to say.
@@ -169,7 +175,9 @@ impl Ply {
                 if self.texture_runs.last().map_or(0, |run| run.1) != texture {
                     self.texture_runs.push((self.model.faces.len(), texture));
                 }
-                self.model.face_colors.extend(color(body).map(Some));
+                if let Some(color) = color(body) {
+                    self.model.face_colors.push(Some(color));
+                }
                 self.add_face(list, uvs.map_or(&[], |uvs| body.list(uvs)));
             }
         }
@@ -190,7 +198,9 @@ impl Ply {
 
     fn material_runs(&self, header: &Header<'_>, path: &Path, files: &mut Files) -> Vec<(usize, Material)> {
         let paths: Vec<_> = header.texture_files.iter().map(|name| files.folders.locate(path, name)).collect();
-        paths.iter().for_each(|path| files.track(path));
+        for path in &paths {
+            files.track(path);
+        }
         let material = |path: &PathBuf| match files.read_picture(path) {
             Ok(picture) => Material::new(Color::WHITE).with_texture(Texture::new(picture)),
             Err(error) => {

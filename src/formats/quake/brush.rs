@@ -51,7 +51,9 @@ impl Plane {
         let mut kept = Vec::with_capacity(polygon.len() + 1);
         for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
             let (start, end) = (self.height(from), self.height(to));
-            kept.extend((start <= THIN).then_some(from));
+            if start <= THIN {
+                kept.push(from);
+            }
             if start.min(end) < -THIN && start.max(end) > THIN {
                 kept.push(from.lerp(to, start / (start - end)));
             }
@@ -92,7 +94,9 @@ pub(super) fn sides<'a>(brush: &'a MapBrush<'a>) -> Option<Vec<Side<'a>>> {
     let mut sides = Vec::new();
     for (index, &(face, plane)) in planes.iter().enumerate() {
         let mut polygon = plane.square();
-        planes.iter().for_each(|(_, other)| other.clip(&mut polygon));
+        for (_, other) in &planes {
+            other.clip(&mut polygon);
+        }
         let is_repeat = planes[..index].iter().any(|(_, other)| other.holds(&polygon));
         if !polygon.is_empty() && !is_repeat {
             // Neighbouring sides must agree on their corners to the last bit, or light would leak between them.

@@ -55,8 +55,9 @@ fn omitted_layers<'a>(entities: &[MapEntity<'a>]) -> HashSet<&'a str> {
     for entity in entities {
         let is_inside =
             ["_tb_layer", "_tb_group"].iter().any(|key| entity.text(key).is_some_and(|id| ids.contains(id)));
-        if is_inside || entity.text("_tb_layer_omit_from_export") == Some("1") {
-            ids.extend(entity.text("_tb_id"));
+        let is_omitted = is_inside || entity.text("_tb_layer_omit_from_export") == Some("1");
+        if let Some(id) = entity.text("_tb_id").filter(|_| is_omitted) {
+            ids.insert(id);
         }
     }
     ids
@@ -160,10 +161,13 @@ impl<'a> Reader<'a> {
     }
 
     fn add_polygon(&mut self, builder: &mut MeshBuilder, side: &Side<'a>, polygon: &[DVec3], is_visible: bool) {
-        let look = is_visible.then(|| self.textures.get(side.face.texture, self.files));
-        look.iter().for_each(|look| builder.set_material(&look.material));
+        let surface = is_visible.then(|| self.textures.get(side.face.texture, self.files));
+        if let Some(surface) = surface {
+            builder.set_material(&surface.material);
+        }
         let vertex = |&corner: &DVec3| {
-            let uv = look.and_then(|look| look.size).map(|size| side.pixel_at(corner) / size).unwrap_or_default();
+            let uv =
+                surface.and_then(|surface| surface.size).map(|size| side.pixel_at(corner) / size).unwrap_or_default();
             builder.add_vertex(Vertex::new(corner.as_vec3()).with_uv(uv.as_vec2()))
         };
         let corners: Vec<_> = polygon.iter().map(vertex).collect();

@@ -71,7 +71,7 @@ pub(super) fn role_of(texture: &str) -> Role {
 }
 
 #[derive(Clone)]
-pub(super) struct Look {
+pub(super) struct Surface {
     pub material: Material,
     /// Of its picture.
     pub size: Option<DVec2>,
@@ -82,7 +82,7 @@ pub(super) struct Textures<'a> {
     water_opacity: f32,
     /// The pictures in each folder, by their names in lower case, with and without the extension.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
-    looks: HashMap<&'a str, Look>,
+    surfaces: HashMap<&'a str, Surface>,
     missing: Vec<&'a str>,
 }
 
@@ -99,20 +99,22 @@ impl<'a> Textures<'a> {
         }
         folders.extend(unpacked);
         let water_opacity = world.number(&["_wateralpha", "wateralpha"]).unwrap_or(0.7).clamp(0.2, 1.0);
-        Self { folders, water_opacity, listings: HashMap::new(), looks: HashMap::new(), missing: Vec::new() }
+        Self { folders, water_opacity, listings: HashMap::new(), surfaces: HashMap::new(), missing: Vec::new() }
     }
 
-    pub fn get(&mut self, name: &'a str, files: &mut Files) -> &Look {
-        if !self.looks.contains_key(name) {
-            let look = self.read(name, files);
-            self.looks.insert(name, look);
+    pub fn get(&mut self, name: &'a str, files: &mut Files) -> &Surface {
+        if !self.surfaces.contains_key(name) {
+            let surface = self.read(name, files);
+            self.surfaces.insert(name, surface);
         }
-        &self.looks[name]
+        &self.surfaces[name]
     }
 
-    fn read(&mut self, name: &'a str, files: &mut Files) -> Look {
+    fn read(&mut self, name: &'a str, files: &mut Files) -> Surface {
         let found = self.find(name, &mut files.folders);
-        self.missing.extend((found.is_none() && name != "__TB_empty").then_some(name));
+        if found.is_none() && name != "__TB_empty" {
+            self.missing.push(name);
+        }
         let picture = found.and_then(|path| {
             let picture = files.read_picture(&path);
             picture.map_err(|error| files.warn(format_args!("{}; the texture is left out", error.headline()))).ok()
@@ -123,7 +125,7 @@ impl<'a> Textures<'a> {
                 let cutout = cutout_for_blending(&picture);
                 let material =
                     Material::new(Color::WHITE).with_texture(Texture::new(picture).with_filter(Filter::Nearest));
-                cutout.into_iter().fold(material, Material::with_cutout)
+                if let Some(threshold) = cutout { material.with_cutout(threshold) } else { material }
             }
             None => Material::new(plain_color(name)),
         };
@@ -133,7 +135,7 @@ impl<'a> Textures<'a> {
             Role::Liquid => material.with_opacity(self.water_opacity).blended(0.99),
             _ => material,
         };
-        Look { material, size }
+        Surface { material, size }
     }
 
     fn find(&mut self, name: &str, finder: &mut Folders) -> Option<PathBuf> {

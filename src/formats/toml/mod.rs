@@ -13,6 +13,7 @@ mod objects;
 mod placement;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some of it is only for the editor"))]
 pub(crate) mod writer;
 
 use std::path::Path;

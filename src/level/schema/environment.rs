@@ -26,6 +26,7 @@ pub(super) fn settings() -> TableType {
                 .default("y"),
             key("ramp", choice(&RAMPS), "The look of `--glyphs ramp`: ours, or the console ray caster's")
                 .default("tone"),
+            key("folder", Type::Text, "Where the files that it names are").computed("the level's").example(r#"".""#),
             key(
                 "missing",
                 missing(),

@@ -44,6 +44,9 @@ impl Writer {
         if let Some(default) = key.default_value() {
             schema["default"] = to_json(default);
         }
+        if !key.examples.is_empty() {
+            schema["examples"] = key.suggestions().map(|example| from_toml(&example)).collect();
+        }
         schema
     }
 
@@ -54,7 +57,8 @@ impl Writer {
             Type::Number(interval) => number(*interval),
             Type::Integer { min, max: i64::MAX } => json!({ "type": "integer", "minimum": min }),
             Type::Integer { min, max } => json!({ "type": "integer", "minimum": min, "maximum": max }),
-            Type::Text | Type::Name(_) => json!({ "type": "string" }),
+            Type::Text => json!({ "type": "string" }),
+            Type::Name(table) => json!({ "type": "string", "$comment": format!("a name from [{table}]") }),
             Type::Choice(words) => json!({ "type": "string", "enum": words }),
             Type::HexColor => json!({ "type": "string", "pattern": HEX_COLOR }),
             Type::Color => json!({
@@ -157,6 +161,11 @@ fn merge(schema: &mut Json, more: Json) {
     if let (Json::Object(schema), Json::Object(more)) = (schema, more) {
         schema.extend(more);
     }
+}
+
+fn from_toml(value: &str) -> Json {
+    let mut table: Json = toml::from_str(&format!("value = {value}")).expect("the schema's examples are tested");
+    table["value"].take()
 }
 
 fn to_json(value: &Value) -> Json {

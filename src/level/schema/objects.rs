@@ -98,11 +98,7 @@ pub(super) fn face_axes() -> Type {
 
 fn box_faces() -> TableType {
     let face = |(name, axis): (&str, Vec3)| {
-        let example = if axis.x == 0.0 {
-            if axis.y == 0.0 { r#"["+x", "-y"]"# } else { r#"["-z", "+x"]"# }
-        } else {
-            r#"["+z", "-y"]"#
-        };
+        let example = [r#"["+z", "-y"]"#, r#"["-z", "+x"]"#, r#"["+x", "-y"]"#][axis.abs().max_position()];
         key(name, face_axes(), "The axes along which a texture runs rightward and downward on this face")
             .example(example)
     };

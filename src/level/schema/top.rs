@@ -12,14 +12,11 @@ pub(crate) const FORMAT: i64 = 1;
 pub(crate) static LEVEL: LazyLock<Type> = LazyLock::new(|| level().into());
 
 fn level() -> TableType {
-    let settings = TableType::new(
-        "level",
-        [
-            key("format", integer(FORMAT, FORMAT), "The version of this format").required().example("1"),
-            key("folder", Type::Text, "Where the files that it names are").computed("the level's").example(r#"".""#),
-        ],
-    );
-    environment::settings().including(&settings).including(&definitions()).including(&contents())
+    let format = key("format", integer(FORMAT, FORMAT), "The version of this format").required();
+    TableType::new("level", [format])
+        .including(&environment::settings())
+        .including(&definitions())
+        .including(&contents())
 }
 
 /// What has a name but no place.

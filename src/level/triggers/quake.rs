@@ -102,8 +102,12 @@ pub fn add_triggers(level: &Level, path: &Path, set: &mut TriggerSet) {
         }
         reader.add_mover(index);
     }
-    (0..level.entities.len()).for_each(|index| reader.add_trigger(index, path));
-    (0..level.entities.len()).for_each(|index| reader.add_approach(index));
+    for index in 0..level.entities.len() {
+        reader.add_trigger(index, path);
+    }
+    for index in 0..level.entities.len() {
+        reader.add_approach(index);
+    }
 }
 
 impl<'a> Reader<'a> {
