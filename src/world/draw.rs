@@ -92,3 +92,52 @@ pub(super) fn add_to(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use glam::Vec3;
+
+    use super::*;
+    use crate::level::{Level, Named};
+    use crate::scene::Shape;
+    use crate::world::{Entity, World};
+
+    fn scene_of(world: &World) -> Scene {
+        let mut scene = Scene::new();
+        world.add_to(&mut scene, Camera::new(Vec3::Z, Vec3::ZERO), 0.0);
+        scene
+    }
+
+    /// The renderer builds a BVH for each group that it has not seen.
+    #[test]
+    fn the_scenery_stays_one_group_and_the_batch_changes_only_when_one_of_it_does() {
+        let mut level = Level::new();
+        level.add_object(Object::new(Shape::Box), &[]);
+        for _ in 0..300 {
+            let index = level.add_object(Object::new(Shape::Sphere), &[]);
+            level.names.insert(index.to_string(), Named::new(index..index + 1, Vec3::ZERO));
+        }
+        let mut world = World::new(level);
+        let (start, mut last) = (world.snapshot(), scene_of(&world));
+        // Which groups were kept, the objects in the batch, and the loose ones.
+        let mut look = |world: &World| {
+            let before = std::mem::replace(&mut last, scene_of(world));
+            let is_kept = [0, 1].map(|index| Arc::ptr_eq(&before.groups[index].0, &last.groups[index].0));
+            (is_kept, last.groups[1].0.objects.len(), last.objects.len())
+        };
+        let [one, two] = ["1", "2"].map(|name| world.find(name).unwrap());
+        world.spawn(Entity::new("").with_prefab("7"));
+        world.step();
+        assert_eq!(look(&world), ([true, true], 300, 1));
+        world.get_mut(one).unwrap().set_position(Vec3::X);
+        assert_eq!(look(&world), ([true, false], 299, 2));
+        world.get_mut(one).unwrap().visibility = Visibility::Hidden;
+        assert_eq!(look(&world), ([true, true], 299, 1));
+        world.remove(two);
+        assert_eq!(look(&world), ([true, false], 298, 1));
+        world.restore(&start).unwrap();
+        assert_eq!(look(&world), ([true, false], 300, 0));
+    }
+}

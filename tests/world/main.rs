@@ -1,5 +1,6 @@
-//! The world, with no GPU.
+//! The world. Only `drawing` needs a GPU.
 
+mod drawing;
 mod entities;
 mod players;
 mod snapshots;
