@@ -10,7 +10,7 @@ use super::{PlayError, PlayOptions, Watchdog, calibration};
 use crate::engine::{Engine, Game, Icons, Screen};
 use crate::input::{Event, Key};
 use crate::output::{CELL, FrameState, Measurement, PageMessage, Signal, Signals, Stop, Tabs, Wall, WallLayout};
-use crate::render::{Cutter, Renderer, Tiling};
+use crate::render::{Renderer, TileDownsampler, Tiling};
 use crate::scene::View;
 
 /// Every pixel crosses a socket, 60 times a second.
@@ -23,7 +23,7 @@ struct Arrangement {
     page: Vec2,
     layout: WallLayout,
     cells: UVec2,
-    cutter: Cutter,
+    downsampler: TileDownsampler,
 }
 
 struct TabsLoop<'a, G> {
@@ -156,7 +156,8 @@ impl<G: Game> TabsLoop<'_, G> {
             cells,
             icons: icons_of(&layout),
         });
-        self.arrangement = Some(Arrangement { page, layout, cells, cutter: Cutter::new(self.renderer, layout.tiling) });
+        self.arrangement =
+            Some(Arrangement { page, layout, cells, downsampler: TileDownsampler::new(self.renderer, layout.tiling) });
         self.events.push(Event::Redraw);
         self.is_stale = true;
     }
@@ -165,7 +166,8 @@ impl<G: Game> TabsLoop<'_, G> {
         let now = if self.is_running() { self.pacer.tick() } else { self.pacer.clock };
         self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), now);
         let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game().has_changed();
-        let Some(Arrangement { layout, cells, cutter, .. }) = self.arrangement.as_mut().filter(|_| is_wanted) else {
+        let Some(Arrangement { layout, cells, downsampler, .. }) = self.arrangement.as_mut().filter(|_| is_wanted)
+        else {
             return Ok(());
         };
 
@@ -176,7 +178,7 @@ impl<G: Game> TabsLoop<'_, G> {
         let (scene, view, overlay) = card
             .as_ref()
             .map_or((frame.scene, frame.view, frame.overlay), |(pattern, help)| (pattern, View::flat(), help));
-        let (picture, tiles) = cutter.render(self.renderer, scene, &view)?;
+        let (picture, tiles) = downsampler.render(self.renderer, scene, &view)?;
         self.tabs.show(layout, &picture, &tiles, FrameState { overlay, has_started, captures_mouse });
         Ok(())
     }

@@ -9,4 +9,4 @@ mod walking;
 pub use solids::{Body, Contact, Solids};
 pub use walking::Stride;
 
-pub(crate) use solids::SolidKey;
+pub(crate) use solids::{SolidHandle, SolidKey};

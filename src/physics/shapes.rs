@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::f32::consts::TAU;
+use std::mem::Discriminant;
 use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec2, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::SharedShape;
 
-use crate::scene::{Bounds, Mesh, Object, Shape};
+use crate::scene::{Bounds, Object, Shape};
 
 const SPOKES: u32 = 24;
 
@@ -29,38 +30,38 @@ pub(super) fn split(object: &Object) -> (Pose, Mat3) {
     (pose, rotation.transpose() * matrix)
 }
 
-/// Copies of a mesh at one size share a collision shape, which is slow to build.
+/// Copies of a shape at one size share a collision shape. That of a mesh is slow to build.
 #[derive(Clone, Default)]
-pub(super) struct MeshCache {
-    /// By the mesh's address, which no other can take while the entry holds the mesh.
-    latest: HashMap<usize, (Mesh, Mat3, SharedShape)>,
+pub(super) struct ShapeCache {
+    /// The last that was built of each kind. A mesh goes by its address, which no other can take while it is here.
+    latest: HashMap<(Discriminant<Shape>, usize), (Shape, Mat3, SharedShape)>,
     /// The entries that the last sweep left. The next waits for twice as many.
     kept: usize,
 }
 
-impl MeshCache {
+impl ShapeCache {
     /// None for a shape with no area.
     pub fn stretched(&mut self, shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
-        let Shape::Mesh(mesh) = shape else { return stretched(shape, stretch) };
-        let address = Arc::as_ptr(&mesh.0).addr();
-        if let Some((_, known, built)) = self.latest.get(&address)
-            && known.abs_diff_eq(stretch, 1e-6 * stretch.diagonal().abs().max_element())
+        // Turning a mesh leaves rounding errors in its stretch, which must not cost a new shape.
+        let (address, slack) =
+            if let Shape::Mesh(mesh) = shape { (Arc::as_ptr(&mesh.0).addr(), 1e-6) } else { (0, 0.0) };
+        let key = (std::mem::discriminant(shape), address);
+        if let Some((known, known_stretch, built)) = self.latest.get(&key)
+            && is_same(known, shape)
+            && known_stretch.abs_diff_eq(stretch, slack * stretch.diagonal().abs().max_element())
         {
             return Some(built.clone());
         }
         let built = stretched(shape, stretch)?;
-        self.latest.insert(address, (mesh.clone(), stretch, built.clone()));
+        self.latest.insert(key, (shape.clone(), stretch, built.clone()));
         Some(built)
     }
 
-    /// Takes the shape of a solid that was removed, and frees what nothing else could ask for again.
-    pub fn release(&mut self, shape: Shape) {
-        if let Shape::Mesh(mesh) = shape {
-            drop(mesh);
-            if self.latest.len() > 2 * self.kept {
-                self.latest.retain(|_, (mesh, ..)| Arc::strong_count(&mesh.0) > 1);
-                self.kept = self.latest.len();
-            }
+    /// Frees the meshes that nothing else holds.
+    pub fn sweep(&mut self) {
+        if self.latest.len() > 2 * self.kept {
+            self.latest.retain(|_, (shape, ..)| !matches!(shape, Shape::Mesh(mesh) if Arc::strong_count(&mesh.0) == 1));
+            self.kept = self.latest.len();
         }
     }
 }

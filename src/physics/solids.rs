@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use foldhash::fast::RandomState;
 use glam::{Mat3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -12,9 +13,12 @@ use rapier3d::prelude::{
     Capsule, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, RigidBodySet,
 };
 
-use super::shapes::{self, MeshCache};
+use super::shapes::{self, ShapeCache};
 use crate::level::Level;
 use crate::scene::{Object, Shape};
+
+/// The margin round a solid that moves, over its size.
+const MARGIN: f32 = 1.0;
 
 /// A character capsule: upright, such as a person. One that is no higher than it is wide is a ball.
 #[doc(alias("capsule", "character"))]
@@ -81,26 +85,31 @@ pub(crate) type SolidKey = (usize, u32);
 #[derive(Clone, Default)]
 #[doc(alias("collision world", "colliders"))]
 pub struct Solids {
-    solids: HashMap<SolidKey, Solid>,
+    handles: HashMap<SolidKey, ColliderHandle, RandomState>,
+    /// By the index of the collider.
+    solids: Vec<Option<Solid>>,
     colliders: ColliderSet,
     /// Always empty: nothing is simulated.
     bodies: RigidBodySet,
     bvh: Bvh,
-    meshes: MeshCache,
+    shapes: ShapeCache,
     /// Counts the calls of `forget_motion`.
     epoch: u64,
 }
 
+/// Finds a solid without a look-up of its key.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SolidHandle(ColliderHandle);
+
 #[derive(Clone)]
 struct Solid {
-    handle: ColliderHandle,
     shape: Shape,
     stretch: Mat3,
     /// Where it was before it was last set, and the epoch in which that was.
     earlier: Pose,
     epoch: u64,
-    /// A leaf that moves only ever enlarges its ancestors' boxes, so one that leaves this box is inserted afresh.
-    fat_bounds: Aabb,
+    /// Its box in the BVH. Once it has moved, the box has a margin, so that most moves leave the BVH alone.
+    leaf: Aabb,
 }
 
 impl Solids {
@@ -132,45 +141,67 @@ impl Solids {
 
     /// Adds a solid, or moves or changes the one with this id. An object that is not [solid](Object::is_solid) removes it.
     pub fn set(&mut self, id: usize, object: &Object) {
-        self.set_part((id, 0), object, true);
+        self.set_part((id, 0), self.handle_of((id, 0)), object, true);
     }
 
-    /// A solid that moves takes what stands on it along if it `carries`.
-    pub(crate) fn set_part(&mut self, key: SolidKey, object: &Object, carries: bool) {
-        let (pose, stretch) = shapes::split(object);
-        if let Some(solid) = self.solids.get_mut(&key)
-            && is_wanted(object)
-            && shapes::is_same(&solid.shape, &object.shape)
-            && shapes::is_same_stretch(solid.stretch, stretch)
-        {
-            let collider = &mut self.colliders[solid.handle];
-            let before = *collider.position();
-            (solid.earlier, solid.epoch) = (if carries { before } else { pose }, self.epoch);
-            if before != pose {
-                collider.set_position(pose);
-                let bounds = collider.compute_aabb();
-                if !solid.fat_bounds.contains(&bounds) {
-                    self.bvh.remove(leaf_of(solid.handle));
-                    solid.fat_bounds = fattened(bounds);
-                }
-                self.bvh.insert(bounds, leaf_of(solid.handle));
+    pub(crate) fn handle_of(&self, key: SolidKey) -> Option<SolidHandle> {
+        self.handles.get(&key).copied().map(SolidHandle)
+    }
+
+    /// Takes the handle that the key has, and returns the one that it then has. A solid that moves takes what stands
+    /// on it along if it `carries`.
+    pub(crate) fn set_part(
+        &mut self,
+        key: SolidKey,
+        handle: Option<SolidHandle>,
+        object: &Object,
+        carries: bool,
+    ) -> Option<SolidHandle> {
+        if let Some(SolidHandle(known)) = handle {
+            if is_wanted(object) && self.try_move(known, object, carries) {
+                return handle;
             }
-            return;
+            self.remove_part(key);
         }
-        self.remove_part(key);
-        if let Some((handle, bounds)) = self.add_collider(key, object) {
-            self.bvh.insert(bounds, leaf_of(handle));
+        let (handle, bounds) = self.add_collider(key, object)?;
+        self.bvh.insert(bounds, leaf_of(handle));
+        Some(SolidHandle(handle))
+    }
+
+    /// Fails if the object is of another shape or size.
+    fn try_move(&mut self, handle: ColliderHandle, object: &Object, carries: bool) -> bool {
+        let (pose, stretch) = shapes::split(object);
+        let is_alike = |solid: &&mut Solid| {
+            shapes::is_same(&solid.shape, &object.shape) && shapes::is_same_stretch(solid.stretch, stretch)
+        };
+        let Some(solid) = self.solids[leaf_of(handle) as usize].as_mut().filter(is_alike) else { return false };
+        let collider = &mut self.colliders[handle];
+        let before = *collider.position();
+        (solid.earlier, solid.epoch) = (if carries { before } else { pose }, self.epoch);
+        if before != pose {
+            collider.set_position(pose);
+            let bounds = collider.compute_aabb();
+            if !solid.leaf.contains(&bounds) {
+                // A leaf that is updated in place only ever enlarges its ancestors, and the BVH would decay.
+                solid.leaf = bounds.loosened(bounds.extents().max_element().max(0.0) * MARGIN);
+                self.bvh.remove(leaf_of(handle));
+                self.bvh.insert(solid.leaf, leaf_of(handle));
+            }
         }
+        true
     }
 
     fn add_collider(&mut self, key: SolidKey, object: &Object) -> Option<(ColliderHandle, Aabb)> {
-        let (pose, stretch) = shapes::split(object);
-        let shape = is_wanted(object).then(|| self.meshes.stretched(&object.shape, stretch))??;
-        let (bounds, user_data) = (shape.compute_aabb(&pose), u128::from(key.1) << 64 | key.0 as u128);
+        let (pose, stretch) = is_wanted(object).then(|| shapes::split(object))?;
+        let shape = self.shapes.stretched(&object.shape, stretch)?;
+        let (leaf, user_data) = (shape.compute_aabb(&pose), u128::from(key.1) << 64 | key.0 as u128);
         let handle = self.colliders.insert(ColliderBuilder::new(shape).position(pose).user_data(user_data));
-        let (shape, fat_bounds) = (object.shape.clone(), fattened(bounds));
-        self.solids.insert(key, Solid { handle, shape, stretch, earlier: pose, epoch: self.epoch, fat_bounds });
-        Some((handle, bounds))
+        let index = leaf_of(handle) as usize;
+        self.solids.resize(self.solids.len().max(index + 1), None);
+        self.solids[index] =
+            Some(Solid { shape: object.shape.clone(), stretch, earlier: pose, epoch: self.epoch, leaf });
+        self.handles.insert(key, handle);
+        Some((handle, leaf))
     }
 
     /// Removes the solid with this id, if there is one.
@@ -179,12 +210,13 @@ impl Solids {
     }
 
     pub(crate) fn remove_part(&mut self, key: SolidKey) {
-        let Some(solid) = self.solids.remove(&key) else { return };
-        self.bvh.remove(leaf_of(solid.handle));
-        self.colliders.remove(solid.handle, &mut Default::default(), &mut self.bodies, &mut Default::default(), false);
+        let Some(handle) = self.handles.remove(&key) else { return };
+        self.bvh.remove(leaf_of(handle));
+        self.colliders.remove(handle, &mut Default::default(), &mut self.bodies, &mut Default::default(), false);
         // Only a simulation would ever take these notes.
         drop((self.colliders.take_modified(), self.colliders.take_removed()));
-        self.meshes.release(solid.shape);
+        self.solids[leaf_of(handle) as usize] = None;
+        self.shapes.sweep();
     }
 
     /// No solid carries anything until it is set again.
@@ -199,8 +231,12 @@ impl Solids {
     }
 
     pub(crate) fn carried_by_part(&self, key: SolidKey, point: Vec3) -> Vec3 {
-        let Some(solid) = self.solids.get(&key).filter(|solid| solid.epoch == self.epoch) else { return Vec3::ZERO };
-        let now = self.colliders[solid.handle].position();
+        let Some(&handle) = self.handles.get(&key) else { return Vec3::ZERO };
+        let Some(solid) = self.solids[leaf_of(handle) as usize].as_ref().filter(|solid| solid.epoch == self.epoch)
+        else {
+            return Vec3::ZERO;
+        };
+        let now = self.colliders[handle].position();
         if *now == solid.earlier {
             Vec3::ZERO
         } else {
@@ -252,16 +288,12 @@ fn is_wanted(object: &Object) -> bool {
     object.is_solid && object.transform.is_finite()
 }
 
-fn fattened(bounds: Aabb) -> Aabb {
-    bounds.loosened(2.0 * bounds.extents().max_element().max(0.0))
-}
-
 fn leaf_of(handle: ColliderHandle) -> u32 {
     handle.into_raw_parts().0
 }
 
 impl fmt::Debug for Solids {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Solids({})", self.solids.len())
+        write!(f, "Solids({})", self.handles.len())
     }
 }

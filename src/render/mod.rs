@@ -40,5 +40,5 @@ pub use device::{Adapter, Profile, RenderError};
 pub(crate) use presenter::{Layout, Presenter};
 pub use renderer::Renderer;
 #[cfg(feature = "tabs")]
-pub(crate) use tile_downsampler::{Tile, TileDownsampler as Cutter, Tiling};
+pub(crate) use tile_downsampler::{Tile, TileDownsampler, Tiling};
 pub use trace::Pick;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +48,7 @@ pub(super) struct Assets {
     pub still: Group,
     /// The entities that the level starts with.
     pub originals: Vec<(Origin, Node)>,
-    pub prefabs: HashMap<String, Parts>,
+    pub prefabs: HashMap<Arc<str>, Parts, RandomState>,
 }
 
 impl Assets {
@@ -57,7 +58,11 @@ impl Assets {
         Self {
             still: still.map(|&index| scenery.object_at(index, 0.0)).collect(),
             originals: originals(&level),
-            prefabs: level.names.iter().map(|(name, named)| (name.clone(), Parts::named(&level, named))).collect(),
+            prefabs: level
+                .names
+                .iter()
+                .map(|(name, named)| (name.as_str().into(), Parts::named(&level, named)))
+                .collect(),
             scenery,
             level,
         }

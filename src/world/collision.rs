@@ -3,25 +3,26 @@
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3};
+use smallvec::SmallVec;
 
 use super::assets::{Assets, FIRST_ENTITY_ID};
 use super::entities::Entities;
 use super::entity::Visibility;
-use crate::physics::{SolidKey, Solids};
+use crate::physics::{SolidHandle, SolidKey, Solids};
 use crate::scene::Object;
 
 #[derive(Clone, Debug)]
 pub(super) struct Collision {
     pub solids: Solids,
-    /// For each slot, how many objects it had when it was last updated.
-    part_counts: Vec<u32>,
+    /// For each slot, those of the objects that it had when it was last updated.
+    handles: Vec<SmallVec<[Option<SolidHandle>; 1]>>,
     /// The slots whose objects move by themselves, and those that have portals.
     animated: BTreeSet<u32>,
     with_portals: BTreeSet<u32>,
 }
 
-fn key(slot: u32, part: u32) -> SolidKey {
-    ((FIRST_ENTITY_ID + slot) as usize, part)
+fn key(slot: u32, part: usize) -> SolidKey {
+    ((FIRST_ENTITY_ID + slot) as usize, part as u32)
 }
 
 /// The objects of the entity in a slot.
@@ -45,13 +46,13 @@ impl Collision {
             (0..).map(move |part| key(id.index, part)).zip(objects_in(id.index, assets, entities, 0.0))
         });
         let solids = Solids::of_objects(scenery.chain(of_entities));
-        Self { solids, part_counts: Vec::new(), animated: BTreeSet::new(), with_portals: BTreeSet::new() }
+        Self { solids, handles: Vec::new(), animated: BTreeSet::new(), with_portals: BTreeSet::new() }
     }
 
     /// Removes the solids of the slots from `count` on.
     pub fn truncate(&mut self, count: u32) {
-        for (slot, parts) in (count..).zip(self.part_counts.drain(self.part_counts.len().min(count as usize)..)) {
-            (0..parts).for_each(|part| self.solids.remove_part(key(slot, part)));
+        for (slot, handles) in (count..).zip(self.handles.drain(self.handles.len().min(count as usize)..)) {
+            (0..handles.len()).for_each(|part| self.solids.remove_part(key(slot, part)));
         }
         self.animated.split_off(&count);
         self.with_portals.split_off(&count);
@@ -68,21 +69,24 @@ impl Collision {
     ) {
         self.solids.forget_motion();
         for &index in &assets.scenery.moving {
-            self.solids.set_part((index, 0), &assets.scenery.object_at(index, time), carries(None));
+            let handle = self.solids.handle_of((index, 0));
+            self.solids.set_part((index, 0), handle, &assets.scenery.object_at(index, time), carries(None));
         }
         dirty.extend(&self.animated);
         dirty.sort_unstable();
         dirty.dedup();
-        self.part_counts.resize(self.part_counts.len().max(dirty.last().map_or(0, |&last| last as usize + 1)), 0);
+        self.handles.resize(entities.slot_count() as usize, SmallVec::new());
         for slot in dirty {
-            let mut count = 0;
+            let (handles, mut count) = (&mut self.handles[slot as usize], 0);
             for object in objects_in(slot, assets, entities, time) {
-                self.solids.set_part(key(slot, count), &object, carries(Some(slot)));
+                if count == handles.len() {
+                    handles.push(self.solids.handle_of(key(slot, count)));
+                }
+                handles[count] = self.solids.set_part(key(slot, count), handles[count], &object, carries(Some(slot)));
                 count += 1;
             }
-            for part in count..std::mem::replace(&mut self.part_counts[slot as usize], count) {
-                self.solids.remove_part(key(slot, part));
-            }
+            (count..handles.len()).for_each(|part| self.solids.remove_part(key(slot, part)));
+            handles.truncate(count);
             let parts = entities.at_index(slot).and_then(|(_, node)| assets.parts_of(&node.entity));
             set_member(&mut self.animated, slot, parts.is_some_and(|parts| !parts.moving.is_empty()));
             set_member(&mut self.with_portals, slot, parts.is_some_and(|parts| !parts.portals.is_empty()));

@@ -1,6 +1,7 @@
 //! An entity as plain data, and its id.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -69,7 +70,7 @@ pub struct Entity {
     pub class: String,
     /// The name of the [prefab](super::World::add_prefab) that it looks like and collides as. While the world has none of
     /// that name, it has no shape.
-    pub prefab: Option<String>,
+    pub prefab: Option<Arc<str>>,
     /// From its own space to its parent's, or else to the world's, where Y is up.
     pub transform: Affine3A,
     /// How much of it is drawn.
@@ -95,7 +96,7 @@ impl Entity {
 
     /// Sets the prefab.
     #[must_use]
-    pub fn with_prefab(self, name: impl Into<String>) -> Self {
+    pub fn with_prefab(self, name: &str) -> Self {
         Self { prefab: Some(name.into()), ..self }
     }
 

@@ -174,18 +174,21 @@ impl World {
     /// A prefab is a level: a model that was loaded, or one that was put together in code. Its objects, lights and pixel
     /// art go where the entity's transform puts its origin, and keep their motions and animations. Pixel art keeps its
     /// size. A snapshot holds only the name, so add the same prefabs in each run.
-    pub fn add_prefab(&mut self, name: impl Into<String>, level: impl Into<Arc<Level>>) {
-        let name = name.into();
-        let users = self.entities.iter().filter(|(_, node)| node.entity.prefab.as_ref() == Some(&name));
+    pub fn add_prefab(&mut self, name: &str, level: impl Into<Arc<Level>>) {
+        let users = self.entities.iter().filter(|(_, node)| node.entity.prefab.as_deref() == Some(name));
         for index in users.map(|(id, _)| id.index).collect::<Vec<_>>() {
             self.entities.mark_dirty(index);
             self.batch = PristineBatch::default();
         }
-        self.assets.prefabs.insert(name, Parts::all(&level.into()));
+        self.assets.prefabs.insert(name.into(), Parts::all(&level.into()));
     }
 
     /// Adds an entity. It is drawn at once, and solid from the next [step](Self::step).
-    pub fn spawn(&mut self, entity: Entity) -> EntityId {
+    pub fn spawn(&mut self, mut entity: Entity) -> EntityId {
+        // One copy of a name stays in the CPU's cache, where one for each entity would not.
+        if let Some((name, _)) = entity.prefab.as_ref().and_then(|name| self.assets.prefabs.get_key_value(name)) {
+            entity.prefab = Some(name.clone());
+        }
         let id = self.entities.insert(Node::new(entity));
         self.teleported.insert(id.index);
         self.send(WorldEvent::Spawned(id));

@@ -96,7 +96,7 @@ impl EntityState {
             name,
             parent,
             class: class.clone(),
-            prefab: prefab.clone(),
+            prefab: prefab.as_deref().map(str::to_owned),
             transform: transform.to_cols_array().map(|number| number.is_finite().then_some(number)),
             visibility: *visibility,
             is_solid: *is_solid,
@@ -107,7 +107,7 @@ impl EntityState {
     pub fn entity(&self) -> Entity {
         Entity {
             class: self.class.clone(),
-            prefab: self.prefab.clone(),
+            prefab: self.prefab.as_deref().map(Into::into),
             transform: Affine3A::from_cols_array(&self.transform.map(|number| number.unwrap_or(f32::NAN))),
             visibility: self.visibility,
             is_solid: self.is_solid,
