@@ -44,6 +44,7 @@ fn rewritten(text: &str) -> String {
 fn every_type_goes_to_toml_and_back_to_the_same_text() {
     let folder = Folder::new();
     let level = folder.convert("a.bsp", EVERYTHING, "a.toml");
+    assert!(level.text.contains(r#"uv = { "-x" = "#), "{}", level.text);
     let map = folder.convert("a.toml", &level.text, "b.bsp");
     assert_eq!((map.text.as_str(), level.warnings, map.warnings), (EVERYTHING, vec![], vec![]));
     let newer = EVERYTHING.replace("4};{0;0;0}\n13", "4};{0;0;0};0;\n13").replace("{25.25;0;1}", "{25.25;0;1};1;");

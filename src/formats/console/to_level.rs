@@ -200,7 +200,9 @@ fn cuboid_keys(start: Keys, cuboid: &Cuboid, is_lit: bool) -> Keys {
     let uv = face_axes(cuboid.turn)
         .iter()
         .fold(Keys::default(), |uv, &[face, u, v]| uv.with(face, list([u, v].map(string))));
-    keys.with("material", material.inline()).with_some("uv", cuboid.dome.is_none().then(|| uv.inline()))
+    // `-z` needs no quotes, but `"+z"` beside it does.
+    let uv = writer::inline_table_with(string, &uv.0);
+    keys.with("material", material.inline()).with_some("uv", cuboid.dome.is_none().then_some(uv))
 }
 
 fn light_keys(start: Keys, power: f64, tint: usize) -> Keys {

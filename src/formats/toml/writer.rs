@@ -59,6 +59,11 @@ pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
 }
 
 pub(crate) fn inline_table(entries: &[(String, String)]) -> String {
+    inline_table_with(key, entries)
+}
+
+/// With its keys as `key` writes them.
+pub(crate) fn inline_table_with(key: fn(&str) -> String, entries: &[(String, String)]) -> String {
     let pairs: Vec<_> = entries.iter().map(|(name, value)| format!("{} = {value}", key(name))).collect();
     if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
 }

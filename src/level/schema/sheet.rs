@@ -79,15 +79,15 @@ pub(super) fn figure() -> TableType {
     TableType::new(
         "figure",
         [
-            key("size", pair(integer(1, LARGEST_FIGURE)), "The box that it is placed by and flipped in")
-                .computed("that of its parts")
-                .example("[16, 16]"),
             key("parts", map("parts", key("NAME", part(), "A part")), "Its parts by name, from back to front")
                 .required()
                 .example(r#"{ body = { rows = ["a"] } }"#),
             key("poses", map("poses", key("NAME", pose(), "A pose")), "Its poses by name")
                 .computed("one called `rest`")
                 .example("{ rest = { frames = [{}] } }"),
+            key("size", pair(integer(1, LARGEST_FIGURE)), "The box that it is placed by and flipped in")
+                .computed("that of its parts")
+                .example("[16, 16]"),
         ],
     )
 }
