@@ -214,11 +214,11 @@ fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) ->
 
 fn culprit(source: &Source, error: &LoadError, path: &Path) -> Option<KeyPath> {
     if error.path() == path {
-        return source.root().address_at(error.offset()?, source.text());
+        return source.root().key_path_at(error.offset()?, source.text());
     }
     let models = source.tables(&KeyPath::of(&["model"]));
     models
         .into_iter()
         .find(|(_, model)| model.text("file").is_some_and(|file| error.path().ends_with(file)))
-        .map(|(address, _)| address)
+        .map(|(key_path, _)| key_path)
 }

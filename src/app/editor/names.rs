@@ -38,12 +38,12 @@ pub fn all_names(source: &Source) -> Vec<String> {
 
 /// Each key whose value is a name, with what would mean nothing without it.
 fn references(source: &Source, name: &str) -> Vec<[KeyPath; 2]> {
-    let of_table = |(address, _): (KeyPath, &Node)| {
+    let of_table = |(key_path, _): (KeyPath, &Node)| {
         let actions =
-            source.tables(&address.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
+            source.tables(&key_path.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
         actions.chain([
-            [address.join("watch"), address.join("watch")],
-            [address.join("shows").join("portal"), address.join("shows")],
+            [key_path.join("watch"), key_path.join("watch")],
+            [key_path.join("shows").join("portal"), key_path.join("shows")],
         ])
     };
     all_tables(source)

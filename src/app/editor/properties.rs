@@ -28,7 +28,7 @@ pub enum Line {
 }
 
 pub struct Properties {
-    address: KeyPath,
+    key_path: KeyPath,
     title: String,
     lines: Vec<Line>,
     list: List,
@@ -65,15 +65,15 @@ fn row_of(label: String, node: &Node, source: &Source) -> Row {
     Row { swatch: swatch(&value), ..Row::new(label, value) }
 }
 
-fn own_children<'a>(address: &KeyPath, table: &'a Node) -> impl Iterator<Item = &'a Node> + use<'a> {
-    let is_top = address.0.is_empty();
+fn own_children<'a>(key_path: &KeyPath, table: &'a Node) -> impl Iterator<Item = &'a Node> + use<'a> {
+    let is_top = key_path.0.is_empty();
     let is_elsewhere = |key: &str| NOT_SETTINGS.contains(&key) || THING_KINDS.contains(&key) && key != "camera";
     table.children.iter().filter(move |child| !is_top || !is_elsewhere(&child.key))
 }
 
 /// The panel while the keys are elsewhere: a row for each key that a table has.
-pub fn summary(source: &Source, address: &KeyPath) -> List {
-    let children = source.get(address).into_iter().flat_map(|table| own_children(address, table));
+pub fn summary(source: &Source, key_path: &KeyPath) -> List {
+    let children = source.get(key_path).into_iter().flat_map(|table| own_children(key_path, table));
     List { rows: children.map(|child| row_of(child.key.clone(), child, source)).collect(), ..List::default() }
 }
 
@@ -85,19 +85,19 @@ struct Rows {
 }
 
 impl Rows {
-    fn add_table(&mut self, source: &Source, address: &KeyPath, prefix: &str) {
-        let Some(table) = source.get(address) else { return };
+    fn add_table(&mut self, source: &Source, key_path: &KeyPath, prefix: &str) {
+        let Some(table) = source.get(key_path) else { return };
         let dim = |label: String, value: &str| Row { is_dim: true, ..Row::new(label, value) };
-        for key in schema::offered_keys(source, address).filter(|key| table.get(&key.name).is_none()) {
-            self.offered.push((Line::Value(address.join(&key.name)), dim(format!("{prefix}{}", key.name), &key.help)));
+        for key in schema::offered_keys(source, key_path).filter(|key| table.get(&key.name).is_none()) {
+            self.offered.push((Line::Value(key_path.join(&key.name)), dim(format!("{prefix}{}", key.name), &key.help)));
         }
         if table.is_list() {
-            self.offered.push((Line::NewItem(address.clone()), dim(format!("{prefix}+"), "add one")));
-        } else if prefix.is_empty() || schema::is_open(source, address) {
-            self.offered.push((Line::NewKey(address.clone()), dim(format!("{prefix}+"), "another key")));
+            self.offered.push((Line::NewItem(key_path.clone()), dim(format!("{prefix}+"), "add one")));
+        } else if prefix.is_empty() || schema::is_open(source, key_path) {
+            self.offered.push((Line::NewKey(key_path.clone()), dim(format!("{prefix}+"), "another key")));
         }
-        for child in own_children(address, table) {
-            let (inner, label) = (address.join(&child.key), format!("{prefix}{}", child.key));
+        for child in own_children(key_path, table) {
+            let (inner, label) = (key_path.join(&child.key), format!("{prefix}{}", child.key));
             self.present.push((Line::Value(inner.clone()), row_of(label.clone(), child, source)));
             match child.as_text() {
                 Some(name) if child.key == "material" && prefix.is_empty() => {
@@ -114,10 +114,10 @@ impl Rows {
 
 impl Properties {
     /// Starts at the row of `key`.
-    pub fn new(document: &Document, address: KeyPath, title: &str, key: Option<&str>) -> Self {
-        let lines = Vec::from_iter(key.map(|key| Line::Value(address.join(key))));
+    pub fn new(document: &Document, key_path: KeyPath, title: &str, key: Option<&str>) -> Self {
+        let lines = Vec::from_iter(key.map(|key| Line::Value(key_path.join(key))));
         let mut properties = Self {
-            address,
+            key_path,
             title: title.to_owned(),
             lines,
             list: List::filtered(Vec::new()),
@@ -133,28 +133,28 @@ impl Properties {
         let source = document.source();
         if std::mem::replace(&mut self.revision, document.revision) != document.revision {
             let (chosen, mut rows) = (self.lines.get(self.list.chosen).cloned(), Rows::default());
-            rows.add_table(source, &self.address, "");
+            rows.add_table(source, &self.key_path, "");
             (self.lines, self.list.rows) = rows.present.into_iter().chain(rows.offered).unzip();
             let found = self.lines.iter().position(|line| Some(line) == chosen.as_ref());
             self.list.chosen = found.unwrap_or(self.list.chosen.min(self.lines.len().saturating_sub(1)));
         }
         self.hint = match self.list.current().map(|index| &self.lines[index]) {
-            Some(Line::Value(address)) => {
-                let shared = address
+            Some(Line::Value(key_path)) => {
+                let shared = key_path
                     .0
                     .get(1)
-                    .filter(|_| address.0[0] == "materials")
+                    .filter(|_| key_path.0[0] == "materials")
                     .map(|name| format!(" (for all that is of `{name}`)"));
                 format!(
                     "{}: {}{}",
-                    address.last(),
-                    schema::help(source, address).unwrap_or("Enter changes it"),
+                    key_path.last(),
+                    schema::help(source, key_path).unwrap_or("Enter changes it"),
                     shared.unwrap_or_default()
                 )
             }
             _ => "Enter adds one".to_owned(),
         };
-        source.get(&self.address).is_some()
+        source.get(&self.key_path).is_some()
     }
 
     pub fn hint(&self) -> String {
@@ -176,10 +176,10 @@ impl Properties {
 
     /// Returns the row that the event chooses, if it does.
     pub fn take(&mut self, event: Event, layout: Layout, document: &mut Document) -> Result<Option<Line>, String> {
-        if let (Event::Key(Key::Delete, _), Some(Line::Value(address))) =
+        if let (Event::Key(Key::Delete, _), Some(Line::Value(key_path))) =
             (event, self.list.current().map(|index| &self.lines[index]))
         {
-            document.edit(&format!("removing {}", address.last()), |source| remove(source, address))?;
+            document.edit(&format!("removing {}", key_path.last()), |source| remove(source, key_path))?;
             self.list.filter = Some(String::new());
         }
         let Some(index) = self.list.take(event, Self::areas(layout)[1]) else { return Ok(None) };
@@ -195,8 +195,8 @@ impl Properties {
 }
 
 /// Removes a key. With a name go the references to it.
-fn remove(source: &mut Source, address: &KeyPath) -> Result<(), String> {
-    let name = source.get(address).and_then(Node::as_text).filter(|_| address.last() == "name").map(str::to_owned);
-    source.remove(address)?;
+fn remove(source: &mut Source, key_path: &KeyPath) -> Result<(), String> {
+    let name = source.get(key_path).and_then(Node::as_text).filter(|_| key_path.last() == "name").map(str::to_owned);
+    source.remove(key_path)?;
     name.map_or(Ok(()), |name| forget_name(source, &name))
 }

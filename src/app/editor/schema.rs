@@ -5,28 +5,28 @@ use crate::formats::toml_writer::{self, list};
 use crate::level::Value;
 use crate::level::schema::{Key, LEVEL, TableType, Type};
 
-fn type_at(source: &Source, address: &KeyPath) -> Option<&'static Type> {
-    if address.0.is_empty() {
+fn type_at(source: &Source, key_path: &KeyPath) -> Option<&'static Type> {
+    if key_path.0.is_empty() {
         Some(&LEVEL)
-    } else if source.get(&address.parent()).is_some_and(Node::is_list) {
-        type_at(source, &address.parent())?.item(true)
+    } else if source.get(&key_path.parent()).is_some_and(Node::is_list) {
+        type_at(source, &key_path.parent())?.item(true)
     } else {
-        Some(&key_at(source, address)?.ty)
+        Some(&key_at(source, key_path)?.ty)
     }
 }
 
 /// The type of a table, which need not exist yet. An entity has that of its class, and an action that of its verb.
-pub fn table_at(source: &Source, address: &KeyPath) -> Option<&'static TableType> {
-    let node = source.get(address);
-    let table = type_at(source, address)?.table().filter(|_| !node.is_some_and(Node::is_list))?;
+pub fn table_at(source: &Source, key_path: &KeyPath) -> Option<&'static TableType> {
+    let node = source.get(key_path);
+    let table = type_at(source, key_path)?.table().filter(|_| !node.is_some_and(Node::is_list))?;
     let tag = table.tag.as_ref().and_then(|tag| node?.text(tag));
     Some(tag.and_then(|tag| table.variant(tag)).unwrap_or(table))
 }
 
 /// None for a key that the schema lacks, or that only a game knows.
-pub fn key_at(source: &Source, address: &KeyPath) -> Option<&'static Key> {
-    let table = table_at(source, &address.parent())?;
-    table.declared(address.last()).or(table.other_keys.as_ref().filter(|other| !matches!(other.ty, Type::Any)))
+pub fn key_at(source: &Source, key_path: &KeyPath) -> Option<&'static Key> {
+    let table = table_at(source, &key_path.parent())?;
+    table.declared(key_path.last()).or(table.other_keys.as_ref().filter(|other| !matches!(other.ty, Type::Any)))
 }
 
 /// The keys of a table that have a value to offer. The rest, such as `[[box]]`, are added in other ways.
@@ -39,8 +39,8 @@ pub fn is_open(source: &Source, table: &KeyPath) -> bool {
     table_at(source, table).is_none_or(|table| table.other_keys.is_some())
 }
 
-pub fn help(source: &Source, address: &KeyPath) -> Option<&'static str> {
-    key_at(source, address).map(|key| key.help.as_str())
+pub fn help(source: &Source, key_path: &KeyPath) -> Option<&'static str> {
+    key_at(source, key_path).map(|key| key.help.as_str())
 }
 
 pub fn default_number(key: &Key) -> Option<f64> {
@@ -67,8 +67,8 @@ pub struct Examples {
 }
 
 impl Examples {
-    pub fn at(source: &Source, address: &KeyPath) -> Self {
-        let values = key_at(source, address).map(values_for).unwrap_or_default();
+    pub fn at(source: &Source, key_path: &KeyPath) -> Self {
+        let values = key_at(source, key_path).map(values_for).unwrap_or_default();
         Self {
             source: Source::parse(format!("examples = {}", list(values))).expect("the schema's examples are tested"),
         }

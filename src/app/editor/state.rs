@@ -19,7 +19,7 @@ pub struct Editor {
     pub document: Document,
     pub storage: Storage,
     pub level: LevelEditor,
-    /// Each of these that there is takes the keys from those above it.
+    /// Of the next four, the last that is open gets the keys.
     pub art: Option<ArtEditor>,
     pub properties: Option<Properties>,
     pub prompt: Option<Prompt>,

@@ -97,7 +97,7 @@ impl ArtEditor {
         self.write_preview(grid, document, layout);
         if !self.shows_only_preview {
             self.write_canvas(grid);
-            let (mut side, palette) = (layout.side, &self.paints.address);
+            let (mut side, palette) = (layout.side, &self.paints.key_path);
             side.cut_top(1).fill(
                 grid,
                 &[format!("palette {}", if palette.0[0] == "palettes" { palette.last() } else { "of the sprite" })],
@@ -115,7 +115,7 @@ impl ArtEditor {
         let place = if *is_shown { format!("{:+} {:+}", offset.x, offset.y) } else { "hidden".to_owned() };
         format!(
             "{}, {}, frame {}/{}   {name} {size} {place}   {tool}",
-            frame.subject.name(),
+            frame.asset.name(),
             frame.pose,
             frame.index + 1,
             frame.count(document.source())

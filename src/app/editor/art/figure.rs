@@ -6,8 +6,9 @@ use super::drawing::Drawing;
 use crate::app::editor::source::{KeyPath, Node, NodeKind, Source, fresh_name};
 use crate::formats::toml_writer::{Entries, list, quote};
 
+/// The stencil or the figure that is edited.
 #[derive(Clone, Debug, PartialEq)]
-pub enum ArtSource {
+pub enum Asset {
     Rows(KeyPath),
     Figure(String),
 }
@@ -15,7 +16,7 @@ pub enum ArtSource {
 /// A frame of a figure's pose.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    pub subject: ArtSource,
+    pub asset: Asset,
     pub pose: String,
     pub index: usize,
 }
@@ -44,17 +45,17 @@ impl Part {
 }
 
 /// Where the rows are that a key gives, by name or in place.
-fn resolve(source: &Source, address: KeyPath) -> KeyPath {
-    source.get(&address).and_then(Node::as_text).map_or(address, |name| KeyPath::of(&["stencils", name]))
+fn resolve(source: &Source, key_path: KeyPath) -> KeyPath {
+    source.get(&key_path).and_then(Node::as_text).map_or(key_path, |name| KeyPath::of(&["stencils", name]))
 }
 
 fn sprites(source: &Source) -> Vec<(KeyPath, &Node)> {
     source.tables(&KeyPath::of(&["sprite"]))
 }
 
-impl ArtSource {
-    pub fn of_rows(source: &Source, address: KeyPath) -> Self {
-        Self::Rows(resolve(source, address))
+impl Asset {
+    pub fn of_rows(source: &Source, key_path: KeyPath) -> Self {
+        Self::Rows(resolve(source, key_path))
     }
 
     /// All that the level has, each with its kind.
@@ -66,12 +67,12 @@ impl ArtSource {
                 .map(|name| KeyPath::of(&[table, &name]))
                 .collect::<Vec<_>>()
         };
-        let in_sprites = sprites(source).into_iter().map(|(address, _)| address.join("stencil")).collect();
+        let in_sprites = sprites(source).into_iter().map(|(key_path, _)| key_path.join("stencil")).collect();
         let rows = [(named("stencils"), "stencil"), (named("glyphs"), "glyph"), (in_sprites, "in a sprite")];
-        let rows = rows.into_iter().flat_map(|(all, kind)| all.into_iter().map(move |address| (address, kind)));
+        let rows = rows.into_iter().flat_map(|(all, kind)| all.into_iter().map(move |key_path| (key_path, kind)));
         let rows = rows
-            .filter(|(address, _)| source.get(address).and_then(Drawing::read).is_some())
-            .map(|(address, kind)| (Self::Rows(address), kind));
+            .filter(|(key_path, _)| source.get(key_path).and_then(Drawing::read).is_some())
+            .map(|(key_path, kind)| (Self::Rows(key_path), kind));
         source
             .names(&KeyPath::of(&["figures"]))
             .into_iter()
@@ -82,8 +83,8 @@ impl ArtSource {
 
     pub fn name(&self) -> String {
         match self {
-            Self::Rows(address) if address.0[0] == "sprite" => address.parent().0.join(" "),
-            Self::Rows(address) => address.last().to_owned(),
+            Self::Rows(key_path) if key_path.0[0] == "sprite" => key_path.parent().0.join(" "),
+            Self::Rows(key_path) => key_path.last().to_owned(),
             Self::Figure(name) => name.clone(),
         }
     }
@@ -92,31 +93,31 @@ impl ArtSource {
     pub fn reference(&self, source: &Source) -> (String, String) {
         match self {
             Self::Figure(name) => ("figure".to_owned(), quote(name)),
-            Self::Rows(address) if address.0[0] == "stencils" => ("stencil".to_owned(), quote(address.last())),
-            Self::Rows(address) => {
-                ("stencil".to_owned(), source.get(address).map(|rows| source.inline(rows)).unwrap_or_default())
+            Self::Rows(key_path) if key_path.0[0] == "stencils" => ("stencil".to_owned(), quote(key_path.last())),
+            Self::Rows(key_path) => {
+                ("stencil".to_owned(), source.get(key_path).map(|rows| source.inline(rows)).unwrap_or_default())
             }
         }
     }
 
     /// The sprites that show it.
     pub fn users(&self, source: &Source) -> Vec<KeyPath> {
-        let shows_it = |(address, table): &(KeyPath, &Node)| match self {
+        let shows_it = |(key_path, table): &(KeyPath, &Node)| match self {
             Self::Figure(name) => table.text("figure") == Some(name),
-            Self::Rows(rows) => resolve(source, address.join("stencil")) == *rows,
+            Self::Rows(rows) => resolve(source, key_path.join("stencil")) == *rows,
         };
-        sprites(source).into_iter().filter(shows_it).map(|(address, _)| address).collect()
+        sprites(source).into_iter().filter(shows_it).map(|(key_path, _)| key_path).collect()
     }
 
-    pub fn address(&self) -> KeyPath {
+    pub fn key_path(&self) -> KeyPath {
         match self {
-            Self::Rows(address) => address.clone(),
+            Self::Rows(key_path) => key_path.clone(),
             Self::Figure(name) => KeyPath::of(&["figures", name]),
         }
     }
 
     pub fn poses(&self, source: &Source) -> Vec<String> {
-        Some(source.names(&self.address().join("poses")))
+        Some(source.names(&self.key_path().join("poses")))
             .filter(|poses| !poses.is_empty())
             .unwrap_or_else(|| vec!["rest".to_owned()])
     }
@@ -124,7 +125,7 @@ impl ArtSource {
 
 impl Frame {
     fn frames(&self) -> KeyPath {
-        self.subject.address().join("poses").join(&self.pose).join("frames")
+        self.asset.key_path().join("poses").join(&self.pose).join("frames")
     }
 
     pub fn count(&self, source: &Source) -> usize {
@@ -135,8 +136,8 @@ impl Frame {
         Self { index, ..self.clone() }
     }
 
-    fn part_address(&self, name: &str) -> KeyPath {
-        self.subject.address().join("parts").join(name)
+    fn part_key_path(&self, name: &str) -> KeyPath {
+        self.asset.key_path().join("parts").join(name)
     }
 
     /// From back to front, with those that it hides.
@@ -158,7 +159,7 @@ impl Frame {
             let items: Vec<_> = change.iter().flat_map(|change| &change.children).collect();
             let choice = change.into_iter().chain(items.first().copied()).find_map(Node::as_text);
             let (rows, choices) =
-                (self.part_address(&table.key).join("rows"), table.get("rows").filter(|rows| rows.is_table()));
+                (self.part_key_path(&table.key).join("rows"), table.get("rows").filter(|rows| rows.is_table()));
             let rows = choice
                 .or(choices.and_then(|choices| Some(choices.children.first()?.key.as_str())))
                 .map_or(rows.clone(), |key| rows.join(key));
@@ -171,10 +172,10 @@ impl Frame {
                 ..part(&table.key, rows, table.pair("at").unwrap_or_default())?
             })
         };
-        match &self.subject {
-            ArtSource::Rows(address) => Vec::from_iter(part(&self.subject.name(), address.clone(), IVec2::ZERO)),
-            ArtSource::Figure(_) => source
-                .get(&self.subject.address().join("parts"))
+        match &self.asset {
+            Asset::Rows(key_path) => Vec::from_iter(part(&self.asset.name(), key_path.clone(), IVec2::ZERO)),
+            Asset::Figure(_) => source
+                .get(&self.asset.key_path().join("parts"))
                 .iter()
                 .flat_map(|parts| &parts.children)
                 .filter_map(posed)
@@ -183,21 +184,21 @@ impl Frame {
     }
 
     pub fn choices(&self, source: &Source, part: &Part) -> Vec<String> {
-        let rows = self.part_address(&part.name).join("rows");
+        let rows = self.part_key_path(&part.name).join("rows");
         if source.get(&rows).is_some_and(Node::is_table) { source.names(&rows) } else { Vec::new() }
     }
 
     /// Writes out what is implied, so that it can be changed: a stencil becomes a figure, and a figure gets its pose.
     pub fn spelt_out(&self, source: &mut Source) -> Result<Self, String> {
         let mut frame = self.clone();
-        if let ArtSource::Rows(rows) = &self.subject {
+        if let Asset::Rows(rows) = &self.asset {
             if rows.0[0] != "stencils" {
                 return Err("only a stencil with a name can have frames and parts; n makes one".to_owned());
             }
             let name = fresh_name(rows.last(), |name| source.get(&KeyPath::of(&["figures", name])).is_some());
-            frame.subject = ArtSource::Figure(name.clone());
-            source.set(&frame.part_address("body"), &format!("{{ rows = {} }}", quote(rows.last())))?;
-            for sprite in self.subject.users(source) {
+            frame.asset = Asset::Figure(name.clone());
+            source.set(&frame.part_key_path("body"), &format!("{{ rows = {} }}", quote(rows.last())))?;
+            for sprite in self.asset.users(source) {
                 source.set(&sprite.join("figure"), &quote(&name))?;
                 source.remove(&sprite.join("stencil"))?;
             }
@@ -210,20 +211,20 @@ impl Frame {
 
     /// Makes the frame show a part so.
     pub fn set(&self, source: &mut Source, part: &Part) -> Result<(), String> {
-        let address = self.spelt_out(source)?.frames().join(self.index).join(&part.name);
+        let key_path = self.spelt_out(source)?.frames().join(self.index).join(&part.name);
         let is_usually_hidden =
-            source.get(&self.part_address(&part.name)).and_then(|table| table.flag("hidden")) == Some(true);
+            source.get(&self.part_key_path(&part.name)).and_then(|table| table.flag("hidden")) == Some(true);
         let offset = part.offset.to_array().map(|pixels| pixels.to_string());
         match (part.choice.as_deref().map(quote), part.offset) {
             (choice, offset)
                 if part.is_shown != is_usually_hidden
                     && (!part.is_shown || choice.is_none() && offset == IVec2::ZERO) =>
             {
-                source.remove(&address)
+                source.remove(&key_path)
             }
-            _ if !part.is_shown => source.set(&address, "false"),
-            (choice, IVec2::ZERO) => source.set(&address, choice.as_deref().unwrap_or("true")),
-            (choice, _) => source.set(&address, &list(choice.into_iter().chain(offset))),
+            _ if !part.is_shown => source.set(&key_path, "false"),
+            (choice, IVec2::ZERO) => source.set(&key_path, choice.as_deref().unwrap_or("true")),
+            (choice, _) => source.set(&key_path, &list(choice.into_iter().chain(offset))),
         }
     }
 
@@ -246,14 +247,14 @@ impl Frame {
     /// Gives a part a copy of its drawing, for this frame alone.
     pub fn redraw(&self, source: &mut Source, part: usize) -> Result<(), String> {
         let mut part = self.parts(source).into_iter().nth(part).ok_or("there is no such part")?;
-        let rows = self.part_address(&part.name).join("rows");
+        let rows = self.part_key_path(&part.name).join("rows");
         if let Some(only) = source.get(&rows).filter(|rows| !rows.is_table()) {
             source.set(&rows, &format!("{{ drawing = {} }}", &source.text()[only.span.clone()].replace('\r', "")))?;
         }
         let stem = if part.rows.0[0] == "stencils" {
             part.rows.last().to_owned()
         } else {
-            format!("{}_{}", self.subject.name(), part.name)
+            format!("{}_{}", self.asset.name(), part.name)
         };
         let stencil = add_stencil(source, &stem, &part.drawing)?;
         let choice = fresh_name("drawing", |name| source.get(&rows.join(name)).is_some());
@@ -264,9 +265,9 @@ impl Frame {
 
     pub fn add_part(&self, source: &mut Source, name: &str, drawing: &Drawing) -> Result<Self, String> {
         let frame = self.spelt_out(source)?;
-        source.check_free(&frame.part_address(name))?;
-        let stencil = add_stencil(source, &format!("{}_{name}", frame.subject.name()), drawing)?;
-        source.set(&frame.part_address(name), &format!("{{ rows = {} }}", quote(&stencil)))?;
+        source.check_free(&frame.part_key_path(name))?;
+        let stencil = add_stencil(source, &format!("{}_{name}", frame.asset.name()), drawing)?;
+        source.set(&frame.part_key_path(name), &format!("{{ rows = {} }}", quote(&stencil)))?;
         Ok(frame)
     }
 
@@ -278,7 +279,7 @@ impl Frame {
         let first = source.get(&frame.frames().join(frame.index)).map(|table| source.inline(table)).unwrap_or_default();
         source.set_lines(&new.frames(), &[first])?;
         // With one pose, they did not have to say which.
-        for sprite in frame.subject.users(source) {
+        for sprite in frame.asset.users(source) {
             if source.get(&sprite.join("pose")).is_none() {
                 source.set(&sprite.join("pose"), &quote(&frame.pose))?;
             }
@@ -286,7 +287,7 @@ impl Frame {
         Ok(new)
     }
 
-    pub fn pose_address(&self) -> KeyPath {
+    pub fn pose_key_path(&self) -> KeyPath {
         self.frames().parent()
     }
 
@@ -297,7 +298,7 @@ impl Frame {
         } else {
             source.get(palette).map(|table| source.inline(table))
         };
-        let pose = (self.subject.poses(source).len() > 1).then(|| quote(&self.pose));
+        let pose = (self.asset.poses(source).len() > 1).then(|| quote(&self.pose));
         [("pose", pose), ("palette", palette)]
             .into_iter()
             .filter_map(|(key, value)| Some((key.to_owned(), value?)))

@@ -12,7 +12,7 @@ use glam::{BVec2, IVec2};
 
 use self::canvas::Canvas;
 use self::drawing::{CLEAR, Drawing};
-pub use self::figure::ArtSource;
+pub use self::figure::Asset;
 use self::figure::{Frame, Part};
 pub use self::keys::KEYS;
 use self::palette::ActivePalette;
@@ -48,7 +48,7 @@ struct Stroke {
 pub struct ArtEditor {
     pub frame: Frame,
     /// The stencil that a figure was made from, to go back to if that is undone.
-    origin: ArtSource,
+    origin: Asset,
     parts: Vec<Part>,
     /// The frame before, if there is another.
     onion_skin: Vec<Part>,
@@ -69,19 +69,19 @@ pub struct ArtEditor {
 
 impl ArtEditor {
     /// It starts in the pose and the colours of `sprite`, or else of the first that shows it.
-    pub fn new(document: &Document, subject: ArtSource, sprite: Option<KeyPath>) -> Result<Self, String> {
+    pub fn new(document: &Document, asset: Asset, sprite: Option<KeyPath>) -> Result<Self, String> {
         let source = document.source();
-        let sprite = sprite.or_else(|| subject.users(source).into_iter().next());
+        let sprite = sprite.or_else(|| asset.users(source).into_iter().next());
         let table = sprite.as_ref().and_then(|sprite| source.get(sprite));
         let pose = table
             .and_then(|table| table.text("pose"))
-            .map_or_else(|| subject.poses(source).swap_remove(0), str::to_owned);
+            .map_or_else(|| asset.poses(source).swap_remove(0), str::to_owned);
         let (frame, hue) =
-            (Frame { pose, index: 0, subject: subject.clone() }, table.and_then(|table| table.number("hue")));
+            (Frame { pose, index: 0, asset: asset.clone() }, table.and_then(|table| table.number("hue")));
         let parts = frame.parts(source);
         let paints = ActivePalette::new(
             document,
-            ActivePalette::address_for(document, &subject, sprite, &parts),
+            ActivePalette::key_path_for(document, &asset, sprite, &parts),
             hue.unwrap_or(0.0) as f32,
             &parts,
         );
@@ -90,7 +90,7 @@ impl ArtEditor {
         let part = largest.ok_or("its rows are at fault; the text of the file has to be mended")?;
         let mut art = Self {
             frame,
-            origin: subject,
+            origin: asset,
             cursor: parts[part].corner(),
             parts,
             onion_skin: Vec::new(),
@@ -113,10 +113,10 @@ impl ArtEditor {
     pub fn follow(&mut self, document: &Document) -> bool {
         if std::mem::replace(&mut self.revision, document.revision) != document.revision {
             let (source, frame) = (document.source(), &mut self.frame);
-            if source.get(&frame.subject.address()).is_none() {
-                frame.subject = self.origin.clone();
+            if source.get(&frame.asset.key_path()).is_none() {
+                frame.asset = self.origin.clone();
             }
-            let mut poses = frame.subject.poses(source);
+            let mut poses = frame.asset.poses(source);
             if !poses.contains(&frame.pose) {
                 frame.pose = poses.swap_remove(0);
             }
@@ -126,7 +126,7 @@ impl ArtEditor {
                 if count > 1 { frame.at((frame.index + count - 1) % count).parts(source) } else { Vec::new() };
             self.parts = frame.parts(source);
             self.part = self.part.min(self.parts.len().saturating_sub(1));
-            self.paints = ActivePalette::new(document, self.paints.address.clone(), self.paints.hue, &self.parts);
+            self.paints = ActivePalette::new(document, self.paints.key_path.clone(), self.paints.hue, &self.parts);
         }
         !self.parts.is_empty()
     }
@@ -138,8 +138,8 @@ impl ArtEditor {
         (self.frame, self.revision) = (frame, 0);
     }
 
-    pub fn use_palette(&mut self, address: KeyPath) {
-        (self.paints.address, self.revision) = (address, 0);
+    pub fn use_palette(&mut self, key_path: KeyPath) {
+        (self.paints.key_path, self.revision) = (key_path, 0);
     }
 
     pub fn part(&self) -> &Part {
@@ -147,7 +147,7 @@ impl ArtEditor {
     }
 
     pub fn is_figure(&self) -> bool {
-        matches!(self.frame.subject, ArtSource::Figure(_))
+        matches!(self.frame.asset, Asset::Figure(_))
     }
 
     pub fn redraw(&self, document: &mut Document, what: &str, change: impl FnOnce(&Drawing) -> Drawing) -> Feedback {

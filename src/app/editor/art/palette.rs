@@ -1,7 +1,7 @@
 //! The palette that is drawn with.
 
 use super::drawing::CLEAR;
-use super::figure::{ArtSource, Part};
+use super::figure::{Asset, Part};
 use crate::app::editor::document::Document;
 use crate::app::editor::source::{KeyPath, Node, Source};
 use crate::formats::toml_writer::{Entries, inline_table};
@@ -24,17 +24,17 @@ pub fn first_roles() -> Entries {
 
 pub struct ActivePalette {
     /// It may not exist yet.
-    pub address: KeyPath,
+    pub key_path: KeyPath,
     pub palette: Palette,
     /// Clear; then the palette's own; then those that it inherits, and those that are drawn with no colour.
     pub roles: Vec<char>,
-    /// That of the sprite which shows the subject.
+    /// That of the sprite which shows the asset.
     pub hue: f32,
 }
 
 impl ActivePalette {
-    /// The sprite's palette; or else one of the subject's name; or else that which colours most of it.
-    pub fn address_for(document: &Document, subject: &ArtSource, sprite: Option<KeyPath>, parts: &[Part]) -> KeyPath {
+    /// The sprite's palette; or else one of the asset's name; or else that which colours most of it.
+    pub fn key_path_for(document: &Document, asset: &Asset, sprite: Option<KeyPath>, parts: &[Part]) -> KeyPath {
         let (source, named) = (document.source(), |name: &str| KeyPath::of(&["palettes", name]));
         let of_sprite = |sprite: KeyPath| {
             source.get(&sprite.join("palette")).map(|node| node.as_text().map_or(sprite.join("palette"), named))
@@ -52,19 +52,20 @@ impl ActivePalette {
                 .iter()
                 .rev()
                 .max_by_key(|(_, palette)| colored(palette))
-                .filter(|_| !palettes.contains_key(&subject.name()))
+                .filter(|_| !palettes.contains_key(&asset.name()))
         };
         sprite
             .and_then(of_sprite)
             .or_else(|| best().map(|(name, _)| named(name)))
-            .unwrap_or_else(|| named(&subject.name()))
+            .unwrap_or_else(|| named(&asset.name()))
     }
 
-    pub fn new(document: &Document, address: KeyPath, hue: f32, parts: &[Part]) -> Self {
+    pub fn new(document: &Document, key_path: KeyPath, hue: f32, parts: &[Part]) -> Self {
         let source = document.source();
-        let named = document.level().sheet.palettes.get(address.last()).filter(|_| address.0[0] == "palettes").cloned();
-        let palette = named.or_else(|| in_place(source, source.get(&address)?)).unwrap_or_default();
-        let own = source.names(&address).into_iter().filter_map(|key| key.parse().ok());
+        let named =
+            document.level().sheet.palettes.get(key_path.last()).filter(|_| key_path.0[0] == "palettes").cloned();
+        let palette = named.or_else(|| in_place(source, source.get(&key_path)?)).unwrap_or_default();
+        let own = source.names(&key_path).into_iter().filter_map(|key| key.parse().ok());
         let is_used = |role: &char| {
             palette.srgb(*role, 0.0).is_some() || parts.iter().any(|part| part.drawing.roles().contains(role))
         };
@@ -74,7 +75,7 @@ impl ActivePalette {
                 roles.push(role);
             }
         }
-        Self { address, palette, roles, hue }
+        Self { key_path, palette, roles, hue }
     }
 
     pub fn color(&self, role: char) -> Option<[u8; 3]> {

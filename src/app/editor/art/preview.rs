@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::ArtEditor;
-use super::figure::ArtSource;
+use super::figure::Asset;
 use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
 use crate::app::widgets::{Area, DIM};
@@ -24,11 +24,11 @@ struct Sample {
 
 impl ArtEditor {
     fn sprite(&self, document: &Document) -> Option<Sprite> {
-        Some(match &self.frame.subject {
-            ArtSource::Figure(name) => {
+        Some(match &self.frame.asset {
+            Asset::Figure(name) => {
                 Sprite::posed(document.level().sheet.figures.get(name)?.get(&self.frame.pose)?, &self.paints.palette)
             }
-            ArtSource::Rows(_) => Sprite::new(&Stencil::new(self.part().drawing.rows()).ok()?, &self.paints.palette),
+            Asset::Rows(_) => Sprite::new(&Stencil::new(self.part().drawing.rows()).ok()?, &self.paints.palette),
         })
     }
 

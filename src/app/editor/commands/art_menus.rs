@@ -4,7 +4,7 @@ use glam::{BVec2, IVec2};
 
 use super::values::ask_for_value;
 use crate::app::editor::art::drawing::{CLEAR, Drawing};
-use crate::app::editor::art::figure::{ArtSource, Frame, Part, add_stencil};
+use crate::app::editor::art::figure::{Asset, Frame, Part, add_stencil};
 use crate::app::editor::art::palette::first_roles;
 use crate::app::editor::art::{ArtEditor, Tool};
 use crate::app::editor::document::Document;
@@ -57,7 +57,7 @@ pub(super) fn ask_for_stencil(document: &Document) -> Outcome {
                 add_stencil(source, &name, &blank)?;
                 if source.get(&palette).is_none() { source.define(&palette, &first_roles()) } else { Ok(()) }
             })?;
-            editor.open_art(ArtSource::Rows(KeyPath::of(&["stencils", &name])), None)?;
+            editor.open_art(Asset::Rows(KeyPath::of(&["stencils", &name])), None)?;
             Ok(Next::Say("Paint with the mouse, or with the arrows and space.".to_owned()))
         };
         Prompt::field("Its size", "The width and the height, in pixels", DEFAULT_SIZE, sized).ask()
@@ -74,26 +74,26 @@ pub(super) fn ask_for_role() -> Outcome {
 }
 
 impl Editor {
-    pub(super) fn open_art(&mut self, subject: ArtSource, sprite: Option<KeyPath>) -> Outcome {
-        self.art = Some(ArtEditor::new(&self.document, subject, sprite)?);
+    pub(super) fn open_art(&mut self, asset: Asset, sprite: Option<KeyPath>) -> Outcome {
+        self.art = Some(ArtEditor::new(&self.document, asset, sprite)?);
         Ok(Next::Nothing)
     }
 
     pub(super) fn list_art(&self) -> Outcome {
-        self.choose_art("Pixel art", |editor, subject| editor.open_art(subject, None))
+        self.choose_art("Pixel art", |editor, asset| editor.open_art(asset, None))
     }
 
     pub(super) fn ask_for_art_to_place(&self) -> Outcome {
-        self.choose_art("Which art?", |editor, subject| editor.open_art(subject, None).and_then(|_| editor.place_art()))
+        self.choose_art("Which art?", |editor, asset| editor.open_art(asset, None).and_then(|_| editor.place_art()))
     }
 
-    fn choose_art(&self, title: &str, act: fn(&mut Editor, ArtSource) -> Outcome) -> Outcome {
-        let (all, mut prompt) = (ArtSource::all(self.document.source()), Prompt::menu(title));
+    fn choose_art(&self, title: &str, act: fn(&mut Editor, Asset) -> Outcome) -> Outcome {
+        let (all, mut prompt) = (Asset::all(self.document.source()), Prompt::menu(title));
         if all.is_empty() {
             return ask_for_stencil(&self.document);
         }
-        for (subject, kind) in all {
-            prompt.add(Row::new(subject.name(), kind), move |editor| act(editor, subject.clone()));
+        for (asset, kind) in all {
+            prompt.add(Row::new(asset.name(), kind), move |editor| act(editor, asset.clone()));
         }
         prompt.add(Row::new("a new stencil", ""), |editor| ask_for_stencil(&editor.document));
         prompt.ask()
@@ -101,8 +101,8 @@ impl Editor {
 
     pub(super) fn place_art(&mut self) -> Outcome {
         let Some(art) = &self.art else { return Ok(Next::Nothing) };
-        let looks = art.frame.looks(self.document.source(), &art.paints.address);
-        self.level.add_art(&mut self.document, &art.frame.subject, looks).inspect(|_| self.art = None).map(Next::from)
+        let looks = art.frame.looks(self.document.source(), &art.paints.key_path);
+        self.level.add_art(&mut self.document, &art.frame.asset, looks).inspect(|_| self.art = None).map(Next::from)
     }
 }
 
@@ -111,21 +111,21 @@ impl ArtEditor {
         if self.role == CLEAR {
             return Err("the eraser has no colour: choose a role, or r adds one".to_owned());
         }
-        ask_for_value(document.source(), &self.paints.address.join(self.role))
+        ask_for_value(document.source(), &self.paints.key_path.join(self.role))
     }
 
     pub(super) fn ask_for_palette(&self, document: &Document) -> Outcome {
-        let (mut prompt, current) = (Prompt::menu("Palette"), self.paints.address.clone());
+        let (mut prompt, current) = (Prompt::menu("Palette"), self.paints.key_path.clone());
         prompt.add(Row::new("edit this one", "its rules and patterns; del removes a role"), move |editor| {
             editor.properties = Some(Properties::new(&editor.document, current.clone(), "palette", None));
             Ok(Next::Nothing)
         });
         prompt.add(Row::new("a new one", "which starts as a copy"), |_| {
             field("A new palette", "Its name", "", |art, document, name| {
-                let (address, source) = (KeyPath::of(&["palettes", name]), document.source());
-                let roles = source.get(&art.paints.address).map_or_else(first_roles, |table| source.entries(table));
-                document.edit("a new palette", |source| source.define(&address, &roles))?;
-                art.use_palette(address);
+                let (key_path, source) = (KeyPath::of(&["palettes", name]), document.source());
+                let roles = source.get(&art.paints.key_path).map_or_else(first_roles, |table| source.entries(table));
+                document.edit("a new palette", |source| source.define(&key_path, &roles))?;
+                art.use_palette(key_path);
                 Ok(Next::Nothing)
             })
         });
@@ -239,7 +239,7 @@ impl ArtEditor {
 
     pub(super) fn ask_for_pose(&self, document: &Document) -> Outcome {
         let mut prompt = Prompt::menu("Poses and parts");
-        for pose in self.frame.subject.poses(document.source()).into_iter().filter(|_| self.is_figure()) {
+        for pose in self.frame.asset.poses(document.source()).into_iter().filter(|_| self.is_figure()) {
             let (frame, is_current) = (Frame { pose: pose.clone(), ..self.frame.at(0) }, pose == self.frame.pose);
             let count = frame.count(document.source());
             prompt.add(
@@ -253,11 +253,11 @@ impl ArtEditor {
                 prompt.start_at_last();
             }
         }
-        if document.source().get(&self.frame.pose_address()).is_some() {
+        if document.source().get(&self.frame.pose_key_path()).is_some() {
             prompt.add(
                 Row::new("speed", "of this pose"),
                 with_art(|art, document| {
-                    ask_for_value(document.source(), &art.frame.pose_address().join("frame_time"))
+                    ask_for_value(document.source(), &art.frame.pose_key_path().join("frame_time"))
                 }),
             );
         }
@@ -277,9 +277,9 @@ impl ArtEditor {
         });
         if self.is_figure() {
             prompt.add(Row::new("all its keys", "such as where each part rests"), |editor| {
-                let subject = editor.art.as_ref().map(|art| &art.frame.subject);
+                let asset = editor.art.as_ref().map(|art| &art.frame.asset);
                 editor.properties =
-                    subject.map(|subject| Properties::new(&editor.document, subject.address(), &subject.name(), None));
+                    asset.map(|asset| Properties::new(&editor.document, asset.key_path(), &asset.name(), None));
                 Ok(Next::Nothing)
             });
         }

@@ -15,10 +15,10 @@ impl Editor {
         match event {
             Event::Key(Key::Enter, _) if self.level.linking.is_some() => self.finish_link(),
             _ if row.is_some() || matches!(event, Event::Key(Key::Enter, _)) => {
-                let (address, title) = self.level.inspected();
-                let rows = summary(self.document.source(), &address).rows;
+                let (key_path, title) = self.level.inspected();
+                let rows = summary(self.document.source(), &key_path).rows;
                 let key = row.and_then(|row| rows.get(row.checked_sub(1)?)).map(|row| row.label.as_str());
-                self.properties = Some(Properties::new(&self.document, address, &title, key));
+                self.properties = Some(Properties::new(&self.document, key_path, &title, key));
                 Ok(Next::Nothing)
             }
             Event::Key(Key::Char('p' | 'n' | 'b'), _) if self.level.linking.is_some() => {
@@ -32,7 +32,7 @@ impl Editor {
             Event::Key(Key::Char('b'), _) => {
                 self.level.place_cursor(&self.document, step, layout);
                 match self.level.selected().and_then(|thing| thing.art(self.document.source())) {
-                    Some(subject) => self.open_art(subject, self.level.selection.clone()),
+                    Some(asset) => self.open_art(asset, self.level.selection.clone()),
                     None => self.list_art(),
                 }
             }
@@ -56,7 +56,7 @@ impl Editor {
                 editor.level.go_to(&editor.document, index, editor.layout());
                 editor.finish_link()
             });
-            if self.level.selection.as_ref() == Some(&thing.address) {
+            if self.level.selection.as_ref() == Some(&thing.key_path) {
                 prompt.start_at_last();
             }
         }

@@ -26,10 +26,10 @@ const COLORS: [(&str, &str); 14] = [
     ("brown", "#8a5a38"),
 ];
 
-fn set(source: &mut Source, address: &KeyPath, value: &str) -> Result<(), String> {
-    let (table, key) = (address.parent(), address.last());
-    let old_name = source.get(address).and_then(Node::as_text).filter(|_| key == "name").map(str::to_owned);
-    source.set(address, value)?;
+fn set(source: &mut Source, key_path: &KeyPath, value: &str) -> Result<(), String> {
+    let (table, key) = (key_path.parent(), key_path.last());
+    let old_name = source.get(key_path).and_then(Node::as_text).filter(|_| key == "name").map(str::to_owned);
+    source.set(key_path, value)?;
     let ty = schema::table_at(source, &table);
     for set in ty.iter().flat_map(|ty| &ty.exclusive).filter(|set| set.iter().any(|own| own == key)) {
         for rival in set.iter().filter(|rival| *rival != key) {
@@ -45,38 +45,38 @@ fn set(source: &mut Source, address: &KeyPath, value: &str) -> Result<(), String
 /// Gives an action the keys of its new verb, in place of the old one's.
 fn match_keys_to_verb(source: &mut Source, action: &KeyPath) -> Result<(), String> {
     for key in source.names(action) {
-        let (address, examples) = (action.join(&key), Examples::at(source, &action.join(&key)));
-        let is_text = source.get(&address).and_then(Node::as_text).is_some();
+        let (key_path, examples) = (action.join(&key), Examples::at(source, &action.join(&key)));
+        let is_text = source.get(&key_path).and_then(Node::as_text).is_some();
         if examples.all().first().is_none_or(|example| example.as_text().is_some() != is_text) {
-            source.remove(&address)?;
+            source.remove(&key_path)?;
         }
     }
-    for address in ["to", "text"].map(|key| action.join(key)) {
-        let examples = Examples::at(source, &address);
-        if let Some(example) = examples.all().first().filter(|_| source.get(&address).is_none()) {
-            source.set(&address, &examples.source.inline(example))?;
+    for key_path in ["to", "text"].map(|key| action.join(key)) {
+        let examples = Examples::at(source, &key_path);
+        if let Some(example) = examples.all().first().filter(|_| source.get(&key_path).is_none()) {
+            source.set(&key_path, &examples.source.inline(example))?;
         }
     }
     Ok(())
 }
 
-fn setter(address: &KeyPath, value: String) -> impl Fn(&mut Editor) -> Outcome + use<> {
-    let address = address.clone();
+fn setter(key_path: &KeyPath, value: String) -> impl Fn(&mut Editor) -> Outcome + use<> {
+    let key_path = key_path.clone();
     move |editor| {
         let before = editor.fault();
-        editor.document.edit(&format!("setting {}", address.last()), |source| set(source, &address, &value))?;
+        editor.document.edit(&format!("setting {}", key_path.last()), |source| set(source, &key_path, &value))?;
         Ok(editor.fault().filter(|fault| before.as_ref() != Some(fault)).map_or(Next::Nothing, Next::Say))
     }
 }
 
 /// The names that the level has for a key's value.
-fn names(source: &Source, address: &KeyPath) -> Vec<String> {
-    let figure = source.get(&address.parent()).and_then(|table| table.text("figure")).unwrap_or_default();
-    let types = schema::key_at(source, address).map_or(&[][..], |key| key.ty.alternatives());
+fn names(source: &Source, key_path: &KeyPath) -> Vec<String> {
+    let figure = source.get(&key_path.parent()).and_then(|table| table.text("figure")).unwrap_or_default();
+    let types = schema::key_at(source, key_path).map_or(&[][..], |key| key.ty.alternatives());
     match types.iter().find_map(|ty| if let Type::Name(table) = ty { Some(*table) } else { None }) {
         Some(table) => source.names(&KeyPath::of(&[table])),
-        None if address.last() == "pose" => source.names(&KeyPath::of(&["figures", figure, "poses"])),
-        None if ["target", "watch", "portal"].contains(&address.last()) => all_names(source),
+        None if key_path.last() == "pose" => source.names(&KeyPath::of(&["figures", figure, "poses"])),
+        None if ["target", "watch", "portal"].contains(&key_path.last()) => all_names(source),
         None => Vec::new(),
     }
 }
@@ -84,17 +84,17 @@ fn names(source: &Source, address: &KeyPath) -> Vec<String> {
 /// The question that a row of the panel leads to.
 pub fn ask_for(source: &Source, line: &Line) -> Outcome {
     match line {
-        Line::Value(address) => ask_for_value(source, address),
+        Line::Value(key_path) => ask_for_value(source, key_path),
         Line::NewKey(table) => ask_for_key(table),
         Line::NewItem(list) => ask_for_item(source, list),
     }
 }
 
-pub(super) fn ask_for_value(source: &Source, address: &KeyPath) -> Outcome {
-    let (old, parsed) = (source.get(address), Examples::at(source, address));
+pub(super) fn ask_for_value(source: &Source, key_path: &KeyPath) -> Outcome {
+    let (old, parsed) = (source.get(key_path), Examples::at(source, key_path));
     let examples = parsed.all();
     let is_color = |node: &Node| node.as_text().and_then(swatch).is_some();
-    let help = schema::help(source, address)
+    let help = schema::help(source, key_path)
         .unwrap_or("A number, numbers with spaces between, true, false, text, or any TOML value");
     let start = old
         .map(|old| plain(old, source))
@@ -102,61 +102,62 @@ pub(super) fn ask_for_value(source: &Source, address: &KeyPath) -> Outcome {
         .unwrap_or_default();
     let is_text =
         !examples.is_empty() && examples.iter().all(|example| example.as_text().is_some() && !is_color(example));
-    let field = address.clone();
+    let field = key_path.clone();
     let type_in = move || field_for(&field, help, &start, is_text);
 
     let mut choices: Vec<_> =
-        names(source, address).into_iter().map(|name| (Row::new(&name, ""), quote(&name))).collect();
+        names(source, key_path).into_iter().map(|name| (Row::new(&name, ""), quote(&name))).collect();
     if examples.iter().chain(old).any(is_color) {
         choices.extend(COLORS.map(|(name, hex)| (Row { swatch: swatch(hex), ..Row::new(name, hex) }, quote(hex))));
     }
     let offered = examples.iter().filter(|example| examples.len() > 1 && !is_color(example));
     choices
         .extend(offered.map(|example| (Row::new(plain(example, &parsed.source), ""), parsed.source.inline(example))));
-    let is_material = address.last() == "material" && !examples.is_empty();
+    let is_material = key_path.last() == "material" && !examples.is_empty();
     if choices.is_empty() && !is_material {
         return type_in();
     }
-    let mut prompt = Prompt::question(address.last(), help);
+    let mut prompt = Prompt::question(key_path.last(), help);
     if let Some(own) = old.filter(|old| choices.iter().all(|(_, value)| *value != source.inline(old))) {
         let (value, type_in) = (plain(own, source), type_in.clone());
         prompt.add(Row { swatch: swatch(&value), ..Row::new("change", value) }, move |_| type_in());
     }
     for (row, value) in choices {
         let is_current = old.is_some_and(|old| source.inline(old) == value);
-        prompt.add(row, setter(address, value));
+        prompt.add(row, setter(key_path, value));
         if is_current {
             prompt.start_at_last();
         }
     }
     if is_material {
-        add_new_materials(&mut prompt, source, address);
+        add_new_materials(&mut prompt, source, key_path);
     }
     prompt.add(Row::new("type a value", ""), move |_| type_in());
-    let address = address.clone();
-    prompt.or_typed(move |editor, text| setter(&address, typed(text, is_text)?)(editor)).ask()
+    let key_path = key_path.clone();
+    prompt.or_typed(move |editor, text| setter(&key_path, typed(text, is_text)?)(editor)).ask()
 }
 
-fn field_for(address: &KeyPath, help: &str, start: &str, is_text: bool) -> Outcome {
-    let (title, address) = (address.last(), address.clone());
-    Prompt::field(title, help, start, move |editor, text| setter(&address, typed(text, is_text)?)(editor)).ask()
+fn field_for(key_path: &KeyPath, help: &str, start: &str, is_text: bool) -> Outcome {
+    let (title, key_path) = (key_path.last(), key_path.clone());
+    Prompt::field(title, help, start, move |editor, text| setter(&key_path, typed(text, is_text)?)(editor)).ask()
 }
 
 /// Each starts as the object looks now.
-fn add_new_materials(prompt: &mut Prompt, source: &Source, address: &KeyPath) {
+fn add_new_materials(prompt: &mut Prompt, source: &Source, key_path: &KeyPath) {
     let old = source
-        .get(address)
+        .get(key_path)
         .and_then(|old| old.as_text().map_or(Some(old), |name| source.get(&KeyPath::of(&["materials", name]))));
-    let color = source.get(&address.parent().join("color")).map_or(quote("#c8c8c8"), |color| source.inline(color));
+    let color = source.get(&key_path.parent().join("color")).map_or(quote("#c8c8c8"), |color| source.inline(color));
     let entries = old.map_or(vec![("color".to_owned(), color)], |old| source.entries(old));
-    prompt.add(Row::new("its own", "to give it a texture, a glow or a shine"), setter(address, inline_table(&entries)));
-    let address = address.clone();
+    prompt
+        .add(Row::new("its own", "to give it a texture, a glow or a shine"), setter(key_path, inline_table(&entries)));
+    let key_path = key_path.clone();
     prompt.add(Row::new("a new one", "with a name, for other objects to share"), move |_| {
-        let (address, entries) = (address.clone(), entries.clone());
+        let (key_path, entries) = (key_path.clone(), entries.clone());
         let define = move |editor: &mut Editor, name: &str| {
             editor.document.edit("a new material", |source| {
                 source.define(&KeyPath::of(&["materials", name.trim()]), &entries)?;
-                set(source, &address, &quote(name.trim()))
+                set(source, &key_path, &quote(name.trim()))
             })?;
             Ok(Next::Nothing)
         };
@@ -172,7 +173,7 @@ fn ask_for_key(table: &KeyPath) -> Outcome {
         if text.trim().is_empty() {
             return Err("a key needs a name".to_owned());
         }
-        ask_for_value(editor.document.source(), &keys.iter().fold(table.clone(), |address, key| address.join(key)))
+        ask_for_value(editor.document.source(), &keys.iter().fold(table.clone(), |key_path, key| key_path.join(key)))
     };
     Prompt::field("Another key", "Its name. An entity may have any; a dot leads into a table", "", next).ask()
 }

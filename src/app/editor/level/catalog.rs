@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::changes::Change;
 use super::{LevelEditor, Tool};
-use crate::app::editor::art::ArtSource;
+use crate::app::editor::art::Asset;
 use crate::app::editor::document::{Document, Feedback};
 use crate::app::editor::names::all_names;
 use crate::app::editor::source::{KeyPath, Node, Source, fresh_name};
@@ -72,7 +72,7 @@ impl LevelEditor {
         let up = document.level().up();
         let foot = self.foot(up);
         let is_flat = self.scroller.is_some();
-        let address = document.edit(&format!("a new {}", entry.key), |source| {
+        let key_path = document.edit(&format!("a new {}", entry.key), |source| {
             if entry.key == "player"
                 && source
                     .tables(&KeyPath::of(&["entity"]))
@@ -108,12 +108,12 @@ impl LevelEditor {
             }
             Ok(added.into_iter().next())
         })?;
-        self.select(document, address);
+        self.select(document, key_path);
         self.tool = Tool::Move;
         Ok(entry.text("next").map(str::to_owned))
     }
 
-    /// Adds a table at the cursor, and returns its address.
+    /// Adds a table at the cursor, and returns its key path.
     fn place(&self, source: &mut Source, kind: &str, mut entries: Entries, up: Up) -> Result<KeyPath, String> {
         let at = numbers(self.foot(up)).into_iter().take(if self.scroller.is_some() { 2 } else { 3 });
         entries.push(("at".to_owned(), list(at)));
@@ -123,8 +123,8 @@ impl LevelEditor {
     /// Stands it on the cursor, at a size that suits the player.
     pub fn add_model(&mut self, document: &mut Document, file: &str) -> Feedback {
         let (up, entries) = (document.level().up(), vec![("file".to_owned(), quote(file))]);
-        let address = document.preview(|source| self.place(source, "model", entries.clone(), up))?;
-        self.select(document, Some(address.clone()));
+        let key_path = document.preview(|source| self.place(source, "model", entries.clone(), up))?;
+        self.select(document, Some(key_path.clone()));
         if let Some(thing) = self.selected().filter(|thing| thing.frame.is_some()) {
             let (upward, height) = (up.to_level(Vec3::Y).as_dvec3(), f64::from(self.eye.height));
             let size = DVec3::AXES.into_iter().map(|axis| thing.extent_along(axis)).fold(0.0, f64::max) / height;
@@ -151,12 +151,12 @@ impl LevelEditor {
     }
 
     /// `looks` has the sprite's pose and palette.
-    pub fn add_art(&mut self, document: &mut Document, subject: &ArtSource, looks: Entries) -> Feedback {
+    pub fn add_art(&mut self, document: &mut Document, asset: &Asset, looks: Entries) -> Feedback {
         let up = document.level().up();
-        let address = document.edit("a new sprite", |source| {
-            self.place(source, "sprite", [vec![subject.reference(source)], looks].concat(), up)
+        let key_path = document.edit("a new sprite", |source| {
+            self.place(source, "sprite", [vec![asset.reference(source)], looks].concat(), up)
         })?;
-        self.select(document, Some(address));
+        self.select(document, Some(key_path));
         self.tool = Tool::Move;
         Ok(Some("it is in the level; b goes back to drawing it".to_owned()))
     }

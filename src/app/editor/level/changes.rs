@@ -55,7 +55,7 @@ fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
 
 impl Change {
     pub fn apply(self, source: &mut Source, thing: &Thing) -> Result<(), String> {
-        let table = source.get(&thing.address).ok_or("it is gone")?.clone();
+        let table = source.get(&thing.key_path).ok_or("it is gone")?.clone();
         let cannot = |what| format!("a {} {what}", thing.kind);
         match (self, Sizing::of(thing)) {
             (Self::Shift(DVec3::ZERO) | Self::Turn { degrees: 0.0, .. } | Self::Stretch { by: 0.0, .. }, _) => Ok(()),
@@ -64,7 +64,8 @@ impl Change {
                     .at
                     .or((thing.table_kind() == "entity").then_some(DVec3::ZERO))
                     .ok_or_else(|| cannot("has no place"))?;
-                source.set_items(&thing.address.join(thing.key), &numbers(at + by)[..if thing.is_flat { 2 } else { 3 }])
+                source
+                    .set_items(&thing.key_path.join(thing.key), &numbers(at + by)[..if thing.is_flat { 2 } else { 3 }])
             }
             (Self::Turn { axis, degrees }, _) => {
                 turn(source, thing, &table, axis, degrees).unwrap_or_else(|| Err(cannot("does not turn")))
@@ -74,11 +75,11 @@ impl Change {
                 if size[axis] < 1e-9 {
                     return Err("it cannot be a whole step smaller; [ makes the grid finer".to_owned());
                 }
-                source.set_items(&thing.address.join("size"), &numbers(size))?;
+                source.set_items(&thing.key_path.join("size"), &numbers(size))?;
                 Self::Shift(rounded(outward, 4) * by / 2.0).apply(source, thing)
             }
             (Self::Scale(factor), Sizing::Whole(key)) => {
-                let default = schema::key_at(source, &thing.address.join(key)).and_then(schema::default_number);
+                let default = schema::key_at(source, &thing.key_path.join(key)).and_then(schema::default_number);
                 // These take the place of the usual key.
                 let rival = [("radius", "size"), ("pixel", "radius")]
                     .into_iter()
@@ -89,8 +90,10 @@ impl Change {
                     false => number(format!("{:.2e}", old * factor).parse().unwrap_or(old)),
                 };
                 match table.vector(key) {
-                    Some(old) => source.set_items(&thing.address.join(key), &old.to_array().map(scaled)),
-                    None => source.set(&thing.address.join(key), &scaled(table.number(key).or(default).unwrap_or(1.0))),
+                    Some(old) => source.set_items(&thing.key_path.join(key), &old.to_array().map(scaled)),
+                    None => {
+                        source.set(&thing.key_path.join(key), &scaled(table.number(key).or(default).unwrap_or(1.0)))
+                    }
                 }
             }
             (Self::Scale(_), _) => Err(cannot("has no size")),
@@ -100,35 +103,35 @@ impl Change {
 
 /// None for what does not turn.
 fn turn(source: &mut Source, thing: &Thing, table: &Node, axis: usize, degrees: f64) -> Option<Result<(), String>> {
-    let (by, address) = (DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians()), &thing.address);
+    let (by, key_path) = (DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians()), &thing.key_path);
     // Where a player faces if it does not say.
     let heading = match source.root().text("up") {
         Some("z") => DVec3::Y,
         Some("left-handed z") => DVec3::NEG_Y,
         _ => DVec3::NEG_Z,
     };
-    let mut redirect = |address: KeyPath, old: DVec3| source.set_items(&address, &numbers(rounded(by * old, 4)));
+    let mut redirect = |key_path: KeyPath, old: DVec3| source.set_items(&key_path, &numbers(rounded(by * old, 4)));
     Some(match thing.table_kind() {
-        "light" => redirect(address.join("spot").join("toward"), table.get("spot")?.vector("toward")?),
-        "sprite" | "flame" => redirect(address.join("facing"), table.vector("facing")?),
+        "light" => redirect(key_path.join("spot").join("toward"), table.get("spot")?.vector("toward")?),
+        "sprite" | "flame" => redirect(key_path.join("facing"), table.vector("facing")?),
         "camera" => {
             let (eye, look_at) = (thing.at?, table.vector("look_at").unwrap_or_default());
-            source.set_items(&address.join("look_at"), &numbers(rounded(eye + by * (look_at - eye), 4)))
+            source.set_items(&key_path.join("look_at"), &numbers(rounded(eye + by * (look_at - eye), 4)))
         }
         "sun" | "entity" if thing.kind != "trigger" => {
-            redirect(address.join("toward"), table.vector("toward").unwrap_or(heading))
+            redirect(key_path.join("toward"), table.vector("toward").unwrap_or(heading))
         }
-        kind if OBJECT_KINDS.contains(&kind) => turn_object(source, &address.join("rotate"), table, axis, degrees),
+        kind if OBJECT_KINDS.contains(&kind) => turn_object(source, &key_path.join("rotate"), table, axis, degrees),
         _ => return None,
     })
 }
 
-fn turn_object(source: &mut Source, address: &KeyPath, table: &Node, axis: usize, degrees: f64) -> Result<(), String> {
+fn turn_object(source: &mut Source, key_path: &KeyPath, table: &Node, axis: usize, degrees: f64) -> Result<(), String> {
     let name = ["x", "y", "z"][axis];
-    if let Some((last, turn)) = source.tables(address).pop() {
+    if let Some((last, turn)) = source.tables(key_path).pop() {
         return match turn.number(name) {
             Some(old) => source.set(&last.join(name), &number((old + degrees) % 360.0)),
-            None => source.push(address, &vec![(name.to_owned(), number(degrees))]).map(drop),
+            None => source.push(key_path, &vec![(name.to_owned(), number(degrees))]).map(drop),
         };
     }
     let old = table.vector("rotate").unwrap_or_default();
@@ -140,5 +143,5 @@ fn turn_object(source: &mut Source, address: &KeyPath, table: &Node, axis: usize
             .to_euler(EulerRot::ZYX);
         rounded(DVec3::new(x, y, z).map(f64::to_degrees), 3)
     };
-    source.set_items(address, &numbers(new))
+    source.set_items(key_path, &numbers(new))
 }

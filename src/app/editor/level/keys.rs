@@ -91,7 +91,7 @@ impl LevelEditor {
             Key::Tab => {
                 let (count, now) = (
                     self.things.all.len().max(1),
-                    self.selection.as_ref().and_then(|address| self.things.index_of(address)),
+                    self.selection.as_ref().and_then(|key_path| self.things.index_of(key_path)),
                 );
                 let next = if is_shifted { now.unwrap_or(0) + count - 1 } else { now.map_or(0, |now| now + 1) };
                 self.go_to(document, next % count, layout);

@@ -37,7 +37,7 @@ fn name_of(source: &mut Source, thing: &Thing) -> Result<String, String> {
         .clone()
         .unwrap_or_else(|| fresh_name(&thing.kind.replace(' ', "_"), |name| names.iter().any(|taken| taken == name)));
     if thing.name.is_none() {
-        source.set(&thing.address.join("name"), &quote(&name))?;
+        source.set(&thing.key_path.join("name"), &quote(&name))?;
     }
     Ok(quote(&name))
 }
@@ -47,16 +47,16 @@ impl LevelEditor {
         let thing =
             self.selected().filter(|thing| thing.kind == "trigger" || ["box", "disc"].contains(&thing.table_kind()));
         self.linking =
-            Some(thing.ok_or("first pick a trigger; or a box or a disc, to make a portal of it")?.address.clone());
+            Some(thing.ok_or("first pick a trigger; or a box or a disc, to make a portal of it")?.key_path.clone());
         Ok(None)
     }
 
     /// If a link is being made, makes it to what is picked.
     pub fn finish_link(&mut self, document: &mut Document) -> Result<Option<Link>, String> {
-        let Some(from) = self.linking.as_ref().and_then(|address| self.things.at(address)).cloned() else {
+        let Some(from) = self.linking.as_ref().and_then(|key_path| self.things.at(key_path)).cloned() else {
             return Ok(None);
         };
-        let Some(to) = self.selected().filter(|to| to.address != from.address).cloned() else {
+        let Some(to) = self.selected().filter(|to| to.key_path != from.key_path).cloned() else {
             return Err("pick the other end: click it, or use tab or o; esc makes no link".to_owned());
         };
         if from.kind != "trigger" {
@@ -66,7 +66,7 @@ impl LevelEditor {
                 [&from, &to]
                     .into_iter()
                     .zip(names)
-                    .try_for_each(|(thing, name)| source.set(&thing.address.join("shows"), &leads_to(name)))
+                    .try_for_each(|(thing, name)| source.set(&thing.key_path.join("shows"), &leads_to(name)))
             })?;
             self.linking = None;
             return Ok(Some(Link::Portals));
@@ -79,7 +79,7 @@ impl LevelEditor {
             return Err(format!("a trigger acts on an object, a light or an effect, not on a {kind}: pick another"));
         }
         self.selection = self.linking.take();
-        Ok(Some(Link::Trigger { trigger: from.address, target: Box::new(to), verbs }))
+        Ok(Some(Link::Trigger { trigger: from.key_path, target: Box::new(to), verbs }))
     }
 
     pub fn add_action(&mut self, document: &mut Document, trigger: &KeyPath, verb: &str, target: &Thing) -> Feedback {

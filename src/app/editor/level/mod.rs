@@ -89,7 +89,7 @@ impl LevelEditor {
         if std::mem::replace(&mut self.revision, document.revision) != document.revision {
             let level = document.level();
             self.things = Things::of(document);
-            self.selection.take_if(|address| self.things.at(address).is_none());
+            self.selection.take_if(|key_path| self.things.at(key_path).is_none());
             let canvas = level.background.map(|_| Scroller::new(level.canvas.unwrap_or(Scroller::USUAL_CANVAS)));
             self.scroller =
                 canvas.map(|fresh| self.scroller.take().filter(|old| old.size == fresh.size).unwrap_or(fresh));
@@ -101,7 +101,7 @@ impl LevelEditor {
         let level = document.level();
         let is_cut = |thing: &&Thing| {
             thing.frame.is_some_and(|frame| self.eye.cuts(level.up(), frame))
-                && Some(&thing.address) != self.selection.as_ref()
+                && Some(&thing.key_path) != self.selection.as_ref()
         };
         let cut: Vec<_> = self.things.all.iter().filter(|thing| !thing.objects.is_empty()).filter(is_cut).collect();
         self.cut_level = (!cut.is_empty()).then(|| {
@@ -121,9 +121,9 @@ impl LevelEditor {
         self.things.all.iter().filter(|other| thing.name.as_ref().is_some_and(|name| other.links.contains(name)))
     }
 
-    fn select(&mut self, document: &Document, address: Option<KeyPath>) {
+    fn select(&mut self, document: &Document, key_path: Option<KeyPath>) {
         self.follow(document);
-        self.selection = address.filter(|address| self.things.at(address).is_some());
+        self.selection = key_path.filter(|key_path| self.things.at(key_path).is_some());
         self.cut(document);
     }
 
@@ -134,7 +134,7 @@ impl LevelEditor {
         self.linking = None;
         // A key that was taken from the end of a table is just past it.
         let kept = self.selection.clone().filter(|_| count == self.things.all.len());
-        self.select(document, self.things.written_at(offset).map(|thing| thing.address.clone()).or(kept));
+        self.select(document, self.things.written_at(offset).map(|thing| thing.key_path.clone()).or(kept));
     }
 
     /// Ends a drag where it is.
@@ -211,17 +211,19 @@ impl LevelEditor {
         let (step, width) = (if thing.is_flat { 1.0 } else { self.grid.size }, thing.extent_along(right));
         let copy = document.edit("copy", |source| {
             let (names, mut entries) =
-                (all_names(source), source.get(&thing.address).map(|table| source.entries(table)).unwrap_or_default());
+                (all_names(source), source.get(&thing.key_path).map(|table| source.entries(table)).unwrap_or_default());
             if let Some(((_, value), name)) = entries.iter_mut().find(|(key, _)| key == "name").zip(thing.name.as_ref())
             {
                 *value = quote(&fresh_name(name, |name| names.iter().any(|taken| taken == name)));
             }
-            let is_lone = source.get(&thing.address.parent()).is_none_or(|parent| !parent.is_list());
-            let address =
-                source.push(&if is_lone { thing.address.clone() } else { thing.address.parent() }, &entries)?;
+            let is_lone = source.get(&thing.key_path.parent()).is_none_or(|parent| !parent.is_list());
+            let key_path =
+                source.push(&if is_lone { thing.key_path.clone() } else { thing.key_path.parent() }, &entries)?;
             let beside = Change::Shift(right * step * (width / step - 1e-3).ceil().max(1.0));
-            thing.at.map_or(Ok(()), |_| beside.apply(source, &Thing { address: address.clone(), ..thing.clone() }))?;
-            Ok(address)
+            thing
+                .at
+                .map_or(Ok(()), |_| beside.apply(source, &Thing { key_path: key_path.clone(), ..thing.clone() }))?;
+            Ok(key_path)
         })?;
         self.select(document, Some(copy));
         Ok(Some("copied; the copy is picked".to_owned()))
@@ -235,7 +237,7 @@ impl LevelEditor {
             count => format!(", and {count} link{} to it", if count == 1 { "" } else { "s" }),
         };
         document.edit(&format!("deleting {}", thing.label()), |source| {
-            source.remove(&thing.address)?;
+            source.remove(&thing.key_path)?;
             thing.name.as_ref().map_or(Ok(()), |name| forget_name(source, name))
         })?;
         self.select(document, None);
@@ -244,7 +246,7 @@ impl LevelEditor {
 
     /// Picks a thing, and turns to it if it is out of sight.
     pub fn go_to(&mut self, document: &Document, index: usize, layout: Layout) {
-        self.select(document, self.things.all.get(index).map(|thing| thing.address.clone()));
+        self.select(document, self.things.all.get(index).map(|thing| thing.key_path.clone()));
         let projection = self.projection(document, layout);
         if self.selected().is_some_and(|thing| thing.at.is_some() && projection.cell_of(thing).is_none()) {
             self.frame(document);

@@ -93,11 +93,11 @@ impl LevelEditor {
         for thing in self
             .icons(&projection)
             .into_iter()
-            .filter(|thing| self.shows_outlines && Some(&thing.address) != self.selection.as_ref())
+            .filter(|thing| self.shows_outlines && Some(&thing.key_path) != self.selection.as_ref())
         {
             self.draw_thing(scene, &projection, thing, false);
         }
-        let linking = self.linking.as_ref().and_then(|address| self.things.at(address));
+        let linking = self.linking.as_ref().and_then(|key_path| self.things.at(key_path));
         for thing in self.selected().into_iter().chain(linking) {
             self.draw_thing(scene, &projection, thing, true);
         }
@@ -173,7 +173,7 @@ impl LevelEditor {
     /// The table that the panel shows, and its title.
     pub fn inspected(&self) -> (KeyPath, String) {
         self.selected()
-            .map_or((KeyPath::default(), "the level".to_owned()), |thing| (thing.address.clone(), thing.label()))
+            .map_or((KeyPath::default(), "the level".to_owned()), |thing| (thing.key_path.clone(), thing.label()))
     }
 
     /// Returns what the title should say.
@@ -193,8 +193,8 @@ impl LevelEditor {
             }
         }
 
-        let ((address, title), mut side) = (self.inspected(), layout.side);
-        let list = summary(document.source(), &address);
+        let ((key_path, title), mut side) = (self.inspected(), layout.side);
+        let list = summary(document.source(), &key_path);
         side.cut_top(1).fill(grid, &[title], TITLE);
         list.draw(grid, side.cut_top(list.rows.len() as u32), false);
         side.fill(grid, &["", " enter: more keys"], DIM);

@@ -100,7 +100,7 @@ impl LevelEditor {
     /// Icons are in front of flat art, and that is in front of the world.
     fn click(&mut self, cell: UVec2, pixel: UVec2, document: &Document, projection: &Projection, step: &mut Step<'_>) {
         let icons =
-            self.icons(projection).into_iter().rev().filter(|thing| Some(&thing.address) != self.linking.as_ref());
+            self.icons(projection).into_iter().rev().filter(|thing| Some(&thing.key_path) != self.linking.as_ref());
         let icons = icons.filter_map(|thing| Some((cell_distance(projection.cell_of(thing), cell)?, thing)));
         let on_canvas = (projection.view.canvas_at(pixel).as_vec2() + 0.5).extend(0.0);
         let covers = |thing: &&Thing| {
@@ -109,20 +109,20 @@ impl LevelEditor {
             thing.is_flat && within.is_some_and(|within| within.truncate().abs().max_element() <= 0.5)
         };
         let flat = || self.things.all.iter().rev().filter(covers).min_by(|a, b| a.radius().total_cmp(&b.radius()));
-        let (address, cursor) = match icons.min_by_key(|&(distance, _)| distance).map(|(_, thing)| thing).or_else(flat)
+        let (key_path, cursor) = match icons.min_by_key(|&(distance, _)| distance).map(|(_, thing)| thing).or_else(flat)
         {
-            thing if self.scroller.is_some() => (thing.map(|thing| thing.address.clone()), Some(on_canvas)),
-            Some(thing) => (Some(thing.address.clone()), self.cursor),
+            thing if self.scroller.is_some() => (thing.map(|thing| thing.key_path.clone()), Some(on_canvas)),
+            Some(thing) => (Some(thing.key_path.clone()), self.cursor),
             None => {
                 let found = self.trace(pixel, document, projection, step);
                 (
-                    found.and_then(|(id, _)| self.things.with_id(id)).map(|thing| thing.address.clone()),
+                    found.and_then(|(id, _)| self.things.with_id(id)).map(|thing| thing.key_path.clone()),
                     found.map(|(_, floor)| floor),
                 )
             }
         };
         self.cursor = if self.linking.is_some() { self.cursor } else { cursor };
-        self.select(document, address);
+        self.select(document, key_path);
     }
 
     /// The id of what is at a pixel, and where a thing could stand there: by a wall, on the floor before it.

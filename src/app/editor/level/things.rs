@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DQuat, DVec3, Vec3};
 
-use crate::app::editor::art::ArtSource;
+use crate::app::editor::art::Asset;
 use crate::app::editor::document::Document;
 use crate::app::editor::names::THING_KINDS;
 use crate::app::editor::source::{KeyPath, Node, Source};
@@ -33,7 +33,7 @@ const ICONS: [(&str, char, u32); 15] = [
 /// All in the level's coordinates, or on the canvas.
 #[derive(Clone, Debug)]
 pub struct Thing {
-    pub address: KeyPath,
+    pub key_path: KeyPath,
     /// Its table's name, an entity's class, or what a box serves as.
     pub kind: String,
     pub name: Option<String>,
@@ -75,7 +75,7 @@ fn frame_of(bounds: Bounds) -> Affine3A {
 }
 
 impl Thing {
-    fn new(source: &Source, address: KeyPath, table: &Node, table_kind: &str) -> Self {
+    fn new(source: &Source, key_path: KeyPath, table: &Node, table_kind: &str) -> Self {
         let shows = table.get("shows");
         let kind = match table_kind {
             "entity" => table.text("class").unwrap_or("entity"),
@@ -92,7 +92,7 @@ impl Thing {
         let at = table.vector(key).or(table.pair(key).map(|at| at.as_dvec2().extend(0.0)));
         let at = at.or(OBJECT_KINDS.contains(&table_kind).then_some(DVec3::ZERO));
         let icon = [kind, table_kind].into_iter().find_map(|kind| ICONS.iter().find(|icon| icon.0 == kind));
-        let actions = source.tables(&address.join("actions"));
+        let actions = source.tables(&key_path.join("actions"));
         let links = [table.text("target"), table.text("watch"), shows.and_then(|shows| shows.text("portal"))];
         let links = links
             .into_iter()
@@ -121,12 +121,12 @@ impl Thing {
                 .or(table.vector("look_at").zip(at).map(|(to, eye)| to - eye))
                 .and_then(|way| way.as_vec3().try_normalize()),
             span: table.span.start..table.end(),
-            address,
+            key_path,
         }
     }
 
     pub fn table_kind(&self) -> &str {
-        if self.key == "to" { "destination" } else { &self.address.0[0] }
+        if self.key == "to" { "destination" } else { &self.key_path.0[0] }
     }
 
     pub fn label(&self) -> String {
@@ -154,10 +154,10 @@ impl Thing {
     }
 
     /// The drawing that a sprite shows.
-    pub fn art(&self, source: &Source) -> Option<ArtSource> {
-        let table = source.get(&self.address).filter(|_| self.kind == "sprite")?;
-        let stencil = || table.get("stencil").map(|_| ArtSource::of_rows(source, self.address.join("stencil")));
-        table.text("figure").map(|name| ArtSource::Figure(name.to_owned())).or_else(stencil)
+    pub fn art(&self, source: &Source) -> Option<Asset> {
+        let table = source.get(&self.key_path).filter(|_| self.kind == "sprite")?;
+        let stencil = || table.get("stencil").map(|_| Asset::of_rows(source, self.key_path.join("stencil")));
+        table.text("figure").map(|name| Asset::Figure(name.to_owned())).or_else(stencil)
     }
 
     fn enclose(&mut self, bounds: Bounds) {
@@ -179,13 +179,13 @@ impl Things {
     pub fn of(document: &Document) -> Self {
         let (source, level, mut all) = (document.source(), document.level(), Vec::new());
         for kind in THING_KINDS {
-            for (address, table) in source.tables(&KeyPath::of(&[kind])) {
+            for (key_path, table) in source.tables(&KeyPath::of(&[kind])) {
                 let actions = source
-                    .tables(&address.join("actions"))
+                    .tables(&key_path.join("actions"))
                     .into_iter()
                     .filter(|(_, action)| action.vector("to").is_some());
-                all.push(Thing::new(source, address, table, kind));
-                all.extend(actions.map(|(address, action)| Thing::new(source, address, action, "destination")));
+                all.push(Thing::new(source, key_path, table, kind));
+                all.extend(actions.map(|(key_path, action)| Thing::new(source, key_path, action, "destination")));
             }
         }
         all.sort_by_key(|thing| thing.span.start);
@@ -252,12 +252,12 @@ impl Things {
         self.all.iter().rev().find(|thing| thing.span.contains(&offset))
     }
 
-    pub fn index_of(&self, address: &KeyPath) -> Option<usize> {
-        self.all.iter().position(|thing| thing.address == *address)
+    pub fn index_of(&self, key_path: &KeyPath) -> Option<usize> {
+        self.all.iter().position(|thing| thing.key_path == *key_path)
     }
 
-    pub fn at(&self, address: &KeyPath) -> Option<&Thing> {
-        self.index_of(address).map(|index| &self.all[index])
+    pub fn at(&self, key_path: &KeyPath) -> Option<&Thing> {
+        self.index_of(key_path).map(|index| &self.all[index])
     }
 
     pub fn named(&self, name: &str) -> Option<&Thing> {

@@ -31,27 +31,27 @@ impl Source {
         &self.root
     }
 
-    pub fn get(&self, address: &KeyPath) -> Option<&Node> {
-        address.0.iter().try_fold(&self.root, |node, key| node.get(key))
+    pub fn get(&self, key_path: &KeyPath) -> Option<&Node> {
+        key_path.0.iter().try_fold(&self.root, |node, key| node.get(key))
     }
 
-    /// The tables under a key, each with its address: those of a list, or a lone one.
-    pub fn tables(&self, address: &KeyPath) -> Vec<(KeyPath, &Node)> {
-        match self.get(address) {
-            Some(lone) if lone.is_table() => vec![(address.clone(), lone)],
+    /// The tables under a key, each with its key path: those of a list, or a lone one.
+    pub fn tables(&self, key_path: &KeyPath) -> Vec<(KeyPath, &Node)> {
+        match self.get(key_path) {
+            Some(lone) if lone.is_table() => vec![(key_path.clone(), lone)],
             Some(list) => list
                 .children
                 .iter()
                 .filter(|item| item.is_table())
-                .map(|item| (address.join(&item.key), item))
+                .map(|item| (key_path.join(&item.key), item))
                 .collect(),
             None => Vec::new(),
         }
     }
 
-    /// The keys of the table at an address.
-    pub fn names(&self, address: &KeyPath) -> Vec<String> {
-        self.get(address).map_or(Vec::new(), |table| table.children.iter().map(|child| child.key.clone()).collect())
+    /// The keys of the table at a key path.
+    pub fn names(&self, key_path: &KeyPath) -> Vec<String> {
+        self.get(key_path).map_or(Vec::new(), |table| table.children.iter().map(|child| child.key.clone()).collect())
     }
 
     /// A value as it would be written on one line.

@@ -7,22 +7,23 @@ use crate::formats::toml_writer::{Entries, inline_table, key, list};
 
 impl Source {
     /// Gives a key a value, which is TOML. The tables on the way to it are made if need be.
-    pub fn set(&mut self, address: &KeyPath, value: &str) -> Result<(), String> {
-        match self.get(address) {
+    pub fn set(&mut self, key_path: &KeyPath, value: &str) -> Result<(), String> {
+        match self.get(key_path) {
             Some(node) if node.is_value() => self.splice(vec![(node.span.clone(), value.to_owned())]),
-            Some(_) if self.get(&address.parent()).is_some_and(Node::is_list) => {
+            Some(_) if self.get(&key_path.parent()).is_some_and(Node::is_list) => {
                 Err("set its keys one by one".to_owned())
             }
-            Some(_) => self.remove(address).and_then(|()| self.set(address, value)),
-            None => self.insert(address, value).and_then(|(at, text)| self.splice(vec![(at..at, text)])),
+            Some(_) => self.remove(key_path).and_then(|()| self.set(key_path, value)),
+            None => self.insert(key_path, value).and_then(|(at, text)| self.splice(vec![(at..at, text)])),
         }
     }
 
     /// Sets a list. If one as long is there, only the items that differ are written.
-    pub fn set_items(&mut self, address: &KeyPath, items: &[String]) -> Result<(), String> {
-        let Some(old) = self.get(address).filter(|old| old.form == NodeKind::List && old.children.len() == items.len())
+    pub fn set_items(&mut self, key_path: &KeyPath, items: &[String]) -> Result<(), String> {
+        let Some(old) =
+            self.get(key_path).filter(|old| old.form == NodeKind::List && old.children.len() == items.len())
         else {
-            return self.set(address, &list(items.iter().cloned()));
+            return self.set(key_path, &list(items.iter().cloned()));
         };
         let differs = |(old, new): &(&Node, &String)| {
             self.inline(old) != **new && old.as_number().is_none_or(|number| new.parse() != Ok(number))
@@ -33,44 +34,44 @@ impl Source {
     }
 
     /// As [`Self::set_items`], with an item to a line.
-    pub fn set_lines(&mut self, address: &KeyPath, items: &[String]) -> Result<(), String> {
-        if self.get(address).is_some_and(|old| old.children.len() == items.len()) {
-            return self.set_items(address, items);
+    pub fn set_lines(&mut self, key_path: &KeyPath, items: &[String]) -> Result<(), String> {
+        if self.get(key_path).is_some_and(|old| old.children.len() == items.len()) {
+            return self.set_items(key_path, items);
         }
-        self.set(address, &format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>()))
+        self.set(key_path, &format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>()))
     }
 
     /// Refuses a name that is taken, or empty.
-    pub fn check_free(&self, address: &KeyPath) -> Result<(), String> {
-        match self.get(address) {
-            _ if address.last().is_empty() => Err("it needs a name".to_owned()),
-            Some(_) => Err(format!("there is one called `{}` already", address.last())),
+    pub fn check_free(&self, key_path: &KeyPath) -> Result<(), String> {
+        match self.get(key_path) {
+            _ if key_path.last().is_empty() => Err("it needs a name".to_owned()),
+            Some(_) => Err(format!("there is one called `{}` already", key_path.last())),
             None => Ok(()),
         }
     }
 
     /// Adds a table under a new name.
-    pub fn define(&mut self, address: &KeyPath, entries: &Entries) -> Result<(), String> {
-        self.check_free(address)?;
+    pub fn define(&mut self, key_path: &KeyPath, entries: &Entries) -> Result<(), String> {
+        self.check_free(key_path)?;
         let is_in_place =
-            entries.is_empty() || self.get(&address.parent()).is_some_and(|names| names.form != NodeKind::Implied);
+            entries.is_empty() || self.get(&key_path.parent()).is_some_and(|names| names.form != NodeKind::Implied);
         if is_in_place {
-            return self.set(address, &inline_table(entries));
+            return self.set(key_path, &inline_table(entries));
         }
-        entries.iter().try_for_each(|(name, value)| self.set(&address.join(name), value))
+        entries.iter().try_for_each(|(name, value)| self.set(&key_path.join(name), value))
     }
 
-    fn insert(&self, address: &KeyPath, value: &str) -> Result<(usize, String), String> {
+    fn insert(&self, key_path: &KeyPath, value: &str) -> Result<(usize, String), String> {
         let ancestors =
-            || (0..address.0.len()).rev().filter_map(|depth| Some((depth, self.get(&address.first(depth))?)));
+            || (0..key_path.0.len()).rev().filter_map(|depth| Some((depth, self.get(&key_path.first(depth))?)));
         let (depth, nearest) = ancestors().next().expect("there is a root");
         let (holder_depth, holder) =
             ancestors().find(|(_, node)| node.form != NodeKind::Dotted).expect("the root is not dotted");
-        let line = |depth: usize| format!("{} = {value}", dotted(&address.0[depth..]));
-        let section = || format!("\n\n[{}]\n{}", self.header(&address.parent()), line(address.0.len() - 1));
+        let line = |depth: usize| format!("{} = {value}", dotted(&key_path.0[depth..]));
+        let section = || format!("\n\n[{}]\n{}", self.header(&key_path.parent()), line(key_path.0.len() - 1));
         match holder.form {
             NodeKind::Inline => Ok(self.after_items(holder, &line(holder_depth))),
-            NodeKind::Section if depth == 0 && address.0.len() > 1 => Ok((self.end_of_text(), section())),
+            NodeKind::Section if depth == 0 && key_path.0.len() > 1 => Ok((self.end_of_text(), section())),
             NodeKind::Section => {
                 let last = nearest.values().last().map_or(holder.span.start, |value| value.span.end);
                 Ok((self.line_end(last), format!("\n{}", line(holder_depth))))
@@ -80,49 +81,49 @@ impl Source {
         }
     }
 
-    /// Adds a table to a list of them, and returns its address. A lone table becomes the first of a list.
-    pub fn push(&mut self, address: &KeyPath, entries: &Entries) -> Result<KeyPath, String> {
+    /// Adds a table to a list of them, and returns its key path. A lone table becomes the first of a list.
+    pub fn push(&mut self, key_path: &KeyPath, entries: &Entries) -> Result<KeyPath, String> {
         let section = || {
             let lines: String = entries.iter().map(|(name, value)| format!("\n{} = {value}", key(name))).collect();
-            format!("\n\n[[{}]]{lines}", self.header(address))
+            format!("\n\n[[{}]]{lines}", self.header(key_path))
         };
-        let count = self.get(address).map_or(0, |list| list.children.len());
-        let (at, text) = match self.get(address) {
-            None if address.0.len() == 1 => (self.end_of_text(), section()),
-            None => return self.set_lines(address, &[inline_table(entries)]).map(|()| address.join(0)),
+        let count = self.get(key_path).map_or(0, |list| list.children.len());
+        let (at, text) = match self.get(key_path) {
+            None if key_path.0.len() == 1 => (self.end_of_text(), section()),
+            None => return self.set_lines(key_path, &[inline_table(entries)]).map(|()| key_path.join(0)),
             Some(old) if old.form == NodeKind::Sections => (self.line_end(old.end()), section()),
             Some(old) if old.form == NodeKind::List => self.after_items(old, &inline_table(entries)),
             Some(lone) if lone.form == NodeKind::Section => {
                 let (start, close) = (lone.span.start, self.text[lone.span.start..].find(']').unwrap_or(0));
                 self.splice(vec![(start..start, "[".to_owned()), (start + close..start + close, "]".to_owned())])?;
-                return self.push(address, entries);
+                return self.push(key_path, entries);
             }
             Some(lone) => {
-                return self.set(address, &list([self.inline(lone)])).and_then(|()| self.push(address, entries));
+                return self.set(key_path, &list([self.inline(lone)])).and_then(|()| self.push(key_path, entries));
             }
         };
-        self.splice(vec![(at..at, text)]).map(|()| address.join(count))
+        self.splice(vec![(at..at, text)]).map(|()| key_path.join(count))
     }
 
-    /// Takes out what is at an address, if anything is. A comment above it stays.
-    pub fn remove(&mut self, address: &KeyPath) -> Result<(), String> {
-        self.splice(self.extent(address).into_iter().map(|range| (range, String::new())).collect())
+    /// Takes out what is at a key path, if anything is. A comment above it stays.
+    pub fn remove(&mut self, key_path: &KeyPath) -> Result<(), String> {
+        self.splice(self.extent(key_path).into_iter().map(|range| (range, String::new())).collect())
     }
 
     /// As [`Self::remove`], but with spaces, so that all else stays at its offset and on its line.
-    pub fn blank(&mut self, address: &KeyPath) -> Result<(), String> {
+    pub fn blank(&mut self, key_path: &KeyPath) -> Result<(), String> {
         let mut bytes = self.text.clone().into_bytes();
-        for range in self.extent(address) {
+        for range in self.extent(key_path) {
             bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
         }
         *self = Self::parse(String::from_utf8(bytes).map_err(|error| error.to_string())?)?;
         Ok(())
     }
 
-    fn extent(&self, address: &KeyPath) -> Vec<Range<usize>> {
-        let ancestors = (0..address.0.len()).rev().filter_map(|depth| self.get(&address.first(depth)));
+    fn extent(&self, key_path: &KeyPath) -> Vec<Range<usize>> {
+        let ancestors = (0..key_path.0.len()).rev().filter_map(|depth| self.get(&key_path.first(depth)));
         let holder = ancestors.into_iter().find(|node| node.form != NodeKind::Dotted);
-        self.get(address).zip(holder).map_or(Vec::new(), |(node, holder)| self.extent_of(node, holder))
+        self.get(key_path).zip(holder).map_or(Vec::new(), |(node, holder)| self.extent_of(node, holder))
     }
 
     /// `holder` is the nearest thing round it that is not a dotted table.
@@ -212,9 +213,9 @@ impl Source {
     }
 
     /// A header has no indices: it means the last table of each list on the way.
-    fn header(&self, address: &KeyPath) -> String {
-        let is_key = |depth: &usize| !self.get(&address.first(*depth)).is_some_and(Node::is_list);
-        dotted(&(0..address.0.len()).filter(is_key).map(|depth| address.0[depth].clone()).collect::<Vec<_>>())
+    fn header(&self, key_path: &KeyPath) -> String {
+        let is_key = |depth: &usize| !self.get(&key_path.first(*depth)).is_some_and(Node::is_list);
+        dotted(&(0..key_path.0.len()).filter(is_key).map(|depth| key_path.0[depth].clone()).collect::<Vec<_>>())
     }
 }
 

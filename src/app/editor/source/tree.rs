@@ -149,7 +149,7 @@ impl Node {
     }
 
     /// The innermost entry whose key, value or header has the byte at `offset` of `text`.
-    pub fn address_at(&self, offset: usize, text: &str) -> Option<KeyPath> {
+    pub fn key_path_at(&self, offset: usize, text: &str) -> Option<KeyPath> {
         let within = |child: &Self| {
             let is_on_line = offset.max(child.span.start) <= text.len()
                 && !text.as_bytes()[offset.min(child.span.start)..offset.max(child.span.start)].contains(&b'\n');
@@ -158,7 +158,7 @@ impl Node {
                 NodeKind::Dotted => is_on_line && offset <= child.span.start && self.form != NodeKind::Inline,
                 _ => (child.key_start..child.span.end).contains(&offset),
             };
-            let inner = child.address_at(offset, text).or(is_here.then(KeyPath::default))?;
+            let inner = child.key_path_at(offset, text).or(is_here.then(KeyPath::default))?;
             Some(KeyPath([vec![child.key.clone()], inner.0].concat()))
         };
         let near = |child: &&Self| !child.is_value() || (child.key_start..child.span.end).contains(&offset);

@@ -4,15 +4,15 @@ use toml::{Table, Value};
 use super::{ODD_LEVEL, seeded};
 use crate::app::editor::source::{KeyPath, Node, Source, typed};
 
-fn addresses(node: &Node, address: &KeyPath, all: &mut Vec<KeyPath>) {
+fn key_paths(node: &Node, key_path: &KeyPath, all: &mut Vec<KeyPath>) {
     for child in &node.children {
-        all.push(address.join(&child.key));
-        addresses(child, &address.join(&child.key), all);
+        all.push(key_path.join(&child.key));
+        key_paths(child, &key_path.join(&child.key), all);
     }
 }
 
-fn at<'a>(value: &'a mut Value, address: &KeyPath) -> &'a mut Value {
-    address.0.iter().fold(value, |value, key| {
+fn at<'a>(value: &'a mut Value, key_path: &KeyPath) -> &'a mut Value {
+    key_path.0.iter().fold(value, |value, key| {
         if value.is_array() { &mut value[key.parse::<usize>().unwrap()] } else { &mut value[key] }
     })
 }
@@ -44,28 +44,28 @@ proptest! {
         let mut source = Source::parse(if is_crlf { ODD_LEVEL.replace('\n', "\r\n") } else { ODD_LEVEL.to_owned() }).unwrap();
         for (count, (kind, which)) in edits.into_iter().enumerate() {
             let (mut all, mut model, key) = (Vec::new(), model_of(&source), format!("new {count}"));
-            addresses(source.root(), &KeyPath::default(), &mut all);
-            let (address, table) = (which.get(&all), Value::Table(Table::from_iter([("x".to_owned(), Value::Integer(7))])));
-            let (node, is_item) = (source.get(address).unwrap().clone(), at(&mut model, &address.parent()).is_array());
+            key_paths(source.root(), &KeyPath::default(), &mut all);
+            let (key_path, table) = (which.get(&all), Value::Table(Table::from_iter([("x".to_owned(), Value::Integer(7))])));
+            let (node, is_item) = (source.get(key_path).unwrap().clone(), at(&mut model, &key_path.parent()).is_array());
             match kind {
                 0 if !(is_item && node.is_table()) => {
-                    source.set(address, "7").unwrap();
-                    *at(&mut model, address) = Value::Integer(7);
+                    source.set(key_path, "7").unwrap();
+                    *at(&mut model, key_path) = Value::Integer(7);
                 }
                 1 | 2 if node.is_table() => {
-                    source.set(&if kind == 1 { address.join(&key) } else { address.join(&key).join("x") }, "7").unwrap();
-                    at(&mut model, address).as_table_mut().unwrap().insert(key, if kind == 1 { Value::Integer(7) } else { table });
+                    source.set(&if kind == 1 { key_path.join(&key) } else { key_path.join(&key).join("x") }, "7").unwrap();
+                    at(&mut model, key_path).as_table_mut().unwrap().insert(key, if kind == 1 { Value::Integer(7) } else { table });
                 }
                 3 if node.is_list() || node.is_table() && !is_item => {
-                    source.push(address, &vec![("x".to_owned(), "7".to_owned())]).unwrap();
-                    let old = at(&mut model, address);
+                    source.push(key_path, &vec![("x".to_owned(), "7".to_owned())]).unwrap();
+                    let old = at(&mut model, key_path);
                     *old = Value::Array([old.as_array().cloned().unwrap_or(vec![old.clone()]), vec![table]].concat());
                 }
                 _ => {
-                    source.remove(address).unwrap();
-                    match at(&mut model, &address.parent()) {
-                        Value::Array(items) => _ = items.remove(address.last().parse().unwrap()),
-                        parent => _ = parent.as_table_mut().unwrap().remove(address.last()),
+                    source.remove(key_path).unwrap();
+                    match at(&mut model, &key_path.parent()) {
+                        Value::Array(items) => _ = items.remove(key_path.last().parse().unwrap()),
+                        parent => _ = parent.as_table_mut().unwrap().remove(key_path.last()),
                     }
                 }
             }
