@@ -58,7 +58,7 @@ impl Renderer {
         configuration.desired_maximum_frame_latency = 1;
 
         let kernel = Kernel::Present { is_srgb: configuration.format.has_srgb_suffix() };
-        let pipeline = FullScreenPipeline::new(&gpu.device, kernel, configuration.format);
+        let pipeline = FullScreenPipeline::new(&gpu.pipelines, kernel, configuration.format);
         let (overlay, params) = (gpu.storage("overlay", 1 << 16), gpu.uniform::<PresentParams>("present"));
         Ok(Presenter { image: None, surface, configuration, pipeline, layout: None, atlas: None, overlay, params })
     }

@@ -6,6 +6,7 @@ use glam::UVec2;
 use wgpu::util::StagingBelt;
 
 use super::adapter::{self, Adapter};
+use super::compiler::Compiler;
 use super::error::RenderError;
 use super::pipelines::Pipelines;
 use super::texture::{Texture, extent};
@@ -45,7 +46,7 @@ impl Gpu {
         let mut gpu = Self {
             adapter,
             origin,
-            pipelines: Pipelines::new(device.clone(), has_loop_limit),
+            pipelines: Pipelines::new(Compiler { device: device.clone(), has_loop_limit, failure: failure.clone() }),
             device,
             queue,
             belt,

@@ -3,6 +3,7 @@
 mod adapter;
 mod bindings;
 mod commands;
+mod compiler;
 mod error;
 mod gpu;
 mod loop_budget;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use super::bindings::BindingLayout;
-use crate::render::shader::{Kernel, Source};
+use super::compiler::Compiler;
+use crate::render::shader::Kernel;
 
 pub(super) struct Pipeline {
     pub pipeline: wgpu::ComputePipeline,
@@ -13,8 +14,9 @@ pub(super) struct Pipeline {
 }
 
 impl Pipeline {
-    fn new(device: &wgpu::Device, kernel: Kernel, has_loop_limit: bool) -> Self {
-        let (module, bindings) = compile(device, kernel, has_loop_limit, wgpu::ShaderStages::COMPUTE);
+    fn new(compiler: &Compiler, kernel: Kernel) -> Self {
+        let device = &compiler.device;
+        let (module, bindings) = compiler.compile(kernel, wgpu::ShaderStages::COMPUTE);
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(kernel.name()),
             layout: Some(&bindings.pipeline_layout(device)),
@@ -36,8 +38,9 @@ pub(crate) struct FullScreenPipeline {
 
 #[cfg(feature = "window")]
 impl FullScreenPipeline {
-    pub fn new(device: &wgpu::Device, kernel: Kernel, format: wgpu::TextureFormat) -> Self {
-        let (module, bindings) = compile(device, kernel, false, wgpu::ShaderStages::FRAGMENT);
+    pub fn new(pipelines: &Pipelines, kernel: Kernel, format: wgpu::TextureFormat) -> Self {
+        let device = &pipelines.compiler.device;
+        let (module, bindings) = pipelines.compiler.compile(kernel, wgpu::ShaderStages::FRAGMENT);
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(kernel.name()),
             layout: Some(&bindings.pipeline_layout(device)),
@@ -63,29 +66,16 @@ impl FullScreenPipeline {
     }
 }
 
-fn compile(
-    device: &wgpu::Device,
-    kernel: Kernel,
-    has_loop_limit: bool,
-    stage: wgpu::ShaderStages,
-) -> (wgpu::ShaderModule, BindingLayout) {
-    let Source { text, bindings } = kernel.source(has_loop_limit);
-    let source = wgpu::ShaderSource::Wgsl(text.into());
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(kernel.name()), source });
-    (module, BindingLayout::new(device, kernel.name(), &bindings, stage))
-}
-
 /// The kernels that are compiled, and those on their way.
 pub(crate) struct Pipelines {
-    device: wgpu::Device,
-    has_loop_limit: bool,
+    pub(super) compiler: Compiler,
     ready: HashMap<Kernel, Arc<Pipeline>>,
     compiling: HashMap<Kernel, JoinHandle<Pipeline>>,
 }
 
 impl Pipelines {
-    pub(super) fn new(device: wgpu::Device, has_loop_limit: bool) -> Self {
-        Self { device, has_loop_limit, ready: HashMap::new(), compiling: HashMap::new() }
+    pub(super) fn new(compiler: Compiler) -> Self {
+        Self { compiler, ready: HashMap::new(), compiling: HashMap::new() }
     }
 
     /// Starts compiling a kernel in a thread of its own. Even from a driver's cache, one takes a tenth of a second.
@@ -93,11 +83,11 @@ impl Pipelines {
         if self.is_ready(kernel) || self.compiling.contains_key(&kernel) {
             return;
         }
-        let (device, has_loop_limit) = (self.device.clone(), self.has_loop_limit);
+        let compiler = self.compiler.clone();
         // Shader compilers recurse deeply.
         let builder = std::thread::Builder::new().stack_size(16 << 20);
         // Without a thread, `get` compiles it.
-        if let Ok(thread) = builder.spawn(move || Pipeline::new(&device, kernel, has_loop_limit)) {
+        if let Ok(thread) = builder.spawn(move || Pipeline::new(&compiler, kernel)) {
             self.compiling.insert(kernel, thread);
         }
     }
@@ -110,7 +100,7 @@ impl Pipelines {
     pub(super) fn get(&mut self, kernel: Kernel) -> Arc<Pipeline> {
         let finish = || match self.compiling.remove(&kernel) {
             Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into(),
-            None => Pipeline::new(&self.device, kernel, self.has_loop_limit).into(),
+            None => Pipeline::new(&self.compiler, kernel).into(),
         };
         self.ready.entry(kernel).or_insert_with(finish).clone()
     }

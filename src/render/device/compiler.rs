@@ -1,0 +1,53 @@
+//! From a kernel to a shader module.
+
+use std::sync::{Arc, OnceLock};
+
+use super::bindings::BindingLayout;
+use crate::render::shader::{Kernel, Source};
+
+/// Clones are cheap, and may go to other threads.
+#[derive(Clone)]
+pub(super) struct Compiler {
+    pub device: wgpu::Device,
+    pub has_loop_limit: bool,
+    /// The device's first failure.
+    pub failure: Arc<OnceLock<String>>,
+}
+
+impl Compiler {
+    pub fn compile(&self, kernel: Kernel, stage: wgpu::ShaderStages) -> (wgpu::ShaderModule, BindingLayout) {
+        let Source { text, bindings } = kernel.source(self.has_loop_limit);
+        (self.module(kernel.name(), &text), BindingLayout::new(&self.device, kernel.name(), &bindings, stage))
+    }
+
+    /// An error in the WGSL becomes the device's failure. It quotes the line, which names the file that it came from.
+    pub fn module(&self, name: &str, text: &str) -> wgpu::ShaderModule {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let source = wgpu::ShaderSource::Wgsl(text.into());
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source });
+        if let Some(error) = pollster::block_on(scope.pop()) {
+            // wgpu's own error leaves out the compiler's messages.
+            let messages = pollster::block_on(module.get_compilation_info()).messages;
+            let details: Vec<_> = messages.into_iter().map(|message| message.message).collect();
+            self.failure.get_or_init(|| format!("{error}{}", details.join("\n")));
+        }
+        module
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::device::Gpu;
+
+    #[test]
+    fn an_error_in_wgsl_is_reported_with_its_file_and_line() {
+        // One that the parser finds, and one that only validation does.
+        for (right, wrong) in [("atlas[byte", "atlus[byte"), ("cell_rgb(cell.bg)", "cell_rgb(coverage)")] {
+            let gpu = Gpu::new(None).unwrap();
+            gpu.pipelines.compiler.module("paint", &Kernel::Paint.source(false).text.replace(right, wrong));
+            let message = gpu.check().unwrap_err().to_string();
+            assert!(message.contains(wrong) && message.contains("// shaders/cells/atlas.wgsl:"), "{message}");
+        }
+    }
+}
