@@ -17,8 +17,8 @@
 // The error of a forced cell whose glyph is not the one on the screen. It is worth far more than its bytes.
 const WRONG_GLYPH = 0.004;
 
-// The pattern whose parts are inked as often as their tones say. It is fixed to the screen, so a still
-// picture stays still.
+// Ordered dithering: the pattern whose parts are inked as often as their tones say.
+// It is fixed to the screen, so a still picture stays still.
 fn dither(pixels: CellPixels) -> u32 {
     var pattern = 0u;
     for (var part = 0u; part < PARTS; part++) {
@@ -43,7 +43,8 @@ fn cut_out(pixels: CellPixels) -> Cell {
     }
     let is_by_parts = STYLE == SHAPES && PARTS > 0u;
     let is_opaque = select(pixels.alpha >= 0.5, pattern == ALL_PARTS, is_by_parts);
-    return Cell(select(select(SPACE, pattern, is_by_parts), NO_GLYPH, is_opaque), ink_color(pixels.mean / max(pixels.alpha, 1e-3)), DEFAULT_COLOR);
+    let glyph = select(select(SPACE, pattern, is_by_parts), NO_GLYPH, is_opaque);
+    return Cell(glyph, ink_color(pixels.mean / max(pixels.alpha, 1e-3)), DEFAULT_COLOR);
 }
 
 // The cell that the style or the alpha leaves no choice of, if there is one.
@@ -77,7 +78,8 @@ fn error_on_screen(pixels: CellPixels, fit: CellFit, sent: Cell) -> f32 {
     }
     let tone = fits.coverage.x - dot(mean_coverages(wanted.glyph & ~3u), lane_of(wanted.glyph));
     let ink = FORCED_INK * squared(cell_rgb(sent.fg) - cell_rgb(wanted.fg)) * f32(wanted.glyph != SPACE);
-    return select(WRONG_GLYPH + tone * tone, 0.0, sent.glyph == wanted.glyph) + select(ink + f32(sent.bg != wanted.bg), 0.0, COLORS == NO_COLOR);
+    let shape = select(WRONG_GLYPH + tone * tone, 0.0, sent.glyph == wanted.glyph);
+    return shape + select(ink + f32(sent.bg != wanted.bg), 0.0, COLORS == NO_COLOR);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -67,7 +67,8 @@ fn scan(start: vec2u, lambda_index: u32) -> f32 {
             // Both errors are measured against the picture, so they cannot pile up. At rest, bytes count for nothing.
             let settles = lambda_index == 0u && (is_unknown || age_of(past) == RESTED);
             let worth = select(lambda * (choice.bytes + min(move_bytes, SKIP_BYTES)), 0.0, settles);
-            sends = is_unknown || (lambda_index < LAMBDA_COUNT - 1u && fit.sent_error > choice.error + max(worth, select(0.0, UNSEEN, lambda > 0.0)) + 1e-7);
+            let least_gain = max(worth, select(0.0, UNSEEN, lambda > 0.0));
+            sends = is_unknown || (lambda_index < LAMBDA_COUNT - 1u && fit.sent_error > choice.error + least_gain + 1e-7);
             if sends {
                 bytes += move_bytes + choice.bytes;
                 pen = Pen(select(choice.cell.fg, pen.fg, choice.cell.glyph == SPACE), choice.cell.bg);
@@ -90,14 +91,16 @@ fn scan(start: vec2u, lambda_index: u32) -> f32 {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-    // A software adapter gives a whole workgroup to one thread, and there are few runs: so only RUNS_PER_WORKGROUP of its lanes work.
+    // A software adapter gives a whole workgroup to one thread, and there are few runs.
+    // So only RUNS_PER_WORKGROUP of its lanes work.
     let item = block_of(invocation, 1u).y * RUNS_PER_WORKGROUP + invocation.index;
     let run = select(item, item / LAMBDA_COUNT, grid.is_estimate != 0u);
     if invocation.index >= RUNS_PER_WORKGROUP || run >= grid.run_count {
         return;
     }
     let runs_a_row = grid.run_count / grid.size.y;
-    let lambda_index = select(select(0u, lambda_indices[run], grid.has_budget != 0u), item % LAMBDA_COUNT, grid.is_estimate != 0u);
+    let chosen = select(0u, lambda_indices[run], grid.has_budget != 0u);
+    let lambda_index = select(chosen, item % LAMBDA_COUNT, grid.is_estimate != 0u);
     let bytes = scan(vec2u(run % runs_a_row * grid.run_length, run / runs_a_row), lambda_index);
     if grid.is_estimate != 0u {
         cost_table[item] = u32(bytes);

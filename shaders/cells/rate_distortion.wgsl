@@ -120,7 +120,9 @@ fn free_colors() -> mat2x3f {
     let fits = fit.shortlist;
     let contrast = scale4(fits.covariance, 1.0 / max(fits.variance, vec4f(1e-6)));
     let gain = dot4(contrast, fits.covariance);
-    return mat2x3f(fit.mean + at_highest(scale4(contrast, 1.0 - fits.coverage), gain), fit.mean - at_highest(scale4(contrast, fits.coverage), gain));
+    let ink = fit.mean + at_highest(scale4(contrast, 1.0 - fits.coverage), gain);
+    let paper = fit.mean - at_highest(scale4(contrast, fits.coverage), gain);
+    return mat2x3f(ink, paper);
 }
 
 fn exact_color(color: vec3f) -> u32 {
@@ -134,10 +136,14 @@ fn cheap_color(color: vec3f) -> u32 {
     return select(indexed, exact_color(color), COLORS == TRUE_COLOR && (lambda == 0.0 || is_too_far));
 }
 
+fn known_or(color: u32, otherwise: u32) -> u32 {
+    return select(color, otherwise, color == UNSET || color == DEFAULT_COLOR);
+}
+
 // Each colour is the one that is set, a palette's, or a new one of 24 bits.
 fn try_all() {
     let flat = cheap_color(fit.mean);
-    let held = Pen(select(pen.fg, flat, pen.fg == UNSET || pen.fg == DEFAULT_COLOR), select(pen.bg, flat, pen.bg == UNSET || pen.bg == DEFAULT_COLOR));
+    let held = Pen(known_or(pen.fg, flat), known_or(pen.bg, flat));
     let free = free_colors();
     let ink = ink_on(held.bg);
     let paper = paper_under(held.fg);

@@ -18,7 +18,12 @@ fn either(a: GlyphFits, b: GlyphFits, takes_b: vec4<bool>) -> GlyphFits {
         select(a.covariance[1], b.covariance[1], takes_b),
         select(a.covariance[2], b.covariance[2], takes_b),
     );
-    return GlyphFits(select(a.glyph, b.glyph, takes_b), select(a.coverage, b.coverage, takes_b), select(a.variance, b.variance, takes_b), covariance);
+    return GlyphFits(
+        select(a.glyph, b.glyph, takes_b),
+        select(a.coverage, b.coverage, takes_b),
+        select(a.variance, b.variance, takes_b),
+        covariance,
+    );
 }
 
 fn keep_better(so_far: BestFits, fits: GlyphFits, score: vec4f) -> BestFits {

@@ -1,5 +1,5 @@
 // The differential geometry of a shape at the point that a ray hit, in object space.
-#expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES, DISCS: bool
+#expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES: bool
 #expect SMOOTH, VERTEX_COLORS, TEXTURES, FACE_LAYOUTS: bool
 #import shared/color
 #import shared/math
@@ -57,7 +57,11 @@ fn triangle_geometry(instance: Instance, address: u32, origin: vec3f, direction:
         let normals = mat3x3f(unpack_normal(a.normal), unpack_normal(b.normal), unpack_normal(c.normal));
         geometry.shading_normal = normals * weights;
         // Hanika, "Hacking the Shadow Terminator": rise to each corner's tangent plane.
-        let rise = vec3f(dot(a.position - point, normals[0]), dot(b.position - point, normals[1]), dot(c.position - point, normals[2]));
+        let rise = vec3f(
+            dot(a.position - point, normals[0]),
+            dot(b.position - point, normals[1]),
+            dot(c.position - point, normals[2]),
+        );
         geometry.front_offset = normals * (max(rise, vec3f()) * weights);
         geometry.back_offset = normals * (min(rise, vec3f()) * weights);
     }
@@ -86,7 +90,8 @@ fn point_geometry(instance: Instance, address: u32) -> Geometry {
     let sphere = as_point(load_primitive(address));
     let normal = unpack_normal(sphere.normal);
     let material = select(instance.material, sphere.material, instance.material == NONE);
-    return Geometry(normal, normal, UvDerivatives(), unpack_srgb(sphere.color), 1.0, material, vec3f(), vec3f(), 2.0 * sphere.radius / ROUNDING);
+    let error_scale = 2.0 * sphere.radius / ROUNDING;
+    return Geometry(normal, normal, UvDerivatives(), unpack_srgb(sphere.color), 1.0, material, vec3f(), vec3f(), error_scale);
 }
 
 // A picture laid over a unit square that has `right` and `down` for sides.
@@ -142,7 +147,7 @@ fn geometry_at(instance: Instance, primitive: u32, origin: vec3f, direction: vec
     }
 #endif
 #if MESHES
-    if instance.kind == MESH || !(FRUSTA || SPHERES || DISCS) {
+    if instance.kind == MESH || !HAS_ANALYTIC_SHAPES {
         return triangle_geometry(instance, primitive, origin, direction, distance);
     }
 #endif

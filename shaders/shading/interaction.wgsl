@@ -60,6 +60,7 @@ fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray,
 
 fn sample_of(surface: Surface, position: vec3f, face_normal: vec3f, normal: vec3f) -> GBufferSample {
     let ambient = mix(view.ambient_below, view.ambient_above, normal.y * 0.5 + 0.5);
+    let irradiance = select(ambient * view.exposure, vec3f(1.0), surface.is_unlit);
     let lit = f32(!surface.is_unlit);
     var sample: GBufferSample;
     sample.kind = ON_SURFACE;
@@ -69,7 +70,7 @@ fn sample_of(surface: Surface, position: vec3f, face_normal: vec3f, normal: vec3
     sample.albedo = surface.albedo * lit;
     sample.specular = surface.specular * lit;
     sample.roughness = surface.roughness;
-    sample.base_radiance = surface.albedo * select(ambient * view.exposure, vec3f(1.0), surface.is_unlit) + surface.emission * view.exposure;
+    sample.base_radiance = surface.albedo * irradiance + surface.emission * view.exposure;
     sample.tone_map_bypass = 1.0 - lit;
     sample.alpha = 1.0;
     return sample;

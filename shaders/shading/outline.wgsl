@@ -32,7 +32,8 @@ fn edge_between(a: ShadedPixel, b: ShadedPixel) -> f32 {
     let step = b.sample.position - a.sample.position;
     let pixel = length(view.per_row) * min(length(a.sample.position), length(b.sample.position));
     let depth = max(abs(dot(step, a.sample.face_normal)), abs(dot(step, b.sample.face_normal)));
-    let is_edge = is_hit.x != is_hit.y || (all(is_hit) && (depth > SHALLOWEST_STEP * pixel || dot(a.sample.normal, b.sample.normal) < FLATTEST_CREASE));
+    let is_crease = dot(a.sample.normal, b.sample.normal) < FLATTEST_CREASE;
+    let is_edge = is_hit.x != is_hit.y || (all(is_hit) && (depth > SHALLOWEST_STEP * pixel || is_crease));
     return f32(is_edge) * saturate(1.4 - 3.0 * abs(luma(a.color) - luma(b.color)));
 }
 

@@ -61,7 +61,8 @@ fn load_children(node_address: u32) -> vec4u {
 }
 
 fn load_node(address: u32) -> Node {
-    return Node(array(load_box(address), load_box(address + 1u), load_box(address + 2u), load_box(address + 3u)), load_children(address));
+    let boxes = array(load_box(address), load_box(address + 1u), load_box(address + 2u), load_box(address + 3u));
+    return Node(boxes, load_children(address));
 }
 
 // A chunk of a mesh, and four LODs of it. Each LOD was clustered in cells twice the size of the one before.

@@ -18,6 +18,11 @@ fn pick_vector(upper: Vec3x4, lower: Vec3x4, lane: u32) -> vec3f {
     return vec3f(pick_float(upper[0], lower[0], lane), pick_float(upper[1], lower[1], lane), pick_float(upper[2], lower[2], lane));
 }
 
+// A bit for each lane that is set.
+fn lane_mask(upper: vec4<bool>, lower: vec4<bool>) -> u32 {
+    return dot(vec4u(upper), vec4u(1u, 2u, 4u, 8u)) | dot(vec4u(lower), vec4u(16u, 32u, 64u, 128u));
+}
+
 // The pixel of each lane of the packet or quad whose top left is `corner`.
 fn lane_pixel(corner: vec2u, lane: u32) -> vec2u {
     return corner + vec2u(lane & 1u, lane >> 1u);

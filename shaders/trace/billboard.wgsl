@@ -78,13 +78,13 @@ fn hit_billboard(packet: Packet, instance: Instance) -> array<BillboardHits, 2> 
     let upper = hit_plane(packet.upper, instance);
     let lower = hit_plane(packet.lower, instance);
     let lanes = vec4u(0u, 1u, 2u, 3u);
-    var untested = dot(vec4u(upper.is_inside), vec4u(1u) << lanes) | dot(vec4u(lower.is_inside), vec4u(16u) << lanes);
+    var untested = lane_mask(upper.is_inside, lower.is_inside);
 #if BLENDS
     let alphas = mat2x4f(
         accumulated[0].a, accumulated[1].a, accumulated[2].a, accumulated[3].a,
         accumulated[4].a, accumulated[5].a, accumulated[6].a, accumulated[7].a,
     );
-    untested &= dot(vec4u(alphas[0] < vec4f(OPAQUE_LAYERS)), vec4u(1u) << lanes) | dot(vec4u(alphas[1] < vec4f(OPAQUE_LAYERS)), vec4u(16u) << lanes);
+    untested &= lane_mask(alphas[0] < vec4f(OPAQUE_LAYERS), alphas[1] < vec4f(OPAQUE_LAYERS));
 #endif
     var above = vec4u();
     var below = vec4u();

@@ -10,9 +10,10 @@ struct PrecomputedRays {
     reciprocal: Vec3x4,
 }
 
-fn precompute_rays(origin: Vec3x4, direction: Vec3x4) -> PrecomputedRays {
+fn precompute_rays(rays: RayQuad) -> PrecomputedRays {
+    let direction = rays.direction;
     let reciprocal = Vec3x4(1.0 / nonzero(direction[0]), 1.0 / nonzero(direction[1]), 1.0 / nonzero(direction[2]));
-    return PrecomputedRays(origin, reciprocal);
+    return PrecomputedRays(rays.origin, reciprocal);
 }
 
 // The distances at which four rays enter something and leave it.

@@ -43,7 +43,8 @@ fn frustum_of(packet: Packet) -> PacketFrustum {
     let inverse_fastest = 1.0 / nonzero(vec4f(abs(middle) + spread, 1.0)).xyz;
     let inverse_slowest = 1.0 / nonzero(vec4f(abs(middle) - spread, 1.0)).xyz;
     let mirror = select(vec3f(1.0), vec3f(-1.0), middle < vec3f());
-    return PacketFrustum(origin, origin_extent, mirror, inverse_fastest, inverse_slowest, vec2f(largest(origin_extent), largest(spread)));
+    let width = vec2f(largest(origin_extent), largest(spread));
+    return PacketFrustum(origin, origin_extent, mirror, inverse_fastest, inverse_slowest, width);
 }
 
 // Narrows four boxes' intervals to where the frustum overlaps them along one axis.

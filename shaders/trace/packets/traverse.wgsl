@@ -2,20 +2,13 @@
 // Eight rays go through together, so that each fetch serves them all.
 //
 // SHADOW_RAYS stop at any hit, and pass through what casts no shadow.
-#expect SHADOW_RAYS: bool
-#expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES, DISCS, BILLBOARDS: bool
-#expect CUTOUTS, LODS, TRANSLUCENCY, VISTAS: bool
+#expect SHADOW_RAYS, MESHES, POINT_CLOUDS, BILLBOARDS, LODS, TRANSLUCENCY: bool
 #expect STACK_SIZE: u32
-#import shading/console_look
 #import shared/bvh
-#import shared/view
-#import trace/intersect
+#import trace/instance
 #import trace/packets/frustum
 #if BILLBOARDS
 #import trace/billboard
-#endif
-#if CUTOUTS
-#import trace/cutout
 #endif
 #if LODS
 #import trace/lod
@@ -54,7 +47,7 @@ struct PrecomputedPacket {
 }
 
 fn precompute_packet(packet: Packet) -> PrecomputedPacket {
-    return PrecomputedPacket(frustum_of(packet), precompute_rays(packet.upper.origin, packet.upper.direction), precompute_rays(packet.lower.origin, packet.lower.direction));
+    return PrecomputedPacket(frustum_of(packet), precompute_rays(packet.upper), precompute_rays(packet.lower));
 }
 
 // Which of a node's `doubtful` children no ray meets, though the frustum does.
@@ -93,9 +86,11 @@ fn visit_node(packet: Packet, precomputed: PrecomputedPacket, address: u32) -> u
     let boxes = node.boxes;
     let centers = gather(boxes[0].center, boxes[1].center, boxes[2].center, boxes[3].center);
     let half_sizes = gather(half_size(boxes[0]), half_size(boxes[1]), half_size(boxes[2]), half_size(boxes[3]));
-    let interval = frustum_box_intervals(precomputed.frustum, centers, half_sizes, highest(max(packet.upper.end, packet.lower.end)));
+    let end = highest(max(packet.upper.end, packet.lower.end));
+    let interval = frustum_box_intervals(precomputed.frustum, centers, half_sizes, end);
     var met = (interval.enter <= interval.leave) & (node.children != vec4u(NONE));
-    met &= !missed_among(met & may_slip_through(precomputed.frustum, half_sizes, interval.enter), packet, precomputed, address);
+    let doubtful = met & may_slip_through(precomputed.frustum, half_sizes, interval.enter);
+    met &= !missed_among(doubtful, packet, precomputed, address);
 
     // A key is a child's distance, with its number in the low bits.
     let unmet = 0x7fffffffu;
@@ -129,17 +124,6 @@ fn descend(packet: Packet, precomputed: PrecomputedPacket, start: u32) -> u32 {
     return node_ref;
 }
 
-// Shortens the rays that hit a primitive at `distance`.
-fn ends_after(rays: RayQuad, distance: vec4f, instance: Instance, primitive: u32) -> vec4f {
-    var hit = (distance > vec4f(rays.start)) & (distance < rays.end);
-#if CUTOUTS
-    if (instance.flags & HAS_CUTOUT) != 0u {
-        hit = alpha_test(hit, rays, distance, instance, primitive);
-    }
-#endif
-    return select(rays.end, select(distance, vec4f(INACTIVE), SHADOW_RAYS), hit);
-}
-
 // Four Hits, in structure-of-arrays form. `end` is how far each ray got.
 struct QuadHits {
     end: vec4f,
@@ -162,16 +146,6 @@ fn with_instance(before: QuadHits, after: QuadHits, address: u32) -> QuadHits {
 
 fn shortened(packet: Packet, hits: Hits) -> Packet {
     return Packet(ending_at(packet.upper, hits.upper.end), ending_at(packet.lower, hits.lower.end));
-}
-
-fn hit_primitive(rays: RayQuad, texels: PrimitiveTexels, instance: Instance, address: u32) -> vec4f {
-    var distance = hit_face(rays, as_vertices(texels), instance);
-#if POINT_CLOUDS
-    if instance.kind == POINT_CLOUD {
-        distance = hit_point(rays, as_point(texels));
-    }
-#endif
-    return ends_after(rays, distance, instance, address);
 }
 
 fn visit_primitive(rays: Packet, instance: Instance, address: u32, before: Hits) -> Hits {
@@ -224,41 +198,6 @@ fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
     return hits;
 }
 
-// Where four rays enter and leave a shape that is a formula.
-fn shape_interval(rays: RayQuad, instance: Instance) -> Interval {
-#if FRUSTA
-    if instance.kind == FRUSTUM {
-        return frustum_interval(rays, frustum_shape(instance).top);
-    }
-#endif
-#if SPHERES
-    if instance.kind == SPHERE {
-        return sphere_interval(rays);
-    }
-#endif
-#if DISCS
-    return Interval(hit_disc(rays), vec4f(FAR));
-#else
-    return Interval(vec4f(FAR), vec4f(FAR));
-#endif
-}
-
-fn hit_shape(rays: RayQuad, instance: Instance) -> vec4f {
-    var interval = shape_interval(rays, instance);
-#if VISTAS
-    if (instance.flags & FILLED) != 0u {
-        interval.enter = max(interval.enter, min(interval.leave, vec4f(1e-10)));
-    }
-#endif
-    let end = ends_after(rays, interval.enter, instance, NONE);
-    if !SHOWS_FAR_SIDES {
-        return end;
-    }
-    // The far side shows from inside, and through a hole in the near one. In a flat shape, the two are one.
-    let is_flat = vec4(CUTOUTS) & (interval.leave - interval.enter < 1e-6 * interval.enter);
-    return ends_after(ending_at(rays, end), select(interval.leave, vec4f(FAR), is_flat), instance, NONE);
-}
-
 #if BILLBOARDS
 fn with_billboard(hits: QuadHits, found: BillboardHits) -> QuadHits {
     let hit = found.color != vec4u();
@@ -267,15 +206,25 @@ fn with_billboard(hits: QuadHits, found: BillboardHits) -> QuadHits {
 }
 #endif
 
-fn in_world_space(rays: RayQuad) -> RayQuad {
-    return RayQuad(rays.origin + splat(view.eye), rays.direction, rays.start, rays.end);
-}
-
-// Directions keep their scale, so a distance means the same in both spaces.
-fn in_object_space(rays: RayQuad, instance: Instance) -> RayQuad {
-    let matrix = object_from_world(instance);
-    let origin = rays.origin + splat(view.eye - instance.position);
-    return RayQuad(transform4(matrix, origin), transform4(matrix, rays.direction), rays.start, rays.end);
+// `packet` is in the instance's space.
+fn trace_shape(packet: Packet, instance: Instance, before: Hits) -> Hits {
+#if MESHES
+    if instance.kind == MESH || (POINT_CLOUDS && instance.kind == POINT_CLOUD) {
+        return trace_mesh(packet, instance, before);
+    }
+#endif
+#if BILLBOARDS
+    if instance.kind == BILLBOARD {
+        let found = hit_billboard(packet, instance);
+        return Hits(with_billboard(before.upper, found[0]), with_billboard(before.lower, found[1]));
+    }
+#endif
+    var after = before;
+    if HAS_ANALYTIC_SHAPES {
+        after.upper.end = hit_shape(packet.upper, instance);
+        after.lower.end = hit_shape(packet.lower, instance);
+    }
+    return after;
 }
 
 fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
@@ -284,19 +233,7 @@ fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
     let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
     var after = before;
     if (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u {
-        if MESHES && (instance.kind == MESH || (POINT_CLOUDS && instance.kind == POINT_CLOUD)) {
-#if MESHES
-            after = trace_mesh(packet, instance, before);
-#endif
-#if BILLBOARDS
-        } else if instance.kind == BILLBOARD {
-            let found = hit_billboard(packet, instance);
-            after = Hits(with_billboard(before.upper, found[0]), with_billboard(before.lower, found[1]));
-#endif
-        } else if FRUSTA || SPHERES || DISCS {
-            after.upper.end = hit_shape(packet.upper, instance);
-            after.lower.end = hit_shape(packet.lower, instance);
-        }
+        after = trace_shape(packet, instance, before);
     }
     return Hits(with_instance(before.upper, after.upper, address), with_instance(before.lower, after.lower, address));
 }

@@ -20,7 +20,8 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "shared/texture" "shared/vec3x4" "shared/view"
     "sprites/blit" "sprites/colors" "sprites/compose" "sprites/draw" "sprites/flame" "sprites/picture"
     "sprites/primitive" "sprites/shapes" "sprites/storm"
-    "trace/billboard" "trace/cutout" "trace/intersect" "trace/lod" "trace/rays" "trace/shadow" "trace/translucency"
+    "trace/billboard" "trace/cutout" "trace/instance" "trace/intersect" "trace/lod" "trace/rays" "trace/shadow"
+    "trace/translucency"
     "trace/packets/console" "trace/packets/frustum" "trace/packets/light" "trace/packets/light_culling"
     "trace/packets/mask" "trace/packets/trace" "trace/packets/traverse"
 };

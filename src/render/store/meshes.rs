@@ -144,17 +144,9 @@ impl StoredChunks {
         }
         let mut features = upload.features | upload.records.features();
         features.set(Features::LODS, self.has_lods);
-        let (MeshRecords { stride, space, .. }, material) =
-            (&upload.records, (upload.materials.len() == 1).then(|| upload.materials[0]));
-        Ok(Some(StoredMesh {
-            root,
-            stride: *stride,
-            material,
-            space: *space,
-            summary,
-            features,
-            rigging: self.rigging.take(),
-        }))
+        let MeshRecords { stride, space, .. } = upload.records;
+        let material = if let [only] = upload.materials[..] { Some(only) } else { None };
+        Ok(Some(StoredMesh { root, stride, material, space, summary, features, rigging: self.rigging.take() }))
     }
 }
 

@@ -8,6 +8,7 @@ use glam::Vec3;
 use self::rigged::Glb;
 use super::*;
 use crate::render::shader::records;
+use crate::render::store::ResourceCache;
 
 /// Each vertex is within this share of the model's size.
 const TOLERANCE: f32 = 5e-5;
