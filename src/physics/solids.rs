@@ -17,7 +17,10 @@ use super::shapes::{self, ShapeCache};
 use crate::level::Level;
 use crate::scene::{Object, Shape};
 
-/// The margin round a solid that moves, over its size.
+/// A leaf that is updated in place only ever enlarges its ancestors. A few do no harm, and they keep the order of the
+/// BVH, on which a walk into a corner depends, and so a recording. Once more have moved, a leaf is inserted afresh, with
+/// a margin of so many times its size.
+const FEW_MOVERS: usize = 256;
 const MARGIN: f32 = 1.0;
 
 /// A character capsule: upright, such as a person. One that is no higher than it is wide is a ball.
@@ -93,6 +96,8 @@ pub struct Solids {
     bodies: RigidBodySet,
     bvh: Bvh,
     shapes: ShapeCache,
+    /// How many solids have ever moved.
+    movers: usize,
     /// Counts the calls of `forget_motion`.
     epoch: u64,
 }
@@ -108,7 +113,8 @@ struct Solid {
     /// Where it was before it was last set, and the epoch in which that was.
     earlier: Pose,
     epoch: u64,
-    /// Its box in the BVH. Once it has moved, the box has a margin, so that most moves leave the BVH alone.
+    has_moved: bool,
+    /// Its box in the BVH. With a margin, most moves leave the BVH alone.
     leaf: Aabb,
 }
 
@@ -181,8 +187,11 @@ impl Solids {
         if before != pose {
             collider.set_position(pose);
             let bounds = collider.compute_aabb();
-            if !solid.leaf.contains(&bounds) {
-                // A leaf that is updated in place only ever enlarges its ancestors, and the BVH would decay.
+            self.movers += usize::from(!std::mem::replace(&mut solid.has_moved, true));
+            if self.movers <= FEW_MOVERS {
+                solid.leaf = bounds;
+                self.bvh.insert(bounds, leaf_of(handle));
+            } else if !solid.leaf.contains(&bounds) {
                 solid.leaf = bounds.loosened(bounds.extents().max_element().max(0.0) * MARGIN);
                 self.bvh.remove(leaf_of(handle));
                 self.bvh.insert(solid.leaf, leaf_of(handle));
@@ -198,8 +207,14 @@ impl Solids {
         let handle = self.colliders.insert(ColliderBuilder::new(shape).position(pose).user_data(user_data));
         let index = leaf_of(handle) as usize;
         self.solids.resize(self.solids.len().max(index + 1), None);
-        self.solids[index] =
-            Some(Solid { shape: object.shape.clone(), stretch, earlier: pose, epoch: self.epoch, leaf });
+        self.solids[index] = Some(Solid {
+            shape: object.shape.clone(),
+            stretch,
+            earlier: pose,
+            epoch: self.epoch,
+            has_moved: false,
+            leaf,
+        });
         self.handles.insert(key, handle);
         Some((handle, leaf))
     }

@@ -41,11 +41,16 @@ fn objects_in(slot: u32, assets: &Assets, entities: &Entities, time: f64) -> imp
 impl Collision {
     /// The scenery's objects go by their indices in the level.
     pub fn new(assets: &Assets, entities: &Entities) -> Self {
-        let scenery = assets.scenery.objects.iter().map(|&index| ((index, 0), assets.scenery.object_at(index, 0.0)));
-        let of_entities = entities.iter().flat_map(|(id, _)| {
-            (0..).map(move |part| key(id.index, part)).zip(objects_in(id.index, assets, entities, 0.0))
-        });
-        let solids = Solids::of_objects(scenery.chain(of_entities));
+        let in_scenery = |&index: &usize| (index, ((index, 0), assets.scenery.object_at(index, 0.0)));
+        let mut objects: Vec<_> = assets.scenery.objects.iter().map(in_scenery).collect();
+        for (id, node) in entities.iter() {
+            let indices = assets.parts_of(&node.entity).map_or(&[][..], |parts| &parts.objects);
+            let keys = (0..).map(|part| key(id.index, part));
+            objects.extend(indices.iter().copied().zip(keys.zip(objects_in(id.index, assets, entities, 0.0))));
+        }
+        // In the level's order, so that naming an object changes no walk.
+        objects.sort_by_key(|&(index, _)| index);
+        let solids = Solids::of_objects(objects.into_iter().map(|(_, solid)| solid));
         Self { solids, handles: Vec::new(), animated: BTreeSet::new(), with_portals: BTreeSet::new() }
     }
 

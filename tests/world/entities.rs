@@ -194,3 +194,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn hundreds_of_solids_that_wander_far_are_found_where_they_are() {
+    let mut world = world_of("");
+    let ids: Vec<_> = (0..400).map(|row| world.spawn(a_crate(Vec3::Z * 2.0 * row as f32))).collect();
+    for x in (0..40).map(|step| 0.7 * step as f32) {
+        for (&id, way) in ids.iter().zip([1.0, -1.0].into_iter().cycle()) {
+            world.get_mut(id).unwrap().transform.translation.x = way * x;
+        }
+        world.step();
+        let grounds = [(x + 0.45, 796.0), (x + 0.55, 796.0), (-x - 0.45, 798.0)].map(|(x, z)| ground_at(&world, x, z));
+        assert_eq!(grounds, [Some(0.5), None, Some(0.5)]);
+    }
+}
