@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::app::Result;
 use crate::app::options::Options;
 use crate::app::request::{Opened, Request};
-use crate::app::subject::ViewedLevel;
+use crate::app::viewed_level::ViewedLevel;
 use crate::app::viewer::Viewer;
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Grid, GridFormat};
@@ -61,12 +61,12 @@ impl<'a> Job<'a> {
                 play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)))
             }
             Opened::Level(loaded) => {
-                let mut subject = ViewedLevel::new(loaded.level, options, screen.aspect());
+                let mut viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
                 if let Some(format) = screen.grid {
-                    subject.suit(format);
+                    viewed.suit(format);
                 }
-                subject.prepare(&mut renderer, options)?;
-                Source::Level(Box::new(subject), Box::default())
+                viewed.prepare(&mut renderer, options)?;
+                Source::Level(Box::new(viewed), Box::default())
             }
         };
         Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), source, options })
@@ -78,40 +78,40 @@ impl<'a> Job<'a> {
 
     pub fn moves(&self) -> bool {
         match &self.source {
-            Source::Level(subject, _) => subject.is_animated() || subject.orbit != 0.0,
+            Source::Level(viewed, _) => viewed.is_animated() || viewed.orbit != 0.0,
             Source::Game(_) => true,
         }
     }
 
-    fn subject(&self) -> Option<&ViewedLevel> {
-        if let Source::Level(subject, _) = &self.source { Some(subject) } else { None }
+    fn viewed(&self) -> Option<&ViewedLevel> {
+        if let Source::Level(viewed, _) = &self.source { Some(viewed) } else { None }
     }
 
     /// Degrees a second.
     pub fn orbit(&self) -> f64 {
-        self.subject().filter(|subject| !subject.is_flat()).map_or(0.0, |subject| subject.orbit)
+        self.viewed().filter(|viewed| !viewed.is_flat()).map_or(0.0, |viewed| viewed.orbit)
     }
 
     /// The seconds after which a model's animation or a picture's starts again.
     pub fn period(&self) -> Option<f64> {
-        self.subject()?.period()
+        self.viewed()?.period()
     }
 
     /// Makes the eye circle at `speed`, with all of a model in view. Says whether there is an eye.
     pub fn turn_table(&mut self, speed: f64) -> bool {
-        let Source::Level(subject, _) = &mut self.source else { return false };
-        subject.frame_all_round(self.options, self.screen.aspect());
-        subject.orbit = speed;
-        !subject.is_flat()
+        let Source::Level(viewed, _) = &mut self.source else { return false };
+        viewed.frame_all_round(self.options, self.screen.aspect());
+        viewed.orbit = speed;
+        !viewed.is_flat()
     }
 
     /// Makes the eye circle a level at `speed`, if neither the level nor a flag says how it should.
     pub fn orbit_by_default(&mut self, speed: f64) {
-        if let Source::Level(subject, _) = &mut self.source
+        if let Source::Level(viewed, _) = &mut self.source
             && self.options.orbit.is_none()
-            && subject.orbit == 0.0
+            && viewed.orbit == 0.0
         {
-            subject.orbit = speed;
+            viewed.orbit = speed;
         }
     }
 
@@ -124,11 +124,11 @@ impl<'a> Job<'a> {
     ) -> T {
         let time = self.options.time + f64::from(index) / self.pace;
         match &mut self.source {
-            Source::Level(subject, scene) => {
-                let camera = subject.camera_at(time);
+            Source::Level(viewed, scene) => {
+                let camera = viewed.camera_at(time);
                 scene.clear();
-                subject.level.add_to(scene, camera, time);
-                let mut view = subject.view(camera, self.options, self.screen, usual_samples);
+                viewed.level.add_to(scene, camera, time);
+                let mut view = viewed.view(camera, self.options, self.screen, usual_samples);
                 // The cells were trimmed to the picture, and what is left over is less than one.
                 view.stretches |= self.screen.grid.is_some();
                 render(&mut self.renderer, scene, &view, None)

@@ -6,8 +6,8 @@ use glam::UVec2;
 
 use crate::app::messages::report;
 use crate::app::options::Options;
-use crate::app::walker::{self, Setting, Walker};
-use crate::app::{Result, games, sources, stdin, subject};
+use crate::app::walker::{self, GameSettings, WalkerGame};
+use crate::app::{Result, games, loading, session, sources, stdin, viewed_level};
 use crate::engine::{Game, Recording};
 use crate::formats::Loaded;
 use crate::render::Renderer;
@@ -86,21 +86,22 @@ impl<'a> Request<'a> {
         let (opened, renderer) = match self.input.filter(|_| self.is_game) {
             Some(name) => {
                 let renderer = self.options.renderer()?;
-                let (game, cells) = games::open(name, self.setting(&renderer))?;
+                let (game, cells) = games::open(name, self.settings(&renderer))?;
                 (Opened::Game(game, cells), renderer)
             }
-            None => match subject::load_with_renderer(self.input, self.options)? {
+            None => match loading::load_with_renderer(self.input, self.options)? {
                 (loaded, renderer)
                     if walker::has_start(&loaded.level) && !self.options.places_camera() && !self.is_turned =>
                 {
-                    let walker = Walker::new(self.path(), loaded, self.setting(&renderer))?;
+                    let walker = WalkerGame::new(self.path(), loaded, self.settings(&renderer))?;
                     (Opened::Game(Box::new(walker), None), renderer)
                 }
                 (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),
             },
         };
         if let Opened::Level(loaded) = &opened {
-            subject::check_names(&loaded.level, self.options).map_err(|cause| format!("{}: {cause}", self.name()))?;
+            viewed_level::check_names(&loaded.level, self.options)
+                .map_err(|cause| format!("{}: {cause}", self.name()))?;
         }
         let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
         if is_played && !(0.0..=LONGEST_PLAY).contains(&self.options.time) {
@@ -109,14 +110,14 @@ impl<'a> Request<'a> {
         Ok((opened, renderer))
     }
 
-    fn setting(&self, renderer: &Renderer) -> Setting {
-        Setting {
+    fn settings(&self, renderer: &Renderer) -> GameSettings {
+        GameSettings {
             options: self.options.clone(),
-            samples: subject::live_samples(renderer.adapter()),
+            samples: session::live_samples(renderer.adapter()),
             is_live: self.is_live,
             save: self.save.map(Path::to_owned),
             embedded: stdin::embedded(),
-            is_trial: false,
+            is_playtest: false,
         }
     }
 }

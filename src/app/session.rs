@@ -4,7 +4,11 @@ use crate::app::Result;
 use crate::app::messages::report_on_driver;
 use crate::engine::Game;
 use crate::host::PlayOptions;
-use crate::render::Renderer;
+use crate::render::{Adapter, Renderer};
+
+pub fn live_samples(adapter: &Adapter) -> u32 {
+    if adapter.is_software { 1 } else { 4 }
+}
 
 /// Plays a game to its end, and then says what there was no room to say on the screen.
 pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {

@@ -285,28 +285,37 @@ impl Level {
     /// Adds the level as it is `time` seconds in, and sets the environment, the background and the time.
     /// The [`Studio`] is arranged for `camera`, which is in the world's coordinates.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
-        let in_world = self.in_world();
-        let world_from_rest = |motions: &[Motion]| self.up.world_from_level() * motion::transform_at(motions, time);
-        scene.environment = self.environment.clone();
-        (scene.background, scene.time) = (self.background, time);
-        scene.picture = self.frame_at(time).cloned();
-        scene.add_group(&in_world.still);
+        self.add_surroundings_to(scene, camera, time);
+        scene.add_group(&self.in_world().still);
         for (artwork, motions) in self.artworks.iter().filter(|(_, motions)| motion::is_there_at(motions, time)) {
             artwork.add_to(scene, motion::transform_at(motions, time), self.up.world_from_level());
         }
         for &index in &self.moving {
             scene.add(self.object_at(index, time));
         }
-        for (index, (light, motions)) in self.lights.iter().enumerate() {
-            let bound = self.animator.light_motion(index, time);
-            if motion::is_there_at(motions, time) {
-                scene.add_light(light.transformed(world_from_rest(motions) * bound));
+        for light in (0..self.lights.len()).filter_map(|index| self.light_at(index, time)) {
+            scene.add_light(light);
+        }
+    }
+
+    /// Sets all that the level says of a scene as a whole, and adds its studio.
+    pub(crate) fn add_surroundings_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        scene.environment = self.environment.clone();
+        (scene.background, scene.time) = (self.background, time);
+        scene.picture = self.frame_at(time).cloned();
+        if self.lights.is_empty() && self.carried_lights == 0 && self.studio != Studio::Off {
+            let in_world = self.in_world();
+            if let Some(bounds) = in_world.bounds {
+                self.studio.add_to(scene, camera, bounds, &in_world.floor);
             }
         }
-        let is_dark = self.lights.is_empty() && self.carried_lights == 0;
-        if let Some(bounds) = in_world.bounds.filter(|_| is_dark) {
-            self.studio.add_to(scene, camera, bounds, &in_world.floor);
-        }
+    }
+
+    fn light_at(&self, index: usize, time: f64) -> Option<Light> {
+        let (light, motions) = &self.lights[index];
+        let world_from_rest = self.up.world_from_level() * motion::transform_at(motions, time);
+        motion::is_there_at(motions, time)
+            .then(|| light.transformed(world_from_rest * self.animator.light_motion(index, time)))
     }
 
     fn frame_at(&self, time: f64) -> Option<&Picture> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Artwork, Level, Named, Studio, motion};
-use crate::scene::{Camera, Light, Object, Scene, Vista};
+use super::{Artwork, Level, Named, motion};
+use crate::scene::{Object, Scene, Vista};
 
 /// Each list holds indices into the level's list of that name.
 #[derive(Clone, Debug)]
@@ -94,30 +94,10 @@ impl Parts {
 }
 
 impl Level {
-    /// Sets all that the level says of a scene as a whole, and adds its studio. The rest is the parts'.
-    pub(crate) fn add_surroundings_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
-        scene.environment = self.environment.clone();
-        (scene.background, scene.time) = (self.background, time);
-        scene.picture = self.frame_at(time).cloned();
-        if self.lights.is_empty() && self.carried_lights == 0 && self.studio != Studio::Off {
-            let in_world = self.in_world();
-            if let Some(bounds) = in_world.bounds {
-                self.studio.add_to(scene, camera, bounds, &in_world.floor);
-            }
-        }
-    }
-
     fn objects_of(&self, named: &Named) -> Vec<usize> {
         let count = self.objects.len();
         (named.objects.start..named.objects.end.min(count))
             .chain(named.bulbs.iter().copied().filter(|&bulb| bulb < count))
             .collect()
-    }
-
-    fn light_at(&self, index: usize, time: f64) -> Option<Light> {
-        let (light, motions) = &self.lights[index];
-        let world_from_rest = self.up.world_from_level() * motion::transform_at(motions, time);
-        motion::is_there_at(motions, time)
-            .then(|| light.transformed(world_from_rest * self.animator.light_motion(index, time)))
     }
 }

@@ -197,7 +197,7 @@ impl Run<'_> {
     fn ease(&mut self, target: usize, goal: Vec3, speed: f32) -> bool {
         let Some(mut at) = self.place_of(target) else { return false };
         let velocity = &mut self.states.targets[target].velocity;
-        let moves = hermite_step(&mut at, velocity, goal, speed * STEP_SECONDS, NEAR_ENOUGH * self.set.start.height);
+        let moves = hermite_step(&mut at, velocity, goal, speed * STEP_SECONDS, NEAR_ENOUGH * self.set.height);
         self.move_to(target, at, false);
         moves
     }

@@ -10,7 +10,7 @@ use super::walker_state::{STEEPEST, WalkerState, angles_along, direction_of, fac
 use super::{STEP_SECONDS, World};
 use crate::input::{Actions, Input, Key};
 use crate::level::Level;
-use crate::level::triggers::PlayerStart;
+use crate::level::triggers::{PlayerStart, USUAL_HEIGHT};
 use crate::physics::{Body, Solids};
 use crate::scene::Camera;
 
@@ -153,7 +153,7 @@ pub struct Walker {
 impl Walker {
     /// A person in metres, who starts with their eye at this point and looks along -Z.
     pub fn new(level: &Level, start: Vec3) -> Self {
-        let (height, bottom) = (1.6, level.bounds().map_or(0.0, |bounds| level.up().to_world(bounds.min).y));
+        let (height, bottom) = (USUAL_HEIGHT, level.bounds().map_or(0.0, |bounds| level.up().to_world(bounds.min).y));
         Self {
             start,
             toward: Vec3::NEG_Z,

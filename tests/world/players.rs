@@ -119,3 +119,14 @@ fn a_thing_that_spins_spins_where_a_trigger_has_moved_it() {
     game.play(60, [Vec2::ZERO; 2]);
     assert_eq!(crate::ground_at(&game.world, 20.0, 0.0), Some(1.5));
 }
+
+#[test]
+fn triggers_need_no_player_entity_and_the_walker_says_that_it_does() {
+    let mut world = world_of(&trigger("watch = [0, 1.6, -4]\nactions = [{ do = 'exit', to = 'next.toml' }]"));
+    Triggers::of_level(world.level(), "levels/a.toml").unwrap().step(&mut world);
+    world.step();
+    assert_eq!(world.events(), [WorldEvent::Exit { player: None, level: Some("levels/next.toml".into()) }]);
+    assert!(
+        Walker::of_level(world.level(), "a.toml").unwrap_err().to_string().contains("a.toml: the level has no player")
+    );
+}

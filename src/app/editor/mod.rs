@@ -31,8 +31,8 @@ use self::properties::Properties;
 use self::state::{Editor, Next, Outcome, Prompt};
 use self::storage::Storage;
 use crate::app::options::{Live, Options};
-use crate::app::subject::live_samples;
-use crate::app::walker::{self, Walker};
+use crate::app::session::live_samples;
+use crate::app::walker::WalkerGame;
 use crate::app::widgets::{ACCENT, ALARM, Answer, KeyBar, Row, Style, TITLE, wrap};
 use crate::engine::{Game, Moment, Refusal, Screen, Step};
 use crate::formats::Loaded;
@@ -299,15 +299,15 @@ impl Game for Editor {
                 .as_ref()
                 .map_or_else(|| self.level.is_animated(&self.document), |art| art.is_animated(&self.document))
         };
-        self.is_stale || self.playtest.as_ref().map_or_else(moves, Walker::has_changed)
+        self.is_stale || self.playtest.as_ref().map_or_else(moves, WalkerGame::has_changed)
     }
 
     fn actions(&self) -> Actions {
-        level::with_flying(walker::actions())
+        level::with_flying(crate::world::Command::actions())
     }
 
     fn captures_mouse(&self) -> bool {
-        self.playtest.as_ref().is_some_and(Walker::captures_mouse)
+        self.playtest.as_ref().is_some_and(WalkerGame::captures_mouse)
     }
 
     fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {

@@ -7,7 +7,7 @@ use super::level::LevelEditor;
 use super::prompt;
 use super::properties::Properties;
 use super::storage::Storage;
-use crate::app::walker::{self, Setting, Walker};
+use crate::app::walker::{self, GameSettings, WalkerGame};
 use crate::app::widgets::Style;
 use crate::engine::Screen;
 
@@ -23,7 +23,7 @@ pub struct Editor {
     pub art: Option<ArtEditor>,
     pub properties: Option<Properties>,
     pub prompt: Option<Prompt>,
-    pub playtest: Option<Walker>,
+    pub playtest: Option<WalkerGame>,
     /// With the seconds that it has left.
     pub note: Option<(String, Style, f32)>,
     pub screen: Screen,
@@ -42,9 +42,13 @@ impl Editor {
 
     /// Hands the level to the walker, at the place that it is seen from.
     pub fn play(&mut self) -> Outcome {
-        let setting = Setting { samples: self.samples, is_trial: true, ..Setting::default() };
-        let walker =
-            Walker::trying(self.document.path(), self.document.loaded().clone(), setting, self.level.flying_camera());
+        let settings = GameSettings { samples: self.samples, is_playtest: true, ..GameSettings::default() };
+        let walker = WalkerGame::playtest(
+            self.document.path(),
+            self.document.loaded().clone(),
+            settings,
+            self.level.flying_camera(),
+        );
         self.playtest = Some(walker.map_err(|error| self.without_path(&error.to_string()))?);
         Ok(Next::Nothing)
     }

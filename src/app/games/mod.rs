@@ -11,7 +11,7 @@ use glam::UVec2;
 
 use self::arcade::Arcade;
 use crate::app::Result;
-use crate::app::walker::{Setting, Walker};
+use crate::app::walker::{GameSettings, WalkerGame};
 use crate::engine::Game;
 
 pub const NAMES: [&str; 4] = ["meadow", "lighthouse", "pong", "snake"];
@@ -30,17 +30,21 @@ pub fn is_named_by(input: &Path) -> bool {
 }
 
 /// The game with one of the `NAMES`; and the cells that show all of it, if it is flat.
-pub fn open(name: &Path, setting: Setting) -> Result<(Box<dyn Game>, Option<UVec2>)> {
-    let seed = setting.options.seed;
+pub fn open(name: &Path, settings: GameSettings) -> Result<(Box<dyn Game>, Option<UVec2>)> {
+    let seed = settings.options.seed;
     Ok(match name.to_str() {
         Some("meadow") => (Box::new(meadow::Meadow::new(seed)), Some(meadow::CELLS)),
         Some("pong") => (Box::new(Arcade::new(pong::Pong::new(seed))), None),
         Some("snake") => (Box::new(Arcade::new(snake::Snake::new(seed))), None),
-        _ => (Box::new(lighthouse(setting)?), None),
+        _ => (Box::new(lighthouse(settings)?), None),
     })
 }
 
-pub fn lighthouse(setting: Setting) -> Result<Walker> {
+pub fn lighthouse(settings: GameSettings) -> Result<WalkerGame> {
     let first = Path::new(LIGHTHOUSE[0].0);
-    Walker::new(first, crate::formats::load_embedded(first, LIGHTHOUSE)?, Setting { embedded: LIGHTHOUSE, ..setting })
+    WalkerGame::new(
+        first,
+        crate::formats::load_embedded(first, LIGHTHOUSE)?,
+        GameSettings { embedded: LIGHTHOUSE, ..settings },
+    )
 }

@@ -1,6 +1,6 @@
 //! The text over the picture: the help, a passing note, and a broken file's error.
 
-use crate::app::subject::ViewedLevel;
+use crate::app::viewed_level::ViewedLevel;
 use crate::app::widgets::{ALARM, PLAIN, panel};
 use crate::grid::Grid;
 
@@ -26,13 +26,13 @@ pub fn note(grid: &mut Grid, note: &str) {
     panel(grid, &[note], PLAIN, |_, rows| (0, rows));
 }
 
-pub fn help(grid: &mut Grid, subject: &ViewedLevel, status: &[&str]) {
+pub fn help(grid: &mut Grid, viewed: &ViewedLevel, status: &[&str]) {
     let only_if = |applies: bool, lines| if applies { lines } else { &[][..] };
     let lines = [
-        if subject.is_flat() { ON_A_CANVAS } else { IN_THE_WORLD },
-        only_if(subject.is_animated() || subject.orbit != 0.0, IF_IT_MOVES),
-        only_if(!subject.level.animations().is_empty(), IF_IT_HAS_ANIMATIONS),
-        only_if(subject.level.cameras().len() > 0, IF_IT_HAS_CAMERAS),
+        if viewed.is_flat() { ON_A_CANVAS } else { IN_THE_WORLD },
+        only_if(viewed.is_animated() || viewed.orbit != 0.0, IF_IT_MOVES),
+        only_if(!viewed.level.animations().is_empty(), IF_IT_HAS_ANIMATIONS),
+        only_if(viewed.level.cameras().len() > 0, IF_IT_HAS_CAMERAS),
         ANYWHERE,
         status,
     ]

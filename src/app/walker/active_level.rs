@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use crate::app::options::Options;
-use crate::app::subject::ViewedLevel;
+use crate::app::viewed_level::ViewedLevel;
 use crate::engine::Step;
 use crate::level::Level;
 use crate::scene::{Camera, Fade};

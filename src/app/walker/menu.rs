@@ -28,10 +28,10 @@ const KEYS: [&str; 6] = [
     "f, then space c      fly, up, down",
 ];
 
-/// A trial's last choice leads back to the editor.
-pub fn new(title: &str, first: Choice, is_trial: bool) -> Menu {
+/// A playtest's last choice leads back to the editor.
+pub fn new(title: &str, first: Choice, is_playtest: bool) -> Menu {
     let row = |(choice, label, key)| {
-        Row::new(if is_trial && choice == Choice::Quit { "Back to the editor" } else { label }, key)
+        Row::new(if is_playtest && choice == Choice::Quit { "Back to the editor" } else { label }, key)
     };
     let list = List {
         rows: ITEMS.map(row).to_vec(),

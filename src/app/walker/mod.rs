@@ -8,14 +8,12 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use crate::app::subject::first_view;
 pub use crate::level::triggers::{has_start, is_brush_map, misspelt_classes};
-pub(crate) use crate::world::{angles_along as gaze_along, direction_of};
 
 use self::active_level::ActiveLevel;
 use self::menu::Choice;
 use crate::app::options::Options;
-use crate::app::subject::view_of;
+use crate::app::viewed_level::view_of;
 use crate::app::watch::{Reloads, watch};
 use crate::app::widgets::{ALARM, Menu, panel};
 use crate::engine::{Game, Moment, Refusal, Step};
@@ -28,14 +26,14 @@ use crate::scene::{Camera, Fade, Scene, View};
 use crate::world::{Command, Snapshot, Triggers, WorldEvent};
 
 const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
-const TRIAL_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
+const PLAYTEST_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
 /// The fade from one level to the next, each way.
 const TRANSITION_SECONDS: f32 = 0.6;
 const ERROR_SECONDS: f32 = 10.0;
 
 /// How the game was asked for.
 #[derive(Default)]
-pub struct Setting {
+pub struct GameSettings {
     pub options: Options,
     pub samples: u32,
     /// Whether someone is at the keys.
@@ -44,7 +42,7 @@ pub struct Setting {
     /// The files of a built-in game.
     pub embedded: &'static [(&'static str, &'static [u8])],
     /// Whether it is played from the editor: saves last only until it is left, and quitting leaves the program running.
-    pub is_trial: bool,
+    pub is_playtest: bool,
 }
 
 /// Text, and the seconds for which it still shows.
@@ -56,8 +54,8 @@ enum Transition {
     In(f32),
 }
 
-pub struct Walker {
-    setting: Setting,
+pub struct WalkerGame {
+    settings: GameSettings,
     first_level: PathBuf,
     active: ActiveLevel,
     reloads: Option<Reloads>,
@@ -86,10 +84,6 @@ pub fn check(level: &Level, path: &Path) -> Result<(), String> {
     if has_start(level) { Triggers::of_level(level, path).map(drop).map_err(|error| error.to_string()) } else { Ok(()) }
 }
 
-pub fn actions() -> Actions {
-    Command::actions()
-}
-
 fn write_save(save: &Snapshot, path: &Path) -> Result<(), String> {
     let write = || {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
@@ -107,13 +101,13 @@ fn read_save(path: &Path) -> Result<Snapshot, String> {
     Snapshot::load(path).map_err(|error| error.to_string())
 }
 
-impl Walker {
-    pub fn new(path: &Path, loaded: Loaded, setting: Setting) -> crate::app::Result<Self> {
-        let active = ActiveLevel::new(path, loaded.level, &setting.options, None)?;
+impl WalkerGame {
+    pub fn new(path: &Path, loaded: Loaded, settings: GameSettings) -> crate::app::Result<Self> {
+        let active = ActiveLevel::new(path, loaded.level, &settings.options, None)?;
         let (reloads, saved, restoring, menu, transition, caption, error) = Default::default();
         let first_level = path.to_owned();
         let mut walker = Self {
-            setting,
+            settings,
             first_level,
             active,
             reloads,
@@ -127,7 +121,7 @@ impl Walker {
             has_left: false,
         };
         walker.watch(loaded.files);
-        if walker.setting.is_live || walker.setting.options.replay.is_some() {
+        if walker.settings.is_live || walker.settings.options.replay.is_some() {
             walker.say(
                 &[HINT].into_iter().chain(loaded.warnings.first().map(String::as_str)).collect::<Vec<_>>().join("\n"),
             );
@@ -136,23 +130,28 @@ impl Walker {
     }
 
     /// Starts at a camera, whether or not the level has a player.
-    pub fn trying(path: &Path, mut loaded: Loaded, setting: Setting, camera: Camera) -> crate::app::Result<Self> {
+    pub fn playtest(
+        path: &Path,
+        mut loaded: Loaded,
+        settings: GameSettings,
+        camera: Camera,
+    ) -> crate::app::Result<Self> {
         give_start(&mut loaded.level, camera);
-        let mut walker = Self::new(path, loaded, setting)?;
+        let mut walker = Self::new(path, loaded, settings)?;
         let is_flying = walker.active.drop_player(camera);
-        walker.say(&format!("{}{TRIAL_HINT}", if is_flying { "There is no floor here, so you fly.\n" } else { "" }));
+        walker.say(&format!("{}{PLAYTEST_HINT}", if is_flying { "There is no floor here, so you fly.\n" } else { "" }));
         Ok(walker)
     }
 
-    /// Whether a trial is over.
+    /// Whether a playtest is over.
     pub fn has_left(&self) -> bool {
         self.has_left
     }
 
     fn watch(&mut self, files: Vec<PathBuf>) {
         crate::app::sources::add(&files);
-        self.reloads =
-            (self.setting.is_live && self.setting.embedded.is_empty()).then(|| watch(self.active.path.clone(), files));
+        self.reloads = (self.settings.is_live && self.settings.embedded.is_empty())
+            .then(|| watch(self.active.path.clone(), files));
     }
 
     /// Shows text for as long as it takes to read.
@@ -166,14 +165,14 @@ impl Walker {
 
     /// A path that holds from any folder.
     fn lasting(&self, level: &Path) -> PathBuf {
-        level.canonicalize().ok().filter(|_| self.setting.embedded.is_empty()).unwrap_or_else(|| level.to_owned())
+        level.canonicalize().ok().filter(|_| self.settings.embedded.is_empty()).unwrap_or_else(|| level.to_owned())
     }
 
     fn save_path(&self) -> Result<PathBuf, String> {
         let usual = || {
             Some(crate::app::data::path_for("saves", &self.lasting(&self.first_level))?.with_added_extension("json"))
         };
-        self.setting
+        self.settings
             .save
             .clone()
             .or_else(usual)
@@ -189,13 +188,13 @@ impl Walker {
             Choice::Save => {
                 let mut save = self.active.world.snapshot();
                 save.level = self.lasting(&self.active.path);
-                if !step.is_replay && !self.setting.is_trial {
+                if !step.is_replay && !self.settings.is_playtest {
                     write_save(&save, &self.save_path()?)?;
                 }
                 (self.saved, self.error) = (Some(save), None);
                 self.say("saved; F9 loads");
             }
-            Choice::Load if self.setting.is_trial && self.saved.is_none() => {
+            Choice::Load if self.settings.is_playtest && self.saved.is_none() => {
                 return Err("nothing has been saved yet".to_owned());
             }
             Choice::Load => {
@@ -204,7 +203,7 @@ impl Walker {
                 self.restoring = Some(save);
             }
             Choice::Restart => step.change_level(&self.first_level),
-            Choice::Quit if self.setting.is_trial => self.has_left = true,
+            Choice::Quit if self.settings.is_playtest => self.has_left = true,
             Choice::Quit => step.quit(),
         }
         Ok(())
@@ -213,13 +212,13 @@ impl Walker {
     fn choice_for(&mut self, event: Event, step: &Step<'_>) -> Option<Choice> {
         match (event, &mut self.menu) {
             (Event::Key(Key::Char('q' | 'Q'), _), _) => Some(Choice::Quit),
-            (Event::Key(Key::Escape | Key::Char('p'), _), None) if self.setting.is_trial => Some(Choice::Quit),
+            (Event::Key(Key::Escape | Key::Char('p'), _), None) if self.settings.is_playtest => Some(Choice::Quit),
             (Event::Key(Key::Function(5), _), _) => Some(Choice::Save),
             (Event::Key(Key::Function(9), _), _) => Some(Choice::Load),
             (Event::Key(Key::Escape | Key::Char('p' | '?') | Key::Function(1), _), menu) => match menu {
                 Some(_) => Some(Choice::Resume),
                 None => {
-                    *menu = Some(menu::new("Paused", Choice::Resume, self.setting.is_trial));
+                    *menu = Some(menu::new("Paused", Choice::Resume, self.settings.is_playtest));
                     None
                 }
             },
@@ -229,7 +228,7 @@ impl Walker {
 
     /// Takes a new version of the level's file, and leaves the player where they are.
     fn reload(&mut self, loaded: Loaded) -> crate::app::Result {
-        let mut active = ActiveLevel::new(&self.active.path, loaded.level, &self.setting.options, None)?;
+        let mut active = ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, None)?;
         active.resume(&self.active)?;
         (self.active, self.error) = (active, None);
         self.say(&loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")));
@@ -259,7 +258,7 @@ impl Walker {
             ) => *seconds += Step::SECONDS,
             Some(Transition::Out(_, Some(next))) => step.change_level(next.clone()),
             Some(Transition::Out(_, None)) => {
-                self.menu = Some(menu::new("The end", Choice::Quit, self.setting.is_trial))
+                self.menu = Some(menu::new("The end", Choice::Quit, self.settings.is_playtest))
             }
             _ => self.transition = None,
         }
@@ -270,11 +269,11 @@ impl Walker {
         let since_step = if self.menu.is_some() { Step::SECONDS } else { moment.since_step.min(Step::SECONDS) };
         let camera = self.active.camera(since_step / Step::SECONDS);
         let time = (self.active.world.time() - f64::from(Step::SECONDS - since_step)).max(0.0);
-        (self.setting.options.fov.map_or(camera, |fov| camera.with_fov(fov as f32)), time)
+        (self.settings.options.fov.map_or(camera, |fov| camera.with_fov(fov as f32)), time)
     }
 }
 
-impl Game for Walker {
+impl Game for WalkerGame {
     fn step(&mut self, step: &mut Step<'_>) {
         let mut was_paused = self.menu.is_some();
         for &event in step.events {
@@ -306,7 +305,7 @@ impl Game for Walker {
         if step.input.was_pressed("fly") {
             self.say(if self.active.is_flying() { "flying: space goes up, c down, f lands" } else { "walking" });
         }
-        if !was_dark && self.is_dark() && self.setting.is_live {
+        if !was_dark && self.is_dark() && self.settings.is_live {
             self.caption = Some(("Esc for the menu".to_owned(), f32::MAX));
         }
         self.follow_events();
@@ -322,9 +321,9 @@ impl Game for Walker {
         let mut view = view_of(
             self.active.world.level(),
             self.shown(moment).0,
-            &self.setting.options,
+            &self.settings.options,
             moment.screen,
-            self.setting.samples.max(1),
+            self.settings.samples.max(1),
         );
         let transition = self.transition.as_ref().map(|transition| match *transition {
             Transition::Out(seconds, _) => Fade::Out(seconds / TRANSITION_SECONDS),
@@ -360,16 +359,16 @@ impl Game for Walker {
     }
 
     fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {
-        Ok(crate::formats::load_embedded(path, self.setting.embedded)?)
+        Ok(crate::formats::load_embedded(path, self.settings.embedded)?)
     }
 
     fn enter_level(&mut self, path: &Path, mut loaded: Loaded) -> Result<(), Refusal> {
-        if self.setting.is_trial {
+        if self.settings.is_playtest {
             give_start(&mut loaded.level, self.active.camera(1.0));
         }
         let is_exit = matches!(self.transition, Some(Transition::Out(_, Some(_))));
         let from = is_exit.then(|| self.active.world.snapshot());
-        let mut active = ActiveLevel::new(path, loaded.level, &self.setting.options, from.as_ref())?;
+        let mut active = ActiveLevel::new(path, loaded.level, &self.settings.options, from.as_ref())?;
         if let Some(save) = self.restoring.take() {
             active.restore(&save)?;
         }

@@ -12,7 +12,7 @@ use crate::world::{Visibility, World};
 
 /// Plays by the keys and the mouse, a step at a time.
 struct Bot {
-    engine: Engine<Walker>,
+    engine: Engine<WalkerGame>,
     steps: u32,
     /// For each level, which of its triggers have fired.
     fired: BTreeMap<PathBuf, Vec<bool>>,
@@ -27,7 +27,7 @@ fn press(key: Key) -> Event {
 }
 
 impl Bot {
-    fn new(engine: Engine<Walker>) -> Self {
+    fn new(engine: Engine<WalkerGame>) -> Self {
         let mut bot = Self { engine, steps: 0, fired: BTreeMap::new() };
         bot.step(&[Event::ReleasesAreReported]);
         bot
@@ -42,7 +42,8 @@ impl Bot {
 
     fn again(folder: &tempfile::TempDir, first: &str) -> Self {
         let (path, save) = (folder.path().join(first), Some(folder.path().join("save.json")));
-        let walker = Walker::new(&path, crate::formats::load(&path).unwrap(), Setting { save, ..Default::default() });
+        let walker =
+            WalkerGame::new(&path, crate::formats::load(&path).unwrap(), GameSettings { save, ..Default::default() });
         Self::new(Engine::new(walker.unwrap(), screen()).recorded())
     }
 
@@ -124,8 +125,8 @@ impl Bot {
     }
 }
 
-fn lighthouse() -> Engine<Walker> {
-    Engine::new(crate::app::games::lighthouse(Setting::default()).unwrap(), screen())
+fn lighthouse() -> Engine<WalkerGame> {
+    Engine::new(crate::app::games::lighthouse(GameSettings::default()).unwrap(), screen())
 }
 
 fn walk_through() -> Bot {
@@ -195,7 +196,7 @@ fn the_player_walks_at_its_speed_jumps_to_its_height_and_then_needs_no_frames() 
 fn the_menus_keys_do_not_move_the_player_where_releases_are_not_reported() {
     let (mut bot, _folder) = on_floor("");
     let path = bot.active().path.clone();
-    let walker = Walker::new(&path, crate::formats::load(&path).unwrap(), Setting::default()).unwrap();
+    let walker = WalkerGame::new(&path, crate::formats::load(&path).unwrap(), GameSettings::default()).unwrap();
     bot.engine = Engine::new(walker, screen());
     bot.wait(1.0);
     let start = bot.eye();
@@ -308,10 +309,10 @@ fn a_replay_does_not_write_the_quick_save() {
     let (mut bot, folder) = on_floor("");
     bot.tap(Key::Function(5));
     let (path, save) = (folder.path().join("level.toml"), folder.path().join("other.json"));
-    let walker = Walker::new(
+    let walker = WalkerGame::new(
         &path,
         crate::formats::load(&path).unwrap(),
-        Setting { save: Some(save.clone()), ..Default::default() },
+        GameSettings { save: Some(save.clone()), ..Default::default() },
     );
     let mut replayed =
         Bot::new(Engine::new(walker.unwrap(), screen()).replaying(bot.engine.recording().unwrap().clone()));
@@ -329,7 +330,7 @@ fn a_fault_in_an_entity_names_its_line() {
     ] {
         let loaded =
             crate::formats::parse_level(&format!("{FLOOR}[[entity]]\nclass = 'trigger'\n{keys}"), "a.toml").unwrap();
-        let error = Walker::new(Path::new("a.toml"), loaded, Setting::default()).err().unwrap().to_string();
+        let error = WalkerGame::new(Path::new("a.toml"), loaded, GameSettings::default()).err().unwrap().to_string();
         assert!(error.starts_with("a.toml:8: in this trigger, ") && error.contains(cause), "{error}");
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use glyphray::app::options::values::{UPS, name_of};
-use glyphray::app::{Result, games, subject, walker};
+use glyphray::app::{Result, games, loading, walker};
 use glyphray::glam::{DVec3, Vec3};
 use glyphray::{Level, Loaded};
 use serde_json::json;
@@ -16,7 +16,7 @@ pub fn run(args: &Info) -> Result {
             format!("{0} is a game, with nothing to count: try `glyphray play {0}`", args.input.display()).into()
         );
     }
-    let Loaded { mut level, all_warnings: mut warnings, .. } = subject::load(Some(&args.input))?;
+    let Loaded { mut level, all_warnings: mut warnings, .. } = loading::load(Some(&args.input))?;
     warnings.extend(walker::misspelt_classes(&level, &args.input));
     walker::check(&level, &args.input)?;
     let mut facts = if level.frames.is_empty() { facts_of_level(&mut level) } else { facts_of_picture(&level) };

@@ -41,7 +41,7 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
         // A level is a function of time, so it can start at any.
         Opened::Level(loaded) if play.replay.is_none() && play.record.is_none() => {
             let viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
-            viewer.subject.prepare(&mut renderer, request.options)?;
+            viewer.viewed.prepare(&mut renderer, request.options)?;
             return play_out(viewer, &mut renderer, &play);
         }
         Opened::Level(loaded) => Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)),

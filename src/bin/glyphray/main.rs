@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use glyphray::app::messages::report;
 use glyphray::app::request::{Request, UsageError};
-use glyphray::app::{editor, games, subject};
+use glyphray::app::{editor, games, loading};
 
 use self::args::Command;
 
@@ -61,7 +61,7 @@ fn main() -> ExitCode {
                     "note",
                     format_args!(
                         "the built-in scenes are {}; the games are {}",
-                        subject::SCENES.map(|(name, _)| name).join(", "),
+                        loading::SCENES.map(|(name, _)| name).join(", "),
                         games::NAMES.join(", ")
                     ),
                 );

@@ -11,6 +11,9 @@ pub use self::quake::is_brush_map;
 pub use self::read::{has_start, misspelt_classes};
 use crate::level::Named;
 
+/// Of a person's eye, in metres.
+pub const USUAL_HEIGHT: f32 = 1.6;
+
 #[derive(Clone, Copy, Debug)]
 pub struct PlayerStart {
     pub eye: Vec3,
@@ -26,7 +29,8 @@ pub struct PlayerStart {
 
 #[derive(Debug)]
 pub struct TriggerSet {
-    pub start: PlayerStart,
+    /// That of the player's eye, which sets the level's scale.
+    pub height: f32,
     pub triggers: Vec<Trigger>,
     /// What triggers move, hide or watch, each with its name.
     pub targets: Vec<(String, Named)>,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::{Action, FadeTimes, PlayerStart, Trigger, TriggerSet, Watch, quake};
+use super::{Action, FadeTimes, PlayerStart, Trigger, TriggerSet, USUAL_HEIGHT, Watch, quake};
 use crate::level::keys::{self, ValueNode, printable, quoted};
 use crate::level::schema::{ENTITY, Interval};
 use crate::level::{Entity, Level};
@@ -86,7 +86,8 @@ impl TriggerSet {
     /// Entities of other classes are left to other games.
     pub fn read(level: &Level, path: &Path) -> Result<Self> {
         let (triggers, targets, shakes, fades) = Default::default();
-        let mut set = Self { start: PlayerStart::read(level, path)?, triggers, targets, shakes, fades };
+        let height = if has_start(level) { PlayerStart::read(level, path)?.height } else { USUAL_HEIGHT };
+        let mut set = Self { height, triggers, targets, shakes, fades };
         if quake::is_brush_map(level) {
             quake::add_triggers(level, path, &mut set);
             return Ok(set);
@@ -124,7 +125,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn add_shake(&mut self, table: Table<'a>) -> Result<()> {
-        self.set.shakes.push(table.get("amplitude")?.unwrap_or(self.set.start.height / 32.0));
+        self.set.shakes.push(table.get("amplitude")?.unwrap_or(self.set.height / 32.0));
         self.define(table, Referent::Shake(self.set.shakes.len() - 1))
     }
 

@@ -6,13 +6,14 @@ use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
 use crate::app::editor::schema;
 use crate::app::editor::source::KeyPath;
-use crate::app::walker::{self, direction_of, gaze_along};
+use crate::app::viewed_level::first_view;
 use crate::engine::Step;
 use crate::input::{Actions, Input};
 use crate::level::schema::ENTITY;
 use crate::level::{Level, Up};
 use crate::physics::Solids;
 use crate::scene::{Bounds, Camera};
+use crate::world::{angles_along, direction_of};
 
 const FOV: f32 = 55.0;
 /// So narrow that its rays are as good as parallel.
@@ -88,14 +89,14 @@ impl EditorCamera {
         let default_height = || schema::default_number(ENTITY.variant("player")?.declared("height")?);
         let height = player.and_then(|(_, player)| player.number("height")).or_else(default_height);
         let height = (height.unwrap_or(1.0) as f32).clamp(0.01, 1000.0);
-        let camera = match walker::first_view(level).filter(|_| level.camera.is_none()) {
+        let camera = match first_view(level).filter(|_| level.camera.is_none()) {
             _ if is_new => Camera::new(Vec3::new(2.0, 8.0, 11.9), Vec3::Z * 2.5),
             Some(own) => over_shoulder(level, own, height),
             None => level.framing(1.2),
         };
         let size = level.bounds().map_or(0.0, |bounds| bounds.size().length());
         let (gaze, speed) = (
-            gaze_along(camera.look_at - camera.eye),
+            angles_along(camera.look_at - camera.eye),
             if player.is_some() { 5.0 * height } else { (size / 3.0).clamp(1e-3, 1e6) },
         );
         let speed = if size == 0.0 { 8.0 } else { speed.min(camera.eye.distance(camera.look_at).max(5.0 * height)) };

@@ -1,4 +1,4 @@
-//! Setting, adding and removing, in whichever of TOML's ways the surroundings are written.
+//! GameSettings, adding and removing, in whichever of TOML's ways the surroundings are written.
 
 use std::ops::Range;
 

@@ -10,7 +10,8 @@ use crate::app::options::Options;
 use crate::app::options::values::{COLORS, GLYPHS, SHOWS, name_of};
 use crate::app::request::Request;
 use crate::app::scroller::Scroller;
-use crate::app::subject::{ViewedLevel, live_samples};
+use crate::app::session::live_samples;
+use crate::app::viewed_level::ViewedLevel;
 use crate::app::watch::{Reloads, watch};
 use crate::engine::{Game, Moment, Screen, Step};
 use crate::formats::{LoadError, Loaded};
@@ -35,7 +36,7 @@ pub struct Viewer {
     /// What keys have chosen.
     style: Option<(Glyphs, Colors)>,
     adapter: Adapter,
-    pub subject: ViewedLevel,
+    pub viewed: ViewedLevel,
     reloads: Option<Reloads>,
     /// Takes the place of the camera in a flat level.
     scroller: Option<Scroller>,
@@ -61,18 +62,18 @@ impl Viewer {
     pub fn new(loaded: Loaded, request: Request<'_>, adapter: &Adapter, time: f64) -> Self {
         let (options, screen) = (request.options, Screen::of_pixels(1, 1));
         let watched = request.input.filter(|path| request.is_live && path.is_file());
-        let subject = ViewedLevel::new(loaded.level, options, screen.aspect());
+        let viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
         let mut viewer = Self {
             options: options.clone(),
             style: None,
             adapter: adapter.clone(),
             reloads: watched.map(|path| watch(path.to_owned(), loaded.files)),
-            scroller: scroller_for(&subject, screen),
+            scroller: scroller_for(&viewed, screen),
             screen,
             is_stale: true,
-            camera: subject.camera,
+            camera: viewed.camera,
             is_steered: false,
-            is_turning: subject.orbit != 0.0,
+            is_turning: viewed.orbit != 0.0,
             is_paused: false,
             shows_help: false,
             time,
@@ -80,7 +81,7 @@ impl Viewer {
             grip: None,
             note: None,
             error: None,
-            subject,
+            viewed,
         };
         viewer.reset_camera();
         let hint = if viewer.scroller.is_some() { FLAT_HINT } else { HINT };
@@ -94,26 +95,26 @@ impl Viewer {
 
     fn fit(&mut self, screen: Screen) {
         if screen.aspect() != self.screen.aspect() {
-            self.follow_subject(|subject, options| subject.reframe(options, screen.aspect()));
+            self.follow_subject(|viewed, options| viewed.reframe(options, screen.aspect()));
         }
-        if screen.pixels != self.screen.pixels && !self.subject.level.frames.is_empty() {
-            self.scroller = scroller_for(&self.subject, screen);
+        if screen.pixels != self.screen.pixels && !self.viewed.level.frames.is_empty() {
+            self.scroller = scroller_for(&self.viewed, screen);
         }
         self.screen = screen;
-        self.subject.suit(screen.grid.unwrap_or(GridFormat::new(1, 1)));
+        self.viewed.suit(screen.grid.unwrap_or(GridFormat::new(1, 1)));
     }
 
     /// Changes the subject. If that moves its camera, ours follows, unless the user has placed it.
     fn follow_subject(&mut self, change: impl FnOnce(&mut ViewedLevel, &Options)) {
-        let before = self.subject.camera;
-        change(&mut self.subject, &self.options);
-        if !self.is_steered && self.subject.camera != before {
+        let before = self.viewed.camera;
+        change(&mut self.viewed, &self.options);
+        if !self.is_steered && self.viewed.camera != before {
             self.reset_camera();
         }
     }
 
     fn reset_camera(&mut self) {
-        self.camera = self.subject.camera_at(self.time);
+        self.camera = self.viewed.camera_at(self.time);
         self.is_steered = false;
     }
 
@@ -128,16 +129,16 @@ impl Viewer {
             Ok(loaded) => {
                 let is_same_canvas =
                     (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
-                        == (self.subject.level.canvas, self.scroller.is_some());
+                        == (self.viewed.level.canvas, self.scroller.is_some());
                 let newer = ViewedLevel::new(loaded.level, &self.options, self.screen.aspect());
-                let shift = newer.shift_from(&self.subject);
+                let shift = newer.shift_from(&self.viewed);
                 (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
-                self.follow_subject(|subject, _| *subject = newer);
+                self.follow_subject(|viewed, _| *viewed = newer);
                 self.fit(self.screen);
-                self.is_turning = self.subject.orbit != 0.0 && !self.is_steered;
+                self.is_turning = self.viewed.orbit != 0.0 && !self.is_steered;
                 self.error = None;
                 if !is_same_canvas {
-                    self.scroller = scroller_for(&self.subject, self.screen);
+                    self.scroller = scroller_for(&self.viewed, self.screen);
                 }
                 self.say(
                     loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")),
@@ -170,9 +171,9 @@ impl Viewer {
             Key::Char('+' | '=') | Key::PageUp => self.zoom(1),
             Key::Char('-' | '_') | Key::PageDown => self.zoom(-1),
             Key::Char('r') | Key::Home => {
-                self.scroller = scroller_for(&self.subject, self.screen);
+                self.scroller = scroller_for(&self.viewed, self.screen);
                 self.reset_camera();
-                self.is_turning = self.subject.orbit != 0.0;
+                self.is_turning = self.viewed.orbit != 0.0;
             }
             Key::Char('o') => self.is_turning ^= true,
             Key::Char(key @ (' ' | ',' | '.' | '[' | ']' | 'n' | 'N' | 'k')) => self.control_playback(key),
@@ -236,10 +237,10 @@ impl Viewer {
     /// The camera and the time, `seconds` on.
     fn ahead(&self, seconds: f32) -> (Camera, f64) {
         let seconds = if self.is_paused { 0.0 } else { f64::from(seconds) };
-        let speed = if self.subject.orbit == 0.0 { USUAL_ORBIT } else { self.subject.orbit };
+        let speed = if self.viewed.orbit == 0.0 { USUAL_ORBIT } else { self.viewed.orbit };
         let time = self.time + seconds * self.speed;
-        if self.subject.own_camera.is_some() && !self.is_steered && !self.is_turning {
-            return (self.subject.camera_at(time), time);
+        if self.viewed.own_camera.is_some() && !self.is_steered && !self.is_turning {
+            return (self.viewed.camera_at(time), time);
         }
         (self.camera.orbited(if self.is_turning { (speed * seconds) as f32 } else { 0.0 }), time)
     }
@@ -268,12 +269,12 @@ impl Game for Viewer {
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
         let (camera, time) = self.ahead(moment.since_step);
-        self.subject.level.add_to(scene, camera, time);
+        self.viewed.level.add_to(scene, camera, time);
     }
 
     fn view(&self, moment: &Moment) -> View {
         let samples = live_samples(&self.adapter);
-        let view = self.subject.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
+        let view = self.viewed.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
         self.scroller.as_ref().map_or(view, |scroller| scroller.apply(view, moment.screen.pixels))
     }
 
@@ -283,7 +284,7 @@ impl Game for Viewer {
             overlay::note(grid, note);
         }
         if self.shows_help {
-            overlay::help(grid, &self.subject, &[&self.flags(), &self.adapter.to_string()]);
+            overlay::help(grid, &self.viewed, &[&self.flags(), &self.adapter.to_string()]);
         }
         if let Some(error) = &self.error {
             overlay::error(grid, error);
@@ -291,7 +292,7 @@ impl Game for Viewer {
     }
 
     fn has_changed(&self) -> bool {
-        self.is_stale || !self.is_paused && (self.is_turning || self.subject.is_animated())
+        self.is_stale || !self.is_paused && (self.is_turning || self.viewed.is_animated())
     }
 
     fn format(&self, offered: GridFormat) -> GridFormat {
@@ -300,9 +301,9 @@ impl Game for Viewer {
 }
 
 /// A picture's canvas is the screen.
-fn scroller_for(subject: &ViewedLevel, screen: Screen) -> Option<Scroller> {
-    let flat = subject.level.background.map(|_| subject.level.canvas.unwrap_or(Scroller::USUAL_CANVAS));
-    subject.level.frames.first().map(|_| screen.pixels).or(flat).map(Scroller::new)
+fn scroller_for(viewed: &ViewedLevel, screen: Screen) -> Option<Scroller> {
+    let flat = viewed.level.background.map(|_| viewed.level.canvas.unwrap_or(Scroller::USUAL_CANVAS));
+    viewed.level.frames.first().map(|_| screen.pixels).or(flat).map(Scroller::new)
 }
 
 /// The next value of a table, round and round.

@@ -14,7 +14,7 @@ impl Viewer {
             ',' | '.' => {
                 (self.is_paused, self.time) =
                     (true, self.time + if key == '.' { SECONDS_A_KEY } else { -SECONDS_A_KEY });
-                let within = self.subject.period().map_or(self.time, |period| self.time.rem_euclid(period));
+                let within = self.viewed.period().map_or(self.time, |period| self.time.rem_euclid(period));
                 self.say(format!("paused at --time {within:.3}"));
             }
             '[' | ']' => {
@@ -28,16 +28,16 @@ impl Viewer {
 
     /// After the last comes the model at rest.
     fn next_animation(&mut self, is_backward: bool) {
-        let (level, aspect) = (&self.subject.level, self.screen.aspect());
+        let (level, aspect) = (&self.viewed.level, self.screen.aspect());
         let stops = level.animations().len() + 1;
         if stops == 1 {
             return self.say("it has no animations to choose from");
         }
         let next = (level.playing().first().unwrap_or(&(stops - 1)) + if is_backward { stops - 1 } else { 1 }) % stops;
         let name = level.animations().get(next).map(|animation| animation.name.clone());
-        self.follow_subject(|subject, options| {
-            subject.level.play(name.as_ref().map(|_| next).as_slice());
-            subject.reframe(options, aspect);
+        self.follow_subject(|viewed, options| {
+            viewed.level.play(name.as_ref().map(|_| next).as_slice());
+            viewed.reframe(options, aspect);
         });
         let name = name.unwrap_or("none".to_owned());
         self.say(format!("--animation {name}"));
@@ -46,15 +46,15 @@ impl Viewer {
 
     /// After the last, the model is framed whole.
     fn next_camera(&mut self) {
-        let (next, subject) = (self.subject.own_camera.map_or(0, |index| index + 1), &mut self.subject);
-        if subject.level.cameras().len() == 0 {
+        let (next, viewed) = (self.viewed.own_camera.map_or(0, |index| index + 1), &mut self.viewed);
+        if viewed.level.cameras().len() == 0 {
             return self.say("it has no cameras to choose from");
         }
-        let name = subject.level.cameras().nth(next).map(str::to_owned);
-        subject.own_camera = name.as_ref().map(|_| next);
+        let name = viewed.level.cameras().nth(next).map(str::to_owned);
+        viewed.own_camera = name.as_ref().map(|_| next);
         let name = name.unwrap_or("whole".to_owned());
         (self.options.camera, self.options.eye, self.options.look_at) = (Some(name.clone()), None, None);
-        subject.reframe(&self.options, self.screen.aspect());
+        viewed.reframe(&self.options, self.screen.aspect());
         self.reset_camera();
         self.say(format!("--camera {name}"));
     }

@@ -1,4 +1,4 @@
-//! What is looked at: an input, with the flags that change its camera and lights.
+//! A level with the flags that change its camera and lights.
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -7,59 +7,12 @@ use glam::{DVec3, Vec3};
 
 use crate::app::options::Options;
 use crate::app::progress::Progress;
-use crate::app::{sources, stdin};
 use crate::engine::Screen;
-use crate::formats::Loaded;
 use crate::grid::{Colors, Glyphs, GridFormat};
-use crate::level::triggers::{PlayerStart, misspelt_classes};
+use crate::level::triggers::PlayerStart;
 use crate::level::{Level, Studio, Up};
-use crate::render::{Adapter, Renderer};
+use crate::render::Renderer;
 use crate::scene::{Camera, Color, Light, Scene, View};
-
-pub const SCENES: [(&str, &str); 6] = [
-    ("showcase", include_str!("../../scenes/showcase.toml")),
-    ("gallery", include_str!("../../scenes/gallery.toml")),
-    ("cornell", include_str!("../../scenes/cornell.toml")),
-    ("lights", include_str!("../../scenes/lights.toml")),
-    ("turtles", include_str!("../../scenes/turtles.toml")),
-    ("storm", include_str!("../../scenes/storm.toml")),
-];
-
-/// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
-/// Warnings go to standard error.
-pub fn load(input: Option<&Path>) -> crate::app::Result<Loaded> {
-    load_while(input, || ()).map(|(loaded, ())| loaded)
-}
-
-/// Loads the input on another thread, while the adapter starts.
-pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::app::Result<(Loaded, Renderer)> {
-    let (loaded, renderer) = load_while(input, || options.renderer())?;
-    Ok((loaded, renderer?))
-}
-
-fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::app::Result<(Loaded, T)> {
-    let path = input.unwrap_or(Path::new(SCENES[0].0));
-    let read = || match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
-        Some((name, text)) if input.is_none() || !path.is_file() => Ok(crate::formats::parse_level(text, name)?),
-        _ if stdin::is_named_by(path) => stdin::load(),
-        _ => Ok(crate::formats::load(path)?),
-    };
-    let (loaded, other) = std::thread::scope(|scope| {
-        let reading = scope.spawn(read);
-        let other = meanwhile();
-        let wait = || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        (Progress::open_ended().watch("reading", wait, || 0.0), other)
-    });
-    let loaded = loaded?;
-    sources::add(&loaded.files);
-    let warnings = loaded.warnings.iter().cloned().chain(misspelt_classes(&loaded.level, path));
-    warnings.for_each(|warning| crate::app::messages::report("warning", warning));
-    Ok((loaded, other))
-}
-
-pub fn live_samples(adapter: &Adapter) -> u32 {
-    if adapter.is_software { 1 } else { 4 }
-}
 
 /// Finds a thing by its name, or else by its number from 1. The word `neither` asks for none.
 fn choose<'a>(
@@ -143,7 +96,7 @@ impl ViewedLevel {
             }
             _ => usual_camera(&level),
         };
-        let mut subject = Self {
+        let mut viewed = Self {
             camera: camera_for(&level, origin, own_camera, options, aspect),
             origin,
             own_camera: own_camera.filter(|_| options.eye.or(options.look_at).is_none()),
@@ -152,9 +105,9 @@ impl ViewedLevel {
             level,
         };
         if !options.light.is_empty() {
-            subject.relight(options);
+            viewed.relight(options);
         }
-        subject
+        viewed
     }
 
     /// The lights share a power that brings a surface at the look-at point to about white.

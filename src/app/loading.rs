@@ -1,0 +1,51 @@
+//! Reading an INPUT: a file, standard input or a built-in scene.
+
+use std::path::Path;
+
+use crate::app::options::Options;
+use crate::app::progress::Progress;
+use crate::app::{sources, stdin};
+use crate::formats::Loaded;
+use crate::level::triggers::misspelt_classes;
+use crate::render::Renderer;
+
+pub const SCENES: [(&str, &str); 6] = [
+    ("showcase", include_str!("../../scenes/showcase.toml")),
+    ("gallery", include_str!("../../scenes/gallery.toml")),
+    ("cornell", include_str!("../../scenes/cornell.toml")),
+    ("lights", include_str!("../../scenes/lights.toml")),
+    ("turtles", include_str!("../../scenes/turtles.toml")),
+    ("storm", include_str!("../../scenes/storm.toml")),
+];
+
+/// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
+/// Warnings go to standard error.
+pub fn load(input: Option<&Path>) -> crate::app::Result<Loaded> {
+    load_while(input, || ()).map(|(loaded, ())| loaded)
+}
+
+/// Loads the input on another thread, while the adapter starts.
+pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::app::Result<(Loaded, Renderer)> {
+    let (loaded, renderer) = load_while(input, || options.renderer())?;
+    Ok((loaded, renderer?))
+}
+
+fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::app::Result<(Loaded, T)> {
+    let path = input.unwrap_or(Path::new(SCENES[0].0));
+    let read = || match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
+        Some((name, text)) if input.is_none() || !path.is_file() => Ok(crate::formats::parse_level(text, name)?),
+        _ if stdin::is_named_by(path) => stdin::load(),
+        _ => Ok(crate::formats::load(path)?),
+    };
+    let (loaded, other) = std::thread::scope(|scope| {
+        let reading = scope.spawn(read);
+        let other = meanwhile();
+        let wait = || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (Progress::open_ended().watch("reading", wait, || 0.0), other)
+    });
+    let loaded = loaded?;
+    sources::add(&loaded.files);
+    let warnings = loaded.warnings.iter().cloned().chain(misspelt_classes(&loaded.level, path));
+    warnings.for_each(|warning| crate::app::messages::report("warning", warning));
+    Ok((loaded, other))
+}
