@@ -1,13 +1,12 @@
 //! The time and the peak memory to load each format, at one size and at ten times it. It fails if either takes more than
 //! twelve times as much. The files are rolling hills; building their BVH is the renderer's work, and is not counted.
 
-#[path = "../tests/shared/brushes.rs"]
-mod brushes;
-#[path = "shared/memory.rs"]
-mod memory;
-#[expect(dead_code, reason = "only its writer is needed")]
-#[path = "../tests/shared/rigged.rs"]
-mod rigged;
+mod shared {
+    pub mod brushes;
+    pub mod memory;
+    #[expect(dead_code, reason = "only its writer is needed")]
+    pub mod rigged;
+}
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -16,6 +15,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use self::memory::memory;
+use self::shared::{brushes, memory, rigged};
 
 const TRIANGLES: usize = 300_000;
 const LIMIT: f64 = 12.0;

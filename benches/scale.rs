@@ -2,12 +2,11 @@
 //!
 //! Words after `--` choose among the checks.
 
-#[path = "shared/memory.rs"]
-mod memory;
-#[path = "shared/orbit.rs"]
-mod orbit;
-#[path = "shared/scenes.rs"]
-mod scenes;
+mod shared {
+    pub mod memory;
+    pub mod orbit;
+    pub mod scenes;
+}
 
 use std::process::{Command, ExitCode};
 use std::time::Instant;
@@ -16,6 +15,7 @@ use glyphray::Level;
 
 use self::memory::memory;
 use self::orbit::{Orbit, octants, percentile};
+use self::shared::{memory, orbit, scenes};
 
 /// What was measured, its figure, and the most that it may be.
 type Figure = (String, f64, f64);

@@ -2,12 +2,14 @@
 //! pauses Pong as the ball goes up into the tabs, and takes a screenshot.
 
 #[cfg(target_os = "linux")]
-#[path = "../tests/shared/desktop.rs"]
-mod desktop;
+mod shared {
+    pub mod desktop;
+    #[expect(dead_code, reason = "only tests open tabs")]
+    pub mod inspector;
+}
+
 #[cfg(target_os = "linux")]
-#[expect(dead_code, reason = "only tests open tabs")]
-#[path = "../tests/shared/inspector.rs"]
-mod inspector;
+use self::shared::{desktop, inspector};
 
 /// Frames drawn and tiles sent to tabs, a second, over twenty.
 const RATES: &str = "(async () => {

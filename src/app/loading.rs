@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::app::options::Options;
 use crate::app::progress::Progress;
+use crate::app::walker::misspelt_classes;
 use crate::app::{sources, stdin};
 use crate::formats::Loaded;
-use crate::level::triggers::misspelt_classes;
 use crate::render::Renderer;
 
 pub const SCENES: [(&str, &str); 6] = [

@@ -17,6 +17,7 @@ pub(crate) struct Parts {
     artworks: Vec<usize>,
     /// The objects that change with time, and those that are portals.
     pub moving: Vec<usize>,
+    #[cfg_attr(not(feature = "collision"), expect(dead_code, reason = "only what collides goes through them"))]
     pub portals: Vec<usize>,
     /// The point of the level that an entity's transform places, in the world's coordinates.
     pub origin: Vec3,

@@ -2,17 +2,17 @@
 
 #[cfg(target_os = "linux")]
 mod browser;
-#[path = "../shared/brushes.rs"]
+#[path = "../../benches/shared/brushes.rs"]
 mod brushes;
 #[cfg(target_os = "linux")]
-#[path = "../shared/desktop.rs"]
+#[path = "../../benches/shared/desktop.rs"]
 mod desktop;
 #[cfg(target_os = "linux")]
 mod editor;
 mod exports;
 mod inputs;
 #[cfg(target_os = "linux")]
-#[path = "../shared/inspector.rs"]
+#[path = "../../benches/shared/inspector.rs"]
 mod inspector;
 #[cfg(unix)]
 mod keys;
@@ -26,7 +26,7 @@ mod outputs;
 mod pages;
 mod released;
 #[expect(dead_code, reason = "its reader is for the kernels' tests")]
-#[path = "../shared/rigged.rs"]
+#[path = "../../benches/shared/rigged.rs"]
 mod rigged;
 #[cfg(unix)]
 mod session;

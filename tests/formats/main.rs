@@ -2,7 +2,7 @@
 
 mod animation;
 mod art;
-#[path = "../shared/brushes.rs"]
+#[path = "../../benches/shared/brushes.rs"]
 mod brushes;
 mod console;
 mod gltf;
@@ -17,7 +17,7 @@ mod ply;
 mod quake;
 mod registered;
 #[expect(dead_code, reason = "its reader is for the kernels' tests")]
-#[path = "../shared/rigged.rs"]
+#[path = "../../benches/shared/rigged.rs"]
 mod rigged;
 mod rigs;
 mod schema;

@@ -89,8 +89,8 @@ fn its_shadow_is_its_whole_outline_whichever_way_the_light_comes() {
 #[test]
 fn a_translucent_one_keeps_that_share_of_its_pixels() {
     let mut scene = darkness();
-    let veil = Sprite::rectangle([8, 8].into(), Color::WHITE).with_opacity(0.25);
-    scene.add_billboard(Billboard::new(veil, Vec3::NEG_Y, 0.25).with_lighting(false));
+    let pane = Sprite::rectangle([8, 8].into(), Color::WHITE).with_opacity(0.25);
+    scene.add_billboard(Billboard::new(pane, Vec3::NEG_Y, 0.25).with_lighting(false));
     assert_eq!(spelt(&pixels(&scene, facing_wall(), 8, 8), &KEY).concat().matches('#').count(), 16);
 }
 

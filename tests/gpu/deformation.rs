@@ -41,7 +41,7 @@ fn a_deformed_mesh_has_the_normals_and_the_shadow_of_the_reference() {
 fn copies_of_one_mesh_are_deformed_each_its_own_way() {
     let glb = Glb::worm();
     let (level, copies) = (load(&glb), [(0.2, -2.0), (1.0, 0.5), (1.7, 2.0)]);
-    let bent = copies.map(|(time, x)| level.object_at(0, time.into()).translated(Vec3::X * x));
+    let deformed = copies.map(|(time, x)| level.object_at(0, time.into()).translated(Vec3::X * x));
     let wanted = copies.map(|(time, x)| built(&glb, time).translated(Vec3::X * x));
-    assert_alike(&shown(bent, Show::Color), &shown(wanted, Show::Color), 2, 0.002);
+    assert_alike(&shown(deformed, Show::Color), &shown(wanted, Show::Color), 2, 0.002);
 }

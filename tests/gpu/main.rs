@@ -16,7 +16,7 @@ mod lods;
 mod materials;
 mod picking;
 mod reference;
-#[path = "../shared/rigged.rs"]
+#[path = "../../benches/shared/rigged.rs"]
 mod rigged;
 mod sprites;
 mod vistas;

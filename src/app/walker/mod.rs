@@ -4,11 +4,13 @@ mod active_level;
 mod menu;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use crate::level::triggers::{has_start, is_brush_map, misspelt_classes};
+pub use self::warnings::misspelt_classes;
+pub use crate::level::triggers::{has_start, is_brush_map};
 
 use self::active_level::ActiveLevel;
 use self::menu::Choice;

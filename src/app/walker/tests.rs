@@ -377,7 +377,7 @@ fn a_fade_in_holds_black_for_a_second_and_a_shake_moves_only_the_picture() {
     assert!(offsets.iter().all(|&offset| offset <= 0.501) && offsets.iter().any(|&offset| offset > 0.4));
 }
 
-#[path = "../../../tests/shared/brushes.rs"]
+#[path = "../../../benches/shared/brushes.rs"]
 mod brushes;
 
 /// A corridor along X with its floor at z = 0, and a player at the origin who faces along it.

@@ -330,10 +330,6 @@ impl TableType {
     pub fn variant(&self, name: &str) -> Option<&Self> {
         self.variants.iter().find(|variant| variant.name == name)
     }
-
-    pub fn variant_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.variants.iter().map(|variant| variant.name.as_str())
-    }
 }
 
 impl From<TableType> for Type {

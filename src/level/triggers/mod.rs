@@ -8,13 +8,15 @@ use std::path::PathBuf;
 use glam::Vec3;
 
 pub use self::quake::is_brush_map;
-pub use self::read::{has_start, misspelt_classes};
+#[cfg(feature = "cli")]
+pub use self::read::{escaped, has_start};
 use crate::level::Named;
 
 /// Of a person's eye, in metres.
 pub const USUAL_HEIGHT: f32 = 1.6;
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "collision"), expect(dead_code, reason = "only the walker needs all of it"))]
 pub struct PlayerStart {
     pub eye: Vec3,
     pub toward: Vec3,

@@ -14,8 +14,6 @@ type Result<T> = std::result::Result<T, String>;
 type Field<'a> = keys::Field<'a, ValueNode<'a>>;
 type Table<'a> = keys::Table<'a, ValueNode<'a>>;
 
-const MOST_WARNINGS: usize = 3;
-
 /// Whether there is somewhere for a player to start.
 pub fn has_start(level: &Level) -> bool {
     if quake::is_brush_map(level) { quake::start(level).is_some() } else { player_of(level).is_some() }
@@ -25,21 +23,8 @@ fn player_of(level: &Level) -> Option<&Entity> {
     level.entities.iter().find(|entity| entity.class == "player")
 }
 
-/// Any class may be another game's, so one that is a letter away from ours earns only a warning.
-pub fn misspelt_classes<'a>(level: &'a Level, path: &'a Path) -> impl Iterator<Item = String> {
-    let unknown = level.entities.iter().filter(|entity| ENTITY.variant(&entity.class).is_none());
-    let warning = move |entity: &Entity| {
-        let is_near =
-            |class: &&str| entity.class.len() < 16 && strsim::osa_distance(class, &entity.class.to_lowercase()) <= 1;
-        let (meant, line) = (ENTITY.variant_names().find(is_near)?, entity.line.unwrap_or(1));
-        let class = escaped(&quoted(&entity.class));
-        Some(format!("{}:{line}: the walker has no class {class}; did you mean `{meant}`?", path.display()))
-    };
-    unknown.filter_map(warning).take(if quake::is_brush_map(level) { 0 } else { MOST_WARNINGS })
-}
-
 /// With escapes for whatever a terminal would obey.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let escape = |character: char| match character.to_string() {
         plain if printable(character) == plain => plain,
         _ => character.escape_debug().to_string(),

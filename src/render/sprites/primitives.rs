@@ -22,7 +22,7 @@ pub(super) fn add_primitives(
     time: f64,
     primitives: &mut Vec<SpritePrimitive>,
 ) -> Result<(), RenderError> {
-    let (effect, frame) = (sprite.wash_at(time), sprite.frame_at(time));
+    let (effect, frame) = (sprite.color_transform_at(time), sprite.frame_at(time));
     let byte = |share: f32| (share * 255.0).round() as u8;
     if byte(sprite.opacity) == 0 || sprite.art_size.min_element() == 0 {
         return Ok(());

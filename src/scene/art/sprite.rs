@@ -323,7 +323,7 @@ impl Sprite {
         (self.progress(time) + 1e-4).floor().rem_euclid(self.frames().0.into()) as u32
     }
 
-    pub(crate) fn wash_at(&self, time: f64) -> ColorTransform {
+    pub(crate) fn color_transform_at(&self, time: f64) -> ColorTransform {
         let start = if let Ink::Solid(color) = self.ink { ColorTransform::solid(color) } else { ColorTransform::NONE };
         self.states.iter().fold(start, |so_far, (state, strength)| so_far.then(state, *strength, time))
     }

@@ -1,6 +1,6 @@
 //! The vertices that the kernel makes, against a plain reader of the same file.
 
-#[path = "../../../../tests/shared/rigged.rs"]
+#[path = "../../../../benches/shared/rigged.rs"]
 mod rigged;
 
 use glam::Vec3;

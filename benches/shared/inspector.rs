@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tungstenite::WebSocket;
 use tungstenite::stream::MaybeTlsStream;
 
-use crate::desktop::{Desktop, PATIENCE};
+use super::desktop::{Desktop, PATIENCE};
 
 /// Adds a port for us to the browser's flags.
 const WRAPPER: &str = "#!/bin/sh\nexec \"$(command -v chromium || command -v chromium-browser || command -v google-chrome)\" \"$@\" --remote-debugging-port=0\n";

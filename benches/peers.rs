@@ -2,11 +2,11 @@
 //!
 //! Both draw a level's triangles in 200 x 60 octant cells with one shadowed light, while the eye orbits.
 
-#[path = "../shared/orbit.rs"]
-mod orbit;
-#[expect(dead_code, reason = "only meshes can be compared")]
-#[path = "../shared/scenes.rs"]
-mod scenes;
+mod shared {
+    pub mod orbit;
+    #[expect(dead_code, reason = "only meshes can be compared")]
+    pub mod scenes;
+}
 
 use std::io::Write;
 use std::process::{Command, ExitCode};
@@ -15,6 +15,7 @@ use glyphray::glam::Vec3;
 use glyphray::{Camera, Color, Level, Light, Renderer, Shape, Studio};
 
 use self::orbit::{Orbit, octants, percentile};
+use self::shared::{orbit, scenes};
 
 const FRAMES: u32 = 90;
 const TURNS: usize = 3;

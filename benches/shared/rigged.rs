@@ -1,4 +1,4 @@
-//! GLB files with skins and morph targets: one that is made here, and a plain reader that bends any, by the specification.
+//! GLB files with skins and morph targets: one that is made here, and a plain reader that deforms any, by the specification.
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 use serde_json::{Value, json};
