@@ -1,15 +1,15 @@
 //! A step of a world in which a tenth of the entities move and a hundredth are replaced, at two sizes.
 //!
-//! Every entity is a solid box with a light and a property, and four players walk among them. A step's time covers the
-//! game's changes too. The sizes take turns, so that their ratio holds on a busy machine.
+//! Every entity is a box with a light and a property. A step's time covers the game's changes too. The sizes take turns,
+//! so that their ratio holds on a busy machine.
 
 use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::time::Instant;
 
 use glyphray::glam::{Quat, Vec3, vec3};
-use glyphray::world::{Command, Entity, EntityId, Walker, World};
-use glyphray::{Color, Level, Light, Object, Scene, Shape};
+use glyphray::world::{Entity, EntityId, World};
+use glyphray::{Camera, Color, Level, Light, Object, Scene, Shape};
 
 const SIZES: [usize; 2] = [10_000, 100_000];
 const TURNS: usize = 30;
@@ -17,28 +17,27 @@ const STEPS_IN_A_TURN: usize = 60;
 
 struct Crowd {
     world: World,
-    walker: Walker,
     ids: Vec<EntityId>,
     /// Each with its velocity. They are spread evenly through the ids.
     movers: Vec<(usize, Vec3)>,
+    is_solid: bool,
     side: f32,
     random: fastrand::Rng,
 }
 
 impl Crowd {
-    fn new(count: usize) -> Self {
+    fn new(count: usize, is_solid: bool) -> Self {
         let (side, mut level, mut prefab) = (4.0 * (count as f32).sqrt(), Level::new(), Level::new());
         level.add_object(Object::new(Shape::Box).translated(Vec3::NEG_Y / 2.0).scaled(vec3(side, 1.0, side)), &[]);
         prefab.add_object(Object::new(Shape::Box), &[]);
         prefab.add_light(Light::point(Vec3::Y, Color::WHITE, 1.0).with_range(2.0), &[]);
-        let (walker, mut world) = (Walker::new(&level, Vec3::Y * 3.0), World::new(level));
+        let mut world = World::new(level);
         world.add_prefab("crate", prefab);
-        (0..4).for_each(|_| _ = walker.spawn(&mut world));
 
         let mut random = fastrand::Rng::with_seed(1);
         let mut velocity = || Quat::from_rotation_y(random.f32() * TAU) * Vec3::X * 3.0;
         let movers = (0..count).step_by(10).map(|index| (index, velocity()));
-        let mut crowd = Self { movers: movers.collect(), world, walker, ids: Vec::new(), side, random };
+        let mut crowd = Self { movers: movers.collect(), world, is_solid, ids: Vec::new(), side, random };
         crowd.ids = (0..count).map(|_| crowd.spawn()).collect();
         crowd.step();
         crowd
@@ -46,7 +45,9 @@ impl Crowd {
 
     fn spawn(&mut self) -> EntityId {
         let at = vec3(self.random.f32() - 0.5, 0.0, self.random.f32() - 0.5) * self.side + Vec3::Y / 2.0;
-        self.world.spawn(Entity::new("crate").with_prefab("crate").with_property("health", 3).at(at))
+        let mut entity = Entity::new("crate").with_prefab("crate").with_property("health", 3).at(at);
+        entity.is_solid = self.is_solid;
+        self.world.spawn(entity)
     }
 
     fn step(&mut self) {
@@ -60,11 +61,6 @@ impl Crowd {
             self.ids[index] = self.spawn();
         }
         self.world.step();
-        for (turn, player) in self.world.players().to_vec().into_iter().enumerate() {
-            let mut command = Command::default();
-            (command.walk.y, command.turn.x) = (1.0, 0.1 * (turn + 1) as f32);
-            self.walker.step(&mut self.world, player, command);
-        }
         black_box(self.world.events());
     }
 }
@@ -81,7 +77,14 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn main() {
-    let mut crowds = SIZES.map(Crowd::new);
+    for (title, is_solid) in [("Not solid", false), ("Solid", true)] {
+        println!("{title}");
+        compare(is_solid);
+    }
+}
+
+fn compare(is_solid: bool) {
+    let mut crowds = SIZES.map(|count| Crowd::new(count, is_solid));
     let step_of =
         |crowd: &mut Crowd| milliseconds(|| (0..STEPS_IN_A_TURN).for_each(|_| crowd.step())) / STEPS_IN_A_TURN as f64;
     let turns: Vec<_> = (0..TURNS).map(|_| crowds.each_mut().map(step_of)).collect();
@@ -89,7 +92,7 @@ fn main() {
     println!("entities   step ms   scene ms   snapshot ms   restore ms");
     for (size, crowd) in crowds.iter_mut().enumerate() {
         let (world, mut scene) = (&mut crowd.world, Scene::new());
-        let camera = crowd.walker.camera(world, world.players()[0], 1.0);
+        let camera = Camera::new(Vec3::ONE, Vec3::ZERO);
         let of_five = |work: &mut dyn FnMut()| median((0..5).map(|_| milliseconds(&mut *work)).collect());
         let drawing = of_five(&mut || {
             scene.clear();

@@ -6,8 +6,9 @@ use glam::{Affine3A, Vec3};
 use smallvec::SmallVec;
 
 use super::assets::{Assets, FIRST_ENTITY_ID};
-use super::entities::Entities;
+use super::entities::{Entities, Resolved};
 use super::entity::Visibility;
+use crate::level::Parts;
 use crate::physics::{SolidHandle, SolidKey, Solids};
 use crate::scene::Object;
 
@@ -25,17 +26,16 @@ fn key(slot: u32, part: usize) -> SolidKey {
     ((FIRST_ENTITY_ID + slot) as usize, part as u32)
 }
 
-/// The objects of the entity in a slot.
-fn objects_in(slot: u32, assets: &Assets, entities: &Entities, time: f64) -> impl Iterator<Item = Object> {
-    let found = entities.at_index(slot).and_then(|(_, node)| Some((node, assets.parts_of(&node.entity)?)));
-    found.into_iter().flat_map(move |(node, parts)| {
-        let resolved = entities.resolve(node);
-        let placement = parts.placement(resolved.transform);
-        parts.objects.iter().map(move |&index| {
-            let object = parts.object_at(index, time).transformed(placement);
-            Object { is_solid: object.is_solid && resolved.is_solid, ..object }
-        })
-    })
+/// An entity's objects, in the world.
+fn objects_of(parts: &Parts, transform: Affine3A, time: f64) -> impl Iterator<Item = Object> {
+    let placement = parts.placement(transform);
+    parts.objects.iter().map(move |&index| parts.object_at(index, time).transformed(placement))
+}
+
+/// The entity in a slot, if it has a prefab.
+fn find<'a>(slot: u32, assets: &'a Assets, entities: &Entities) -> Option<(&'a Parts, Resolved)> {
+    let (_, node) = entities.at_index(slot)?;
+    Some((assets.parts_of(&node.entity)?, entities.resolve(node)))
 }
 
 impl Collision {
@@ -43,10 +43,10 @@ impl Collision {
     pub fn new(assets: &Assets, entities: &Entities) -> Self {
         let in_scenery = |&index: &usize| (index, ((index, 0), assets.scenery.object_at(index, 0.0)));
         let mut objects: Vec<_> = assets.scenery.objects.iter().map(in_scenery).collect();
-        for (id, node) in entities.iter() {
-            let indices = assets.parts_of(&node.entity).map_or(&[][..], |parts| &parts.objects);
-            let keys = (0..).map(|part| key(id.index, part));
-            objects.extend(indices.iter().copied().zip(keys.zip(objects_in(id.index, assets, entities, 0.0))));
+        for slot in 0..entities.slot_count() {
+            let Some((parts, resolved)) = find(slot, assets, entities) else { continue };
+            let solids = (0..).map(|part| key(slot, part)).zip(objects_of(parts, resolved.transform, 0.0));
+            objects.extend(parts.objects.iter().copied().zip(solids));
         }
         // In the level's order, so that naming an object changes no walk.
         objects.sort_by_key(|&(index, _)| index);
@@ -82,19 +82,20 @@ impl Collision {
         dirty.dedup();
         self.handles.resize(entities.slot_count() as usize, SmallVec::new());
         for slot in dirty {
-            let (handles, mut count) = (&mut self.handles[slot as usize], 0);
-            for object in objects_in(slot, assets, entities, time) {
-                if count == handles.len() {
-                    handles.push(self.solids.handle_of(key(slot, count)));
-                }
-                handles[count] = self.solids.set_part(key(slot, count), handles[count], &object, carries(Some(slot)));
-                count += 1;
-            }
+            let found = find(slot, assets, entities);
+            let solid = found.filter(|(_, resolved)| resolved.is_solid);
+            let (handles, count) =
+                (&mut self.handles[slot as usize], solid.map_or(0, |(parts, _)| parts.objects.len()));
             (count..handles.len()).for_each(|part| self.solids.remove_part(key(slot, part)));
             handles.truncate(count);
-            let parts = entities.at_index(slot).and_then(|(_, node)| assets.parts_of(&node.entity));
-            set_member(&mut self.animated, slot, parts.is_some_and(|parts| !parts.moving.is_empty()));
-            set_member(&mut self.with_portals, slot, parts.is_some_and(|parts| !parts.portals.is_empty()));
+            handles.extend((handles.len()..count).map(|part| self.solids.handle_of(key(slot, part))));
+            if let Some((parts, resolved)) = solid {
+                for (part, object) in objects_of(parts, resolved.transform, time).enumerate() {
+                    handles[part] = self.solids.set_part(key(slot, part), handles[part], &object, carries(Some(slot)));
+                }
+            }
+            set_member(&mut self.animated, slot, solid.is_some_and(|(parts, _)| !parts.moving.is_empty()));
+            set_member(&mut self.with_portals, slot, found.is_some_and(|(parts, _)| !parts.portals.is_empty()));
         }
     }
 
@@ -106,11 +107,9 @@ impl Collision {
         time: f64,
     ) -> Option<Affine3A> {
         let in_scenery = assets.scenery.portals.iter().map(|&index| assets.scenery.object_at(index, time));
-        let is_shown = |&&slot: &&u32| {
-            entities.at_index(slot).is_some_and(|(_, node)| entities.resolve(node).visibility == Visibility::Visible)
-        };
-        let of_entities =
-            self.with_portals.iter().filter(is_shown).flat_map(|&slot| objects_in(slot, assets, entities, time));
+        let found = self.with_portals.iter().filter_map(|&slot| find(slot, assets, entities));
+        let shown = found.filter(|(_, resolved)| resolved.visibility == Visibility::Visible);
+        let of_entities = shown.flat_map(|(parts, resolved)| objects_of(parts, resolved.transform, time));
         in_scenery.chain(of_entities).find_map(|object| object.passage(from, to))
     }
 }

@@ -234,9 +234,10 @@ impl Entities {
     pub fn take_dirty(&mut self) -> Vec<u32> {
         let mut next = 0;
         while let Some(&index) = self.dirty.get(next) {
-            let children = self.at_index(index).into_iter().flat_map(|(_, node)| &node.children);
-            for child in children.copied().collect::<Vec<_>>() {
-                self.mark_dirty(child.index);
+            if let Some((_, node)) = self.at_index(index).filter(|(_, node)| !node.children.is_empty()) {
+                for child in Vec::from_iter(node.children.iter().copied()) {
+                    self.mark_dirty(child.index);
+                }
             }
             next += 1;
         }
