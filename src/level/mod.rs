@@ -22,6 +22,7 @@ mod parts;
 mod playing;
 mod recenter;
 mod rig_builder;
+pub(crate) mod rules;
 pub(crate) mod schema;
 mod sheet;
 mod studio;
@@ -29,7 +30,7 @@ pub(crate) mod triggers;
 mod up;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec3};
 
@@ -93,6 +94,7 @@ pub struct Level {
     /// The size of the canvas that a viewer should [fit](crate::View::fitting) to the picture.
     pub canvas: Option<UVec2>,
     pub(crate) animator: AnimationPlayer,
+    pub(crate) rules: Option<Arc<rules::Rules>>,
     up: Up,
     artworks: Vec<(Artwork, Vec<Motion>)>,
     /// How many of those are billboards with a light.

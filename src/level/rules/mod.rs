@@ -1,0 +1,49 @@
+//! What makes a level a game with no Rust: variables, kinds, behaviours, sounds and screens, as data.
+
+#![allow(dead_code)] // TEMPORARY: goes when the parts are joined.
+
+mod behaviour;
+mod interface;
+mod kind;
+mod place;
+mod player;
+mod sound;
+pub(crate) mod stock;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use self::behaviour::{Attachment, Behaviour, Snippet, SnippetKind};
+pub(crate) use self::interface::Interface;
+pub(crate) use self::kind::{Kind, Setup, TextMap};
+pub(crate) use self::place::{Place, SourceFile};
+pub(crate) use self::player::PlayerSetup;
+pub(crate) use self::sound::Sound;
+use super::Value;
+
+/// A level has these if it uses any of the keys of a game. One that has none costs no script and no sound.
+///
+/// Its points are in the world's coordinates, or on the canvas with a Z of 0.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules {
+    /// With a title, it is a finished game: it has a title screen, nobody flies, and quitting asks first.
+    pub title: Option<String>,
+    /// The name of the sound that plays in a loop.
+    pub music: Option<String>,
+    /// The value that each variable starts with, unless an earlier level has given it one.
+    pub variables: BTreeMap<String, Value>,
+    /// Those that the level uses, stock or not.
+    pub behaviours: BTreeMap<String, Arc<Behaviour>>,
+    /// The behaviours of the game itself.
+    pub game: Vec<Attachment>,
+    pub kinds: BTreeMap<String, Kind>,
+    /// By the index in `Level::entities`, for each entity that is of a kind or has behaviours.
+    pub placed: BTreeMap<usize, Arc<Setup>>,
+    pub maps: Vec<TextMap>,
+    /// Every expression and template in the level, so that a fault in one has a place.
+    pub snippets: Vec<Snippet>,
+    /// Each sound by its name in `[sounds]`, or by its file's name as the level writes it.
+    pub sounds: BTreeMap<String, Sound>,
+    pub interface: Interface,
+    pub player: PlayerSetup,
+}

@@ -1,0 +1,3 @@
+/// A file's bytes, or notes.
+#[derive(Clone, Debug)]
+pub(crate) struct Sound {}

@@ -1,0 +1,10 @@
+//! The behaviours that come with glyphray.
+
+macro_rules! scripts {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../behaviours/", $name, ".luau")))),*]
+    };
+}
+
+/// Each by its name, with its source.
+pub(crate) const SCRIPTS: &[(&str, &str)] = &scripts!["pickup", "trigger"];
