@@ -54,9 +54,13 @@ impl Actions {
         self
     }
 
+    pub(super) fn has(&self, action: &str) -> bool {
+        self.0.iter().any(|(name, _)| name == action)
+    }
+
     #[track_caller]
     pub(super) fn controls(&self, action: &str) -> impl Iterator<Item = Control> {
-        assert!(self.0.iter().any(|(name, _)| name == action), "the game has no action called {action:?}");
+        assert!(self.has(action), "the game has no action called {action:?}");
         self.0.iter().filter(move |(name, _)| name == action).map(|(_, control)| *control)
     }
 }

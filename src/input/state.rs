@@ -95,6 +95,12 @@ impl Input {
         }
     }
 
+    /// Whether the game has an action of this name, so that asking about it will not panic.
+    #[cfg_attr(not(feature = "scripts"), allow(dead_code))]
+    pub(crate) fn has_action(&self, action: &str) -> bool {
+        self.actions.has(action)
+    }
+
     /// Replaces the actions, as when the user has chosen other keys.
     pub fn set_actions(&mut self, actions: Actions) {
         self.actions = actions;
