@@ -35,6 +35,8 @@ mod entities;
 mod entity;
 mod error;
 mod event;
+#[cfg(feature = "scripts")]
+mod request;
 mod snapshot;
 mod trigger_state;
 mod triggers;
@@ -56,6 +58,8 @@ pub use triggers::Triggers;
 #[cfg(feature = "collision")]
 pub use walker::{Command, Walker};
 
+#[cfg(feature = "scripts")]
+pub(crate) use request::Request;
 #[cfg(feature = "cli")]
 pub(crate) use walker_state::{angles_along, direction_of};
 

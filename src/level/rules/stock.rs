@@ -7,4 +7,21 @@ macro_rules! scripts {
 }
 
 /// Each by its name, with its source.
-pub(crate) const SCRIPTS: &[(&str, &str)] = &scripts!["pickup", "trigger"];
+pub(crate) const SCRIPTS: &[(&str, &str)] = &scripts![
+    "chase",
+    "checkpoint",
+    "dialogue",
+    "door",
+    "falls",
+    "health",
+    "hurts",
+    "lift",
+    "patrol",
+    "pickup",
+    "projectile",
+    "push",
+    "shoots",
+    "switch",
+    "train",
+    "trigger"
+];

@@ -1,0 +1,59 @@
+-- Can be hurt, and dies at 0. It takes the messages `hurt` and `heal`, each with an amount.
+--[[ keys
+points = { default = 1, min = 0, help = "How much it can take, unless it has a `variable`" }
+variable = { type = "variable", help = "Holds its points. For a player it is `health`" }
+grace = { type = "number", min = 0, help = "The seconds for which it is safe after a hit. By default 1 for a player, and else 0.1" }
+state = { default = "hurt", help = "The colour effect that it has meanwhile, if `[states]` has it" }
+sound = { type = "sound", help = "Plays as it is hurt" }
+death_sound = { type = "sound", help = "Plays in place of that as it dies" }
+death = { type = "actions", help = "Run as it dies. It is then removed, unless it is a player" }
+]]
+local health = {}
+
+local function add(self: Behaviour, amount: number): number
+	local variable: string? = self.variable or (if self.is_player then "health" else nil)
+	local points = math.max((if variable then vars[variable] else self.points) + amount, 0)
+	if variable then
+		vars[variable] = points
+	else
+		self.points = points
+	end
+	return points
+end
+
+function health.hurt(self: Behaviour, amount: number?, source: Entity?)
+	if self.is_safe or add(self, 0) == 0 then
+		return
+	end
+	self.is_safe = true
+	self:set_state(self.state)
+	self:after(self.grace or (if self.is_player then 1 else 0.1), "recover")
+	if self.is_player then
+		camera.shake(0.25)
+	end
+	if add(self, -(amount or 1)) > 0 then
+		game.sound(self.sound, self.center)
+		return
+	end
+	game.sound(self.death_sound or self.sound, self.center)
+	self:run(self.death, source)
+	if not self.is_player then
+		self:remove()
+	end
+end
+
+function health.heal(self: Behaviour, amount: number?)
+	add(self, amount or 1)
+end
+
+function health.recover(self: Behaviour)
+	self.is_safe = nil
+	self:set_state(nil)
+end
+
+-- Off the bottom of the level.
+function health.fell(self: Behaviour)
+	health.hurt(self, 1, nil)
+end
+
+return health

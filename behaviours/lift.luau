@@ -1,0 +1,48 @@
+-- A platform that goes between two places. It takes the message `toggle`, which sends it to the other.
+--[[ keys
+solid = true
+by = { type = "vector", required = true, help = "From where it starts to the other end" }
+on = { one_of = ["touch", "always", "message"], default = "touch", help = "With `touch` it goes when a player stands on it, and comes back when they have left" }
+speed = { type = "number", min = 0, help = "In a second. By default, 2 metres" }
+wait = { default = 1, min = 0, help = "The seconds that it rests at each end" }
+sound = { type = "sound", help = "Plays as it sets off" }
+]]
+local lift = {}
+
+local function has_rider(self: Behaviour): boolean
+	for _, other in self:touching() do
+		if other.is_player and vector.dot(other.at - self.center, game.up) > 0 then
+			return true
+		end
+	end
+	return false
+end
+
+function lift.init(self: Behaviour)
+	self.home, self.is_out, self.rested = self.at, false, self.wait
+end
+
+function lift.toggle(self: Behaviour)
+	self.is_out, self.rested = not self.is_out, 0
+	game.sound(self.sound, self.center)
+end
+
+function lift.step(self: Behaviour, dt: number)
+	local goal: vector = if self.is_out then self.home + self.by else self.home
+	if self.at ~= goal then
+		local to = game.toward(self.at, goal, (self.speed or 2 * game.unit) * dt)
+		if not self:would_crush(to - self.at) then
+			self.at = to
+		end
+		return
+	end
+	self.rested += dt
+	if self.rested >= self.wait and (self.on == "always" or self.on == "touch" and has_rider(self) ~= self.is_out) then
+		lift.toggle(self)
+	end
+end
+
+-- Only a behaviour with this hook is told what it is touching.
+function lift.touch() end
+
+return lift

@@ -1,0 +1,51 @@
+-- A lever or a button, which a player turns on and off. It takes the poses `on` and `off`, if it has them.
+--[[ keys
+on = { one_of = ["use", "touch"], default = "use", help = "What flips it" }
+target = { type = "name", help = "Is sent `toggle`, as a door, a lift or a train can be" }
+variable = { type = "variable", help = "Is true while it is on" }
+once = { default = false, help = "Whether it stays on" }
+when = { type = "expression", help = "It can be flipped only while this holds" }
+prompt = { default = "Switch", help = "What the use key is said to do" }
+sound = { type = "sound", help = "Plays as it is flipped" }
+actions = { type = "actions", help = "Run when it goes on" }
+off = { type = "actions", help = "Run when it goes off" }
+]]
+local switch = {}
+
+local function flip(self: Behaviour, other: Entity)
+	if self.once and self.is_on or not game.holds(self.when, self, other) then
+		return
+	end
+	self.is_on = not self.is_on
+	self:play(if self.is_on then "on" else "off")
+	game.sound(self.sound, self.center)
+	if self.once then
+		self.prompt = false
+	end
+	if self.variable then
+		vars[self.variable] = self.is_on
+	end
+	local target = if self.target then game.find(self.target) else nil
+	if target then
+		target:send("toggle")
+	end
+	self:run(if self.is_on then self.actions else self.off, other)
+end
+
+function switch.init(self: Behaviour)
+	self.is_on = self.variable ~= nil and vars[self.variable] == true
+	self:play(if self.is_on then "on" else "off")
+	if self.on ~= "use" then
+		self.prompt = false
+	end
+end
+
+function switch.touch(self: Behaviour, other: Entity)
+	if self.on == "touch" and other.is_player then
+		flip(self, other)
+	end
+end
+
+switch.use = flip
+
+return switch

@@ -1,0 +1,46 @@
+-- Goes round a path for ever, and carries what stands on it. It takes the messages `start`, `stop` and `toggle`.
+--[[ keys
+solid = true
+path = { type = "vector", list = true, required = true, help = "Its stops, each from where it starts. After the last it goes back to the start" }
+loop = { default = true, help = "`false` ends its journey at the last stop" }
+speed = { type = "number", min = 0, help = "In a second. By default, 2 metres" }
+wait = { default = 0, min = 0, help = "The seconds that it rests at each stop" }
+running = { default = true, help = "Whether it moves from the first" }
+]]
+local train = {}
+
+function train.init(self: Behaviour)
+	self.home, self.next, self.resting = self.at, 1, 0
+end
+
+function train.step(self: Behaviour, dt: number)
+	if not self.running or self.next > #self.path and not self.loop then
+		return
+	elseif self.resting > 0 then
+		self.resting -= dt
+		return
+	end
+	local goal: vector = self.home + (self.path[self.next] or vector.zero)
+	local to = game.toward(self.at, goal, (self.speed or 2 * game.unit) * dt)
+	if self:would_crush(to - self.at) then
+		return
+	end
+	self.at = to
+	if to == goal then
+		self.next, self.resting = self.next % (#self.path + 1) + 1, self.wait
+	end
+end
+
+function train.start(self: Behaviour)
+	self.running = true
+end
+
+function train.stop(self: Behaviour)
+	self.running = false
+end
+
+function train.toggle(self: Behaviour)
+	self.running = not self.running
+end
+
+return train
