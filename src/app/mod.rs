@@ -5,6 +5,7 @@
 mod data;
 pub mod editor;
 pub mod games;
+pub mod input;
 pub mod job;
 pub mod loading;
 pub mod messages;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::UVec2;
 
+use crate::app::input::FIRST_LEVEL;
 use crate::app::messages::report;
 use crate::app::options::Options;
 use crate::app::walker::{self, GameSettings, WalkerGame};
@@ -61,6 +62,12 @@ impl<'a> Request<'a> {
 
     pub fn name(&self) -> String {
         self.path().file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "?")
+    }
+
+    /// For a window or a page. A game is known by its folder.
+    pub fn title(&self) -> String {
+        let folder = self.path().parent().filter(|_| self.name() == FIRST_LEVEL).and_then(Path::file_name);
+        folder.map_or(self.name(), |folder| folder.to_string_lossy().replace(char::is_control, "?"))
     }
 
     /// What a recording is of.

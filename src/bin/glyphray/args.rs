@@ -11,8 +11,8 @@ use glyphray::app::options::{Live, Options};
 use glyphray::glam::UVec2;
 use glyphray::{Colors, Renderer};
 
-const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a picture, - for standard \
- input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
+const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a game's folder or pack, \
+ a picture, - for standard input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -29,6 +29,16 @@ pub struct Cli {
 }
 
 impl Cli {
+    /// The argument that may be a game's folder.
+    pub fn input_mut(&mut self) -> Option<&mut PathBuf> {
+        match &mut self.command {
+            None => self.input.as_mut(),
+            Some(Command::Render(Render { input, .. }) | Command::Bench(Bench { input, .. })) => input.as_mut(),
+            Some(Command::Info(Info { input, .. }) | Command::Edit(Edit { file: input, .. })) => Some(input),
+            Some(_) => None,
+        }
+    }
+
     /// A fault that clap cannot see.
     fn conflict(&self) -> Option<&'static str> {
         let options = match &self.command {
@@ -87,7 +97,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Edit {
-    /// A .toml level or a .bsp console map. It need not exist yet
+    /// A .toml level or a .bsp console map, which need not exist yet; or a game's folder
     pub file: PathBuf,
     /// Open a window
     #[arg(long)]
@@ -195,8 +205,8 @@ pub fn parse() -> Cli {
         let (mut command, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
         let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
         let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
-        let advice = if first == "play" && flag == "<GAME>" && Path::new(&value).is_file() {
-            "`play` is for the built-in games: for a file, leave it out".to_owned()
+        let advice = if first == "play" && flag == "<GAME>" && Path::new(&value).exists() {
+            "`play` is for the built-in games: for a file or a folder, leave it out".to_owned()
         } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {

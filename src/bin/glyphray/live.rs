@@ -32,7 +32,7 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
         return Err("the recording would replace the save: give them two names".into());
     }
     let request = Request { is_live: true, save: live.save.as_deref(), ..request };
-    let mut play = request.options.for_play(live, format!("{} - glyphray", request.name()));
+    let mut play = request.options.for_play(live, format!("{} - glyphray", request.title()));
     (play.replay, play.record, play.record_label) = (request.replay()?, live.record.clone(), request.label());
     let (opened, mut renderer) = request.open()?;
     live.record.iter().chain(&live.save).try_for_each(|path| sources::protect(path))?;

@@ -15,34 +15,15 @@ use std::process::ExitCode;
 
 use glyphray::app::messages::report;
 use glyphray::app::request::{Request, UsageError};
-use glyphray::app::{editor, games, loading};
+use glyphray::app::{Result, editor, games, input, loading};
 
-use self::args::Command;
+use self::args::{Cli, Command};
 
 fn main() -> ExitCode {
     quieten_drivers();
     #[cfg(unix)]
     keep_ignoring_signals();
-    let cli = args::parse();
-    let outcome = match cli.command {
-        Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
-        Some(Command::Info(args)) => info::run(&args),
-        Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Doctor) => doctor::run(),
-        Some(Command::Completions { shell }) => manual::completions(shell),
-        Some(Command::Man) => manual::man(),
-        Some(Command::Edit(args)) => {
-            let (options, live) = args.settings();
-            editor::run(&args.file, &options, &live)
-        }
-        Some(Command::Schema) => schema::run(),
-        Some(Command::Convert(args)) => convert::run(&args),
-        Some(Command::Play(args)) => {
-            live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)
-        }
-        None => live::run(Request::new(cli.input.as_deref(), &cli.options), &cli.live),
-    };
-    match outcome {
+    match run(args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough.
         Err(error)
@@ -68,6 +49,30 @@ fn main() -> ExitCode {
             }
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(mut cli: Cli) -> Result {
+    if let Some(path) = cli.input_mut() {
+        *path = input::resolve(path)?;
+    }
+    match cli.command {
+        Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
+        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Doctor) => doctor::run(),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
+        Some(Command::Edit(args)) => {
+            let (options, live) = args.settings();
+            editor::run(&args.file, &options, &live)
+        }
+        Some(Command::Schema) => schema::run(),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Play(args)) => {
+            live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)
+        }
+        None => live::run(Request::new(cli.input.as_deref(), &cli.options), &cli.live),
     }
 }
 

@@ -45,7 +45,7 @@ pub fn run(request: Request<'_>, args: &Render) -> Result {
     }
 
     let mut export =
-        Export { job, kind, frames, fps, title: request.name(), progress, is_to_stdout: args.file().is_none() };
+        Export { job, kind, frames, fps, title: request.title(), progress, is_to_stdout: args.file().is_none() };
     let outcome = match args.file() {
         Some(path) => {
             export.write_file(path).map_err(|error| format!("{} was not written: {error}", path.display()).into())
