@@ -6,10 +6,19 @@ use glam::Vec3;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Request {
     /// With no place, it is heard alike everywhere.
-    Sound { name: String, at: Option<Vec3>, volume: f32, pitch: f32 },
+    Sound {
+        name: String,
+        at: Option<Vec3>,
+        volume: f32,
+        pitch: f32,
+    },
     Music(Option<String>),
     Screen(String),
-    Dialogue { speaker: Option<String>, text: String, choices: Vec<String> },
+    Dialogue {
+        speaker: Option<String>,
+        text: String,
+        choices: Vec<String>,
+    },
     Checkpoint,
     Restart,
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::level::keys::printable;
+use crate::level::rules;
 
 /// How many bytes of a long line are shown each side of a fault.
 const CONTEXT: usize = 100;
@@ -72,6 +73,11 @@ impl LoadError {
         let mut error = Self::new(path, cause);
         error.0.place = Some(Place { line, column, offset: start, excerpt });
         error
+    }
+
+    /// An error at a place that was kept while a level loaded.
+    pub(crate) fn at(place: &rules::Place, cause: impl Display) -> Self {
+        Self::in_text(&place.file.path, &place.file.text, place.span.clone(), cause)
     }
 
     /// For a fault in text that was made from the file, whose places would mean nothing to the user.

@@ -11,18 +11,19 @@ use crate::scene::Picture;
 /// The missing files that the warning names.
 const MOST_NAMED: usize = 4;
 
+/// A file's name, and the referrer that it counts from.
+type Name = (PathBuf, String);
+
 pub(super) struct Assets<'a> {
     pub files: &'a mut Files,
     level: &'a Path,
-    /// A file in the folder that names count from.
-    referrer: PathBuf,
     /// Without it, a missing file is an error.
     pub placeholders: Option<Placeholders>,
     missing: Vec<String>,
     known_missing: HashSet<String>,
-    paths: HashMap<String, PathBuf>,
+    paths: HashMap<Name, PathBuf>,
     /// Sequences of pictures by pattern, number and what is clear. Those that lack a file are `None`.
-    sequences: HashMap<(String, Option<u32>, Transparency), Option<Vec<Picture>>>,
+    sequences: HashMap<(Name, Option<u32>, Transparency), Option<Vec<Picture>>>,
 }
 
 /// `[missing]`.
@@ -35,12 +36,11 @@ pub(super) struct Placeholders {
 impl<'a> Assets<'a> {
     pub fn new(top: Table<'a>, files: &'a mut Files) -> Result<Self> {
         let level = top.whole.node.source().path;
-        let folder: &str = top.get("folder")?.unwrap_or_default();
-        let referrer = level.parent().unwrap_or(Path::new("")).join(folder).join("_");
+        top.get::<&str>("folder")?;
         let (missing, known_missing, paths, sequences) = Default::default();
-        let mut assets = Self { files, level, referrer, placeholders: None, missing, known_missing, paths, sequences };
+        let mut assets = Self { files, level, placeholders: None, missing, known_missing, paths, sequences };
         if let Some(table) = top.table("missing")? {
-            let mut path = |key| table.get_with(key, |field| Ok(assets.locate(field.text()?)));
+            let mut path = |key| table.get_with(key, |field| Ok(assets.locate(field, field.text()?)));
             let (picture, model) = (path("picture")?, path("model")?);
             assets.placeholders = Some(Placeholders {
                 picture: picture.and_then(|path| assets.files.read_picture(&path).ok()).unwrap_or_else(checkerboard),
@@ -51,8 +51,17 @@ impl<'a> Assets<'a> {
         Ok(assets)
     }
 
-    pub fn locate(&mut self, name: &str) -> PathBuf {
-        self.paths.entry(name.to_owned()).or_insert_with(|| self.files.folders.locate(&self.referrer, name)).clone()
+    /// Finds a file that `field` names. The name counts from the file that the field is in.
+    pub fn locate(&mut self, field: Field<'_>, name: &str) -> PathBuf {
+        let referrer = field.node.referrer();
+        let path = self.paths.entry((referrer.to_owned(), name.to_owned()));
+        path.or_insert_with(|| self.files.folders.locate(referrer, name)).clone()
+    }
+
+    /// A name in `field`, which may be in an included file, as the level itself would write it.
+    pub fn name_in_level(&self, field: Field<'_>, name: &str) -> String {
+        let [own, level] = [field.node.source().path, self.level].map(|file| file.parent().unwrap_or(Path::new("")));
+        own.strip_prefix(level).unwrap_or(own).join(name).to_string_lossy().into_owned()
     }
 
     /// Whether the level goes on without a file that could not be read.
@@ -81,15 +90,16 @@ impl<'a> Assets<'a> {
         frames: Option<u32>,
         clear: Transparency,
     ) -> Result<Option<Vec<Picture>>> {
-        let key = (field.text()?.to_owned(), frames, clear);
+        let pattern = field.text()?;
+        let key = ((field.node.referrer().to_owned(), pattern.to_owned()), frames, clear);
         if !self.sequences.contains_key(&key) {
             let read = |name: &String| {
-                let path = self.locate(name);
+                let path = self.locate(field, name);
                 self.files.read_keyed_picture(&path, key_steepness(clear))
             };
             let sequence = match file_names(field, frames)?.iter().map(read).collect() {
                 Ok(pictures) => Some(pictures),
-                Err(_) if self.allows_missing(&key.0) => None,
+                Err(_) if self.allows_missing(pattern) => None,
                 Err(error) => return Err(field.error(error.headline())),
             };
             self.sequences.insert(key.clone(), sequence);

@@ -1,9 +1,10 @@
 //! A parsed level, whose values know where they are in the file, so that every error gets a caret.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -13,6 +14,7 @@ use crate::formats::io::error::LoadError;
 use crate::formats::io::files::Files;
 use crate::formats::io::source::{Mistakes, Source};
 use crate::level::keys::{self, Node, quoted, suggestion};
+use crate::level::rules::{Place, SourceFile};
 use crate::level::schema::{FORMAT, LEVEL};
 
 pub(in crate::formats) type Result<T> = std::result::Result<T, LoadError>;
@@ -41,7 +43,9 @@ pub(in crate::formats) fn with_top<T>(text: &str, path: &Path, take: impl FnOnce
     let parsed =
         DeTable::parse(text).map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
     let root = Spanned::new(0..0, DeValue::Table(parsed.into_inner()));
-    let document = Document { source, mistakes: RefCell::default() };
+    let folder = root.get_ref().get("folder").and_then(|folder| folder.get_ref().as_str()).unwrap_or_default();
+    let referrer = path.parent().unwrap_or(Path::new("")).join(folder).join("_");
+    let document = Document { source, referrer, file: OnceCell::new(), mistakes: RefCell::default() };
     let whole = Field { node: TomlNode { document: &document, spanned: &root }, key: "level", ty: &LEVEL };
     // A later format has keys that this one lacks, so the version is the first thing to check.
     whole.unchecked_table()?.get_with("format", check_format)?;
@@ -61,6 +65,10 @@ fn check_format(field: Field<'_>) -> Result<()> {
 
 struct Document<'a> {
     source: Source<'a>,
+    /// A file in the folder that its names count from.
+    referrer: PathBuf,
+    /// A copy of the source, made if something has to point into it after loading.
+    file: OnceCell<Arc<SourceFile>>,
     mistakes: RefCell<Mistakes>,
 }
 
@@ -82,6 +90,17 @@ impl<'a> TomlNode<'a> {
 
     pub fn source(self) -> Source<'a> {
         self.document.source
+    }
+
+    pub fn referrer(self) -> &'a Path {
+        &self.document.referrer
+    }
+
+    /// For a fault that shows only later.
+    pub fn place(self) -> Place {
+        let Source { path, text } = self.source();
+        let copy = || Arc::new(SourceFile { path: path.to_owned(), text: text.to_owned() });
+        Place { file: self.document.file.get_or_init(copy).clone(), span: self.span() }
     }
 
     /// As the file has it.

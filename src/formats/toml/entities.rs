@@ -31,7 +31,8 @@ fn entries(table: Field<'_>) -> Result<BTreeMap<String, Value>> {
     table.unchecked_table()?.fields().map(|field| Ok((field.key.to_owned(), value(field)?))).collect()
 }
 
-fn value(field: Field<'_>) -> Result<Value> {
+/// As it is written, whatever its type.
+pub(super) fn value(field: Field<'_>) -> Result<Value> {
     Ok(match field.node.value() {
         DeValue::Boolean(flag) => Value::Bool(*flag),
         DeValue::Integer(_) => Value::Integer(field.integer_in(i64::MIN, i64::MAX)?),

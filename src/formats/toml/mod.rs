@@ -6,6 +6,7 @@ mod axes;
 pub(super) mod document;
 mod entities;
 mod environment;
+mod game;
 mod lights;
 mod materials;
 mod names;
@@ -41,6 +42,7 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     lights::add(top, &mut level, &mut assets, &mut names)?;
     art::add(top, &mut level, &mut assets, &mut names)?;
     level.entities = entities::read_all(top)?;
+    game::add(&[top], &mut level, &mut assets)?;
     assets.finish();
     top.whole.node.report_mistakes(files);
     if !top.has("ambient") {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::top::LEVEL;
-use super::types::{Fallback, Interval, Key, TableType, Type, vector};
+use super::types::{Fallback, Interval, Key, TableType, Type, list_of, vector};
 use crate::level::Value;
 
 const HEX_COLOR: &str = "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$";
@@ -57,7 +57,7 @@ impl Writer {
             Type::Number(interval) => number(*interval),
             Type::Integer { min, max: i64::MAX } => json!({ "type": "integer", "minimum": min }),
             Type::Integer { min, max } => json!({ "type": "integer", "minimum": min, "maximum": max }),
-            Type::Text => json!({ "type": "string" }),
+            Type::Text | Type::Template | Type::Target | Type::Exit => json!({ "type": "string" }),
             Type::Name(table) => json!({ "type": "string", "$comment": format!("a name from [{table}]") }),
             Type::Choice(words) => json!({ "type": "string", "enum": words }),
             Type::HexColor => json!({ "type": "string", "pattern": HEX_COLOR }),
@@ -68,6 +68,8 @@ impl Writer {
                 "minItems": 3,
                 "maxItems": 3,
             }),
+            Type::Expression => json!({ "type": ["string", "number", "boolean"] }),
+            Type::Point => self.ty(&list_of(2, 3, Interval::ANY)),
             Type::Direction => self.ty(&vector()),
             Type::List { item, min, max } => {
                 let mut schema = json!({ "type": "array", "items": self.ty(item) });

@@ -6,6 +6,7 @@
 mod art;
 mod entities;
 mod environment;
+pub(crate) mod game;
 mod json;
 mod lights;
 mod materials;
@@ -29,6 +30,4 @@ pub(crate) use materials::{FILTERS, WRAPS};
 pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
 pub(crate) use placement::NAME_SHARERS;
 pub(crate) use top::{FORMAT, LEVEL};
-#[cfg(test)]
-pub(crate) use types::Fallback;
-pub(crate) use types::{Interval, Key, LARGEST, TableType, Type};
+pub(crate) use types::{Fallback, Interval, Key, LARGEST, TableType, Type};

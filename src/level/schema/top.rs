@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::entities::ENTITY;
+use super::game::GAME_KEYS;
 use super::types::{TableType, Type, integer, key, map, tables, vector};
 use super::{art, environment, lights, materials, objects, sheet};
 
@@ -17,6 +18,7 @@ fn level() -> TableType {
         .including(&environment::settings())
         .including(&definitions())
         .including(&contents())
+        .including(&GAME_KEYS)
 }
 
 /// What has a name but no place.

@@ -127,6 +127,16 @@ pub(crate) enum Type {
     HexColor,
     /// Three numbers that are not all zero. Their length does not matter.
     Direction,
+    /// Luau in quotes, a number or a boolean.
+    Expression,
+    /// Text with expressions in braces.
+    Template,
+    /// Two or three numbers, which a script gets in the world's axes.
+    Point,
+    /// The name of an entity or of some things, or `"self"` or `"other"`.
+    Target,
+    /// The file of another level.
+    Exit,
     List {
         item: Box<Type>,
         min: usize,

@@ -31,7 +31,7 @@ pub(super) fn parts(table: Table<'_>, transform: Affine3A, up: Up, assets: &mut 
     let (is_upright, is_centered, is_unlit): (bool, bool, bool) =
         (table.value("upright")?, table.value("centered")?, table.value("unlit")?);
 
-    let mut paths: Vec<_> = file_names(file, frames)?.iter().map(|name| assets.locate(name)).collect();
+    let mut paths: Vec<_> = file_names(file, frames)?.iter().map(|name| assets.locate(file, name)).collect();
     let is_missing = paths.iter().any(|path| {
         !assets.files.cache.models.contains_key(&(path.clone(), is_unlit)) && assets.files.check(path).is_err()
     });
