@@ -112,6 +112,19 @@ impl Input {
         self.pressed.clear();
     }
 
+    /// Whether it is known when keys come up.
+    #[cfg(feature = "collision")]
+    pub(crate) fn knows_releases(&self) -> bool {
+        self.are_releases_reported
+    }
+
+    /// Of the actions that are held, the one that was last heard from.
+    #[cfg(feature = "collision")]
+    pub(crate) fn newest<'a>(&self, actions: &[&'a str]) -> Option<&'a str> {
+        let place = |action| self.actions.controls(action).filter_map(|control| self.place_of(control)).max();
+        actions.iter().filter_map(|&action| Some((place(action)?, action))).max().map(|(_, action)| action)
+    }
+
     fn place_of(&self, control: Control) -> Option<usize> {
         self.held.iter().position(|held| held.control == control)
     }

@@ -1,12 +1,12 @@
 //! Some of a level's objects, lights and pixel art, which are placed and drawn together.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
 use super::{Artwork, Level, Named, motion};
-use crate::scene::{Object, Scene, Vista};
+use crate::scene::{Bounds, Object, Scene, Vista};
 
 /// Each list holds indices into the level's list of that name.
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub(crate) struct Parts {
     pub portals: Vec<usize>,
     /// The point of the level that an entity's transform places, in the world's coordinates.
     pub origin: Vec3,
+    bounds: OnceLock<Option<Bounds>>,
 }
 
 impl Parts {
@@ -28,7 +29,7 @@ impl Parts {
         let is_portal = |&index: &usize| matches!(level.objects[index].0.vista, Some(Vista::Portal(_)));
         let moving = objects.iter().copied().filter(|index| level.moving.contains(index)).collect();
         let portals = objects.iter().copied().filter(is_portal).collect();
-        Self { level: level.clone(), objects, lights, artworks, moving, portals, origin }
+        Self { level: level.clone(), objects, lights, artworks, moving, portals, origin, bounds: OnceLock::new() }
     }
 
     pub fn all(level: &Arc<Level>) -> Self {
@@ -64,8 +65,34 @@ impl Parts {
         self.level.object_at(index, time)
     }
 
+    /// With its model's animation at a time of its own.
+    pub fn object_posed(&self, index: usize, time: f64, pose_time: f64) -> Object {
+        self.level.object_posed(index, time, pose_time)
+    }
+
+    /// The box round its objects, or with none round its pixel art, from its origin.
+    pub fn bounds(&self) -> Option<Bounds> {
+        *self.bounds.get_or_init(|| {
+            let (up, objects) = (self.level.up, self.objects.iter().map(|&index| self.object_at(index, 0.0)));
+            let of_art = self.artworks.iter().filter_map(|&index| match &self.level.artworks[index].0 {
+                flat @ Artwork::Sprite(_) => {
+                    flat.bounds(up).map(|it| Bounds { min: it.min.with_z(-0.5), max: it.max.with_z(0.5) })
+                }
+                other => other.bounds(up).map(|bounds| bounds.transformed(up.world_from_level())),
+            });
+            let of_objects = objects.filter_map(|object| object.bounds()).reduce(Bounds::union);
+            let bounds = of_objects.or_else(|| of_art.reduce(Bounds::union))?;
+            Some(Bounds { min: bounds.min - self.origin, max: bounds.max - self.origin })
+        })
+    }
+
     /// Adds the lights and the pixel art. `id` takes the place of the sprites' own.
     pub fn add_lights_and_art_to(&self, scene: &mut Scene, placement: Affine3A, id: Option<u32>, time: f64) {
+        self.add_art_to(scene, placement, id, time);
+        self.add_lights_to(scene, placement, time);
+    }
+
+    pub fn add_art_to(&self, scene: &mut Scene, placement: Affine3A, id: Option<u32>, time: f64) {
         let world_from_level = self.level.up.world_from_level();
         for &index in &self.artworks {
             let (artwork, motions) = &self.level.artworks[index];
@@ -86,6 +113,9 @@ impl Parts {
                 in_world.chain(&mut scene.sprites[sprites..]).for_each(|sprite| sprite.id = id);
             }
         }
+    }
+
+    pub fn add_lights_to(&self, scene: &mut Scene, placement: Affine3A, time: f64) {
         for &index in &self.lights {
             if let Some(light) = self.level.light_at(index, time) {
                 scene.add_light(if placement == Affine3A::IDENTITY { light } else { light.transformed(placement) });

@@ -2,6 +2,7 @@
 //!
 //! [`Solids`] holds the shapes and answers the queries. A [`World`](crate::world::World) keeps one up to date.
 
+mod flat;
 mod shapes;
 mod solids;
 mod walking;
@@ -9,4 +10,5 @@ mod walking;
 pub use solids::{Body, Contact, Solids};
 pub use walking::Stride;
 
+pub(crate) use flat::{FlatHit, FlatSolids, Rect};
 pub(crate) use solids::{SolidHandle, SolidKey};

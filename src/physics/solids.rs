@@ -10,12 +10,12 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{DefaultQueryDispatcher, ShapeCastOptions};
 use rapier3d::prelude::{
-    Capsule, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, Ray, RigidBodySet,
+    Capsule, Collider, ColliderBuilder, ColliderHandle, ColliderSet, Cuboid, QueryFilter, QueryPipeline, Ray, RigidBodySet,
 };
 
 use super::shapes::{self, ShapeCache};
 use crate::level::Level;
-use crate::scene::{Object, Shape};
+use crate::scene::{Bounds, Object, Shape};
 
 /// A leaf that is updated in place only ever enlarges its ancestors. A few do no harm, and they keep the order of the
 /// BVH, on which a walk into a corner depends, and so a recording. Once more have moved, a leaf is inserted afresh, with
@@ -261,42 +261,66 @@ impl Solids {
 
     /// The first surface on the way from `origin` to `origin + by`.
     pub fn ray(&self, origin: Vec3, by: Vec3) -> Option<Contact> {
-        let ray = Ray::new(origin, by.try_normalize()?);
-        let (handle, hit) = self.queries().cast_ray_and_get_normal(&ray, by.length(), false)?;
-        let normal = if hit.normal.dot(by) > 0.0 { -hit.normal } else { hit.normal };
-        let (id, part) = self.key_of(handle);
-        Some(Contact { id, distance: hit.time_of_impact, point: ray.point_at(hit.time_of_impact), normal, part })
+        self.all().ray(origin, by)
     }
 
     /// The first solid that a body would run into if it moved by `by`. One that it is leaving does not count.
     pub fn sweep(&self, body: &Body, by: Vec3) -> Option<Contact> {
-        let (pose, capsule) = body.capsule();
-        let options =
-            ShapeCastOptions { max_time_of_impact: by.length(), stop_at_penetration: false, ..Default::default() };
-        let (handle, hit) = self.queries().cast_shape(&pose, by.try_normalize()?, &capsule, options)?;
-        let (id, part) = self.key_of(handle);
-        Some(Contact { id, distance: hit.time_of_impact, point: hit.witness1, normal: hit.normal1, part })
+        self.all().sweep(body, by)
     }
 
     /// The ids of the solids that a body is in or touches, in order. Of a mesh, only the triangles count.
     pub fn overlaps(&self, body: &Body) -> Vec<usize> {
-        let ((pose, capsule), queries) = (body.capsule(), self.queries());
-        let mut ids: Vec<_> =
-            queries.intersect_shape(pose, &capsule).map(|(handle, _)| self.key_of(handle).0).collect();
+        let ((pose, capsule), Queries(pipeline)) = (body.capsule(), self.all());
+        let mut ids: Vec<_> = pipeline.intersect_shape(pose, &capsule).map(|(_, solid)| key_of(solid).0).collect();
         ids.sort_unstable();
         ids.dedup();
         ids
     }
 
-    pub(super) fn queries(&self) -> QueryPipeline<'_> {
+    pub(super) fn all(&self) -> Queries<'_> {
         let Self { bvh, bodies, colliders, .. } = self;
-        QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() }
+        Queries(QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() })
     }
 
-    fn key_of(&self, handle: ColliderHandle) -> SolidKey {
-        let user_data = self.colliders[handle].user_data;
-        (user_data as u64 as usize, (user_data >> 64) as u32)
+    /// Asks about only the solids whose ids pass a test.
+    pub(crate) fn among<T>(&self, counts: impl Fn(usize) -> bool, ask: impl FnOnce(Queries<'_>) -> T) -> T {
+        let predicate = |_, solid: &Collider| counts(key_of(solid).0);
+        ask(Queries(self.all().0.with_filter(QueryFilter::new().predicate(&predicate))))
     }
+}
+
+/// All of the solids, or some.
+pub(crate) struct Queries<'a>(pub(super) QueryPipeline<'a>);
+
+impl Queries<'_> {
+    pub fn ray(&self, origin: Vec3, by: Vec3) -> Option<Contact> {
+        let ray = Ray::new(origin, by.try_normalize()?);
+        let (handle, hit) = self.0.cast_ray_and_get_normal(&ray, by.length(), false)?;
+        let normal = if hit.normal.dot(by) > 0.0 { -hit.normal } else { hit.normal };
+        let (id, part) = key_of(&self.0.colliders[handle]);
+        Some(Contact { id, distance: hit.time_of_impact, point: ray.point_at(hit.time_of_impact), normal, part })
+    }
+
+    pub fn sweep(&self, body: &Body, by: Vec3) -> Option<Contact> {
+        let (pose, capsule) = body.capsule();
+        let options =
+            ShapeCastOptions { max_time_of_impact: by.length(), stop_at_penetration: false, ..Default::default() };
+        let (handle, hit) = self.0.cast_shape(&pose, by.try_normalize()?, &capsule, options)?;
+        let (id, part) = key_of(&self.0.colliders[handle]);
+        Some(Contact { id, distance: hit.time_of_impact, point: hit.witness1, normal: hit.normal1, part })
+    }
+
+    /// Whether a box is in a solid. To touch one is not enough, and of a mesh only the triangles count.
+    pub fn is_blocked(&self, bounds: Bounds) -> bool {
+        let (center, half) = (bounds.center(), bounds.size().abs() * 0.499);
+        (center + half).is_finite()
+            && self.0.intersect_shape(Pose::from_translation(center), &Cuboid::new(half)).next().is_some()
+    }
+}
+
+pub(super) fn key_of(solid: &Collider) -> SolidKey {
+    (solid.user_data as u64 as usize, (solid.user_data >> 64) as u32)
 }
 
 fn is_wanted(object: &Object) -> bool {

@@ -9,12 +9,14 @@ use super::assets::{Assets, FIRST_ENTITY_ID};
 use super::entities::{Entities, Resolved};
 use super::entity::Visibility;
 use crate::level::Parts;
-use crate::physics::{SolidHandle, SolidKey, Solids};
+use crate::physics::{FlatSolids, SolidHandle, SolidKey, Solids};
 use crate::scene::Object;
 
 #[derive(Clone, Debug)]
 pub(super) struct Collision {
     pub solids: Solids,
+    /// In a flat game, these count instead.
+    pub flat: Option<FlatSolids>,
     /// For each slot, those of the objects that it had when it was last updated.
     handles: Vec<SmallVec<[Option<SolidHandle>; 1]>>,
     /// The slots whose objects move by themselves, and those that have portals.
@@ -51,7 +53,11 @@ impl Collision {
         // In the level's order, so that naming an object changes no walk.
         objects.sort_by_key(|&(index, _)| index);
         let solids = Solids::of_objects(objects.into_iter().map(|(_, solid)| solid));
-        Self { solids, handles: Vec::new(), animated: BTreeSet::new(), with_portals: BTreeSet::new() }
+        let flat = assets.level.rules.as_ref().filter(|_| assets.kinds.is_flat).map(|rules| {
+            let tiles = rules.maps.iter().flat_map(|map| &map.flat_solids);
+            FlatSolids::new(tiles.map(|&(bounds, is_one_way)| (bounds.into(), is_one_way)), assets.kinds.unit)
+        });
+        Self { solids, flat, handles: Vec::new(), animated: BTreeSet::new(), with_portals: BTreeSet::new() }
     }
 
     /// Removes the solids of the slots from `count` on.
@@ -59,6 +65,7 @@ impl Collision {
         for (slot, handles) in (count..).zip(self.handles.drain(self.handles.len().min(count as usize)..)) {
             (0..handles.len()).for_each(|part| self.solids.remove_part(key(slot, part)));
         }
+        self.flat.iter_mut().for_each(|flat| flat.truncate(count));
         self.animated.split_off(&count);
         self.with_portals.split_off(&count);
     }
@@ -72,6 +79,18 @@ impl Collision {
         time: f64,
         carries: impl Fn(Option<u32>) -> bool,
     ) {
+        if let Some(flat) = &mut self.flat {
+            flat.forget_motion();
+            for slot in dirty {
+                let solid = entities.at_index(slot).and_then(|(_, node)| {
+                    let resolved = Some(entities.resolve(node)).filter(|resolved| resolved.is_solid)?;
+                    let is_one_way = assets.setup_of(node).is_some_and(|setup| setup.is_one_way);
+                    Some((assets.body_of(node, resolved.transform)?.into(), is_one_way))
+                });
+                flat.set(slot, solid, carries(Some(slot)));
+            }
+            return;
+        }
         self.solids.forget_motion();
         for &index in &assets.scenery.moving {
             let handle = self.solids.handle_of((index, 0));

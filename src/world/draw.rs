@@ -2,11 +2,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::appearance::Frame;
 use super::assets::{Assets, object_id};
 use super::entities::{Entities, Node};
 use super::entity::{EntityId, Visibility};
 use crate::level::Parts;
-use crate::scene::{Camera, Group, Object, Scene};
+use crate::scene::{Group, Object, Scene};
 
 /// Fewer objects than this cost less to add in each frame than to keep in a group.
 const LEAST_BATCHED: usize = 256;
@@ -29,7 +30,7 @@ impl PristineBatch {
         let make = || {
             let mut objects = Vec::new();
             for (id, node) in entities.iter() {
-                if let Some(parts) = assets.parts_of(&node.entity).filter(|parts| is_batched(node, parts)) {
+                if let Some(parts) = assets.parts_of(&node.entity).filter(|parts| is_batched(node, parts, assets)) {
                     objects.extend(objects_of(id, node, parts, entities, 0.0));
                 }
             }
@@ -39,8 +40,8 @@ impl PristineBatch {
     }
 }
 
-fn is_batched(node: &Node, parts: &Parts) -> bool {
-    node.is_pristine && parts.moving.is_empty()
+fn is_batched(node: &Node, parts: &Parts, assets: &Assets) -> bool {
+    node.is_pristine && parts.moving.is_empty() && assets.poses_of(&node.entity).is_none()
 }
 
 fn objects_of(
@@ -63,13 +64,8 @@ fn objects_of(
     })
 }
 
-pub(super) fn add_to(
-    scene: &mut Scene,
-    (assets, entities): (&Assets, &Entities),
-    batch: &PristineBatch,
-    camera: Camera,
-    time: f64,
-) {
+pub(super) fn add_to(scene: &mut Scene, frame: &Frame<'_>, batch: &PristineBatch) {
+    let Frame { assets, entities, camera, time, .. } = *frame;
     assets.level.add_surroundings_to(scene, camera, time);
     scene.add_group(&assets.still);
     for &index in &assets.scenery.moving {
@@ -81,9 +77,13 @@ pub(super) fn add_to(
     if let Some(group) = &batch {
         scene.add_group(group);
     }
+    let is_in_batch = |node: &Node, parts: &Parts| batch.is_some() && is_batched(node, parts, assets);
+    if assets.level.rules.is_some() {
+        return frame.add_to(scene, is_in_batch);
+    }
     for (id, node) in entities.iter() {
         let Some(parts) = assets.parts_of(&node.entity) else { continue };
-        if batch.is_none() || !is_batched(node, parts) {
+        if !is_in_batch(node, parts) {
             objects_of(id, node, parts, entities, time).for_each(|object| scene.add(object));
         }
         let resolved = entities.resolve(node);
@@ -101,7 +101,7 @@ mod tests {
 
     use super::*;
     use crate::level::{Level, Named};
-    use crate::scene::Shape;
+    use crate::scene::{Camera, Shape};
     use crate::world::{Entity, World};
 
     fn scene_of(world: &World) -> Scene {

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, BinaryHeap, HashMap};
 
 use glam::Affine3A;
 
+use super::actor::Actor;
 use super::entity::{Entity, EntityId, Visibility};
 use super::error::WorldError;
 
@@ -24,11 +25,13 @@ pub(super) struct Node {
     pub origin: Option<u32>,
     /// Whether it is still as the level has it.
     pub is_pristine: bool,
+    /// Apart, since a level with no rules has none. A pristine entity has none either.
+    pub actor: Option<Box<Actor>>,
 }
 
 impl Node {
     pub fn new(entity: Entity) -> Self {
-        Self { entity, name: None, parent: None, children: BTreeSet::new(), origin: None, is_pristine: false }
+        Self { entity, name: None, parent: None, children: BTreeSet::new(), origin: None, is_pristine: false, actor: None }
     }
 }
 
@@ -133,6 +136,19 @@ impl Entities {
         let node = self.slots[id.index as usize].node.as_mut()?;
         self.pristine -= usize::from(std::mem::take(&mut node.is_pristine));
         Some(node)
+    }
+
+    /// Makes one if need be. The solids need not hear of it, so the slot stays clean.
+    pub fn actor_mut(&mut self, id: EntityId) -> Option<&mut Actor> {
+        Some(self.node_mut(id)?.actor.get_or_insert_default())
+    }
+
+    pub fn existing_actor_mut(&mut self, id: EntityId) -> Option<&mut Actor> {
+        self.node_mut(id)?.actor.as_deref_mut()
+    }
+
+    fn node_mut(&mut self, id: EntityId) -> Option<&mut Node> {
+        self.slots.get_mut(id.index as usize).filter(|slot| slot.generation == id.generation)?.node.as_mut()
     }
 
     pub fn at_index(&self, index: u32) -> Option<(EntityId, &Node)> {

@@ -27,6 +27,10 @@
 //! # Ok::<(), glyphray::world::WorldError>(())
 //! ```
 
+mod actor;
+#[cfg(feature = "collision")]
+mod actors;
+mod appearance;
 mod assets;
 #[cfg(feature = "collision")]
 mod collision;
@@ -37,6 +41,11 @@ mod error;
 mod event;
 #[cfg(feature = "scripts")]
 mod request;
+mod flat_state;
+mod kinds;
+#[cfg(feature = "collision")]
+mod players;
+mod poses;
 mod snapshot;
 mod trigger_state;
 mod triggers;
@@ -60,12 +69,19 @@ pub use walker::{Command, Walker};
 
 #[cfg(feature = "scripts")]
 pub(crate) use request::Request;
+#[cfg(feature = "collision")]
+pub(crate) use actors::{Hit, Moved};
+#[cfg(feature = "collision")]
+pub(crate) use players::Players;
 #[cfg(feature = "cli")]
 pub(crate) use walker_state::{angles_along, direction_of};
 
+use self::actor::Footing;
+use self::appearance::Frame;
 use self::assets::{Assets, FIRST_ENTITY_ID};
 use self::draw::PristineBatch;
 use self::entities::{Entities, Node};
+use self::flat_state::FlatState;
 use self::trigger_state::TriggerStates;
 use self::walker_state::WalkerState;
 use crate::level::{Level, Parts, Value};
@@ -93,7 +109,10 @@ pub struct World {
     teleported: BTreeSet<u32>,
     /// The stock rules' state is here so that a snapshot holds it.
     pub(crate) walkers: BTreeMap<EntityId, WalkerState>,
+    flat_players: BTreeMap<EntityId, FlatState>,
     pub(crate) triggers: Option<TriggerStates>,
+    /// What the scripts keep, in a form of their own.
+    pub(crate) script_state: Option<serde_json::Value>,
     batch: PristineBatch,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
@@ -113,7 +132,7 @@ impl World {
         let mut world = Self {
             #[cfg(feature = "collision")]
             collision: collision::Collision::new(&assets, &entities),
-            properties: BTreeMap::new(),
+            properties: assets.level.rules.as_ref().map(|rules| rules.variables.clone()).unwrap_or_default(),
             assets,
             entities,
             players: Vec::new(),
@@ -122,7 +141,9 @@ impl World {
             pending: Vec::new(),
             teleported: BTreeSet::new(),
             walkers: BTreeMap::new(),
+            flat_players: BTreeMap::new(),
             triggers: None,
+            script_state: None,
             batch: PristineBatch::default(),
         };
         world.update_solids(false);
@@ -170,7 +191,8 @@ impl World {
     /// Adds the world to a scene, as [`Level::add_to`] adds a level. Motions, animations and flames are shown as they
     /// are at `time`, which is [`Self::time`] or near it.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
-        draw::add_to(scene, (&self.assets, &self.entities), &self.batch, camera, time);
+        let lag = ((self.time - time) as f32 / STEP_SECONDS).clamp(0.0, 1.0);
+        draw::add_to(scene, &Frame { assets: &self.assets, entities: &self.entities, camera, time, lag }, &self.batch);
     }
 
     /// Gives a name to a look that entities can [have](Entity::prefab), in place of any with that name.
@@ -184,6 +206,7 @@ impl World {
             self.entities.mark_dirty(index);
             self.batch = PristineBatch::default();
         }
+        self.assets.kinds.poses.remove(name);
         self.assets.prefabs.insert(name.into(), Parts::all(&level.into()));
     }
 
@@ -205,6 +228,7 @@ impl World {
         for &id in &removed {
             self.players.retain(|&player| player != id);
             self.walkers.remove(&id);
+            self.flat_players.remove(&id);
             self.send(WorldEvent::Removed(id));
         }
         !removed.is_empty()
@@ -278,9 +302,20 @@ impl World {
     /// walker comes to rest, looking along the transform's -Z.
     pub fn teleport(&mut self, id: EntityId, transform: Affine3A) {
         self.set_world_transform(id, transform);
-        self.teleported.extend(self.entities.with_descendants(id).iter().map(|id| id.index));
+        for id in self.entities.with_descendants(id) {
+            self.teleported.insert(id.index);
+            self.forget_motion(id);
+        }
+        self.flat_players.remove(&id);
         if let Some(walker) = self.walkers.get_mut(&id) {
             walker.teleport(transform);
+        }
+    }
+
+    /// An entity has jumped to where it is, so it is not drawn on the way there, and rides on nothing.
+    fn forget_motion(&mut self, id: EntityId) {
+        if let Some(actor) = self.entities.existing_actor_mut(id) {
+            (actor.at, actor.moved, actor.footing) = (None, glam::Vec3::ZERO, Footing::Unknown);
         }
     }
 

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::entity::{EntityId, Visibility};
 use super::error::WorldError;
 use super::event::WorldEvent;
-use super::trigger_state::{TargetState, TriggerState, TriggerStates};
+use super::trigger_state::{TriggerState, TriggerStates};
 use super::walker_state::facing;
 use super::{STEP_SECONDS, World};
 use crate::level::Level;
@@ -47,23 +47,14 @@ impl Triggers {
     /// Takes the states out of the world, or makes the first.
     fn take_states(&self, world: &mut World) -> TriggerStates {
         if let Some(states) = world.triggers.take().filter(|states| self.match_states(states)) {
-            return states;
+            return if states.centers.len() == states.triggers.len() { states } else { states.fitted_to(&self.0) };
         }
         let Self(set) = self;
         // A target leaves the world's batch now, and not in the middle of the game.
         for (name, _) in &set.targets {
             world.find(name).and_then(|id| world.get_mut(id));
         }
-        TriggerStates {
-            triggers: vec![TriggerState::default(); set.triggers.len()],
-            targets: set
-                .targets
-                .iter()
-                .map(|(name, _)| TargetState { name: name.clone(), ..Default::default() })
-                .collect(),
-            shakes: vec![false; set.shakes.len()],
-            fades: vec![[None; 2]; set.fades.len()],
-        }
+        TriggerStates::default().fitted_to(set)
     }
 
     /// Fires those that are due, and moves their targets by a step. Call it just before [`World::step`].
@@ -79,7 +70,7 @@ impl Triggers {
             if let Some((to, speed)) = run.states.targets[target].slide
                 && let Some(at) = run.place_of(target)
             {
-                run.move_to(target, at.move_towards(to, speed * STEP_SECONDS), false);
+                run.push_to(target, at.move_towards(to, speed * STEP_SECONDS));
             }
         }
         world.triggers = Some(run.states);
@@ -130,16 +121,32 @@ impl Run<'_> {
             false => Vec::from_iter((fires && !before.was_firing).then_some(None)),
         };
 
-        let mut is_moving = before.is_moving || fires;
+        let (mut is_moving, mut has_moves) = (before.is_moving || fires, None);
         for action in &trigger.actions {
             match *action {
-                Action::Move { target, to, speed } if is_moving || fires => is_moving &= self.ease(target, to, speed),
+                Action::Move { target, to, speed } if is_moving || fires => {
+                    let has_way = self.claim(target, (index, to), fires, before.was_firing);
+                    has_moves = has_moves.max(Some(has_way));
+                    is_moving &= !has_way || self.ease(target, to, speed);
+                }
                 _ if fires => self.act(action, &entering),
                 _ => {}
             }
         }
+        is_moving &= has_moves != Some(false);
         self.states.triggers[index] =
             TriggerState { has_fired: before.has_fired || fires, was_firing: fires, is_moving, players };
+    }
+
+    /// Says whether a trigger may move a target to a goal. The one that began to fire later wins, until it is done.
+    fn claim(&mut self, target: usize, (trigger, to): (usize, Vec3), fires: bool, was_firing: bool) -> bool {
+        let TriggerStates { triggers, targets, .. } = &mut self.states;
+        let is_busy = |other: usize| triggers.get(other).is_some_and(|state| state.was_firing || state.is_moving);
+        let goal = &mut targets[target].goal;
+        if fires && (!was_firing || goal.is_none_or(|(other, _)| !is_busy(other))) {
+            *goal = Some((trigger, to));
+        }
+        goal.is_none_or(|(other, goal)| other == trigger || goal == to)
     }
 
     fn act(&mut self, action: &Action, entering: &[Option<EntityId>]) {
@@ -193,12 +200,26 @@ impl Run<'_> {
         if is_jump { self.world.teleport(id, transform) } else { self.world.set_world_transform(id, transform) }
     }
 
-    /// Says whether the target moved.
+    /// Moves a target, unless that would crush a player. Says whether it did.
+    fn push_to(&mut self, target: usize, to: Vec3) -> bool {
+        #[cfg(feature = "collision")]
+        if let Some((id, at)) = self.entity_of(target).zip(self.place_of(target)).filter(|&(_, at)| at != to)
+            && self.world.would_crush_walker(id, self.world.level().up().to_world(to - at), self.set.height)
+        {
+            return false;
+        }
+        self.move_to(target, to, false);
+        true
+    }
+
+    /// Says whether the target is still on its way.
     fn ease(&mut self, target: usize, goal: Vec3, speed: f32) -> bool {
         let Some(mut at) = self.place_of(target) else { return false };
         let velocity = &mut self.states.targets[target].velocity;
         let moves = hermite_step(&mut at, velocity, goal, speed * STEP_SECONDS, NEAR_ENOUGH * self.set.height);
-        self.move_to(target, at, false);
+        if !self.push_to(target, at) {
+            self.states.targets[target].velocity = Vec3::ZERO;
+        }
         moves
     }
 }

@@ -4,20 +4,20 @@ use std::path::Path;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
+use super::assets::object_id;
 use super::entity::{Entity, EntityId};
 use super::error::WorldError;
+use super::kinds::RADIUS;
 use super::walker_state::{STEEPEST, WalkerState, angles_along, direction_of, facing};
 use super::{STEP_SECONDS, World};
 use crate::input::{Actions, Input, Key};
 use crate::level::Level;
-use crate::level::triggers::{PlayerStart, USUAL_HEIGHT};
+use crate::level::triggers::{PlayerStart, TALLNESS, USUAL_HEIGHT};
 use crate::physics::{Body, Solids};
 use crate::scene::Camera;
 
 // Sizes, speeds and accelerations are in heights of the eye.
-const TALLNESS: f32 = 1.08;
-const RADIUS: f32 = 0.18;
-const GRAVITY: f32 = 10.0;
+pub(super) const GRAVITY: f32 = 10.0;
 const FASTEST_FALL: f32 = 20.0;
 /// A player who is this far under the level has fallen out of it.
 const KILL_DEPTH: f32 = 12.0;
@@ -28,6 +28,8 @@ const RUNNING: f32 = 1.8;
 const FLYING: f32 = 2.0;
 /// The share of a change in speed, or of a step's jolt to the eye, that is made up each step.
 const AGILITY: f32 = 0.25;
+/// The share of a push that the ground takes away in each step.
+const FRICTION: f32 = 0.12;
 /// A jump still works for this many steps after the ground has gone: a terminal's frames come late.
 const COYOTE_STEPS: u8 = 8;
 
@@ -49,11 +51,19 @@ pub struct Command {
     pub jumps: bool,
     /// Whether to take off or to land. A player who flies goes through anything.
     pub toggles_flight: bool,
+    /// Whether the jump key is known to be up, which cuts a platformer's jump short.
+    pub(crate) ends_jump: bool,
+    /// Whether it comes from keys whose releases are not reported.
+    pub(crate) guesses_releases: bool,
 }
 
 impl Command {
     /// The stock keys, for [`Game::actions`](crate::Game::actions).
     pub fn actions() -> Actions {
+        Self::keys().fold(Actions::new(), |actions, (action, key)| actions.with(action, key))
+    }
+
+    pub(super) fn keys() -> impl Iterator<Item = (&'static str, Key)> {
         let letters = [
             ("ahead", 'w'),
             ("back", 's'),
@@ -76,8 +86,7 @@ impl Command {
             ("look down", Key::PageDown),
             ("run", Key::Shift),
         ];
-        let all = letters.map(|(action, letter)| (action, Key::Char(letter))).into_iter().chain(others);
-        all.fold(Actions::new(), |actions, (action, key)| actions.with(action, key))
+        letters.map(|(action, letter)| (action, Key::Char(letter))).into_iter().chain(others)
     }
 
     /// What [those keys](Self::actions) and the mouse ask for.
@@ -90,11 +99,12 @@ impl Command {
             runs: input.is_held("run"),
             jumps: input.was_pressed("jump"),
             toggles_flight: input.was_pressed("fly"),
+            ..Self::default()
         }
     }
 
     /// No command moves anyone faster than the keys could.
-    fn clamped(self) -> Self {
+    pub(super) fn clamped(self) -> Self {
         let finite = |vector: Vec2| if vector.is_finite() { vector } else { Vec2::ZERO };
         let axes = |vector: Vec2| finite(vector).clamp(Vec2::NEG_ONE, Vec2::ONE);
         Self {
@@ -146,6 +156,8 @@ pub struct Walker {
     pub fov: f32,
     /// The highest step, where it does not follow the height.
     step: Option<f32>,
+    /// Likewise.
+    gravity: Option<f32>,
     /// The level's lowest point.
     bottom: f32,
 }
@@ -162,6 +174,7 @@ impl Walker {
             jump: 0.65 * height,
             fov: 60.0,
             step: None,
+            gravity: level.rules.as_ref().and_then(|rules| rules.player.gravity),
             bottom,
         }
     }
@@ -197,7 +210,14 @@ impl Walker {
 
     /// Moves a player by a step. Call it just after [`World::step`]. One who falls out of the level is respawned.
     pub fn step(&self, world: &mut World, player: EntityId, command: Command) {
-        let Some((before, state)) = load(world, player) else { return };
+        if !self.advance(world, player, command) {
+            self.respawn(world, player);
+        }
+    }
+
+    /// Says whether the player is still in the level.
+    pub(super) fn advance(&self, world: &mut World, player: EntityId, command: Command) -> bool {
+        let Some((before, state)) = load(world, player) else { return true };
         let mut mover = Mover { walker: self, solids: world.solids(), eye: before, state };
         if state.is_teleported {
             mover.state.is_flying ^= command.toggles_flight;
@@ -212,9 +232,7 @@ impl Walker {
         let Mover { eye, state, .. } = mover;
         store(eye, state, world, player);
         let is_finite = (eye + state.velocity + state.angles.extend(state.lag)).is_finite();
-        if !is_finite || !state.is_flying && eye.y < self.kill_height() {
-            self.respawn(world, player);
-        }
+        is_finite && (state.is_flying || eye.y >= self.kill_height())
     }
 
     /// Whether a player is [flying](Command::toggles_flight).
@@ -240,6 +258,21 @@ impl Walker {
         let ahead = direction_of(earlier_angles).lerp(direction_of(angles), share);
         // Far ahead, so that rounding does not turn the view when the eye is far from the origin.
         Camera::new(eye, eye + ahead * (self.height * 8.0).max(eye.length() / 16.0)).with_fov(self.fov)
+    }
+}
+
+fn capsule(eye: Vec3, height: f32) -> Body {
+    Body::new(eye - Vec3::Y * height, TALLNESS * height, RADIUS * height)
+}
+
+impl World {
+    /// Whether moving an entity by `by` would press a walker, whose eye is at this `height`, against another solid.
+    pub(super) fn would_crush_walker(&self, id: EntityId, by: Vec3, height: f32) -> bool {
+        let family = self.entities.with_descendants(id);
+        let moves = |solid: usize| family.iter().any(|&id| object_id(id) as usize == solid);
+        let on_foot = self.walkers.iter().filter(|(_, state)| !state.is_flying && by.is_finite());
+        let mut eyes = on_foot.filter_map(|(&player, _)| self.world_transform(player));
+        eyes.any(|eye| self.solids().would_crush(moves, by, capsule(eye.translation.into(), height)))
     }
 }
 
@@ -301,14 +334,14 @@ impl Mover<'_> {
 
     fn walk(&mut self, jumps: bool, carried: Vec3) {
         let (state, height) = (&mut self.state, self.walker.height);
-        let gravity = GRAVITY * height;
+        let gravity = self.walker.gravity.unwrap_or(GRAVITY * height);
         state.grace = if state.ground.is_some() { COYOTE_STEPS } else { state.grace.saturating_sub(1) };
         if jumps && state.grace > 0 {
             (state.velocity.y, state.grace) = ((2.0 * gravity * self.walker.jump).sqrt(), 0);
         }
         let fall = gravity * STEP_SECONDS;
-        let by = (state.velocity - Vec3::Y * fall / 2.0) * STEP_SECONDS;
-        let mut body = Body::new(self.eye - Vec3::Y * height, TALLNESS * height, RADIUS * height);
+        let by = (state.velocity + state.push - Vec3::Y * fall / 2.0) * STEP_SECONDS;
+        let mut body = capsule(self.eye, height);
         body.step_height = self.walker.step.unwrap_or(body.step_height);
         // What rises has come into the body already, so the body follows it without asking.
         body.feet.y += carried.y.max(0.0);
@@ -319,6 +352,9 @@ impl Mover<'_> {
         let was_standing = std::mem::replace(&mut state.ground, ground).is_some();
         let is_stopped = ground.is_some() || by.y > 0.0 && stride.moved.y < 0.1 * by.y;
         state.velocity.y = if is_stopped { 0.0 } else { (state.velocity.y - fall).max(-FASTEST_FALL * height) };
+        if ground.is_some() {
+            state.push = if state.push.length() < 0.01 * height { Vec3::ZERO } else { state.push * (1.0 - FRICTION) };
+        }
         if was_standing && ground.is_some() && stride.moved.y.abs() > 1e-3 * height {
             state.lag = (state.lag + stride.moved.y - carried.y.min(0.0)).max(-body.step_height).min(body.step_height);
         }

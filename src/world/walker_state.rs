@@ -20,9 +20,19 @@ pub(crate) struct WalkerState {
     pub(super) lag: f32,
     /// Whether the player has been put somewhere since their last step, and may have their feet in the floor.
     pub(super) is_teleported: bool,
+    /// What is left of a push, along the ground.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) push: Vec3,
+    /// How far walls have brought a third-person camera in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) drawn_in: f32,
     /// The camera's position and angles a step ago, unless the player has jumped there.
     #[serde(skip)]
     pub(super) earlier: Option<(Vec3, Vec2)>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl WalkerState {

@@ -17,7 +17,7 @@ pub(crate) use self::behaviour::{Attachment, Behaviour, Snippet, SnippetKind};
 pub(crate) use self::interface::Interface;
 pub(crate) use self::kind::{Kind, Setup, TextMap};
 pub(crate) use self::place::{Place, SourceFile};
-pub(crate) use self::player::PlayerSetup;
+pub(crate) use self::player::{PlayerSetup, PlayerView};
 pub(crate) use self::sound::Sound;
 use super::Value;
 

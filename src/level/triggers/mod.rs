@@ -2,6 +2,7 @@
 
 mod quake;
 mod read;
+mod start;
 
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use glam::Vec3;
 pub use self::quake::is_brush_map;
 #[cfg(feature = "cli")]
 pub use self::read::{escaped, has_start};
+pub use self::start::{PLAYER, TALLNESS, player_setup, player_view, point_of, tile_size};
 use crate::level::Named;
 
 /// Of a person's eye, in metres.
@@ -18,6 +20,7 @@ pub const USUAL_HEIGHT: f32 = 1.6;
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "collision"), expect(dead_code, reason = "only the walker needs all of it"))]
 pub struct PlayerStart {
+    /// In a flat game, the feet.
     pub eye: Vec3,
     pub toward: Vec3,
     /// Of the eye, above the feet. The player's other sizes follow it.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::{Action, FadeTimes, PlayerStart, Trigger, TriggerSet, USUAL_HEIGHT, Watch, quake};
+use super::{Action, FadeTimes, PlayerStart, Trigger, TriggerSet, USUAL_HEIGHT, Watch, quake, start};
 use crate::level::keys::{self, ValueNode, printable, quoted};
 use crate::level::schema::{ENTITY, Interval};
 use crate::level::{Entity, Level};
@@ -20,7 +20,7 @@ pub fn has_start(level: &Level) -> bool {
 }
 
 fn player_of(level: &Level) -> Option<&Entity> {
-    level.entities.iter().find(|entity| entity.class == "player")
+    level.entities.iter().find(|entity| entity.class == start::PLAYER)
 }
 
 /// With escapes for whatever a terminal would obey.
@@ -49,13 +49,20 @@ impl PlayerStart {
         }
         let player =
             player_of(level).ok_or_else(|| format!("{}: the level has no player to start from", path.display()))?;
-        read_entity(player, path, |table| {
+        let merged = level.rules.as_ref().map(|rules| start::with_defaults(player, level, rules));
+        read_entity(merged.as_ref().unwrap_or(player), path, |table| {
             let height: f32 = table.value("height")?;
+            // A map gives the feet. Any other start is the eye, but one on the floor must be found to be over it.
+            let raised = match merged.is_some() && level.background.is_none() {
+                true if player.properties.contains_key("cell") => height,
+                true => 0.01 * height,
+                false => 0.0,
+            };
             let limits = Interval::closed(0.0, f64::from(100.0 * height));
             let in_heights =
                 |key, default: f32| table.field(key).map_or(Ok(default * height), |it| it.number_in(limits));
             Ok(Self {
-                eye: table.value("at")?,
+                eye: table.value::<Vec3>("at")? + level.up().axis() * raised,
                 toward: table.get("toward")?.and_then(Vec3::try_normalize).unwrap_or(level.up().to_level(Vec3::NEG_Z)),
                 height,
                 speed: in_heights("speed", 2.5)?,

@@ -275,6 +275,13 @@ impl Sprite {
         Self { clock: Some(Clock::StartedAt(time)), ..self }
     }
 
+    /// Starts a pose or a run of pictures again at `time`, unless it is held.
+    pub(crate) fn restart(&mut self, time: f64) {
+        if matches!(self.art, Art::Pose(_) | Art::Pictures { .. }) && !matches!(self.clock, Some(Clock::HeldAt(_))) {
+            self.clock = Some(Clock::StartedAt(time));
+        }
+    }
+
     /// Holds the sprite at one frame, counted from 0 and round again.
     #[must_use]
     pub fn held_at(self, frame: u32) -> Self {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::state::State;
+use super::state::{Fit, State};
 use crate::world::World;
 use crate::world::assets::object_id;
 use crate::world::entity::{Entity, Visibility};
@@ -52,12 +52,16 @@ struct Target {
 
 impl Save {
     /// `world` is as its level starts.
-    pub fn migrate(&self, mut world: World) -> Result<State, WorldError> {
+    pub fn migrate(&self, mut world: World, fit: Fit) -> Result<State, WorldError> {
         let Progress { time, mut triggers, targets, shakes, fades } = self.progress.clone();
         let level = world.level().clone();
         for target in &targets {
             let entity = world.find(&target.name).and_then(|id| world.get_mut(id));
-            let entity = entity.ok_or_else(|| WorldError::new(format!("the level has no {:?}", target.name)))?;
+            let entity = match entity {
+                Some(entity) => entity,
+                None if fit == Fit::Lenient => continue,
+                None => return Err(WorldError::new(format!("the level has no {:?}", target.name))),
+            };
             entity.set_position(level.up().to_world(target.at));
             entity.visibility = if target.is_hidden { Visibility::ShadowOnly } else { Visibility::Visible };
         }
@@ -78,8 +82,8 @@ impl Save {
             trigger.players = vec![player];
         }
         let targets =
-            targets.into_iter().map(|Target { name, velocity, slide, .. }| TargetState { name, velocity, slide });
-        world.triggers = Some(TriggerStates { triggers, targets: targets.collect(), shakes, fades });
+            targets.into_iter().map(|Target { name, velocity, slide, .. }| TargetState { name, velocity, slide, goal: None });
+        world.triggers = Some(TriggerStates { triggers, targets: targets.collect(), shakes, fades, centers: Vec::new() });
         world.time = time;
         world.pending.clear();
         Ok(State::of(&world))

@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use self::state::State;
+use self::state::{Fit, State};
 use super::World;
 use super::entity::EntityId;
 use super::error::WorldError;
+use crate::level::triggers::TriggerSet;
 
 const FORMAT: u64 = 2;
 const LARGEST: u64 = 256 << 20;
@@ -96,10 +97,10 @@ impl Snapshot {
         Ok(Self { level, contents })
     }
 
-    fn state_for(&self, world: &World) -> Result<Cow<'_, State>, WorldError> {
+    fn state_for(&self, world: &World, fit: Fit) -> Result<Cow<'_, State>, WorldError> {
         match &self.contents {
             Contents::Current(state) => Ok(Cow::Borrowed(state)),
-            Contents::Format1(save) => save.migrate(World::new(world.level().clone())).map(Cow::Owned),
+            Contents::Format1(save) => save.migrate(World::new(world.level().clone()), fit).map(Cow::Owned),
         }
     }
 }
@@ -115,7 +116,20 @@ impl World {
     /// The level may have been edited since. Entities that the game had not changed are as the level now has them, and
     /// new ones are added. It fails if one that the game had changed is no longer in the level.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), WorldError> {
-        snapshot.state_for(self)?.restore(self)
+        snapshot.state_for(self, Fit::Exact)?.restore(self, Fit::Exact)
+    }
+
+    /// As [`Self::restore`], but what no longer fits the level is dropped, and the level's new variables are added.
+    /// It fails only for a save that is damaged.
+    pub(crate) fn restore_leniently(&mut self, snapshot: &Snapshot) -> Result<(), WorldError> {
+        snapshot.state_for(self, Fit::Lenient)?.restore(self, Fit::Lenient)?;
+        let level = self.level().clone();
+        for (name, value) in level.rules.iter().flat_map(|rules| &rules.variables) {
+            self.properties.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        let set = TriggerSet::read(&level, &snapshot.level).ok();
+        self.triggers = self.triggers.take().zip(set).map(|(states, set)| states.fitted_to(&set));
+        Ok(())
     }
 
     /// Brings the players from a snapshot of another level, with their descendants and the world's
@@ -124,6 +138,6 @@ impl World {
     /// Every id is new, and one that a property holds is left as it was. It fails only for a save of format 1 that is
     /// not of this level.
     pub fn carry_over(&mut self, snapshot: &Snapshot) -> Result<Vec<EntityId>, WorldError> {
-        Ok(snapshot.state_for(self)?.carry_over(self))
+        Ok(snapshot.state_for(self, Fit::Exact)?.carry_over(self))
     }
 }

@@ -6,13 +6,22 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{EntityState, Event, Properties, convert_all};
 use crate::world::World;
+use crate::world::actor::Actor;
 use crate::world::assets::Origin;
 use crate::world::draw::PristineBatch;
 use crate::world::entities::{Entities, Node};
 use crate::world::entity::EntityId;
 use crate::world::error::WorldError;
+use crate::world::flat_state::FlatState;
 use crate::world::trigger_state::TriggerStates;
 use crate::world::walker_state::WalkerState;
+
+/// Whether a changed entity that is no longer in the level is an error, or is dropped.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fit {
+    Exact,
+    Lenient,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct State {
@@ -26,7 +35,11 @@ pub(super) struct State {
     removed: Vec<Origin>,
     teleported: Vec<u32>,
     walkers: Vec<(EntityId, WalkerState)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    flat_players: Vec<(EntityId, FlatState)>,
     triggers: Option<TriggerStates>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scripts: Option<serde_json::Value>,
     events: Vec<Event>,
     pending: Vec<Event>,
 }
@@ -39,6 +52,8 @@ struct Record {
     /// Left out while it is as the level has it. So a save is small, and shows what has been edited in the level since.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     state: Option<EntityState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    actor: Option<Box<Actor>>,
 }
 
 impl State {
@@ -52,7 +67,7 @@ impl State {
                 originals[index as usize].0.clone()
             });
             let state = (!node.is_pristine).then(|| EntityState::new(&node.entity, node.name.clone(), node.parent));
-            entities.push(Record { id, origin, state });
+            entities.push(Record { id, origin, state, actor: node.actor.clone() });
         }
         let gone = originals.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone);
         Self {
@@ -64,14 +79,16 @@ impl State {
             removed: gone.map(|((origin, _), _)| origin.clone()).collect(),
             teleported: world.teleported.iter().copied().collect(),
             walkers: world.walkers.iter().map(|(&id, &state)| (id, WalkerState { earlier: None, ..state })).collect(),
+            flat_players: world.flat_players.iter().map(|(&id, &state)| (id, state)).collect(),
             triggers: world.triggers.clone(),
+            scripts: world.script_state.clone(),
             events: world.events.iter().map(Event::from).collect(),
             pending: world.pending.iter().map(Event::from).collect(),
         }
     }
 
-    pub fn restore(&self, world: &mut World) -> Result<(), WorldError> {
-        let entities = self.entities_in(world)?;
+    pub fn restore(&self, world: &mut World, fit: Fit) -> Result<(), WorldError> {
+        let entities = self.entities_in(world, fit)?;
         let players = self.players.iter().chain(self.walkers.iter().map(|(id, _)| id));
         if let Some(id) = players.into_iter().find(|&&id| entities.get(id).is_none()) {
             return Err(WorldError::new(format!("its player, entity {}, is missing", id.index)));
@@ -81,7 +98,9 @@ impl State {
         world.players.clone_from(&self.players);
         world.teleported = self.teleported.iter().copied().collect();
         world.walkers = self.walkers.iter().copied().collect();
+        world.flat_players = self.flat_players.iter().copied().collect();
         world.triggers.clone_from(&self.triggers);
+        world.script_state.clone_from(&self.scripts);
         world.events = self.events.iter().map(Into::into).collect();
         world.pending = self.pending.iter().map(Into::into).collect();
         world.batch = PristineBatch::default();
@@ -89,32 +108,40 @@ impl State {
     }
 
     /// The entities under their old ids, in the world's level as it now is.
-    fn entities_in(&self, world: &World) -> Result<Entities, WorldError> {
+    fn entities_in(&self, world: &World, fit: Fit) -> Result<Entities, WorldError> {
         let originals = &world.assets.originals;
         let mut unseen: HashMap<_, _> = originals.iter().map(|(origin, node)| (origin, node)).collect();
         for origin in &self.removed {
             unseen.remove(origin);
         }
         let mut nodes: Vec<_> = self.free.iter().map(|&id| (id, None)).collect();
-        for Record { id, origin, state } in &self.entities {
+        let gone = |id: &EntityId| (EntityId { generation: id.generation.wrapping_add(1), ..*id }, None);
+        for Record { id, origin, state, actor } in &self.entities {
             let original = origin.as_ref().and_then(|origin| unseen.remove(origin));
             nodes.push(match (state, original, origin) {
+                (Some(_), None, Some(_)) if fit == Fit::Lenient => gone(id),
                 (Some(_), None, Some(origin)) => return Err(WorldError::new(format!("the level has no {origin}"))),
                 (Some(state), ..) => {
                     let origin = original.and_then(|node| node.origin);
-                    (*id, Some(Node { name: state.name.clone(), origin, ..Node::new(state.entity()) }))
+                    (*id, Some(Node { name: state.name.clone(), origin, actor: actor.clone(), ..Node::new(state.entity()) }))
                 }
                 (None, Some(node), _) => (*id, Some(node.clone())),
                 // It has been taken out of the level, and the game had done nothing with it.
-                (None, None, _) => (EntityId { generation: id.generation.wrapping_add(1), ..*id }, None),
+                (None, None, _) => gone(id),
             });
         }
         let mut entities = Entities::with_ids(nodes)?;
+        let mut orphans = Vec::new();
         for Record { id, state, .. } in &self.entities {
-            if let Some(parent) = state.as_ref().and_then(|state| state.parent) {
-                let fault = |error| WorldError::new(format!("the parent of entity {}: {error}", id.index));
-                entities.set_parent(*id, Some(parent)).map_err(fault)?;
+            let Some(parent) = state.as_ref().and_then(|state| state.parent) else { continue };
+            match entities.set_parent(*id, Some(parent)) {
+                Ok(()) => {}
+                Err(_) if fit == Fit::Lenient => orphans.push(*id),
+                Err(error) => return Err(WorldError::new(format!("the parent of entity {}: {error}", id.index))),
             }
+        }
+        for orphan in orphans.into_iter().filter(|orphan| !self.players.contains(orphan)) {
+            entities.remove(orphan);
         }
         // These have been added to the level.
         for (_, node) in originals.iter().filter(|(origin, _)| unseen.contains_key(origin)) {
