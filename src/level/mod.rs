@@ -200,7 +200,8 @@ impl Level {
     /// With its model's animation at a time of its own.
     fn object_posed(&self, index: usize, time: f64, pose_time: f64) -> Object {
         let ((object, motions), world_from_level) = (&self.objects[index], self.up.world_from_level());
-        let mut object = object.clone().posed(pose_time).transformed(world_from_level * motion::transform_at(motions, time));
+        let mut object =
+            object.clone().posed(pose_time).transformed(world_from_level * motion::transform_at(motions, time));
         object.vista = object.vista.map(|vista| vista.transformed(world_from_level));
         if !motion::is_there_at(motions, time) {
             (object.is_visible, object.casts_shadows, object.is_solid) = (false, false, false);

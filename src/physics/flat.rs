@@ -356,5 +356,9 @@ fn crossing(solid: &Solid, from: Vec2, direction: Vec2) -> Option<(f32, usize)> 
     }
     let is_outside = enter.0 >= -SLOP;
     let blocks = !solid.is_one_way || is_outside && enter.1 == 1 && direction.y > 0.0;
-    (blocks && enter.0 <= leave.0 && leave.0 > SLOP).then_some(if is_outside { (enter.0.max(0.0), enter.1) } else { leave })
+    (blocks && enter.0 <= leave.0 && leave.0 > SLOP).then_some(if is_outside {
+        (enter.0.max(0.0), enter.1)
+    } else {
+        leave
+    })
 }

@@ -10,7 +10,8 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{DefaultQueryDispatcher, ShapeCastOptions};
 use rapier3d::prelude::{
-    Capsule, Collider, ColliderBuilder, ColliderHandle, ColliderSet, Cuboid, QueryFilter, QueryPipeline, Ray, RigidBodySet,
+    Capsule, Collider, ColliderBuilder, ColliderHandle, ColliderSet, Cuboid, QueryFilter, QueryPipeline, Ray,
+    RigidBodySet,
 };
 
 use super::shapes::{self, ShapeCache};
@@ -280,7 +281,13 @@ impl Solids {
 
     pub(super) fn all(&self) -> Queries<'_> {
         let Self { bvh, bodies, colliders, .. } = self;
-        Queries(QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: QueryFilter::new() })
+        Queries(QueryPipeline {
+            dispatcher: &DefaultQueryDispatcher,
+            bvh,
+            bodies,
+            colliders,
+            filter: QueryFilter::new(),
+        })
     }
 
     /// Asks about only the solids whose ids pass a test.

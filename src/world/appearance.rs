@@ -19,7 +19,8 @@ pub(super) fn snapped(point: Vec2) -> Vec2 {
 
 /// Where an entity was `lag` of a step ago.
 pub(super) fn earlier_position(entities: &Entities, node: &Node, lag: f32) -> Vec3 {
-    Vec3::from(entities.resolve(node).transform.translation) - node.actor.as_ref().map_or(Vec3::ZERO, |it| it.moved * lag)
+    Vec3::from(entities.resolve(node).transform.translation)
+        - node.actor.as_ref().map_or(Vec3::ZERO, |it| it.moved * lag)
 }
 
 /// The pixel at which it is drawn. A rider counts from its platform's pixel, so that the two move as one.
@@ -102,7 +103,10 @@ impl<'a> Frame<'a> {
     /// A player's figure is not in the way of their own camera.
     fn is_seen_from_within(&self, node: &Node, feet: Vec3) -> bool {
         let eye = (self.camera.eye - feet) / self.assets.kinds.height;
-        !self.assets.kinds.is_flat && eye.xz().length() < 0.5 && (0.0..1.5).contains(&eye.y) && node.entity.class == PLAYER
+        !self.assets.kinds.is_flat
+            && eye.xz().length() < 0.5
+            && (0.0..1.5).contains(&eye.y)
+            && node.entity.class == PLAYER
     }
 
     /// `ahead` is the entity's -Z, and `right` the camera's.
@@ -132,7 +136,8 @@ fn is_text(sprite: &Sprite) -> bool {
 
 /// About the column `origin`; but if the first sprite's middle is within a pixel of that, it stays where it is.
 fn mirror(sprites: &mut [Sprite], origin: i32) {
-    let twice_middle = |sprite: &Sprite| 2 * (i64::from(sprite.corner().x) - i64::from(origin)) + i64::from(sprite.size().x);
+    let twice_middle =
+        |sprite: &Sprite| 2 * (i64::from(sprite.corner().x) - i64::from(origin)) + i64::from(sprite.size().x);
     let off_center = sprites.first().map(|first| (twice_middle(first), i64::from(first.scale)));
     let axis = off_center.filter(|(by, pixel)| by.abs() <= *pixel).map_or(0, |(by, _)| by);
     for sprite in sprites.iter_mut().filter(|sprite| !is_text(sprite)) {

@@ -31,7 +31,15 @@ pub(super) struct Node {
 
 impl Node {
     pub fn new(entity: Entity) -> Self {
-        Self { entity, name: None, parent: None, children: BTreeSet::new(), origin: None, is_pristine: false, actor: None }
+        Self {
+            entity,
+            name: None,
+            parent: None,
+            children: BTreeSet::new(),
+            origin: None,
+            is_pristine: false,
+            actor: None,
+        }
     }
 }
 

@@ -27,6 +27,11 @@
 //! # Ok::<(), glyphray::world::WorldError>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "a game's rules are played by the command")
+)]
+
 mod actor;
 #[cfg(feature = "collision")]
 mod actors;
@@ -39,13 +44,13 @@ mod entities;
 mod entity;
 mod error;
 mod event;
-#[cfg(feature = "scripts")]
-mod request;
 mod flat_state;
 mod kinds;
 #[cfg(feature = "collision")]
 mod players;
 mod poses;
+#[cfg(feature = "scripts")]
+mod request;
 mod snapshot;
 mod trigger_state;
 mod triggers;
@@ -67,12 +72,12 @@ pub use triggers::Triggers;
 #[cfg(feature = "collision")]
 pub use walker::{Command, Walker};
 
-#[cfg(feature = "scripts")]
-pub(crate) use request::Request;
 #[cfg(feature = "collision")]
 pub(crate) use actors::{Hit, Moved};
 #[cfg(feature = "collision")]
 pub(crate) use players::Players;
+#[cfg(feature = "scripts")]
+pub(crate) use request::Request;
 #[cfg(feature = "cli")]
 pub(crate) use walker_state::{angles_along, direction_of};
 

@@ -61,7 +61,8 @@ impl World {
     /// The player whose figure this is, or who it is.
     pub(crate) fn player_of(&self, figure: EntityId) -> Option<EntityId> {
         let node = self.entities.get(figure)?;
-        Some(node.parent.filter(|_| node.entity.class == PLAYER).unwrap_or(figure)).filter(|id| self.players.contains(id))
+        Some(node.parent.filter(|_| node.entity.class == PLAYER).unwrap_or(figure))
+            .filter(|id| self.players.contains(id))
     }
 
     /// What scripts know as a player: a child that has the kind's look and behaviours, with its position at the feet.

@@ -125,7 +125,8 @@ impl World {
             actor.since = time;
         }
         let has_changed = moved != Vec3::ZERO || actor.moved != Vec3::ZERO || at != actor.at;
-        let looks_other = actor.since >= time - 1.5 * f64::from(STEP_SECONDS) || actor.has_turned || actor.state.is_some();
+        let looks_other =
+            actor.since >= time - 1.5 * f64::from(STEP_SECONDS) || actor.has_turned || actor.state.is_some();
         (actor.at, actor.moved, actor.activity) = (at, moved, activity);
         if !std::mem::take(&mut actor.has_turned) && turns && is_moving {
             self.turn_toward(id, level);

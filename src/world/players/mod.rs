@@ -53,8 +53,10 @@ impl Players {
         if let Some(rules) = level.rules.as_ref().filter(|_| level.background.is_some()) {
             let start = PlayerStart::read(level, path.as_ref()).map_err(WorldError::new)?;
             let reached = reached(level, rules, start);
-            let lowest = reached.max.y.max(level.canvas.filter(|_| rules.maps.is_empty()).map_or(0.0, |it| it.y as f32));
-            let (extent, bottom) = (rules.maps.first().map(|_| reached), lowest + start.height + 2.0 * tile_size(rules));
+            let lowest =
+                reached.max.y.max(level.canvas.filter(|_| rules.maps.is_empty()).map_or(0.0, |it| it.y as f32));
+            let (extent, bottom) =
+                (rules.maps.first().map(|_| reached), lowest + start.height + 2.0 * tile_size(rules));
             return Ok(Self { view, movement: Movement::Flat(FlatMovement { start, extent, bottom }) });
         }
         let walker = Walker::of_level(level, path)?;
@@ -111,7 +113,9 @@ impl Players {
     fn attach(&self, world: &mut World, player: EntityId, yaw: f32) {
         let (figure, Some(at)) = (world.figure_of(player), world.position_of(player)) else { return };
         let transform = match self.walker() {
-            Some(walker) => Affine3A { matrix3: Mat3A::from_rotation_y(yaw), translation: (at - Vec3::Y * walker.height).into() },
+            Some(walker) => {
+                Affine3A { matrix3: Mat3A::from_rotation_y(yaw), translation: (at - Vec3::Y * walker.height).into() }
+            }
             None => Affine3A::from_translation(at),
         };
         if figure != player {
@@ -125,7 +129,9 @@ impl Players {
         let (figure, command) = (world.figure_of(player), command.clamped());
         let is_in_level = match &self.movement {
             _ if world.get(player).is_none() => return,
-            Movement::Walking(walker, _) if world.level().rules.is_none() => return walker.step(world, player, command),
+            Movement::Walking(walker, _) if world.level().rules.is_none() => {
+                return walker.step(world, player, command);
+            }
             Movement::Walking(walker, boom) => self.walk(world, player, (walker, boom), command),
             Movement::Flat(movement) => {
                 let mut state = world.flat_players.get(&player).copied().unwrap_or_default();
@@ -143,7 +149,13 @@ impl Players {
         }
     }
 
-    fn walk(&self, world: &mut World, player: EntityId, (walker, boom): (&Walker, &Boom), mut command: Command) -> bool {
+    fn walk(
+        &self,
+        world: &mut World,
+        player: EntityId,
+        (walker, boom): (&Walker, &Boom),
+        mut command: Command,
+    ) -> bool {
         let figure = world.figure_of(player);
         let (feet, facing) = (world.position_of(figure).unwrap_or_default(), world.facing(figure));
         let ground = world.walkers.get(&player).and_then(|state| state.ground);
@@ -185,7 +197,9 @@ impl Players {
         }
         // In a platformer there is nothing else for Up to do.
         let name = |action| if (action, self.view) == ("up", PlayerView::Platformer) { "jump" } else { action };
-        let ways = WAYS.into_iter().flat_map(|(action, letter, arrow)| [letter.into(), arrow.into()].map(|it| (name(action), it)));
+        let ways = WAYS
+            .into_iter()
+            .flat_map(|(action, letter, arrow)| [letter.into(), arrow.into()].map(|it| (name(action), it)));
         self.has_jump().then(|| ("jump", ' '.into())).into_iter().chain(ways).collect()
     }
 

@@ -81,9 +81,14 @@ impl Save {
         for trigger in triggers.iter_mut().filter(|trigger| trigger.was_firing) {
             trigger.players = vec![player];
         }
-        let targets =
-            targets.into_iter().map(|Target { name, velocity, slide, .. }| TargetState { name, velocity, slide, goal: None });
-        world.triggers = Some(TriggerStates { triggers, targets: targets.collect(), shakes, fades, centers: Vec::new() });
+        let targets = targets.into_iter().map(|Target { name, velocity, slide, .. }| TargetState {
+            name,
+            velocity,
+            slide,
+            goal: None,
+        });
+        world.triggers =
+            Some(TriggerStates { triggers, targets: targets.collect(), shakes, fades, centers: Vec::new() });
         world.time = time;
         world.pending.clear();
         Ok(State::of(&world))

@@ -123,7 +123,15 @@ impl State {
                 (Some(_), None, Some(origin)) => return Err(WorldError::new(format!("the level has no {origin}"))),
                 (Some(state), ..) => {
                     let origin = original.and_then(|node| node.origin);
-                    (*id, Some(Node { name: state.name.clone(), origin, actor: actor.clone(), ..Node::new(state.entity()) }))
+                    (
+                        *id,
+                        Some(Node {
+                            name: state.name.clone(),
+                            origin,
+                            actor: actor.clone(),
+                            ..Node::new(state.entity())
+                        }),
+                    )
                 }
                 (None, Some(node), _) => (*id, Some(node.clone())),
                 // It has been taken out of the level, and the game had done nothing with it.

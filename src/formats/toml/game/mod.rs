@@ -3,6 +3,7 @@
 #![allow(dead_code)] // TEMPORARY: goes when the parts are joined.
 
 mod context;
+mod player;
 mod settings;
 mod values;
 
@@ -22,6 +23,7 @@ pub(super) fn add(tops: &[Table<'_>], level: &mut Level, assets: &mut Assets<'_>
     let mut context = Context::new(level, assets);
     for &top in tops {
         settings::read(top, &mut context)?;
+        player::read(top, &mut context)?;
     }
     let rules = context.rules;
     level.rules = Some(Arc::new(rules));

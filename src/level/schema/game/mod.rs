@@ -3,11 +3,13 @@
 #![allow(unused)] // TEMPORARY: goes when the parts are joined.
 
 mod actions;
+mod player;
 mod values;
 
 use std::sync::LazyLock;
 
 pub(crate) use self::actions::actions;
+pub(crate) use self::player::{PLAYER_KEYS, VIEWS};
 pub(crate) use self::values::{expression, sound, template, variable};
 use super::types::{Interval, TableType, Type, either, key, map};
 
