@@ -3,6 +3,7 @@
 //! [`Solids`] holds the shapes and answers the queries. A [`World`](crate::world::World) keeps one up to date.
 
 mod flat;
+mod probes;
 mod shapes;
 mod solids;
 mod walking;
@@ -11,4 +12,5 @@ pub use solids::{Body, Contact, Solids};
 pub use walking::Stride;
 
 pub(crate) use flat::{FlatHit, FlatSolids, Rect};
+pub(crate) use probes::Crossing;
 pub(crate) use solids::{SolidHandle, SolidKey};

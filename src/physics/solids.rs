@@ -155,6 +155,11 @@ impl Solids {
         self.handles.get(&key).copied().map(SolidHandle)
     }
 
+    pub(crate) fn bounds_of(&self, key: SolidKey) -> Option<Bounds> {
+        let aabb = self.colliders[*self.handles.get(&key)?].compute_aabb();
+        Some(Bounds { min: aabb.mins, max: aabb.maxs })
+    }
+
     /// Takes the handle that the key has, and returns the one that it then has. A solid that moves takes what stands
     /// on it along if it `carries`.
     pub(crate) fn set_part(

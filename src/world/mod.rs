@@ -47,6 +47,8 @@ mod event;
 mod flat_state;
 mod kinds;
 #[cfg(feature = "collision")]
+mod navigation;
+#[cfg(feature = "collision")]
 mod players;
 mod poses;
 #[cfg(feature = "scripts")]
@@ -74,6 +76,8 @@ pub use walker::{Command, Walker};
 
 #[cfg(feature = "collision")]
 pub(crate) use actors::{Hit, Moved};
+#[cfg(feature = "collision")]
+pub(crate) use navigation::{Navigator, Progress, Target};
 #[cfg(feature = "collision")]
 pub(crate) use players::Players;
 #[cfg(feature = "scripts")]
@@ -118,6 +122,8 @@ pub struct World {
     pub(crate) triggers: Option<TriggerStates>,
     /// What the scripts keep, in a form of their own.
     pub(crate) script_state: Option<serde_json::Value>,
+    #[cfg(feature = "collision")]
+    routes: navigation::Routes,
     batch: PristineBatch,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
@@ -149,6 +155,8 @@ impl World {
             flat_players: BTreeMap::new(),
             triggers: None,
             script_state: None,
+            #[cfg(feature = "collision")]
+            routes: navigation::Routes::default(),
             batch: PristineBatch::default(),
         };
         world.update_solids(false);

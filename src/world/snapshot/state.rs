@@ -13,6 +13,8 @@ use crate::world::entities::{Entities, Node};
 use crate::world::entity::EntityId;
 use crate::world::error::WorldError;
 use crate::world::flat_state::FlatState;
+#[cfg(feature = "collision")]
+use crate::world::navigation::Routes;
 use crate::world::trigger_state::TriggerStates;
 use crate::world::walker_state::WalkerState;
 
@@ -40,6 +42,9 @@ pub(super) struct State {
     triggers: Option<TriggerStates>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scripts: Option<serde_json::Value>,
+    #[cfg(feature = "collision")]
+    #[serde(default, skip_serializing_if = "Routes::is_unused")]
+    routes: Routes,
     events: Vec<Event>,
     pending: Vec<Event>,
 }
@@ -82,6 +87,8 @@ impl State {
             flat_players: world.flat_players.iter().map(|(&id, &state)| (id, state)).collect(),
             triggers: world.triggers.clone(),
             scripts: world.script_state.clone(),
+            #[cfg(feature = "collision")]
+            routes: world.routes.clone(),
             events: world.events.iter().map(Event::from).collect(),
             pending: world.pending.iter().map(Event::from).collect(),
         }
@@ -101,6 +108,8 @@ impl State {
         world.flat_players = self.flat_players.iter().copied().collect();
         world.triggers.clone_from(&self.triggers);
         world.script_state.clone_from(&self.scripts);
+        #[cfg(feature = "collision")]
+        world.routes.clone_from(&self.routes);
         world.events = self.events.iter().map(Into::into).collect();
         world.pending = self.pending.iter().map(Into::into).collect();
         world.batch = PristineBatch::default();

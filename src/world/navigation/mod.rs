@@ -1,0 +1,14 @@
+//! What entities see and hear, and how they find their way. `docs/paths.md` describes it for those who write scripts.
+
+mod follow;
+mod graph;
+mod ground;
+mod navigator;
+mod obstacles;
+mod routes;
+mod search;
+mod senses;
+
+pub(crate) use self::navigator::{Navigator, Progress};
+pub(super) use self::routes::Routes;
+pub(crate) use self::senses::Target;
