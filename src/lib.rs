@@ -14,6 +14,7 @@
 //! | Draw it | [`render`], which gives a [`grid`] or a picture |
 //! | Print it, or write a file | [`output`] |
 //! | Write a game | [`engine`] and [`input`]; `host` plays it |
+//! | Give it sound | `audio` |
 //! | Keep its entities, players and saves | [`world`]; `physics` has collision |
 //!
 //! The most used names are at the crate's root too.
@@ -24,6 +25,8 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod app;
+#[cfg(feature = "audio")]
+pub mod audio;
 pub mod engine;
 pub mod formats;
 pub mod grid;

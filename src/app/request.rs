@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use crate::app::input::FIRST_LEVEL;
 use crate::app::messages::report;
 use crate::app::options::Options;
+use crate::app::pack::FIRST_LEVEL;
 use crate::app::walker::{self, GameSettings, WalkerGame};
 use crate::app::{Result, games, loading, session, sources, stdin, viewed_level};
 use crate::engine::{Game, Recording};
@@ -93,14 +93,15 @@ impl<'a> Request<'a> {
         let (opened, renderer) = match self.input.filter(|_| self.is_game) {
             Some(name) => {
                 let renderer = self.options.renderer()?;
-                let (game, cells) = games::open(name, self.settings(&renderer))?;
+                let (game, cells) = games::open(name, self.settings(session::live_samples(renderer.adapter())))?;
                 (Opened::Game(game, cells), renderer)
             }
             None => match loading::load_with_renderer(self.input, self.options)? {
                 (loaded, renderer)
                     if walker::has_start(&loaded.level) && !self.options.places_camera() && !self.is_turned =>
                 {
-                    let walker = WalkerGame::new(self.path(), loaded, self.settings(&renderer))?;
+                    let walker =
+                        WalkerGame::new(self.path(), loaded, self.settings(session::live_samples(renderer.adapter())))?;
                     (Opened::Game(Box::new(walker), None), renderer)
                 }
                 (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),
@@ -111,16 +112,32 @@ impl<'a> Request<'a> {
                 .map_err(|cause| format!("{}: {cause}", self.name()))?;
         }
         let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
-        if is_played && !(0.0..=LONGEST_PLAY).contains(&self.options.time) {
-            return Err(UsageError(format!("the --time of {} is from 0 to {LONGEST_PLAY} seconds", self.name())).into());
+        if is_played {
+            self.check_time()?;
         }
         Ok((opened, renderer))
     }
 
-    fn settings(&self, renderer: &Renderer) -> GameSettings {
+    /// The stock game, to be heard and not seen.
+    pub fn open_walker(&self) -> Result<WalkerGame> {
+        self.check_time()?;
+        let loaded = if self.is_game { None } else { Some(loading::load(self.input)?) };
+        let loaded = loaded.filter(|loaded| walker::has_start(&loaded.level));
+        let silent = || format!("{} has no sound: that takes a level with a player and [sounds]", self.name());
+        WalkerGame::new(self.path(), loaded.ok_or_else(silent)?, self.settings(1))
+    }
+
+    fn check_time(&self) -> Result {
+        if (0.0..=LONGEST_PLAY).contains(&self.options.time) {
+            return Ok(());
+        }
+        Err(UsageError(format!("the --time of {} is from 0 to {LONGEST_PLAY} seconds", self.name())).into())
+    }
+
+    fn settings(&self, samples: u32) -> GameSettings {
         GameSettings {
             options: self.options.clone(),
-            samples: session::live_samples(renderer.adapter()),
+            samples,
             is_live: self.is_live,
             save: self.save.map(Path::to_owned),
             embedded: stdin::embedded(),

@@ -1,7 +1,7 @@
 //! A live game, from its start to its last warning.
 
-use crate::app::Result;
 use crate::app::messages::report_on_driver;
+use crate::app::{Result, speaker};
 use crate::engine::Game;
 use crate::host::PlayOptions;
 use crate::render::{Adapter, Renderer};
@@ -12,7 +12,9 @@ pub fn live_samples(adapter: &Adapter) -> u32 {
 
 /// Plays a game to its end, and then says what there was no room to say on the screen.
 pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {
+    speaker::switch_on();
     crate::host::play(game, renderer, options)?;
+    speaker::report_failure();
     report_on_driver(renderer);
     Ok(())
 }

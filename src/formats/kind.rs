@@ -88,6 +88,12 @@ impl Kind {
         if stl::has_binary_length(bytes) {
             return Ok(Self::Stl);
         }
+        if bytes.starts_with(b"PK\x03\x04") && bytes.get(30..).is_some_and(|name| name.starts_with(b".glyphray-pack")) {
+            return Err(LoadError::new(
+                path,
+                "this is a pack, or the start of one: give `glyphray` the name of a whole one",
+            ));
+        }
         let starts_with =
             |signature: &&[u8]| bytes.trim_ascii_start().starts_with(signature) || bytes.starts_with(signature);
         if let Some((_, cause)) = UNSUPPORTED.iter().find(|(signatures, _)| signatures.iter().any(starts_with)) {

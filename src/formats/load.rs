@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::io::error::LoadError;
+use super::io::file_system::FileSystem;
 use super::io::files::Files;
 use super::io::picture;
 use super::io::text::decode;
@@ -83,8 +84,11 @@ pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture, LoadError> {
     Files::default().read_picture(path.as_ref())
 }
 
+/// A file of the user's, which is never in a pack.
 pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
-    Files::default().read_input_text(path)
+    let mut files = Files::default();
+    files.folders.system = FileSystem::Disk;
+    files.read_input_text(path)
 }
 
 fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {

@@ -34,6 +34,8 @@ pub use self::loader::Loader;
 pub use self::registry::{Format, LoadContext, register};
 
 #[cfg(feature = "cli")]
+pub(crate) use self::io::file_system::{mount, name_within};
+#[cfg(feature = "cli")]
 pub(crate) use self::kind::is_named_as_model;
 pub(crate) use self::load::read_text;
 #[cfg(any(feature = "cli", test))]

@@ -59,6 +59,8 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command
         command.env_remove(name);
     }
     command.env("TERM", "xterm-256color");
+    // No test is to reach the machine's sound server.
+    command.env("PULSE_SERVER", concat!("unix:", env!("CARGO_TARGET_TMPDIR"), "/no-sound-server"));
     command
 }
 

@@ -2,6 +2,7 @@
 
 mod active_level;
 mod menu;
+mod sounds;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -14,6 +15,7 @@ pub use crate::level::triggers::{has_start, is_brush_map};
 
 use self::active_level::ActiveLevel;
 use self::menu::Choice;
+use self::sounds::Sounds;
 use crate::app::options::Options;
 use crate::app::viewed_level::view_of;
 use crate::app::watch::{Reloads, watch};
@@ -60,6 +62,7 @@ pub struct WalkerGame {
     settings: GameSettings,
     first_level: PathBuf,
     active: ActiveLevel,
+    pub(super) sounds: Sounds,
     reloads: Option<Reloads>,
     /// This run's last save. A replay has no other.
     saved: Option<Snapshot>,
@@ -109,6 +112,7 @@ impl WalkerGame {
         let (reloads, saved, restoring, menu, transition, caption, error) = Default::default();
         let first_level = path.to_owned();
         let mut walker = Self {
+            sounds: Sounds::new(settings.options.time),
             settings,
             first_level,
             active,
@@ -277,6 +281,7 @@ impl WalkerGame {
 
 impl Game for WalkerGame {
     fn step(&mut self, step: &mut Step<'_>) {
+        self.sounds.step(&self.active, step.time);
         let mut was_paused = self.menu.is_some();
         for &event in step.events {
             (self.is_stale, was_paused) = (true, was_paused || self.menu.is_some());

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use glyphray::app::games;
 use glyphray::app::messages::printable;
 use glyphray::app::options::values::{COLORS, GlyphSet, bandwidth, glyph_set, one_of, size};
 use glyphray::app::options::{Live, Options};
+use glyphray::app::{games, pack};
 use glyphray::glam::UVec2;
 use glyphray::{Colors, Renderer};
 
@@ -29,12 +29,16 @@ pub struct Cli {
 }
 
 impl Cli {
-    /// The argument that may be a game's folder.
+    /// The argument that may be a game's folder or a pack.
     pub fn input_mut(&mut self) -> Option<&mut PathBuf> {
         match &mut self.command {
             None => self.input.as_mut(),
             Some(Command::Render(Render { input, .. }) | Command::Bench(Bench { input, .. })) => input.as_mut(),
-            Some(Command::Info(Info { input, .. }) | Command::Edit(Edit { file: input, .. })) => Some(input),
+            Some(Command::Info(Info { input, .. })) => Some(input),
+            Some(Command::Edit(Edit { file, .. })) if pack::is_pack(file) => {
+                usage_error("a pack cannot be edited: edit its folder, which unzip gives back")
+            }
+            Some(Command::Edit(Edit { file, .. })) => Some(file),
             Some(_) => None,
         }
     }
@@ -72,6 +76,8 @@ pub enum Command {
     Play(Play),
     /// Edit a level and its pixel art, or start a new one
     Edit(Edit),
+    /// Make one file of a game's folder, or a program that plays it
+    Pack(Pack),
     /// Turn a console map into a TOML level, or back
     Convert(Convert),
     /// Print the JSON Schema of a level, for a text editor to complete and check one
@@ -85,6 +91,28 @@ pub enum Command {
     },
     /// Print the manual page
     Man,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    /// A game's folder, which has a game.toml
+    pub folder: PathBuf,
+    /// The file to write, such as crypt.glyphray
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Write a program for this platform, which plays the game where there is no glyphray
+    #[arg(long)]
+    pub exe: bool,
+}
+
+/// A game made with glyphray. It plays in this terminal, or with --window in a window.
+#[derive(Parser)]
+#[command(name = "glyphray", version, max_term_width = 110)]
+struct PackedGame {
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    live: Live,
 }
 
 #[derive(Args)]
@@ -141,7 +169,7 @@ pub struct Play {
 pub struct Render {
     #[arg(help = INPUT, required = true)]
     pub input: Option<PathBuf>,
-    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, or numbered PNGs such as frame%04d.png [default: ANSI on standard output]
+    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, numbered PNGs such as frame%04d.png, or a .wav for the sound [default: ANSI on standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write RGBA frames to standard output, for ffmpeg
@@ -196,12 +224,31 @@ pub struct Bench {
     pub options: Options,
 }
 
-/// The arguments, or an exit with advice. clap alone takes any second word for a command.
+/// The arguments, or an exit with advice. A program that has a pack appended is its own INPUT.
 pub fn parse() -> Cli {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
-        // clap quotes arguments as they are, so its message is made from ones that are safe to print.
-        let safe = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()));
-        let error = Cli::try_parse_from(safe).err().unwrap_or(error);
+    let cli = match std::env::current_exe().ok().filter(|program| pack::is_pack(program)) {
+        Some(program) => {
+            let PackedGame { options, live } =
+                PackedGame::try_parse().unwrap_or_else(|error| safe_error::<PackedGame>(error).exit());
+            Cli { command: None, input: Some(program), options, live }
+        }
+        None => parse_command(),
+    };
+    if let Some(conflict) = cli.conflict() {
+        usage_error(conflict)
+    }
+    cli
+}
+
+/// clap quotes arguments as they are, so its message is made from ones that are safe to print.
+fn safe_error<P: Parser>(error: clap::Error) -> clap::Error {
+    P::try_parse_from(std::env::args_os().map(|argument| printable(&argument.to_string_lossy()))).err().unwrap_or(error)
+}
+
+/// clap alone takes any second word for a command.
+fn parse_command() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let error = safe_error::<Cli>(error);
         let (mut command, first) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
         let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
         let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
@@ -210,7 +257,7 @@ pub fn parse() -> Cli {
         } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, convert, schema, doctor, completions or man"
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, pack, convert, schema, doctor, completions or man"
                 .to_owned()
         } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")
@@ -218,11 +265,7 @@ pub fn parse() -> Cli {
             error.exit()
         };
         command.error(error.kind(), advice).exit()
-    });
-    if let Some(conflict) = cli.conflict() {
-        usage_error(conflict)
-    }
-    cli
+    })
 }
 
 /// Exits as clap does for a fault in the arguments.

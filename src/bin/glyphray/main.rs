@@ -7,6 +7,7 @@ mod doctor;
 mod info;
 mod live;
 mod manual;
+mod pack;
 mod render;
 mod schema;
 
@@ -67,6 +68,7 @@ fn run(mut cli: Cli) -> Result {
             let (options, live) = args.settings();
             editor::run(&args.file, &options, &live)
         }
+        Some(Command::Pack(args)) => pack::run(&args),
         Some(Command::Schema) => schema::run(),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => {

@@ -171,5 +171,6 @@ fn locate_uri(uri: &str, referrer: &Path, files: &mut Files) -> Result<PathBuf, 
     }
     let name = percent_encoding::percent_decode_str(uri.trim_start_matches("file://")).decode_utf8_lossy();
     let [decoded, verbatim] = [&name, uri].map(|name| files.folders.locate(referrer, name));
-    Ok(if !decoded.exists() && verbatim.exists() { verbatim } else { decoded })
+    let exists = |path| files.folders.system.exists(path);
+    Ok(if !exists(&decoded) && exists(&verbatim) { verbatim } else { decoded })
 }

@@ -5,20 +5,25 @@ use std::fmt::Display;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::error::LoadError;
+use super::file_system::FileSystem;
 use super::folders::Folders;
 use super::picture;
 use super::text::decode;
 use super::warnings::Warnings;
 use crate::level::Level;
+use crate::level::rules::Pcm;
 use crate::scene::Picture;
 
 const LARGEST_FILE: u64 = 2 << 30;
 /// All the pictures of one level or model, decoded.
 const MOST_PICTURE_BYTES: u64 = 4 << 30;
+/// All its sounds, decoded.
+#[cfg(feature = "audio")]
+const MOST_SOUND_BYTES: usize = 256 << 20;
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(2);
 
 /// What has been made of files, which a [`Loader`](crate::formats::Loader) carries from one load to the next.
@@ -26,6 +31,7 @@ const WAIT_FOR_WRITER: Duration = Duration::from_secs(2);
 pub(in crate::formats) struct Cache {
     /// Each with how steeply its dark pixels were made clear.
     pictures: HashMap<(PathBuf, Option<u8>), Result<Picture, LoadError>>,
+    sounds: HashMap<PathBuf, Arc<Pcm>>,
     /// Lit or unlit, each with the animations that play unless one is named.
     pub models: HashMap<(PathBuf, bool), (Level, Vec<usize>)>,
 }
@@ -71,7 +77,10 @@ impl Files {
 
     /// Records a file that belongs to the input, though it may never be read, so that no output takes its place.
     pub fn track(&mut self, path: &Path) {
-        self.touched.insert(path.to_owned());
+        // A pack never changes, and what it names must not be looked for on the disk.
+        if matches!(self.folders.system, FileSystem::Disk) {
+            self.touched.insert(path.to_owned());
+        }
     }
 
     /// Refuses all but ordinary files: a device or a pipe might never end.
@@ -80,6 +89,9 @@ impl Files {
             return Ok(());
         }
         self.track(path);
+        if let FileSystem::Pack(pack) = self.folders.system {
+            return pack.read(path).map(drop).map_err(|cause| LoadError::new(path, cause));
+        }
         match fs::metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(LoadError::new(path, "there is no such file")),
             Err(error) => Err(LoadError::new(path, error)),
@@ -93,12 +105,19 @@ impl Files {
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
         self.check(path)?;
-        self.embedded.get(path).cloned().map_or_else(|| fs::read(path).map_err(|error| LoadError::new(path, error)), Ok)
+        match (self.embedded.get(path), self.folders.system) {
+            (Some(bytes), _) => Ok(bytes.clone()),
+            (None, FileSystem::Pack(pack)) => {
+                pack.read(path).map(Vec::from).map_err(|cause| LoadError::new(path, cause))
+            }
+            (None, FileSystem::Disk) => fs::read(path).map_err(|error| LoadError::new(path, error)),
+        }
     }
 
     /// Reads the file that the user named. Unlike those that it refers to, it may be a pipe.
     pub fn read_input(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
-        if is_pipe(path) { read_pipe(path).map_err(|error| LoadError::new(path, error)) } else { self.read(path) }
+        let is_pipe = matches!(self.folders.system, FileSystem::Disk) && is_pipe(path);
+        if is_pipe { read_pipe(path).map_err(|error| LoadError::new(path, error)) } else { self.read(path) }
     }
 
     pub fn read_input_text(&mut self, path: &Path) -> Result<String, LoadError> {
@@ -131,6 +150,22 @@ impl Files {
             self.cache.pictures.insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness)));
         }
         self.cache.pictures[&key].clone()
+    }
+
+    #[cfg(feature = "audio")]
+    pub fn read_sound(&mut self, path: &Path) -> Result<Arc<Pcm>, LoadError> {
+        if !self.cache.sounds.contains_key(path) {
+            let used: usize = self.cache.sounds.values().map(|pcm| size_of_val(&pcm.samples[..])).sum();
+            let decoded = super::sound::decode(self.read(path)?, MOST_SOUND_BYTES - used);
+            self.cache.sounds.insert(path.to_owned(), Arc::new(decoded.map_err(|cause| LoadError::new(path, cause))?));
+        }
+        Ok(self.cache.sounds[path].clone())
+    }
+
+    /// Nothing could play it, so it only has to be there.
+    #[cfg(not(feature = "audio"))]
+    pub fn read_sound(&mut self, path: &Path) -> Result<Arc<Pcm>, LoadError> {
+        self.check(path).map(|()| self.cache.sounds.entry(path.to_owned()).or_default().clone())
     }
 }
 

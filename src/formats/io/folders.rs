@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The names in each folder that has been listed, by their lower case.
+use super::file_system::FileSystem;
+
 #[derive(Default)]
-pub(in crate::formats) struct Folders(HashMap<PathBuf, HashMap<String, OsString>>);
+pub(in crate::formats) struct Folders {
+    pub system: FileSystem,
+    /// The names in each folder that has been listed, by their lower case.
+    listings: HashMap<PathBuf, HashMap<String, OsString>>,
+}
 
 impl Folders {
     /// Finds the file that `referrer` calls `name`, in spite of backslashes, the wrong case, or a folder that is gone.
@@ -21,7 +25,7 @@ impl Folders {
         // On Windows, such a path would reach out to another host.
         let name = if name.starts_with("//") { file_name } else { &name };
         let exact = folder.join(name);
-        if exact.exists() {
+        if self.system.exists(&exact) {
             return exact;
         }
         let guesses = [name, file_name, &format!("textures/{file_name}"), &format!("../textures/{file_name}")];
@@ -30,10 +34,10 @@ impl Folders {
 
     pub fn ignoring_case(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         name.split('/').try_fold(folder.to_owned(), |folder, part| {
-            if folder.join(part).exists() {
+            if self.system.exists(&folder.join(part)) {
                 return Some(folder.join(part));
             }
-            let names = self.0.entry(folder.clone()).or_insert_with(|| list(&folder));
+            let names = self.listings.entry(folder.clone()).or_insert_with(|| by_lower_case(self.system.list(&folder)));
             names.get(&part.to_lowercase()).map(|name| folder.join(name))
         })
     }
@@ -44,13 +48,14 @@ pub(in crate::formats) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn list(folder: &Path) -> HashMap<String, OsString> {
-    let names = fs::read_dir(folder.join(".")).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    names.map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
+fn by_lower_case(names: Vec<OsString>) -> HashMap<String, OsString> {
+    names.into_iter().map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

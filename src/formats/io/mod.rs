@@ -1,9 +1,12 @@
 //! What every format needs: files, text and pictures going in, and errors and warnings coming out.
 
 pub(super) mod error;
+pub(super) mod file_system;
 pub(super) mod files;
 pub(super) mod folders;
 pub(super) mod picture;
+#[cfg(feature = "audio")]
+mod sound;
 pub(super) mod source;
 pub(super) mod text;
 mod warnings;

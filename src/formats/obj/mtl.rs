@@ -27,7 +27,7 @@ pub(super) fn read_libraries<'a>(
     let mut seen = HashSet::new();
     paths.retain(|path| seen.insert(path.clone()));
     let beside = obj_path.with_extension("mtl");
-    if libraries.is_empty() && beside.is_file() {
+    if libraries.is_empty() && files.folders.system.is_file(&beside) {
         paths.push(beside);
     }
     let (mut definitions, mut encodings, mut are_all_read) = (HashMap::new(), Vec::new(), !paths.is_empty());
@@ -74,7 +74,7 @@ fn library_paths(names: &str, obj_path: &Path, folders: &mut Folders) -> Vec<Pat
     let whole = folders.locate(obj_path, names.trim_matches('"'));
     let several = names.split_whitespace().map(|name| folders.locate(obj_path, name)).collect();
     let readings = [vec![whole.clone()], several, vec![obj_path.with_extension("mtl")]];
-    readings.into_iter().find(|paths| paths.iter().any(|path| path.is_file())).unwrap_or(vec![whole])
+    readings.into_iter().find(|paths| paths.iter().any(|path| folders.system.is_file(path))).unwrap_or(vec![whole])
 }
 
 fn read_library(source: Source<'_>, definitions: &mut HashMap<String, Definition>, files: &mut Files) {

@@ -1,7 +1,6 @@
 //! What the name of a texture means, and the picture or the colour that it gets.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, Vec3};
@@ -146,7 +145,7 @@ impl<'a> Textures<'a> {
         self.folders.iter().find_map(|folder| {
             let folder =
                 subfolder.iter().try_fold(folder.clone(), |folder, name| finder.ignoring_case(&folder, name))?;
-            let listing = self.listings.entry(folder).or_insert_with_key(|folder| pictures_in(folder));
+            let listing = self.listings.entry(folder).or_insert_with_key(|folder| pictures_in(folder, finder));
             spellings.iter().find_map(|spelling| listing.get(spelling)).cloned()
         })
     }
@@ -163,10 +162,9 @@ impl<'a> Textures<'a> {
     }
 }
 
-fn pictures_in(folder: &Path) -> HashMap<String, PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+fn pictures_in(folder: &Path, finder: &Folders) -> HashMap<String, PathBuf> {
+    let mut paths: Vec<_> = finder.system.list(folder).into_iter().map(|name| folder.join(name)).collect();
     paths.retain(|path| EXTENSIONS.contains(&extension(path).as_str()));
-    paths.sort_unstable();
     let names = |path: &PathBuf| {
         [path.file_stem(), path.file_name()]
             .map(|name| (name.unwrap_or_default().to_string_lossy().to_lowercase(), path.clone()))

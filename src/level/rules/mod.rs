@@ -18,7 +18,7 @@ pub(crate) use self::interface::Interface;
 pub(crate) use self::kind::{Kind, Setup, TextMap};
 pub(crate) use self::place::{Place, SourceFile};
 pub(crate) use self::player::{PlayerSetup, PlayerView};
-pub(crate) use self::sound::Sound;
+pub(crate) use self::sound::{Note, Pcm, Sound, SoundSource, Voice, Wave};
 use super::Value;
 
 /// A level has these if it uses any of the keys of a game. One that has none costs no script and no sound.

@@ -1,6 +1,7 @@
 //! `glyphray render`.
 
 mod numbering;
+mod sound;
 mod target;
 mod timing;
 
@@ -20,6 +21,9 @@ use self::target::Kind;
 use crate::args::{Render, render_usage_error};
 
 pub fn run(request: Request<'_>, args: &Render) -> Result {
+    if let Some(path) = args.file().filter(|path| sound::is_named(path)) {
+        return sound::run(request, args, path);
+    }
     let kind = Kind::of(args);
     let mut job = Job::new(Request { is_turned: args.turntable, ..request }, |whole| match args.pixels {
         Some(size) => Screen::of_pixels(size.x, size.y),

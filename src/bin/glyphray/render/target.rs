@@ -43,9 +43,9 @@ impl Kind {
             (Some("mp4" | "webm" | "mkv" | "mov" | "avi" | "webp"), _) => {
                 render_usage_error("glyphray writes no video: --raw gives frames for ffmpeg, and says how to use them")
             }
-            _ => {
-                render_usage_error("the output's name must end in .png, .gif, .apng, .svg, .html, .cast, .ans or .txt")
-            }
+            _ => render_usage_error(
+                "the output's name must end in .png, .gif, .apng, .svg, .html, .cast, .ans, .txt or .wav",
+            ),
         };
         if args.raw && kind != Self::Raw {
             render_usage_error("--raw writes to standard output, so it takes no -o FILE");

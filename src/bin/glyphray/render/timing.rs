@@ -36,11 +36,16 @@ pub fn plan(job: &mut Job<'_>, args: &Render, kind: &Kind) -> u32 {
             frames as u32
         }
         (None, None) if !args.turntable && (kind.is_still() || !job.moves()) => 1,
-        (None, None) => ((job.replay_seconds.unwrap_or(USUAL_SECONDS).min(LONGEST_PLAY) * fps).ceil() as u32).max(1),
+        (None, None) => usual_frames(job.replay_seconds, fps),
     };
     let direction = if orbit < 0.0 { -1.0 } else { 1.0 };
     if args.turntable && !job.turn_table(direction * 360.0 * job.pace / f64::from(frames)) {
         render_usage_error("--turntable is for a model or a level in three dimensions");
     }
     frames
+}
+
+/// All of a replay, or else a few seconds.
+pub fn usual_frames(replay_seconds: Option<f64>, fps: f64) -> u32 {
+    ((replay_seconds.unwrap_or(USUAL_SECONDS).min(LONGEST_PLAY) * fps).ceil() as u32).max(1)
 }

@@ -3,8 +3,10 @@
 #![allow(dead_code)] // TEMPORARY: goes when the parts are joined.
 
 mod context;
+mod notes;
 mod player;
 mod settings;
+mod sounds;
 mod values;
 
 use std::sync::Arc;
@@ -24,7 +26,9 @@ pub(super) fn add(tops: &[Table<'_>], level: &mut Level, assets: &mut Assets<'_>
     for &top in tops {
         settings::read(top, &mut context)?;
         player::read(top, &mut context)?;
+        sounds::read(top, &mut context)?;
     }
+    sounds::read_files(&mut context)?;
     let rules = context.rules;
     level.rules = Some(Arc::new(rules));
     Ok(())

@@ -24,7 +24,13 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
         bytes
     });
     let text = toml::to_string(level).unwrap();
-    let files = [("a.toml", text.as_bytes()), ("0.png", &PNG), ("0.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")];
+    let wav = b"RIFF&\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0@\x1f\0\0\x80>\0\0\x02\0\x10\0data\x02\0\0\0\0\0";
+    let files = [
+        ("a.toml", text.as_bytes()),
+        ("0.wav", wav),
+        ("0.png", &PNG),
+        ("0.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
+    ];
     let level = load_embedded("a.toml", &files).ok()?.level;
     let triggers = TriggerSet::read(&level, Path::new("a.toml")).ok()?;
     Some((level, triggers))

@@ -4,12 +4,14 @@
 
 mod actions;
 mod player;
+mod sounds;
 mod values;
 
 use std::sync::LazyLock;
 
 pub(crate) use self::actions::actions;
 pub(crate) use self::player::{PLAYER_KEYS, VIEWS};
+pub(crate) use self::sounds::{MOST_VOICES, WAVES};
 pub(crate) use self::values::{expression, sound, template, variable};
 use super::types::{Interval, TableType, Type, either, key, map};
 
@@ -20,6 +22,7 @@ pub(crate) static GAME_KEYS: LazyLock<TableType> = LazyLock::new(|| {
         key("game", game(), "The title, the music and the game's own scripts").example(r#"{ title = "My game" }"#),
         key("vars", map("vars", value), "Variables, which last from level to level and are saved")
             .example("{ score = 0 }"),
+        sounds::sounds(),
     ];
     TableType::new("rules", keys)
 });
