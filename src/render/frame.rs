@@ -3,7 +3,7 @@
 use super::device::{Commands, Gpu, RenderError, Texture};
 use super::post::{Fader, Resampler};
 use super::shader::FrameParams;
-use super::sprites::Blitter;
+use super::sprites::{Blitter, Layer};
 use super::store::ResourceCache;
 use super::trace::Tracer;
 use crate::scene::{Scene, Show};
@@ -14,6 +14,8 @@ pub(super) struct Passes {
     resampler: Resampler,
     blitter: Blitter,
     fader: Fader,
+    /// It is made when a scene first has an interface.
+    interface_blitter: Option<Blitter>,
 }
 
 impl Passes {
@@ -24,6 +26,7 @@ impl Passes {
             resampler: Resampler::new(gpu),
             blitter: Blitter::new(gpu),
             fader: Fader::new(gpu),
+            interface_blitter: None,
         }
     }
 
@@ -34,7 +37,7 @@ impl Passes {
         scene: &Scene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
-        let Self { cache, tracer, resampler, blitter, fader } = self;
+        let Self { cache, tracer, resampler, blitter, fader, interface_blitter } = self;
         cache.evict_dropped();
         let under_sprites = match (&scene.picture, scene.background) {
             (Some(picture), _) => resampler.resample(commands, picture, frame).map(Some),
@@ -43,10 +46,18 @@ impl Passes {
         };
         let picture = under_sprites.and_then(|under| match under {
             Some(picture) if scene.sprites.is_empty() || frame.show != Show::Color => Ok(picture),
-            _ => blitter.blit(commands, cache, scene, frame, under),
+            _ => blitter.blit(commands, cache, Layer::canvas_of(scene), frame, under),
+        });
+        let picture = picture.and_then(|picture| {
+            let faded = fader.fade(commands, picture, frame);
+            if scene.interface.is_empty() {
+                return Ok(faded);
+            }
+            let blitter = interface_blitter.get_or_insert_with(|| Blitter::new(commands.gpu));
+            blitter.blit(commands, cache, Layer::interface_of(scene), &frame.for_interface(), Some(faded))
         });
         // Even a frame that failed gives its records back.
         cache.scene_buffer.end_frame();
-        Ok(fader.fade(commands, picture?, frame))
+        picture
     }
 }

@@ -35,6 +35,8 @@ mod tests;
 mod tile_downsampler;
 mod trace;
 
+#[cfg(feature = "cli")]
+pub(crate) use cells::Typeface;
 pub use device::{Adapter, Profile, RenderError};
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter};

@@ -63,7 +63,7 @@ pub(super) fn plan_cells(
     let (sampling, samples) = choose_sampling(content, format.glyphs, cells, plain.samples);
     let full_size = cells * sampling.pixels();
     let frame = FrameParams {
-        size: if content == Content::Lit && scene.sprites.is_empty() {
+        size: if content == Content::Lit && scene.sprites.is_empty() && scene.interface.is_empty() {
             reduced_size(full_size, view)
         } else {
             full_size

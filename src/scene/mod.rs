@@ -73,6 +73,8 @@ pub struct Scene {
     /// The moment that is shown, in seconds. Poses, flames and blinking states go by it.
     pub time: f64,
     pub(crate) sprites: Vec<Sprite>,
+    /// Sprites in the screen's own pixels, from back to front. The view does not scroll, zoom or fade them.
+    pub(crate) interface: Vec<Sprite>,
     pub(crate) billboards: Vec<Billboard>,
     pub(crate) objects: Vec<Object>,
     pub(crate) groups: Vec<Group>,
@@ -110,6 +112,7 @@ impl Scene {
     /// Removes all that was added. The environment, the background, the picture and the time stay.
     pub fn clear(&mut self) {
         self.sprites.clear();
+        self.interface.clear();
         self.billboards.clear();
         self.objects.clear();
         self.groups.clear();

@@ -13,4 +13,4 @@ pub(super) use painter::Painter;
 #[cfg(feature = "window")]
 pub(super) use quantizer::opaque_cells;
 pub(super) use quantizer::{GridLayout, Quantizer};
-pub(super) use typeface::Typeface;
+pub(crate) use typeface::Typeface;

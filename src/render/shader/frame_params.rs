@@ -54,6 +54,11 @@ impl FrameParams {
         }
     }
 
+    /// The same frame, with a canvas that is the screen's own pixels.
+    pub fn for_interface(&self) -> Self {
+        Self { scroll: IVec2::ZERO, pixels_per_canvas: self.pixels_per_canvas / self.zoom as f32, zoom: 1, ..*self }
+    }
+
     /// Whether the picture's alpha says how much of each pixel is covered.
     pub fn has_clear_sky(&self, scene: &Scene) -> bool {
         scene.environment.sky_opacity < 1.0 && scene.is_traced() && self.show == Show::Color && !self.is_console

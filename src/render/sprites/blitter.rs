@@ -8,7 +8,25 @@ use crate::render::device::{Commands, Gpu, RenderError, Texture};
 use crate::render::shader::records::{BlitParams, ComposeParams, PACKET_SIZE, SpritePrimitive, TILES_PER_WORKGROUP};
 use crate::render::shader::{FrameParams, Kernel, round_up};
 use crate::render::store::ResourceCache;
-use crate::scene::Scene;
+use crate::scene::{Color, Scene, Sprite};
+
+/// Sprites that share a canvas.
+pub(crate) struct Layer<'a> {
+    /// From back to front.
+    sprites: Vec<&'a Sprite>,
+    background: Option<Color>,
+    time: f64,
+}
+
+impl<'a> Layer<'a> {
+    pub fn canvas_of(scene: &'a Scene) -> Self {
+        Self { sprites: scene.sprites().collect(), background: scene.background, time: scene.time }
+    }
+
+    pub fn interface_of(scene: &'a Scene) -> Self {
+        Self { sprites: scene.interface.iter().collect(), background: None, time: scene.time }
+    }
+}
 
 pub(crate) struct Blitter {
     blit_params: wgpu::Buffer,
@@ -28,20 +46,20 @@ impl Blitter {
         Self { blit_params, bins, entries, primitives, compose_params, canvas: None, picture: None }
     }
 
-    /// Records the drawing of the scene's sprites over `traced`, or else over its background.
+    /// Records the drawing of a layer's sprites over `traced`, or else over its background.
     pub fn blit(
         &mut self,
         commands: &mut Commands<'_>,
         cache: &mut ResourceCache,
-        scene: &Scene,
+        layer: Layer<'_>,
         frame: &FrameParams,
         traced: Option<&Texture>,
     ) -> Result<&Texture, RenderError> {
         // Bin the sprites, front first.
-        let (canvas_size, mut primitives) = (canvas_size(frame), Vec::with_capacity(scene.sprites.len()));
-        for sprite in scene.sprites().rev() {
+        let (canvas_size, mut primitives) = (canvas_size(frame), Vec::with_capacity(layer.sprites.len()));
+        for sprite in layer.sprites.into_iter().rev() {
             let corner = sprite.corner().as_i64vec2() - frame.scroll.as_i64vec2();
-            add_primitives(commands.gpu, cache, sprite, corner, scene.time, &mut primitives)?;
+            add_primitives(commands.gpu, cache, sprite, corner, layer.time, &mut primitives)?;
         }
         let foreground = take_foreground(&mut primitives, canvas_size);
         let has_pictures = primitives.iter().any(SpritePrimitive::is_picture);
@@ -52,7 +70,7 @@ impl Blitter {
 
         // Clear the canvas, and draw the tiles that have something in them.
         let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
-        let background = scene.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
+        let background = layer.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
         let bin_count = bins.len() as u32;
         let params =
             BlitParams { foreground: foreground.into(), background: background.into(), bin_count, padding: [0; 3] };
@@ -80,7 +98,7 @@ impl Blitter {
         let picture = commands.gpu.canvas_in(&mut self.picture, size);
         let params = ComposeParams {
             background: background.truncate(),
-            shows_difference: (frame.is_colorless && scene.background.is_some()).into(),
+            shows_difference: (frame.is_colorless && layer.background.is_some()).into(),
             size,
             canvas_per_pixel: frame.pixels_per_canvas.recip(),
         };

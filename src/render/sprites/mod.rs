@@ -6,4 +6,4 @@ mod blitter;
 mod primitives;
 
 pub(super) use billboards::Billboards;
-pub(super) use blitter::Blitter;
+pub(super) use blitter::{Blitter, Layer};
