@@ -9,11 +9,33 @@ mod mosaic;
 use std::fmt::{self, Write as _};
 use std::ops::{Index, IndexMut};
 
+use unicode_width::UnicodeWidthChar;
+
 pub use color::{CellColor, Colors};
 pub use glyphs::Glyphs;
 
 pub(crate) use glyphs::BRAILLE_DOTS;
 pub(crate) use mosaic::Mosaic;
+
+/// The glyph of the cell that a wide character also covers. Unicode keeps this code point for a program's own use.
+const RIGHT_HALF: char = '\u{fdd0}';
+
+/// The columns that a character takes in a terminal. One that a terminal would obey shows as `?`.
+#[cfg(any(feature = "cli", test))]
+pub(crate) fn columns_of(character: char) -> usize {
+    character.width().unwrap_or(1).min(2)
+}
+
+/// The character that a terminal is sent for the cell at `column` of a line, unless the one before covers it.
+pub(crate) fn terminal_glyph(line: &[Cell], column: usize) -> Option<char> {
+    let glyph = if is_covered(line, column + 1) { line[column].glyph } else { line[column].safe_glyph() };
+    (!is_covered(line, column)).then_some(glyph)
+}
+
+/// Whether a line has the right half of a wide character at `column`.
+pub(crate) fn is_covered(line: &[Cell], column: usize) -> bool {
+    line.get(column).is_some_and(|cell| cell.is_right_half()) && column > 0 && line[column - 1].glyph.width() == Some(2)
+}
 
 /// One character cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +60,16 @@ impl Cell {
 
     /// The glyph, or `?` if a terminal would obey it or give it another width than one column.
     pub(crate) fn safe_glyph(self) -> char {
-        use unicode_width::UnicodeWidthChar;
-        if self.glyph.width() == Some(1) { self.glyph } else { '?' }
+        match self.glyph {
+            RIGHT_HALF => ' ',
+            glyph if glyph.width() == Some(1) => glyph,
+            _ => '?',
+        }
+    }
+
+    /// Whether it belongs to the wide character on its left.
+    fn is_right_half(self) -> bool {
+        self.glyph == RIGHT_HALF
     }
 }
 
@@ -76,9 +106,35 @@ impl Grid {
     pub fn write(&mut self, column: u32, row: u32, text: &str, fg: CellColor, bg: CellColor) {
         if row < self.rows {
             for (column, glyph) in (column..self.columns).zip(text.chars()) {
-                self[(column, row)] = Cell::new(glyph, fg, bg);
+                self.put(column, row, Cell::new(glyph, fg, bg));
             }
         }
+    }
+
+    /// As [`Self::write`], but a wide character takes two cells, and one of no width is left out.
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn write_wide(&mut self, mut column: u32, row: u32, text: &str, fg: CellColor, bg: CellColor) {
+        for glyph in text.chars().filter(|&glyph| columns_of(glyph) > 0 && glyph != RIGHT_HALF) {
+            let end = column.saturating_add(columns_of(glyph) as u32);
+            if end > self.columns || row >= self.rows {
+                return;
+            }
+            for (column, glyph) in (column..end).zip([glyph, RIGHT_HALF]) {
+                self.put(column, row, Cell::new(glyph, fg, bg));
+            }
+            column = end;
+        }
+    }
+
+    /// As in a terminal, writing over half of a wide character clears the other half.
+    fn put(&mut self, column: u32, row: u32, cell: Cell) {
+        if column > 0 && self[(column, row)].is_right_half() {
+            self[(column - 1, row)].glyph = ' ';
+        }
+        if column + 1 < self.columns && self[(column + 1, row)].is_right_half() {
+            self[(column + 1, row)].glyph = ' ';
+        }
+        self[(column, row)] = cell;
     }
 
     pub(crate) fn from_cells(columns: u32, cells: Vec<Cell>) -> Self {
@@ -113,7 +169,7 @@ impl IndexMut<(u32, u32)> for Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for line in self.lines() {
-            line.iter().try_for_each(|cell| f.write_char(cell.safe_glyph()))?;
+            (0..line.len()).filter_map(|column| terminal_glyph(line, column)).try_for_each(|glyph| f.write_char(glyph))?;
             f.write_char('\n')?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Cells to the bytes that a terminal is sent.
 
-use crate::grid::{Cell, CellColor, Grid};
+use crate::grid::{Cell, CellColor, Grid, is_covered, terminal_glyph};
 
 /// Mode 2026: the terminal shows all that comes between these at once.
 const BEGIN_FRAME: &str = "\x1b[?2026h";
@@ -12,7 +12,7 @@ pub fn to_ansi(grid: &Grid) -> String {
     let mut text = String::new();
     for line in grid.lines() {
         let mut pen = Pen::default();
-        line.iter().for_each(|&cell| pen.write(cell, &mut text));
+        (0..line.len()).for_each(|column| pen.write(line, column, &mut text));
         pen.reset(&mut text);
         text.push('\n');
     }
@@ -56,7 +56,7 @@ impl Encoder {
             // The column of the cursor, once it is on this row.
             let mut cursor = None;
             for (column, &cell) in (0..).zip(line) {
-                if is_known && looks_alike(cell, self.screen[(column, row)]) {
+                if is_known && looks_alike(cell, self.screen[(column, row)]) || is_covered(line, column as usize) {
                     continue;
                 }
                 match cursor {
@@ -64,8 +64,8 @@ impl Encoder {
                     Some(at) => control(text, &[column - at], 'C'),
                     None => control(text, &[row + 1, column + 1], 'H'),
                 }
-                pen.write(cell, text);
-                cursor = Some(column + 1);
+                pen.write(line, column as usize, text);
+                cursor = Some(column + 1 + u32::from(is_covered(line, column as usize + 1)));
             }
         }
         if text.len() == BEGIN_FRAME.len() {
@@ -90,7 +90,8 @@ struct Pen {
 }
 
 impl Pen {
-    fn write(&mut self, cell: Cell, text: &mut String) {
+    fn write(&mut self, line: &[Cell], column: usize, text: &mut String) {
+        let (cell, Some(glyph)) = (line[column], terminal_glyph(line, column)) else { return };
         let wanted = Self { fg: if cell.glyph == ' ' { self.fg } else { cell.fg }, bg: cell.bg };
         if wanted != *self {
             text.push_str("\x1b[");
@@ -103,7 +104,7 @@ impl Pen {
             text.push('m');
             *self = wanted;
         }
-        text.push(cell.safe_glyph());
+        text.push(glyph);
     }
 
     fn reset(self, text: &mut String) {
@@ -137,5 +138,34 @@ fn parameters(text: &mut String, numbers: &[u32]) {
     for &number in numbers {
         text.push_str(digits.format(number));
         text.push(';');
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_terminal_shows_wide_characters_as_the_grid_has_them_whatever_they_replace(
+            frames in prop::collection::vec(prop::collection::vec((0..9_u32, "[ab漢字😀]{1,3}", 1..3_u8), 1..4), 1..6),
+        ) {
+            let (mut encoder, mut terminal) = (Encoder::new(), vt100::Parser::new(2, 9, 0));
+            for writes in frames {
+                let mut grid = Grid::new(9, 1);
+                for (column, text, color) in writes {
+                    grid.write_wide(column, 0, &text, CellColor::Indexed(color), CellColor::Default);
+                }
+                terminal.process(encoder.encode(&grid).as_bytes());
+                let (shown, wanted) = (terminal.screen().contents(), grid.to_string());
+                prop_assert_eq!(shown.trim_end(), wanted.trim_end());
+                prop_assert!(!wanted.contains('?'));
+            }
+        }
     }
 }

@@ -38,7 +38,7 @@ pub fn new(title: &str, first: Choice, is_playtest: bool) -> Menu {
         chosen: ITEMS.iter().position(|item| item.0 == first).unwrap_or(0),
         filter: None,
     };
-    Menu { title: title.to_owned(), lead: String::new(), foot: KEYS.join("\n"), list }
+    Menu { title: title.to_owned(), lead: String::new(), foot: KEYS.join("\n"), list, ..Menu::default() }
 }
 
 pub fn choice(answer: Answer<usize>) -> Choice {

@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::{ACCENT, ALARM, Answer, Area, CHOSEN, DIM, PLAIN, TITLE, wrap};
-use crate::grid::Grid;
+use super::{ACCENT, ALARM, Answer, Area, CHOSEN, DIM, PLAIN, TITLE, start_of, wrap};
+use crate::grid::{Grid, columns_of};
 use crate::input::{Event, Key};
 
 const WIDTH: u32 = 64;
@@ -67,17 +67,19 @@ impl Field {
         let width = screen.middle(UVec2::splat(WIDTH)).text_width();
         let notes = wrap(self.error.as_ref().unwrap_or(&self.hint), width);
         let mut area = screen.middle(UVec2::new(WIDTH, 4 + notes.len() as u32));
-        area.frame(grid);
+        area.frame(grid, TITLE[1]);
         area.cut_top(1).fill(grid, &[&self.title], TITLE);
-        let (line, first) = (area.cut_top(3), (self.cursor + 1).saturating_sub(width));
-        let shown = String::from_iter(self.text.iter().skip(first).take(width));
+        let cursor_from = |first: usize| self.text[first..self.cursor].iter().copied().map(columns_of).sum::<usize>();
+        let first = (self.cursor.saturating_sub(width)..self.cursor).find(|&first| cursor_from(first) < width);
+        let (line, first) = (area.cut_top(3), first.unwrap_or(self.cursor));
+        let rest = String::from_iter(&self.text[first..]);
         line.fill(grid, &[""], PLAIN);
-        line.write(grid, UVec2::ONE, &shown, if self.is_untouched { CHOSEN } else { ACCENT });
+        line.write(grid, UVec2::ONE, start_of(&rest, width), if self.is_untouched { CHOSEN } else { ACCENT });
         // An underscore, for a terminal with no colours.
         let under_cursor = self.text.get(self.cursor).map_or('_', |&character| character);
         line.write(
             grid,
-            UVec2::new(1 + (self.cursor - first) as u32, 1),
+            UVec2::new(1 + cursor_from(first) as u32, 1),
             &under_cursor.to_string(),
             [ACCENT[1], ACCENT[0]],
         );

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::{Area, CHOSEN, DIM, PLAIN, shortened, width_of};
+use super::{Area, CHOSEN, DIM, PLAIN, padded, shortened, width_of};
 use crate::grid::{CellColor, Grid};
 use crate::input::{Event, Key, Mouse};
 
@@ -136,9 +136,9 @@ impl List {
             } else {
                 PLAIN
             };
-            let (label, gap) = (format!("{:column$}  ", row.label), if row.swatch.is_some() { "   " } else { "" });
+            let (label, gap) = (format!("{}  ", padded(&row.label, column)), if row.swatch.is_some() { "   " } else { "" });
             let text = shortened(format!("{label}{gap}{}", row.value).trim_end(), room);
-            area.write(grid, UVec2::Y * y, &format!("{} {text:room$} ", if is_chosen { '>' } else { ' ' }), style);
+            area.write(grid, UVec2::Y * y, &format!("{} {} ", if is_chosen { '>' } else { ' ' }, padded(&text, room)), style);
             if let Some([red, green, blue]) = row.swatch {
                 area.write(
                     grid,

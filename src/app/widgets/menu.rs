@@ -1,8 +1,8 @@
-//! A list in a box in the middle of the screen.
+//! A list in a box over the picture.
 
 use glam::UVec2;
 
-use super::{Answer, Area, DIM, List, PLAIN, TITLE, width_of, wrap};
+use super::{Answer, Area, DIM, List, PLAIN, Style, TITLE, width_of, wrap};
 use crate::grid::Grid;
 use crate::input::{Event, Key};
 
@@ -16,6 +16,20 @@ pub struct Menu {
     pub lead: String,
     pub foot: String,
     pub list: List,
+    pub place: Place,
+    /// The colours of the title, whose background is also the frame's, in place of the usual.
+    pub style: Option<Style>,
+    /// The fewest columns, where there is room.
+    pub least_width: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Place {
+    #[default]
+    Middle,
+    Bottom,
+    /// With so many rows left clear above it, if it can spare them.
+    Under(u32),
 }
 
 impl Menu {
@@ -24,16 +38,28 @@ impl Menu {
         let texts = [&self.title, &self.lead, &self.foot];
         let text_width =
             texts.iter().flat_map(|text| text.lines()).map(width_of).max().unwrap_or(0).min(WIDEST_TEXT) + 2;
-        let width = (self.list.width().max(text_width) as u32).min(cells.x.max(24) - 4);
+        let width = (self.list.width().max(text_width) as u32).max(self.least_width).min(cells.x.max(24) - 4);
         let height_of =
             |text: &str| if text.is_empty() { 0 } else { wrap(text, width.max(3) as usize - 2).len() as u32 + 1 };
         let (lead, rows, foot) = (height_of(&self.lead), self.list.rows.len() as u32, height_of(&self.foot));
-        let whole = Area::of(cells).middle(UVec2::new(width, (1 + lead + rows + foot).min(cells.y.max(18) - 6)));
+        let most_rows = if self.place == Place::Middle { cells.y.max(18) - 6 } else { cells.y.saturating_sub(1) };
+        let mut whole = Area::of(cells).middle(UVec2::new(width, (1 + lead + rows + foot).min(most_rows)));
+        let lowest = cells.y.saturating_sub(whole.size.y + 1);
+        whole.corner.y = match self.place {
+            Place::Middle => whole.corner.y,
+            Place::Bottom => lowest.saturating_sub(1),
+            Place::Under(rows) => (rows + lowest.saturating_sub(rows) / 2).min(lowest),
+        };
         let mut list = whole;
         let title = list.cut_top(1);
         let lead = list.cut_top(lead.min(list.size.y.saturating_sub(rows.min(5))));
         let foot = list.cut_bottom(foot.min(list.size.y.saturating_sub(rows.min(5))));
         [whole, title, lead, list, foot]
+    }
+
+    /// What it covers, less its frame.
+    pub fn area(&self, cells: UVec2) -> Area {
+        self.layout(cells)[0]
     }
 
     /// Escape cancels it, and so does a click outside.
@@ -48,8 +74,9 @@ impl Menu {
 
     pub fn draw(&self, grid: &mut Grid) {
         let [whole, title, lead, list, foot] = self.layout(UVec2::new(grid.columns(), grid.rows()));
-        whole.frame(grid);
-        title.fill(grid, &[self.list.titled(&self.title)], TITLE);
+        let style = self.style.unwrap_or(TITLE);
+        whole.frame(grid, style[1]);
+        title.fill(grid, &[self.list.titled(&self.title)], style);
         lead.fill(grid, &wrap(&self.lead, whole.text_width()), PLAIN);
         self.list.draw(grid, list, true);
         foot.fill(grid, &wrap(&format!("\n{}", self.foot), whole.text_width()), DIM);

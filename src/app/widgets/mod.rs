@@ -11,9 +11,9 @@ use glam::UVec2;
 pub use self::field::Field;
 pub use self::key_bar::KeyBar;
 pub use self::list::{List, Row};
-pub use self::menu::Menu;
+pub use self::menu::{Menu, Place};
 pub use self::panel::panel;
-use crate::grid::{CellColor, Grid};
+use crate::grid::{CellColor, Grid, columns_of};
 use crate::input::{Button, Event, Mouse};
 
 /// The colours of the text, and of what is behind it.
@@ -93,8 +93,8 @@ impl Area {
     /// Writes what fits of some text.
     pub fn write(self, grid: &mut Grid, at: UVec2, text: &str, [fg, bg]: Style) {
         if at.cmplt(self.size).all() {
-            let text: String = text.chars().take((self.size.x - at.x) as usize).collect();
-            grid.write(self.corner.x + at.x, self.corner.y + at.y, &text, fg, bg);
+            let text = start_of(text, (self.size.x - at.x) as usize);
+            grid.write_wide(self.corner.x + at.x, self.corner.y + at.y, text, fg, bg);
         }
     }
 
@@ -103,17 +103,17 @@ impl Area {
         let width = self.text_width();
         for row in 0..self.size.y {
             let line = lines.get(row as usize).map_or("", AsRef::as_ref);
-            self.write(grid, UVec2::Y * row, &format!(" {:width$} ", shortened(line, width)), style);
+            self.write(grid, UVec2::Y * row, &format!(" {} ", padded(&shortened(line, width), width)), style);
         }
     }
 
     /// Sets a box off from the panels behind it. Its own title is the frame's top.
-    fn frame(self, grid: &mut Grid) {
+    fn frame(self, grid: &mut Grid, color: CellColor) {
         let corner = self.corner.saturating_sub(UVec2::X);
         let outer = Self { corner, size: self.corner + self.size + 1 - corner };
         // Its characters show only where there are no colours.
         let edge = format!("|{}|", "_".repeat((outer.size.x as usize).saturating_sub(2)));
-        (0..outer.size.y).for_each(|row| outer.write(grid, UVec2::Y * row, &edge, [TITLE[1]; 2]));
+        (0..outer.size.y).for_each(|row| outer.write(grid, UVec2::Y * row, &edge, [color; 2]));
     }
 
     pub fn text_width(self) -> usize {
@@ -121,30 +121,57 @@ impl Area {
     }
 }
 
+/// In columns, of which a wide character takes two.
 pub fn width_of(text: &str) -> usize {
-    text.chars().count()
+    text.chars().map(columns_of).sum()
 }
 
-fn shortened(text: &str, width: usize) -> String {
-    if width_of(text) <= width {
-        text.to_owned()
-    } else {
-        text.chars().take(width.saturating_sub(2)).chain("..".chars()).collect()
-    }
+/// As much of some text as fits in `width` columns.
+fn start_of(text: &str, width: usize) -> &str {
+    let mut so_far = 0;
+    let is_beyond = |character| {
+        so_far += columns_of(character);
+        so_far > width
+    };
+    &text[..text.find(is_beyond).unwrap_or(text.len())]
+}
+
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
+}
+
+pub fn shortened(text: &str, width: usize) -> String {
+    if width_of(text) <= width { text.to_owned() } else { format!("{}..", start_of(text, width.saturating_sub(2))) }
 }
 
 /// Breaks at the ends of lines and at spaces, or inside a word that is too long by itself.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    for line in text.split('\n') {
-        let characters: Vec<_> = line.chars().collect();
-        let mut rest = &characters[..];
-        while rest.len() > width {
-            let space = rest[..=width].iter().rposition(|&character| character == ' ').filter(|&at| at > 0);
-            lines.push(String::from_iter(&rest[..space.unwrap_or(width)]));
-            rest = &rest[space.map_or(width, |at| at + 1)..];
+    for mut rest in text.split('\n') {
+        // A line takes at least one character, even if that is too wide for it.
+        let fitting = |rest: &str| start_of(rest, width).len().max(rest.ceil_char_boundary(1));
+        while let end = fitting(rest)
+            && end < rest.len()
+        {
+            let space = rest.as_bytes()[..=end].iter().rposition(|&byte| byte == b' ').filter(|&at| at > 0);
+            lines.push(rest[..space.unwrap_or(end)].to_owned());
+            rest = &rest[space.map_or(end, |at| at + 1)..];
         }
-        lines.push(String::from_iter(rest));
+        lines.push(rest.to_owned());
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_characters_count_twice_and_are_never_cut_in_half() {
+        assert_eq!(wrap("ab 漢字かな 😀", 5), ["ab", "漢字", "かな", "😀"]);
+        assert_eq!(wrap("漢字", 1), ["漢", "字"]);
+        let mut grid = Grid::new(10, 2);
+        Area::of(UVec2::new(9, 2)).fill(&mut grid, &["漢e\u{301}字", "漢字かなカナ"], PLAIN);
+        assert_eq!(grid.to_string(), " 漢e字    \n 漢字..   \n");
+    }
 }
