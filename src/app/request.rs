@@ -77,7 +77,11 @@ impl<'a> Request<'a> {
 
     pub fn replay(&self) -> Result<Option<Recording>> {
         let Some(path) = &self.options.replay else { return Ok(None) };
-        let recording = Recording::load(path)?;
+        let (recording, shortfall) = Recording::load_start(path)?;
+        if shortfall.is_some() {
+            let (path, seconds) = (path.display(), recording.seconds());
+            report("warning", format_args!("{path} was cut short; its first {seconds:.2} seconds are played"));
+        }
         sources::add([path]);
         if !recording.label.is_empty() && recording.label != self.label() {
             report(

@@ -1,5 +1,6 @@
 //! The whole contract between the engine and a game, in both directions.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,9 @@ use crate::scene::{Scene, View};
 
 /// Why a game will not change its level. Any error converts to it, and so does a string.
 pub type Refusal = Box<dyn Error + Send + Sync>;
+
+/// What a game read from outside in one step, such as the user's options, by name.
+pub(super) type Notes = BTreeMap<String, serde_json::Value>;
 
 /// A game, as the [`Engine`](crate::Engine) sees it. The engine holds none of its objects; its page has an example.
 pub trait Game {
@@ -203,6 +207,7 @@ pub struct Step<'a> {
     pub(super) renderer: Option<&'a mut Renderer>,
     pub(super) has_quit: bool,
     pub(super) levels: Vec<PathBuf>,
+    pub(super) notes: Notes,
 }
 
 impl Step<'_> {
@@ -222,6 +227,21 @@ impl Step<'_> {
     /// the next frame to report.
     pub fn pick(&mut self, scene: &Scene, view: &View, pixel: UVec2) -> Option<Pick> {
         self.renderer.as_mut()?.pick(scene, view, self.screen.pixels, self.screen.aspect(), pixel).ok()?
+    }
+
+    /// Takes something from outside the game, such as a file's contents. A recording keeps what `read` gives, and a
+    /// replay has that in its place: `read` is then not called.
+    #[cfg(feature = "cli")]
+    pub(crate) fn recorded<T>(&mut self, name: &str, read: impl FnOnce() -> Option<T>) -> Option<T>
+    where
+        T: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        if self.is_replay {
+            return T::deserialize(self.notes.get(name)?).ok();
+        }
+        let value = read()?;
+        self.notes.insert(name.to_owned(), serde_json::to_value(&value).ok()?);
+        Some(value)
     }
 
     /// Makes this step the last.

@@ -13,6 +13,7 @@ pub use recording::Recording;
 #[cfg(feature = "tabs")]
 pub(crate) use game::Icons;
 
+use self::game::Notes;
 use self::recording::Entry;
 use crate::grid::Grid;
 use crate::input::{Event, Input};
@@ -175,21 +176,17 @@ impl<G: Game> Engine<G> {
             // What the recording left held, the user is not holding; and the keyboard may be of another kind.
             self.input.start_afresh();
         }
+        let mut notes = Notes::new();
         if let Some(replay) = &mut self.replay {
             let entry = replay.entries.next_if(|entry| entry.step == step);
             screen = entry.as_ref().and_then(|entry| entry.screen).or(self.stepped_screen).unwrap_or(screen);
             events.retain(is_order_to_end);
             if let Some(entry) = entry {
                 events.extend(entry.events);
+                notes = entry.notes;
             }
         }
         let new_screen = Some(screen).filter(|&screen| self.stepped_screen.replace(screen) != Some(screen));
-        if let Some(recording) = &mut self.recording {
-            recording.steps = step + 1;
-            if new_screen.is_some() || !events.is_empty() {
-                recording.entries.push(Entry { step, screen: new_screen, events: events.clone() });
-            }
-        }
 
         let (time, is_replay) = (step as f64 / Step::RATE, self.replay.is_some());
         self.input.advance(&events, time, screen.pixel_extent());
@@ -202,8 +199,15 @@ impl<G: Game> Engine<G> {
             renderer,
             has_quit: false,
             levels: Vec::new(),
+            notes,
         };
         self.game.step(&mut given);
+        if let Some(recording) = &mut self.recording {
+            recording.steps = step + 1;
+            if new_screen.is_some() || !events.is_empty() || !given.notes.is_empty() {
+                recording.entries.push(Entry { step, screen: new_screen, events: events.clone(), notes: given.notes });
+            }
+        }
         self.has_quit = given.has_quit
             || events.iter().any(|&event| is_order_to_end(&event) && (event != Event::Quit || self.game.may_quit()));
         self.steps += 1;

@@ -46,7 +46,7 @@ fn a_recording_that_is_cut_short_anywhere_or_garbled_is_refused_with_its_line() 
     let text = recorded().1;
     assert!((1..text.len() - 1).all(|end| load(&text[..end]).is_err_and(|error| error.line().is_some())));
     for (from, to, line) in [
-        ("recording\":1", "recording\":2", 1),
+        ("recording\":1", "recording\":3", 1),
         ("\"b\"", "7", 3),
         ("\"step\":44", "\"step\":1", 4),
         ("[2,18]", "[0,18]", 4),
