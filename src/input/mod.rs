@@ -3,6 +3,7 @@
 //! An [`Event`] is one thing that the user did. [`Actions`] gives names to keys, and [`Input`] says which are held.
 
 mod actions;
+mod names;
 mod state;
 
 use glam::{IVec2, UVec2};
@@ -10,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 pub use actions::{Actions, Control};
 pub use state::Input;
+
+pub(crate) use names::CONTROL_NAMES;
 
 /// Something that the user did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use self::behaviour::{Attachment, Behaviour, Snippet, SnippetKind};
-pub(crate) use self::interface::Interface;
+pub(crate) use self::interface::{ChoiceSetup, HudItem, Icon, Interface, STOCK_SCREENS, ScreenSetup};
 pub(crate) use self::kind::{Kind, Setup, TextMap};
 pub(crate) use self::place::{Place, SourceFile};
 pub(crate) use self::player::{PlayerSetup, PlayerView};

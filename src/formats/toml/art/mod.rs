@@ -9,6 +9,9 @@ mod sprites;
 mod stencils;
 mod storms;
 
+pub(super) use self::sheet::palette as read_palette;
+pub(super) use self::stencils::read as read_stencil;
+
 use super::assets::Assets;
 use super::document::{Field, Result, Table};
 use super::names::Names;

@@ -32,7 +32,7 @@ pub(super) fn read(top: Table<'_>) -> Result<Sheet> {
 }
 
 /// A name from `[palettes]`, or a table in place.
-pub(super) fn palette(field: Field<'_>, named: &BTreeMap<String, Palette>) -> Result<Palette> {
+pub(in crate::formats::toml) fn palette(field: Field<'_>, named: &BTreeMap<String, Palette>) -> Result<Palette> {
     if field.is_text() { field.lookup("palette", named).cloned() } else { read_palette(field, named) }
 }
 

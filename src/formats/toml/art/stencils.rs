@@ -7,7 +7,7 @@ use crate::level::keys::Node;
 use crate::scene::Stencil;
 
 /// A name from `[stencils]`, or rows in place.
-pub(super) fn read(field: Field<'_>, named: &BTreeMap<String, Stencil>) -> Result<Stencil> {
+pub(in crate::formats::toml) fn read(field: Field<'_>, named: &BTreeMap<String, Stencil>) -> Result<Stencil> {
     let is_name = field.node.as_text().is_some_and(|text| !text.contains('\n'));
     if is_name { field.lookup("stencil", named).cloned() } else { read_rows(field) }
 }

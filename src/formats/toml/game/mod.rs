@@ -3,6 +3,7 @@
 #![allow(dead_code)] // TEMPORARY: goes when the parts are joined.
 
 mod context;
+mod interface;
 mod notes;
 mod player;
 mod settings;
@@ -27,6 +28,7 @@ pub(super) fn add(tops: &[Table<'_>], level: &mut Level, assets: &mut Assets<'_>
         settings::read(top, &mut context)?;
         player::read(top, &mut context)?;
         sounds::read(top, &mut context)?;
+        interface::read(top, &mut context)?;
     }
     sounds::read_files(&mut context)?;
     let rules = context.rules;

@@ -3,6 +3,7 @@
 #![allow(unused)] // TEMPORARY: goes when the parts are joined.
 
 mod actions;
+mod interface;
 mod player;
 mod sounds;
 mod values;
@@ -10,6 +11,7 @@ mod values;
 use std::sync::LazyLock;
 
 pub(crate) use self::actions::actions;
+pub(crate) use self::interface::{ANCHORS, MOST_CHOICES, MOST_KEYS, STOCK_CHOICES, StockChoice};
 pub(crate) use self::player::{PLAYER_KEYS, VIEWS};
 pub(crate) use self::sounds::{MOST_VOICES, WAVES};
 pub(crate) use self::values::{expression, sound, template, variable};
@@ -24,7 +26,7 @@ pub(crate) static GAME_KEYS: LazyLock<TableType> = LazyLock::new(|| {
             .example("{ score = 0 }"),
         sounds::sounds(),
     ];
-    TableType::new("rules", keys)
+    TableType::new("rules", keys.into_iter().chain(interface::keys()))
 });
 
 fn game() -> TableType {
