@@ -12,7 +12,7 @@ local shoots = {}
 
 local function aim(self: Behaviour): vector?
 	if self.is_player then
-		return if input.pressed(self.control) or input.axis(nil, self.control) == 1 then self.aim else nil
+		return if input.held(self.control) then self.aim else nil
 	end
 	for _, other in game.players() do
 		if self:sees(other, self.sight or 10 * game.unit) and other.center ~= self.center then

@@ -39,6 +39,8 @@ pub mod output;
 pub mod physics;
 pub mod render;
 pub mod scene;
+#[cfg(feature = "cli")]
+mod script;
 pub mod world;
 
 pub use glam;

@@ -96,7 +96,7 @@ impl Input {
     }
 
     /// Whether the game has an action of this name, so that asking about it will not panic.
-    #[cfg_attr(not(feature = "scripts"), allow(dead_code))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn has_action(&self, action: &str) -> bool {
         self.actions.has(action)
     }

@@ -51,7 +51,7 @@ mod navigation;
 #[cfg(feature = "collision")]
 mod players;
 mod poses;
-#[cfg(feature = "scripts")]
+#[cfg(feature = "cli")]
 mod request;
 mod snapshot;
 mod trigger_state;
@@ -80,7 +80,7 @@ pub(crate) use actors::{Hit, Moved};
 pub(crate) use navigation::{Navigator, Progress, Target};
 #[cfg(feature = "collision")]
 pub(crate) use players::Players;
-#[cfg(feature = "scripts")]
+#[cfg(feature = "cli")]
 pub(crate) use request::Request;
 #[cfg(feature = "cli")]
 pub(crate) use walker_state::{angles_along, direction_of};

@@ -1,83 +1,186 @@
-//! One level in play: a world, the stock rules, and the one player.
+//! One level in play: a world, the stock rules, its scripts, and the one player.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
 use crate::app::options::Options;
 use crate::app::viewed_level::ViewedLevel;
-use crate::engine::Step;
-use crate::level::Level;
-use crate::scene::{Camera, Fade};
-use crate::world::{Command, EntityId, Snapshot, Triggers, Walker, World, WorldError};
+use crate::engine::{Screen, Step};
+use crate::input::{Button, Control, Key};
+use crate::level::rules::Rules;
+use crate::level::{Level, Value};
+use crate::scene::{Camera, Fade, View};
+use crate::script::{HostFunctions, Scripts, USE};
+use crate::world::{EntityId, Players, Request, Snapshot, Triggers, World, WorldError};
 
 pub struct ActiveLevel {
     pub path: PathBuf,
     pub world: World,
     pub player: EntityId,
-    walker: Walker,
+    pub may_fly: bool,
+    players: Players,
     triggers: Triggers,
+    scripts: Scripts,
+    seed: u64,
+    functions: HostFunctions,
 }
 
 impl ActiveLevel {
     /// The player is new, or else comes `from` another level. Either way they are at the start, on foot.
     pub fn new(path: &Path, level: Level, options: &Options, from: Option<&Snapshot>) -> Result<Self, WorldError> {
         let level = ViewedLevel::new(level, options, 1.0).level;
-        let (walker, triggers) = (Walker::of_level(&level, path)?, Triggers::of_level(&level, path)?);
+        let (players, triggers) = (Players::of_level(&level, path)?, Triggers::of_level(&level, path)?);
         let mut world = World::new(level);
         let carried = from.map(|snapshot| world.carry_over(snapshot)).transpose()?.unwrap_or_default();
-        let player = carried.first().copied().unwrap_or_else(|| walker.spawn(&mut world));
+        let player = carried.first().copied().unwrap_or_else(|| players.spawn(&mut world));
         world.walkers.remove(&player);
-        walker.respawn(&mut world, player);
-        Ok(Self { path: path.to_owned(), world, player, walker, triggers })
+        players.respawn(&mut world, player);
+
+        let (path, seed, functions) = (path.to_owned(), options.seed, HostFunctions::new());
+        let scripts = Scripts::start(&mut world, &path, seed, &functions);
+        Ok(Self { path, world, player, may_fly: true, players, triggers, scripts, seed, functions })
     }
 
-    /// Goes on from a save of this level.
+    pub fn rules(&self) -> Option<&Arc<Rules>> {
+        self.world.level().rules.as_ref()
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.scripts.snapshot(&mut self.world)
+    }
+
+    /// Goes on from a save of this level, with what still applies of it. If it fails, nothing has changed.
     pub fn restore(&mut self, save: &Snapshot) -> Result<(), String> {
-        let misfit = format!("the saved game does not fit {}, which has changed since", self.path.display());
-        self.world.restore(save).map_err(|cause| format!("{misfit}: {cause}"))?;
-        self.player = self.world.players().first().copied().filter(|_| self.triggers.fit(&self.world)).ok_or(misfit)?;
+        let misfit = format!("the saved game does not fit {}", self.path.display());
+        let mut world = self.world.clone();
+        world.restore_leniently(save).map_err(|cause| format!("{misfit}: {cause}"))?;
+        self.player = *world.players().first().ok_or(format!("{misfit}: it has no player"))?;
+        self.world = world;
+        self.start_scripts();
         Ok(())
     }
 
-    /// Takes over the time and the player from an earlier version of the level.
-    pub fn resume(&mut self, earlier: &Self) -> Result<(), WorldError> {
-        self.world.remove(self.player);
-        self.player = self.world.carry_over(&earlier.world.snapshot())?[0];
+    /// The level may have become a game since the player was saved, and they then have no figure yet.
+    fn start_scripts(&mut self) {
+        if self.rules().is_some() && self.world.figure_of(self.player) == self.player {
+            self.players.respawn(&mut self.world, self.player);
+        }
+        self.scripts = Scripts::start(&mut self.world, &self.path, self.seed, &self.functions);
+    }
+
+    /// Takes over from an earlier version of the level: all of a game's state, or else the time and the player.
+    pub fn resume(&mut self, earlier: &mut Self) -> Result<(), String> {
+        self.may_fly = earlier.may_fly;
+        let state = earlier.snapshot();
+        if self.world.is_flat() != earlier.world.is_flat() {
+            return Ok(());
+        }
+        if self.rules().and(earlier.rules()).is_some() {
+            self.restore(&state)?;
+            self.scripts.inherit_dialogues(&earlier.scripts);
+            return Ok(());
+        }
+        self.world = World::new(self.world.level().clone());
+        self.player = self.world.carry_over(&state).map_err(|error| error.to_string())?[0];
         self.world.set_time(earlier.world.time());
+        self.start_scripts();
         Ok(())
     }
 
     /// Puts the player at a camera, looking level. With nothing to land on they fly, and it returns true.
     pub fn drop_player(&mut self, camera: Camera) -> bool {
-        let down = Vec3::Y * (self.walker.kill_height() - camera.eye.y).min(-1.0);
+        let Some(walker) = self.players.walker() else { return false };
+        let down = Vec3::Y * (walker.kill_height() - camera.eye.y).min(-1.0);
         let (is_flying, ahead) = (self.world.solids().ray(camera.eye, down).is_none(), camera.axes()[2]);
         self.world.walkers.entry(self.player).or_default().is_flying = is_flying;
-        self.walker.put(&mut self.world, self.player, camera.eye, if is_flying { ahead } else { ahead.with_y(0.0) });
+        walker.put(&mut self.world, self.player, camera.eye, if is_flying { ahead } else { ahead.with_y(0.0) });
         is_flying
     }
 
     pub fn is_flying(&self) -> bool {
-        self.walker.is_flying(&self.world, self.player)
+        self.players.walker().is_some_and(|walker| walker.is_flying(&self.world, self.player))
     }
 
     pub fn fade(&self) -> Option<Fade> {
         self.triggers.fade(&self.world)
     }
 
-    /// Says whether a frame now would differ from one before the step.
-    pub fn step(&mut self, step: &Step<'_>) -> bool {
-        let look = |this: &Self| (this.camera(0.0), this.camera(1.0), this.fade());
-        let before = look(self);
-        self.triggers.step(&mut self.world);
-        let has_moved = self.world.has_changes();
-        self.world.step();
-        self.walker.step(&mut self.world, self.player, Command::from_input(step.input));
-        has_moved || look(self) != before || self.world.level().is_animated()
+    /// The keys of the level's view; and in a game, those that use and fire.
+    pub fn default_actions(&self) -> Vec<(String, Control)> {
+        let of_game = [(USE, 'e'.into()), (USE, Key::Enter.into()), ("fire", 'x'.into()), ("fire", Button::Right.into())];
+        let all = self.players.actions().into_iter().chain(of_game.into_iter().filter(|_| self.rules().is_some()));
+        all.map(|(action, control)| (action.to_owned(), control)).collect()
     }
 
-    /// The camera, a `share` of the way from the step before to the last.
+    /// Says whether a frame now would differ from one before the step.
+    pub fn step(&mut self, step: &Step<'_>) -> bool {
+        let look = |this: &Self| (this.view(0.0, step.screen), this.view(1.0, step.screen), this.fade());
+        let before = look(self);
+        let mut command = self.players.command(step.input);
+        command.toggles_flight &= self.may_fly;
+
+        self.triggers.step(&mut self.world);
+        self.scripts.step(&mut self.world, step.input);
+        let has_moved = self.world.has_changes();
+        self.world.step();
+        self.players.step(&mut self.world, self.player, command);
+        let has_acted = self.world.end_step();
+        has_moved || has_acted || look(self) != before || self.world.level().is_animated()
+    }
+
+    /// What the player sees, a `share` of the way from the step before to the last.
+    pub fn view(&self, share: f32, screen: Screen) -> View {
+        self.view_on(share, screen.pixels)
+    }
+
+    fn view_on(&self, share: f32, pixels: UVec2) -> View {
+        let mut view = self.players.view(&self.world, self.player, share, pixels);
+        view.camera = view.camera.shaken(self.triggers.shake(&self.world), self.world.time());
+        self.scripts.direct(&self.world, view, pixels)
+    }
+
+    /// That of the [view](Self::view), which no screen changes.
     pub fn camera(&self, share: f32) -> Camera {
-        self.walker.camera(&self.world, self.player, share).shaken(self.triggers.shake(&self.world), self.world.time())
+        self.view_on(share, UVec2::ONE).camera
+    }
+}
+
+/// What the interface asks of the scripts.
+impl ActiveLevel {
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        self.scripts.take_requests()
+    }
+
+    pub fn take_errors(&mut self) -> Vec<String> {
+        self.scripts.take_errors()
+    }
+
+    /// Answers the oldest dialogue, with 0 if it had no choices.
+    pub fn answer(&mut self, choice: usize) {
+        self.scripts.answer(&mut self.world, choice);
+    }
+
+    /// Runs actions at once, up to the first `wait`.
+    pub fn run(&mut self, actions: &Value) {
+        self.scripts.run(&mut self.world, actions);
+    }
+
+    pub fn holds(&mut self, expression: &str) -> bool {
+        self.scripts.holds(&mut self.world, expression)
+    }
+
+    pub fn number(&mut self, expression: &str) -> f32 {
+        self.scripts.number(&mut self.world, expression)
+    }
+
+    pub fn format(&mut self, template: &str) -> String {
+        self.scripts.format(&mut self.world, template)
+    }
+
+    /// What the use key would do.
+    pub fn prompt(&self) -> Option<String> {
+        self.scripts.prompt()
     }
 }

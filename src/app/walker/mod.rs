@@ -235,7 +235,7 @@ impl WalkerGame {
     /// Takes a new version of the level's file, and leaves the player where they are.
     fn reload(&mut self, loaded: Loaded) -> crate::app::Result {
         let mut active = ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, None)?;
-        active.resume(&self.active)?;
+        active.resume(&mut self.active)?;
         (self.active, self.error) = (active, None);
         self.say(&loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")));
         Ok(())

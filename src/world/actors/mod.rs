@@ -76,6 +76,20 @@ impl World {
         Some(self.world_transform(id)?.translation.into())
     }
 
+    /// Moves an entity through anything, with what stands on it. A figure takes its player.
+    pub(crate) fn set_position(&mut self, id: EntityId, at: Vec3) -> Option<()> {
+        let node = self.entities.get_mut(id)?;
+        match node.parent {
+            None => node.entity.set_position(at),
+            Some(_) => self.shift(id, at - self.position_of(id)?),
+        }
+        Some(())
+    }
+
+    pub(crate) fn entity_count(&self) -> usize {
+        self.entities.len()
+    }
+
     /// Moves an entity through anything, and a figure with its player.
     pub(super) fn shift(&mut self, id: EntityId, by: Vec3) {
         let id = self.player_of(id).unwrap_or(id);

@@ -1,0 +1,135 @@
+//! Luau scripts on the entities of a [`World`], in a sandbox. `docs/scripts.md` says how to write them.
+//!
+//! A level names its scripts, and its kinds have the stock behaviours, which are scripts too. [`Scripts`] runs them.
+
+mod api;
+mod budget;
+mod camera;
+mod check;
+mod contacts;
+mod convert;
+mod error;
+mod instance;
+mod random;
+mod runtime;
+mod sandbox;
+mod saving;
+mod snippets;
+mod stepping;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::rc::Rc;
+
+use glam::UVec2;
+
+pub(crate) use self::api::definitions;
+pub(crate) use self::check::check;
+pub(crate) use self::runtime::HostFunctions;
+pub(crate) use self::stepping::USE;
+
+use self::runtime::Runtime;
+use crate::input::Input;
+use crate::level::Value;
+use crate::scene::View;
+use crate::world::{Request, Snapshot, World};
+
+/// Runs the scripts of one world. For a level with no rules, it does nothing.
+///
+/// They send `Say`, `Exit` and `Message` events and make [`Request`]s, and are given every `Message`. Their variables are
+/// the world's properties.
+#[derive(Default)]
+pub(crate) struct Scripts(Option<Rc<Runtime>>);
+
+impl Scripts {
+    /// Runs each `init`; or goes on from the state that the world has just been restored with.
+    ///
+    /// `path` is the level's file, from which exits count. The same `seed` gives the same random numbers.
+    pub fn start(world: &mut World, path: &Path, seed: u64, functions: &HostFunctions) -> Self {
+        let mut scripts = Self(world.level().rules.clone().map(|rules| Runtime::new(rules, world, path, seed, functions)));
+        scripts.with(world, Runtime::start);
+        scripts
+    }
+
+    /// Runs the hooks and the timers that are due. Call it just before [`World::step`].
+    pub fn step(&mut self, world: &mut World, input: &Input) {
+        self.with(world, |runtime| runtime.step(input));
+    }
+
+    /// As [`World::snapshot`], with the scripts' state.
+    pub fn snapshot(&mut self, world: &mut World) -> Snapshot {
+        world.script_state = self.with(world, Runtime::save);
+        let snapshot = world.snapshot();
+        world.script_state = None;
+        snapshot
+    }
+
+    /// What has gone wrong since the last call: for each, the file, the line and the cause, and then the trace.
+    pub fn take_errors(&mut self) -> Vec<String> {
+        self.0.as_ref().map_or(Vec::new(), |runtime| runtime.errors.borrow_mut().take())
+    }
+
+    /// Lends the world to the scripts.
+    fn with<T>(&mut self, world: &mut World, work: impl FnOnce(&Runtime) -> T) -> Option<T> {
+        let runtime = self.0.as_ref()?;
+        std::mem::swap(world, &mut runtime.world.borrow_mut());
+        let outcome = work(runtime);
+        runtime.finish_removals();
+        std::mem::swap(world, &mut runtime.world.borrow_mut());
+        Some(outcome)
+    }
+
+    /// The dialogues that are on screen outlast a reload.
+    pub fn inherit_dialogues(&mut self, earlier: &Self) {
+        if let (Some(runtime), Some(earlier)) = (&self.0, &earlier.0) {
+            runtime.asking.replace(earlier.asking.borrow().clone());
+        }
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        self.0.as_ref().map_or(Vec::new(), |runtime| runtime.requests.take())
+    }
+
+    pub fn answer(&mut self, world: &mut World, choice: usize) {
+        self.with(world, |runtime| runtime.answer(choice));
+    }
+
+    pub fn run(&mut self, world: &mut World, actions: &Value) {
+        self.with(world, |runtime| runtime.run_now(actions));
+    }
+
+    pub fn holds(&mut self, world: &mut World, expression: &str) -> bool {
+        self.peek(world, |runtime| snippets::is_true(&runtime.evaluate(expression, Default::default())))
+    }
+
+    pub fn number(&mut self, world: &mut World, expression: &str) -> f32 {
+        self.peek(world, |runtime| convert::number_of(&runtime.evaluate(expression, Default::default())))
+    }
+
+    pub fn format(&mut self, world: &mut World, template: &str) -> String {
+        self.peek(world, |runtime| runtime.format(template, Default::default()))
+    }
+
+    /// What is only shown leaves the random numbers alone, so that the frame rate cannot change a run.
+    fn peek<T: Default>(&mut self, world: &mut World, work: impl FnOnce(&Runtime) -> T) -> T {
+        let peek = |runtime: &Runtime| {
+            let random = runtime.random.get();
+            runtime.budget.next_step();
+            let outcome = work(runtime);
+            runtime.random.set(random);
+            outcome
+        };
+        self.with(world, peek).unwrap_or_default()
+    }
+
+    /// What the use key would do for the first player.
+    pub fn prompt(&self) -> Option<String> {
+        self.0.as_ref()?.prompt.borrow().clone()
+    }
+
+    /// A player's view, as the scripts have turned or shaken it.
+    pub fn direct(&self, world: &World, view: View, pixels: UVec2) -> View {
+        self.0.as_ref().map_or(view, |runtime| runtime.camera.get().apply(world, view, pixels))
+    }
+}
