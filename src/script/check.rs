@@ -19,7 +19,8 @@ pub(crate) fn check(rules: &Rules) -> Vec<LoadError> {
         let (line, cause) = syntax_error(&behaviour.source.text)?;
         Some(error_at(&behaviour.source, span_of_line(&behaviour.source.text, line), &cause))
     });
-    let known = LUAU_WORDS.split_whitespace().chain(api::GLOBALS).chain(rules.variables.keys().map(String::as_str)).collect();
+    let known =
+        LUAU_WORDS.split_whitespace().chain(api::GLOBALS).chain(rules.variables.keys().map(String::as_str)).collect();
     let snippets = rules.snippets.iter().filter_map(|snippet| {
         let fault = |expression| fault_in(expression, &known, rules);
         let cause = match (snippet.kind, pieces_of(&snippet.text)) {
@@ -63,7 +64,11 @@ fn fault_in(expression: &str, known: &BTreeSet<&str>, rules: &Rules) -> Option<S
         return Some(format!("{} is not a Luau expression: {advice}", quoted(expression)));
     }
     let unknown = names_in(expression).find(|name| !known.contains(name))?;
-    Some(format!("`[vars]` has no {}; {}", quoted(unknown), suggestion(unknown, rules.variables.keys().map(String::as_str))))
+    Some(format!(
+        "`[vars]` has no {}; {}",
+        quoted(unknown),
+        suggestion(unknown, rules.variables.keys().map(String::as_str))
+    ))
 }
 
 /// The words that are not fields. It gives up at a string, a table or a function, where a word can be anything.

@@ -51,7 +51,8 @@ impl Bodies {
         for (index, &(body, id)) in self.sorted.iter().enumerate() {
             let reach = Bounds { min: body.min - Vec3::splat(self.margin), max: body.max + self.margin };
             let later = self.sorted[index + 1..].iter().zip(&listeners[index + 1..]);
-            for (&(other_body, other), &other_listens) in later.take_while(|((other, _), _)| other.min.x <= reach.max.x) {
+            for (&(other_body, other), &other_listens) in later.take_while(|((other, _), _)| other.min.x <= reach.max.x)
+            {
                 tests += 1;
                 if overlap(reach, other_body) {
                     pairs.extend(listeners[index].then_some((id, other)));

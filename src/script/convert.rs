@@ -32,7 +32,9 @@ impl IntoLua for EntityId {
 
 pub(super) fn entity_of(value: &LuaValue) -> Option<EntityId> {
     match value {
-        LuaValue::LightUserData(pointer) => EntityId::from_value(&Value::Integer(pointer.0.addr().wrapping_sub(1) as i64)),
+        LuaValue::LightUserData(pointer) => {
+            EntityId::from_value(&Value::Integer(pointer.0.addr().wrapping_sub(1) as i64))
+        }
         // A behaviour's `self` stands for its entity.
         LuaValue::Table(table) if table.has_metatable() => {
             table.raw_get("entity").ok().filter(LuaValue::is_light_userdata).as_ref().and_then(entity_of)
@@ -76,7 +78,11 @@ pub(super) struct Amount(pub f32);
 impl FromLua for Amount {
     fn from_lua(value: LuaValue, lua: &Lua) -> Result<Self> {
         let number = f32::from_lua(value, lua)?;
-        if number >= 0.0 { Ok(Self(number.min(FARTHEST))) } else { Err(Error::runtime(format!("expected 0 or more, got {number}"))) }
+        if number >= 0.0 {
+            Ok(Self(number.min(FARTHEST)))
+        } else {
+            Err(Error::runtime(format!("expected 0 or more, got {number}")))
+        }
     }
 }
 
@@ -103,7 +109,11 @@ impl FromLua for Text {
 
 /// 0 for what is not a number.
 pub(super) fn number_of(value: &LuaValue) -> f32 {
-    value.as_f32().or(value.as_integer().map(|integer| integer as f32)).filter(|number| number.is_finite()).unwrap_or(0.0)
+    value
+        .as_f32()
+        .or(value.as_integer().map(|integer| integer as f32))
+        .filter(|number| number.is_finite())
+        .unwrap_or(0.0)
 }
 
 /// A list of three floats becomes a vector. Tables are read-only, since many entities share a kind's keys.
@@ -168,7 +178,9 @@ impl Reader<'_> {
             }
             LuaValue::Table(table) => {
                 let mut entries = BTreeMap::new();
-                table.for_each(|Text(key), item| self.read(item, depth + 1).map(|item| drop(entries.insert(key, item))))?;
+                table.for_each(|Text(key), item| {
+                    self.read(item, depth + 1).map(|item| drop(entries.insert(key, item)))
+                })?;
                 Value::Table(entries)
             }
             other => return Err(mismatch(&other, "plain data")),

@@ -67,7 +67,8 @@ fn split(error: &mlua::Error) -> (String, String) {
 
 /// Takes `FILE:LINE: ` off the start.
 fn without_place<'a>(cause: &'a str, files: [&str; 2]) -> &'a str {
-    let after = |file| cause.strip_prefix(file)?.strip_prefix(':')?.trim_start_matches(char::is_numeric).strip_prefix(": ");
+    let after =
+        |file| cause.strip_prefix(file)?.strip_prefix(':')?.trim_start_matches(char::is_numeric).strip_prefix(": ");
     files.into_iter().find_map(after).unwrap_or(cause)
 }
 

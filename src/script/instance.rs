@@ -113,7 +113,8 @@ impl Runtime {
         })?;
         environment.metatable().map_or(Ok(()), |metatable| metatable.raw_set("__newindex", refuse))?;
         let hook = |name| functions.raw_get::<Function>(name).ok();
-        let (step, feels_touch, is_usable) = (hook("step"), hook("touch").or(hook("leave")).is_some(), hook("use").is_some());
+        let (step, feels_touch, is_usable) =
+            (hook("step"), hook("touch").or(hook("leave")).is_some(), hook("use").is_some());
         Ok(Script { file: file.to_owned(), functions, step, feels_touch, is_usable, account })
     }
 
@@ -191,13 +192,20 @@ impl Runtime {
     /// Refuses a call from a script that would lead to another script's, if too many are in progress.
     pub fn check_depth(&self) -> Result<()> {
         if self.budget.depth() >= DEEPEST_CALL {
-            return Err(Error::runtime(format!("messages and spawns have led to each other {DEEPEST_CALL} times over")));
+            return Err(Error::runtime(format!(
+                "messages and spawns have led to each other {DEEPEST_CALL} times over"
+            )));
         }
         Ok(())
     }
 
     /// An error stops the instance. Running out of time or of memory stops every instance of the script.
-    pub fn call<R: FromLuaMulti>(&self, instance: &Instance, function: &Function, arguments: impl IntoLuaMulti) -> Option<R> {
+    pub fn call<R: FromLuaMulti>(
+        &self,
+        instance: &Instance,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> Option<R> {
         if !self.is_running(instance) {
             return None;
         }

@@ -47,7 +47,8 @@ impl Scripts {
     ///
     /// `path` is the level's file, from which exits count. The same `seed` gives the same random numbers.
     pub fn start(world: &mut World, path: &Path, seed: u64, functions: &HostFunctions) -> Self {
-        let mut scripts = Self(world.level().rules.clone().map(|rules| Runtime::new(rules, world, path, seed, functions)));
+        let mut scripts =
+            Self(world.level().rules.clone().map(|rules| Runtime::new(rules, world, path, seed, functions)));
         scripts.with(world, Runtime::start);
         scripts
     }

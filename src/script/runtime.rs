@@ -68,13 +68,7 @@ pub(super) struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(
-        rules: Arc<Rules>,
-        world: &World,
-        path: &Path,
-        seed: u64,
-        functions: &HostFunctions,
-    ) -> Rc<Self> {
+    pub fn new(rules: Arc<Rules>, world: &World, path: &Path, seed: u64, functions: &HostFunctions) -> Rc<Self> {
         const NOTHING_CAN_FAIL: &str = "no user's code has run yet";
         let budget = Rc::new(Budget::new());
         let (lua, bind) = sandbox::open(budget.clone()).expect(NOTHING_CAN_FAIL);
@@ -143,7 +137,9 @@ impl Runtime {
     fn count_output(&self, weight: usize) -> Result<()> {
         self.outputs.set(self.outputs.get() + weight);
         if self.outputs.get() > MOST_OUTPUTS {
-            return Err(Error::runtime(format!("this step is over the limit of {MOST_OUTPUTS} sounds, lines and messages")));
+            return Err(Error::runtime(format!(
+                "this step is over the limit of {MOST_OUTPUTS} sounds, lines and messages"
+            )));
         }
         Ok(())
     }

@@ -12,7 +12,8 @@ pub(super) const PRELUDE_NAME: &str = "[prelude]";
 pub(super) const MOST_MEBIBYTES: usize = 128;
 
 /// These load code, reach other scripts' globals, or differ from run to run.
-const REMOVED: [&str; 8] = ["require", "loadstring", "getfenv", "setfenv", "_G", "collectgarbage", "gcinfo", "newproxy"];
+const REMOVED: [&str; 8] =
+    ["require", "loadstring", "getfenv", "setfenv", "_G", "collectgarbage", "gcinfo", "newproxy"];
 /// Luau looks `a.b` up once, as a script loads, unless it is told that `a` changes.
 const CHANGING: [&str; 2] = ["player", "vars"];
 
@@ -58,7 +59,11 @@ pub(super) fn environment(lua: &Lua) -> Result<Table> {
 
 /// Takes only source: bytecode could be made to break out.
 pub(super) fn load(lua: &Lua, name: &str, source: &str, environment: &Table) -> Result<Function> {
-    lua.load(source).set_name(format!("={name}")).set_mode(ChunkMode::Text).set_environment(environment.clone()).into_function()
+    lua.load(source)
+        .set_name(format!("={name}"))
+        .set_mode(ChunkMode::Text)
+        .set_environment(environment.clone())
+        .into_function()
 }
 
 /// A script that was stopped for its memory may still hold it, so the others are given as much again.

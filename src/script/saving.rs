@@ -156,7 +156,10 @@ impl Runtime {
     }
 
     fn report_damage(&self, cause: impl std::fmt::Display) {
-        self.report(&self.path.display().to_string(), &Error::runtime(format!("the saved scripts are damaged: {cause}")));
+        self.report(
+            &self.path.display().to_string(),
+            &Error::runtime(format!("the saved scripts are damaged: {cause}")),
+        );
     }
 
     /// The state of a behaviour that its entity no longer has is dropped.

@@ -88,7 +88,8 @@ impl Runtime {
 
     /// A fault is reported with the expression's place, and gives nil. It does not stop the script that asked.
     pub fn evaluate(&self, expression: &str, subjects: Subjects) -> LuaValue {
-        let Some((function, account)) = self.compile(expression).filter(|(_, account)| self.budget.allows(account)) else {
+        let Some((function, account)) = self.compile(expression).filter(|(_, account)| self.budget.allows(account))
+        else {
             return LuaValue::Nil;
         };
         let outcome = self.check_depth().and_then(|()| self.budget.charge(&account, || function.call(subjects)));
@@ -125,7 +126,9 @@ impl Runtime {
     fn report_snippet(&self, expression: &str, error: &Error) {
         let written = self.rules.snippets.iter().find(|snippet| match snippet.kind {
             SnippetKind::Expression => snippet.text == expression,
-            SnippetKind::Template => pieces_of(&snippet.text).is_ok_and(|it| it.contains(&Piece::Expression(expression))),
+            SnippetKind::Template => {
+                pieces_of(&snippet.text).is_ok_and(|it| it.contains(&Piece::Expression(expression)))
+            }
         });
         let place = match written.map(|snippet| &snippet.place) {
             Some(place) => {

@@ -89,7 +89,8 @@ impl Runtime {
                 WorldEvent::Removed(id) => self.forget(id),
                 WorldEvent::Message { name, entity, value } => {
                     let arguments = MultiValue::from_iter(to_lua(&self.lua, &value));
-                    let receivers = entity.map_or_else(|| self.all_instances(|_| true), |id| self.instances_of(id).to_vec());
+                    let receivers =
+                        entity.map_or_else(|| self.all_instances(|_| true), |id| self.instances_of(id).to_vec());
                     receivers.iter().for_each(|instance| _ = self.deliver(instance, &name, &arguments));
                 }
                 _ => {}
@@ -117,7 +118,8 @@ impl Runtime {
         let figure = self.figures().first().copied();
         let offer = figure.and_then(|figure| self.usable_by(figure));
         if let (Some(figure), Some((id, _)), true) = (figure, &offer, is_pressed) {
-            let usable = self.instances_of(*id).iter().filter(|it| self.prompt_of(it).is_some()).cloned().collect::<Vec<_>>();
+            let usable =
+                self.instances_of(*id).iter().filter(|it| self.prompt_of(it).is_some()).cloned().collect::<Vec<_>>();
             usable.iter().for_each(|instance| _ = self.hook(instance, USE, figure));
         }
         self.prompt.replace(offer.map(|(_, prompt)| prompt));
@@ -150,7 +152,8 @@ impl Runtime {
             let level = |offset: Vec3| if world.is_flat() { offset } else { offset.with_y(0.0) };
             let to_nearest = from.max(body.min).min(body.max) - from;
             let is_touched = level(to_nearest).abs().cmple(own.size() / 2.0).all();
-            let aheadness = [to_nearest, body.center() - from].map(|offset| level(offset).normalize_or_zero().dot(ahead));
+            let aheadness =
+                [to_nearest, body.center() - from].map(|offset| level(offset).normalize_or_zero().dot(ahead));
             let is_offered = (is_touched || aheadness[0].max(aheadness[1]) > LEAST_AHEAD)
                 && world.cast(from, to_nearest * 0.98, &[figure, id]).is_none();
             is_offered.then(|| (aheadness[1] - to_nearest.length() / reach, id, prompt))

@@ -109,7 +109,8 @@ impl ActiveLevel {
 
     /// The keys of the level's view; and in a game, those that use and fire.
     pub fn default_actions(&self) -> Vec<(String, Control)> {
-        let of_game = [(USE, 'e'.into()), (USE, Key::Enter.into()), ("fire", 'x'.into()), ("fire", Button::Right.into())];
+        let of_game =
+            [(USE, 'e'.into()), (USE, Key::Enter.into()), ("fire", 'x'.into()), ("fire", Button::Right.into())];
         let all = self.players.actions().into_iter().chain(of_game.into_iter().filter(|_| self.rules().is_some()));
         all.map(|(action, control)| (action.to_owned(), control)).collect()
     }

@@ -19,7 +19,8 @@ const MOST_OPEN_DIALOGUES: usize = 64;
 /// An entity, or a point.
 impl FromLua for Target {
     fn from_lua(value: LuaValue, lua: &Lua) -> Result<Self> {
-        entity_of(&value).map_or_else(|| Point::from_lua(value, lua).map(|Point(at)| Self::Point(at)), |id| Ok(id.into()))
+        entity_of(&value)
+            .map_or_else(|| Point::from_lua(value, lua).map(|Point(at)| Self::Point(at)), |id| Ok(id.into()))
     }
 }
 
@@ -91,8 +92,10 @@ fn declare_fields(api: &mut Api) {
     });
     api.field(["center", "vector", "The middle of its body"], |runtime, id| Ok(Point(runtime.body(id)?.center())));
     api.field(["size", "vector", "That of its body"], |runtime, id| Ok(Point(runtime.body(id)?.size())));
-    api.field(["facing", "vector", "The way that it faces"], |runtime, id| runtime.read(id, |world, _| Point(world.facing(id))))
-        .set_by(|runtime, (id, Point(way))| runtime.change(id, |world| world.face(id, way)));
+    api.field(["facing", "vector", "The way that it faces"], |runtime, id| {
+        runtime.read(id, |world, _| Point(world.facing(id)))
+    })
+    .set_by(|runtime, (id, Point(way))| runtime.change(id, |world| world.face(id, way)));
     api.field(["aim", "vector", "Where a player in first person looks, and else its `facing`"], |runtime, id| {
         runtime.read(id, |world, _| Point(world.aim(id)))
     });
@@ -112,27 +115,32 @@ fn declare_fields(api: &mut Api) {
         runtime.read(id, |world, _| world.is_on_ground(id))
     });
 
-    api.field(["visible", "boolean", "One that is hidden gives no light, touches nothing and cannot be used"], |runtime, id| {
-        runtime.read(id, |_, entity| entity.visibility == Visibility::Visible)
-    })
+    api.field(
+        ["visible", "boolean", "One that is hidden gives no light, touches nothing and cannot be used"],
+        |runtime, id| runtime.read(id, |_, entity| entity.visibility == Visibility::Visible),
+    )
     .set_by(|runtime, (id, is_visible): (_, bool)| {
         runtime.edit(id, |entity| entity.visibility = if is_visible { Visibility::Visible } else { Visibility::Hidden })
     });
-    api.field(["solid", "boolean", "Whether it blocks things"], |runtime, id| runtime.read(id, |_, entity| entity.is_solid))
-        .set_by(|runtime, (id, is_solid)| runtime.edit(id, |entity| entity.is_solid = is_solid));
+    api.field(["solid", "boolean", "Whether it blocks things"], |runtime, id| {
+        runtime.read(id, |_, entity| entity.is_solid)
+    })
+    .set_by(|runtime, (id, is_solid)| runtime.edit(id, |entity| entity.is_solid = is_solid));
 
     api.field(["kind", "string", "Its class"], |runtime, id| runtime.read(id, |_, entity| entity.class.clone()));
     api.field(["name", "string?", "As the level gives it"], |runtime, id| {
         runtime.read(id, |world, _| world.name(id).map(str::to_owned))
     });
     api.field(["is_player", "boolean", "Whether it is one"], |runtime, id| Ok(runtime.world().player_of(id).is_some()));
-    api.field(["exists", "boolean", "False once it has been removed. To use it in a later step is then an error"], |runtime, id| {
-        Ok(runtime.exists(id))
-    });
+    api.field(
+        ["exists", "boolean", "False once it has been removed. To use it in a later step is then an error"],
+        |runtime, id| Ok(runtime.exists(id)),
+    );
 }
 
 fn declare_motion(api: &mut Api) {
-    let help = "Moves as far as it can, sliding along solids. Says whether it is then on the ground, and what was in the way";
+    let help =
+        "Moves as far as it can, sliding along solids. Says whether it is then on the ground, and what was in the way";
     api.function(["move", "(by: vector) -> (boolean, Hit?)", help], |runtime, (id, Point(by))| {
         runtime.change(id, |world| world.move_by(id, by)).map(|moved| (moved.is_on_ground, moved.hit))
     });
@@ -146,9 +154,10 @@ fn declare_motion(api: &mut Api) {
             Progress::NoWay => "blocked",
         })
     });
-    api.function(["teleport", "(to: vector) -> ()", "Jumps there, and leaves behind what stands on it"], |runtime, (id, Point(to))| {
-        runtime.change(id, |world| world.place(id, to))
-    });
+    api.function(
+        ["teleport", "(to: vector) -> ()", "Jumps there, and leaves behind what stands on it"],
+        |runtime, (id, Point(to))| runtime.change(id, |world| world.place(id, to)),
+    );
     let help = "Whether moving so would press a player against something";
     api.function(["would_crush", "(by: vector) -> boolean", help], |runtime, (id, Point(by))| {
         runtime.read(id, |world, _| world.would_crush(id, by))
@@ -168,17 +177,23 @@ fn declare_motion(api: &mut Api) {
 fn declare_senses(api: &mut Api) {
     let ty = "(other: Entity | vector, range: number?, fov: number?) -> boolean";
     let help = "Whether no wall or shut door hides it. By default it sees all round, however far";
-    api.function(["sees", ty, help], |runtime, (id, other, range, fov): (_, Target, Option<Amount>, Option<Amount>)| {
-        runtime.read(id, |world, _| world.sees(id, other, range.map_or(f32::MAX, |it| it.0), fov.map_or(360.0, |it| it.0)))
-    });
+    api.function(
+        ["sees", ty, help],
+        |runtime, (id, other, range, fov): (_, Target, Option<Amount>, Option<Amount>)| {
+            runtime.read(id, |world, _| {
+                world.sees(id, other, range.map_or(f32::MAX, |it| it.0), fov.map_or(360.0, |it| it.0))
+            })
+        },
+    );
     let ty = "(other: Entity | vector, range: number?) -> boolean";
     let help = "Whether it is within range, which is 10 metres by default and which each wall between them halves";
     api.function(["hears", ty, help], |runtime, (id, other, range): (_, Target, Option<Amount>)| {
         runtime.read(id, |world, _| world.hears(id, other, range.map_or(10.0 * world.unit(), |it| it.0)))
     });
-    api.function(["distance_to", "(other: Entity | vector) -> number", "From its `at`"], |runtime, (id, other): (EntityId, _)| {
-        Ok(runtime.position(id.into())?.distance(runtime.position(other)?))
-    });
+    api.function(
+        ["distance_to", "(other: Entity | vector) -> number", "From its `at`"],
+        |runtime, (id, other): (EntityId, _)| Ok(runtime.position(id.into())?.distance(runtime.position(other)?)),
+    );
     let help = "What it touched as this step began. Only an entity with a `touch` or a `leave` hook is told";
     api.function(["touching", "() -> { Entity }", help], |runtime, id: EntityId| {
         let contacts = runtime.contacts.borrow();
@@ -204,44 +219,60 @@ fn declare_dealings(api: &mut Api) {
     api.function(["run", ty, help], |runtime, (id, actions, other): (EntityId, Option<Table>, _)| {
         runtime.check_depth()?;
         runtime.position(id.into())?;
-        actions.inspect(|&actions| runtime.enqueue(actions, id, other));
-        Ok(())
-    });
-    api.function(["remove", "() -> ()", "Takes it out of the world when this step is over. It gets no more hooks"], |runtime, id| {
-        if runtime.world().player_of(id).is_some() || runtime.game.get() == Some(&id) {
-            return Err(Error::runtime("neither a player nor the game can be removed"));
+        if let Some(actions) = actions {
+            runtime.enqueue(actions, id, other);
         }
-        runtime.removed.borrow_mut().insert(id);
         Ok(())
     });
+    api.function(
+        ["remove", "() -> ()", "Takes it out of the world when this step is over. It gets no more hooks"],
+        |runtime, id| {
+            if runtime.world().player_of(id).is_some() || runtime.game.get() == Some(&id) {
+                return Err(Error::runtime("neither a player nor the game can be removed"));
+            }
+            runtime.removed.borrow_mut().insert(id);
+            Ok(())
+        },
+    );
 }
 
 fn declare_behaviour(api: &mut Api) {
     let help = "Sends itself a message later, in place of any such timer. With 0, that is as soon as timers are next looked at";
-    api.function(["after", "(seconds: number, message: string) -> ()", help], |runtime, (state, Amount(seconds), Text(message))| {
-        let instance = runtime.owner_of(&state)?;
-        let mut timers = instance.timers.borrow_mut();
-        timers.retain(|timer| timer.message != message);
-        if timers.len() >= MOST_TIMERS || message.len() > 100 {
-            return Err(Error::runtime(format!("a behaviour may have {MOST_TIMERS} timers, with names of up to 100 bytes")));
-        }
-        timers.push(Timer { message, due: runtime.world().time() + f64::from(seconds) });
-        Ok(())
-    });
+    api.function(
+        ["after", "(seconds: number, message: string) -> ()", help],
+        |runtime, (state, Amount(seconds), Text(message))| {
+            let instance = runtime.owner_of(&state)?;
+            let mut timers = instance.timers.borrow_mut();
+            timers.retain(|timer| timer.message != message);
+            if timers.len() >= MOST_TIMERS || message.len() > 100 {
+                return Err(Error::runtime(format!(
+                    "a behaviour may have {MOST_TIMERS} timers, with names of up to 100 bytes"
+                )));
+            }
+            timers.push(Timer { message, due: runtime.world().time() + f64::from(seconds) });
+            Ok(())
+        },
+    );
     api.function(["cancel", "(message: string) -> ()", "Stops a timer"], |runtime, (state, Text(message))| {
         runtime.owner_of(&state).map(|instance| instance.timers.borrow_mut().retain(|timer| timer.message != message))
     });
 
     let ty = "(text: string, choices: { string }?, speaker: string?) -> ()";
     let help = "Shows a dialogue, under which the game waits. Its `answer` hook then gets the number of the choice";
-    api.function(["ask", ty, help], |runtime, (state, Text(text), choices, speaker): (_, _, Option<Table>, Option<Text>)| {
-        let (instance, choices) = (runtime.owner_of(&state)?, choices.iter().flat_map(Table::sequence_values));
-        let choices = choices.take(MOST_CHOICES + 1).map(|choice| choice.map(|Text(it)| it)).collect::<Result<Vec<_>>>()?;
-        if choices.len() > MOST_CHOICES || runtime.asking.borrow().len() >= MOST_OPEN_DIALOGUES {
-            return Err(Error::runtime(format!("{MOST_OPEN_DIALOGUES} dialogues may wait, each with {MOST_CHOICES} choices")));
-        }
-        runtime.request(Request::Dialogue { speaker: speaker.map(|speaker| speaker.0), text, choices })?;
-        runtime.asking.borrow_mut().push_back(instance.key.clone());
-        Ok(())
-    });
+    api.function(
+        ["ask", ty, help],
+        |runtime, (state, Text(text), choices, speaker): (_, _, Option<Table>, Option<Text>)| {
+            let (instance, choices) = (runtime.owner_of(&state)?, choices.iter().flat_map(Table::sequence_values));
+            let choices =
+                choices.take(MOST_CHOICES + 1).map(|choice| choice.map(|Text(it)| it)).collect::<Result<Vec<_>>>()?;
+            if choices.len() > MOST_CHOICES || runtime.asking.borrow().len() >= MOST_OPEN_DIALOGUES {
+                return Err(Error::runtime(format!(
+                    "{MOST_OPEN_DIALOGUES} dialogues may wait, each with {MOST_CHOICES} choices"
+                )));
+            }
+            runtime.request(Request::Dialogue { speaker: speaker.map(|speaker| speaker.0), text, choices })?;
+            runtime.asking.borrow_mut().push_back(instance.key.clone());
+            Ok(())
+        },
+    );
 }

@@ -20,7 +20,11 @@ use crate::world::{EntityId, Request, WorldEvent};
 const MOST_ENTITIES: usize = 200_000;
 
 fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a String>) -> Error {
-    Error::runtime(format!("unknown {noun} {}; {}", quoted(name), suggestion(name, known.into_iter().map(String::as_str))))
+    Error::runtime(format!(
+        "unknown {noun} {}; {}",
+        quoted(name),
+        suggestion(name, known.into_iter().map(String::as_str))
+    ))
 }
 
 impl Runtime {
@@ -41,7 +45,11 @@ impl Runtime {
     }
 
     fn sound(&self, name: Text) -> Result<String> {
-        if self.rules.sounds.contains_key(&*name) { Ok(name.0) } else { Err(unknown("sound", &name, self.rules.sounds.keys())) }
+        if self.rules.sounds.contains_key(&*name) {
+            Ok(name.0)
+        } else {
+            Err(unknown("sound", &name, self.rules.sounds.keys()))
+        }
     }
 
     fn with_action<T: Default>(&self, action: Option<&str>, read: impl FnOnce(&Input, &str) -> T) -> Result<T> {
@@ -75,7 +83,9 @@ pub(super) fn declare(api: &mut Api) {
 }
 
 fn declare_level(api: &mut Api) {
-    api.constant(["is_flat", "boolean", "Whether the level is on the canvas"], |lua, world| world.is_flat().into_lua(lua));
+    api.constant(["is_flat", "boolean", "Whether the level is on the canvas"], |lua, world| {
+        world.is_flat().into_lua(lua)
+    });
     api.constant(["has_gravity", "boolean", "False in a flat game that is seen from above"], |lua, world| {
         world.has_gravity().into_lua(lua)
     });
@@ -86,15 +96,17 @@ fn declare_level(api: &mut Api) {
         Ok(runtime.world().time())
     });
     let help = "The point that is `distance` along the way, or the goal itself if that is nearer";
-    api.function(["toward", "(from: vector, goal: vector, distance: number) -> vector", help], |_, (Point(from), Point(goal), Amount(distance))| {
-        Ok(Point(from.move_towards(goal, distance)))
-    });
+    api.function(
+        ["toward", "(from: vector, goal: vector, distance: number) -> vector", help],
+        |_, (Point(from), Point(goal), Amount(distance))| Ok(Point(from.move_towards(goal, distance))),
+    );
 }
 
 fn declare_queries(api: &mut Api) {
-    api.function(["spawn", "(kind: string, at: vector) -> Entity", "Adds an entity, and runs its `init` hooks"], |runtime, (Text(kind), Point(at))| {
-        runtime.spawn(&kind, at)
-    });
+    api.function(
+        ["spawn", "(kind: string, at: vector) -> Entity", "Adds an entity, and runs its `init` hooks"],
+        |runtime, (Text(kind), Point(at))| runtime.spawn(&kind, at),
+    );
     api.function(["find", "(name: string) -> Entity?", "The entity of this name"], |runtime, Text(name)| {
         Ok(runtime.world().find(&name).filter(|&id| runtime.exists(id)))
     });
@@ -103,31 +115,48 @@ fn declare_queries(api: &mut Api) {
         let found = world.entities().filter(|(id, entity)| entity.class == kind && !removed.contains(id));
         Ok(found.map(|(id, _)| id).collect::<Vec<_>>())
     });
-    api.function(["players", "() -> { Entity }", "The first is also the global `player`"], |runtime, ()| Ok(runtime.figures()));
+    api.function(["players", "() -> { Entity }", "The first is also the global `player`"], |runtime, ()| {
+        Ok(runtime.figures())
+    });
 
     let help = "The first solid on the way, but for those given";
-    api.function(["ray", "(from: vector, by: vector, ...Entity?) -> Hit?", help], |runtime, (Point(from), Point(by), ignored): (_, _, Variadic<Option<EntityId>>)| {
-        Ok(runtime.world().cast(from, by, &Vec::from_iter(ignored.into_iter().flatten())))
-    });
+    api.function(
+        ["ray", "(from: vector, by: vector, ...Entity?) -> Hit?", help],
+        |runtime, (Point(from), Point(by), ignored): (_, _, Variadic<Option<EntityId>>)| {
+            Ok(runtime.world().cast(from, by, &Vec::from_iter(ignored.into_iter().flatten())))
+        },
+    );
     let ty = "(center: vector, size: vector, kind: string?) -> { Entity }";
-    api.function(["overlap", ty, "The entities whose bodies reach into a box"], |runtime, (Point(center), Point(size), kind): (_, _, Option<Text>)| {
-        let (bodies, half) = (runtime.bodies(), size.abs() / 2.0);
-        let found = bodies.within(Bounds { min: center - half, max: center + half }).map(|(_, id)| id);
-        Ok(found.filter(|&id| runtime.is_of(id, kind.as_deref())).collect::<Vec<_>>())
-    });
+    api.function(
+        ["overlap", ty, "The entities whose bodies reach into a box"],
+        |runtime, (Point(center), Point(size), kind): (_, _, Option<Text>)| {
+            let (bodies, half) = (runtime.bodies(), size.abs() / 2.0);
+            let found = bodies.within(Bounds { min: center - half, max: center + half }).map(|(_, id)| id);
+            Ok(found.filter(|&id| runtime.is_of(id, kind.as_deref())).collect::<Vec<_>>())
+        },
+    );
     let ty = "(at: vector, radius: number, kind: string?) -> { Entity }";
-    api.function(["near", ty, "Those that reach into a ball, the nearest first"], |runtime, (Point(at), Amount(radius), kind): (_, _, Option<Text>)| {
-        let bodies = runtime.bodies();
-        let found = bodies.within(Bounds { min: at - radius, max: at + radius });
-        let found = found.map(|(body, id)| (at.distance(at.max(body.min).min(body.max)), id));
-        let mut found: Vec<_> = found.filter(|&(distance, id)| distance <= radius && runtime.is_of(id, kind.as_deref())).collect();
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(found.into_iter().map(|(_, id)| id).collect::<Vec<_>>())
-    });
+    api.function(
+        ["near", ty, "Those that reach into a ball, the nearest first"],
+        |runtime, (Point(at), Amount(radius), kind): (_, _, Option<Text>)| {
+            let bodies = runtime.bodies();
+            let found = bodies.within(Bounds { min: at - radius, max: at + radius });
+            let found = found.map(|(body, id)| (at.distance(at.max(body.min).min(body.max)), id));
+            let mut found: Vec<_> =
+                found.filter(|&(distance, id)| distance <= radius && runtime.is_of(id, kind.as_deref())).collect();
+            found.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Ok(found.into_iter().map(|(_, id)| id).collect::<Vec<_>>())
+        },
+    );
     let help = "Whether a box is in a solid";
-    api.function(["is_blocked", "(center: vector, size: vector) -> boolean", help], |runtime, (Point(center), Point(size))| {
-        Ok(runtime.world().is_blocked(Bounds { min: center - size.abs() / 2.0, max: center + size.abs() / 2.0 }, &[]))
-    });
+    api.function(
+        ["is_blocked", "(center: vector, size: vector) -> boolean", help],
+        |runtime, (Point(center), Point(size))| {
+            Ok(runtime
+                .world()
+                .is_blocked(Bounds { min: center - size.abs() / 2.0, max: center + size.abs() / 2.0 }, &[]))
+        },
+    );
 }
 
 fn declare_outputs(api: &mut Api) {
@@ -146,21 +175,28 @@ fn declare_outputs(api: &mut Api) {
     type Arguments = (Option<Text>, Option<Point>, Option<Amount>, Option<Amount>);
     api.function(["sound", ty, help], |runtime, (name, at, volume, pitch): Arguments| {
         let [volume, pitch] = [volume, pitch].map(|factor| factor.map_or(1.0, |it| it.0));
-        let play = |name| runtime.request(Request::Sound { name: runtime.sound(name)?, at: at.map(|at| at.0), volume, pitch });
+        let play =
+            |name| runtime.request(Request::Sound { name: runtime.sound(name)?, at: at.map(|at| at.0), volume, pitch });
         name.map_or(Ok(()), play)
     });
-    api.function(["music", "(name: string?) -> ()", "Plays a sound in a loop, in place of the last; or none"], |runtime, name: Option<Text>| {
-        runtime.request(Request::Music(name.map(|name| runtime.sound(name)).transpose()?))
-    });
-    api.function(["screen", "(name: string) -> ()", "Shows a [screen](interface.md), such as `won` or `lost`"], |runtime, Text(name)| {
-        runtime.request(Request::Screen(name))
-    });
-    api.function(["checkpoint", "() -> ()", "Keeps the game as it is after this step, to try again from"], |runtime, ()| {
-        runtime.request(Request::Checkpoint)
-    });
-    api.function(["restart", "() -> ()", "Goes back to the last checkpoint, or else to the level's start"], |runtime, ()| {
-        runtime.request(Request::Restart)
-    });
+    api.function(
+        ["music", "(name: string?) -> ()", "Plays a sound in a loop, in place of the last; or none"],
+        |runtime, name: Option<Text>| {
+            runtime.request(Request::Music(name.map(|name| runtime.sound(name)).transpose()?))
+        },
+    );
+    api.function(
+        ["screen", "(name: string) -> ()", "Shows a [screen](interface.md), such as `won` or `lost`"],
+        |runtime, Text(name)| runtime.request(Request::Screen(name)),
+    );
+    api.function(
+        ["checkpoint", "() -> ()", "Keeps the game as it is after this step, to try again from"],
+        |runtime, ()| runtime.request(Request::Checkpoint),
+    );
+    api.function(
+        ["restart", "() -> ()", "Goes back to the last checkpoint, or else to the level's start"],
+        |runtime, ()| runtime.request(Request::Restart),
+    );
     let help = "Goes to a level, whose path counts from this one's folder. With none, the game is won";
     api.function(["exit", "(level: string?) -> ()", help], |runtime, level: Option<Text>| {
         let level = level.map(|level| runtime.path.parent().unwrap_or(Path::new("")).join(level.0));
@@ -184,9 +220,12 @@ fn declare_expressions(api: &mut Api) {
         Ok(arguments.0.is_nil() || is_true(&evaluate(runtime, arguments)?))
     });
     let ty = "(template: string?, self: Entity?, other: Entity?) -> string?";
-    api.function(["format", ty, "A key that is a template, filled in"], |runtime, (template, entity, other): (Option<Text>, _, _)| {
-        Ok(template.map(|template| runtime.format(&template, (entity, other))))
-    });
+    api.function(
+        ["format", ty, "A key that is a template, filled in"],
+        |runtime, (template, entity, other): (Option<Text>, _, _)| {
+            Ok(template.map(|template| runtime.format(&template, (entity, other))))
+        },
+    );
 }
 
 fn declare_input(api: &mut Api) {
@@ -199,23 +238,32 @@ fn declare_input(api: &mut Api) {
         runtime.with_action(Some(&control), |input, control| input.axis(control, control) == 1.0)
     });
     let help = "From -1 to 1. A tap goes a short way, and a hold never stops";
-    api.function(["axis", "(negative: string, positive: string) -> number", help], |runtime, (Text(negative), Text(positive))| {
-        runtime.with_action(Some(&negative), |_, _| ())?;
-        runtime.with_action(Some(&positive), |input, positive| input.axis(&negative, positive))
-    });
+    api.function(
+        ["axis", "(negative: string, positive: string) -> number", help],
+        |runtime, (Text(negative), Text(positive))| {
+            runtime.with_action(Some(&negative), |_, _| ())?;
+            runtime.with_action(Some(&positive), |input, positive| input.axis(&negative, positive))
+        },
+    );
 }
 
 fn declare_camera(api: &mut Api) {
     let help = "Looks at a point, from `eye` or else from where it is; on the canvas, centres it. With none, it is the player's again";
-    api.function(["look", "(at: vector?, eye: vector?) -> ()", help], |runtime, (at, eye): (Option<Point>, Option<Point>)| {
-        runtime.direct(|camera| ScriptedCamera { look_at: at.map(|at| at.0), eye: eye.map(|eye| eye.0), ..camera })
-    });
+    api.function(
+        ["look", "(at: vector?, eye: vector?) -> ()", help],
+        |runtime, (at, eye): (Option<Point>, Option<Point>)| {
+            runtime.direct(|camera| ScriptedCamera { look_at: at.map(|at| at.0), eye: eye.map(|eye| eye.0), ..camera })
+        },
+    );
     let ty = "(seconds: number, strength: number?) -> ()";
-    api.function(["shake", ty, "Shakes the view. The usual strength is 1"], |runtime, (Amount(seconds), strength): (_, Option<Amount>)| {
-        let shakes_until = runtime.world().time() + f64::from(seconds);
-        let shake_strength = strength.map_or(1.0, |strength| strength.0.min(100.0));
-        runtime.direct(|camera| ScriptedCamera { shakes_until, shake_strength, ..camera })
-    });
+    api.function(
+        ["shake", ty, "Shakes the view. The usual strength is 1"],
+        |runtime, (Amount(seconds), strength): (_, Option<Amount>)| {
+            let shakes_until = runtime.world().time() + f64::from(seconds);
+            let shake_strength = strength.map_or(1.0, |strength| strength.0.min(100.0));
+            runtime.direct(|camera| ScriptedCamera { shakes_until, shake_strength, ..camera })
+        },
+    );
 }
 
 /// Standard output is the game's screen, and Luau's own random numbers are seeded by the clock.
@@ -234,7 +282,11 @@ pub(super) fn replace_builtins(runtime: &Rc<Runtime>) -> Result<()> {
             (Some(most), None) => (1.0, most.trunc()),
             (None, _) => return Ok(share),
         };
-        if least <= most { Ok(least + (share * (most - least + 1.0)).floor()) } else { Err(Error::runtime("the interval is empty")) }
+        if least <= most {
+            Ok(least + (share * (most - least + 1.0)).floor())
+        } else {
+            Err(Error::runtime("the interval is empty"))
+        }
     });
     let seed = wrap(|runtime, seed: f64| {
         runtime.random.set(Random(seed.to_bits()));

@@ -8,7 +8,9 @@ mod variables;
 
 use std::rc::Rc;
 
-use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Result, Table, Value as LuaValue, Variadic};
+use mlua::{
+    Error, FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Result, Table, Value as LuaValue, Variadic,
+};
 
 pub(crate) use self::reference::definitions;
 
@@ -33,7 +35,10 @@ type MakeFunction = Box<dyn Fn(&Rc<Runtime>) -> Result<Function>>;
 
 enum Body {
     Function(MakeFunction),
-    Field { get: MakeFunction, set: Option<MakeFunction> },
+    Field {
+        get: MakeFunction,
+        set: Option<MakeFunction>,
+    },
     /// It holds for a whole level.
     Constant(fn(&Lua, &World) -> Result<LuaValue>),
 }
@@ -52,7 +57,9 @@ struct Binding {
 fn wrap<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(body: fn(&Runtime, A) -> Result<R>) -> MakeFunction {
     Box::new(move |runtime| {
         let weak = Rc::downgrade(runtime);
-        runtime.lua.create_function(move |_, arguments| body(&*weak.upgrade().ok_or(Error::CallbackDestructed)?, arguments))
+        runtime
+            .lua
+            .create_function(move |_, arguments| body(&*weak.upgrade().ok_or(Error::CallbackDestructed)?, arguments))
     })
 }
 
@@ -132,7 +139,8 @@ pub(super) fn install(runtime: &Rc<Runtime>, world: &World, bind: &Function, fun
         let (weak, function) = (Rc::downgrade(runtime), function.clone());
         let call = move |lua: &Lua, arguments: Variadic<LuaValue>| {
             let runtime = weak.upgrade().ok_or(Error::CallbackDestructed)?;
-            let arguments = arguments.into_iter().map(|argument| from_lua(lua, argument)).collect::<Result<Vec<_>>>()?;
+            let arguments =
+                arguments.into_iter().map(|argument| from_lua(lua, argument)).collect::<Result<Vec<_>>>()?;
             let outcome = function(&mut runtime.world.borrow_mut(), &arguments);
             to_lua(lua, &outcome.map_err(Error::runtime)?)
         };

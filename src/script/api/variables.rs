@@ -35,7 +35,11 @@ fn get(runtime: &Runtime, (_, name): (LuaValue, LuaString)) -> Result<LuaValue> 
 fn set(runtime: &Runtime, (_, Text(name), value): (LuaValue, Text, LuaValue)) -> Result<()> {
     let is_plain = value.is_boolean() || value.is_integer() || value.is_number() || value.is_string();
     if !is_plain && !matches!(value, LuaValue::Vector(_)) {
-        let cause = format!("{} can hold a number, a boolean, a string or a vector, not this {}", quoted(&name), value.type_name());
+        let cause = format!(
+            "{} can hold a number, a boolean, a string or a vector, not this {}",
+            quoted(&name),
+            value.type_name()
+        );
         return Err(Error::runtime(cause));
     }
     let value = from_lua(&runtime.lua, value)?;
