@@ -92,7 +92,10 @@ impl Recording {
             return Err(fault(
                 first,
                 0,
-                &format!("this glyphray reads recordings of formats 1 and {FORMAT}, not {}", heading.glyphray_recording),
+                &format!(
+                    "this glyphray reads recordings of formats 1 and {FORMAT}, not {}",
+                    heading.glyphray_recording
+                ),
             ));
         }
         if heading.steps as f64 > MOST_DAYS * 86_400.0 * Step::RATE {
@@ -116,7 +119,8 @@ impl Recording {
             }
             entries.push(entry);
         }
-        let miscount = || fault(first, 0, &format!("{} entries should follow, and {} do", heading.entries, entries.len()));
+        let miscount =
+            || fault(first, 0, &format!("{} entries should follow, and {} do", heading.entries, entries.len()));
         if entries.len() > heading.entries {
             return Err(miscount());
         }
@@ -141,7 +145,8 @@ mod tests {
     #[test]
     fn a_recording_that_was_cut_short_opens_up_to_its_last_whole_line() {
         let entry = |step| Entry { step, screen: None, events: vec![Event::FocusLost], notes: Notes::new() };
-        let (whole, mut text) = (Recording { label: "é".into(), steps: 90, entries: vec![entry(3), entry(40)] }, Vec::new());
+        let (whole, mut text) =
+            (Recording { label: "é".into(), steps: 90, entries: vec![entry(3), entry(40)] }, Vec::new());
         whole.write(&mut text).unwrap();
         assert!(text.starts_with(b"{\"glyphray_recording\":1,"));
         let line_ends: Vec<_> = (0..text.len()).filter(|&at| text[at] == b'\n').collect();

@@ -169,7 +169,9 @@ impl IndexMut<(u32, u32)> for Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for line in self.lines() {
-            (0..line.len()).filter_map(|column| terminal_glyph(line, column)).try_for_each(|glyph| f.write_char(glyph))?;
+            (0..line.len())
+                .filter_map(|column| terminal_glyph(line, column))
+                .try_for_each(|glyph| f.write_char(glyph))?;
             f.write_char('\n')?;
         }
         Ok(())

@@ -13,6 +13,7 @@
 
 mod animation;
 mod artwork;
+mod copies;
 mod entity;
 mod framing;
 pub(crate) mod keys;
@@ -40,7 +41,7 @@ pub use entity::{Entity, Value};
 pub use motion::Motion;
 pub use named::Named;
 pub use rig_builder::RigBuilder;
-pub use schema::json_schema;
+pub use rules::json_schema;
 pub use sheet::Sheet;
 pub use studio::Studio;
 pub use up::Up;
@@ -95,6 +96,8 @@ pub struct Level {
     pub canvas: Option<UVec2>,
     pub(crate) animator: AnimationPlayer,
     pub(crate) rules: Option<Arc<rules::Rules>>,
+    /// The looks of the entities that are of kinds, where they start. A world draws the entities instead.
+    pub(crate) placed_looks: Option<Arc<Level>>,
     up: Up,
     artworks: Vec<(Artwork, Vec<Motion>)>,
     /// How many of those are billboards with a light.
@@ -149,6 +152,9 @@ impl Level {
     /// Removes every light, and those that billboards carry.
     pub fn clear_lights(&mut self) {
         self.lights.clear();
+        if let Some(looks) = &mut self.placed_looks {
+            Arc::make_mut(looks).clear_lights();
+        }
         for named in self.names.values_mut() {
             named.lights.clear();
         }
@@ -164,6 +170,10 @@ impl Level {
     /// The pixel art, before it moves.
     pub fn artworks(&self) -> impl ExactSizeIterator<Item = &Artwork> {
         self.artworks.iter().map(|(artwork, _)| artwork)
+    }
+
+    pub(crate) fn artwork(&self, index: usize) -> Option<&Artwork> {
+        self.artworks.get(index).map(|(artwork, _)| artwork)
     }
 
     /// The objects, before they move.
@@ -227,6 +237,9 @@ impl Level {
     /// Says which axis points up.
     pub fn set_up(&mut self, up: Up) {
         self.in_world.take();
+        if let Some(looks) = self.placed_looks.as_mut().filter(|looks| looks.up != up) {
+            Arc::make_mut(looks).set_up(up);
+        }
         self.up = up;
     }
 
@@ -242,11 +255,12 @@ impl Level {
         self.objects().map(|object| count(object) as u64).sum()
     }
 
-    /// The smallest box that holds the objects before they move, in the level's own coordinates.
+    /// The smallest box that holds the objects before they move, those of placed kinds too, in the level's own coordinates.
     /// Past 100 million triangles and points, it may be larger.
     pub fn bounds(&self) -> Option<Bounds> {
         let is_vast = self.triangle_count() + self.point_count() > MOST_VISITED;
-        self.objects().filter_map(if is_vast { Object::rough_bounds } else { Object::bounds }).reduce(Bounds::union)
+        let own = self.objects().filter_map(if is_vast { Object::rough_bounds } else { Object::bounds });
+        own.chain(self.placed_looks.as_deref().and_then(Self::bounds)).reduce(Bounds::union)
     }
 
     /// Whether anything changes with time.
@@ -256,6 +270,7 @@ impl Level {
             || self.animator.playback.as_ref().is_some_and(|playback| playback.seconds > 0.0)
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
             || self.artworks.iter().any(|(artwork, motions)| artwork.is_animated() || !motions.is_empty())
+            || self.placed_looks.as_deref().is_some_and(Self::is_animated)
     }
 
     /// The level's own camera, or else one that shows all of it, in the world's coordinates.
@@ -280,7 +295,8 @@ impl Level {
     /// Points in the world that a view of the level has to take in. Moving objects count wherever they get to.
     pub(crate) fn outline(&self) -> Vec<Vec3> {
         let proxy_boxes: Vec<_> = self.proxy_boxes().collect();
-        let seen = self.objects.iter().filter(|(object, _)| object.is_visible && object.vista != Some(Vista::Sky));
+        let objects = self.with_placed_looks().flat_map(|level| &level.objects);
+        let seen = objects.filter(|(object, _)| object.is_visible && object.vista != Some(Vista::Sky));
         let mut poses: Vec<_> =
             seen.chain(&proxy_boxes).flat_map(|entry| sample_times(entry).map(move |time| (time, entry))).collect();
         // A rig is posed once for each run of the same time.
@@ -294,6 +310,14 @@ impl Level {
     /// The [`Studio`] is arranged for `camera`, which is in the world's coordinates.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
         self.add_surroundings_to(scene, camera, time);
+        self.with_placed_looks().for_each(|level| level.add_contents_to(scene, time));
+    }
+
+    fn with_placed_looks(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.placed_looks.as_deref())
+    }
+
+    fn add_contents_to(&self, scene: &mut Scene, time: f64) {
         scene.add_group(&self.in_world().still);
         for (artwork, motions) in self.artworks.iter().filter(|(_, motions)| motion::is_there_at(motions, time)) {
             artwork.add_to(scene, motion::transform_at(motions, time), self.up.world_from_level());
@@ -311,7 +335,9 @@ impl Level {
         scene.environment = self.environment.clone();
         (scene.background, scene.time) = (self.background, time);
         scene.picture = self.frame_at(time).cloned();
-        if self.lights.is_empty() && self.carried_lights == 0 && self.studio != Studio::Off {
+        if self.with_placed_looks().all(|level| level.lights.is_empty() && level.carried_lights == 0)
+            && self.studio != Studio::Off
+        {
             let in_world = self.in_world();
             if let Some(bounds) = in_world.bounds {
                 self.studio.add_to(scene, camera, bounds, &in_world.floor);
@@ -342,7 +368,8 @@ impl Level {
 
     fn proxy_boxes(&self) -> impl Iterator<Item = (Object, Vec<Motion>)> {
         let up = self.up.axis();
-        self.artworks.iter().filter_map(move |(artwork, motions)| Some((artwork.proxy_box(up)?, motions.clone())))
+        let artworks = self.with_placed_looks().flat_map(|level| &level.artworks);
+        artworks.filter_map(move |(artwork, motions)| Some((artwork.proxy_box(up)?, motions.clone())))
     }
 
     fn in_world(&self) -> &InWorld {

@@ -35,6 +35,21 @@ pub enum Motion {
     },
 }
 
+impl Motion {
+    /// The same motion, of a thing that has been moved and turned.
+    pub(crate) fn transformed(self, transform: Affine3A) -> Self {
+        match self {
+            Self::Turn { center, axis, speed } => Self::Turn {
+                center: transform.transform_point3(center),
+                axis: transform.transform_vector3(axis),
+                speed,
+            },
+            Self::Swing { by, period, phase } => Self::Swing { by: transform.transform_vector3(by), period, phase },
+            Self::Frame { .. } => self,
+        }
+    }
+}
+
 pub(super) fn is_there_at(motions: &[Motion], time: f64) -> bool {
     motions.iter().all(|motion| match *motion {
         Motion::Frame { index, count, frame_time } => {

@@ -21,7 +21,7 @@ impl Level {
     /// Moves a level that is far from the origin for its size to lie round it, so that a camera and lights can be placed
     /// finely. Returns the point that has become the origin: subtract it from any coordinates that you have kept.
     ///
-    /// A level with entities or pixel art stays where it is.
+    /// A level with entities, pixel art or the keys of a game stays where it is.
     ///
     /// ```
     /// let survey = b"v 500000 5400000 0\nv 500000.25 5400000 0\nv 500000 5400000.25 0\nf 1 2 3";
@@ -42,7 +42,8 @@ impl Level {
     }
 
     fn distant_center(&self) -> Option<Vec3> {
-        let bounds = (self.entities.is_empty() && self.artworks.is_empty()).then(|| self.in_world().bounds)??;
+        let bounds = (self.entities.is_empty() && self.artworks.is_empty() && self.rules.is_none())
+            .then(|| self.in_world().bounds)??;
         Some(self.up.to_level(distant_center(bounds.min.as_dvec3(), bounds.max.as_dvec3())?))
     }
 

@@ -136,9 +136,15 @@ impl List {
             } else {
                 PLAIN
             };
-            let (label, gap) = (format!("{}  ", padded(&row.label, column)), if row.swatch.is_some() { "   " } else { "" });
+            let (label, gap) =
+                (format!("{}  ", padded(&row.label, column)), if row.swatch.is_some() { "   " } else { "" });
             let text = shortened(format!("{label}{gap}{}", row.value).trim_end(), room);
-            area.write(grid, UVec2::Y * y, &format!("{} {} ", if is_chosen { '>' } else { ' ' }, padded(&text, room)), style);
+            area.write(
+                grid,
+                UVec2::Y * y,
+                &format!("{} {} ", if is_chosen { '>' } else { ' ' }, padded(&text, room)),
+                style,
+            );
             if let Some([red, green, blue]) = row.swatch {
                 area.write(
                     grid,

@@ -11,6 +11,7 @@ use std::time::Duration;
 use super::error::LoadError;
 use super::file_system::FileSystem;
 use super::folders::Folders;
+use super::path::simplified;
 use super::picture;
 use super::text::decode;
 use super::warnings::Warnings;
@@ -49,7 +50,7 @@ pub(in crate::formats) struct Files {
 impl Files {
     pub fn with_embedded(embedded: &[(&str, &[u8])]) -> Self {
         Self {
-            embedded: embedded.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect(),
+            embedded: embedded.iter().map(|&(path, bytes)| (simplified(path.as_ref()), bytes.into())).collect(),
             ..Self::default()
         }
     }
@@ -85,7 +86,7 @@ impl Files {
 
     /// Refuses all but ordinary files: a device or a pipe might never end.
     pub fn check(&mut self, path: &Path) -> Result<(), LoadError> {
-        if self.embedded.contains_key(path) {
+        if self.embedded.contains_key(&simplified(path)) {
             return Ok(());
         }
         self.track(path);
@@ -105,7 +106,7 @@ impl Files {
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
         self.check(path)?;
-        match (self.embedded.get(path), self.folders.system) {
+        match (self.embedded.get(&simplified(path)), self.folders.system) {
             (Some(bytes), _) => Ok(bytes.clone()),
             (None, FileSystem::Pack(pack)) => {
                 pack.read(path).map(Vec::from).map_err(|cause| LoadError::new(path, cause))

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::document::{Field, Result, Table};
+use super::document::{Field, Result};
+use super::tops::Tops;
 use crate::formats::io::files::Files;
 use crate::level::schema::Transparency;
 use crate::scene::Picture;
@@ -34,12 +35,11 @@ pub(super) struct Placeholders {
 }
 
 impl<'a> Assets<'a> {
-    pub fn new(top: Table<'a>, files: &'a mut Files) -> Result<Self> {
-        let level = top.whole.node.source().path;
-        top.get::<&str>("folder")?;
+    pub fn new(tops: &Tops<'a>, files: &'a mut Files) -> Result<Self> {
+        let level = tops.own().whole.node.source().path;
         let (missing, known_missing, paths, sequences) = Default::default();
         let mut assets = Self { files, level, placeholders: None, missing, known_missing, paths, sequences };
-        if let Some(table) = top.table("missing")? {
+        if let Some(table) = tops.with("missing").table("missing")? {
             let mut path = |key| table.get_with(key, |field| Ok(assets.locate(field, field.text()?)));
             let (picture, model) = (path("picture")?, path("model")?);
             assets.placeholders = Some(Placeholders {

@@ -39,19 +39,10 @@ pub(in crate::formats) fn check_size(text: &str, path: &Path) -> Result<()> {
 
 /// Parses a level, checks its format and the keys at its top, and hands over that table.
 pub(in crate::formats) fn with_top<T>(text: &str, path: &Path, take: impl FnOnce(Table<'_>) -> Result<T>) -> Result<T> {
-    let source = Source { path, text };
-    let parsed =
-        DeTable::parse(text).map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
-    let root = Spanned::new(0..0, DeValue::Table(parsed.into_inner()));
-    let folder = root.get_ref().get("folder").and_then(|folder| folder.get_ref().as_str()).unwrap_or_default();
-    let referrer = path.parent().unwrap_or(Path::new("")).join(folder).join("_");
-    let document = Document { source, referrer, file: OnceCell::new(), mistakes: RefCell::default() };
-    let whole = Field { node: TomlNode { document: &document, spanned: &root }, key: "level", ty: &LEVEL };
-    // A later format has keys that this one lacks, so the version is the first thing to check.
-    whole.unchecked_table()?.get_with("format", check_format)?;
-    let top = whole.table()?;
+    let document = Document::parse(Source { path, text }, 0)?;
+    let top = document.top()?;
     if !top.has("format") {
-        return Err(whole.error(format_args!("a level starts with `format = {FORMAT}`")));
+        return Err(top.whole.error(format_args!("a level starts with `format = {FORMAT}`")));
     }
     take(top)
 }
@@ -63,13 +54,38 @@ fn check_format(field: Field<'_>) -> Result<()> {
     }
 }
 
-struct Document<'a> {
+/// A level, or a file that it includes.
+pub(super) struct Document<'a> {
     source: Source<'a>,
+    root: Spanned<DeValue<'a>>,
+    /// What its tables' ids count from.
+    first_id: u32,
     /// A file in the folder that its names count from.
     referrer: PathBuf,
     /// A copy of the source, made if something has to point into it after loading.
     file: OnceCell<Arc<SourceFile>>,
     mistakes: RefCell<Mistakes>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(source: Source<'a>, first_id: u32) -> Result<Self> {
+        let parsed = DeTable::parse(source.text)
+            .map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
+        let root = Spanned::new(0..0, DeValue::Table(parsed.into_inner()));
+        let folder = root.get_ref().get("folder").and_then(|folder| folder.get_ref().as_str()).unwrap_or_default();
+        let referrer = source.path.parent().unwrap_or(Path::new("")).join(folder).join("_");
+        Ok(Self { source, root, first_id, referrer, file: OnceCell::new(), mistakes: RefCell::default() })
+    }
+
+    /// Checks its format, if it gives one, and the keys at its top.
+    pub fn top(&'a self) -> Result<Table<'a>> {
+        let whole = Field { node: TomlNode { document: self, spanned: &self.root }, key: "level", ty: &LEVEL };
+        // A later format has keys that this one lacks, so the version is the first thing to check.
+        whole.unchecked_table()?.get_with("format", check_format)?;
+        let top = whole.table()?;
+        top.get::<&str>("folder")?;
+        Ok(top)
+    }
 }
 
 /// One value of the file.
@@ -106,6 +122,15 @@ impl<'a> TomlNode<'a> {
     /// As the file has it.
     pub fn raw_text(self) -> &'a str {
         &self.source().text[self.span()]
+    }
+
+    /// An error in some bytes of a string. If that is written with escapes, it is in the whole.
+    pub fn error_within(self, bytes: Range<usize>, cause: impl Display) -> LoadError {
+        let (raw, start) = (self.raw_text(), self.span().start + 1);
+        match raw.get(1..raw.len().saturating_sub(1)) == self.as_text() {
+            true => self.source().error_at(start + bytes.start..start + bytes.end, cause),
+            false => self.error(cause),
+        }
     }
 
     /// Gives one warning for all of the file's.
@@ -182,18 +207,28 @@ fn is_setting(name: &str) -> bool {
     LEVEL.table().and_then(|top| top.declared(name)).is_some_and(|key| key.ty.table().is_none())
 }
 
+impl Field<'_> {
+    /// The offset at which it starts, or in an included file a number beyond the level's. What it places has this id.
+    pub(in crate::formats) fn id(self) -> u32 {
+        self.node.document.first_id + self.node.span().start as u32
+    }
+}
+
 /// What needs a value's place in the file.
 impl<'a> Table<'a> {
-    /// The offset at which it starts. What it places has this as its id.
     pub(in crate::formats) fn id(self) -> u32 {
-        self.whole.node.span().start as u32
+        self.whole.id()
+    }
+
+    pub(in crate::formats) fn in_file_order(self) -> Vec<Field<'a>> {
+        let mut fields: Vec<_> = self.fields().collect();
+        fields.sort_by_key(|field| field.node.span().start);
+        fields
     }
 
     /// The entries of the table under `key`, which are of the user's naming, in the order of the file.
     pub(in crate::formats) fn named(self, key: &str) -> Result<Vec<Field<'a>>> {
-        let mut fields: Vec<_> = self.table(key)?.into_iter().flat_map(Self::fields).collect();
-        fields.sort_by_key(|field| field.node.span().start);
-        Ok(fields)
+        Ok(self.table(key)?.map(Self::in_file_order).unwrap_or_default())
     }
 
     /// The tables of several kinds, in the order of the file.

@@ -4,27 +4,35 @@ use std::collections::BTreeMap;
 
 use toml::de::DeValue;
 
-use super::document::{Field, Result, Table};
+use super::document::{Field, Result};
+use super::tops::Tops;
 use crate::level::keys::Node;
 use crate::level::{Entity, Value};
 
-pub(super) fn read_all(top: Table<'_>) -> Result<Vec<Entity>> {
-    let (text, mut entities) = (top.whole.node.source().text, Vec::new());
+/// Those of an included file have no line, as it would be taken for one of the level's.
+pub(super) fn read_all(tops: &Tops<'_>) -> Result<Vec<Entity>> {
+    let (top, mut entities) = (tops.own(), Vec::new());
+    for included in tops.all().split_last().map_or(&[][..], |(_, included)| included) {
+        for field in included.each_of(&["entity"])? {
+            entities.push(read(field, None)?);
+        }
+    }
+    let text = top.whole.node.source().text;
     let (mut line, mut counted) = (1, 0);
     for field in top.each_of(&["entity"])? {
         let start = field.node.span().start;
         line += text[counted..start].matches('\n').count();
         counted = start;
-        entities.push(read(field, line)?);
+        entities.push(read(field, Some(line))?);
     }
     Ok(entities)
 }
 
-fn read(field: Field<'_>, line: usize) -> Result<Entity> {
+fn read(field: Field<'_>, line: Option<usize>) -> Result<Entity> {
     let class = field.table()?.value::<&str>("class")?.to_owned();
     let mut properties = entries(field)?;
     properties.remove("class");
-    Ok(Entity { class, properties, line: Some(line) })
+    Ok(Entity { class, properties, line })
 }
 
 fn entries(table: Field<'_>) -> Result<BTreeMap<String, Value>> {

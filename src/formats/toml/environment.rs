@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::assets::Assets;
 use super::axes::{laid_out, read_layout};
 use super::document::{Field, Result, Table};
+use super::tops::Tops;
 use crate::level::keys::Node;
 use crate::level::schema::{RAMPS, SKY_FACES};
 use crate::level::{Level, Up};
@@ -20,19 +21,19 @@ const FACE_AXES: [[Vec3; 2]; 6] = [
     [Vec3::X, Vec3::NEG_Y],
 ];
 
-pub(super) fn read(top: Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Environment> {
+pub(super) fn read(tops: &Tops<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Environment> {
     let mut environment = Environment {
-        fog: top.get("fog")?,
-        exposure: top.value("exposure")?,
-        has_console_ramp: top.choice("ramp", &RAMPS)?,
+        fog: tops.with("fog").get("fog")?,
+        exposure: tops.with("exposure").value("exposure")?,
+        has_console_ramp: tops.with("ramp").choice("ramp", &RAMPS)?,
         ..Default::default()
     };
-    if let Some(sky) = top.table("sky")? {
+    if let Some(sky) = tops.with("sky").table("sky")? {
         environment.stars = sky.value("stars")?;
         environment.sky_opacity = sky.get_with("color", Field::color_and_alpha)?.map_or(1.0, |(_, alpha)| alpha);
         environment.sky = read_sky(sky, up, assets)?.unwrap_or(environment.sky);
     }
-    if let Some(ambient) = top.table("ambient")? {
+    if let Some(ambient) = tops.with("ambient").table("ambient")? {
         let (above, intensity): (Color, f32) = (ambient.value("color")?, ambient.value("intensity")?);
         environment.ambient_above = above * intensity;
         environment.ambient_below = ambient.get("below")?.unwrap_or(above) * intensity;

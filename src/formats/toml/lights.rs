@@ -6,6 +6,7 @@ use super::assets::Assets;
 use super::document::{Field, Result, Table};
 use super::names::Names;
 use super::placement::placements;
+use super::tops::Tops;
 use crate::level::schema::Transparency;
 use crate::level::{Artwork, Level};
 use crate::scene::{Billboard, Color, Filter, Light, Material, Object, Shape, Sprite};
@@ -14,12 +15,17 @@ use crate::scene::{Billboard, Color, Filter, Light, Material, Object, Shape, Spr
 const BULB_GLOW: f32 = 5.0;
 
 /// Adds the point lights, then the suns.
-pub(super) fn add<'a>(top: Table<'a>, level: &mut Level, assets: &mut Assets<'_>, names: &mut Names<'a>) -> Result<()> {
-    for field in top.each("light")? {
+pub(super) fn add<'a>(
+    tops: &Tops<'a>,
+    level: &mut Level,
+    assets: &mut Assets<'_>,
+    names: &mut Names<'a>,
+) -> Result<()> {
+    for field in tops.each("light")? {
         let table = field.table()?;
-        names.record(table, level, Some(table.value("at")?), |level| add_point(table, level, assets))?;
+        names.record(table, level, Some(table.value("at")?), |level| add_point(table, None, level, assets))?;
     }
-    for field in top.each("sun")? {
+    for field in tops.each("sun")? {
         let table = field.table()?;
         names.record(table, level, None, |level| add_sun(table, level))?;
     }
@@ -35,10 +41,16 @@ fn add_sun(table: Table<'_>, level: &mut Level) -> Result<()> {
     Ok(())
 }
 
-fn add_point(table: Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
+/// `radius` is that of anything which it is inside.
+pub(super) fn add_point(
+    table: Table<'_>,
+    radius: Option<f32>,
+    level: &mut Level,
+    assets: &mut Assets<'_>,
+) -> Result<()> {
     let (color, bulb_radius): (Color, Option<f32>) = (table.value("color")?, table.get("bulb")?);
     let mut light = Light::point(Vec3::ZERO, color, table.value("intensity")?)
-        .with_radius(table.get("radius")?.or(bulb_radius).unwrap_or(0.0))
+        .with_radius(table.get("radius")?.or(radius).or(bulb_radius).unwrap_or(0.0))
         .with_shadows(table.value("shadows")?);
     light.range = table.get("range")?;
     light.limit = table.get("limit")?;

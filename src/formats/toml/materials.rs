@@ -1,47 +1,53 @@
 //! `[materials.NAME]`, and their textures.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use glam::Affine2;
 
 use super::assets::Assets;
 use super::document::{Field, Result, Table};
+use super::sheet::{self, stencils};
+use super::tops::Tops;
+use crate::level::Sheet;
 use crate::level::keys::quoted;
 use crate::level::schema::{FILTERS, WRAPS};
 use crate::scene::{Color, Filter, Material, Picture, Texture};
 
 pub(super) struct Materials<'a> {
     named: BTreeMap<&'a str, Material>,
-    /// Those written in place, by their text, so that copies share one.
-    in_place: HashMap<&'a str, Material>,
+    /// Those written in place, by their folder and their text, so that copies share one.
+    in_place: HashMap<(&'a Path, &'a str), Material>,
 }
 
 impl<'a> Materials<'a> {
-    pub fn read(top: Table<'a>, assets: &mut Assets<'_>) -> Result<Self> {
-        let named = top.named("materials")?.into_iter().map(|field| Ok((field.key, read_material(field, assets)?)));
+    pub fn read(tops: &Tops<'a>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Self> {
+        let named =
+            tops.named("materials")?.into_iter().map(|field| Ok((field.key, read_material(field, sheet, assets)?)));
         Ok(Self { named: named.collect::<Result<_>>()?, in_place: HashMap::new() })
     }
 
     /// An object's material: a name, or a table in place.
-    pub fn get(&mut self, field: Field<'a>, assets: &mut Assets<'_>) -> Result<Material> {
+    pub fn get(&mut self, field: Field<'a>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Material> {
         let text = field.node.raw_text();
         if !field.is_table() {
             return field.lookup("material", &self.named).cloned();
         }
         if !text.starts_with('{') {
-            return read_material(field, assets);
+            return read_material(field, sheet, assets);
         }
-        if !self.in_place.contains_key(text) {
-            self.in_place.insert(text, read_material(field, assets)?);
-        }
-        Ok(self.in_place[text].clone())
+        Ok(match self.in_place.entry((field.node.referrer(), text)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(entry) => entry.insert(read_material(field, sheet, assets)?).clone(),
+        })
     }
 }
 
-fn read_material(field: Field<'_>, assets: &mut Assets<'_>) -> Result<Material> {
+fn read_material(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Material> {
     let table = field.table()?;
     let color: Color = table.value("color")?;
-    let texture = table.get_with("texture", |field| read_texture(field, assets))?;
+    let texture = table.get_with("texture", |field| read_texture(field, sheet, assets))?;
     let mut material = Material::new(color).with_highlight(table.value("highlight")?, table.value("roughness")?);
 
     match (table.get::<Color>("emission")?, table.get::<f32>("glow")?) {
@@ -75,15 +81,21 @@ fn read_material(field: Field<'_>, assets: &mut Assets<'_>) -> Result<Material> 
     Ok(material)
 }
 
-fn read_texture(field: Field<'_>, assets: &mut Assets<'_>) -> Result<Texture> {
+fn read_texture(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Texture> {
     if field.is_text() {
         return assets.picture(field).map(Texture::new);
     }
     let table = field.table()?;
-    let (picture, default_filter) = match (table.field("file"), table.field("rows")) {
-        (Some(file), None) => (assets.picture(file)?, Filter::Linear),
-        (None, Some(_)) => (read_drawn(table)?, Filter::Nearest),
-        _ => return Err(field.error("a texture needs either `file` or `rows`")),
+    let (picture, default_filter) = match (table.field("file"), table.field("rows"), table.field("stencil")) {
+        (Some(file), None, None) => (assets.picture(file)?, Filter::Linear),
+        (None, Some(_), None) if !table.require("palette")?.is_text() => (read_drawn(table)?, Filter::Nearest),
+        (None, Some(stencil), None) | (None, None, Some(stencil)) => {
+            let drawing = stencils::read(stencil, &sheet.stencils)?;
+            let (palette, hue) = (sheet::palette(table.require("palette")?, &sheet.palettes)?, table.value("hue")?);
+            let picture = assets.files.make_picture(|| Ok(palette.picture_of(&drawing, hue)));
+            (picture.map_err(|cause| stencil.error(cause))?, Filter::Nearest)
+        }
+        _ => return Err(field.error("a texture needs either `file` or `rows` or `stencil`")),
     };
     let (filter, wrap) = (read_filter(table, default_filter)?, table.choice("wrap", &WRAPS)?);
     let transform = Affine2::from_scale_angle_translation(table.value("repeat")?, 0.0, table.value("offset")?);

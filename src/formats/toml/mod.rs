@@ -3,17 +3,21 @@
 mod art;
 mod assets;
 mod axes;
+mod definitions;
 pub(super) mod document;
 mod entities;
 mod environment;
 mod game;
+mod include;
 mod lights;
 mod materials;
 mod names;
 mod objects;
 mod placement;
+mod sheet;
 #[cfg(test)]
 mod tests;
+mod tops;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some of it is only for the editor"))]
 pub(crate) mod writer;
 
@@ -22,10 +26,12 @@ use std::path::Path;
 pub(super) use self::placement::read_turns;
 
 use self::assets::Assets;
+use self::definitions::Definitions;
 use self::document::{Result, Table, check_size, with_top};
 use self::names::Names;
+use self::tops::Tops;
 use super::io::files::Files;
-use crate::level::schema::UPS;
+use crate::level::schema::{ART_KINDS, OBJECT_KINDS, UPS};
 use crate::level::{Level, Studio};
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
@@ -34,18 +40,28 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> 
 }
 
 pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
-    let (mut level, mut assets, mut names) = (Level::new(), Assets::new(top, files)?, Names::default());
-    level.set_up(top.choice("up", &UPS)?);
-    level.environment = environment::read(top, level.up(), &mut assets)?;
-    environment::read_first_view(top, &mut level)?;
-    objects::add(top, &mut level, &mut assets)?;
-    lights::add(top, &mut level, &mut assets, &mut names)?;
-    art::add(top, &mut level, &mut assets, &mut names)?;
-    level.entities = entities::read_all(top)?;
-    game::add(&[top], &mut level, &mut assets)?;
+    let included = include::read(top, files)?;
+    let documents = include::parse(&included, top.whole.node.source())?;
+    let tops = Tops::new(&documents, top)?;
+
+    let (mut level, mut assets, mut names) = (Level::new(), Assets::new(&tops, files)?, Names::default());
+    level.set_up(tops.with("up").choice("up", &UPS)?);
+    level.environment = environment::read(&tops, level.up(), &mut assets)?;
+    environment::read_first_view(tops.with("camera"), &mut level)?;
+    let mut definitions = Definitions::read(&tops, &mut assets)?;
+    level.sheet = definitions.sheet.clone();
+    objects::add(&tops.each_of(&OBJECT_KINDS)?, &mut level, &mut definitions, &mut assets)?;
+    lights::add(&tops, &mut level, &mut assets, &mut names)?;
+    art::read_canvas(tops.with("canvas"), &mut level)?;
+    art::add(&tops.each_of(&ART_KINDS)?, &mut level, &mut definitions, &mut assets, &mut names)?;
+    art::add_smoke(&tops.each("smoke")?, &mut level, &mut assets, &mut names)?;
+    level.entities = entities::read_all(&tops)?;
+    game::add(&tops, &mut level, &mut definitions, &mut assets)?;
     assets.finish();
-    top.whole.node.report_mistakes(files);
-    if !top.has("ambient") {
+    for top in tops.all() {
+        top.whole.node.report_mistakes(files);
+    }
+    if !tops.has("ambient") {
         level.studio = Studio::Lights;
     }
     Ok(level)

@@ -3,11 +3,11 @@
 use glam::{Affine3A, DVec3, Vec2, Vec3};
 
 use super::document::{Field, Result, Table};
-use crate::level::schema::{ART_KINDS, LARGEST};
+use crate::level::schema::{ART_KINDS, Fallback, LARGEST};
 use crate::level::{Level, Motion};
 
-const MOST_OBJECTS: usize = 1_000_000;
-const MOST_LIGHTS: usize = 100_000;
+pub(super) const MOST_OBJECTS: usize = 1_000_000;
+pub(super) const MOST_LIGHTS: usize = 100_000;
 
 /// One of the copies that a table stands for.
 pub(super) struct Placement {
@@ -27,7 +27,7 @@ struct Space {
 
 impl Space {
     fn of(table: Table<'_>, level: &Level) -> Self {
-        let is_canvas = is_on_canvas(table);
+        let is_canvas = is_on_canvas(table, level);
         // On the canvas, Y is down: -Z points at the viewer.
         Self { is_canvas, up: if is_canvas { Vec3::NEG_Z } else { level.up().axis() } }
     }
@@ -72,14 +72,9 @@ impl Repeat {
         let shift = Affine3A::from_translation(self.center + self.step * times)
             * turned
             * Affine3A::from_translation(-self.center);
-        let shifted = |motion: &Motion| match *motion {
-            Motion::Turn { center, axis, speed } => {
-                Motion::Turn { center: shift.transform_point3(center), axis: shift.transform_vector3(axis), speed }
-            }
-            Motion::Swing { by, period, phase } => {
-                Motion::Swing { by: shift.transform_vector3(by), period, phase: phase + self.phase * times }
-            }
-            frame @ Motion::Frame { .. } => frame,
+        let shifted = |motion: &Motion| match motion.transformed(shift) {
+            Motion::Swing { by, period, phase } => Motion::Swing { by, period, phase: phase + self.phase * times },
+            other => other,
         };
         Placement {
             transform: shift * Affine3A::from_translation(at),
@@ -90,9 +85,16 @@ impl Repeat {
     }
 }
 
-/// Whether the table is pixel art whose `at` has two numbers.
-pub(super) fn is_on_canvas(table: Table<'_>) -> bool {
-    ART_KINDS.contains(&table.kind()) && table.field("at").and_then(Field::item_count) == Some(2)
+/// Whether the table is pixel art whose `at` has two numbers. A kind's may have no `at`, and goes by the level.
+pub(super) fn is_on_canvas(table: Table<'_>, level: &Level) -> bool {
+    ART_KINDS.contains(&table.kind())
+        && table.field("at").map_or(level.background.is_some(), |at| at.item_count() == Some(2))
+}
+
+/// Refuses a table that has no `at`, unless it is a kind's.
+pub(super) fn check_has_place(table: Table<'_>) -> Result<()> {
+    let is_required = table.ty.and_then(|ty| ty.declared("at")).is_some_and(|at| at.fallback == Fallback::Required);
+    if is_required { table.require("at").map(drop) } else { Ok(()) }
 }
 
 /// A table's `at`. On the canvas, its Z is 0.

@@ -76,6 +76,11 @@ impl<'a, N: Node<'a>> Field<'a, N> {
         self.items().map(Vec::from_iter).ok_or_else(|| self.expected("a list in square brackets"))
     }
 
+    /// Its items, or else itself.
+    pub fn one_or_many(self) -> Result<Vec<Self>, N::Error> {
+        if self.is_list() { self.list() } else { Ok(vec![self]) }
+    }
+
     /// What its text stands for among `options`.
     pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Result<T, N::Error> {
         let words = options.iter().map(|option| option.0);

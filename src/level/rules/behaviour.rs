@@ -14,6 +14,8 @@ pub(crate) struct Behaviour {
     pub help: String,
     pub source: Arc<SourceFile>,
     pub keys: TableType,
+    /// Whether what has it is solid, unless that says not.
+    pub is_solid: bool,
 }
 
 /// A behaviour as one kind or one entity has it.

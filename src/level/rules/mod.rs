@@ -3,6 +3,8 @@
 #![allow(dead_code)] // TEMPORARY: goes when the parts are joined.
 
 mod behaviour;
+mod declaration;
+mod described;
 mod interface;
 mod kind;
 mod place;
@@ -14,6 +16,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use self::behaviour::{Attachment, Behaviour, Snippet, SnippetKind};
+pub(crate) use self::declaration::{STOCK_BEHAVIOURS, declared_by};
+pub use self::described::json_schema;
+pub(crate) use self::described::level_keys;
 pub(crate) use self::interface::{ChoiceSetup, HudItem, Icon, Interface, STOCK_SCREENS, ScreenSetup};
 pub(crate) use self::kind::{Kind, Setup, TextMap};
 pub(crate) use self::place::{Place, SourceFile};
@@ -44,6 +49,8 @@ pub(crate) struct Rules {
     pub snippets: Vec<Snippet>,
     /// Each sound by its name in `[sounds]`, or by its file's name as the level writes it.
     pub sounds: BTreeMap<String, Sound>,
+    /// The levels that its actions lead to, from its own folder.
+    pub exits: Vec<String>,
     pub interface: Interface,
     pub player: PlayerSetup,
 }

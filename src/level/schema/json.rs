@@ -2,27 +2,20 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::top::LEVEL;
 use super::types::{Fallback, Interval, Key, TableType, Type, list_of, vector};
 use crate::level::Value;
 
 const HEX_COLOR: &str = "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$";
 
-/// The JSON Schema (draft 7) of a TOML level, with which a text editor completes and checks one.
-///
-/// It has every key's type, range, default and help. It cannot tell whether a name or a file exists.
-///
-/// ```
-/// assert!(glyphray::level::json_schema().contains("\"intensity\""));
-/// ```
-pub fn json_schema() -> String {
+/// `level` is the top table of one.
+pub(crate) fn to_json_schema(level: &TableType) -> String {
     let mut writer = Writer::default();
     let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "glyphray level",
         "type": "object",
     });
-    merge(&mut schema, writer.table_rules(LEVEL.table().expect("a level is a table")));
+    merge(&mut schema, writer.table_rules(level));
     schema["definitions"] = writer.definitions.into();
     format!("{schema:#}\n")
 }
@@ -148,7 +141,7 @@ fn union(alternatives: Vec<Json>) -> Json {
     let types_of = |schema: &Json| schema["type"].as_array().cloned().unwrap_or_else(|| vec![schema["type"].clone()]);
     let types: Vec<_> = alternatives.iter().flat_map(types_of).collect();
     let overlap = types.iter().enumerate().any(|(index, ty)| types[..index].contains(ty));
-    if overlap || alternatives.iter().any(|schema| schema.get("enum").is_some()) {
+    if overlap || alternatives.iter().any(|schema| schema.get("enum").is_some() || schema.get("type").is_none()) {
         return json!({ "anyOf": alternatives });
     }
     let mut merged = json!({});

@@ -1,5 +1,6 @@
 //! Materials and their textures.
 
+use super::sheet;
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list_of, map, pair, per_axis};
 use crate::scene::{Filter, Wrap};
 
@@ -57,18 +58,28 @@ pub(super) fn material() -> TableType {
 }
 
 fn texture() -> TableType {
-    let file = TableType::new("texture", [key("file", Type::Text, "A picture").example(r#""texture.png""#)]);
+    let palette = either([Type::Name("palettes"), sheet::palette().into()]);
+    let sources = [
+        key("file", Type::Text, "A picture").example(r#""texture.png""#),
+        key("stencil", sheet::stencil(), "A stencil's name, or rows. It needs a `palette`").example(r#"["ab", "ba"]"#),
+        key("palette", palette, "A name from `[palettes]`, or such a table in place")
+            .example(r##"{ a = "#ffffff", b = "#808080" }"##),
+        key("hue", Interval::FRACTION.with_unit(", in turns"), "Turns the roles that follow it")
+            .default(0)
+            .example("0.6"),
+    ];
     let sampling = TableType::new(
         "texture",
         [
             key("filter", choice(&FILTERS), "How it looks from close up. From afar both are averaged")
-                .computed(r#"`"linear"`; for rows `"nearest"`"#),
+                .computed(r#"`"linear"`; for rows and stencils `"nearest"`"#),
             key("wrap", choice(&WRAPS), "What is past its edge").default("repeat"),
             key("repeat", per_axis(2, Interval::ANY), "Multiplies the texture coordinates").default(1),
             key("offset", pair(Interval::ANY), "Then shifts them. (0, 0) is the picture's top left").default([0, 0]),
         ],
     );
-    file.including(&drawn_picture()).including(&sampling).with_only_one_of(&["file", "rows"])
+    let texture = TableType::new("texture", sources).including(&drawn_picture()).including(&sampling);
+    texture.with_only_one_of(&["file", "rows", "stencil"])
 }
 
 /// A picture as text.

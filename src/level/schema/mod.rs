@@ -18,16 +18,15 @@ mod tests;
 mod top;
 mod types;
 
-pub use json::json_schema;
-
 pub(crate) use art::{
     ART_KINDS, FACINGS, FLIPS, MOST_STATES, ONLY_IN_WORLD, PICTURE_FRAME_TIME, SPRITE_SOURCES, TRANSPARENCIES,
     Transparency,
 };
 pub(crate) use entities::ENTITY;
 pub(crate) use environment::{RAMPS, SKY_FACES, UPS};
+pub(crate) use json::to_json_schema;
 pub(crate) use materials::{FILTERS, WRAPS};
 pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
 pub(crate) use placement::NAME_SHARERS;
-pub(crate) use top::{FORMAT, LEVEL};
-pub(crate) use types::{Fallback, Interval, Key, LARGEST, TableType, Type};
+pub(crate) use top::{FORMAT, LEVEL, level};
+pub(crate) use types::{Fallback, Interval, Key, LARGEST, TableType, Type, either, key, list};

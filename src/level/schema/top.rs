@@ -2,23 +2,25 @@
 
 use std::sync::LazyLock;
 
-use super::entities::ENTITY;
-use super::game::GAME_KEYS;
-use super::types::{TableType, Type, integer, key, map, tables, vector};
-use super::{art, environment, lights, materials, objects, sheet};
+use super::types::{TableType, Type, either, integer, key, list, map, tables, vector};
+use super::{art, environment, game, lights, materials, objects, sheet};
 
 /// The version of the level format.
 pub(crate) const FORMAT: i64 = 1;
 
-pub(crate) static LEVEL: LazyLock<Type> = LazyLock::new(|| level().into());
+/// It knows no behaviours. The loader checks those itself, once it has read the level's scripts.
+pub(crate) static LEVEL: LazyLock<Type> = LazyLock::new(|| level(&TableType::new("behaviours", [])).into());
 
-fn level() -> TableType {
+/// `behaviours` has [a key](game::behaviour) for each.
+pub(crate) fn level(behaviours: &TableType) -> TableType {
     let format = key("format", integer(FORMAT, FORMAT), "The version of this format").required();
-    TableType::new("level", [format])
+    let help = "Files that are read first, as if they were written here. This file's definitions and settings win";
+    let include = key("include", either([Type::Text, list(Type::Text)]), help).example(r#"["art.toml"]"#);
+    TableType::new("level", [format, include])
         .including(&environment::settings())
         .including(&definitions())
-        .including(&contents())
-        .including(&GAME_KEYS)
+        .including(&contents(behaviours))
+        .including(&game::keys(behaviours))
 }
 
 /// What has a name but no place.
@@ -43,7 +45,7 @@ fn definitions() -> TableType {
 }
 
 /// What is placed.
-fn contents() -> TableType {
+fn contents(behaviours: &TableType) -> TableType {
     let sky_camera = TableType::new("sky_camera", [key("at", vector(), "Where it is").required().example("[0, 0, 0]")]);
     let others = [
         (lights::light(), "Point and spot lights"),
@@ -53,7 +55,7 @@ fn contents() -> TableType {
         (art::storm(), "Clouds that gather and strike"),
         (art::smoke(), "Emitters of smoke"),
         (sky_camera, "Where the 3D skybox is seen from. Only the first counts"),
-        (ENTITY.clone(), "Things that mean something only to a game"),
+        (game::entity(behaviours), "Things that mean something only to a game"),
     ];
     let keys =
         objects::all().into_iter().chain(others).map(|(table, help)| key(&table.name.clone(), tables(table), help));

@@ -22,7 +22,6 @@ pub(crate) struct Key {
     /// As TOML: one to start from, or several to choose among. With none, the editor offers the default.
     pub examples: Vec<String>,
     /// The name of the table that declares it. Others may [include](TableType::including) it from there.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the test that writes the manual groups keys by it"))]
     pub declared_in: String,
 }
 
@@ -335,6 +334,16 @@ impl TableType {
 
     pub fn key_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.keys.iter().map(|key| key.name.as_str())
+    }
+
+    /// As TOML: a table that has each key that is required.
+    pub fn example(&self) -> String {
+        let required = self.keys.iter().filter(|key| key.fallback == Fallback::Required);
+        let entries = required.filter_map(|key| Some(format!("{} = {}", key.name, key.suggestions().next()?)));
+        match Vec::from_iter(entries).join(", ") {
+            none if none.is_empty() => "{}".to_owned(),
+            entries => format!("{{ {entries} }}"),
+        }
     }
 
     pub fn variant(&self, name: &str) -> Option<&Self> {

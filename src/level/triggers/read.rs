@@ -93,7 +93,11 @@ impl TriggerSet {
                 _ => {}
             }
         }
-        for entity in level.entities.iter().filter(|entity| entity.class == "trigger") {
+        // A `[[trigger]]` has this class too, but is a script's to run.
+        let is_scripted = |index| level.rules.as_ref().is_some_and(|rules| rules.placed.contains_key(&index));
+        for (_, entity) in
+            level.entities.iter().enumerate().filter(|&(index, it)| it.class == "trigger" && !is_scripted(index))
+        {
             read_entity(entity, path, |table| reader.add_trigger(table))?;
         }
         Ok(reader.set)

@@ -1,10 +1,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, UVec2, Vec3};
 
-use super::stencil::{ROLES, role_of};
-use crate::scene::Color;
+use super::stencil::{ROLES, Stencil, role_of};
+use crate::scene::{Color, Picture};
 
 /// The colours of a stencil's roles. A role that it leaves out is clear.
 /// Clones are cheap, and share one row on the GPU, whatever the hues and states that it is drawn in.
@@ -107,6 +107,20 @@ impl Palette {
     pub fn srgb(&self, role: char, hue: f32) -> Option<[u8; 3]> {
         let paint = self.0.paints[usize::from(role_of(role)?)];
         (paint.opacity > 0).then(|| paint.srgb(hue).to_array().map(byte))
+    }
+
+    /// A stencil in these colours, as a texture.
+    pub(crate) fn picture_of(&self, stencil: &Stencil, hue: f32) -> Picture {
+        let pixels = self.0.paints.map(|paint| {
+            let [red, green, blue] = Paint { opacity: 255, ..paint }.srgb(hue).to_array().map(byte);
+            [red, green, blue, paint.opacity]
+        });
+        let size = stencil.size();
+        Picture::from_fn(size.x, size.y, |x, y| {
+            let (role, place) = (usize::from(stencil.0.roles[(y * size.x + x) as usize]), UVec2::new(x, y).as_ivec2());
+            let pattern = self.0.patterns[role].filter(|it| it.step.dot(place) % i32::from(it.every) == 0);
+            pixels[pattern.map_or(role, |pattern| pattern.becomes)]
+        })
     }
 
     pub(crate) fn paint(&self, role: char) -> Paint {

@@ -1,42 +1,43 @@
 //! Pixel art. A sprite, a flame or a storm is on the canvas where `at` has two numbers, and in the world with three.
 
-mod figures;
 mod lints;
 mod pictures;
-mod sheet;
 mod smoke;
 mod sprites;
-mod stencils;
 mod storms;
 
-pub(super) use self::sheet::palette as read_palette;
-pub(super) use self::stencils::read as read_stencil;
-
+pub(super) use self::smoke::add as add_smoke;
 use super::assets::Assets;
+use super::definitions::Definitions;
 use super::document::{Field, Result, Table};
 use super::names::Names;
-use super::placement::{is_on_canvas, place, placements};
-use crate::level::schema::{ART_KINDS, ONLY_IN_WORLD};
+use super::placement::{check_has_place, is_on_canvas, place, placements};
+use crate::level::schema::ONLY_IN_WORLD;
 use crate::level::{Artwork, Level};
 use crate::scene::{Art, Billboard};
 
 /// Each takes a pass through the file to find its line.
 const MOST_WARNINGS: usize = 10;
-const MOST_PARTS: usize = 1_000_000;
+pub(super) const MOST_PARTS: usize = 1_000_000;
 
-/// Reads the sheet and the canvas, then adds the artworks in the order of the file, and the smoke after them.
-pub(super) fn add<'a>(top: Table<'a>, level: &mut Level, assets: &mut Assets<'_>, names: &mut Names<'a>) -> Result<()> {
-    level.sheet = sheet::read(top)?;
-    read_canvas(top, level)?;
+/// Adds sprites, flames and storms.
+pub(super) fn add<'a>(
+    fields: &[Field<'a>],
+    level: &mut Level,
+    definitions: &mut Definitions<'_>,
+    assets: &mut Assets<'_>,
+    names: &mut Names<'a>,
+) -> Result<()> {
     let mut totals = Totals::default();
-    for field in top.each_of(&ART_KINDS)? {
+    for &field in fields {
         let table = art_table(field)?;
-        names.record(table, level, Some(place(table, level)?), |level| add_table(table, level, assets, &mut totals))?;
+        let add = |level: &mut Level| add_table(table, level, definitions, assets, &mut totals);
+        names.record(table, level, Some(place(table, level)?), add)?;
     }
-    smoke::add(top, level, assets, names)
+    Ok(())
 }
 
-fn read_canvas(top: Table<'_>, level: &mut Level) -> Result<()> {
+pub(super) fn read_canvas(top: Table<'_>, level: &mut Level) -> Result<()> {
     let Some(table) = top.table("canvas")? else { return Ok(()) };
     level.canvas = table.get("size")?;
     level.background = table.get("background")?;
@@ -54,10 +55,10 @@ fn art_table(field: Field<'_>) -> Result<Table<'_>> {
         return Err(turn.error("pixel art does not turn; it can `flip`, and go round by `orbit`"));
     }
     let table = field.table()?;
-    let at = table.require("at")?;
-    match at.item_count() {
-        Some(2 | 3) => Ok(table),
-        _ => Err(at.expected("[across, down] on the canvas, or [x, y, z] in the world")),
+    check_has_place(table)?;
+    match table.field("at").filter(|at| !matches!(at.item_count(), Some(2 | 3))) {
+        Some(at) => Err(at.expected("[across, down] on the canvas, or [x, y, z] in the world")),
+        None => Ok(table),
     }
 }
 
@@ -68,18 +69,24 @@ struct Totals {
     warnings: usize,
 }
 
-fn add_table(table: Table<'_>, level: &mut Level, assets: &mut Assets<'_>, totals: &mut Totals) -> Result<()> {
+fn add_table(
+    table: Table<'_>,
+    level: &mut Level,
+    definitions: &mut Definitions<'_>,
+    assets: &mut Assets<'_>,
+    totals: &mut Totals,
+) -> Result<()> {
     let pixel_size = read_pixel_size(table, level)?;
     let gives_light = table.kind() == "flame" && pixel_size.is_some() && table.get("intensity")? != Some(0.0_f32);
     let copies = placements(table, level, 1, usize::from(gives_light))?;
     let artworks = match table.kind() {
         "storm" => storms::read(table, &copies, pixel_size)?,
-        _ => sprites::read(table, &level.sheet, &copies, pixel_size, assets)?,
+        _ => sprites::read(table, definitions, &copies, pixel_size, assets)?,
     };
     if let Some(Artwork::Sprite(sprite) | Artwork::Billboard(Billboard { sprite, .. })) = artworks.first()
         && totals.warnings < MOST_WARNINGS
     {
-        for warning in lints::check(table, sprite, &level.sheet) {
+        for warning in lints::check(table, sprite, &definitions.sheet) {
             assets.files.warn(warning.headline());
             totals.warnings += 1;
         }
@@ -96,7 +103,7 @@ fn add_table(table: Table<'_>, level: &mut Level, assets: &mut Assets<'_>, total
 
 /// The size of an art pixel in the world, or `None` on the canvas.
 fn read_pixel_size(table: Table<'_>, level: &Level) -> Result<Option<f32>> {
-    if is_on_canvas(table) {
+    if is_on_canvas(table, level) {
         return match table.any_of(&ONLY_IN_WORLD) {
             Some(field) => Err(field.error(format_args!("`{}` needs an `at` of three numbers", field.key))),
             None => Ok(None),
@@ -109,7 +116,7 @@ fn read_pixel_size(table: Table<'_>, level: &Level) -> Result<Option<f32>> {
 }
 
 /// What an artwork counts as toward the limit. A storm's flash covers everything.
-fn part_count(artwork: &Artwork) -> usize {
+pub(super) fn part_count(artwork: &Artwork) -> usize {
     match artwork {
         Artwork::Sprite(sprite) | Artwork::Billboard(Billboard { sprite, .. }) => match &sprite.art {
             Art::Pose(pose) => (0..pose.frame_count()).map(|frame| pose.parts(frame).len()).max().unwrap_or(0),

@@ -2,18 +2,23 @@
 
 use super::pictures;
 use crate::formats::toml::assets::Assets;
-use crate::formats::toml::document::{Result, Table};
+use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::names::Names;
-use crate::formats::toml::placement::placements;
+use crate::formats::toml::placement::{check_has_place, placements};
 use crate::level::{Artwork, Level, Up};
 use crate::scene::Smoke;
 
 /// Each takes some 600 bytes in every frame.
 const MOST_PARTICLES: u32 = 1_000_000;
 
-pub(super) fn add<'a>(top: Table<'a>, level: &mut Level, assets: &mut Assets<'_>, names: &mut Names<'a>) -> Result<()> {
+pub(in crate::formats::toml) fn add<'a>(
+    fields: &[Field<'a>],
+    level: &mut Level,
+    assets: &mut Assets<'_>,
+    names: &mut Names<'a>,
+) -> Result<()> {
     let (mut particles, mut emitters) = (0, 0);
-    for field in top.each("smoke")? {
+    for field in fields {
         let table = field.table()?;
         let (smoke, seed) = (read(table, level.up(), assets)?, table.get::<u32>("seed")?);
         names.record(table, level, Some(smoke.origin), |level| {
@@ -34,12 +39,17 @@ pub(super) fn add<'a>(top: Table<'a>, level: &mut Level, assets: &mut Assets<'_>
 }
 
 fn read(table: Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Smoke> {
-    let smoke = Smoke::new(table.value("at")?, table.get("rise")?.unwrap_or(3.0 * up.axis()), table.value("spread")?)
-        .with_timing(table.value("wait")?, table.value("speed")?)
-        .about(table.value("center")?)
-        .with_count(table.value("count")?)
-        .with_size(table.value("size")?)
-        .with_color(table.value("color")?);
+    check_has_place(table)?;
+    let smoke = Smoke::new(
+        table.get("at")?.unwrap_or_default(),
+        table.get("rise")?.unwrap_or(3.0 * up.axis()),
+        table.value("spread")?,
+    )
+    .with_timing(table.value("wait")?, table.value("speed")?)
+    .about(table.value("center")?)
+    .with_count(table.value("count")?)
+    .with_size(table.value("size")?)
+    .with_color(table.value("color")?);
     Ok(match pictures::read(table, assets)? {
         Some(sprite) => smoke.with_sprite(sprite.rounded()),
         None => smoke,

@@ -2,10 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{pictures, sheet, stencils};
+use super::pictures;
 use crate::formats::toml::assets::Assets;
+use crate::formats::toml::definitions::Definitions;
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::placement::Placement;
+use crate::formats::toml::sheet::{self, stencils};
 use crate::level::schema::{FACINGS, FLIPS, MOST_STATES, SPRITE_SOURCES};
 use crate::level::{Artwork, Sheet};
 use crate::scene::{Art, Billboard, Color, Facing, Filter, Flame, Palette, Pose, Sprite};
@@ -16,16 +18,16 @@ const MOST_FLAME_FRAMES: i64 = 1000;
 /// An artwork for each of the `copies`. With a `pixel_size`, they are in the world.
 pub(super) fn read(
     table: Table<'_>,
-    sheet: &Sheet,
+    definitions: &mut Definitions<'_>,
     copies: &[Placement],
     pixel_size: Option<f32>,
     assets: &mut Assets<'_>,
 ) -> Result<Vec<Artwork>> {
     let is_flame = table.kind() == "flame";
-    let palette = table.get_with("palette", |field| sheet::palette(field, &sheet.palettes))?;
+    let palette = table.get_with("palette", |field| sheet::palette(field, &definitions.sheet.palettes))?;
     let (mut sprite, pose) = match is_flame {
         true => (pictures::read(table, assets)?.map_or_else(|| read_flame(table), Ok)?, None),
-        false => read_source(table, sheet, palette.as_ref(), assets)?,
+        false => read_source(table, definitions, palette.as_ref(), assets)?,
     };
     if table.get::<f32>("radius")?.is_some() {
         sprite = sprite.rounded();
@@ -33,11 +35,11 @@ pub(super) fn read(
     if let Some(palette) = &palette {
         sprite = sprite.with_palette(palette);
     }
-    let sprite = with_appearance(sprite, table, sheet)?;
+    let sprite = with_appearance(sprite, table, &definitions.sheet)?;
     let phase: f32 = if is_flame { 0.0 } else { table.value("phase")? };
     let artwork = |copy: &Placement| {
         let mut sprite = sprite.clone().with_hue(sprite.hue + copy.hue);
-        if let Some(pose) = pose.filter(|_| !table.has("frame")) {
+        if let Some(pose) = pose.as_ref().filter(|_| !table.has("frame")) {
             sprite = sprite.started_at((-(phase + copy.phase) * pose.frame_time() * pose.frame_count() as f32).into());
         }
         let place = Vec3::from(copy.transform.translation);
@@ -90,21 +92,26 @@ fn source_key(table: Table<'_>) -> Result<Field<'_>> {
 }
 
 /// What a `[[sprite]]` draws, and its pose if it is a figure.
-fn read_source<'s>(
+fn read_source(
     table: Table<'_>,
-    sheet: &'s Sheet,
+    definitions: &mut Definitions<'_>,
     palette: Option<&Palette>,
     assets: &mut Assets<'_>,
-) -> Result<(Sprite, Option<&'s Pose>)> {
+) -> Result<(Sprite, Option<Pose>)> {
+    let Definitions { sheet, first_poses, posing, .. } = definitions;
     let (source, color) = (source_key(table)?, table.value("color")?);
     let palette = || palette.ok_or_else(|| table.missing("palette"));
     let sprite = match source.key {
         "stencil" => Sprite::new(&stencils::read(source, &sheet.stencils)?, palette()?),
         "figure" => {
             let poses = source.lookup("figure", &sheet.figures)?;
-            let only = poses.values().next().filter(|_| poses.len() == 1 && !table.has("pose"));
-            let pose = only.map_or_else(|| table.require("pose")?.lookup("pose", poses), Ok)?;
-            return Ok((Sprite::posed(pose, palette()?), Some(pose)));
+            let own = table.get_with("pose", |name| name.lookup("pose", poses))?;
+            let posed =
+                posing.as_mut().and_then(|posing| posing.choose(poses.keys().map(String::as_str), own.is_some()));
+            let first = poses.get(first_poses[source.text()?]).filter(|_| poses.len() == 1 || posing.is_some());
+            let pose = posed.and_then(|index| poses.values().nth(index)).or(own).or(first);
+            let pose = pose.ok_or_else(|| table.missing("pose"))?;
+            return Ok((Sprite::posed(pose, palette()?), Some(pose.clone())));
         }
         "text" if source.text()?.len() > LONGEST_TEXT => {
             return Err(source.error(format_args!("the text is over the limit of {LONGEST_TEXT} bytes")));

@@ -1,8 +1,8 @@
 //! `[[hud]]`, `[screens]` and `[controls]`.
 
 use super::context::Context;
-use crate::formats::toml::art::{read_palette, read_stencil};
 use crate::formats::toml::document::{Field, Result, Table};
+use crate::formats::toml::sheet::{self, stencils};
 use crate::input::{CONTROL_NAMES, Control};
 use crate::level::keys::{Node, quoted, suggestion};
 use crate::level::rules::{ChoiceSetup, HudItem, Icon, ScreenSetup};
@@ -55,7 +55,7 @@ fn read_item(table: Table<'_>, context: &mut Context<'_, '_>) -> Result<HudItem>
         max: expression("max")?,
         text: table.get_with("text", |field| context.template(field))?,
         icon: table.get_with("icon", |field| read_icon(field, context))?,
-        palette: table.get_with("palette", |field| read_palette(field, &context.level.sheet.palettes))?,
+        palette: table.get_with("palette", |field| sheet::palette(field, &context.level.sheet.palettes))?,
         anchor: table.choice("anchor", &ANCHORS)?,
         width: table.value("width")?,
         color: table.value("color")?,
@@ -68,7 +68,7 @@ fn read_icon(field: Field<'_>, context: &Context<'_, '_>) -> Result<Icon> {
     let text = field.node.as_text().filter(|&name| !stencils.contains_key(name));
     match text.and_then(|text| text.trim_end_matches(['\u{fe0e}', '\u{fe0f}']).parse().ok()) {
         Some(character) => Ok(Icon::Glyph(character)),
-        None => read_stencil(field, stencils).map(Icon::Stencil),
+        None => stencils::read(field, stencils).map(Icon::Stencil),
     }
 }
 
@@ -108,7 +108,10 @@ fn read_controls(field: Field<'_>) -> Result<Vec<Control>> {
         let name = field.text()?;
         Control::named(name).ok_or_else(|| {
             let advice = suggestion(name, CONTROL_NAMES.map(|(name, _)| name));
-            field.error(format_args!("{} is neither one character nor a key that a game may use; {advice}", quoted(name)))
+            field.error(format_args!(
+                "{} is neither one character nor a key that a game may use; {advice}",
+                quoted(name)
+            ))
         })
     };
     if field.is_text() { vec![field] } else { some_of(field, MOST_KEYS, "keys")? }.into_iter().map(control).collect()

@@ -1,16 +1,14 @@
 //! `[game]` and `[vars]`.
 
 use super::context::Context;
+use super::scripts::Behaviours;
+use super::setup::Draft;
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::entities::value;
+use crate::formats::toml::tops::Tops;
 use crate::level::Value;
 use crate::level::keys::{Node, printable, quoted};
-
-/// Luau's own words.
-const KEYWORDS: [&str; 21] = [
-    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local", "nil", "not", "or",
-    "repeat", "return", "then", "true", "until", "while",
-];
+use crate::level::schema::game::{IDENTIFIER_RULE, is_identifier};
 
 pub(super) fn read(top: Table<'_>, context: &mut Context<'_, '_>) -> Result<()> {
     for field in top.named("vars")? {
@@ -26,13 +24,21 @@ pub(super) fn read(top: Table<'_>, context: &mut Context<'_, '_>) -> Result<()> 
     Ok(())
 }
 
+/// Those of the game itself.
+pub(super) fn read_behaviours(tops: &Tops<'_>, known: &Behaviours, context: &mut Context<'_, '_>) -> Result<()> {
+    let mut draft = Draft::default();
+    for game in tops.each("game")? {
+        let own = game.ty.table().into_iter().flat_map(|ty| ty.key_names());
+        draft.add_behaviours(game.table_with("key", own.chain(known.keys().map(String::as_str)))?, known, context)?;
+    }
+    context.rules.game = draft.attachments(context).collect::<Result<_>>()?;
+    Ok(())
+}
+
 fn read_variable(field: Field<'_>) -> Result<Value> {
     let name = field.key;
-    let is_word = name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
-        && name.starts_with(|first: char| !first.is_ascii_digit());
-    if !is_word || KEYWORDS.contains(&name) {
-        let rule = "a variable's name is letters, digits and `_`, starts with no digit, and is not a word of Luau";
-        return Err(field.error(format_args!("no expression could say {}: {rule}", quoted(name))));
+    if !is_identifier(name) {
+        return Err(field.error(format_args!("no expression could say {}: {IDENTIFIER_RULE}", quoted(name))));
     }
     if field.node.as_f64().is_some() {
         field.read::<f64>()?;

@@ -10,29 +10,33 @@ use self::models::{Part, upright};
 use self::vistas::Vistas;
 use super::assets::Assets;
 use super::axes::read_box_layouts;
+use super::definitions::Definitions;
 use super::document::{Field, Result, Table};
-use super::materials::Materials;
 use super::names::name_objects;
 use super::placement::{check_reach, placements, read_turns};
 use crate::formats::mesh::dome::dome;
-use crate::level::schema::OBJECT_KINDS;
 use crate::level::{FAR, Level, Up};
 use crate::scene::{Bounds, Material, Object, Shape};
 
-/// Adds the objects in the order of the file.
-pub(super) fn add(top: Table<'_>, level: &mut Level, assets: &mut Assets<'_>) -> Result<()> {
-    let (mut materials, mut vistas) = (Materials::read(top, assets)?, Vistas::new(top)?);
-    for field in top.each_of(&OBJECT_KINDS)? {
+pub(super) fn add<'a>(
+    fields: &[Field<'a>],
+    level: &mut Level,
+    definitions: &mut Definitions<'a>,
+    assets: &mut Assets<'_>,
+) -> Result<()> {
+    let Definitions { sheet, materials, sky_camera, posing, .. } = definitions;
+    let mut vistas = Vistas::new(*sky_camera);
+    for field in fields {
         let table = field.table()?;
-        let (at, transform) = (table.value("at")?, scale_and_rotation(table)?);
+        let (at, transform) = (table.get("at")?.unwrap_or_default(), scale_and_rotation(table)?);
         let mut parts = match table.kind() {
-            "model" => models::parts(table, transform, level.up(), assets)?,
+            "model" => models::parts(table, transform, level.up(), posing.as_mut(), assets)?,
             "mesh" => vec![(mesh::read(table)?.transformed(transform), None)],
             _ => vec![(read_shape(table, transform, at, level.up())?, None)],
         };
         let material = match (table.field("material"), table.field("color")) {
             (Some(_), Some(color)) => return Err(color.error("`color` is short for a material: give one or the other")),
-            (Some(material), None) => Some(materials.get(material, assets)?),
+            (Some(material), None) => Some(materials.get(material, sheet, assets)?),
             (None, Some(color)) => Some(Material::new(color.read()?)),
             (None, None) => None,
         };

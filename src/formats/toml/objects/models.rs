@@ -9,6 +9,7 @@ use glam::{Affine3A, Vec3};
 use crate::formats::io::files::Files;
 use crate::formats::model;
 use crate::formats::toml::assets::{Assets, file_names};
+use crate::formats::toml::definitions::Posing;
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::level::keys::Node;
 use crate::level::{Level, Motion, Up};
@@ -26,7 +27,13 @@ pub(super) fn upright(object: Object, up: Up) -> Object {
 }
 
 /// The parts of a table, scaled and rotated by `transform` but not yet placed.
-pub(super) fn parts(table: Table<'_>, transform: Affine3A, up: Up, assets: &mut Assets<'_>) -> Result<Vec<Part>> {
+pub(super) fn parts(
+    table: Table<'_>,
+    transform: Affine3A,
+    up: Up,
+    mut posing: Option<&mut Posing>,
+    assets: &mut Assets<'_>,
+) -> Result<Vec<Part>> {
     let (file, frames, frame_time) = (table.require("file")?, table.get("frames")?, table.value("frame_time")?);
     let (is_upright, is_centered, is_unlit): (bool, bool, bool) =
         (table.value("upright")?, table.value("centered")?, table.value("unlit")?);
@@ -51,11 +58,10 @@ pub(super) fn parts(table: Table<'_>, transform: Affine3A, up: Up, assets: &mut 
     for (index, path) in (0..).zip(&paths) {
         let frame = (paths.len() > 1).then_some(Motion::Frame { index, count: paths.len() as u32, frame_time });
         let (level, default_animations) = cached_model(path, is_unlit, file, assets.files)?;
-        level.play(
-            &table
-                .get_with("animation", |field| animation(field, level))?
-                .unwrap_or_else(|| default_animations.clone()),
-        );
+        let own = table.get_with("animation", |field| animation(field, level))?;
+        let names = level.animations().iter().map(|animation| animation.name.as_str());
+        let posed = posing.as_mut().and_then(|posing| posing.choose(names, own.is_some()));
+        level.play(&posed.map(|index| vec![index]).or(own).unwrap_or_else(|| default_animations.clone()));
         for object in level.objects().map(|object| object.clone().transformed(level.up().world_from_level())) {
             parts.push((if is_upright { upright(object, up) } else { object }.transformed(transform), frame));
         }

@@ -1,4 +1,4 @@
-//! `shows`, and `[[sky_camera]]`.
+//! `shows`.
 
 use std::ops::Range;
 
@@ -17,9 +17,8 @@ pub(super) struct Vistas<'a> {
 }
 
 impl<'a> Vistas<'a> {
-    pub fn new(top: Table<'a>) -> Result<Self> {
-        let places = top.each("sky_camera")?.into_iter().map(|field| field.table()?.value("at"));
-        Ok(Self { sky_camera: places.collect::<Result<Vec<_>>>()?.first().copied(), portals: Vec::new() })
+    pub fn new(sky_camera: Option<Vec3>) -> Self {
+        Self { sky_camera, portals: Vec::new() }
     }
 
     /// Gives an object the vista that its table names, and the solidity and shadows that suit it.

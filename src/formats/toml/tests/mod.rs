@@ -1,8 +1,10 @@
 //! The loader and the trigger reader, against the schema.
 
+mod game;
+
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use toml::Value;
 
@@ -29,6 +31,8 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
         ("a.toml", text.as_bytes()),
         ("0.wav", wav),
         ("0.png", &PNG),
+        ("art.toml", b"\n"),
+        ("script.luau", b"return {}"),
         ("0.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
     ];
     let level = load_embedded("a.toml", &files).ok()?.level;
@@ -40,6 +44,9 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
 fn fingerprint(level: &Value) -> Option<String> {
     let (mut level, triggers) = load(level)?;
     level.entities.clear();
+    if let Some(rules) = &mut level.rules {
+        Arc::make_mut(rules).snippets.clear();
+    }
     let text = format!("{level:?}{triggers:?}");
     Some(text.split(" id: ").map(|part| part.trim_start_matches(char::is_numeric)).collect())
 }
@@ -56,10 +63,11 @@ struct Sample {
 impl Sample {
     fn all() -> Vec<Self> {
         // A sky is a gradient or has faces, never both.
-        static LEVELS: LazyLock<[Value; 2]> = LazyLock::new(|| {
+        static LEVELS: LazyLock<[Value; 3]> = LazyLock::new(|| {
             let player = "[[entity]]\nclass = 'player'\nat = [0, 0, 0]";
             let faces = format!("format = 1\nsky = {{ back = {{ color = '#000' }} }}\n[missing]\n{player}\n[canvas]");
-            [concat!(include_str!("every_table.toml"), "[sky]"), &faces].map(|text| toml::from_str(text).unwrap())
+            [concat!(include_str!("every_table.toml"), "[sky]"), &faces, include_str!("every_game_table.toml")]
+                .map(|text| toml::from_str(text).unwrap())
         });
         let mut samples = Vec::new();
         for level in &*LEVELS {
@@ -124,7 +132,7 @@ impl Sample {
 #[track_caller]
 fn assert_somewhere(wanted: impl Fn(&TableType, &Key) -> bool, holds: impl Fn(&Sample, &Key) -> bool) {
     // Only the converter reads `console`, and every action is of one of the variants.
-    let tables = LEVEL.table().unwrap().with_descendants().into_iter().filter(|table| table.name != "action");
+    let tables = LEVEL.table().unwrap().with_descendants().into_iter().filter(|table| !table.name.ends_with("action"));
     let keys = tables.flat_map(|table| table.keys.iter().map(move |key| (table, key)));
     let keys = keys.filter(|(table, key)| !key.declared_in.starts_with("console") && wanted(table, key));
     let mut left: BTreeSet<_> = keys.map(|(table, key)| (&table.name, &key.name)).collect();
@@ -142,11 +150,13 @@ fn assert_somewhere(wanted: impl Fn(&TableType, &Key) -> bool, holds: impl Fn(&S
 #[test]
 fn every_key_takes_a_value_of_its_type_and_refuses_one_of_another() {
     // A trigger's name is only a label.
-    let is_read =
-        |table: &TableType, key: &Key| !matches!(key.ty, Type::Any) && (table.name != "trigger" || key.name != "name");
+    let is_read = |table: &TableType, key: &Key| {
+        !key.ty.alternatives().iter().any(|ty| matches!(ty, Type::Any))
+            && (table.name != "trigger" || key.name != "name")
+    };
     assert_somewhere(is_read, |sample, key| {
-        let takes_flags = key.ty.alternatives().iter().any(|ty| matches!(ty, Type::Flag));
-        let wrong = if takes_flags { Value::Float(1.5) } else { Value::Boolean(true) };
+        let takes_flags = key.ty.alternatives().iter().any(|ty| matches!(ty, Type::Flag | Type::Expression));
+        let wrong = if takes_flags { Value::Array(vec![1.5.into()]) } else { Value::Boolean(true) };
         sample.values_for(key).into_iter().any(|value| sample.loads_with(key, value)) && !sample.loads_with(key, wrong)
     });
 }

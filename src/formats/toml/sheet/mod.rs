@@ -1,29 +1,32 @@
 //! `[stencils]`, `[palettes]`, `[states]` and `[glyphs]`: pixel art that has a name but no place.
 
+mod figures;
+pub(super) mod stencils;
+
 use std::collections::BTreeMap;
 
-use super::{figures, stencils};
-use crate::formats::toml::document::{Field, Result, Table};
+use super::document::{Field, Result};
+use super::tops::Tops;
 use crate::level::Sheet;
 use crate::level::keys::quoted;
 use crate::scene::{Palette, State};
 
-pub(super) fn read(top: Table<'_>) -> Result<Sheet> {
+pub(super) fn read(tops: &Tops<'_>) -> Result<Sheet> {
     let mut sheet = Sheet::default();
-    for field in top.named("stencils")? {
+    for field in tops.named("stencils")? {
         sheet.stencils.insert(field.key.to_owned(), stencils::read_rows(field)?);
     }
-    for field in top.named("palettes")? {
+    for field in tops.named("palettes")? {
         let palette = read_palette(field, &sheet.palettes)?;
         sheet.palettes.insert(field.key.to_owned(), palette);
     }
-    for field in top.named("states")? {
+    for field in tops.named("states")? {
         sheet.states.insert(field.key.to_owned(), read_state(field)?);
     }
-    for field in top.named("figures")? {
+    for field in tops.named("figures")? {
         sheet.figures.insert(field.key.to_owned(), figures::read(field, &sheet.stencils)?);
     }
-    for field in top.named("glyphs")? {
+    for field in tops.named("glyphs")? {
         let not_one = |_| field.error(format_args!("a glyph's key is one character, and {} is not", quoted(field.key)));
         sheet.font =
             sheet.font.with_glyph(field.key.parse().map_err(not_one)?, stencils::read(field, &sheet.stencils)?);
@@ -32,7 +35,7 @@ pub(super) fn read(top: Table<'_>) -> Result<Sheet> {
 }
 
 /// A name from `[palettes]`, or a table in place.
-pub(in crate::formats::toml) fn palette(field: Field<'_>, named: &BTreeMap<String, Palette>) -> Result<Palette> {
+pub(super) fn palette(field: Field<'_>, named: &BTreeMap<String, Palette>) -> Result<Palette> {
     if field.is_text() { field.lookup("palette", named).cloned() } else { read_palette(field, named) }
 }
 
