@@ -146,6 +146,7 @@ impl<'a> Request<'a> {
             save: self.save.map(Path::to_owned),
             embedded: stdin::embedded(),
             is_playtest: false,
+            starts_itself: !self.is_live && self.options.replay.is_none(),
         }
     }
 }

@@ -34,7 +34,7 @@ pub use self::loader::Loader;
 pub use self::registry::{Format, LoadContext, register};
 
 #[cfg(feature = "cli")]
-pub(crate) use self::io::file_system::{mount, name_within};
+pub(crate) use self::io::file_system::{has_file, mount, name_within};
 #[cfg(feature = "cli")]
 pub(crate) use self::kind::is_named_as_model;
 pub(crate) use self::load::read_text;

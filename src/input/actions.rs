@@ -39,7 +39,7 @@ impl From<Button> for Control {
 /// let actions = Actions::new().with("left", 'a').with("left", Key::Left).with("fire", Button::Left);
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Actions(Vec<(String, Control)>);
+pub struct Actions(Vec<(String, Option<Control>)>);
 
 impl Actions {
     /// None yet.
@@ -50,7 +50,14 @@ impl Actions {
     /// Adds a control to an action. An action may have several, and a control may serve several.
     #[must_use]
     pub fn with(mut self, action: &str, control: impl Into<Control>) -> Self {
-        self.0.push((action.to_owned(), control.into()));
+        self.0.push((action.to_owned(), Some(control.into())));
+        self
+    }
+
+    /// Adds an action that may have no control.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_unbound(mut self, action: &str) -> Self {
+        self.0.push((action.to_owned(), None));
         self
     }
 
@@ -61,6 +68,6 @@ impl Actions {
     #[track_caller]
     pub(super) fn controls(&self, action: &str) -> impl Iterator<Item = Control> {
         assert!(self.has(action), "the game has no action called {action:?}");
-        self.0.iter().filter(move |(name, _)| name == action).map(|(_, control)| *control)
+        self.0.iter().filter(move |(name, _)| name == action).filter_map(|(_, control)| *control)
     }
 }

@@ -221,10 +221,13 @@ impl Editor {
 impl Game for Editor {
     fn step(&mut self, step: &mut Step<'_>) {
         self.is_stale |= std::mem::replace(&mut self.screen, step.screen) != step.screen;
-        self.playtest.take_if(|_| step.events.contains(&Event::Quit));
+        if self.playtest.take_if(|_| step.events.contains(&Event::Quit)).is_some() {
+            step.input.set_actions(self.actions());
+        }
         if let Some(walker) = &mut self.playtest {
             walker.step(step);
             if self.playtest.take_if(|walker| walker.has_left()).is_some() {
+                step.input.set_actions(self.actions());
                 step.input.release_all();
                 self.is_stale = true;
             }

@@ -1,23 +1,15 @@
-//! The pause menu.
+//! The menu of a level that has no rules.
 
-use crate::app::widgets::{Answer, List, Menu, PLAIN, Row, panel};
-use crate::grid::Grid;
+use super::interface::{Choice, Purpose, Window};
+use crate::app::widgets::Row;
+use crate::level::schema::game::StockChoice;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Choice {
-    Resume,
-    Save,
-    Load,
-    Restart,
-    Quit,
-}
-
-const ITEMS: [(Choice, &str, &str); 5] = [
-    (Choice::Resume, "Resume", "Esc"),
-    (Choice::Save, "Quick save", "F5"),
-    (Choice::Load, "Quick load", "F9"),
-    (Choice::Restart, "Start again", ""),
-    (Choice::Quit, "Quit", "q"),
+const ITEMS: [(StockChoice, &str, &str); 5] = [
+    (StockChoice::Resume, "Resume", "Esc"),
+    (StockChoice::Save, "Quick save", "F5"),
+    (StockChoice::Load, "Quick load", "F9"),
+    (StockChoice::Restart, "Start again", ""),
+    (StockChoice::Quit, "Quit", "q"),
 ];
 const KEYS: [&str; 6] = [
     "w a s d, up down     walk",
@@ -28,24 +20,24 @@ const KEYS: [&str; 6] = [
     "f, then space c      fly, up, down",
 ];
 
+pub fn paused(is_playtest: bool) -> Window {
+    window(Purpose::Pause, "Paused", &ITEMS, is_playtest)
+}
+
+/// There is nothing to resume.
+pub fn the_end(is_playtest: bool) -> Window {
+    let mut window = window(Purpose::End, "The end", &ITEMS[1..], is_playtest);
+    window.menu.list.chosen = window.menu.list.rows.len() - 1;
+    window
+}
+
 /// A playtest's last choice leads back to the editor.
-pub fn new(title: &str, first: Choice, is_playtest: bool) -> Menu {
-    let row = |(choice, label, key)| {
-        Row::new(if is_playtest && choice == Choice::Quit { "Back to the editor" } else { label }, key)
+fn window(purpose: Purpose, title: &str, items: &[(StockChoice, &str, &str)], is_playtest: bool) -> Window {
+    let row = |&(choice, label, key)| {
+        let label = if is_playtest && choice == StockChoice::Quit { "Back to the editor" } else { label };
+        (Row::new(label, key), Choice::from(choice))
     };
-    let list = List {
-        rows: ITEMS.map(row).to_vec(),
-        chosen: ITEMS.iter().position(|item| item.0 == first).unwrap_or(0),
-        filter: None,
-    };
-    Menu { title: title.to_owned(), lead: String::new(), foot: KEYS.join("\n"), list, ..Menu::default() }
-}
-
-pub fn choice(answer: Answer<usize>) -> Choice {
-    if let Answer::Given(index) = answer { ITEMS[index].0 } else { Choice::Resume }
-}
-
-/// A line of narration, or a note, low on the screen.
-pub fn caption(grid: &mut Grid, text: &str) {
-    panel(grid, &text.lines().collect::<Vec<_>>(), PLAIN, |columns, rows| (columns / 2, rows.saturating_sub(1)));
+    let mut window = Window::new(purpose, title, items.iter().map(row));
+    window.menu.foot = KEYS.join("\n");
+    window
 }

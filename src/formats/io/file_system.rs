@@ -16,6 +16,12 @@ pub(crate) fn mount(root: PathBuf, files: BTreeMap<String, Vec<u8>>) {
     assert!(MOUNTED.set(Mounted { root, files }).is_ok(), "a run has one pack");
 }
 
+/// Whether a loader would find a file there.
+#[cfg(feature = "cli")]
+pub(crate) fn has_file(path: &Path) -> bool {
+    FileSystem::default().is_file(path)
+}
+
 /// The name that a path has in a folder, going by the words alone. It has none if it ever leaves the folder.
 pub(crate) fn name_within(folder: &Path, path: &Path) -> Option<String> {
     let mut parts = Vec::new();

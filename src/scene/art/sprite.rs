@@ -102,6 +102,12 @@ impl Sprite {
         Self::of(Art::Stencil(stencil.clone()), stencil.size(), Ink::Palette(palette.clone()))
     }
 
+    /// A stencil in one colour, whatever its roles.
+    #[cfg(feature = "cli")]
+    pub(crate) fn solid(stencil: &Stencil, color: Color) -> Self {
+        Self::of(Art::Stencil(stencil.clone()), stencil.size(), Ink::Solid(color))
+    }
+
     /// A figure in a pose, which plays by the [scene's time](crate::Scene::time).
     pub fn posed(pose: &Pose, palette: &Palette) -> Self {
         Self::of(Art::Pose(pose.clone()), pose.size(), Ink::Palette(palette.clone()))

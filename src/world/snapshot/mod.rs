@@ -80,7 +80,7 @@ impl Snapshot {
         Self::parse(&bytes).map_err(|cause| fault(&cause))
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Box<dyn std::error::Error>> {
         if bytes.len() as u64 > LARGEST {
             return Err("the save is over the limit of 256 MiB".into());
         }
