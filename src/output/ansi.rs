@@ -155,7 +155,8 @@ mod tests {
         fn a_terminal_shows_wide_characters_as_the_grid_has_them_whatever_they_replace(
             frames in prop::collection::vec(prop::collection::vec((0..9_u32, "[ab漢字😀]{1,3}", 1..3_u8), 1..4), 1..6),
         ) {
-            let (mut encoder, mut terminal) = (Encoder::new(), vt100::Parser::new(2, 9, 0));
+            let [rows, columns] = [2, 9].map(|side| std::num::NonZero::new(side).unwrap());
+            let (mut encoder, mut terminal) = (Encoder::new(), vt100::Parser::new(rows, columns, 0));
             for writes in frames {
                 let mut grid = Grid::new(9, 1);
                 for (column, text, color) in writes {

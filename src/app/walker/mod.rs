@@ -189,7 +189,7 @@ impl WalkerGame {
         if !self.interface.is_game || self.options_file.is_some() {
             return;
         }
-        let (Self { files, interface, .. }, is_live) = (&mut *self, self.settings.is_live);
+        let (files, interface, is_live) = (&self.files, &mut self.interface, self.settings.is_live);
         let mut file = files.options_path().ok_or_else(|| "there is no folder for them".to_owned());
         let preferences = step.recorded("options", || {
             let stored = file.as_ref().ok().filter(|_| is_live).map(|path| Preferences::load(path))?;

@@ -1,5 +1,7 @@
 //! The walker, played headless.
 
+mod interface;
+
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, ivec2, vec2, vec3};
@@ -166,6 +168,37 @@ fn a_replayed_walk_through_the_lighthouse_fires_every_trigger_and_ends_by_the_la
     }
 }
 
+fn replayed_in_lighthouse(recording: &str) -> Engine<WalkerGame> {
+    let recording = Recording::load(Path::new("src/app/walker/tests").join(recording)).unwrap();
+    let (seconds, mut engine) = (recording.seconds(), lighthouse().replaying(recording));
+    engine.tick([], seconds);
+    engine
+}
+
+#[test]
+fn after_the_end_there_is_nothing_to_resume() {
+    let shown = replayed_in_lighthouse("lighthouse-resume.rec").frame().overlay.to_string();
+    assert!(shown.contains("The end") && !shown.contains("Resume"), "{shown}");
+}
+
+#[test]
+fn the_crystals_light_and_halo_go_with_it() {
+    let counts = |mut engine: Engine<WalkerGame>| {
+        let scene = engine.frame().scene;
+        let is_there = |billboard: &&crate::scene::Billboard| billboard.foot.xz().distance(vec2(4.0, -4.5)) < 0.1;
+        (scene.billboards.iter().filter(is_there).count(), scene.lights.len())
+    };
+    let (halos, lights) = counts(lighthouse());
+    assert_eq!((halos, counts(replayed_in_lighthouse("lighthouse-quay.rec"))), (1, (0, lights - 1)));
+}
+
+#[test]
+fn two_lines_that_are_said_in_one_step_both_show() {
+    let (mut bot, _folder) = Bot::among(&[("a.toml", include_str!("tests/two-says.toml"))]);
+    bot.wait(0.1);
+    assert!(bot.shows("first second"));
+}
+
 const FLOOR: &str =
     "format = 1\n[[entity]]\nclass = 'player'\nat = [0, 1.6, 0]\n[[box]]\nat = [0, -0.5, 0]\nsize = [60, 1, 60]\n";
 
@@ -302,6 +335,24 @@ fn a_quick_save_holds_in_a_later_run_and_a_bad_one_changes_nothing() {
         later.tap(Key::Function(9));
         assert!(later.shows(message) && later.eye().z == 0.0 && is_door_seen(&later), "{message}");
     }
+}
+
+#[test]
+fn a_save_opens_after_its_level_has_moved_and_gained_a_trigger() {
+    let (mut bot, folder) = on_floor("");
+    bot.hold('w', 1.0);
+    bot.wait(1.0);
+    bot.tap(Key::Function(5));
+    let moved = tempfile::tempdir().unwrap();
+    std::fs::copy(folder.path().join("save.json"), moved.path().join("save.json")).unwrap();
+    let trigger = "[[entity]]\nclass = 'trigger'\nat = [0, 1.6, -4]\nactions = [{ do = 'say', text = 'New.' }]";
+    std::fs::write(moved.path().join("level.toml"), [FLOOR, trigger].concat()).unwrap();
+    drop(folder);
+
+    let mut later = Bot::again(&moved, "level.toml");
+    later.tap(Key::Function(9));
+    later.wait(0.1);
+    assert!(later.eye() == bot.eye() && later.shows("New."), "{}", later.engine.frame().overlay);
 }
 
 #[test]
