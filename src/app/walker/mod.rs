@@ -325,7 +325,10 @@ impl WalkerGame {
             (Key::Function(5), _) => Some(StockChoice::Save),
             (Key::Function(9), _) => Some(StockChoice::Load),
             (Key::Escape | Key::Char('p' | '?') | Key::Function(1), Some(Purpose::Pause)) => Some(StockChoice::Resume),
-            (Key::Escape | Key::Char('p' | '?') | Key::Function(1), None | Some(Purpose::Dialogue | Purpose::Screen)) => {
+            (
+                Key::Escape | Key::Char('p' | '?') | Key::Function(1),
+                None | Some(Purpose::Dialogue | Purpose::Screen),
+            ) => {
                 self.pause();
                 return None;
             }
@@ -429,7 +432,9 @@ impl WalkerGame {
             match event {
                 WorldEvent::Say { text, .. } if std::mem::take(&mut replaces) => self.interface.notices.say(&text),
                 WorldEvent::Say { text, .. } => self.interface.notices.add(&text),
-                WorldEvent::Exit { level: None, .. } if is_game => self.interface.ask_for_screen("won", &mut self.active),
+                WorldEvent::Exit { level: None, .. } if is_game => {
+                    self.interface.ask_for_screen("won", &mut self.active)
+                }
                 WorldEvent::Exit { level, .. } if !is_leaving => self.transition = Some(Transition::Out(0.0, level)),
                 _ => continue,
             }

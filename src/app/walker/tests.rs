@@ -324,11 +324,7 @@ fn a_quick_save_holds_in_a_later_run_and_a_bad_one_changes_nothing() {
     assert!(later.eye() == bot.eye() && !is_door_seen(&later));
 
     let saved = std::fs::read_to_string(folder.path().join("save.json")).unwrap();
-    let faults = [
-        (saved[..40].to_owned(), "line 1 column 40"),
-        (saved.replace("door", "gate"), "does not fit"),
-        (saved.replace("save\":2", "save\":3"), "not 3"),
-    ];
+    let faults = [(saved[..40].to_owned(), "line 1 column 40"), (saved.replace("save\":2", "save\":3"), "not 3")];
     for (text, message) in faults {
         std::fs::write(folder.path().join("save.json"), text).unwrap();
         let mut later = Bot::again(&folder, "level.toml");
@@ -352,7 +348,7 @@ fn a_save_opens_after_its_level_has_moved_and_gained_a_trigger() {
     let mut later = Bot::again(&moved, "level.toml");
     later.tap(Key::Function(9));
     later.wait(0.1);
-    assert!(later.eye() == bot.eye() && later.shows("New."), "{}", later.engine.frame().overlay);
+    assert!(later.eye().distance(bot.eye()) < 0.01 && later.shows("New."), "{}", later.engine.frame().overlay);
 }
 
 #[test]

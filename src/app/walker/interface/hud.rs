@@ -129,7 +129,8 @@ fn draw_in_cells(item: &HudItem, parts: &[Part], area: Area, surface: &mut Surfa
     let mut at = uvec2(0, area.size.y.saturating_sub(1) / 2);
     for part in parts {
         let size = part_size(item, part, &surface.metrics);
-        let mut write = |offset: u32, text: &str, style| area.write(&mut surface.grid, at + UVec2::X * offset, text, style);
+        let mut write =
+            |offset: u32, text: &str, style| area.write(&mut surface.grid, at + UVec2::X * offset, text, style);
         match (part, &item.icon) {
             (Part::Text(text), _) => write(0, &format!(" {text} "), [color, behind]),
             (&Part::Icons(full, empty), Some(Icon::Glyph(glyph))) => {
@@ -137,7 +138,11 @@ fn draw_in_cells(item: &HudItem, parts: &[Part], area: Area, surface: &mut Surfa
                 // Without colours, or as an emoji, a grey one would look like the rest.
                 let has_grey = columns_of(*glyph) == 1 && surface.metrics.shows_pixels();
                 for index in 0..full + empty {
-                    let shown = if index < full || has_grey { format!(" {glyph} ") } else { " ·".to_owned() + &" ".repeat(pitch as usize - 1) };
+                    let shown = if index < full || has_grey {
+                        format!(" {glyph} ")
+                    } else {
+                        " ·".to_owned() + &" ".repeat(pitch as usize - 1)
+                    };
                     write(index * pitch, &shown, [if index < full { color } else { grey }, behind]);
                 }
             }
@@ -164,9 +169,13 @@ fn draw_in_pixels(item: &HudItem, parts: &[Part], corner: IVec2, height: u32, sc
     let letter_height = metrics.lettering.glyph_size.y * scale;
     for part in parts {
         let size = part_size(item, part, &metrics);
-        let at = |offset: u32, own_height: u32| ivec2(left + offset as i32, corner.y + (height as i32 - own_height as i32) / 2);
+        let at = |offset: u32, own_height: u32| {
+            ivec2(left + offset as i32, corner.y + (height as i32 - own_height as i32) / 2)
+        };
         match *part {
-            Part::Text(ref text) => sprites.extend(metrics.lettering.line(text, at(0, letter_height), scale, item.color)),
+            Part::Text(ref text) => {
+                sprites.extend(metrics.lettering.line(text, at(0, letter_height), scale, item.color))
+            }
             Part::Icons(full, empty) => sprites.extend((0..full + empty).filter_map(|index| {
                 let icon = icon_sprite(item, index < full, scale, &metrics)?;
                 let place = at(index * (size.x - 2 * scale) / (full + empty), icon.size().y);

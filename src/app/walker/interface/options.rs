@@ -37,7 +37,9 @@ impl OptionsMenu {
             Item::Sound => Row::new("Sound", volume(preferences.sound)),
             Item::Music => Row::new("Music", volume(preferences.music)),
             Item::Action(action, _) if self.is_waiting && index == self.chosen => Row::new(action, "..."),
-            Item::Action(action, keys) => Row::new(action, Vec::from_iter(keys.iter().filter_map(|key| key.name())).join(", ")),
+            Item::Action(action, keys) => {
+                Row::new(action, Vec::from_iter(keys.iter().filter_map(|key| key.name())).join(", "))
+            }
             Item::Reset => Row::new("Reset keys", ""),
             Item::Back => Row::new("Back", ""),
         };
@@ -53,7 +55,13 @@ impl OptionsMenu {
     }
 
     /// Says whether it is still open.
-    pub fn take(&mut self, event: Event, metrics: &Metrics<'_>, bindings: &Bindings, preferences: &mut Preferences) -> bool {
+    pub fn take(
+        &mut self,
+        event: Event,
+        metrics: &Metrics<'_>,
+        bindings: &Bindings,
+        preferences: &mut Preferences,
+    ) -> bool {
         let mut menu = self.menu(bindings, preferences);
         let items = items(bindings);
         if let (true, Item::Action(action, _)) = (self.is_waiting, items[menu.list.chosen]) {

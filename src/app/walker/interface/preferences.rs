@@ -46,7 +46,11 @@ impl Preferences {
                 other => Err(format!("this glyphray reads options of format {FORMAT}, not {other}").into()),
             }
         };
-        if path.is_file() { read().map_err(|cause| format!("{}: {cause}", path.display())) } else { Ok(Self::default()) }
+        if path.is_file() {
+            read().map_err(|cause| format!("{}: {cause}", path.display()))
+        } else {
+            Ok(Self::default())
+        }
     }
 
     pub fn write(&self, path: &Path) -> Result<(), String> {

@@ -28,7 +28,9 @@ pub struct Circumstances {
 /// The purpose, the title, the colour and the choices that a screen has unless the level says otherwise.
 fn stock<'a>(name: &str, game: &'a Circumstances) -> (Purpose, &'a str, u32, &'static [StockChoice]) {
     match name {
-        "title" => (Purpose::Title, game.title.as_deref().unwrap_or_default(), 0xffd75f, &[Resume, Continue, Options, Quit]),
+        "title" => {
+            (Purpose::Title, game.title.as_deref().unwrap_or_default(), 0xffd75f, &[Resume, Continue, Options, Quit])
+        }
         "pause" => (Purpose::Pause, "Paused", 0x87d7ff, &[Resume, Save, Load, Options, Restart, Quit]),
         "won" => (Purpose::End, "You win!", 0x87ff87, &[Restart, Quit]),
         "lost" => (Purpose::End, "Game over", 0xff5f5f, &[Retry, Restart, Quit]),
@@ -94,7 +96,8 @@ pub fn dialogue(speaker: Option<&str>, text: &str, choices: &[String]) -> Vec<Wi
             _ => (0..).zip(choices).map(|(index, text)| (Row::new(text, ""), Choice::Answer(index))).collect(),
         };
         let mut window = Window::new(Purpose::Dialogue, speaker.unwrap_or_default(), rows);
-        (window.menu.lead, window.menu.place, window.menu.least_width) = (page.join("\n"), Place::Bottom, DIALOGUE_WIDTH);
+        (window.menu.lead, window.menu.place, window.menu.least_width) =
+            (page.join("\n"), Place::Bottom, DIALOGUE_WIDTH);
         window
     };
     pages.iter().enumerate().map(window).collect()

@@ -41,7 +41,8 @@ impl<'a> Metrics<'a> {
     /// Whether pixel art comes out well enough to be read.
     pub fn shows_pixels(&self) -> bool {
         let has_blocks = |glyphs| !matches!(glyphs, Glyphs::Ramp | Glyphs::Ascii | Glyphs::Custom | Glyphs::Braille);
-        self.text_scale.is_some() || self.screen.grid.is_some_and(|it| has_blocks(it.glyphs) && it.colors != Colors::None)
+        self.text_scale.is_some()
+            || self.screen.grid.is_some_and(|it| has_blocks(it.glyphs) && it.colors != Colors::None)
     }
 
     /// The top left of a cell, in the screen's pixels.
@@ -117,7 +118,9 @@ fn phrases(line: &[Cell], columns: Columns) -> Vec<(usize, String)> {
         match phrases.last_mut() {
             _ if glyph == ' ' => {}
             // The mark of a list's chosen row must not move its label.
-            Some((_, text)) if spaces < 2 && text != ">" => text.extend(std::iter::repeat_n(' ', spaces).chain([glyph])),
+            Some((_, text)) if spaces < 2 && text != ">" => {
+                text.extend(std::iter::repeat_n(' ', spaces).chain([glyph]))
+            }
             _ => phrases.push((column, glyph.into())),
         }
         spaces = if glyph == ' ' { spaces.saturating_add(1) } else { 0 };

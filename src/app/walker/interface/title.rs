@@ -22,7 +22,8 @@ impl BigTitle {
     /// None if it cannot be read in so many rows. It then has to be shown as plain text.
     pub fn new(text: &str, color: Color, metrics: &Metrics<'_>, spare_rows: u32) -> Option<Self> {
         let Metrics { lettering, cell_size, screen, .. } = *metrics;
-        if !metrics.shows_pixels() || text.trim().is_empty() || metrics.text_scale.is_none() && !lettering.has_all(text) {
+        if !metrics.shows_pixels() || text.trim().is_empty() || metrics.text_scale.is_none() && !lettering.has_all(text)
+        {
             return None;
         }
         let (widest, room) = ((screen.pixels.x as f32 * WIDEST) as u32, spare_rows * cell_size.y);

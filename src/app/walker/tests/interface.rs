@@ -53,7 +53,11 @@ impl Home {
     }
 
     fn data(&self, folder: &str) -> Vec<PathBuf> {
-        fs::read_dir(self.0.path().join("data").join(folder)).into_iter().flatten().map(|it| it.unwrap().path()).collect()
+        fs::read_dir(self.0.path().join("data").join(folder))
+            .into_iter()
+            .flatten()
+            .map(|it| it.unwrap().path())
+            .collect()
     }
 }
 
@@ -149,7 +153,8 @@ fn on_pixels_the_interface_is_sprites_that_grow_with_the_screen_and_can_be_click
         assert!(frame.overlay.to_string().trim().is_empty());
         // The chosen row is the only light one.
         let is_chosen = |sprite: &&crate::scene::Sprite| {
-            sprite.size().x > width / 4 && matches!(sprite.ink, crate::scene::Ink::Solid(color) if color.to_linear()[2] > 0.5)
+            sprite.size().x > width / 4
+                && matches!(sprite.ink, crate::scene::Ink::Solid(color) if color.to_linear()[2] > 0.5)
         };
         let row = frame.scene.interface.iter().find(is_chosen).unwrap();
         let middle = row.corner().as_uvec2() + row.size() / 2;
@@ -206,7 +211,8 @@ fn with_nobody_at_the_keys_the_title_shows_only_at_time_0() {
 fn trying_again_goes_back_to_the_start_of_the_level_or_its_last_checkpoint() {
     let shared = "[vars]\ncoins = 0\nhealth = 3\n[[hud]]\ntext = '{coins} and {health}'\n\
         [screens.lost]\nwhen = 'health <= 0'\ntext = 'You had {coins}.'\n";
-    let home = Home::with(&(shared.to_owned() + &ahead("{ do = 'add', var = 'coins' }, { do = 'exit', to = 'two.toml' }")));
+    let home =
+        Home::with(&(shared.to_owned() + &ahead("{ do = 'add', var = 'coins' }, { do = 'exit', to = 'two.toml' }")));
     let behind = ahead("{ do = 'add', var = 'coins' }, { do = 'checkpoint' }").replace("-3]", "3]");
     let trap = ahead("{ do = 'add', var = 'coins', amount = 10 }, { do = 'set', var = 'health', to = 0 }");
     home.write("game/two.toml", &[FLOOR, shared, &behind, &trap].concat());
@@ -221,7 +227,7 @@ fn trying_again_goes_back_to_the_start_of_the_level_or_its_last_checkpoint() {
 
     bot.choose("Try again");
     assert!(bot.lines() == ["1 and 3"] && bot.eye().z.abs() < 0.1, "{:?}", bot.lines());
-    bot.hold('s', 1.0);
+    bot.hold('s', 0.7);
     bot.hold('w', 3.0);
     bot.choose("Try again");
     assert!(bot.lines() == ["2 and 3"] && bot.eye().z > 2.0, "{:?}", bot.lines());
@@ -375,7 +381,10 @@ fn a_replay_repeats_a_run_that_had_other_keys_and_a_save_without_the_users_files
     let mut engine = elsewhere.engine().replaying(recording.clone());
     engine.tick([], recording.seconds());
     assert_eq!(engine.game().active.world.snapshot(), bot.world().snapshot());
-    assert_eq!((engine.frame().overlay.to_string(), engine.recording()), (bot.engine.frame().overlay.to_string(), Some(&recording)));
+    assert_eq!(
+        (engine.frame().overlay.to_string(), engine.recording()),
+        (bot.engine.frame().overlay.to_string(), Some(&recording))
+    );
     engine.tick([], recording.seconds() + 1.0);
     assert!(engine.game().interface.preferences == Preferences::default() && !elsewhere.0.path().join("data").exists());
 
@@ -434,4 +443,26 @@ fn a_fault_in_the_interface_names_its_key() {
         let error = crate::formats::parse_level(&format!("format = 1\n{keys}"), "a.toml").err().unwrap();
         assert!(error.reason().contains(cause) && error.line() > Some(1), "{error}");
     }
+}
+
+#[test]
+fn a_font_file_draws_text_sprites_titles_and_icons() {
+    let glyph = |code: char, row| format!("STARTCHAR\nENCODING {}\nBITMAP\n{row}\n{row}\nENDCHAR\n", u32::from(code));
+    let home = Home::with("[[sprite]]\nat = [0, 0]\ntext = '墓'\n[game]\ntitle = '墓'\n[[hud]]\nicon = \"\\uE000\"");
+    let level = fs::read_to_string(home.0.path().join("game/game.toml")).unwrap();
+    home.write("game/game.toml", &format!("font = 'a.bdf'\n{level}"));
+    home.write(
+        "game/a.bdf",
+        &format!("STARTFONT\nFONTBOUNDINGBOX 3 2 0 0\n{}{}ENDFONT", glyph('墓', "A0"), glyph('\u{e000}', "40")),
+    );
+    let last_row = |engine: &mut Engine<WalkerGame>| match &engine.frame().scene.interface.last().unwrap().art {
+        crate::scene::Art::Stencil(stencil) => stencil.rows().last().unwrap(),
+        other => panic!("{other:?}"),
+    };
+    let mut engine = home.engine();
+    assert_eq!(engine.frame().scene.sprites().next().unwrap().size(), uvec2(3, 2));
+    assert_eq!(last_row(&mut engine), "#.#");
+    engine.set_screen(Screen::of_pixels(320, 200));
+    engine.tick([press(Key::Enter)], 0.1);
+    assert_eq!(last_row(&mut engine), ".#.");
 }
