@@ -4,6 +4,7 @@ pub(super) mod error;
 pub(super) mod file_system;
 pub(super) mod files;
 pub(super) mod folders;
+pub(super) mod font;
 pub(super) mod path;
 pub(super) mod picture;
 #[cfg(feature = "audio")]

@@ -23,7 +23,7 @@ pub(super) struct Definitions<'a> {
 
 impl<'a> Definitions<'a> {
     pub fn read(tops: &Tops<'a>, assets: &mut Assets<'_>) -> Result<Self> {
-        let sheet = sheet::read(tops)?;
+        let sheet = sheet::read(tops, assets)?;
         let materials = Materials::read(tops, &sheet, assets)?;
         let cameras = tops.each("sky_camera")?.into_iter().map(|field| field.table()?.value("at"));
         let sky_camera = cameras.collect::<Result<Vec<_>>>()?.first().copied();

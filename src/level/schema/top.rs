@@ -35,6 +35,8 @@ fn definitions() -> TableType {
             named("stencils", sheet::rows(), "Drawings, as rows of characters"),
             named("palettes", sheet::palette().into(), "Colours for the roles of stencils"),
             named("figures", sheet::figure().into(), "Drawings with parts and poses"),
+            key("font", Type::Text, "A BDF file, whose characters are added to the [font](interface.md#fonts)")
+                .example(r#""font.bdf""#),
             key(
                 "glyphs",
                 map("glyphs", key("CHARACTER", sheet::stencil(), "A stencil's name, or rows")),

@@ -1,17 +1,19 @@
-//! `[stencils]`, `[palettes]`, `[states]` and `[glyphs]`: pixel art that has a name but no place.
+//! `[stencils]`, `[palettes]`, `[states]`, `font` and `[glyphs]`: pixel art that has a name but no place.
 
 mod figures;
 pub(super) mod stencils;
 
 use std::collections::BTreeMap;
 
+use super::assets::Assets;
 use super::document::{Field, Result};
 use super::tops::Tops;
+use crate::formats::io::{font, text};
 use crate::level::Sheet;
 use crate::level::keys::quoted;
 use crate::scene::{Palette, State};
 
-pub(super) fn read(tops: &Tops<'_>) -> Result<Sheet> {
+pub(super) fn read(tops: &Tops<'_>, assets: &mut Assets<'_>) -> Result<Sheet> {
     let mut sheet = Sheet::default();
     for field in tops.named("stencils")? {
         sheet.stencils.insert(field.key.to_owned(), stencils::read_rows(field)?);
@@ -25,6 +27,13 @@ pub(super) fn read(tops: &Tops<'_>) -> Result<Sheet> {
     }
     for field in tops.named("figures")? {
         sheet.figures.insert(field.key.to_owned(), figures::read(field, &sheet.stencils)?);
+    }
+    if let Some(field) = tops.with("font").field("font") {
+        let path = assets.locate(field, field.text()?);
+        let bytes = assets.files.read(&path).map_err(|error| field.error(error.headline()))?;
+        for (character, stencil) in font::parse(&text::decode(&bytes), &path)? {
+            sheet.font = sheet.font.with_glyph(character, stencil);
+        }
     }
     for field in tops.named("glyphs")? {
         let not_one = |_| field.error(format_args!("a glyph's key is one character, and {} is not", quoted(field.key)));

@@ -31,6 +31,7 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
         ("a.toml", text.as_bytes()),
         ("0.wav", wav),
         ("0.png", &PNG),
+        ("font.bdf", b"STARTFONT\nFONTBOUNDINGBOX 1 1 0 0\nSTARTCHAR\nENCODING 65\nBITMAP\n80\nENDCHAR\nENDFONT"),
         ("art.toml", b"\n"),
         ("script.luau", b"return {}"),
         ("0.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
