@@ -30,15 +30,20 @@ pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::app
     Ok((loaded, renderer?))
 }
 
-fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::app::Result<(Loaded, T)> {
+/// As [`load`], but it says nothing.
+pub fn read(input: Option<&Path>) -> crate::app::Result<Loaded> {
     let path = input.unwrap_or(Path::new(SCENES[0].0));
-    let read = || match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
+    match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
         Some((name, text)) if input.is_none() || !path.is_file() => Ok(crate::formats::parse_level(text, name)?),
         _ if stdin::is_named_by(path) => stdin::load(),
         _ => Ok(crate::formats::load(path)?),
-    };
+    }
+}
+
+fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::app::Result<(Loaded, T)> {
+    let path = input.unwrap_or(Path::new(SCENES[0].0));
     let (loaded, other) = std::thread::scope(|scope| {
-        let reading = scope.spawn(read);
+        let reading = scope.spawn(|| read(input));
         let other = meanwhile();
         let wait = || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         (Progress::open_ended().watch("reading", wait, || 0.0), other)

@@ -2,6 +2,7 @@
 //!
 //! It is public only so that the binary and the benchmarks can reach it, and may change in any release.
 
+pub mod check;
 mod data;
 pub mod editor;
 pub mod games;

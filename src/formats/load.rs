@@ -84,6 +84,12 @@ pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture, LoadError> {
     Files::default().read_picture(path.as_ref())
 }
 
+/// Whether a level could read the file: on the disk, or in the pack that is being played.
+#[cfg(feature = "cli")]
+pub(crate) fn check_file(path: &Path) -> Result<(), LoadError> {
+    Files::default().check(path)
+}
+
 /// A file of the user's, which is never in a pack.
 pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
     let mut files = Files::default();

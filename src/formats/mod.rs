@@ -40,3 +40,5 @@ pub(crate) use self::kind::is_named_as_model;
 pub(crate) use self::load::read_text;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use self::toml::writer as toml_writer;
+#[cfg(feature = "cli")]
+pub(crate) use self::{io::path::simplified, load::check_file};

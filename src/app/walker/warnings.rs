@@ -10,6 +10,7 @@ use crate::level::{Entity, Level};
 const MOST_WARNINGS: usize = 3;
 
 /// Any class may be another game's, so one that is a letter away from ours earns only a warning.
+/// In a level with rules, the loader has given one.
 pub fn misspelt_classes<'a>(level: &'a Level, path: &'a Path) -> impl Iterator<Item = String> {
     let unknown = level.entities.iter().filter(|entity| ENTITY.variant(&entity.class).is_none());
     let warning = move |entity: &Entity| {
@@ -20,5 +21,5 @@ pub fn misspelt_classes<'a>(level: &'a Level, path: &'a Path) -> impl Iterator<I
         let class = escaped(&quoted(&entity.class));
         Some(format!("{}:{line}: the walker has no class {class}; did you mean `{meant}`?", path.display()))
     };
-    unknown.filter_map(warning).take(if is_brush_map(level) { 0 } else { MOST_WARNINGS })
+    unknown.filter_map(warning).take(if is_brush_map(level) || level.rules.is_some() { 0 } else { MOST_WARNINGS })
 }

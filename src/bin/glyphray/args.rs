@@ -34,7 +34,8 @@ impl Cli {
         match &mut self.command {
             None => self.input.as_mut(),
             Some(Command::Render(Render { input, .. }) | Command::Bench(Bench { input, .. })) => input.as_mut(),
-            Some(Command::Info(Info { input, .. })) => Some(input),
+            Some(Command::Info(Info { input, .. }) | Command::Check { input }) => Some(input),
+            Some(Command::Schema { input }) => input.as_mut(),
             Some(Command::Edit(Edit { file, .. })) if pack::is_pack(file) => {
                 usage_error("a pack cannot be edited: edit its folder, which unzip gives back")
             }
@@ -76,12 +77,20 @@ pub enum Command {
     Play(Play),
     /// Edit a level and its pixel art, or start a new one
     Edit(Edit),
+    /// Find the faults of a level or a game, and of each level that it leads to
+    Check {
+        /// A level, a game's folder or a pack
+        input: PathBuf,
+    },
     /// Make one file of a game's folder, or a program that plays it
     Pack(Pack),
     /// Turn a console map into a TOML level, or back
     Convert(Convert),
     /// Print the JSON Schema of a level, for a text editor to complete and check one
-    Schema,
+    Schema {
+        /// A level or a game, whose own scripts' keys it then has too
+        input: Option<PathBuf>,
+    },
     /// Show the adapters, what the terminal can do, and a test card
     Doctor,
     /// Print a script that completes glyphray's arguments in a shell

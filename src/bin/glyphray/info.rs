@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use glyphray::app::messages::report;
 use glyphray::app::options::values::{UPS, name_of};
-use glyphray::app::{Result, games, loading, walker};
+use glyphray::app::{Result, check, games, loading, walker};
 use glyphray::glam::{DVec3, Vec3};
 use glyphray::{Level, Loaded};
 use serde_json::json;
@@ -18,6 +19,9 @@ pub fn run(args: &Info) -> Result {
     }
     let Loaded { mut level, all_warnings: mut warnings, .. } = loading::load(Some(&args.input))?;
     warnings.extend(walker::misspelt_classes(&level, &args.input));
+    let lints = check::lints(&level, &args.input);
+    lints.iter().for_each(|lint| report("warning", lint));
+    warnings.extend(lints);
     walker::check(&level, &args.input)?;
     let mut facts = if level.frames.is_empty() { facts_of_level(&mut level) } else { facts_of_picture(&level) };
     facts.push(Fact::new("warnings", json!(warnings), ""));

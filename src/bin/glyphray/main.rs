@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod check;
 mod convert;
 mod doctor;
 mod info;
@@ -69,7 +70,8 @@ fn run(mut cli: Cli) -> Result {
             editor::run(&args.file, &options, &live)
         }
         Some(Command::Pack(args)) => pack::run(&args),
-        Some(Command::Schema) => schema::run(),
+        Some(Command::Check { input }) => check::run(&input),
+        Some(Command::Schema { input }) => schema::run(input.as_deref()),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => {
             live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)

@@ -1,5 +1,7 @@
 //! What a level's entities say: where the player starts, and what its triggers do. It is all in the level's coordinates.
 
+#[cfg(feature = "cli")]
+mod lints;
 mod quake;
 mod read;
 mod start;
@@ -8,6 +10,8 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
+#[cfg(feature = "cli")]
+pub use self::lints::{exits, idle_actions};
 pub use self::quake::is_brush_map;
 #[cfg(feature = "cli")]
 pub use self::read::{escaped, has_start};

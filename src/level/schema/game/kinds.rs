@@ -75,6 +75,9 @@ fn look() -> TableType {
 
 /// A level with no rules leaves all of an entity's keys to a program, so each may also be anything else.
 pub(crate) fn entity(behaviours: &TableType) -> TableType {
+    if behaviours.keys.is_empty() {
+        return ENTITY.clone();
+    }
     let mut more = BODY.clone().including(behaviours);
     for key in &mut more.keys {
         key.ty = either([key.ty.clone(), Type::Any]);

@@ -1,0 +1,116 @@
+//! `glyphray check`: the faults of a level and of all that it leads to, found without playing it.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use crate::app::messages::report;
+use crate::app::{Result, games, loading, walker};
+use crate::formats::{self, Loaded, simplified};
+use crate::level::keys::printable;
+use crate::level::rules::level_keys;
+use crate::level::schema::to_json_schema;
+use crate::level::triggers::{exits, has_start, idle_actions};
+use crate::level::{Entity, Level};
+
+const MOST_LEVELS: usize = 1000;
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// Each once, though several levels may include the file that has it.
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    pub levels: usize,
+    /// Every file that was read or looked for.
+    pub files: BTreeSet<PathBuf>,
+    known: BTreeSet<String>,
+}
+
+/// Checks a level, its includes, scripts and sounds, and then each level that an exit leads to.
+/// Loading stops at a level's first error, so its exits are then not followed.
+pub fn check(first: &Path) -> Findings {
+    let mut findings = Findings::default();
+    let (mut waiting, mut seen) = (VecDeque::from([first.to_owned()]), BTreeSet::from([simplified(first)]));
+    while let Some(path) = waiting.pop_front() {
+        if findings.levels == MOST_LEVELS {
+            findings.add_error(format!("{}: the game is over the limit of {MOST_LEVELS} levels", path.display()));
+            break;
+        }
+        let is_first = findings.levels == 0;
+        findings.levels += 1;
+        match if is_first { loading::read(Some(&path)) } else { formats::load(&path).map_err(Into::into) } {
+            Ok(loaded) => {
+                let next = findings.add_level(loaded, &path, is_first).into_iter();
+                waiting.extend(next.filter(|next| formats::check_file(next).is_ok() && seen.insert(simplified(next))));
+            }
+            Err(error) => findings.add_error(error.to_string()),
+        }
+    }
+    findings
+}
+
+impl Findings {
+    /// Returns where its exits lead.
+    fn add_level(&mut self, loaded: Loaded, path: &Path, is_first: bool) -> Vec<PathBuf> {
+        let Loaded { level, all_warnings, files, .. } = loaded;
+        self.files.extend(files);
+        for warning in all_warnings.into_iter().chain(walker::misspelt_classes(&level, path)).chain(lints(&level, path))
+        {
+            if self.known.insert(warning.clone()) {
+                self.warnings.push(warning);
+            }
+        }
+        if let Err(error) = walker::check(&level, path) {
+            self.add_error(error);
+        }
+        let is_played = !is_first || level.rules.as_ref().is_some_and(|rules| rules.title.is_some());
+        if is_played && !has_start(&level) {
+            self.add_error(format!("{}: the level has no player to start from", path.display()));
+        }
+        let mut next: Vec<_> = exits(&level, path).into_iter().map(|(_, next)| next).collect();
+        if let Some(rules) = &level.rules {
+            crate::script::check(rules).iter().for_each(|error| self.add_error(error.to_string()));
+            next.extend(rules.exits.iter().map(|name| path.with_file_name(name)));
+        }
+        next
+    }
+
+    fn add_error(&mut self, error: String) {
+        if self.known.insert(error.clone()) {
+            self.errors.push(error);
+        }
+    }
+
+    /// Prints each on standard error.
+    pub fn report(&self) {
+        self.warnings.iter().for_each(|warning| report("warning", warning));
+        self.errors.iter().for_each(|error| report("error", error));
+    }
+
+    pub fn summary(&self) -> String {
+        let count = |count, noun| match count {
+            0 => format!("no {noun}s"),
+            1 => format!("1 {noun}"),
+            _ => format!("{count} {noun}s"),
+        };
+        let counts = [count(self.levels, "level"), count(self.errors.len(), "error")];
+        format!("checked {}: {}, {}", counts[0], counts[1], count(self.warnings.len(), "warning"))
+    }
+}
+
+/// Warnings about the walker's triggers. The loader gives those about a game's.
+pub fn lints(level: &Level, path: &Path) -> Vec<String> {
+    let missing = exits(level, path).into_iter().filter_map(|(entity, next)| {
+        Some((entity, format!("this exit leads nowhere: {}", formats::check_file(&next).err()?)))
+    });
+    let placed = |(entity, cause): (&Entity, String)| {
+        let line = entity.line.map(|line| format!(":{line}")).unwrap_or_default();
+        printable(format_args!("{}{line}: {cause}", path.display()))
+    };
+    missing.chain(idle_actions(level)).map(placed).collect()
+}
+
+/// The JSON Schema of levels, with the keys of this one's own scripts.
+pub fn schema_of(input: &Path) -> Result<String> {
+    let rules = if games::is_named_by(input) { None } else { loading::read(Some(input))?.level.rules };
+    Ok(to_json_schema(&level_keys(rules.iter().flat_map(|rules| rules.behaviours.values()).map(|own| &**own))))
+}
