@@ -77,14 +77,23 @@ dialogue.use = start
 function dialogue.answer(self: Behaviour, index: number)
 	local choice = self.offered[index]
 	self.offered = {}
-	if choice then
-		self:run(choice.actions, self.listener)
+	if not choice then
+		say_next(self)
+		return
 	end
-	if choice and choice.reply then
-		say(self, choice.reply, nil)
-	else
+	self:run(choice.actions, self.listener)
+	-- So that the reply can tell of what they did.
+	self.reply, self.is_answered = choice.reply, true
+	self:run({ { ["do"] = "send", message = "give_reply" } })
+end
+
+function dialogue.give_reply(self: Behaviour)
+	if self.reply then
+		say(self, self.reply, nil)
+	elseif self.is_answered then
 		say_next(self)
 	end
+	self.reply, self.is_answered = nil, nil
 end
 
 return dialogue

@@ -181,6 +181,8 @@ impl Runtime {
         if let Some(instance) = asker.and_then(|key| self.instance(&key)) {
             self.hook(&instance, "answer", choice + 1);
         }
+        // Twice, for the lists that the first ones start.
+        self.advance_actions(0.0);
         self.advance_actions(0.0);
     }
 
