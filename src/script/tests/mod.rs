@@ -15,17 +15,17 @@ use crate::level::Value;
 use crate::world::{EntityId, Players, Request, Snapshot, World, WorldEvent};
 
 /// A corridor along +X, with cells of 2 and a player who faces along it. `ROW` is its middle.
-const CORRIDOR: &str = r##"
+const CORRIDOR: &str = r#"
     [map]
     cell = 2
     floor = "floor"
-    rows = ["############", "ROW", "############"]
-    legend = { "#" = "wall", P = "player", a = "a", b = "b" }
+    rows = ['############', "ROW", '############']
+    legend = { '#' = "wall", P = "player", a = "a", b = "b" }
     [kinds]
     wall.box.size = [2, 3, 2]
     floor.box = { at = [0, -0.5, 0], size = [2, 1, 2] }
     player.toward = [1, 0, 0]
-"##;
+"#;
 
 struct Rig {
     folder: tempfile::TempDir,

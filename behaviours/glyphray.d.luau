@@ -1,0 +1,200 @@
+-- What glyphray gives to scripts. `glyphray new` writes this file for text editors, and the game never reads it.
+
+export type Hit = { entity: Entity?, point: vector, normal: vector, distance: number }
+
+export type Entity = {
+	--- The middle of its base. Setting it moves it through anything, with what stands on it.
+	at: vector,
+	--- The middle of its body.
+	center: vector,
+	--- That of its body.
+	size: vector,
+	--- The way that it faces.
+	facing: vector,
+	--- Where a player in first person looks, and else its `facing`.
+	aim: vector,
+	--- A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share.
+	velocity: vector,
+	--- Whether it stood on something after its last `move`.
+	is_on_ground: boolean,
+	--- One that is hidden gives no light, touches nothing and cannot be used.
+	visible: boolean,
+	--- Whether it blocks things.
+	solid: boolean,
+	--- Its class.
+	kind: string,
+	--- As the level gives it.
+	name: string?,
+	--- Whether it is one.
+	is_player: boolean,
+	--- False once it has been removed. To use it in a later step is then an error.
+	exists: boolean,
+	--- Moves as far as it can, sliding along solids. Says whether it is then on the ground, and what was in the way.
+	move: (self: any, by: vector) -> (boolean, Hit?),
+	--- Goes up to `distance` along [a way](paths.md) round walls and shut doors.
+	walk_to: (self: any, goal: Entity | vector, distance: number) -> "moving" | "arrived" | "blocked",
+	--- Jumps there, and leaves behind what stands on it.
+	teleport: (self: any, to: vector) -> (),
+	--- Whether moving so would press a player against something.
+	would_crush: (self: any, by: vector) -> boolean,
+	--- Plays a pose of its figure or an animation of its model, if it has that one. With none, it is posed by what it does.
+	play: (self: any, pose: string?, seconds: number?) -> boolean,
+	--- Gives its pixel art a colour effect, if `[states]` has that one; or none.
+	set_state: (self: any, state: string?) -> boolean,
+	--- Whether no wall or shut door hides it. By default it sees all round, however far.
+	sees: (self: any, other: Entity | vector, range: number?, fov: number?) -> boolean,
+	--- Whether it is within range, which is 10 metres by default and which each wall between them halves.
+	hears: (self: any, other: Entity | vector, range: number?) -> boolean,
+	--- From its `at`.
+	distance_to: (self: any, other: Entity | vector) -> number,
+	--- What it touched as this step began. Only an entity with a `touch` or a `leave` hook is told.
+	touching: (self: any) -> { Entity },
+	--- Calls the function of that name in each of its behaviours, at once. Says whether any took it.
+	send: (self: any, message: string, ...any) -> boolean,
+	--- The `self` of one of its behaviours, with that one's keys and state.
+	get: (self: any, behaviour: string) -> Behaviour?,
+	--- Runs a list of [actions](kinds.md#actions) at the end of this step, with this entity as their `self`.
+	run: (self: any, actions: { any }?, other: Entity?) -> (),
+	--- Takes it out of the world when this step is over. It gets no more hooks.
+	remove: (self: any) -> (),
+}
+
+--- The `self` of a hook: an entity, with the behaviour's keys and whatever the script keeps there.
+export type Behaviour = {
+	--- The middle of its base. Setting it moves it through anything, with what stands on it.
+	at: vector,
+	--- The middle of its body.
+	center: vector,
+	--- That of its body.
+	size: vector,
+	--- The way that it faces.
+	facing: vector,
+	--- Where a player in first person looks, and else its `facing`.
+	aim: vector,
+	--- A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share.
+	velocity: vector,
+	--- Whether it stood on something after its last `move`.
+	is_on_ground: boolean,
+	--- One that is hidden gives no light, touches nothing and cannot be used.
+	visible: boolean,
+	--- Whether it blocks things.
+	solid: boolean,
+	--- Its class.
+	kind: string,
+	--- As the level gives it.
+	name: string?,
+	--- Whether it is one.
+	is_player: boolean,
+	--- False once it has been removed. To use it in a later step is then an error.
+	exists: boolean,
+	--- Moves as far as it can, sliding along solids. Says whether it is then on the ground, and what was in the way.
+	move: (self: any, by: vector) -> (boolean, Hit?),
+	--- Goes up to `distance` along [a way](paths.md) round walls and shut doors.
+	walk_to: (self: any, goal: Entity | vector, distance: number) -> "moving" | "arrived" | "blocked",
+	--- Jumps there, and leaves behind what stands on it.
+	teleport: (self: any, to: vector) -> (),
+	--- Whether moving so would press a player against something.
+	would_crush: (self: any, by: vector) -> boolean,
+	--- Plays a pose of its figure or an animation of its model, if it has that one. With none, it is posed by what it does.
+	play: (self: any, pose: string?, seconds: number?) -> boolean,
+	--- Gives its pixel art a colour effect, if `[states]` has that one; or none.
+	set_state: (self: any, state: string?) -> boolean,
+	--- Whether no wall or shut door hides it. By default it sees all round, however far.
+	sees: (self: any, other: Entity | vector, range: number?, fov: number?) -> boolean,
+	--- Whether it is within range, which is 10 metres by default and which each wall between them halves.
+	hears: (self: any, other: Entity | vector, range: number?) -> boolean,
+	--- From its `at`.
+	distance_to: (self: any, other: Entity | vector) -> number,
+	--- What it touched as this step began. Only an entity with a `touch` or a `leave` hook is told.
+	touching: (self: any) -> { Entity },
+	--- Calls the function of that name in each of its behaviours, at once. Says whether any took it.
+	send: (self: any, message: string, ...any) -> boolean,
+	--- The `self` of one of its behaviours, with that one's keys and state.
+	get: (self: any, behaviour: string) -> Behaviour?,
+	--- Runs a list of [actions](kinds.md#actions) at the end of this step, with this entity as their `self`.
+	run: (self: any, actions: { any }?, other: Entity?) -> (),
+	--- Takes it out of the world when this step is over. It gets no more hooks.
+	remove: (self: any) -> (),
+	--- The entity alone, to compare with others and to keep.
+	entity: Entity,
+	--- Sends itself a message later, in place of any such timer. With 0, that is as soon as timers are next looked at.
+	after: (self: any, seconds: number, message: string) -> (),
+	--- Stops a timer.
+	cancel: (self: any, message: string) -> (),
+	--- Shows a dialogue, under which the game waits. Its `answer` hook then gets the number of the choice.
+	ask: (self: any, text: string, choices: { string }?, speaker: string?) -> (),
+	[string]: any,
+}
+
+declare game: {
+	--- Whether the level is on the canvas.
+	is_flat: boolean,
+	--- False in a flat game that is seen from above.
+	has_gravity: boolean,
+	--- +Y; on the canvas, -Y.
+	up: vector,
+	--- What stands for a metre: the player's height over 1.6, or on the canvas a map's cell.
+	unit: number,
+	--- The seconds for which the level has been played.
+	time: () -> number,
+	--- The point that is `distance` along the way, or the goal itself if that is nearer.
+	toward: (from: vector, goal: vector, distance: number) -> vector,
+	--- Adds an entity, and runs its `init` hooks.
+	spawn: (kind: string, at: vector) -> Entity,
+	--- The entity of this name.
+	find: (name: string) -> Entity?,
+	--- Every entity of a kind.
+	all: (kind: string) -> { Entity },
+	--- The first is also the global `player`.
+	players: () -> { Entity },
+	--- The first solid on the way, but for those given.
+	ray: (from: vector, by: vector, ...Entity?) -> Hit?,
+	--- The entities whose bodies reach into a box.
+	overlap: (center: vector, size: vector, kind: string?) -> { Entity },
+	--- Those that reach into a ball, the nearest first.
+	near: (at: vector, radius: number, kind: string?) -> { Entity },
+	--- Whether a box is in a solid.
+	is_blocked: (center: vector, size: vector) -> boolean,
+	--- Sends a message to every behaviour, in the next step.
+	send: (message: string, value: any?) -> (),
+	--- Shows a line.
+	say: (text: string?) -> (),
+	--- Plays one of `[sounds]`, at a place or everywhere. A `pitch` of 2 is an octave higher.
+	sound: (name: string?, at: vector?, volume: number?, pitch: number?) -> (),
+	--- Plays a sound in a loop, in place of the last; or none.
+	music: (name: string?) -> (),
+	--- Shows a [screen](interface.md), such as `won` or `lost`.
+	screen: (name: string) -> (),
+	--- Keeps the game as it is after this step, to try again from.
+	checkpoint: () -> (),
+	--- Goes back to the last checkpoint, or else to the level's start.
+	restart: () -> (),
+	--- Goes to a level, whose path counts from this one's folder. With none, the game is won.
+	exit: (level: string?) -> (),
+	--- The value of a key that is an expression.
+	evaluate: (expression: any, self: Entity?, other: Entity?) -> any,
+	--- Whether such a key is true, or is left out. 0 and empty text are false.
+	holds: (condition: any, self: Entity?, other: Entity?) -> boolean,
+	--- A key that is a template, filled in.
+	format: (template: string?, self: Entity?, other: Entity?) -> string?,
+}
+
+declare input: {
+	--- Whether a key of one of the [controls](interface.md) went down in this step.
+	pressed: (control: string) -> boolean,
+	--- Whether one is down. Where a terminal reports no releases, a tap counts for a tenth of a second.
+	held: (control: string) -> boolean,
+	--- From -1 to 1. A tap goes a short way, and a hold never stops.
+	axis: (negative: string, positive: string) -> number,
+}
+
+declare camera: {
+	--- Looks at a point, from `eye` or else from where it is; on the canvas, centres it. With none, it is the player's again.
+	look: (at: vector?, eye: vector?) -> (),
+	--- Shakes the view. The usual strength is 1.
+	shake: (seconds: number, strength: number?) -> (),
+}
+
+declare player: Entity
+declare vars: { [string]: any }
+declare host: { [string]: (...any) -> any }

@@ -1,0 +1,4 @@
+//! The games that `glyphray new` writes. A bot plays each to its end by the keys alone, and its recording is replayed.
+
+mod bot;
+mod dungeon;
