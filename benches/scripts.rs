@@ -9,7 +9,8 @@ mod shared {
 use std::fs;
 use std::time::Instant;
 
-use glyphray::{Engine, GridFormat, Screen, StockGame};
+use glyphray::stock::StockGame;
+use glyphray::{Engine, GridFormat, Screen};
 
 const SIDE: usize = 63;
 const TURNS: usize = 20;
@@ -79,10 +80,12 @@ struct Run {
 impl Run {
     fn new(hunters: usize) -> Self {
         let folder = tempfile::tempdir().expect("there is a folder for such files");
-        for (name, text) in [("game.toml", &*level(hunters)), ("drifter.luau", DRIFTER), ("hunter.luau", HUNTER), ("hare.luau", HARE)] {
+        for (name, text) in
+            [("game.toml", &*level(hunters)), ("drifter.luau", DRIFTER), ("hunter.luau", HUNTER), ("hare.luau", HARE)]
+        {
             fs::write(folder.path().join(name), text).expect("the folder is ours");
         }
-        let game = StockGame::open(folder.path()).expect("it is a game");
+        let game = StockGame::builder().open(folder.path()).expect("it is a game");
         Self { engine: Engine::new(game, Screen::of_cells(GridFormat::new(80, 24))), steps: 0 }
     }
 
@@ -107,7 +110,10 @@ fn main() {
     for (hunters, times) in [0, 100].into_iter().zip(&mut times) {
         times.sort_by(f64::total_cmp);
         let [median, high, slowest] = [0.5, 0.99, 1.0].map(|share| times[((times.len() - 1) as f64 * share) as usize]);
-        println!("{hunters:13} {:9.2} {median:8.2} {high:17.2} {slowest:9.2}", times.iter().sum::<f64>() / times.len() as f64);
+        println!(
+            "{hunters:13} {:9.2} {median:8.2} {high:17.2} {slowest:9.2}",
+            times.iter().sum::<f64>() / times.len() as f64
+        );
     }
 
     let [_, mut run] = runs;

@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::fs;
 
-use glyphray::{PlayOptions, Renderer, StockGame, Value};
+use glyphray::stock::StockGame;
+use glyphray::{PlayOptions, Renderer, Value};
 
 const LEVEL: &str = r##"
     format = 1
@@ -20,6 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(folder.path().join("game.toml"), LEVEL)?;
 
     let game = StockGame::builder()
+        .live()
         .with_function("count", |world, arguments| {
             let class = arguments.first().and_then(Value::as_text).ok_or("`count` takes a class")?;
             Ok(Value::Integer(world.entities().filter(|(_, entity)| entity.class == class).count() as i64))

@@ -15,6 +15,7 @@
 //! | Print it, or write a file | [`output`] |
 //! | Write a game | [`engine`] and [`input`]; `host` plays it |
 //! | Give it sound | `audio` |
+//! | Play a game of levels and scripts, with functions of your own | `stock` |
 //! | Keep its entities, players and saves | [`world`]; `physics` has collision |
 //!
 //! The most used names are at the crate's root too.
@@ -41,6 +42,8 @@ pub mod render;
 pub mod scene;
 #[cfg(feature = "cli")]
 mod script;
+#[cfg(feature = "cli")]
+pub mod stock;
 pub mod world;
 
 pub use glam;

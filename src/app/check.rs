@@ -111,6 +111,9 @@ pub fn lints(level: &Level, path: &Path) -> Vec<String> {
 
 /// The JSON Schema of levels, with the keys of this one's own scripts.
 pub fn schema_of(input: &Path) -> Result<String> {
-    let rules = if games::is_named_by(input) { None } else { loading::read(Some(input))?.level.rules };
-    Ok(to_json_schema(&level_keys(rules.iter().flat_map(|rules| rules.behaviours.values()).map(|own| &**own))))
+    Ok(schema_for(&if games::is_named_by(input) { Level::new() } else { loading::read(Some(input))?.level }))
+}
+
+pub fn schema_for(level: &Level) -> String {
+    to_json_schema(&level_keys(level.rules.iter().flat_map(|rules| rules.behaviours.values()).map(|own| &**own)))
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::app::Result;
+use crate::app::{Result, check};
 use crate::output::AtomicFile;
 
 const SCHEMA: &str = "level.schema.json";
@@ -26,9 +26,12 @@ pub fn write(folder: &Path, template: &[(&str, &str)]) -> Result {
     files.push((".vscode/settings.json".to_owned(), format!("{settings:#}\n")));
     files.push((SCHEMA.to_owned(), schema_of(template)?));
 
-    let is_shown = |entry: io::Result<fs::DirEntry>| !entry.is_ok_and(|it| it.file_name().as_encoded_bytes().starts_with(b"."));
+    let is_shown =
+        |entry: io::Result<fs::DirEntry>| !entry.is_ok_and(|it| it.file_name().as_encoded_bytes().starts_with(b"."));
     if folder.is_file() || fs::read_dir(folder).is_ok_and(|mut entries| entries.any(is_shown)) {
-        return Err(format!("{} is there already, and is not an empty folder: choose another name", folder.display()).into());
+        return Err(
+            format!("{} is there already, and is not an empty folder: choose another name", folder.display()).into()
+        );
     }
     // Only the editor's settings can be there, and they are the user's.
     for (path, text) in files.iter().map(|(name, text)| (folder.join(name), text)).filter(|(path, _)| !path.exists()) {
@@ -46,5 +49,5 @@ pub fn write(folder: &Path, template: &[(&str, &str)]) -> Result {
 /// With the keys of the template's own scripts.
 fn schema_of(template: &[(&str, &str)]) -> Result<String> {
     let embedded: Vec<_> = template.iter().map(|&(name, text)| (name, text.as_bytes())).collect();
-    Ok(crate::formats::load_embedded("game.toml", &embedded)?.level.json_schema())
+    Ok(check::schema_for(&crate::formats::load_embedded("game.toml", &embedded)?.level))
 }

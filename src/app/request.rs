@@ -147,6 +147,7 @@ impl<'a> Request<'a> {
             embedded: stdin::embedded(),
             is_playtest: false,
             starts_itself: !self.is_live && self.options.replay.is_none(),
+            functions: Default::default(),
         }
     }
 }

@@ -16,7 +16,11 @@ pub(super) const DEEPEST: usize = 32;
 const MOST_VALUES: usize = 10_000;
 
 fn mismatch(value: &LuaValue, wanted: &str) -> Error {
-    let from = if value.is_light_userdata() { "entity" } else { value.type_name() };
+    let from = match value {
+        LuaValue::LightUserData(_) => "an entity",
+        LuaValue::Integer(_) => "number",
+        other => other.type_name(),
+    };
     Error::FromLuaConversionError { from, to: wanted.to_owned(), message: None }
 }
 

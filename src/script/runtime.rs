@@ -27,7 +27,7 @@ const MOST_OUTPUTS: usize = 10_000;
 
 type HostFunction = dyn Fn(&mut World, &[Value]) -> std::result::Result<Value, String>;
 /// What a game in Rust gives to scripts, by name.
-pub(crate) type HostFunctions = BTreeMap<String, Rc<HostFunction>>;
+pub type HostFunctions = BTreeMap<String, Rc<HostFunction>>;
 
 /// Luau calls back into this while a hook runs, so each part has a cell of its own, and no borrow lasts across a call.
 pub(super) struct Runtime {

@@ -35,7 +35,10 @@ pub(super) fn open(budget: Rc<Budget>) -> Result<(Lua, Function)> {
     guard.call::<()>((globals.get::<Table>("string")?, globals.get::<Table>("table")?))?;
 
     lua.set_memory_limit(MOST_MEBIBYTES << 20)?;
-    lua.set_interrupt(move |_| budget.interrupt().map(|()| VmState::Continue).map_err(mlua::Error::runtime));
+    lua.set_interrupt(move |lua| match budget.interrupt() {
+        Ok(()) => Ok(VmState::Continue),
+        Err(cause) => Err(mlua::Error::runtime(lua.traceback(Some(cause), 0)?.to_string_lossy())),
+    });
     Ok((lua, prelude.get("bind")?))
 }
 

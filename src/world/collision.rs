@@ -46,7 +46,8 @@ impl Collision {
         let in_scenery = |&index: &usize| (index, ((index, 0), assets.scenery.object_at(index, 0.0)));
         let mut objects: Vec<_> = assets.scenery.objects.iter().map(in_scenery).collect();
         for slot in 0..entities.slot_count() {
-            let Some((parts, resolved)) = find(slot, assets, entities) else { continue };
+            let solid = find(slot, assets, entities).filter(|(_, resolved)| resolved.is_solid);
+            let Some((parts, resolved)) = solid else { continue };
             let solids = (0..).map(|part| key(slot, part)).zip(objects_of(parts, resolved.transform, 0.0));
             objects.extend(parts.objects.iter().copied().zip(solids));
         }

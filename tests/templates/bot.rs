@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use glyphray::glam::Vec3;
+use glyphray::stock::StockGame;
 use glyphray::world::World;
-use glyphray::{Engine, Event, GridFormat, Key, Modifiers, Recording, Screen, StockGame};
+use glyphray::{Engine, Event, GridFormat, Key, Modifiers, Recording, Screen};
 
 pub struct Bot {
     template: &'static str,
@@ -14,7 +15,10 @@ pub struct Bot {
 }
 
 fn engine(template: &str) -> Engine<StockGame> {
-    Engine::new(StockGame::open(format!("templates/{template}")).unwrap(), Screen::of_cells(GridFormat::new(80, 24)))
+    Engine::new(
+        StockGame::builder().open(format!("templates/{template}")).unwrap(),
+        Screen::of_cells(GridFormat::new(80, 24)),
+    )
 }
 
 fn text_of(engine: &mut Engine<StockGame>) -> String {

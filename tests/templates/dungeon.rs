@@ -14,7 +14,12 @@ impl Bot {
                 if way.length() < 0.4 {
                     break;
                 }
-                assert!(steps < 600, "stuck at {} on the way to {column}, {row} with health {}", self.feet(), self.var("health"));
+                assert!(
+                    steps < 600,
+                    "stuck at {} on the way to {column}, {row} with health {}",
+                    self.feet(),
+                    self.var("health")
+                );
                 let ahead = -self.world().world_transform(self.world().players()[0]).unwrap().z_axis.xz();
                 self.step(&[Event::MouseMoved(ivec2((ahead.angle_to(way).to_degrees() / 0.15) as i32, 0))]);
                 self.hold(&format!("w{keys}"));

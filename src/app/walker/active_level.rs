@@ -29,7 +29,13 @@ pub struct ActiveLevel {
 
 impl ActiveLevel {
     /// The player is new, or else comes `from` another level. Either way they are at the start, on foot.
-    pub fn new(path: &Path, level: Level, options: &Options, from: Option<&Snapshot>) -> Result<Self, WorldError> {
+    pub fn new(
+        path: &Path,
+        level: Level,
+        options: &Options,
+        functions: &HostFunctions,
+        from: Option<&Snapshot>,
+    ) -> Result<Self, WorldError> {
         let level = ViewedLevel::new(level, options, 1.0).level;
         let (players, triggers) = (Players::of_level(&level, path)?, Triggers::of_level(&level, path)?);
         let mut world = World::new(level);
@@ -38,7 +44,7 @@ impl ActiveLevel {
         world.walkers.remove(&player);
         players.respawn(&mut world, player);
 
-        let (path, seed, functions) = (path.to_owned(), options.seed, HostFunctions::new());
+        let (path, seed, functions) = (path.to_owned(), options.seed, functions.clone());
         let scripts = Scripts::start(&mut world, &path, seed, &functions);
         Ok(Self { path, world, player, may_fly: true, players, triggers, scripts, seed, functions })
     }

@@ -30,7 +30,8 @@ use crate::input::{Actions, Event, Key};
 use crate::level::schema::game::StockChoice;
 use crate::level::{Entity, Level};
 use crate::scene::{Camera, Fade, Scene, View};
-use crate::world::{Request, Snapshot, Triggers, WorldEvent};
+use crate::script::HostFunctions;
+use crate::world::{Request, Snapshot, Triggers, World, WorldEvent};
 
 const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
 const PLAYTEST_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
@@ -53,6 +54,7 @@ pub struct GameSettings {
     pub is_playtest: bool,
     /// Whether the first step closes the title screen, since no key will.
     pub starts_itself: bool,
+    pub functions: HostFunctions,
 }
 
 enum Transition {
@@ -100,7 +102,7 @@ pub fn check(level: &Level, path: &Path) -> Result<(), String> {
 
 impl WalkerGame {
     pub fn new(path: &Path, loaded: Loaded, settings: GameSettings) -> crate::app::Result<Self> {
-        let mut active = ActiveLevel::new(path, loaded.level, &settings.options, None)?;
+        let mut active = ActiveLevel::new(path, loaded.level, &settings.options, &settings.functions, None)?;
         let rules = active.rules().cloned();
         let title = rules.as_ref().and_then(|rules| rules.title.clone());
         let has_title_screen = title.is_some() || rules.is_some_and(|it| it.interface.screens.contains_key("title"));
@@ -156,6 +158,19 @@ impl WalkerGame {
     /// Whether a playtest is over.
     pub fn has_left(&self) -> bool {
         self.has_left
+    }
+
+    pub fn world(&self) -> &World {
+        &self.active.world
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        self.is_stale = true;
+        &mut self.active.world
+    }
+
+    pub fn script_errors(&self) -> &[String] {
+        &self.interface.notices.script_errors
     }
 
     fn watch(&mut self, files: Vec<PathBuf>) {
@@ -397,7 +412,8 @@ impl WalkerGame {
 impl WalkerGame {
     /// Takes a new version of the level's file, and leaves the player where they are.
     fn reload(&mut self, loaded: Loaded) -> crate::app::Result {
-        let mut active = ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, None)?;
+        let mut active =
+            ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, &self.settings.functions, None)?;
         active.resume(&mut self.active)?;
         self.active = active;
         self.interface.take_level(&mut self.active);
@@ -585,7 +601,8 @@ impl Game for WalkerGame {
         let save = self.restoring.take();
         let is_exit = save.is_none() && matches!(self.transition, Some(Transition::Out(_, Some(_))));
         let from = is_exit.then(|| self.active.snapshot());
-        let mut active = ActiveLevel::new(path, loaded.level, &self.settings.options, from.as_ref())?;
+        let mut active =
+            ActiveLevel::new(path, loaded.level, &self.settings.options, &self.settings.functions, from.as_ref())?;
         active.may_fly = self.active.may_fly;
         if let Some(save) = &save {
             active.restore(save)?;

@@ -77,6 +77,13 @@ pub enum Command {
     Play(Play),
     /// Edit a level and its pixel art, or start a new one
     Edit(Edit),
+    /// Start a game of your own, from a small one that is complete
+    New {
+        /// Which game
+        kind: crate::new::Template,
+        /// A folder that is new or empty
+        folder: PathBuf,
+    },
     /// Find the faults of a level or a game, and of each level that it leads to
     Check {
         /// A level, a game's folder or a pack

@@ -8,6 +8,7 @@ mod doctor;
 mod info;
 mod live;
 mod manual;
+mod new;
 mod pack;
 mod render;
 mod schema;
@@ -69,6 +70,7 @@ fn run(mut cli: Cli) -> Result {
             let (options, live) = args.settings();
             editor::run(&args.file, &options, &live)
         }
+        Some(Command::New { kind, folder }) => new::run(kind, &folder),
         Some(Command::Pack(args)) => pack::run(&args),
         Some(Command::Check { input }) => check::run(&input),
         Some(Command::Schema { input }) => schema::run(input.as_deref()),

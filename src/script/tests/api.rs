@@ -5,7 +5,8 @@ use crate::script::snippets::{Piece, pieces_of};
 
 #[test]
 fn an_error_has_its_file_line_and_trace_and_stops_one_behaviour() {
-    let mut rig = Rig::with_script("local function deep(t)\n  return t.missing.field\nend\nfunction it:step()\n  deep({})\nend");
+    let mut rig =
+        Rig::with_script("local function deep(t)\n  return t.missing.field\nend\nfunction it:step()\n  deep({})\nend");
     rig.wait(0.1);
     let expected = "it.luau:3: attempt to index nil with 'field'\n  it.luau:3: in function 'deep'\n  it.luau:6: in function 'step'";
     assert_eq!((&rig.errors[..], rig.var("ticks")), (&[expected.to_owned()][..], 6.0));
@@ -115,7 +116,8 @@ fn a_script_turns_the_camera_and_gives_it_back() {
 
 #[test]
 fn templates_and_conditions_read_as_people_mean_them() {
-    let mut rig = Rig::corridor("vars = { keys = 0, name = 'Ann', third = 0.3333 }", "#P.........#", "a = {}\nb = {}", &[]);
+    let mut rig =
+        Rig::corridor("vars = { keys = 0, name = 'Ann', third = 0.3333 }", "#P.........#", "a = {}\nb = {}", &[]);
     assert_eq!(rig.scripts.format(&mut rig.world, "{{{name}}} has {keys + 1}, {third}"), "{Ann} has 1, 0.33");
     assert_eq!(["keys", "name", "keys == 0"].map(|it| rig.scripts.holds(&mut rig.world, it)), [false, true, true]);
 }
@@ -124,10 +126,12 @@ fn templates_and_conditions_read_as_people_mean_them() {
 fn check_points_at_syntax_errors_and_unknown_names() {
     let level = "format = 1\nvars.coins = 0\ngame.script = 'it.luau'\n[[trigger]]\non = 'start'\nwhen = 'coins != 1'\n\
                  actions = [{ do = 'say', text = '{coin}', when = 'math.max(coins, player.at.x) > 1e3' }]";
-    let files: [(&str, &[u8]); 2] = [("game.toml", level.as_bytes()), ("it.luau", b"local it = {}\nif it then\nreturn it it")];
+    let files: [(&str, &[u8]); 2] =
+        [("game.toml", level.as_bytes()), ("it.luau", b"local it = {}\nif it then\nreturn it it")];
     let level = crate::formats::load_embedded("game.toml", &files).unwrap().level;
     let errors = crate::script::check(level.rules.as_ref().unwrap());
-    let mut headlines: Vec<_> = errors.iter().map(|error| error.to_string().lines().next().unwrap().to_owned()).collect();
+    let mut headlines: Vec<_> =
+        errors.iter().map(|error| error.to_string().lines().next().unwrap().to_owned()).collect();
     headlines.sort();
     assert_eq!(headlines.len(), 3, "{headlines:?}");
     assert_eq!(headlines[0], "game.toml:6:8: `coins != 1` is not a Luau expression: write `~=` for \"is not\"");

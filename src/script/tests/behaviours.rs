@@ -10,7 +10,11 @@ fn corridor(row: &str, a: &str, b: &str) -> Rig {
 
 #[test]
 fn pickups_add_up_to_their_most_and_the_rest_are_left() {
-    let mut rig = corridor("#Paaab.....#", "sphere = {}, pickup = { add = 'coins', most = 2 }", "sphere = {}, pickup = { add = 'key', say = '{coins} coins' }");
+    let mut rig = corridor(
+        "#Paaab.....#",
+        "sphere = {}, pickup = { add = 'coins', most = 2 }",
+        "sphere = {}, pickup = { add = 'key', say = '{coins} coins' }",
+    );
     rig.hold('w', 3.0);
     rig.has_no_errors();
     assert_eq!((rig.var("coins"), rig.var("key"), rig.places_of("a").len()), (2.0, 1.0, 1));
@@ -39,7 +43,9 @@ fn a_door_is_locked_without_its_key_and_closes_but_not_on_the_player() {
 #[test]
 fn a_switch_toggles_a_door_by_its_name() {
     let gate = "[[entity]]\nclass = 'b'\nname = 'gate'\nat = [15, 0, 3]";
-    let kinds = format!("a = {{ sphere = {{}}, switch = {{ target = 'gate', variable = 'key' }} }}\nb = {{ box = {{}}, door.on = 'message' }}\n{gate}");
+    let kinds = format!(
+        "a = {{ sphere = {{}}, switch = {{ target = 'gate', variable = 'key' }} }}\nb = {{ box = {{}}, door.on = 'message' }}\n{gate}"
+    );
     let mut rig = Rig::corridor(VARS, "#Pa........#", &kinds, &[]);
     for is_on in [true, false] {
         rig.hold('e', 1.0);
@@ -49,7 +55,11 @@ fn a_switch_toggles_a_door_by_its_name() {
 
 #[test]
 fn a_lift_takes_its_rider_up_and_a_train_comes_back() {
-    let mut rig = corridor("#Pa.....b..#", "box.size = [2, 0.2, 1.8], lift.by = [0, 2, 0]", "box = {}, train.path = [[2, 0, 0], [2, 2, 0]]");
+    let mut rig = corridor(
+        "#Pa.....b..#",
+        "box.size = [2, 0.2, 1.8], lift.by = [0, 2, 0]",
+        "box = {}, train.path = [[2, 0, 0], [2, 2, 0]]",
+    );
     let start = rig.at("b");
     rig.hold('w', 0.45);
     rig.wait(1.55);
@@ -61,7 +71,11 @@ fn a_lift_takes_its_rider_up_and_a_train_comes_back() {
 
 #[test]
 fn a_patrol_turns_at_walls_and_one_with_a_path_goes_round_it() {
-    let mut rig = corridor("#P#a.#b....#", "sphere = {}, toward = [1, 0, 0], patrol.speed = 2", "sphere = {}, patrol = { path = [[4, 0, 0]], speed = 2 }");
+    let mut rig = corridor(
+        "#P#a.#b....#",
+        "sphere = {}, toward = [1, 0, 0], patrol.speed = 2",
+        "sphere = {}, patrol = { path = [[4, 0, 0]], speed = 2 }",
+    );
     let starts = [rig.at("a").x, rig.at("b").x];
     let mut ranges = starts.map(|x| (x, x));
     for _ in 0..300 {
@@ -71,7 +85,10 @@ fn a_patrol_turns_at_walls_and_one_with_a_path_goes_round_it() {
         }
     }
     rig.has_no_errors();
-    assert!((ranges[0].0 - starts[0] + 0.5).abs() < 0.1 && (ranges[0].1 - starts[0] - 2.5).abs() < 0.1, "{ranges:?} {starts:?}");
+    assert!(
+        (ranges[0].0 - starts[0] + 0.5).abs() < 0.1 && (ranges[0].1 - starts[0] - 2.5).abs() < 0.1,
+        "{ranges:?} {starts:?}"
+    );
     assert!((ranges[1].1 - starts[1] - 4.0).abs() < 0.1 && rig.at("b").x < starts[1] + 2.2, "{ranges:?} {starts:?}");
 }
 
@@ -96,7 +113,10 @@ fn shots_wear_health_down_and_death_runs_its_actions() {
     rig.hold('x', 0.6);
     rig.wait(2.5);
     rig.has_no_errors();
-    assert_eq!((rig.places_of("a").len(), rig.places_of("b").len(), rig.var("coins"), rig.var("health")), (0, 0, 5.0, 3.0));
+    assert_eq!(
+        (rig.places_of("a").len(), rig.places_of("b").len(), rig.var("coins"), rig.var("health")),
+        (0, 0, 5.0, 3.0)
+    );
 }
 
 #[test]
@@ -128,10 +148,17 @@ fn a_checkpoint_is_asked_for_once() {
 #[test]
 fn a_dialogue_offers_the_choices_that_hold_and_runs_the_one_chosen() {
     let choices = "[{ text = 'Pay', when = 'coins > 0' }, { text = 'Beg', reply = 'Here: {coins}.', actions = [{ do = 'add', var = 'coins' }] }]";
-    let mut rig = corridor("#Pa........#", &format!("sphere = {{}}, dialogue = {{ speaker = 'Ann', lines = ['Hello.', 'Well?'], choices = {choices} }}"), "");
+    let mut rig = corridor(
+        "#Pa........#",
+        &format!("sphere = {{}}, dialogue = {{ speaker = 'Ann', lines = ['Hello.', 'Well?'], choices = {choices} }}"),
+        "",
+    );
     rig.hold('e', 0.0);
     for (text, choices) in [("Hello.", vec![]), ("Well?", vec!["Beg".to_owned()]), ("Here: 1.", vec![])] {
-        assert_eq!(rig.requests(), [Request::Dialogue { speaker: Some("Ann".to_owned()), text: text.to_owned(), choices }]);
+        assert_eq!(
+            rig.requests(),
+            [Request::Dialogue { speaker: Some("Ann".to_owned()), text: text.to_owned(), choices }]
+        );
         rig.scripts.answer(&mut rig.world, 0);
     }
     assert_eq!((rig.requests(), rig.var("coins")), (vec![], 1.0));
@@ -145,12 +172,13 @@ fn triggers_fire_on_each_kind_of_event() {
         say("enter", ""),
         say("leave", ""),
         say("touch", "every = 0.3,"),
-        say("timer", "every = 1.9,"),
+        say("timer", "every = 2.0,"),
         say("use", "once = true,"),
         say("condition", "when = 'key',"),
         say("message", "message = 'knock',"),
     ];
     let mut rig = corridor("#Pa........#", &format!("size = 1.2, trigger = [{}]", all.join(", ")), "");
+    rig.wait(0.1);
     rig.hold('e', 0.0);
     rig.hold('e', 0.0);
     rig.hold('w', 1.0);
@@ -169,7 +197,9 @@ fn actions_run_in_order_and_the_later_move_wins() {
         { do = 'move', target = 'block', by = [0, 9, 0] }, { do = 'wait', seconds = 0.5 },
         { do = 'move', target = 'block', to = [9, 1, 3] }, { do = 'show', target = 'block' }, { do = 'teleport', to = [19, 0, 3] },
         { do = 'wait', seconds = 2 }, { do = 'remove', target = 'block' }, { do = 'restart' }]";
-    let top = format!("{VARS}\nbox = {{ name = 'block', at = [7, 1, 3] }}\ntrigger = {{ on = 'start', actions = {actions} }}");
+    let top = format!(
+        "{VARS}\nbox = {{ name = 'block', at = [7, 1, 3] }}\ntrigger = {{ on = 'start', actions = {actions} }}"
+    );
     let mut rig = Rig::corridor(&top, "#P.........#", "a = { sphere = {}, pickup = true }\nb = {}", &[]);
     let block = rig.world.find("block").unwrap();
     rig.wait(0.2);

@@ -51,7 +51,12 @@ impl Rig {
         let script = format!("local it = {{}}\n{functions}\nreturn it");
         let kinds = "a = { sphere = {}, script = 'it.luau' }\nb = { sphere = {}, script = 'ticks.luau' }";
         let ticks = "return { step = function() vars.ticks += #{ 1 } end }";
-        Self::corridor("vars = { ticks = 0, n = 0 }", "#P.a.b.....#", kinds, &[("it.luau", &script), ("ticks.luau", ticks)])
+        Self::corridor(
+            "vars = { ticks = 0, n = 0 }",
+            "#P.a.b.....#",
+            kinds,
+            &[("it.luau", &script), ("ticks.luau", ticks)],
+        )
     }
 
     fn new(files: &[(&str, &str)]) -> Self {

@@ -56,14 +56,16 @@ fn floods_outside_luaus_memory_are_refused() {
 
 #[test]
 fn messages_that_answer_each_other_end() {
-    let mut rig = Rig::with_script("function it:step() self:send('again') end function it:again() self:send('again') end");
+    let mut rig =
+        Rig::with_script("function it:step() self:send('again') end function it:again() self:send('again') end");
     rig.wait(0.1);
     assert_eq!(rig.causes(), ["it.luau:2: messages and spawns have led to each other 32 times over"]);
 }
 
 #[test]
 fn a_script_that_is_slow_in_every_step_is_stopped_and_one_burst_is_not() {
-    let mut rig = Rig::with_script("function it:init() for _ = 1, 6e5 do end end function it:step() for _ = 1, 1e3 do end end");
+    let mut rig =
+        Rig::with_script("function it:init() for _ = 1, 6e5 do end end function it:step() for _ = 1, 1e3 do end end");
     rig.wait(1.0);
     rig.has_no_errors();
     let mut rig = Rig::with_script("function it:step() for _ = 1, 2e6 do end end");
@@ -89,7 +91,8 @@ fn a_loop_at_the_top_of_a_file_or_in_a_condition_is_stopped_too() {
 fn nothing_reaches_outside_or_changes_what_others_share() {
     let absent = "require or loadstring or load or dofile or io or os or debug or getfenv or setfenv or _G or package \
                   or coroutine or buffer or collectgarbage or gcinfo or newproxy";
-    let mut rig = Rig::with_script(&format!("function it:init() print({absent}, getmetatable(self), getmetatable(player)) end"));
+    let mut rig =
+        Rig::with_script(&format!("function it:init() print({absent}, getmetatable(self), getmetatable(player)) end"));
     rig.wait(0.1);
     assert_eq!(rig.said, ["nil  false  false"]);
     for body in ["string.rep = nil", "game.say = nil", "math.random = nil", "getmetatable('').__index = {}"] {

@@ -54,10 +54,13 @@ fn a_game_that_is_saved_and_loaded_goes_on_as_it_would_have() {
 #[test]
 fn a_reload_takes_new_code_and_keys_and_keeps_the_state() {
     let script = |by: &str, sign| {
-        format!("--[[ keys\nby = {by}\n]]\nreturn {{ init = function(self) self.sum = 0 end,\n\
-                 step = function(self) self.sum += self.by vars.n = {sign}self.sum end }}")
+        format!(
+            "--[[ keys\nby = {by}\n]]\nreturn {{ init = function(self) self.sum = 0 end,\n\
+                 step = function(self) self.sum += self.by vars.n = {sign}self.sum end }}"
+        )
     };
-    let mut rig = Rig::corridor("vars.n = 0", "#P.a.......#", "a.script = 'it.luau'\nb = {}", &[("it.luau", &script("1", ""))]);
+    let mut rig =
+        Rig::corridor("vars.n = 0", "#P.a.......#", "a.script = 'it.luau'\nb = {}", &[("it.luau", &script("1", ""))]);
     rig.wait(1.0);
     std::fs::write(rig.folder.path().join("it.luau"), script("10", "-")).unwrap();
     rig.reloaded();
@@ -75,7 +78,10 @@ fn what_cannot_be_saved_is_reported_and_the_rest_is_kept() {
     rig.wait(0.1);
     let mut causes: Vec<_> = rig.errors.iter().map(|error| error.split_once("it.luau: ").unwrap().1).collect();
     causes.sort_unstable();
-    assert_eq!(causes, ["`self.call` is not saved: it holds a function", "`self.ring` is not saved: it holds itself, or is too deep"]);
+    assert_eq!(
+        causes,
+        ["`self.call` is not saved: it holds a function", "`self.ring` is not saved: it holds itself, or is too deep"]
+    );
     assert_eq!(rig.var("n"), 7.0);
 }
 

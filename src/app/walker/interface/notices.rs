@@ -15,8 +15,8 @@ type Notice = (String, f32);
 pub struct Notices {
     captions: Vec<Notice>,
     error: Option<Notice>,
-    /// The first error of a script, which often causes the others, and how many have followed.
-    script_error: Option<(String, usize)>,
+    /// Only the first is shown, since it often causes the others.
+    pub script_errors: Vec<String>,
 }
 
 impl Notices {
@@ -54,9 +54,8 @@ impl Notices {
 
     /// It stays until the notices are replaced, as they are when the level is.
     pub fn add_script_error(&mut self, error: String) {
-        match &mut self.script_error {
-            Some((first, more)) => *more += usize::from(*first != error),
-            none => *none = Some((error, 0)),
+        if !self.script_errors.contains(&error) {
+            self.script_errors.push(error);
         }
     }
 
@@ -76,9 +75,9 @@ impl Notices {
 
     pub fn draw_errors(&self, grid: &mut Grid) {
         let mut lines = Vec::from_iter(self.error.iter().flat_map(|(text, _)| text.lines()).map(str::to_owned));
-        if let Some((first, more)) = &self.script_error {
+        if let [first, more @ ..] = &self.script_errors[..] {
             lines.extend(first.lines().take(MOST_ERROR_LINES).map(|line| line.replace('\t', "  ")));
-            lines.extend((*more > 0).then(|| format!("and {more} more")));
+            lines.extend((!more.is_empty()).then(|| format!("and {} more", more.len())));
         }
         panel(grid, &lines, ALARM, |_, _| (0, 0));
     }

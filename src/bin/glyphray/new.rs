@@ -1,0 +1,30 @@
+//! `glyphray new`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::ValueEnum;
+use glyphray::app::messages::printable;
+use glyphray::app::{Result, new_game};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Template {
+    /// In first person: keys, gates and ghosts
+    Dungeon,
+}
+
+macro_rules! files {
+    ($folder:literal: $($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../../templates/", $folder, "/", $name)))),*]
+    };
+}
+
+pub fn run(template: Template, folder: &Path) -> Result {
+    let files: &[_] = match template {
+        Template::Dungeon => files!("dungeon": "game.toml" "vault.toml" "rules.toml" "art.toml" "sounds.toml"),
+    };
+    new_game::write(folder, files)?;
+    let (shown, first) = (folder.display(), folder.join("game.toml"));
+    let advice = format!("Play it with `glyphray {shown}`, and edit {} while it runs.", first.display());
+    Ok(writeln!(io::stdout(), "{}", printable(&advice))?)
+}
