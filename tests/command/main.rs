@@ -22,6 +22,7 @@ mod limits;
 mod live;
 mod offscreen;
 mod outputs;
+mod packs;
 #[cfg(target_os = "linux")]
 mod pages;
 mod released;
@@ -32,10 +33,13 @@ mod rigged;
 mod session;
 #[cfg(target_os = "linux")]
 mod signals;
+mod sound;
 #[cfg(target_os = "linux")]
 mod tabs;
 #[cfg(unix)]
 mod terminals;
+#[path = "../shared/wav.rs"]
+mod wav;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -21,8 +21,13 @@ mod registered;
 mod rigged;
 mod rigs;
 mod schema;
+#[cfg(feature = "audio")]
+mod sounds;
 mod stl;
 mod vistas;
+#[cfg(feature = "audio")]
+#[path = "../shared/wav.rs"]
+mod wav;
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};

@@ -120,5 +120,5 @@ fn with_listener(active: &ActiveLevel, hear: impl FnOnce(Listener<'_>)) {
     let (world, camera) = (&active.world, active.camera(1.0));
     let at = world.body(world.figure_of(active.player)).map_or(camera.eye, |body| body.center());
     let right = if world.is_flat() { Vec3::X } else { camera.axes()[0] };
-    hear(Listener { at, right, unit: world.unit(), walls_to: &|_| 0 });
+    hear(Listener { at, right, unit: world.unit(), walls_to: &|to| world.walls_between(at, to) });
 }
