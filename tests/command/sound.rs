@@ -169,6 +169,15 @@ fn what_has_no_sound_says_so() {
     assert!(failure(&folder, "render game.toml -o a.wav --turntable").contains("no --raw, --turntable"));
 }
 
+#[test]
+fn a_file_that_overflows_its_decoder_is_an_error_and_no_more() {
+    let (folder, mut bytes) = (game(&format!("{STAGE}bad = 'bad.wav'")), wav(8000, 1, &[0]));
+    bytes[22..24].fill(255);
+    write(&folder, "bad.wav", bytes);
+    let said = failure(&folder, "check game.toml");
+    assert!(said.starts_with("error: game.toml:12:7: bad.wav: ") && !said.contains("panic"), "{said}");
+}
+
 #[cfg(target_os = "linux")]
 mod live {
     use std::io::{BufReader, Read};

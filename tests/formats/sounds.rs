@@ -56,7 +56,7 @@ fn a_file_that_could_not_play_is_an_error_where_it_is_named() {
         (&b"ID3 and so on"[..], "not a WAV or Ogg"),
         (&whole[..5000], "cut short"),
         (&OGG[..OGG.len() - 100], "cut short"),
-        (&bad_page, "cut short"),
+        (&bad_page, "damaged"),
         (&wav(8000, 1, &[]), "no sound in it"),
         (&wav(8000, 6, &[0; 6]), "6 channels"),
         (&wav(10, 1, &[0]), "sample rate"),

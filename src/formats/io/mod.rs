@@ -6,6 +6,8 @@ pub(super) mod files;
 pub(super) mod folders;
 pub(super) mod font;
 pub(super) mod path;
+#[cfg(feature = "audio")]
+mod panics;
 pub(super) mod picture;
 #[cfg(feature = "audio")]
 mod sound;

@@ -7,6 +7,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
+use super::panics::catch_quietly;
 use crate::level::rules::{Pcm, Sound};
 
 const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
@@ -20,8 +21,8 @@ pub(super) fn decode(bytes: Vec<u8>, room: usize) -> Result<Pcm, String> {
     if !bytes.starts_with(b"RIFF") && !bytes.starts_with(b"OggS") {
         return Err("not a WAV or Ogg Vorbis file: convert it to one".to_owned());
     }
-    // The decoder is not ours, and a stranger's file must not end the program.
-    std::panic::catch_unwind(|| read(bytes, room)).unwrap_or_else(|_| Err("the sound is damaged".to_owned()))
+    // symphonia 0.6 panics on some Vorbis codebooks.
+    catch_quietly(|| read(bytes, room)).unwrap_or_else(|| Err("the sound is damaged".to_owned()))
 }
 
 fn explain(error: Error) -> String {
