@@ -28,15 +28,18 @@ fn read(folder: &TempDir, name: &str) -> Vec<u8> {
 }
 
 fn leading_to(level: &str) -> String {
-    let exit = format!("{{ class = 'trigger', at = [0, 1, 0], size = 9, actions = [{{ do = 'exit', to = '{level}' }}] }},");
+    let exit =
+        format!("{{ class = 'trigger', at = [0, 1, 0], size = 9, actions = [{{ do = 'exit', to = '{level}' }}] }},");
     ROOM.replace("entity = [", &format!("entity = [{exit}"))
 }
 
 /// `crypt`, whose first level leads at once to one that faces a green model. Its files are named in careless ways.
 fn game() -> TempDir {
     let folder = folder();
+    write(&folder, "room.toml", ROOM);
     write(&folder, "crypt/game.toml", leading_to("levels/two.toml"));
-    let two = format!("{ROOM}model = [{{ file = '..\\Art\\Sail.obj' }}]\nambient = {{ above = '#fff', below = '#fff' }}");
+    let two =
+        format!("{ROOM}model = [{{ file = '..\\Art\\Sail.obj' }}]\nambient = {{ color = '#fff', intensity = 1 }}");
     write(&folder, "crypt/levels/two.toml", two);
     write(&folder, "crypt/art/sail.obj", TRIANGLE);
     write(&folder, "crypt/art/sail.mtl", "newmtl skin\nKd 1 1 1\nmap_Kd C:\\gone\\SKIN.png");
@@ -68,7 +71,7 @@ fn a_folder_opens_as_its_game_toml_and_a_pack_as_its_folder() {
         (quietly(&mut command(&folder, &format!("info {input}"))), shot(0), shot(2))
     };
     let wanted = seen("crypt/game.toml");
-    assert!(matches!((wanted.1.pixel(8, 6), wanted.2.pixel(8, 6)), ([255, 0, 0, _], [..50, 150.., ..50, _])));
+    assert!(matches!((wanted.1.pixel(8, 6), wanted.2.pixel(8, 6)), ([255, 0, 0, _], [..50, 150..=255, ..50, _])));
     assert_eq!(seen("crypt"), wanted);
     fs::remove_dir_all(folder.path().join("crypt")).unwrap();
     assert_eq!(seen("crypt.glyphray"), wanted);
@@ -79,7 +82,9 @@ fn a_folder_opens_as_its_game_toml_and_a_pack_as_its_folder() {
 fn a_folder_with_no_game_says_so_unless_it_is_named_as_a_built_in_scene() {
     let folder = folder();
     ["empty/a.txt", "cornell/a.txt"].into_iter().for_each(|name| write(&folder, name, "a"));
-    for arguments in ["empty", "render empty", "info empty", "bench empty", "edit empty", "check empty", "pack empty -o a"] {
+    for arguments in
+        ["empty", "render empty", "info empty", "bench empty", "edit empty", "check empty", "pack empty -o a"]
+    {
         assert!(failure(&folder, arguments).starts_with("error: empty: this folder has no game.toml"), "{arguments}");
     }
     assert!(quietly(&mut command(&folder, "info cornell")).contains("lights     1"));
@@ -105,7 +110,7 @@ fn the_same_files_give_the_same_pack_without_hidden_files_or_other_packs() {
 fn only_a_link_that_stays_in_sight_in_the_folder_is_followed() {
     let folder = game();
     write(&folder, "crypt/.secret", "x");
-    let links = [("out", "../ball.toml"), ("up", ".."), ("round", "."), ("peek", ".secret"), ("none", "gone")];
+    let links = [("out", "../room.toml"), ("up", ".."), ("round", "."), ("peek", ".secret"), ("none", "gone")];
     for (link, target) in links.into_iter().chain([("copy.toml", "game.toml")]) {
         std::os::unix::fs::symlink(target, folder.path().join("crypt").join(link)).unwrap();
     }
@@ -120,11 +125,12 @@ fn only_a_link_that_stays_in_sight_in_the_folder_is_followed() {
 
 #[test]
 fn a_game_that_would_not_work_elsewhere_is_refused_and_the_old_pack_stays() {
-    let absolute = |folder: &TempDir| format!("newmtl skin\nmap_Kd {}", folder.path().join("crypt/deep/a.png").display());
+    let absolute =
+        |folder: &TempDir| format!("newmtl skin\nmap_Kd {}", folder.path().join("crypt/deep/a.png").display());
     for (name, text, cause) in [
         ("levels/two.toml", "format = 1\nboxx = 1", "two.toml:2:1"),
-        ("game.toml", &leading_to("gone.toml"), "gone.toml"),
-        ("game.toml", &leading_to("../ball.toml"), "ball.toml, which is not named from within its folder"),
+        ("levels/two.toml", &format!("{ROOM}hud = [{{ text = '{{1 +}}' }}]"), "two.toml:11:"),
+        ("game.toml", &leading_to("../room.toml"), "room.toml, which is not named from within its folder"),
         ("art/sail.mtl", "newmtl skin\nmap_Kd ../../skin.png", "skin.png, which is not named from within"),
         ("art/sail.mtl", "newmtl skin\nmap_Kd ../.hidden.png", ".hidden.png, which a pack leaves out"),
         ("art/sail.mtl", "", "a.png"),
@@ -223,17 +229,19 @@ fn a_program_plays_its_game_under_any_name_and_is_a_pack_too() {
 
 #[test]
 #[cfg(unix)]
-fn a_pack_is_saved_in_its_second_level_and_loaded_from_another_folder() {
+fn a_pack_is_saved_in_its_second_level_and_loaded_under_another_name() {
     use crate::session::{self, Session, count};
     let folder = game();
     quietly(&mut command(&folder, "pack crypt -o crypt.glyphray"));
-    let start = |flags: &str| {
+    let start = |pack: &str, flags: &str| {
         let here = folder.path().display();
-        let arguments = format!("{here}/crypt.glyphray --glyphs half --colors true --samples 1 --save {here}/save {flags}");
+        let arguments = format!("{here}/{pack} --glyphs half --colors true --samples 1 --save {here}/save {flags}");
         Session::of(session::command(crate::GLYPHRAY, arguments.trim_end()))
     };
-    let mut first = start("--time 2");
-    first.until("the game", vt100::Screen::alternate_screen);
+    let is_green =
+        |screen: &vt100::Screen| matches!(session::background(screen, 10, 40), vt100::Color::Rgb(..50, 150.., ..50));
+    let mut first = start("crypt.glyphray", "--time 2");
+    first.until("the second level", is_green);
     first.types("\x1b[15~", "aved");
     first.type_in("q");
     first.ends_cleanly();
@@ -242,10 +250,9 @@ fn a_pack_is_saved_in_its_second_level_and_loaded_from_another_folder() {
 
     // This version's first level leads nowhere, so only the save can show the second.
     write(&folder, "crypt/game.toml", ROOM);
-    quietly(&mut command(&folder, "pack crypt -o crypt.glyphray"));
-    let mut second = start("");
+    quietly(&mut command(&folder, "pack crypt -o newer.glyphray"));
+    let mut second = start("newer.glyphray", "");
     second.until("the first level", |screen| count(screen, session::RED) > 50);
     second.type_in("\x1b[20~");
-    let is_green = |screen: &vt100::Screen| matches!(session::background(screen, 10, 40), vt100::Color::Rgb(..50, 150.., ..50));
     second.until("the second level", is_green);
 }

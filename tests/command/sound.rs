@@ -41,7 +41,8 @@ impl Stereo {
     fn levels(&self, from: f32, hertz: f32) -> [f32; 2] {
         self.0.each_ref().map(|side| {
             let part = side[(from * RATE) as usize..].iter().take(4800).zip(0_u16..);
-            let sum: Vec2 = part.map(|(sample, at)| Vec2::from_angle(TAU * hertz * f32::from(at) / RATE) * sample).sum();
+            let sum: Vec2 =
+                part.map(|(sample, at)| Vec2::from_angle(TAU * hertz * f32::from(at) / RATE) * sample).sum();
             (100.0 * sum.length() * 2_f32.sqrt() / 4800.0 / FULL).round()
         })
     }
@@ -72,12 +73,16 @@ fn after(seconds: f32, action: &str) -> String {
 
 #[test]
 fn a_wav_lasts_as_long_as_its_frames_and_has_each_sound_on_time() {
-    let actions = after(0.25, "{ do = 'sound', name = 'middle', volume = 0.5 }") + &after(1.0, "{ do = 'sound', name = 'low' }");
+    let actions =
+        after(0.25, "{ do = 'sound', name = 'middle', volume = 0.5 }") + &after(1.0, "{ do = 'sound', name = 'low' }");
     let folder = game(&format!("{STAGE}{actions}"));
     let whole = mixed(&folder, "--frames 31 --fps 25");
     assert_eq!(whole.0[0].len(), 59_520);
     assert!((0.23..0.3).contains(&whole.onset()), "{}", whole.onset());
-    assert_eq!([whole.levels(0.5, 440.0), whole.levels(0.5, 220.0), whole.levels(1.1, 220.0)], [[50.0; 2], [0.0; 2], [100.0; 2]]);
+    assert_eq!(
+        [whole.levels(0.5, 440.0), whole.levels(0.5, 220.0), whole.levels(1.1, 220.0)],
+        [[50.0; 2], [0.0; 2], [100.0; 2]]
+    );
     assert_eq!(mixed(&folder, "--frames 31 --fps 25").0, whole.0);
 
     let later = mixed(&folder, "--time 0.5 --frames 30");
@@ -133,7 +138,9 @@ fn a_flat_level_measures_in_cells() {
 
 #[test]
 fn music_goes_on_into_a_level_that_has_it_too_and_fades_into_one_that_has_not() {
-    let level = |notes: &str| format!("{STAGE}tune = {{ notes = '{notes}', wave = 'sine', tempo = 120 }}\n[game]\nmusic = 'tune'\n");
+    let level = |notes: &str| {
+        format!("{STAGE}tune = {{ notes = '{notes}', wave = 'sine', tempo = 120 }}\n[game]\nmusic = 'tune'\n")
+    };
     let folder = game(&(level("a4 a5 - - - - - - -") + &after(0.0, "{ do = 'exit', to = 'two.toml' }")));
     write(&folder, "two.toml", level("a4 a5 - - - - - - -") + &after(0.0, "{ do = 'sound', name = 'high' }"));
     let sound = mixed(&folder, "--frames 36");
@@ -194,7 +201,7 @@ mod live {
         let mut command = session::command(crate::GLYPHRAY, &format!("{} --size 40x12", level.display()));
         command.env("PULSE_SERVER", format!("unix:{}/pulse", folder.path().display()));
         let mut session = Session::of(command);
-        session.says("wasd");
+        session.until("a frame", |screen| screen.alternate_screen() && !screen.contents().trim().is_empty());
         session
     }
 
@@ -229,7 +236,12 @@ mod live {
                     protocol::write_reply_message(socket, tag, &reply, MAX_VERSION).unwrap();
                     break;
                 }
-                _ => protocol::write_reply_message(socket, tag, &protocol::SetClientNameReply { client_id: 1 }, MAX_VERSION),
+                _ => protocol::write_reply_message(
+                    socket,
+                    tag,
+                    &protocol::SetClientNameReply { client_id: 1 },
+                    MAX_VERSION,
+                ),
             };
             written.unwrap();
         }

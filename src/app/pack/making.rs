@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use super::archive::{self, Contents, FIRST_LEVEL};
 use super::gather::{Gathered, first_level};
+use crate::app::check::{Findings, check};
 use crate::app::messages::report;
 use crate::app::{Result, sources};
 use crate::formats::{mount, name_within};
@@ -26,16 +27,18 @@ pub fn make_program(folder: &Path, output: &Path) -> Result {
 }
 
 fn append_to(program: Vec<u8>, folder: &Path, output: &Path) -> Result {
-    let loaded = crate::formats::load(first_level(folder)?)?;
-    sources::add(&loaded.files);
+    let findings = check(&first_level(folder)?);
+    findings.report();
+    if !findings.errors.is_empty() {
+        return Err(format!("{}; so nothing was packed", findings.summary()).into());
+    }
+    sources::add(&findings.files);
     sources::protect(output)?;
     let Gathered { contents, warnings, .. } = Gathered::of(folder, output)?;
-    loaded.all_warnings.iter().chain(&warnings).for_each(|warning| report("warning", warning));
-    loaded.files.iter().try_for_each(|file| check_packed(file, folder, &contents))?;
+    warnings.iter().for_each(|warning| report("warning", warning));
+    findings.files.iter().try_for_each(|file| check_is_packed(file, folder, &contents))?;
     let bytes = archive::write(&contents, program)?;
-
-    mount(output.to_owned(), contents);
-    crate::formats::load(output.join(FIRST_LEVEL))?;
+    check_as_packed(contents, folder, &findings)?;
 
     let written = AtomicFile::create(output).and_then(|mut file| {
         file.write_all(&bytes)?;
@@ -45,7 +48,7 @@ fn append_to(program: Vec<u8>, folder: &Path, output: &Path) -> Result {
 }
 
 /// A file that is missing from the folder too is the check's business.
-fn check_packed(file: &Path, folder: &Path, contents: &Contents) -> Result {
+fn check_is_packed(file: &Path, folder: &Path, contents: &Contents) -> Result {
     let cause = match name_within(folder, file) {
         _ if !file.is_file() => return Ok(()),
         Some(name) if contents.contains_key(&name) => return Ok(()),
@@ -53,6 +56,20 @@ fn check_packed(file: &Path, folder: &Path, contents: &Contents) -> Result {
         None => "is not named from within its folder: put it there, and give it a relative path",
     };
     Err(format!("the game uses {}, which {cause}", file.display()).into())
+}
+
+/// Finds what works only where it was made, such as an absolute path, or a name in the wrong case on Windows.
+fn check_as_packed(contents: Contents, folder: &Path, in_folder: &Findings) -> Result {
+    let root = Path::new("<pack>");
+    mount(root.to_owned(), contents);
+    let packed = check(&root.join(FIRST_LEVEL));
+    if packed.errors.is_empty() && packed.warnings.len() <= in_folder.warnings.len() {
+        return Ok(());
+    }
+    let [root, folder] = [root, folder].map(|path| path.join("").display().to_string());
+    let faults = packed.errors.iter().chain(&packed.warnings).map(|fault| fault.replace(&root, &folder));
+    faults.filter(|fault| !in_folder.warnings.contains(fault)).for_each(|fault| report("error", fault));
+    Err("the game works in its folder, but would not in a pack".into())
 }
 
 /// For whoever may read it.

@@ -500,8 +500,8 @@ impl WalkerGame {
 
 impl Game for WalkerGame {
     fn step(&mut self, step: &mut Step<'_>) {
-        self.sounds.step(&self.active, step.time);
         self.read_user_files(step);
+        self.sounds.step(&self.active, step.time);
         if !std::mem::replace(&mut self.has_stepped, true) && self.settings.starts_itself {
             self.interface.close();
             self.is_stale = true;

@@ -45,7 +45,7 @@ impl Sounds {
         self.has_had_any
     }
 
-    /// Follows the level and the player. Call it first in every step, paused or not.
+    /// Follows the level and the player. Call it in every step, paused or not, before any sound is played.
     pub fn step(&mut self, active: &ActiveLevel, time: f64) {
         self.time = time;
         let rules = &active.world.level().rules;

@@ -5,9 +5,9 @@ pub(super) mod file_system;
 pub(super) mod files;
 pub(super) mod folders;
 pub(super) mod font;
-pub(super) mod path;
 #[cfg(feature = "audio")]
 mod panics;
+pub(super) mod path;
 pub(super) mod picture;
 #[cfg(feature = "audio")]
 mod sound;
