@@ -25,7 +25,8 @@ local function flip(self: Behaviour, other: Entity)
 	if self.variable then
 		vars[self.variable] = self.is_on
 	end
-	local target = if self.target then game.find(self.target) else nil
+	local name: string? = self.target
+	local target = if name then game.find(name) else nil
 	if target then
 		target:send("toggle")
 	end

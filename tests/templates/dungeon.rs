@@ -34,20 +34,20 @@ impl Bot {
 #[test]
 fn it_is_won_by_the_key_the_lever_and_the_crown() {
     let mut bot = Bot::start("dungeon");
-    bot.walk("", &[(1, 8), (3, 6), (3, 3), (1, 3), (1, 1)]);
-    assert_eq!((bot.var("coins"), bot.var("keys")), (3.0, 1.0));
+    bot.walk("", &[(1, 10), (3, 8), (3, 5), (4, 5), (4, 3), (4, 2), (3, 1), (1, 1)]);
+    assert_eq!((bot.var("coins"), bot.var("keys")), (2.0, 1.0));
     bot.sees("Key");
-    bot.walk("", &[(3, 1), (3, 3), (8, 3), (8, 6)]);
+    bot.walk("", &[(1, 4), (2, 5), (4, 5), (4, 4), (8, 4), (8, 7)]);
     bot.wait(1.5);
     assert_eq!((bot.places_of("crown").len(), bot.var("keys")), (1, 0.0));
 
-    bot.walk("", &[(8, 10), (7, 10), (7, 8)]);
+    bot.walk("", &[(7, 10), (8, 9)]);
     bot.walk("x", &[(9, 8), (9, 5), (13, 5)]);
     bot.step(&[Event::MouseMoved(ivec2(-600, 0))]);
     bot.wait(0.1);
     bot.sees("Pull");
     bot.tap(Key::Char('e'));
-    bot.walk("x", &[(9, 5), (9, 4), (7, 4), (7, 1)]);
+    bot.walk("x", &[(9, 5), (9, 6), (7, 6), (7, 1)]);
     bot.wait(1.5);
     bot.sees("You leave with the crown");
     bot.replays();
@@ -56,7 +56,7 @@ fn it_is_won_by_the_key_the_lever_and_the_crown() {
 #[test]
 fn the_gate_is_locked_and_a_ghost_kills_and_the_game_is_tried_again() {
     let mut bot = Bot::start("dungeon");
-    bot.walk("", &[(3, 3), (8, 3)]);
+    bot.walk("", &[(3, 5), (4, 5), (4, 4), (8, 4)]);
     bot.step(&[Event::MouseMoved(ivec2(600, 0))]);
     (0..40).for_each(|_| bot.hold("w"));
     bot.sees("It needs a key.");

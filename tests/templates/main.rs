@@ -2,3 +2,4 @@
 
 mod bot;
 mod dungeon;
+mod tutorial;
