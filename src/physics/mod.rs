@@ -12,5 +12,4 @@ pub use solids::{Body, Contact, Solids};
 pub use walking::Stride;
 
 pub(crate) use flat::{FlatHit, FlatSolids, Rect};
-pub(crate) use probes::Crossing;
 pub(crate) use solids::{SolidHandle, SolidKey};

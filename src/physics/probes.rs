@@ -3,16 +3,9 @@
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::RayCast;
-use rapier3d::prelude::{Collider, Cuboid, Cylinder, QueryFilter, QueryPipeline, Ray, Shape};
+use rapier3d::prelude::{Collider, Cuboid, Cylinder, QueryFilter, QueryPipeline, Ray, Shape, TriMesh};
 
 use super::solids::{SolidKey, Solids, key_of};
-
-/// Where a line goes through a solid's surface.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Crossing {
-    pub distance: f32,
-    pub is_entry: bool,
-}
 
 impl Solids {
     /// The height of the first surface within `depth` below a point, and the upward part of its normal.
@@ -49,33 +42,45 @@ impl Solids {
         })
     }
 
-    /// Every surface between two points, in no order. A convex solid that holds either point is left out.
-    pub(crate) fn crossings(&self, from: Vec3, to: Vec3, accepts: impl Fn(SolidKey) -> bool) -> Vec<Crossing> {
+    /// The distances between which a line is in a solid, in no order. A convex solid that holds either end is left out.
+    pub(crate) fn spans(&self, from: Vec3, to: Vec3, accepts: impl Fn(SolidKey) -> bool) -> Vec<[f32; 2]> {
         let Some(direction) = (to - from).try_normalize() else { return Vec::new() };
-        let (ray, length, mut crossings) = (Ray::new(from, direction), from.distance(to), Vec::new());
+        let (ray, length, mut spans) = (Ray::new(from, direction), from.distance(to), Vec::new());
         self.accepting(accepts, |queries| {
             for (_, collider, entry) in queries.intersect_ray(ray, length, true) {
                 let (shape, pose) = (collider.shape(), collider.position());
                 if let Some(mesh) = shape.as_trimesh() {
-                    let ray = ray.inverse_transform_by(pose);
-                    let leaves = mesh.bvh().leaves(|node| node.aabb().intersects_local_ray(&ray, length));
-                    crossings.extend(leaves.map(|leaf| mesh.triangle(leaf)).filter_map(|triangle| {
-                        let distance = triangle.cast_local_ray(&ray, length, false)?;
-                        Some(Crossing { distance, is_entry: triangle.scaled_normal().dot(ray.dir) < 0.0 })
-                    }));
+                    spans.extend(spans_in_mesh(mesh, ray.inverse_transform_by(pose), length));
                 } else if let Some(back) = shape.cast_ray(pose, &Ray::new(to, -direction), length, true)
                     && back.min(entry.time_of_impact) > 0.0
                 {
-                    crossings.push(Crossing { distance: entry.time_of_impact, is_entry: true });
-                    crossings.push(Crossing { distance: length - back, is_entry: false });
+                    spans.push([entry.time_of_impact, length - back]);
                 }
             }
         });
-        crossings
+        spans
     }
 
     fn accepting<T>(&self, accepts: impl Fn(SolidKey) -> bool, query: impl FnOnce(QueryPipeline<'_>) -> T) -> T {
         let predicate = |_, solid: &Collider| accepts(key_of(solid));
         query(self.all().0.with_filter(QueryFilter::new().predicate(&predicate)))
     }
+}
+
+/// A mesh may be open, or have faces inside it. So all is taken to be solid but what lies from a back face to a front one.
+fn spans_in_mesh(mesh: &TriMesh, ray: Ray, length: f32) -> Vec<[f32; 2]> {
+    let leaves = mesh.bvh().leaves(|node| node.aabb().intersects_local_ray(&ray, length));
+    let hit = |leaf| {
+        let triangle = mesh.triangle(leaf);
+        Some((triangle.cast_local_ray(&ray, length, false)?, triangle.scaled_normal().dot(ray.dir) < 0.0))
+    };
+    let mut hits: Vec<_> = leaves.filter_map(hit).collect();
+    // Where two parts touch, the line leaves one before it enters the other.
+    let order = |&(distance, is_front): &(f32, bool)| distance + if is_front { 1e-4 * length } else { 0.0 };
+    hits.sort_by(|a, b| order(a).total_cmp(&order(b)));
+    let span = |(index, &(distance, is_front)): (usize, &(f32, bool))| {
+        let next = hits.get(index + 1).filter(|&&(_, is_next_front)| is_front || !is_next_front);
+        [distance, next.map_or(distance, |&(next, _)| next.max(distance))]
+    };
+    hits.iter().enumerate().map(span).collect()
 }

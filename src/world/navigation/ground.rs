@@ -109,7 +109,8 @@ impl Ground<'_> {
                     true => self.is_clear(start, next),
                     false => self.is_clear(start, at) && self.is_clear(at, next),
                 };
-                start = is_clear.then_some(next)?;
+                // A stride is tested above its higher end.
+                start = (is_clear && (is_level || next.y > at.y || self.fits(next))).then_some(next)?;
             }
             at = next;
         }
@@ -182,9 +183,10 @@ impl Ground<'_> {
 
     /// The height of a floor that is within a step of a point.
     fn footing(&self, point: Vec3) -> Option<f32> {
+        // From high enough to meet the top of a block, and not a face that is buried in it.
         let (step, clearance) = (self.terrain.step, self.clearance());
-        let [height, level] =
-            self.surface_below(point + Vec3::Y * clearance, clearance + step, |key| self.is_in_plans(key))?;
+        let above = (clearance + step).min(self.size.height).max(clearance);
+        let [height, level] = self.surface_below(point + Vec3::Y * above, above + step, |key| self.is_in_plans(key))?;
         (level >= LEAST_LEVEL && height <= point.y + step).then_some(height)
     }
 

@@ -8,6 +8,8 @@ mod obstacles;
 mod routes;
 mod search;
 mod senses;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::navigator::{Navigator, Progress};
 pub(super) use self::routes::Routes;

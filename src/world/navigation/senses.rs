@@ -3,7 +3,6 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::ground::span_in;
-use crate::physics::Crossing;
 use crate::scene::Bounds;
 use crate::world::World;
 use crate::world::entity::EntityId;
@@ -75,18 +74,22 @@ impl World {
         }
         let holds = |body: Bounds, point: Vec3| point.cmpge(body.min).all() && point.cmple(body.max).all();
         let is_between = |body: &Bounds| !holds(*body, a) && !holds(*body, b);
-        let mut crossings = match self.is_flat() {
-            true => crossings_on_canvas(self.walls_on_canvas().filter(is_between), a.xy(), b.xy()),
-            false => self.solids().crossings(a, b, |(id, _)| {
-                self.owner_of(id).and_then(|owner| self.body(owner)).as_ref().is_none_or(is_between)
-            }),
+        let (length, slack) = (a.distance(b), SLACK * self.unit());
+        let mut spans = if self.is_flat() {
+            // A little larger, or a line along the seam between two tiles would meet neither.
+            let span = |wall: Bounds| span_in([a.xy(), b.xy()], wall.min.xy() - 1e-3, wall.max.xy() + 1e-3);
+            self.walls_on_canvas().filter(is_between).filter_map(span).map(|span| span.map(|it| it * length)).collect()
+        } else {
+            let body_of = |solid| self.owner_of(solid).and_then(|owner| self.body(owner));
+            self.solids().spans(a, b, |(solid, _)| body_of(solid).as_ref().is_none_or(is_between))
         };
-        let slack = SLACK * self.unit();
-        crossings.retain(|crossing| (slack..a.distance(b) - slack).contains(&crossing.distance));
-        crossings.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(b.is_entry.cmp(&a.is_entry)));
-        let is_gap =
-            |pair: &&[Crossing]| !pair[0].is_entry && pair[1].is_entry && pair[1].distance - pair[0].distance > slack;
-        u32::from(!crossings.is_empty()) + crossings.windows(2).filter(is_gap).count() as u32
+        spans.retain(|&[enters, leaves]| leaves > slack && enters < length - slack);
+        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let (mut walls, mut reached) = (0, f32::NEG_INFINITY);
+        for [enters, leaves] in spans {
+            (walls, reached) = (walls + u32::from(enters > reached + slack), reached.max(leaves));
+        }
+        walls
     }
 
     fn walls_on_canvas(&self) -> impl Iterator<Item = Bounds> {
@@ -118,11 +121,4 @@ impl World {
     fn eye_of(&self, body: Bounds) -> Vec3 {
         if self.is_flat() { body.center() } else { body.center().with_y(body.min.y + EYE * body.size().y) }
     }
-}
-
-fn crossings_on_canvas(walls: impl Iterator<Item = Bounds>, a: Vec2, b: Vec2) -> Vec<Crossing> {
-    // A little larger, or a line along the seam between two tiles would meet neither.
-    let spans = walls.filter_map(|wall| span_in([a, b], wall.min.xy() - 1e-3, wall.max.xy() + 1e-3));
-    let ends = spans.flat_map(|[enters, leaves]| [(enters, true), (leaves, false)]);
-    ends.map(|(share, is_entry)| Crossing { distance: share * a.distance(b), is_entry }).collect()
 }
