@@ -146,7 +146,8 @@ fn originals(level: &Level, kinds: &Kinds) -> Vec<((Origin, Node), Option<Arc<Se
                 let name = text(source, if is_quake { "targetname" } else { "name" });
                 let at = place_of(source, kinds.is_flat).unwrap_or_default();
                 let mut entity = from_source(source).at(level.up().to_world(at));
-                if kinds.setups.contains_key(&source.class) {
+                // A brush map leaves out the items that are only for other skills.
+                if kinds.setups.contains_key(&source.class) && (!is_quake || placed.is_some()) {
                     entity = entity.with_prefab(&source.class);
                 }
                 setup.iter().for_each(|setup| kinds.apply(setup, &mut entity));

@@ -162,6 +162,11 @@ impl Run<'_> {
                     entity.visibility = Visibility::ShadowOnly;
                 }
             }
+            Action::Start(ref name) => {
+                if let entity @ Some(_) = self.world.find(name) {
+                    self.world.send(WorldEvent::Message { name: "start".to_owned(), entity, value: true.into() });
+                }
+            }
             Action::Shake(shake, is_on) => self.states.shakes[shake] = is_on,
             Action::FadeIn(fade) => _ = self.states.fades[fade][0].get_or_insert(time),
             Action::FadeOut(fade) => _ = self.states.fades[fade][1].get_or_insert(time),

@@ -1,5 +1,6 @@
 //! The walker, played headless.
 
+mod brush_maps;
 mod interface;
 
 use std::collections::BTreeMap;

@@ -1,18 +1,23 @@
 //! Quake's `.map` files, in the Standard and Valve 220 layouts. `docs/brush-maps.md` describes what is made of them.
 
 mod brush;
+mod items;
 mod lights;
 mod parse;
+mod rules;
 mod textures;
+mod trains;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use glam::{DVec3, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 
 use self::brush::{Overlaps, Side};
 use self::parse::{MapBrush, MapEntity};
-use self::textures::{Role, Textures, is_sky, role_of};
+use self::rules::Pool;
+use self::textures::{Role, Textures, harmful_liquid, is_sky, role_of};
+use self::trains::Corners;
 use super::io::error::LoadError;
 use super::io::files::Files;
 use super::io::source::Source;
@@ -29,13 +34,16 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, 
     };
     let kept: Vec<_> = entities.iter().filter(|entity| !is_omitted(entity)).collect();
 
-    let mut reader =
-        Reader { level: Level::new(), textures: Textures::new(path, world, &mut files.folders), path, files };
-    reader.add_brushes(kept.iter().filter(|entity| is_part_of_world(entity)).flat_map(|entity| &entity.brushes), world);
-    for entity in &kept {
-        reader.add_entity(entity);
+    let (textures, corners) = (Textures::new(path, world, &mut files.folders), Corners::new(&kept));
+    let mut reader = Reader { level: Level::new(), textures, pools: Vec::new(), path, files };
+    let brushes = kept.iter().filter(|entity| is_part_of_world(entity)).flat_map(|entity| &entity.brushes);
+    for object in reader.objects_of(brushes, world) {
+        reader.level.add_object(object, &[]);
     }
-    let Reader { mut level, textures, files, .. } = reader;
+    for entity in &kept {
+        reader.add_entity(entity, corners.track_of(entity).map(|track| track.start));
+    }
+    let Reader { mut level, textures, pools, files, .. } = reader;
     if level.objects().len() == 0 {
         return Err(LoadError::new(path, "there are no brushes in this map"));
     }
@@ -45,6 +53,8 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, 
     }
     add_lights(&mut level, world, &kept);
     level.set_up(Up::Z);
+    let present: Vec<_> = kept.iter().map(|&entity| Some(entity).filter(|entity| !is_absent(entity))).collect();
+    rules::add(&mut level, &present, &corners, &pools, (path, files))?;
     Ok(level)
 }
 
@@ -87,25 +97,39 @@ fn is_absent(entity: &MapEntity<'_>) -> bool {
     entity.number(&["spawnflags"]).is_some_and(|flags| flags as u32 & NOT_IN_NORMAL != 0)
 }
 
+/// A liquid that harms and has a level top. The box round a fall of it would hold much that is dry.
+fn pool_of(sides: &[Side<'_>]) -> Option<Pool> {
+    let class = harmful_liquid(sides.iter().find(|side| side.plane.normal.z > 0.99)?.face.texture)?;
+    let bounds = Bounds::around(sides.iter().flat_map(|side| &side.polygon).map(|corner| corner.as_vec3()))?;
+    Some(Pool { class, bounds })
+}
+
 /// How a mesh takes part in a level: whether it is visible, solid, and casts shadows.
 type Part = [bool; 3];
 
 struct Reader<'a> {
     level: Level,
     textures: Textures<'a>,
+    pools: Vec<Pool>,
     path: &'a Path,
     files: &'a mut Files,
 }
 
 impl<'a> Reader<'a> {
-    /// An entity with brushes of its own gets the key `model`, which is their name in the level.
-    fn add_entity(&mut self, entity: &'a MapEntity<'a>) {
+    /// An entity with brushes of its own gets the key `model`, which is their name in the level. They are moved
+    /// so that their least corner is at `start`, if there is one.
+    fn add_entity(&mut self, entity: &'a MapEntity<'a>, start: Option<Vec3>) {
         let text = |value: &str| Value::Text(value.replace("\\\"", "\""));
         let keys = entity.keys.iter().filter(|(key, _)| *key != "classname");
         let mut properties: BTreeMap<_, _> = keys.map(|&(key, value)| (key.to_owned(), text(value))).collect();
         let first = self.level.objects().len();
         if !is_part_of_world(entity) && !is_absent(entity) {
-            self.add_brushes(entity.brushes.iter(), entity);
+            let objects = self.objects_of(entity.brushes.iter(), entity);
+            let bounds = || objects.iter().filter_map(Object::bounds).reduce(Bounds::union);
+            let shift = start.and_then(|start| Some(start - bounds()?.min)).unwrap_or_default();
+            for object in objects {
+                self.level.add_object(object.transformed(Affine3A::from_translation(shift)), &[]);
+            }
         }
         let objects = first..self.level.objects().len();
         if let Some(bounds) =
@@ -118,7 +142,7 @@ impl<'a> Reader<'a> {
         self.level.entities.push(Entity { class: entity.class().to_owned(), properties, line: Some(entity.line) });
     }
 
-    fn add_brushes(&mut self, brushes: impl Iterator<Item = &'a MapBrush<'a>>, owner: &MapEntity<'_>) {
+    fn objects_of(&mut self, brushes: impl Iterator<Item = &'a MapBrush<'a>>, owner: &MapEntity<'_>) -> Vec<Object> {
         let (mut walls, mut liquids, mut clips, mut triggers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for brush in brushes {
             let Some(sides) = brush::sides(brush) else {
@@ -134,6 +158,9 @@ impl<'a> Reader<'a> {
                 Role::Clip => clips.push((sides, false)),
                 role => walls.push((sides, role == Role::Wall)),
             }
+        }
+        if is_part_of_world(owner) {
+            self.pools.extend(liquids.iter().filter_map(|(sides, _)| pool_of(sides)));
         }
         let is_solid = !owner.class().contains("illusionary");
         let kinds = [
@@ -155,9 +182,13 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        for ([is_visible, is_solid, casts_shadows], builder) in parts {
-            self.level.add_object(Object { is_visible, is_solid, casts_shadows, ..Object::new(builder.build()) }, &[]);
-        }
+        let object = |([is_visible, is_solid, casts_shadows], builder): (Part, MeshBuilder)| Object {
+            is_visible,
+            is_solid,
+            casts_shadows,
+            ..Object::new(builder.build())
+        };
+        parts.into_iter().map(object).collect()
     }
 
     fn add_polygon(&mut self, builder: &mut MeshBuilder, side: &Side<'a>, polygon: &[DVec3], is_visible: bool) {

@@ -55,6 +55,10 @@ pub(super) fn is_sky(texture: &str) -> bool {
     base_name(texture).starts_with("sky") || texture.starts_with("skies/")
 }
 
+pub(super) fn harmful_liquid(texture: &str) -> Option<&'static str> {
+    ["lava", "slime"].into_iter().find(|liquid| base_name(texture).contains(liquid))
+}
+
 pub(super) fn role_of(texture: &str) -> Role {
     match base_name(texture).as_str() {
         "hint" | "hintskip" | "origin" | "areaportal" | "monsterclip" | "botclip" => Role::Hint,

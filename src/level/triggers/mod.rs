@@ -12,7 +12,7 @@ use glam::Vec3;
 
 #[cfg(feature = "cli")]
 pub use self::lints::{exits, idle_actions};
-pub use self::quake::is_brush_map;
+pub use self::quake::{is_brush_map, set_off_in_brush_map};
 #[cfg(feature = "cli")]
 pub use self::read::{escaped, has_start};
 pub use self::start::{PLAYER, TALLNESS, player_setup, player_view, point_of, tile_size};
@@ -98,6 +98,8 @@ pub enum Action {
         toward: Vec3,
     },
     Hide(usize),
+    /// Sends the message `start` to the entity with this name.
+    Start(String),
     Shake(usize, bool),
     FadeIn(usize),
     FadeOut(usize),

@@ -94,7 +94,14 @@ struct Reader<'a> {
     set: &'a mut TriggerSet,
 }
 
-pub fn add_triggers(level: &Level, path: &Path, set: &mut TriggerSet) {
+/// The indices of the entities that a button or a trigger sets off.
+pub fn set_off_in_brush_map(level: &Level) -> HashSet<usize> {
+    let (triggers, targets, shakes, fades) = Default::default();
+    add_triggers(level, Path::new(""), &mut TriggerSet { height: EYE_HEIGHT, triggers, targets, shakes, fades })
+}
+
+/// Returns the indices of the entities that they set off.
+pub fn add_triggers(level: &Level, path: &Path, set: &mut TriggerSet) -> HashSet<usize> {
     let mut reader = Reader { level, named: HashMap::new(), movers: HashMap::new(), triggered: HashSet::new(), set };
     for (index, entity) in level.entities.iter().enumerate() {
         if let Some(name) = text(entity, "targetname") {
@@ -108,6 +115,7 @@ pub fn add_triggers(level: &Level, path: &Path, set: &mut TriggerSet) {
     for index in 0..level.entities.len() {
         reader.add_approach(index);
     }
+    reader.triggered
 }
 
 impl<'a> Reader<'a> {
@@ -156,6 +164,9 @@ impl<'a> Reader<'a> {
             let entity = &self.level.entities[index];
             if let Some(mover) = self.movers.get(&index) {
                 actions.push(mover.slide(1));
+            }
+            if let Some(model) = text(entity, "model").filter(|_| entity.class == "func_train") {
+                actions.push(Action::Start(model.to_owned()));
             }
             let relays = RELAYS.contains(&entity.class.as_str()) || index == first;
             if let Some(message) = text(entity, "message").filter(|_| relays) {

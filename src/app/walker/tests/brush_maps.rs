@@ -1,0 +1,108 @@
+//! A brush map's items, harm, pushes and trains, played by the keys.
+
+use super::{Bot, brushes, in_corridor};
+use crate::level::Value;
+use crate::world::Entity;
+
+fn number(bot: &Bot, variable: &str) -> f32 {
+    bot.world().properties[variable].as_number().unwrap()
+}
+
+fn items(bot: &Bot) -> Vec<&Entity> {
+    bot.world().entities().map(|(_, entity)| entity).filter(|entity| entity.class.starts_with("item")).collect()
+}
+
+#[test]
+fn a_map_with_none_of_these_has_no_rules() {
+    let absent = ("classname=item_health;origin=99 0 0;spawnflags=1792", None);
+    let (bot, _folder) = in_corridor(&[absent, ("classname=monster_dog;origin=99 0 24", None)]);
+    assert!(bot.world().level().rules.is_none());
+}
+
+#[test]
+fn items_are_taken_unless_they_are_of_no_use_or_for_another_skill() {
+    let (mut bot, _folder) = in_corridor(&[
+        ("classname=item_health;origin=100 -16 0", None),
+        ("classname=item_shells;origin=150 -16 0;spawnflags=1", None),
+        ("classname=item_shells;origin=150 -16 0;spawnflags=512", None),
+        ("classname=item_armor2;origin=250 0 0", None),
+        ("classname=item_armor1;origin=300 0 0", None),
+        ("classname=item_key2;origin=350 0 24", None),
+    ]);
+    assert!(bot.shows("Health 100") && !bot.shows("Shells"));
+    bot.hold('w', 2.0);
+    assert_eq!(["health", "shells", "armor"].map(|variable| number(&bot, variable)), [100.0, 40.0, 150.0]);
+    assert_eq!(bot.world().properties["gold_key"], Value::from(true));
+    assert!(bot.shows("Shells 40") && bot.shows("You got the gold key."));
+    let left: Vec<_> = items(&bot).iter().map(|item| (item.class.as_str(), item.prefab.is_some())).collect();
+    assert_eq!(left, [("item_health", true), ("item_shells", false), ("item_armor1", true)]);
+}
+
+#[test]
+fn harm_comes_each_second_until_the_game_is_lost() {
+    let (mut bot, _folder) = in_corridor(&[("classname=trigger_hurt;dmg=30", Some([[-64, -64, 0], [64, 64, 8]]))]);
+    bot.wait(1.5);
+    assert_eq!(number(&bot, "health"), 40.0);
+    bot.wait(3.0);
+    assert!(bot.shows("You died"));
+}
+
+#[test]
+fn slime_harms_once_the_suit_has_run_out_and_lava_under_the_floor_never() {
+    let brushes = [
+        brushes::brush([-64, -64, -16], [64, 64, 0], "rock 0 0 0 1 1"),
+        brushes::brush([-99, -99, -16], [99, 99, 0], "*lava1 0 0 0 1 1"),
+        brushes::brush([-64, -64, 0], [64, 64, 16], "*slime 0 0 0 1 1"),
+    ];
+    let map = brushes::entity("classname=worldspawn", &brushes)
+        + &brushes::entity("classname=info_player_start;origin=0 0 24", &[])
+        + &brushes::entity("classname=item_artifact_envirosuit;origin=0 0 24", &[]);
+    let (mut bot, _folder) = Bot::among(&[("a.map", &map)]);
+    bot.wait(28.0);
+    assert!(number(&bot, "health") == 100.0 && bot.shows("Biosuit"));
+    bot.wait(3.5);
+    assert_eq!(number(&bot, "health"), 84.0);
+}
+
+#[test]
+fn a_push_throws_the_player_as_high_and_as_far_as_in_quake() {
+    let (mut bot, _folder) =
+        in_corridor(&[("classname=trigger_push;angles=-60 0 0;speed=80", Some([[-16, -16, 0], [16, 16, 2]]))]);
+    let mut top = bot.eye();
+    for _ in 0..180 {
+        bot.step(&[]);
+        top = if bot.eye().y > top.y { bot.eye() } else { top };
+    }
+    // At 800 units a second, 60 degrees and a gravity of 800, the top is 300 up and 346 along.
+    assert!((top.y - 46.0 - 300.0).abs() < 25.0 && (top.x - 346.0).abs() < 25.0, "{top}");
+}
+
+const PLATFORM: Option<[[i32; 3]; 2]> = Some([[900, 900, 900], [964, 964, 904]]);
+
+#[test]
+fn a_train_starts_at_its_first_corner_and_carries_the_player_round() {
+    let (mut bot, _folder) = in_corridor(&[
+        ("classname=func_train;target=a;speed=200", PLATFORM),
+        ("classname=path_corner;targetname=a;target=b;origin=-32 -32 0", None),
+        ("classname=path_corner;targetname=b;target=a;origin=368 -32 100", None),
+    ]);
+    bot.wait(2.0);
+    assert!(bot.eye().x > 350.0 && bot.eye().y > 135.0, "{}", bot.eye());
+    bot.wait(2.1);
+    assert!(bot.eye().x.abs() < 30.0, "{}", bot.eye());
+}
+
+#[test]
+fn a_train_that_has_a_trigger_waits_for_it_and_stops_at_the_end_of_its_track() {
+    let (mut bot, _folder) = in_corridor(&[
+        ("classname=func_train;target=a;targetname=cart", PLATFORM),
+        ("classname=path_corner;targetname=a;target=b;origin=0 200 0", None),
+        ("classname=path_corner;targetname=b;target=a;origin=0 300 0;wait=-1", None),
+        ("classname=trigger_once;target=cart", Some([[100, -64, 0], [120, 64, 64]])),
+    ]);
+    bot.wait(0.5);
+    assert_eq!(bot.entity("*1").position().z, -232.0);
+    bot.hold('w', 1.0);
+    bot.wait(2.0);
+    assert_eq!(bot.entity("*1").position().z, -332.0);
+}
