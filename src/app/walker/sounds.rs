@@ -48,6 +48,8 @@ impl Sounds {
     /// Follows the level and the player. Call it in every step, paused or not, before any sound is played.
     pub fn step(&mut self, active: &ActiveLevel, time: f64) {
         self.time = time;
+        // Its sounds would never end, and each would cost a ray in every step.
+        self.mixer.take_if(|_| self.device.as_ref().is_some_and(Device::is_absent));
         let rules = &active.world.level().rules;
         if rules.as_ref().map(Arc::as_ptr) != self.rules.as_ref().map(Arc::as_ptr) {
             self.enter(rules.clone());
@@ -61,7 +63,7 @@ impl Sounds {
     fn enter(&mut self, rules: Option<Arc<Rules>>) {
         self.rules = rules.clone();
         self.has_had_any |= rules.as_ref().is_some_and(|rules| !rules.sounds.is_empty());
-        if self.has_had_any && self.mixer.is_none() && speaker::is_on() {
+        if self.has_had_any && self.mixer.is_none() && self.device.is_none() && speaker::is_on() {
             self.device = Some(speaker::open(self.tap()));
         }
         if let Some(mixer) = &mut self.mixer {

@@ -6,6 +6,7 @@ mod cpal;
 mod pulse;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 #[cfg(not(target_os = "linux"))]
@@ -20,6 +21,7 @@ const RETRY: Duration = Duration::from_secs(1);
 /// It plays until this is dropped.
 pub(crate) struct Device {
     _interest: Arc<()>,
+    thread: JoinHandle<()>,
 }
 
 impl Device {
@@ -27,8 +29,13 @@ impl Device {
     pub fn open(output: Output, failure: Arc<OnceLock<String>>) -> Self {
         let interest = Arc::new(());
         let wanted = Arc::downgrade(&interest);
-        std::thread::spawn(move || play(&Arc::new(Mutex::new(output)), &wanted, &failure));
-        Self { _interest: interest }
+        let thread = std::thread::spawn(move || play(&Arc::new(Mutex::new(output)), &wanted, &failure));
+        Self { _interest: interest, thread }
+    }
+
+    /// Whether there proved to be none, so that nothing will ever be mixed.
+    pub fn is_absent(&self) -> bool {
+        self.thread.is_finished()
     }
 }
 
