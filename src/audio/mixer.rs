@@ -14,7 +14,7 @@ use super::limiter::Limiter;
 use super::listener::{Heard, Listener};
 use super::output::{Handover, Output};
 use super::source::Source;
-use crate::level::rules::Sound;
+use crate::level::sound::Sound;
 
 pub(super) const MOST_SOUNDS: usize = 32;
 /// The most tracks that may be on their way out.

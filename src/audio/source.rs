@@ -9,7 +9,7 @@ use kira::sound::SoundData;
 use kira::{Frame, interpolate_frame};
 
 use super::synth::Synth;
-use crate::level::rules::{Pcm, SoundSource};
+use crate::level::sound::{Pcm, SoundSource};
 
 enum Signal {
     File(Arc<Pcm>),

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use super::device::Device;
 use super::mixer::{Cue, Mixer};
 use crate::level::Level;
-use crate::level::rules::Sound;
+use crate::level::sound::Sound;
 
 /// The system's sound device. No call waits for it, and where there is none, nothing is heard.
 ///

@@ -4,7 +4,7 @@ use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
 use super::wavetable::{SAW, SINE, TRIANGLE};
-use crate::level::rules::{Voice, Wave};
+use crate::level::sound::{Voice, Wave};
 
 /// The RMS of every waveform. Three voices at once stay under full scale.
 const LEVEL: f32 = 0.18;

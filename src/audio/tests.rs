@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::mixer::MOST_SOUNDS;
 use super::{Cue, Listener, Mixer, Output, SAMPLE_RATE};
-use crate::level::rules::Sound;
+use crate::level::sound::Sound;
 
 const RATE: f32 = SAMPLE_RATE as f32;
 

@@ -26,6 +26,7 @@ mod rig_builder;
 pub(crate) mod rules;
 pub(crate) mod schema;
 mod sheet;
+pub(crate) mod sound;
 mod studio;
 pub(crate) mod triggers;
 mod up;

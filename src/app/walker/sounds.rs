@@ -8,7 +8,8 @@ use super::active_level::ActiveLevel;
 use crate::app::speaker;
 use crate::audio::{Cue, Device, Listener, Mixer, Output};
 use crate::engine::Step;
-use crate::level::rules::{Rules, Sound};
+use crate::level::rules::Rules;
+use crate::level::sound::Sound;
 
 pub struct Sounds {
     /// There is none until a level has sounds and someone can hear them.

@@ -16,7 +16,7 @@ use super::picture;
 use super::text::decode;
 use super::warnings::Warnings;
 use crate::level::Level;
-use crate::level::rules::Pcm;
+use crate::level::sound::Pcm;
 use crate::scene::Picture;
 
 const LARGEST_FILE: u64 = 2 << 30;

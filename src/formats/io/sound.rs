@@ -8,7 +8,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use super::panics::catch_quietly;
-use crate::level::rules::{Pcm, Sound};
+use crate::level::sound::{Pcm, Sound};
 
 const RATES: std::ops::RangeInclusive<u32> = 1000..=384_000;
 /// A WAV that was written to a pipe claims more frames than this, and ends wherever the file does.

@@ -9,7 +9,6 @@ mod interface;
 mod kind;
 mod place;
 mod player;
-mod sound;
 pub(crate) mod stock;
 
 use std::collections::BTreeMap;
@@ -24,8 +23,8 @@ pub(crate) use self::interface::{ChoiceSetup, HudItem, Icon, Interface, STOCK_SC
 pub(crate) use self::kind::{Kind, Setup, TextMap};
 pub(crate) use self::place::{Place, SourceFile};
 pub(crate) use self::player::{PlayerSetup, PlayerView};
-pub(crate) use self::sound::{Note, Pcm, Sound, SoundSource, Voice, Wave};
 use super::Value;
+use super::sound::Sound;
 
 /// A level has these if it uses any of the keys of a game. One that has none costs no script and no sound.
 ///

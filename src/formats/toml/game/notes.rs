@@ -1,7 +1,7 @@
 //! Notes that are written as text, such as `c4 eb g - | . c5`.
 
 use crate::level::keys::quoted;
-use crate::level::rules::Note;
+use crate::level::sound::Note;
 
 /// That of middle C.
 const FIRST_OCTAVE: u8 = 4;

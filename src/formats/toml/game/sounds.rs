@@ -7,8 +7,8 @@ use super::notes;
 use crate::formats::io::error::LoadError;
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::level::keys::quoted;
-use crate::level::rules::{Sound, SoundSource, Voice};
 use crate::level::schema::game::{MOST_VOICES, WAVES};
+use crate::level::sound::{Sound, SoundSource, Voice};
 
 pub(super) fn read(top: Table<'_>, context: &mut Context<'_, '_>) -> Result<()> {
     for field in top.named("sounds")? {

@@ -1,7 +1,7 @@
 //! `[sounds]`: files, and sounds that are written as notes.
 
-use crate::level::rules::{Sound, Wave};
 use crate::level::schema::types::{Interval, Key, TableType, Type, choice, either, key, list_of, map};
+use crate::level::sound::{Sound, Wave};
 
 pub(crate) const WAVES: [(&str, Wave); 5] = [
     ("square", Wave::Square),

@@ -1,3 +1,5 @@
+//! Sounds as data: decoded files, and notes.
+
 #![cfg_attr(not(feature = "audio"), allow(dead_code, reason = "only the mixer plays them"))]
 
 use std::sync::Arc;
