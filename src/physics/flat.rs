@@ -362,3 +362,96 @@ fn crossing(solid: &Solid, from: Vec2, direction: Vec2) -> Option<(f32, usize)> 
         leave
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+
+    fn rect(min: Vec2, size: Vec2) -> Rect {
+        Rect { min, max: min + size }
+    }
+
+    fn point(random: &mut fastrand::Rng, side: f32) -> Vec2 {
+        (vec2(random.f32(), random.f32()) - 0.5) * side
+    }
+
+    /// Small and large boxes, of which the last half have been moved about.
+    fn clutter(random: &mut fastrand::Rng) -> (FlatSolids, Vec<Rect>) {
+        let mut any = |index: usize| {
+            let size = if index % 50 == 7 { vec2(9000.0, 20.0) } else { point(random, 40.0).abs() + 0.5 };
+            rect(point(random, 600.0), size)
+        };
+        let mut rects: Vec<_> = (0..100).map(&mut any).collect();
+        let mut flat = FlatSolids::new(rects.iter().map(|&rect| (rect, false)), 8.0);
+        (0..130).for_each(|slot| flat.set(slot, Some((any(slot as usize), false)), true));
+        flat.truncate(100);
+        for slot in 0..100 {
+            rects.push(any(slot as usize + 1));
+            flat.set(slot, Some((rects[rects.len() - 1], false)), true);
+        }
+        (flat, rects)
+    }
+
+    #[test]
+    fn the_hash_finds_what_a_test_of_every_box_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (flat, rects) = clutter(&mut random);
+        for _ in 0..2000 {
+            let (body, by) = (rect(point(&mut random, 700.0), vec2(6.0, 9.0)), point(&mut random, 900.0));
+            assert_eq!(flat.ignoring(&[]).is_blocked(body), rects.iter().any(|rect| rect.overlaps(body)));
+            let solid = |&rect| Solid { rect, is_one_way: false, settled: Vec2::ZERO, motion: Vec2::ZERO, epoch: 0 };
+            let distances = rects.iter().filter_map(|rect| Some(crossing(&solid(rect), body.min, by.normalize())?.0));
+            let nearest = distances.filter(|&distance| distance <= by.length()).reduce(f32::min);
+            assert_eq!(flat.ignoring(&[]).ray(body.min, by).map(|hit| hit.distance), nearest);
+        }
+    }
+
+    #[test]
+    fn no_move_ends_in_a_solid() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let (flat, _) = clutter(&mut random);
+        let (solids, mut hits) = (flat.ignoring(&[]), 0);
+        for _ in 0..200 {
+            let mut body = rect(point(&mut random, 600.0), vec2(6.0, 9.0));
+            for _ in 0..if solids.is_blocked(body) { 0 } else { 30 } {
+                let (moved, stops) = solids.slide(body, point(&mut random, 80.0));
+                (body, hits) = (body.moved(moved), hits + stops.iter().flatten().count());
+                assert!(!solids.is_blocked(body), "{body:?}");
+            }
+        }
+        assert!(hits > 500, "{hits}");
+    }
+
+    #[test]
+    fn nothing_is_fast_enough_to_pass_through_a_thin_wall() {
+        let flat = FlatSolids::new([(rect(vec2(100.0, -1e6), vec2(0.5, 2e6)), false)], 8.0);
+        for by in [vec2(1e3, 0.0), vec2(1e5, 1e5), vec2(1e6, -3.0)] {
+            let (moved, [wall, _]) = flat.ignoring(&[]).slide(rect(Vec2::ZERO, Vec2::splat(2.0)), by);
+            assert_eq!((moved.x, wall.map(|hit| hit.normal)), (98.0, Some(Vec2::NEG_X)));
+        }
+    }
+
+    #[test]
+    fn a_box_that_is_pressed_to_a_row_of_tiles_catches_on_no_seam() {
+        for (origin, tile) in [(0.0, 8.0), (30_000.3, 7.3)] {
+            let floor = (0..200).map(|index| (rect(vec2(origin + index as f32 * tile, origin), Vec2::splat(tile)), false));
+            let flat = FlatSolids::new(floor, tile);
+            let (mut at, size) = (Vec2::splat(origin) - Vec2::Y * 20.0, vec2(5.7, 9.1));
+            for _ in 0..1000 {
+                let (moved, [wall, _]) = flat.ignoring(&[]).slide(rect(at, size), vec2(1.13, 3.0));
+                assert_eq!(wall, None);
+                at += moved;
+            }
+            assert!((at.y + size.y - origin).abs() < SLOP && flat.ignoring(&[]).ground(rect(at, size)).is_some());
+        }
+    }
+
+    #[test]
+    fn a_ray_along_a_seam_is_stopped() {
+        let flat = FlatSolids::new([0.0, 8.0].map(|x| (rect(vec2(x, 16.0), Vec2::splat(8.0)), false)), 8.0);
+        let hit = flat.ignoring(&[]).ray(vec2(8.0, 0.0), vec2(0.0, 99.0)).unwrap();
+        assert_eq!((hit.point, hit.normal), (vec2(8.0, 16.0), Vec2::NEG_Y));
+    }
+}

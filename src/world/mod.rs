@@ -54,6 +54,8 @@ mod poses;
 #[cfg(feature = "cli")]
 mod request;
 mod snapshot;
+#[cfg(all(test, feature = "collision"))]
+mod tests;
 mod trigger_state;
 mod triggers;
 #[cfg(feature = "collision")]

@@ -2,8 +2,6 @@
 
 mod bodies;
 mod posing;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 

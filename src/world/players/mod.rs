@@ -7,8 +7,6 @@ mod boom;
 mod flat;
 mod flat_camera;
 mod motion;
-#[cfg(test)]
-mod tests;
 
 use std::path::Path;
 
