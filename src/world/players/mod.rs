@@ -10,7 +10,7 @@ mod motion;
 
 use std::path::Path;
 
-use glam::{Affine3A, Mat3A, UVec2, Vec2, Vec3};
+use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
 use self::boom::Boom;
 use self::flat::FlatMovement;
@@ -109,15 +109,15 @@ impl Players {
 
     /// Stands a player's figure at their feet, turned by `yaw`.
     fn attach(&self, world: &mut World, player: EntityId, yaw: f32) {
-        let (figure, Some(at)) = (world.figure_of(player), world.position_of(player)) else { return };
-        let transform = match self.walker() {
-            Some(walker) => {
-                Affine3A { matrix3: Mat3A::from_rotation_y(yaw), translation: (at - Vec3::Y * walker.height).into() }
-            }
-            None => Affine3A::from_translation(at),
-        };
-        if figure != player {
-            world.set_world_transform(figure, transform);
+        let (figure, Some(parent)) = (world.figure_of(player), world.world_transform(player)) else { return };
+        let transform = self.walker().map_or(Affine3A::IDENTITY, |walker| {
+            let turn = Quat::from_rotation_y(yaw - yaw_of((-parent.z_axis).into()));
+            Affine3A::from_rotation_translation(turn, Vec3::NEG_Y * walker.height)
+        });
+        // Rounding must not count as a change, or a player at rest would need new frames.
+        let has_changed = figure != player && world.get(figure).is_some_and(|it| !it.transform.abs_diff_eq(transform, 1e-5));
+        if let Some(entity) = has_changed.then(|| world.get_mut(figure)).flatten() {
+            entity.transform = transform;
         }
     }
 

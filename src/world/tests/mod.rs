@@ -207,3 +207,18 @@ fn a_view_that_does_not_suit_the_level_is_refused() {
     assert!(error(yard("view = 'platformer'", "")).contains("a platformer is a flat level"));
     assert!(error(flat_level("view = 'third person'", &["P"], "")).contains("the view of a flat level"));
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_player_at_rest_needs_no_new_frames() {
+    let flat = ["view = 'platformer'", "view = 'top-down'"].map(|view| flat_level(view, &["P....", "#####"], ""));
+    let deep = ["first person", "third person", "top-down"].map(|view| yard(&format!("view = '{view}'"), ""));
+    for text in flat.iter().chain(&deep) {
+        let mut game = Play::new(text);
+        game.run(17, Command { turn: Vec2::X, ..going(1.0, 0.3) });
+        game.wait(90);
+        game.world.step();
+        game.players.step(&mut game.world, game.player, Command::default());
+        assert!(!game.world.has_changes() && !game.world.end_step() && game.view(0.0) == game.view(1.0), "{text}");
+    }
+}
