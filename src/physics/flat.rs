@@ -436,7 +436,8 @@ mod tests {
     #[test]
     fn a_box_that_is_pressed_to_a_row_of_tiles_catches_on_no_seam() {
         for (origin, tile) in [(0.0, 8.0), (30_000.3, 7.3)] {
-            let floor = (0..200).map(|index| (rect(vec2(origin + index as f32 * tile, origin), Vec2::splat(tile)), false));
+            let floor =
+                (0..200).map(|index| (rect(vec2(origin + index as f32 * tile, origin), Vec2::splat(tile)), false));
             let flat = FlatSolids::new(floor, tile);
             let (mut at, size) = (Vec2::splat(origin) - Vec2::Y * 20.0, vec2(5.7, 9.1));
             for _ in 0..1000 {

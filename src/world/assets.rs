@@ -120,10 +120,9 @@ impl Assets {
     }
 }
 
-/// The prefab of the things that have a name. It has that name too, unless a kind does.
+/// The prefab of the things that have a name. It has that name too, unless that is the figures'.
 fn prefab_for(name: &str, level: &Level) -> Arc<str> {
-    let is_taken = level.rules.as_ref().is_some_and(|rules| name == PLAYER || rules.kinds.contains_key(name));
-    if is_taken { format!("{name} (named)").into() } else { name.into() }
+    if name == PLAYER && level.rules.is_some() { format!("{name} (named)").into() } else { name.into() }
 }
 
 /// An entity for each name, and then one for each `[[entity]]` that did not join the things of its name.

@@ -115,7 +115,8 @@ impl Players {
             Affine3A::from_rotation_translation(turn, Vec3::NEG_Y * walker.height)
         });
         // Rounding must not count as a change, or a player at rest would need new frames.
-        let has_changed = figure != player && world.get(figure).is_some_and(|it| !it.transform.abs_diff_eq(transform, 1e-5));
+        let has_changed =
+            figure != player && world.get(figure).is_some_and(|it| !it.transform.abs_diff_eq(transform, 1e-5));
         if let Some(entity) = has_changed.then(|| world.get_mut(figure)).flatten() {
             entity.transform = transform;
         }

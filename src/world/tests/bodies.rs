@@ -12,7 +12,8 @@ const WALL: &str = "[[box]]\nname = 'wall'\nat = [8, 1, 0]\nsize = [1, 2, 9]\n";
 
 #[test]
 fn a_body_turns_with_its_entity_unless_it_is_round() {
-    let mut game = Play::new(&yard("", &format!("{CRATE}[kinds.door]\nbox = {{ size = [4, 2, 1] }}\ntoward = [1, 0, 0]")));
+    let mut game =
+        Play::new(&yard("", &format!("{CRATE}[kinds.door]\nbox = {{ size = [4, 2, 1] }}\ntoward = [1, 0, 0]")));
     let [door, barrel] = ["door", "crate"].map(|kind| game.world.spawn_kind(kind, Vec3::X * 5.0).unwrap());
     game.world.face(barrel, vec3(1.0, 1.0, 1.0));
     assert!(game.world.body(door).unwrap().min.abs_diff_eq(vec3(4.5, 0.0, -2.0), 1e-4));
@@ -33,7 +34,11 @@ fn a_solid_mover_slides_along_a_wall_and_not_into_itself() {
     }
     hits.dedup();
     assert_eq!(hits, [None, Some((None, Vec3::Y)), None, Some((game.world.find("wall"), Vec3::NEG_X))]);
-    assert!(game.at(mover).abs_diff_eq(vec3(7.0, 0.0, 0.0), 0.06) && game.world.is_on_ground(mover), "{}", game.at(mover));
+    assert!(
+        game.at(mover).abs_diff_eq(vec3(7.0, 0.0, 0.0), 0.06) && game.world.is_on_ground(mover),
+        "{}",
+        game.at(mover)
+    );
 }
 
 #[test]
@@ -58,7 +63,8 @@ fn queries_see_a_change_of_solidity_at_the_next_step_and_leave_out_what_they_are
         let (unit, up) = (game.world.unit(), game.world.up());
         let block = game.world.spawn_kind(kind, Vec3::X * 5.0 * unit).unwrap();
         game.wait(1);
-        let (body, from, by) = (game.world.body(block).unwrap(), (Vec3::X * 2.0 + up / 2.0) * unit, Vec3::X * 9.0 * unit);
+        let (body, from, by) =
+            (game.world.body(block).unwrap(), (Vec3::X * 2.0 + up / 2.0) * unit, Vec3::X * 9.0 * unit);
         let hit = game.world.cast(from, by, &[]).unwrap();
         assert_eq!((hit.entity, hit.distance, hit.normal), (Some(block), 2.5 * unit, Vec3::NEG_X));
         let beside = Bounds { min: body.min + Vec3::X * unit, max: body.max + Vec3::X * unit };
@@ -107,16 +113,21 @@ fn a_descending_block_would_crush_a_player_and_one_that_passes_by_would_not() {
 }
 
 #[test]
-fn a_kind_may_share_its_name_with_some_things() {
-    let mut game = Play::new(&yard("", &format!("{CRATE}{}", WALL.replace("'wall'", "'crate'"))));
-    let (named, spawned) = (game.world.find("crate").unwrap(), game.world.spawn_kind("crate", Vec3::ZERO).unwrap());
-    assert_eq!([named, spawned].map(|id| game.world.body(id).unwrap().size()), [vec3(1.0, 2.0, 9.0), Vec3::ONE]);
+fn things_that_are_called_player_are_not_the_players_look() {
+    let game = Play::new(&yard("", &WALL.replace("'wall'", "'player'")).replace("[kinds.player]", "[vars]"));
+    let named = game.world.find("player").unwrap();
+    assert_eq!(game.world.body(named).unwrap().size(), vec3(1.0, 2.0, 9.0));
+    assert!(game.world.assets.parts_of(game.world.get(game.figure).unwrap()).is_none());
 }
 
 #[test]
 fn a_save_finds_a_maps_entities_by_their_cells_and_drops_those_that_are_gone() {
     let level = |row: &str, vars: &str| {
-        let text = flat_level("", &[row, "######"], &format!("coin = {{ sprite.ellipse = [4, 4], pickup = true }}\n[vars]\n{vars}"));
+        let text = flat_level(
+            "",
+            &[row, "######"],
+            &format!("coin = {{ sprite.ellipse = [4, 4], pickup = true }}\n[vars]\n{vars}"),
+        );
         Play::new(&text.replace("P = ", "c = 'coin', P = "))
     };
     let columns = |game: &Play| -> Vec<_> {

@@ -45,7 +45,8 @@ impl Play {
 
 #[test]
 fn a_start_of_two_numbers_is_the_feet() {
-    let text = "canvas.background = '#000000'\n[kinds.player]\nview = 'top-down'\n[[entity]]\nclass = 'player'\nat = [30, 20]";
+    let text =
+        "canvas.background = '#000000'\n[kinds.player]\nview = 'top-down'\n[[entity]]\nclass = 'player'\nat = [30, 20]";
     let mut game = Play::new(text);
     game.wait(5);
     assert_eq!(game.feet(), vec3(30.0, 20.0, 0.0));
@@ -134,7 +135,8 @@ fn a_head_that_clips_a_corner_goes_round_it_and_one_under_a_ceiling_stops() {
 #[test]
 fn a_platform_carries_its_rider_every_way_and_the_two_are_drawn_as_one() {
     let rows = ["..............."; 12];
-    let rest = "[[entity]]\nclass = 'slab'\nname = 'lift'\nat = [60, 56]\n[[entity]]\nclass = 'player'\nat = [61.3, 48]";
+    let rest =
+        "[[entity]]\nclass = 'slab'\nname = 'lift'\nat = [60, 56]\n[[entity]]\nclass = 'player'\nat = [61.3, 48]";
     let mut game = Play::new(&flat_level("", &rows, rest));
     let lift = game.world.find("lift").unwrap();
     game.wait(2);
@@ -154,7 +156,11 @@ fn a_platform_carries_its_rider_every_way_and_the_two_are_drawn_as_one() {
 
 #[test]
 fn a_block_pushes_a_player_up_to_a_wall_and_then_would_crush_them() {
-    let mut game = Play::new(&flat_level("", &["......P.#", "#########"], "[[entity]]\nclass = 'slab'\nname = 'ram'\nat = [20, 8]"));
+    let mut game = Play::new(&flat_level(
+        "",
+        &["......P.#", "#########"],
+        "[[entity]]\nclass = 'slab'\nname = 'ram'\nat = [20, 8]",
+    ));
     let (ram, by) = (game.world.find("ram").unwrap(), Vec3::X * 0.5);
     for _ in 0..100 {
         game.step_with(Command::default(), |world| world.shift(ram, by * f32::from(!world.would_crush(ram, by))));

@@ -173,16 +173,14 @@ fn a_player_goes_from_level_to_level_whatever_their_views() {
 
 #[test]
 fn one_who_falls_out_of_the_level_is_put_back_and_it_is_told() {
-    for text in [flat_level("", &["P..", "#.."], ""), yard("speed = 30", "")] {
+    for text in [flat_level("", &["P..", "#.."], ""), yard("speed = 100", "")] {
         let mut game = Play::new(&text);
         let start = game.feet();
-        let fell = |event: &_| matches!(event, WorldEvent::Message { name, entity, .. } if name == "fell" && *entity == Some(game.figure));
-        let mut play = game.clone();
-        play.run(50, going(1.0, 0.0));
-        play.wait(200);
-        assert_eq!(play.events.iter().filter(|event| fell(event)).count(), 1);
-        game = play;
-        assert!(game.feet().distance(start) < game.world.unit(), "{}", game.feet());
+        game.run(20, going(1.0, 0.0));
+        game.wait(200);
+        let fell = WorldEvent::Message { name: "fell".to_owned(), entity: Some(game.figure), value: true.into() };
+        assert_eq!(game.events.iter().filter(|&event| *event == fell).count(), 1);
+        assert!(game.feet().distance(start) < 0.1, "{}", game.feet());
     }
 }
 

@@ -11,16 +11,20 @@ const POSES: [&str; 7] = ["idle", "walk", "jump", "fall", "walk_up", "idle_down"
 
 /// A figure that is 5 wide, with two frames to a pose. Each pose is known by its place, which is its frames' offset.
 fn art() -> String {
-    let pose = |(index, name)| format!("poses.{name} = {{ frame_time = 0.1, frames = [{{ all = [0, {index}] }}, {{}}] }}\n");
+    let pose =
+        |(index, name)| format!("poses.{name} = {{ frame_time = 0.1, frames = [{{ all = [0, {index}] }}, {{}}] }}\n");
     let poses: String = POSES.into_iter().enumerate().map(pose).collect();
-    format!("[states]\nhurt.fade = 1\n[palettes.ink]\nx = '#ff0000'\n[figures.imp]\nparts.all.rows = ['xxxx.']\n{poses}")
+    format!(
+        "[states]\nhurt.fade = 1\n[palettes.ink]\nx = '#ff0000'\n[figures.imp]\nparts.all.rows = ['xxxx.']\n{poses}"
+    )
 }
 
 const LOOK: &str = "sprite = { figure = 'imp', pose = 'idle', palette = 'ink' }";
 
 fn flat(view: &str) -> Play {
     let rest = format!("imp = {{ {LOOK}, solid = false }}\n{}", art());
-    let text = flat_level(&format!("view = '{view}'"), &["..........", "..........", "....P.....", "##########"], &rest);
+    let text =
+        flat_level(&format!("view = '{view}'"), &["..........", "..........", "....P.....", "##########"], &rest);
     let mut game = Play::new(&text.replace("sprite = { rectangle = [6, 8] }", LOOK));
     game.wait(3);
     game
@@ -93,7 +97,10 @@ fn a_pose_that_is_played_and_a_state_last_as_long_as_they_should_and_are_saved()
 
     let mut later = flat("platformer");
     later.world.restore(&game.saved()).unwrap();
-    assert_eq!((later.pose(figure), plain, later.sprite(figure).color_transform_at(0.0).grey), (("wave", 1, false), 0.0, 1.0));
+    assert_eq!(
+        (later.pose(figure), plain, later.sprite(figure).color_transform_at(0.0).grey),
+        (("wave", 1, false), 0.0, 1.0)
+    );
     later.run(7, going(1.0, 0.0));
     assert_eq!(later.pose(figure), ("walk", 0, false));
 }
@@ -102,7 +109,8 @@ fn a_pose_that_is_played_and_a_state_last_as_long_as_they_should_and_are_saved()
 fn seen_from_above_the_lower_is_in_front() {
     let mut game = flat("top-down");
     let [below, above] = [25.0, 23.0].map(|y| game.world.spawn_kind("imp", vec3(36.0, y, 0.0)).unwrap());
-    let ids: Vec<_> = game.scene(1.0).sprites.iter().filter_map(|sprite| game.world.owner_of(sprite.id as usize)).collect();
+    let ids: Vec<_> =
+        game.scene(1.0).sprites.iter().filter_map(|sprite| game.world.owner_of(sprite.id as usize)).collect();
     assert_eq!(ids, [above, game.figure, below]);
 }
 

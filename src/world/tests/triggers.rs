@@ -22,7 +22,10 @@ impl Play {
     }
 
     fn lines(&self) -> Vec<&str> {
-        self.events.iter().filter_map(|it| if let WorldEvent::Say { text, .. } = it { Some(&**text) } else { None }).collect()
+        self.events
+            .iter()
+            .filter_map(|it| if let WorldEvent::Say { text, .. } = it { Some(&**text) } else { None })
+            .collect()
     }
 }
 
@@ -41,7 +44,8 @@ fn of_two_moves_the_later_wins_whichever_is_written_first() {
 
 #[test]
 fn a_trigger_that_still_fires_takes_over_again_when_a_later_one_is_done() {
-    let mut game = Play::new(&format!("{FLOOR}{DOOR}{}{}", trigger(0.0, 20.0, &door_to(1.0)), trigger(0.0, 2.0, &door_to(5.0))));
+    let mut game =
+        Play::new(&format!("{FLOOR}{DOOR}{}{}", trigger(0.0, 20.0, &door_to(1.0)), trigger(0.0, 2.0, &door_to(5.0))));
     for (way, height) in [(1.0, 5.0), (-1.0, 1.0)] {
         game.run(30, going(0.0, way));
         game.wait(400);
@@ -51,7 +55,8 @@ fn a_trigger_that_still_fires_takes_over_again_when_a_later_one_is_done() {
 
 #[test]
 fn a_block_stops_rather_than_crush_a_player_and_goes_on_when_they_step_aside() {
-    let boxes = "[[box]]\nat = [0, 1.5, 3]\nsize = [8, 3, 0.5]\n[[box]]\nname = 'block'\nat = [0, 1.5, -2]\nsize = [2, 3, 1]\n";
+    let boxes =
+        "[[box]]\nat = [0, 1.5, 3]\nsize = [8, 3, 0.5]\n[[box]]\nname = 'block'\nat = [0, 1.5, -2]\nsize = [2, 3, 1]\n";
     let push = "once = true\nactions = [{ do = 'move', target = 'block', to = [0, 1.5, 2.3], speed = 0.7 }]";
     let mut game = Play::new(&format!("{FLOOR}{boxes}{}", trigger(2.0, 1.0, push)));
     game.wait(600);
@@ -64,13 +69,15 @@ fn a_block_stops_rather_than_crush_a_player_and_goes_on_when_they_step_aside() {
 
 #[test]
 fn a_save_keeps_what_has_fired_in_a_level_that_has_gained_and_lost_triggers() {
-    let once = |z: f32, text: &str| trigger(z, 9.0, &format!("once = true\nactions = [{{ do = 'say', text = '{text}' }}]"));
+    let once =
+        |z: f32, text: &str| trigger(z, 9.0, &format!("once = true\nactions = [{{ do = 'say', text = '{text}' }}]"));
     let lift = trigger(1.5, 9.0, &format!("once = true\n{}", door_to(5.0)));
     let mut game = Play::new(&format!("{FLOOR}{DOOR}{}{}{lift}", once(0.0, "gone"), once(1.0, "kept")));
     game.wait(20);
     assert_eq!(game.lines(), ["gone", "kept"]);
 
-    let mut edited = Play::new(&format!("{FLOOR}{DOOR}{lift}{}{}{}", once(2.0, "new"), once(3.0, "newer"), once(1.0, "kept")));
+    let mut edited =
+        Play::new(&format!("{FLOOR}{DOOR}{lift}{}{}{}", once(2.0, "new"), once(3.0, "newer"), once(1.0, "kept")));
     edited.world.restore_leniently(&game.saved()).unwrap();
     assert!(edited.triggers.fit(&edited.world));
     [&mut game, &mut edited].into_iter().for_each(|play| play.wait(20));

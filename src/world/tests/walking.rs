@@ -61,7 +61,8 @@ fn the_camera_goes_through_no_wall_and_eases_back_out() {
 
 #[test]
 fn seen_from_above_up_is_north_whichever_way_the_player_starts() {
-    let mut game = Play::new(&yard("view = 'top-down'", "").replace("class = 'player'", "class = 'player'\ntoward = [1, 0, 0]"));
+    let mut game =
+        Play::new(&yard("view = 'top-down'", "").replace("class = 'player'", "class = 'player'\ntoward = [1, 0, 0]"));
     assert!(game.world.facing(game.figure).abs_diff_eq(Vec3::X, 1e-3));
     game.run(60, Command { look: Vec2::X, ..going(0.0, 1.0) });
     let [right, _, ahead] = game.view(1.0).camera.axes();
@@ -90,7 +91,11 @@ fn a_figure_is_placed_and_pushed_with_its_player() {
 
     game.world.set_velocity(game.figure, vec3(-6.0, 8.0, 0.0));
     game.wait(30);
-    assert!(game.feet().abs_diff_eq(vec3(2.0, 2.0, 5.0), 0.1) && !game.world.is_on_ground(game.figure), "{}", game.feet());
+    assert!(
+        game.feet().abs_diff_eq(vec3(2.0, 2.0, 5.0), 0.1) && !game.world.is_on_ground(game.figure),
+        "{}",
+        game.feet()
+    );
     game.wait(120);
     assert_eq!(game.world.velocity(game.figure), Some(Vec3::ZERO));
 }
