@@ -7,8 +7,8 @@ use super::types::{Fallback, Interval, Key, TableType, Type};
 use super::{ENTITY, LEVEL};
 use crate::formats::toml_writer;
 
-const PAGES: [&str; 5] =
-    ["docs/levels.md", "docs/pixel-art.md", "docs/console-maps.md", "docs/sound.md", "docs/interface.md"];
+const PAGES: [&str; 6] =
+    ["docs/levels.md", "docs/pixel-art.md", "docs/console-maps.md", "docs/sound.md", "docs/interface.md", "docs/players.md"];
 /// A line such as `<!-- keys: swing; orbit -->` comes before the table of the keys that these declare.
 const MARKER: [&str; 2] = ["<!-- keys: ", " -->"];
 /// The help of the key that leads to each of these says all there is to say.
