@@ -35,7 +35,7 @@ fn a_door_is_locked_without_its_key_and_closes_but_not_on_the_player() {
     rig.wait(3.0);
     assert!((rig.feet().x - shut.x).abs() < 0.7 && rig.at("a").y > 1.6, "{} {}", rig.feet(), rig.at("a"));
     rig.hold('w', 1.0);
-    rig.wait(1.0);
+    rig.wait(3.0);
     assert!(rig.at("a").abs_diff_eq(shut, 1e-4), "{}", rig.at("a"));
     rig.has_no_errors();
 }

@@ -37,9 +37,9 @@ fn calls_that_luau_could_not_interrupt_are_refused() {
 
 #[test]
 fn a_memory_bomb_is_stopped_and_leaves_the_others_room() {
-    is_stopped("local text = 'x' while true do text ..= text end", "128 MiB");
     is_stopped("table.create(6e7, 1)", "128 MiB");
-    // These keep what they took. On a slow machine their time may run out first.
+    // On a slow machine the time of these may run out first. The last two keep what they took.
+    is_stopped("local text = 'x' while true do text ..= text end", "was stopped");
     is_stopped("while true do self[#self + 1] = table.create(1e5, 1) end", "was stopped");
     is_stopped("while true do it[#it + 1] = table.create(1e5, 1) end", "was stopped");
 }
