@@ -16,7 +16,7 @@ const LEVEL: &str = r##"
     dialogue = { speaker = "The oracle", lines = ["I count {host.count('oracle')} of me."] }
 "##;
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("game.toml"), LEVEL)?;
 

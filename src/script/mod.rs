@@ -8,6 +8,7 @@ mod camera;
 mod check;
 mod contacts;
 mod convert;
+mod dispatch;
 mod error;
 mod instance;
 mod random;
@@ -29,6 +30,7 @@ pub(crate) use self::check::check;
 pub(crate) use self::runtime::HostFunctions;
 pub(crate) use self::stepping::USE;
 
+use self::budget::Budget;
 use self::runtime::Runtime;
 use crate::input::Input;
 use crate::level::Value;
@@ -47,8 +49,14 @@ impl Scripts {
     ///
     /// `path` is the level's file, from which exits count. The same `seed` gives the same random numbers.
     pub fn start(world: &mut World, path: &Path, seed: u64, functions: &HostFunctions) -> Self {
-        let mut scripts =
-            Self(world.level().rules.clone().map(|rules| Runtime::new(rules, world, path, seed, functions)));
+        let open = |rules| {
+            let budget = Rc::new(Budget::new());
+            let (lua, bind) = sandbox::open(budget.clone())?;
+            let runtime = Rc::new(Runtime::new(lua, budget, rules, world, path, seed));
+            api::install(&runtime, world, &bind, functions)?;
+            sandbox::seal(&runtime.lua).map(|()| runtime)
+        };
+        let mut scripts = Self(world.level().rules.clone().map(open).transpose().expect("no user's code has run yet"));
         scripts.with(world, Runtime::start);
         scripts
     }

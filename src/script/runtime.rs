@@ -1,22 +1,20 @@
 //! All that the scripts of one level share.
 
 use std::cell::{Cell, OnceCell, Ref, RefCell};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use mlua::{Error, Function, Lua, Result};
+use mlua::{Error, Function, Lua, Result, Table};
 
-use super::budget::Budget;
+use super::budget::{Account, Budget};
 use super::camera::ScriptedCamera;
 use super::contacts::{Bodies, Pair};
 use super::error::Errors;
 use super::instance::{Instance, InstanceKey, Library};
 use super::random::Random;
-use super::snippets::Snippets;
-use super::{api, sandbox};
 use crate::input::Input;
 use crate::level::rules::Rules;
 use crate::level::{Level, Value};
@@ -29,6 +27,9 @@ type HostFunction = dyn Fn(&mut World, &[Value]) -> std::result::Result<Value, S
 /// What a game in Rust gives to scripts, by name.
 pub type HostFunctions = BTreeMap<String, Rc<HostFunction>>;
 
+/// Compiled, with its budget.
+pub(super) type Expression = (Function, Rc<Account>);
+
 /// Luau calls back into this while a hook runs, so each part has a cell of its own, and no borrow lasts across a call.
 pub(super) struct Runtime {
     /// The game's world, for as long as it is lent; and else an empty one.
@@ -40,7 +41,9 @@ pub(super) struct Runtime {
     pub navigator: RefCell<Navigator>,
 
     pub library: RefCell<Library>,
-    pub snippets: RefCell<Snippets>,
+    /// Each that has been met. One that does not compile is `None`.
+    pub expressions: RefCell<HashMap<String, Option<Expression>>>,
+    pub expression_globals: OnceCell<Table>,
     pub instances: RefCell<BTreeMap<EntityId, Rc<[Rc<Instance>]>>>,
     /// The entity of the game's own behaviours. The first of them runs actions.
     pub game: OnceCell<EntityId>,
@@ -68,11 +71,8 @@ pub(super) struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(rules: Arc<Rules>, world: &World, path: &Path, seed: u64, functions: &HostFunctions) -> Rc<Self> {
-        const NOTHING_CAN_FAIL: &str = "no user's code has run yet";
-        let budget = Rc::new(Budget::new());
-        let (lua, bind) = sandbox::open(budget.clone()).expect(NOTHING_CAN_FAIL);
-        let runtime = Rc::new(Self {
+    pub fn new(lua: Lua, budget: Rc<Budget>, rules: Arc<Rules>, world: &World, path: &Path, seed: u64) -> Self {
+        Self {
             world: RefCell::new(World::new(Level::new())),
             rules,
             path: path.to_owned(),
@@ -80,7 +80,8 @@ impl Runtime {
             has_stepped: Cell::new(false),
             navigator: RefCell::new(Navigator::new(world)),
             library: RefCell::default(),
-            snippets: RefCell::default(),
+            expressions: RefCell::default(),
+            expression_globals: OnceCell::new(),
             instances: RefCell::default(),
             game: OnceCell::new(),
             removed: RefCell::default(),
@@ -97,10 +98,7 @@ impl Runtime {
             budget,
             of_behaviour: OnceCell::new(),
             lua,
-        });
-        api::install(&runtime, world, &bind, functions).expect(NOTHING_CAN_FAIL);
-        sandbox::seal(&runtime.lua).expect(NOTHING_CAN_FAIL);
-        runtime
+        }
     }
 
     pub fn world(&self) -> Ref<'_, World> {

@@ -1,14 +1,11 @@
 //! Expressions and templates: Luau that is written in a level. In one, a variable goes by its bare name.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use mlua::{Error, Function, LuaString, Result, Table, Value as LuaValue};
+use mlua::{Error, LuaString, Result, Value as LuaValue};
 
 use super::budget::Account;
 use super::convert::{LONGEST_TEXT, to_lua};
 use super::error::ScriptError;
-use super::runtime::Runtime;
+use super::runtime::{Expression, Runtime};
 use super::sandbox;
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rules::SnippetKind;
@@ -61,13 +58,6 @@ pub(super) fn is_true(value: &LuaValue) -> bool {
     }
 }
 
-/// Each expression that has been met, compiled. One that has failed is `None`.
-#[derive(Default)]
-pub(super) struct Snippets {
-    compiled: HashMap<String, Option<(Function, Rc<Account>)>>,
-    pub environment: Option<Table>,
-}
-
 impl Runtime {
     /// What a bare name in an expression stands for.
     pub fn look_up(&self, name: &LuaString) -> Result<LuaValue> {
@@ -109,14 +99,13 @@ impl Runtime {
         text
     }
 
-    fn compile(&self, expression: &str) -> Option<(Function, Rc<Account>)> {
-        if let Some(known) = self.snippets.borrow().compiled.get(expression) {
+    fn compile(&self, expression: &str) -> Option<Expression> {
+        if let Some(known) = self.expressions.borrow().get(expression) {
             return known.clone();
         }
-        let environment = self.snippets.borrow().environment.clone()?;
-        let function = sandbox::load(&self.lua, CHUNK_NAME, &source_of(expression), &environment);
+        let function = sandbox::load(&self.lua, CHUNK_NAME, &source_of(expression), self.expression_globals.get()?);
         let compiled = function.inspect_err(|error| self.report_snippet(expression, error)).ok();
-        let kept = &mut self.snippets.borrow_mut().compiled;
+        let kept = &mut self.expressions.borrow_mut();
         if kept.len() >= MOST_KEPT {
             kept.clear();
         }

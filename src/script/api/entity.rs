@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use mlua::{Error, FromLua, IntoLua, Lua, MultiValue, Result, Table, Value as LuaValue};
 
-use super::{Api, Owner};
+use super::binding::{Api, Owner};
 use crate::scene::Bounds;
 use crate::script::convert::{Amount, Point, Text, entity_of};
 use crate::script::instance::{Instance, Timer};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use mlua::{Error, IntoLua, Result, Table, Value as LuaValue, Variadic};
 
-use super::{Api, Owner, wrap};
+use super::binding::{Api, Owner, wrap};
 use crate::input::Input;
 use crate::level::keys::{quoted, suggestion};
 use crate::scene::Bounds;

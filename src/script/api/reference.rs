@@ -1,6 +1,6 @@
 //! The bindings as type definitions, and as the manual's tables.
 
-use super::{Api, Binding, Body, Owner};
+use super::binding::{Binding, Body, Owner};
 
 const LIBRARIES: [&str; 3] = ["game", "input", "camera"];
 
@@ -17,10 +17,8 @@ impl Binding {
     }
 }
 
-/// A definitions file, as luau-lsp and Luau's own checker read one.
-pub(crate) fn definitions() -> String {
-    let api = Api::new();
-    let of = |owner| api.bindings.iter().filter(|it| it.owner == owner).map(Binding::declaration).collect::<String>();
+pub(super) fn definitions(bindings: &[Binding]) -> String {
+    let of = |owner| bindings.iter().filter(|it| it.owner == owner).map(Binding::declaration).collect::<String>();
     let libraries = LIBRARIES.map(|name| format!("declare {name}: {{\n{}}}\n\n", of(Owner::Library(name)))).concat();
     format!(
         "-- What glyphray gives to scripts. `glyphray new` writes this file for text editors, and the game never reads it.\n\n\
@@ -43,6 +41,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::script::api::bindings;
 
     fn table(section: &str) -> String {
         let owner = match section {
@@ -56,8 +55,7 @@ mod tests {
             let is_settable = matches!(binding.body, Body::Field { set: Some(_), .. });
             format!("| `{shown}`{} | {} |\n", if is_settable { ", settable" } else { "" }, binding.help)
         };
-        let api = Api::new();
-        let rows: String = api.bindings.iter().filter(|binding| binding.owner == owner).map(row).collect();
+        let rows: String = bindings().iter().filter(|binding| binding.owner == owner).map(row).collect();
         format!("| `{section}` | Meaning |\n|---|---|\n{rows}")
     }
 
@@ -74,10 +72,11 @@ mod tests {
                 written += &table(section);
             }
         }
-        for binding in Api::new().bindings {
+        for binding in bindings() {
             assert!(written.contains(binding.help), "the page has no table for `{}`", binding.name);
         }
-        for (path, text) in [("docs/script-api.md", written), ("behaviours/glyphray.d.luau", definitions())] {
+        for (path, text) in [("docs/script-api.md", written), ("behaviours/glyphray.d.luau", definitions(&bindings()))]
+        {
             if std::env::var_os("GLYPHRAY_UPDATE_DOCS").is_some() {
                 fs::write(path, text).unwrap();
             } else {

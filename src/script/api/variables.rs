@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use mlua::{Error, LuaString, Result, Table, Value as LuaValue};
 
-use super::wrap;
+use super::binding::wrap;
 use crate::level::keys::quoted;
 use crate::script::convert::{Text, from_lua, to_lua};
 use crate::script::runtime::Runtime;
@@ -21,7 +21,8 @@ pub(super) fn install(runtime: &Rc<Runtime>) -> Result<()> {
     };
     lua.globals().raw_set("vars", proxy(wrap(get)(runtime)?, wrap(set)(runtime)?)?)?;
     let look_up = wrap(|runtime, (_, name): (LuaValue, LuaString)| runtime.look_up(&name));
-    runtime.snippets.borrow_mut().environment = Some(proxy(look_up(runtime)?, wrap(set)(runtime)?)?);
+    let globals = proxy(look_up(runtime)?, wrap(set)(runtime)?)?;
+    runtime.expression_globals.get_or_init(|| globals);
     Ok(())
 }
 
