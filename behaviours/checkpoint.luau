@@ -1,4 +1,4 @@
--- A player who has touched it tries again from here, with all as it then was. It takes its pose `on`, if it has one.
+-- A player who has touched it tries again from here, with all as it then was; and with `health`, comes back here from a fall. It takes its pose `on`, if it has one.
 --[[ keys
 say = { type = "template", default = "Checkpoint.", help = "A line to show" }
 sound = { type = "sound", help = "Plays as it is reached" }
@@ -13,6 +13,7 @@ function checkpoint.touch(self: Behaviour, other: Entity)
 		game.sound(self.sound)
 		game.say(game.format(self.say))
 		self:run(self.actions, other)
+		other:send("reached", self.at)
 		game.checkpoint()
 	end
 end

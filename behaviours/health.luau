@@ -51,8 +51,16 @@ function health.recover(self: Behaviour)
 	self:set_state(nil)
 end
 
--- Off the bottom of the level.
+-- From a checkpoint.
+function health.reached(self: Behaviour, at: vector?)
+	self.checkpoint = at
+end
+
+-- Off the bottom of the level, which has put it back at the start.
 function health.fell(self: Behaviour)
+	if self.checkpoint then
+		self:teleport(self.checkpoint)
+	end
 	health.hurt(self, 1, nil)
 end
 
