@@ -2,4 +2,5 @@
 
 mod bot;
 mod dungeon;
+mod platformer;
 mod tutorial;

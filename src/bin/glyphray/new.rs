@@ -11,6 +11,8 @@ use glyphray::app::{Result, new_game};
 pub enum Template {
     /// In first person: keys, gates and ghosts
     Dungeon,
+    /// From the side, in pixel art: jumps, coins and beetles
+    Platformer,
 }
 
 macro_rules! files {
@@ -22,6 +24,9 @@ macro_rules! files {
 pub fn run(template: Template, folder: &Path) -> Result {
     let files: &[_] = match template {
         Template::Dungeon => files!("dungeon": "game.toml" "vault.toml" "rules.toml" "art.toml" "sounds.toml"),
+        Template::Platformer => {
+            files!("platformer": "game.toml" "night.toml" "rules.toml" "art.toml" "backdrop.toml" "sounds.toml")
+        }
     };
     new_game::write(folder, files)?;
     let (shown, first) = (folder.display(), folder.join("game.toml"));
