@@ -72,3 +72,17 @@ fn a_lost_device_is_an_error() {
         assert!(matches!(outcome, Err(RenderError::Device(_))), "{outcome:?}");
     }
 }
+
+#[test]
+fn the_view_does_not_scroll_zoom_or_fade_the_interface() {
+    let mut scene = Scene::flat(Color::WHITE);
+    scene.interface.push(Sprite::rectangle(glam::uvec2(2, 1), Color::hex(0xff0000)).at(glam::ivec2(1, 1)));
+    let view = View::flat().with_zoom(3).with_scroll(glam::ivec2(5, 7)).with_fade(crate::scene::Fade::Out(1.0));
+    let picture = Renderer::new().unwrap().render_pixels(&scene, &view, 4, 3).unwrap();
+    let letter = |pixel: &[u8; 4]| match pixel {
+        [255, 0, 0, 255] => 'r',
+        [0, 0, 0, 255] => '.',
+        _ => '?',
+    };
+    assert_eq!(picture.pixels().iter().map(letter).collect::<String>(), ["....", ".rr.", "...."].concat());
+}

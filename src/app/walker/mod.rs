@@ -80,7 +80,6 @@ pub struct WalkerGame {
     /// Where the user's options are kept. It is known once they have been read, which a replay puts off.
     options_file: Option<Result<PathBuf, String>>,
     has_new_actions: bool,
-    has_stepped: bool,
     /// From drawing a frame to its end.
     overlay: Cell<Grid>,
     is_stale: bool,
@@ -122,7 +121,6 @@ impl WalkerGame {
             transition: None,
             options_file: None,
             has_new_actions: true,
-            has_stepped: false,
             overlay: Cell::default(),
             is_stale: true,
             has_left: false,
@@ -205,7 +203,8 @@ impl WalkerGame {
             return;
         }
         let (files, interface, is_live) = (&self.files, &mut self.interface, self.settings.is_live);
-        let mut file = files.options_path().ok_or_else(|| "there is no folder for them".to_owned());
+        let file = (!step.is_replay).then(|| files.options_path()).flatten();
+        let mut file = file.ok_or_else(|| "there is no folder for them".to_owned());
         let preferences = step.recorded("options", || {
             let stored = file.as_ref().ok().filter(|_| is_live).map(|path| Preferences::load(path))?;
             let stored = stored.unwrap_or_else(|error| {
@@ -404,6 +403,7 @@ impl WalkerGame {
             StockChoice::Quit => step.quit(),
         }
         self.interface.update(&mut self.active);
+        self.is_stale = true;
         Ok(())
     }
 }
@@ -502,9 +502,10 @@ impl Game for WalkerGame {
     fn step(&mut self, step: &mut Step<'_>) {
         self.read_user_files(step);
         self.sounds.step(&self.active, step.time);
-        if !std::mem::replace(&mut self.has_stepped, true) && self.settings.starts_itself {
-            self.interface.close();
-            self.is_stale = true;
+        if std::mem::take(&mut self.settings.starts_itself)
+            && let Some(Err(error)) = self.interface.way_out().map(|play| self.choose(play, step))
+        {
+            self.interface.notices.complain(error);
         }
         let mut was_paused = self.interface.stops_play();
         for &event in step.events {

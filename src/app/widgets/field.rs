@@ -67,7 +67,7 @@ impl Field {
         let width = screen.middle(UVec2::splat(WIDTH)).text_width();
         let notes = wrap(self.error.as_ref().unwrap_or(&self.hint), width);
         let mut area = screen.middle(UVec2::new(WIDTH, 4 + notes.len() as u32));
-        area.frame(grid, TITLE[1]);
+        area.frame(grid);
         area.cut_top(1).fill(grid, &[&self.title], TITLE);
         let cursor_from = |first: usize| self.text[first..self.cursor].iter().copied().map(columns_of).sum::<usize>();
         let first = (self.cursor.saturating_sub(width)..self.cursor).find(|&first| cursor_from(first) < width);

@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::{Answer, Area, DIM, List, PLAIN, Style, TITLE, width_of, wrap};
-use crate::grid::Grid;
+use super::{Answer, Area, DIM, List, PLAIN, TITLE, width_of, wrap};
+use crate::grid::{CellColor, Grid};
 use crate::input::{Event, Key};
 
 /// For text that is wrapped.
@@ -17,8 +17,8 @@ pub struct Menu {
     pub foot: String,
     pub list: List,
     pub place: Place,
-    /// The colours of the title, whose background is also the frame's, in place of the usual.
-    pub style: Option<Style>,
+    /// The colour of a thin line round it, in place of the solid frame.
+    pub outline: Option<CellColor>,
     /// The fewest columns, where there is room.
     pub least_width: u32,
 }
@@ -74,9 +74,13 @@ impl Menu {
 
     pub fn draw(&self, grid: &mut Grid) {
         let [whole, title, lead, list, foot] = self.layout(UVec2::new(grid.columns(), grid.rows()));
-        let style = self.style.unwrap_or(TITLE);
-        whole.frame(grid, style[1]);
-        title.fill(grid, &[self.list.titled(&self.title)], style);
+        let heading = self.list.titled(&self.title);
+        if let Some(color) = self.outline {
+            whole.outline(grid, &heading, color);
+        } else {
+            whole.frame(grid);
+            title.fill(grid, &[heading], TITLE);
+        }
         lead.fill(grid, &wrap(&self.lead, whole.text_width()), PLAIN);
         self.list.draw(grid, list, true);
         foot.fill(grid, &wrap(&format!("\n{}", self.foot), whole.text_width()), DIM);

@@ -107,13 +107,35 @@ impl Area {
         }
     }
 
-    /// Sets a box off from the panels behind it. Its own title is the frame's top.
-    fn frame(self, grid: &mut Grid, color: CellColor) {
+    /// With a cell more at each side and at the bottom.
+    fn with_frame(self) -> Self {
         let corner = self.corner.saturating_sub(UVec2::X);
-        let outer = Self { corner, size: self.corner + self.size + 1 - corner };
+        Self { corner, size: self.corner + self.size + 1 - corner }
+    }
+
+    /// As [`Self::frame`], but a thin line, with the title set in it.
+    fn outline(self, grid: &mut Grid, title: &str, color: CellColor) {
+        let (outer, style) = (self.with_frame(), [color, PLAIN[1]]);
+        let rule = "─".repeat((outer.size.x as usize).saturating_sub(2));
+        for row in 0..outer.size.y {
+            let line = match row {
+                0 => format!("┌{rule}┐"),
+                _ if row + 1 == outer.size.y => format!("└{rule}┘"),
+                _ => format!("│{}│", " ".repeat(width_of(&rule))),
+            };
+            outer.write(grid, UVec2::Y * row, &line, style);
+        }
+        if !title.is_empty() {
+            self.write(grid, UVec2::ZERO, &format!(" {} ", shortened(title, self.text_width())), style);
+        }
+    }
+
+    /// Sets a box off from the panels behind it. Its own title is the frame's top.
+    fn frame(self, grid: &mut Grid) {
+        let outer = self.with_frame();
         // Its characters show only where there are no colours.
         let edge = format!("|{}|", "_".repeat((outer.size.x as usize).saturating_sub(2)));
-        (0..outer.size.y).for_each(|row| outer.write(grid, UVec2::Y * row, &edge, [color; 2]));
+        (0..outer.size.y).for_each(|row| outer.write(grid, UVec2::Y * row, &edge, [TITLE[1]; 2]));
     }
 
     pub fn text_width(self) -> usize {

@@ -2,12 +2,13 @@
 
 use super::preferences::Preferences;
 use crate::app::walker::active_level::ActiveLevel;
-use crate::input::{Actions, Control};
+use crate::input::{Actions, Control, Key};
 
 /// They do nothing where nobody flies.
 const FLYING: [&str; 2] = ["fly", "sink"];
 /// Of each list, the first that the game has names one way to move.
 const MOVES: [&[&str]; 4] = [&["ahead", "up"], &["left"], &["back", "down"], &["right"]];
+const HINT_WIDTH: usize = 72;
 
 #[derive(Clone, Default)]
 pub struct Bindings {
@@ -91,7 +92,16 @@ impl Bindings {
         let usual = ["jump", "use"].into_iter().filter(|usual| !self.own.iter().any(|own| own == usual));
         let others = usual.chain(self.own.iter().map(String::as_str));
         let others = others.filter_map(|action| Some(format!("{}: {action}", self.key_name(action)?)));
-        let all = moves.map(|keys| format!("{keys}: move")).into_iter().chain(others).chain(["Esc: menu".to_owned()]);
-        all.collect::<Vec<_>>().chunks(3).map(|line| line.join("   ")).collect::<Vec<_>>().join("\n")
+        let has = |action, key: Key| self.keys(action).is_some_and(|keys| keys.contains(&key.into()));
+        let turns = (has("turn left", Key::Left) && has("turn right", Key::Right)).then(|| "arrows: turn".to_owned());
+        let all = moves.map(|keys| format!("{keys}: move")).into_iter().chain(turns).chain(others);
+        let mut lines: Vec<String> = Vec::new();
+        for item in all.chain(["Esc: menu".to_owned()]) {
+            match lines.last_mut() {
+                Some(line) if line.len() + item.len() < HINT_WIDTH => *line += &format!("   {item}"),
+                _ => lines.push(item),
+            }
+        }
+        lines.join("\n")
     }
 }

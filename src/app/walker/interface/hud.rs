@@ -57,15 +57,15 @@ pub fn evaluate(items: &[HudItem], level: &mut ActiveLevel) -> Vec<Line> {
     lines
 }
 
-/// Returns the rows that it takes at the bottom of the screen.
-pub fn draw(items: &[HudItem], lines: &[Line], surface: &mut Surface<'_>) -> u32 {
+/// Returns the rows that it takes at the bottom of the screen, if it `has_bottom`.
+pub fn draw(items: &[HudItem], lines: &[Line], has_bottom: bool, surface: &mut Surface<'_>) -> u32 {
     let (metrics, mut bottom_rows) = (surface.metrics, 0);
     // Cells are laid out in cells, and sprites in pixels.
     let (whole, margin, row) = match metrics.text_scale {
         Some(_) => (metrics.screen.pixels, UVec2::splat(metrics.cell_size.y * 2 / 3), metrics.cell_size.y),
         None => (metrics.cells, uvec2(1, 0), 1),
     };
-    for anchor in (0..9).map(|index| uvec2(index % 3, index / 3)) {
+    for anchor in (0..if has_bottom { 9 } else { 6 }).map(|index| uvec2(index % 3, index / 3)) {
         let own = lines.iter().map(|line| (&items[line.item], &line.parts[..])).filter(|it| it.0.anchor == anchor);
         let sized: Vec<_> = own.map(|(item, parts)| (item, parts, size_of(item, parts, &metrics))).collect();
         let (room, height) = (whole.saturating_sub(2 * margin), sized.iter().map(|it| it.2.y).sum::<u32>());

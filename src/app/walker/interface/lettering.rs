@@ -20,7 +20,7 @@ const MOST_OUTLINE_GLYPHS: usize = 4096;
 
 pub struct Lettering {
     font: Font,
-    /// Room for any letter, in the font's pixels.
+    /// Room for a letter, in the font's pixels.
     pub glyph_size: UVec2,
     /// A character that the font lacks is drawn from the outline font that paints cells. These are by scale.
     outline_glyphs: RefCell<HashMap<(char, u32), Picture>>,
@@ -29,7 +29,11 @@ pub struct Lettering {
 impl Lettering {
     pub fn new(font: &Font) -> Self {
         let letters = ('A'..='Z').chain('a'..='z').chain('0'..='9').filter_map(|letter| font.glyph(letter));
-        let glyph_size = letters.map(Stencil::size).fold(UVec2::ONE, UVec2::max);
+        let mut sizes: Vec<_> = letters.map(Stencil::size).collect();
+        sizes.sort_by_key(|size| size.x);
+        let largest = sizes.iter().copied().fold(UVec2::ONE, UVec2::max);
+        // A few letters that are one pixel wider than the rest, as the built-in m and w are, fit in a window's margin.
+        let glyph_size = largest.with_x(sizes[sizes.len() * 3 / 4].x.max(largest.x - 1));
         let lacking = SYMBOLS.into_iter().filter(|&(symbol, _)| font.glyph(symbol).is_none());
         let font = lacking.fold(font.clone(), |font, (symbol, rows)| {
             font.with_glyph(symbol, Stencil::new(rows).expect("the rows are even"))

@@ -28,7 +28,7 @@ use self::notices::Notices;
 use self::options::OptionsMenu;
 use self::surface::{Metrics, Surface};
 use super::active_level::ActiveLevel;
-use crate::app::widgets::{Answer, Area, CHOSEN, PLAIN, shortened, width_of};
+use crate::app::widgets::{Answer, Area, CHOSEN, DIM, PLAIN, panel, shortened, width_of};
 use crate::engine::{Screen, Step};
 use crate::grid::Grid;
 use crate::input::{Actions, Event, Key};
@@ -201,6 +201,11 @@ impl Interface {
         }
     }
 
+    /// What closes the window in front, for a run that nobody is at the keys of.
+    pub fn way_out(&self) -> Option<Choice> {
+        self.windows.last().map(Window::way_out)
+    }
+
     pub fn close(&mut self) {
         self.windows.pop();
     }
@@ -278,8 +283,11 @@ impl Interface {
         let mut surface = Surface::new(Metrics::new(screen, &self.lettering, self.is_game));
         if self.windows.first().is_none_or(|window| window.purpose != Purpose::Title) {
             let items = self.rules.as_ref().map_or(&[][..], |rules| &rules.interface.hud);
-            let rows_taken = hud::draw(items, &self.hud, &mut surface);
+            let rows_taken = hud::draw(items, &self.hud, self.purpose() != Some(Purpose::Dialogue), &mut surface);
             self.notices.draw_captions(&mut surface.grid, rows_taken);
+        } else if self.options.is_none() {
+            let hint: Vec<_> = self.circumstances.hint.lines().collect();
+            panel(&mut surface.grid, &hint, DIM, |columns, rows| (columns / 2, rows));
         }
         match (&self.options, self.windows.last()) {
             (Some(options), _) => options.draw(&mut surface, &self.bindings, &self.preferences),

@@ -103,6 +103,6 @@ impl OptionsMenu {
     }
 
     pub fn draw(&self, surface: &mut Surface<'_>, bindings: &Bindings, preferences: &Preferences) {
-        self.menu(bindings, preferences).draw(&mut surface.grid);
+        Menu { outline: surface.metrics.outline(None), ..self.menu(bindings, preferences) }.draw(&mut surface.grid);
     }
 }

@@ -1,9 +1,8 @@
 //! The windows of a game: its screens, its dialogues, and the question before it quits.
 
-use super::surface::cell_color;
 use super::window::{Choice, Purpose, Window};
 use crate::app::walker::active_level::ActiveLevel;
-use crate::app::widgets::{Place, Row, TITLE, wrap};
+use crate::app::widgets::{Place, Row, wrap};
 use crate::level::rules::{ChoiceSetup, ScreenSetup};
 use crate::level::schema::game::StockChoice::{self, Continue, Load, Options, Quit, Restart, Resume, Retry, Save};
 use crate::scene::Color;
@@ -21,7 +20,7 @@ pub struct Circumstances {
     pub title: Option<String>,
     pub has_save: bool,
     pub is_playtest: bool,
-    /// The keys, in a line or two.
+    /// The keys that a new player needs.
     pub hint: String,
 }
 
@@ -79,8 +78,7 @@ pub fn screen(name: &str, level: &mut ActiveLevel, game: &Circumstances) -> Wind
 
     let color = color.unwrap_or(Color::hex(stock_color));
     window.menu.lead = text.map(|text| level.format(&text)).unwrap_or_default();
-    window.menu.foot = if purpose == Purpose::Title { game.hint.clone() } else { String::new() };
-    (window.menu.style, window.menu.least_width) = (Some([TITLE[0], cell_color(color * 0.14)]), SCREEN_WIDTH);
+    window.menu.least_width = SCREEN_WIDTH;
     (window.screen, window.sound) = (Some((name.to_owned(), color)), sound);
     window
 }

@@ -4,10 +4,12 @@ use glam::{IVec2, ivec2};
 
 use super::lettering::{all_round, outlined};
 use super::surface::Metrics;
-use crate::app::widgets::wrap;
+use crate::app::widgets::{width_of, wrap};
 use crate::scene::{Color, Sprite};
 
 const MOST_LINES: usize = 3;
+/// In bytes.
+const LONGEST_TEXT: usize = 256;
 /// Shares of the screen: of its width for the longest line, and of its height for each.
 const WIDEST: f32 = 0.92;
 const HIGHEST: f32 = 0.2;
@@ -22,7 +24,9 @@ impl BigTitle {
     /// None if it cannot be read in so many rows. It then has to be shown as plain text.
     pub fn new(text: &str, color: Color, metrics: &Metrics<'_>, spare_rows: u32) -> Option<Self> {
         let Metrics { lettering, cell_size, screen, .. } = *metrics;
-        if !metrics.shows_pixels() || text.trim().is_empty() || metrics.text_scale.is_none() && !lettering.has_all(text)
+        if !metrics.shows_pixels()
+            || !(1..=LONGEST_TEXT).contains(&text.trim().len())
+            || metrics.text_scale.is_none() && !lettering.has_all(text)
         {
             return None;
         }
@@ -34,7 +38,7 @@ impl BigTitle {
             (widest / width.max(1)).min(room / (line_height * lines.len() as u32)).min(largest).min(Sprite::MAX_SCALE)
         };
         // Of the ways to break it, the one that allows the largest letters; of equals, the one with the longest lines.
-        let longest_word = text.split_whitespace().map(crate::app::widgets::width_of).max()?;
+        let longest_word = text.split_whitespace().map(width_of).max()?;
         let ways = (longest_word..=64).map(|columns| wrap(text, columns)).filter(|lines| lines.len() <= MOST_LINES);
         let lines = ways.max_by_key(|lines| (scale_for(lines), MOST_LINES - lines.len()))?;
         let scale = Some(scale_for(&lines)).filter(|&scale| scale >= metrics.text_scale.unwrap_or(1))?;

@@ -58,13 +58,21 @@ impl Window {
         self.screen.as_ref().map(|(name, _)| name.as_str())
     }
 
+    /// The first choice that goes on with the game.
+    pub fn way_out(&self) -> Choice {
+        let resumes = |choice: &&Choice| matches!(choice, Choice::Stock(StockChoice::Resume, _));
+        self.choices.iter().find(resumes).cloned().unwrap_or(StockChoice::Resume.into())
+    }
+
     /// A screen's title goes above the menu, if it can be shown in large letters.
     fn lay_out(&self, metrics: &Metrics<'_>) -> (Menu, Option<BigTitle>) {
         let spare_rows = metrics.cells.y.saturating_sub(self.menu.area(metrics.cells).size.y + 2);
         let big = |&(_, color): &_| BigTitle::new(&self.menu.title, color, metrics, spare_rows);
+        let outline = metrics.outline(self.screen.as_ref().map(|&(_, color)| color));
+        let menu = Menu { outline, ..self.menu.clone() };
         match self.screen.as_ref().and_then(big) {
-            Some(big) => (Menu { title: String::new(), place: Place::Under(big.rows), ..self.menu.clone() }, Some(big)),
-            None => (self.menu.clone(), None),
+            Some(big) => (Menu { title: String::new(), place: Place::Under(big.rows), ..menu }, Some(big)),
+            None => (menu, None),
         }
     }
 

@@ -66,9 +66,9 @@ fn live() -> GameSettings {
 }
 
 impl Bot {
-    /// The overlay's lines that have text, without the frames, which are not seen in colour.
+    /// The overlay's lines that have text, without the windows' outlines.
     fn lines(&mut self) -> Vec<String> {
-        let text = self.engine.frame().overlay.to_string().replace(['|', '_'], " ");
+        let text = self.engine.frame().overlay.to_string().replace(['┌', '─', '┐', '│', '└', '┘'], " ");
         text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
     }
 
@@ -153,7 +153,7 @@ fn on_pixels_the_interface_is_sprites_that_grow_with_the_screen_and_can_be_click
         assert!(frame.overlay.to_string().trim().is_empty());
         // The chosen row is the only light one.
         let is_chosen = |sprite: &&crate::scene::Sprite| {
-            sprite.size().x > width / 4
+            sprite.size().x > width / 5
                 && matches!(sprite.ink, crate::scene::Ink::Solid(color) if color.to_linear()[2] > 0.5)
         };
         let row = frame.scene.interface.iter().find(is_chosen).unwrap();
@@ -169,8 +169,8 @@ fn on_pixels_the_interface_is_sprites_that_grow_with_the_screen_and_can_be_click
 #[test]
 fn a_finished_game_waits_at_its_title_does_not_fly_and_asks_before_it_quits() {
     let mut bot = Home::with(TITLED).start();
-    let hint = ["w a s d: move   space: jump   e: use", "Esc: menu"];
-    assert_eq!(bot.lines(), [&["> Play", "Options", "Quit"], &hint[..]].concat());
+    let hint = "w a s d: move   arrows: turn   space: jump   e: use   Esc: menu";
+    assert_eq!(bot.lines(), ["> Play", "Options", "Quit", hint]);
     assert!(bot.engine.frame().scene.interface.len() >= "TheCrypt".len());
     bot.hold('d', 1.0);
     assert_eq!(bot.world().time(), 0.0);
@@ -316,7 +316,7 @@ fn a_scripts_error_shows_over_the_running_game_until_a_good_reload() {
 #[test]
 fn controls_take_their_keys_from_other_actions_and_from_the_menu() {
     let mut bot = Home::with("[controls]\nahead = ['d', 'q']\ndash = 'right click'").start();
-    assert!(bot.shows("d a s: move space: jump e: use d: ahead right click: dash"), "{:?}", bot.lines());
+    assert!(bot.shows("d a s: move arrows: turn space: jump e: use d: ahead right click: dash"), "{:?}", bot.lines());
     for key in ['w', 'd', 'q'] {
         bot.hold(key, 1.0);
     }
@@ -330,7 +330,7 @@ fn rebind_ahead_to_s(bot: &mut Bot) {
     bot.choose("ahead");
     assert!(bot.shows("Press the new key"));
     [Key::Function(2), Key::Char('s')].into_iter().for_each(|key| bot.tap(key));
-    assert!(bot.shows("Sound < 90% >") && bot.shows("> ahead s |") && bot.shows("back down |"), "{:?}", bot.lines());
+    assert!(bot.shows("Sound < 90% >") && bot.shows("> ahead s │") && bot.shows("back down │"), "{:?}", bot.lines());
     bot.tap(Key::Escape);
 }
 
