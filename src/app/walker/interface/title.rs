@@ -37,9 +37,10 @@ impl BigTitle {
             let width = lines.iter().map(|line| lettering.width_of(line)).max().unwrap_or(0);
             (widest / width.max(1)).min(room / (line_height * lines.len() as u32)).min(largest).min(Sprite::MAX_SCALE)
         };
-        // Of the ways to break it, the one that allows the largest letters; of equals, the one with the longest lines.
+        // Of the ways to break it, the one that allows the largest letters; of equals, the fewest and most even lines.
         let longest_word = text.split_whitespace().map(width_of).max()?;
-        let ways = (longest_word..=64).map(|columns| wrap(text, columns)).filter(|lines| lines.len() <= MOST_LINES);
+        let ways =
+            (longest_word..=64).rev().map(|columns| wrap(text, columns)).filter(|lines| lines.len() <= MOST_LINES);
         let lines = ways.max_by_key(|lines| (scale_for(lines), MOST_LINES - lines.len()))?;
         let scale = Some(scale_for(&lines)).filter(|&scale| scale >= metrics.text_scale.unwrap_or(1))?;
 
