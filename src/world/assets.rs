@@ -46,6 +46,8 @@ impl fmt::Display for Origin {
     }
 }
 
+type Original = (Origin, Node);
+
 #[derive(Clone, Debug)]
 pub(super) struct Assets {
     pub level: Arc<Level>,
@@ -53,7 +55,7 @@ pub(super) struct Assets {
     pub scenery: Parts,
     pub still: Group,
     /// The entities that the level starts with.
-    pub originals: Vec<(Origin, Node)>,
+    pub originals: Vec<Original>,
     /// The setup of each of those.
     placed: Vec<Option<Arc<Setup>>>,
     pub kinds: Kinds,
@@ -127,7 +129,7 @@ fn prefab_for(name: &str, level: &Level) -> Arc<str> {
 
 /// An entity for each name, and then one for each `[[entity]]` that did not join the things of its name.
 /// Each comes with the setup that the level's rules give it.
-fn originals(level: &Level, kinds: &Kinds) -> Vec<((Origin, Node), Option<Arc<Setup>>)> {
+fn originals(level: &Level, kinds: &Kinds) -> Vec<(Original, Option<Arc<Setup>>)> {
     let is_quake = is_brush_map(level);
     let (mut owners, mut counts, mut others) = (HashMap::new(), HashMap::<_, u32>::new(), Vec::new());
     for (index, source) in level.entities.iter().enumerate() {

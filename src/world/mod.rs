@@ -77,7 +77,7 @@ pub use triggers::Triggers;
 pub use walker::{Command, Walker};
 
 #[cfg(feature = "collision")]
-pub(crate) use actors::{Hit, Moved};
+pub(crate) use actors::Hit;
 #[cfg(feature = "collision")]
 pub(crate) use navigation::{Navigator, Progress, Target};
 #[cfg(feature = "collision")]

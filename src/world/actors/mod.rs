@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub(crate) use self::bodies::{Hit, Moved};
+pub(crate) use self::bodies::Hit;
 use super::actor::Actor;
 use super::{Entity, EntityId, World};
 use crate::level::rules::{PlayerView, Setup};

@@ -36,8 +36,8 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 enum Contents {
-    Current(State),
-    Format1(format1::Save),
+    Current(Box<State>),
+    Format1(Box<format1::Save>),
 }
 
 /// What every format has. The rest of the file's keys are its contents.
@@ -108,7 +108,7 @@ impl Snapshot {
 impl World {
     /// The world as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { level: PathBuf::new(), contents: Contents::Current(State::of(self)) }
+        Snapshot { level: PathBuf::new(), contents: Contents::Current(Box::new(State::of(self))) }
     }
 
     /// Goes back to a snapshot of this level, with the same ids. If it fails, nothing has changed.
