@@ -3,8 +3,10 @@
 //! The text is all the state there is. So undo is exact, and what is shown is what would be saved.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::source::{KeyPath, Source};
+use super::source::{KeyPath, Source, Vocabulary};
+use crate::formats::toml_writer::quote;
 use crate::formats::{LoadError, Loaded, Loader};
 use crate::level::Level;
 
@@ -92,6 +94,7 @@ impl Document {
     pub fn preview<T>(&mut self, change: impl FnOnce(&mut Source) -> Result<T, String>) -> Result<T, String> {
         let mut source = self.committed().clone();
         let outcome = change(&mut source)?;
+        keep_included_roles(self.committed(), &mut source)?;
         if source.text() != self.source().text() {
             let known = &self.committed.as_ref().unwrap_or(&self.shown).faults;
             let version = load(&mut self.loader, source, &self.path, known.len()).map_err(|errors| {
@@ -174,6 +177,17 @@ impl Document {
     }
 }
 
+/// A palette replaces an included one of its name. One that is made by changing a colour of that has to start from it.
+fn keep_included_roles(before: &Source, after: &mut Source) -> Result<(), String> {
+    for name in before.vocabulary.entries("palettes") {
+        let palette = KeyPath::of(&["palettes", name]);
+        if before.get(&palette).is_none() && after.get(&palette).is_some_and(|new| new.get("like").is_none()) {
+            after.set(&palette.join("like"), &quote(name))?;
+        }
+    }
+    Ok(())
+}
+
 /// The loader's own message has the place.
 fn parse(text: String, path: &Path) -> Result<Source, String> {
     Source::parse(text.clone())
@@ -189,7 +203,7 @@ fn cause_of(error: &LoadError, path: &Path) -> String {
 }
 
 /// Loads the source, blanking out whatever is at fault in a copy of it. Failing that, returns every error.
-fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) -> Result<Version, Vec<LoadError>> {
+fn load(loader: &mut Loader, mut source: Source, path: &Path, most_faults: usize) -> Result<Version, Vec<LoadError>> {
     let (mut errors, mut repaired) = (Vec::<LoadError>::new(), None::<Source>);
     loop {
         let error = match loader.parse_level(repaired.as_ref().unwrap_or(&source).text(), path) {
@@ -198,6 +212,7 @@ fn load(loader: &mut Loader, source: Source, path: &Path, most_faults: usize) ->
                     Some(line) => format!("line {line}: {}", error.reason()),
                     None => cause_of(error, path),
                 };
+                source.vocabulary = Arc::new(Vocabulary::of(&loaded.level, &source.vocabulary));
                 return Ok(Version { source, loaded, faults: errors.iter().map(fault).collect() });
             }
             Err(error) => error,

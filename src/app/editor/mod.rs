@@ -192,7 +192,11 @@ impl Editor {
     }
 
     fn help(&self) -> Outcome {
-        let own = if self.art.is_some() { &art::KEYS[..] } else { &level::KEYS[..] };
+        let own = match (&self.art, &self.level.painter) {
+            (Some(_), _) => &art::KEYS[..],
+            (_, Some(_)) => &level::PAINTER_KEYS,
+            _ => &level::KEYS,
+        };
         let mut prompt = Prompt::menu("Keys");
         for &(keys, does) in own.iter().chain(&KEYS) {
             prompt.add(Row::new(keys, does), |_| Ok(Next::Nothing));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::source::{KeyPath, Node, Source};
 
 /// The tables at the top of a level that place something.
-pub const THING_KINDS: [&str; 17] = [
+pub const THING_KINDS: [&str; 19] = [
     "box",
     "pyramid",
     "frustum",
@@ -23,25 +23,33 @@ pub const THING_KINDS: [&str; 17] = [
     "sky_camera",
     "camera",
     "entity",
+    "map",
+    "trigger",
 ];
 
 fn all_tables(source: &Source) -> impl Iterator<Item = (KeyPath, &Node)> {
     THING_KINDS.into_iter().flat_map(|kind| source.tables(&KeyPath::of(&[kind])))
 }
 
+/// A `[[trigger]]` with no place goes with what has its name.
+fn is_joined(key_path: &KeyPath, table: &Node) -> bool {
+    key_path.0[0] == "trigger" && table.get("at").is_none()
+}
+
 /// Each once, though several things may share it.
 pub fn all_names(source: &Source) -> Vec<String> {
     let mut seen = HashSet::new();
-    let names = all_tables(source).filter_map(|(_, table)| table.text("name"));
+    let names = all_tables(source).filter(|(key_path, table)| !is_joined(key_path, table)).filter_map(|(_, table)| table.text("name"));
     names.filter(|name| seen.insert(*name)).map(str::to_owned).collect()
 }
 
 /// Each key whose value is a name, with what would mean nothing without it.
 fn references(source: &Source, name: &str) -> Vec<[KeyPath; 2]> {
-    let of_table = |(key_path, _): (KeyPath, &Node)| {
+    let of_table = |(key_path, table): (KeyPath, &Node)| {
+        let joined = is_joined(&key_path, table).then(|| [key_path.join("name"), key_path.clone()]);
         let actions =
             source.tables(&key_path.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
-        actions.chain([
+        joined.into_iter().chain(actions).chain([
             [key_path.join("watch"), key_path.join("watch")],
             [key_path.join("shows").join("portal"), key_path.join("shows")],
         ])

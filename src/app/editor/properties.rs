@@ -84,13 +84,23 @@ struct Rows {
     offered: Vec<(Line, Row)>,
 }
 
+fn dim(label: String, value: &str) -> Row {
+    Row { is_dim: true, ..Row::new(label, value) }
+}
+
 impl Rows {
+    fn offer_keys(&mut self, source: &Source, table: &KeyPath, prefix: &str) {
+        for key in schema::offered_keys(source, table).filter(|key| source.get(&table.join(&key.name)).is_none()) {
+            self.offered.push((Line::Value(table.join(&key.name)), dim(format!("{prefix}{}", key.name), &key.help)));
+        }
+    }
+
     fn add_table(&mut self, source: &Source, key_path: &KeyPath, prefix: &str) {
         let Some(table) = source.get(key_path) else { return };
-        let dim = |label: String, value: &str| Row { is_dim: true, ..Row::new(label, value) };
-        for key in schema::offered_keys(source, key_path).filter(|key| table.get(&key.name).is_none()) {
-            self.offered.push((Line::Value(key_path.join(&key.name)), dim(format!("{prefix}{}", key.name), &key.help)));
+        for behaviour in schema::behaviours_with_no_table(source, key_path) {
+            self.offer_keys(source, &key_path.join(&behaviour), &format!("{prefix}{behaviour}."));
         }
+        self.offer_keys(source, key_path, prefix);
         if table.is_list() {
             self.offered.push((Line::NewItem(key_path.clone()), dim(format!("{prefix}+"), "add one")));
         } else if prefix.is_empty() || schema::is_open(source, key_path) {
@@ -134,6 +144,9 @@ impl Properties {
         if std::mem::replace(&mut self.revision, document.revision) != document.revision {
             let (chosen, mut rows) = (self.lines.get(self.list.chosen).cloned(), Rows::default());
             rows.add_table(source, &self.key_path, "");
+            if let Some(class) = source.get(&self.key_path).and_then(|table| table.text("class")) {
+                rows.add_table(source, &KeyPath::of(&["kinds", class]), "kind.");
+            }
             (self.lines, self.list.rows) = rows.present.into_iter().chain(rows.offered).unzip();
             let found = self.lines.iter().position(|line| Some(line) == chosen.as_ref());
             self.list.chosen = found.unwrap_or(self.list.chosen.min(self.lines.len().saturating_sub(1)));
@@ -143,12 +156,12 @@ impl Properties {
                 let shared = key_path
                     .0
                     .get(1)
-                    .filter(|_| key_path.0[0] == "materials")
+                    .filter(|_| ["materials", "kinds"].contains(&key_path.0[0].as_str()))
                     .map(|name| format!(" (for all that is of `{name}`)"));
                 format!(
                     "{}: {}{}",
                     key_path.last(),
-                    schema::help(source, key_path).unwrap_or("Enter changes it"),
+                    schema::help(source, key_path).filter(|help| !help.is_empty()).unwrap_or("Enter changes it"),
                     shared.unwrap_or_default()
                 )
             }

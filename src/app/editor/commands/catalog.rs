@@ -12,7 +12,19 @@ const MOST_ENTRIES_READ: usize = 2000;
 
 pub(super) fn ask(document: &Document) -> Outcome {
     let (mut prompt, is_flat) = (Prompt::menu("New"), document.level().background.is_some());
-    for entry in catalog::entries() {
+    let (is_game, kinds) = (document.level().rules.is_some(), document.source().vocabulary.entries("kinds"));
+    let kinds = kinds.iter().map(String::as_str).filter(|&kind| kind != "player");
+    for kind in kinds.chain((is_game && is_flat).then_some("player")) {
+        let behaviours = document.source().vocabulary.behaviours.get(kind).filter(|names| !names.is_empty());
+        let about = behaviours.map_or("a kind".to_owned(), |names| format!("a kind: {}", names.join(", ")));
+        let (row, kind) = (Row::new(kind, about), kind.to_owned());
+        prompt.add(row, move |editor| editor.level.add_kind(&mut editor.document, &kind).map(Next::from));
+    }
+    if is_game {
+        let row = Row::new("trigger", "runs actions when something happens");
+        prompt.add(row, |editor| editor.level.add_trigger(&mut editor.document).map(Next::from));
+    }
+    for entry in catalog::entries().iter().filter(|entry| !is_game || entry.key != "trigger") {
         if !is_flat || catalog::is_on_canvas(entry) {
             prompt.add(Row::new(&entry.key, entry.text("about").unwrap_or_default()), move |editor| {
                 let corner = editor.level.projection(&editor.document, editor.layout()).view.scroll;
@@ -23,6 +35,7 @@ pub(super) fn ask(document: &Document) -> Outcome {
             add_art_and_models(&mut prompt, is_flat);
         }
     }
+    prompt.add(Row::new("map", "cells to paint with kinds"), |editor| editor.level.add_map(&mut editor.document).map(Next::from));
     prompt.ask()
 }
 

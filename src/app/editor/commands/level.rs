@@ -10,6 +10,9 @@ use crate::input::{Event, Key};
 
 impl Editor {
     pub fn take_for_level(&mut self, event: Event, step: &mut Step<'_>) -> Outcome {
+        if let Some(outcome) = self.take_for_painter(event) {
+            return outcome;
+        }
         let layout = self.layout();
         let row = layout.side.click(event).map(|click| click.y as usize);
         match event {
@@ -29,10 +32,17 @@ impl Editor {
                 self.level.place_cursor(&self.document, step, layout);
                 catalog::ask(&self.document)
             }
+            Event::Key(Key::Char('b'), _) if self.level.selected().is_some_and(|thing| thing.table_kind() == "map") => {
+                self.level.start_painting(&self.document, layout).map(Next::from)
+            }
             Event::Key(Key::Char('b'), _) => {
                 self.level.place_cursor(&self.document, step, layout);
-                match self.level.selected().and_then(|thing| thing.art(self.document.source())) {
-                    Some(asset) => self.open_art(asset, self.level.selection.clone()),
+                let source = self.document.source();
+                match self.level.selected().and_then(|thing| thing.art(source)) {
+                    Some((asset, _)) if source.get(&asset.key_path()).is_none() => {
+                        Err(format!("`{}` is drawn in a file that this one includes: edit that", asset.name()))
+                    }
+                    Some((asset, sprite)) => self.open_art(asset, Some(sprite)),
                     None => self.list_art(),
                 }
             }

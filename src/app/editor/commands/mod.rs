@@ -4,6 +4,7 @@ mod art;
 mod art_menus;
 mod catalog;
 mod level;
+mod painting;
 mod saving;
 mod values;
 

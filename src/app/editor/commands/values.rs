@@ -1,13 +1,13 @@
 //! Asking for a value, and setting it along with whatever has to change with it.
 
-use crate::app::editor::names::{all_names, rename};
+use crate::app::editor::names::rename;
 use crate::app::editor::properties::{Line, swatch};
 use crate::app::editor::schema::{self, Examples};
 use crate::app::editor::source::{KeyPath, Node, Source, plain, typed};
 use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
 use crate::app::widgets::Row;
 use crate::formats::toml_writer::{inline_table, quote};
-use crate::level::schema::Type;
+use crate::level::schema::Fallback;
 
 const COLORS: [(&str, &str); 14] = [
     ("white", "#ffffff"),
@@ -29,14 +29,17 @@ const COLORS: [(&str, &str); 14] = [
 fn set(source: &mut Source, key_path: &KeyPath, value: &str) -> Result<(), String> {
     let (table, key) = (key_path.parent(), key_path.last());
     let old_name = source.get(key_path).and_then(Node::as_text).filter(|_| key == "name").map(str::to_owned);
+    // A behaviour that is `true` needs a table to hold a key.
+    if source.get(&table.parent()).and_then(|owner| owner.flag(table.last())).is_some() {
+        source.set(&table, "{}")?;
+    }
     source.set(key_path, value)?;
     let ty = schema::table_at(source, &table);
-    for set in ty.iter().flat_map(|ty| &ty.exclusive).filter(|set| set.iter().any(|own| own == key)) {
-        for rival in set.iter().filter(|rival| *rival != key) {
-            source.remove(&table.join(rival))?;
-        }
-    }
-    if key == "do" && ty.is_some_and(|ty| ty.declared("do").is_some()) {
+    let sets = ty.iter().flat_map(|ty| &ty.exclusive).filter(|set| set.iter().any(|own| own == key));
+    let rivals: Vec<_> = sets.flatten().filter(|rival| *rival != key).map(|rival| table.join(rival)).collect();
+    let is_verb = key == "do" && ty.is_some_and(|ty| ty.declared("do").is_some());
+    rivals.iter().try_for_each(|rival| source.remove(rival))?;
+    if is_verb {
         match_keys_to_verb(source, &table)?;
     }
     old_name.map_or(Ok(()), |old| rename(source, &old, value))
@@ -44,6 +47,9 @@ fn set(source: &mut Source, key_path: &KeyPath, value: &str) -> Result<(), Strin
 
 /// Gives an action the keys of its new verb, in place of the old one's.
 fn match_keys_to_verb(source: &mut Source, action: &KeyPath) -> Result<(), String> {
+    if schema::key_at(source, &action.join("when")).is_some() {
+        return start_action(source, action);
+    }
     for key in source.names(action) {
         let (key_path, examples) = (action.join(&key), Examples::at(source, &action.join(&key)));
         let is_text = source.get(&key_path).and_then(Node::as_text).is_some();
@@ -60,24 +66,30 @@ fn match_keys_to_verb(source: &mut Source, action: &KeyPath) -> Result<(), Strin
     Ok(())
 }
 
+/// A game's action does not load without the keys that it requires, or with names that stand for nothing.
+fn start_action(source: &mut Source, action: &KeyPath) -> Result<(), String> {
+    for key in source.names(action).iter().map(|key| action.join(key)) {
+        if !["do", "when", "target"].contains(&key.last()) || schema::key_at(source, &key).is_none() {
+            source.remove(&key)?;
+        }
+    }
+    let keys = schema::table_at(source, action).into_iter().flat_map(|ty| &ty.keys);
+    let needed = keys.filter(|key| key.fallback == Fallback::Required && key.name != "do" || key.name == "by");
+    let first_value = |key_path: KeyPath| {
+        let (examples, is_place) = (Examples::at(source, &key_path), key_path.last() == "to");
+        let name = schema::names_for(source, &key_path).first().filter(|_| !is_place).map(|name| quote(name));
+        Some((key_path, name.or_else(|| examples.all().first().map(|example| examples.source.inline(example)))?))
+    };
+    let values: Vec<_> = needed.filter_map(|key| first_value(action.join(&key.name))).collect();
+    values.iter().try_for_each(|(key_path, value)| source.set(key_path, value))
+}
+
 fn setter(key_path: &KeyPath, value: String) -> impl Fn(&mut Editor) -> Outcome + use<> {
     let key_path = key_path.clone();
     move |editor| {
         let before = editor.fault();
         editor.document.edit(&format!("setting {}", key_path.last()), |source| set(source, &key_path, &value))?;
         Ok(editor.fault().filter(|fault| before.as_ref() != Some(fault)).map_or(Next::Nothing, Next::Say))
-    }
-}
-
-/// The names that the level has for a key's value.
-fn names(source: &Source, key_path: &KeyPath) -> Vec<String> {
-    let figure = source.get(&key_path.parent()).and_then(|table| table.text("figure")).unwrap_or_default();
-    let types = schema::key_at(source, key_path).map_or(&[][..], |key| key.ty.alternatives());
-    match types.iter().find_map(|ty| if let Type::Name(table) = ty { Some(*table) } else { None }) {
-        Some(table) => source.names(&KeyPath::of(&[table])),
-        None if key_path.last() == "pose" => source.names(&KeyPath::of(&["figures", figure, "poses"])),
-        None if ["target", "watch", "portal"].contains(&key_path.last()) => all_names(source),
-        None => Vec::new(),
     }
 }
 
@@ -95,18 +107,20 @@ pub(super) fn ask_for_value(source: &Source, key_path: &KeyPath) -> Outcome {
     let examples = parsed.all();
     let is_color = |node: &Node| node.as_text().and_then(swatch).is_some();
     let help = schema::help(source, key_path)
-        .unwrap_or("A number, numbers with spaces between, true, false, text, or any TOML value");
+        .filter(|help| !help.is_empty())
+        .unwrap_or("A number, numbers with spaces between, true, false, text, or any TOML value")
+        .to_owned();
     let start = old
         .map(|old| plain(old, source))
         .or(examples.first().map(|example| plain(example, &parsed.source)))
         .unwrap_or_default();
     let is_text =
         !examples.is_empty() && examples.iter().all(|example| example.as_text().is_some() && !is_color(example));
-    let field = key_path.clone();
-    let type_in = move || field_for(&field, help, &start, is_text);
+    let (field, hint) = (key_path.clone(), help.clone());
+    let type_in = move || field_for(&field, &hint, &start, is_text);
 
     let mut choices: Vec<_> =
-        names(source, key_path).into_iter().map(|name| (Row::new(&name, ""), quote(&name))).collect();
+        schema::names_for(source, key_path).into_iter().map(|name| (Row::new(&name, ""), quote(&name))).collect();
     if examples.iter().chain(old).any(is_color) {
         choices.extend(COLORS.map(|(name, hex)| (Row { swatch: swatch(hex), ..Row::new(name, hex) }, quote(hex))));
     }

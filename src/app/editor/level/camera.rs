@@ -179,9 +179,11 @@ impl EditorCamera {
             < self.cut
     }
 
-    pub fn fly(&mut self, input: &Input) {
+    /// Space is a painter's, so it may not `rise`.
+    pub fn fly(&mut self, input: &Input, rises: bool) {
         let [right, up, ahead] = [["fly left", "fly right"], ["fly down", "fly up"], ["fly back", "fly ahead"]]
             .map(|[less, more]| input.axis(less, more) * Step::SECONDS);
+        let up = if rises { up } else { 0.0 };
         let turn = Vec2::new(input.axis("gaze left", "gaze right"), input.axis("gaze up", "gaze down")) * Step::SECONDS;
         if self.plan.is_some() {
             self.drag((Vec2::new(-right, ahead) - turn) * 0.8);
@@ -218,6 +220,14 @@ impl EditorCamera {
         match self.plan {
             Some(_) => (self.focus, self.span) = (center, 3.0 * radius),
             None => self.place = center - direction_of(self.gaze) * 3.0 * radius,
+        }
+    }
+
+    /// As [`Self::frame`], but a plan keeps its scale.
+    pub fn center_on(&mut self, center: Vec3, radius: f32) {
+        match self.plan {
+            Some(_) => self.focus = center,
+            None => self.frame(center, 2.0 * radius),
         }
     }
 

@@ -55,7 +55,7 @@ fn turned(node: &Node, key: &str, up: Up) -> String {
 
 impl LevelEditor {
     /// The cursor, on the grid but at its own height.
-    fn foot(&self, up: Up) -> DVec3 {
+    pub(super) fn foot(&self, up: Up) -> DVec3 {
         let (up, cursor) = (up.to_level(Vec3::Y).as_dvec3(), self.cursor.unwrap_or_default().as_dvec3());
         let snapped = |step: f64| (cursor / step).round() * step;
         match self.scroller {
@@ -72,16 +72,12 @@ impl LevelEditor {
         let up = document.level().up();
         let foot = self.foot(up);
         let is_flat = self.scroller.is_some();
+        let has_player = document.level().entities.iter().any(|entity| entity.class == "player");
         let key_path = document.edit(&format!("a new {}", entry.key), |source| {
-            if entry.key == "player"
-                && source
-                    .tables(&KeyPath::of(&["entity"]))
-                    .iter()
-                    .any(|(_, entity)| entity.text("class") == Some("player"))
-            {
+            if entry.key == "player" && has_player {
                 return Err("the level has a player already: o finds it".to_owned());
             }
-            let (mut taken, mut renamed) = (all_names(source), Vec::new());
+            let (mut taken, mut renamed) = ([all_names(source), source.vocabulary.entries("kinds").to_vec()].concat(), Vec::new());
             for name in tables_of(entry).filter_map(|(_, table)| table.text("name")) {
                 let fresh = fresh_name(name, |name| taken.iter().any(|other| other == name));
                 renamed.push((quote(name), quote(&fresh)));

@@ -1,6 +1,6 @@
 //! Moving, turning and resizing, as changes to a thing's keys.
 
-use glam::{DQuat, DVec3, EulerRot};
+use glam::{DQuat, DVec3, EulerRot, Vec3};
 
 use super::things::{Thing, rotation_of};
 use crate::app::editor::schema;
@@ -37,7 +37,7 @@ impl Sizing {
     pub fn of(thing: &Thing) -> Self {
         match thing.table_kind() {
             "box" | "pyramid" | "frustum" | "dome" => Self::PerAxis,
-            "entity" if thing.frame.is_some() => Self::PerAxis,
+            "entity" | "trigger" if thing.frame.is_some() && !thing.is_of_kind => Self::PerAxis,
             "sprite" | "flame" if thing.is_flat => Self::Whole("scale"),
             "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel"),
             "sphere" | "disc" => Self::Whole("radius"),
@@ -71,11 +71,12 @@ impl Change {
                 turn(source, thing, &table, axis, degrees).unwrap_or_else(|| Err(cannot("does not turn")))
             }
             (Self::Stretch { axis, outward, by }, _) => {
-                let size = table.per_axis("size").unwrap_or(DVec3::ONE) + DVec3::AXES[axis] * by;
+                let usual = thing.frame.filter(|_| thing.table_kind() == "trigger").map(|frame| frame.matrix3 * Vec3::ONE);
+                let size = table.size().unwrap_or(usual.map_or(DVec3::ONE, |size| size.as_dvec3())) + DVec3::AXES[axis] * by;
                 if size[axis] < 1e-9 {
                     return Err("it cannot be a whole step smaller; [ makes the grid finer".to_owned());
                 }
-                source.set_items(&thing.key_path.join("size"), &numbers(size))?;
+                source.set_items(&thing.key_path.join("size"), &numbers(size)[..if thing.is_flat { 2 } else { 3 }])?;
                 Self::Shift(rounded(outward, 4) * by / 2.0).apply(source, thing)
             }
             (Self::Scale(factor), Sizing::Whole(key)) => {
@@ -117,6 +118,10 @@ fn turn(source: &mut Source, thing: &Thing, table: &Node, axis: usize, degrees: 
         "camera" => {
             let (eye, look_at) = (thing.at?, table.vector("look_at").unwrap_or_default());
             source.set_items(&key_path.join("look_at"), &numbers(rounded(eye + by * (look_at - eye), 4)))
+        }
+        "entity" if thing.is_flat => {
+            let faces_left = table.two_numbers("toward").is_some_and(|toward| toward.x < 0.0);
+            source.set(&key_path.join("toward"), if faces_left { "[1, 0]" } else { "[-1, 0]" })
         }
         "sun" | "entity" if thing.kind != "trigger" => {
             redirect(key_path.join("toward"), table.vector("toward").unwrap_or(heading))

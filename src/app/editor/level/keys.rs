@@ -31,13 +31,16 @@ pub const KEYS: [(&str, &str); 24] = [
     ("p", "play from here, and come back"),
     ("h", "hide and show the outlines and the links"),
     (".", "stop and start what moves"),
-    ("b", "draw pixel art"),
+    ("b", "draw pixel art; paint the picked map"),
     ("* ^ ~ P T >", "a light, a flame, smoke, the player, a trigger, its goal"),
     ("# O W C ? .", "a clip wall, a portal, a window, a camera, an entity, the dot"),
 ];
 
 impl LevelEditor {
     pub fn keys(&self, document: &Document) -> Vec<(&'static str, &'static str)> {
+        if self.painter.is_some() {
+            return super::painting::BAR.to_vec();
+        }
         let flying = if self.scroller.is_some() {
             vec![("wasd", "scroll")]
         } else if self.eye.plan.is_some() {
@@ -55,6 +58,7 @@ impl LevelEditor {
                     Tool::ALL.into_iter().filter(|tool| *tool != self.tool).map(|tool| (tool.key(), tool.name()));
                 let link = (thing.kind == "trigger").then_some(("t", "link"));
                 let art = thing.art(document.source()).map(|_| ("b", "draw it"));
+                let art = art.or((thing.table_kind() == "map").then_some(("b", "paint it")));
                 let first = [("arrows + -", self.tool.name())]
                     .into_iter()
                     .chain(others)

@@ -1,6 +1,6 @@
 //! Linking a trigger to its target, and a portal to its exit.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 use super::LevelEditor;
 use super::things::Thing;
@@ -10,8 +10,13 @@ use crate::app::editor::source::{KeyPath, Source, fresh_name};
 use crate::formats::toml_writer::{inline_table, list, numbers, quote};
 use crate::level::schema::{NAME_SHARERS, OBJECT_KINDS};
 
-/// Each with the kind of target that it is for.
-const VERBS: [(&str, &str, &str); 7] = [
+/// Each with the kind of target that it is for. A `[[trigger]]` has a game's actions, which are for any target.
+const VERBS: [(&str, &str, &str); 12] = [
+    ("game", "move", "slides it somewhere"),
+    ("game", "teleport", "puts it somewhere at once"),
+    ("game", "hide", "takes it out of sight, and out of the way"),
+    ("game", "show", "brings it back"),
+    ("game", "remove", "takes it away for good"),
     ("object", "move", "slides it somewhere, as a door or a lift"),
     ("object", "teleport", "puts it somewhere at once"),
     ("object", "hide", "stops drawing it"),
@@ -32,10 +37,8 @@ pub enum Link {
 /// Its name as TOML. It is given one if it has none.
 fn name_of(source: &mut Source, thing: &Thing) -> Result<String, String> {
     let names = all_names(source);
-    let name = thing
-        .name
-        .clone()
-        .unwrap_or_else(|| fresh_name(&thing.kind.replace(' ', "_"), |name| names.iter().any(|taken| taken == name)));
+    let is_taken = |name: &str| names.iter().chain(source.vocabulary.entries("kinds")).any(|taken| taken == name);
+    let name = thing.name.clone().unwrap_or_else(|| fresh_name(&thing.kind.replace(' ', "_"), is_taken));
     if thing.name.is_none() {
         source.set(&thing.key_path.join("name"), &quote(&name))?;
     }
@@ -72,7 +75,12 @@ impl LevelEditor {
             return Ok(Some(Link::Portals));
         }
         let is_named_in_level = OBJECT_KINDS.contains(&to.table_kind()) || NAME_SHARERS.contains(&to.table_kind());
-        let kind = if is_named_in_level { "object" } else { &to.kind };
+        let kind = match (from.table_kind(), to.table_kind()) {
+            ("trigger", table) if is_named_in_level || table == "entity" && to.kind != "player" => "game",
+            ("trigger", _) => return Err(format!("a trigger cannot act on a {}: pick another", to.kind)),
+            _ if is_named_in_level => "object",
+            _ => &to.kind,
+        };
         let verbs: Vec<_> =
             VERBS.into_iter().filter(|verb| verb.0 == kind).map(|(_, verb, help)| (verb, help)).collect();
         if verbs.is_empty() {
@@ -85,7 +93,10 @@ impl LevelEditor {
     pub fn add_action(&mut self, document: &mut Document, trigger: &KeyPath, verb: &str, target: &Thing) -> Feedback {
         let up: DVec3 = document.level().up().to_level(Vec3::Y).as_dvec3();
         let rise = (target.extent_along(up) / self.grid.size - 1e-3).ceil().max(1.0) * self.grid.size;
-        let goal = target.at.filter(|_| ["move", "teleport"].contains(&verb)).map(|at| list(numbers(at + up * rise)));
+        let goal = target.at.filter(|_| ["move", "teleport"].contains(&verb)).map(|at| match target.is_flat {
+            true => list(numbers(at.truncate() - DVec2::Y * rise.round())),
+            false => list(numbers(at + up * rise)),
+        });
         let action = document.edit("a link", |source| {
             let entries = [("do", Some(quote(verb))), ("target", Some(name_of(source, target)?)), ("to", goal.clone())];
             source.push(

@@ -5,23 +5,30 @@ pub mod catalog;
 mod changes;
 mod gizmo;
 mod keys;
+mod kinds;
 mod links;
 mod overlay;
+mod painting;
 mod pointer;
 mod projection;
+mod text_map;
 mod things;
+
+use std::slice;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use self::camera::EditorCamera;
+use self::camera::{EditorCamera, Plan};
 pub use self::camera::with_flying;
 use self::changes::Change;
 use self::gizmo::{Drag, Grid, Tool};
 pub use self::keys::KEYS;
 pub use self::links::Link;
+use self::painting::Painter;
+pub use self::painting::{KEYS as PAINTER_KEYS, name_of};
 pub use self::pointer::Gesture;
 use self::projection::Projection;
-use self::things::{Thing, Things};
+use self::things::{Thing, Things, frame_of};
 use super::document::{Document, Feedback};
 use super::layout::Layout;
 use super::names::{all_names, forget_name};
@@ -31,7 +38,7 @@ use crate::engine::Step;
 use crate::formats::toml_writer::quote;
 use crate::input::{Event, Mouse};
 use crate::level::Level;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Bounds, Camera, Object, Scene};
 
 pub struct LevelEditor {
     pub things: Things,
@@ -39,6 +46,8 @@ pub struct LevelEditor {
     pub selection: Option<KeyPath>,
     /// The trigger or the portal whose other end is being picked.
     pub linking: Option<KeyPath>,
+    /// While a map is painted, it has the arrows and the left button.
+    pub painter: Option<Painter>,
     eye: EditorCamera,
     /// Takes the place of the eye in a flat level.
     scroller: Option<Scroller>,
@@ -69,6 +78,7 @@ impl LevelEditor {
             revision: 0,
             selection,
             linking,
+            painter: None,
             eye,
             scroller,
             cut_level,
@@ -90,6 +100,7 @@ impl LevelEditor {
             let level = document.level();
             self.things = Things::of(document);
             self.selection.take_if(|key_path| self.things.at(key_path).is_none());
+            self.painter.take_if(|painter| !painter.follow(document));
             let canvas = level.background.map(|_| Scroller::new(level.canvas.unwrap_or(Scroller::USUAL_CANVAS)));
             self.scroller =
                 canvas.map(|fresh| self.scroller.take().filter(|old| old.size == fresh.size).unwrap_or(fresh));
@@ -99,14 +110,21 @@ impl LevelEditor {
 
     fn cut(&mut self, document: &Document) {
         let level = document.level();
-        let is_cut = |thing: &&Thing| {
-            thing.frame.is_some_and(|frame| self.eye.cuts(level.up(), frame))
-                && Some(&thing.key_path) != self.selection.as_ref()
-        };
-        let cut: Vec<_> = self.things.all.iter().filter(|thing| !thing.objects.is_empty()).filter(is_cut).collect();
+        let is_cut = |frame| self.eye.cuts(level.up(), frame);
+        let mut cut = Vec::new();
+        for thing in self.things.all.iter().filter(|thing| self.eye.plan.is_some() && !thing.objects.is_empty()) {
+            if thing.table_kind() == "map" {
+                // Its roof goes, and its floor stays.
+                let bounds = |index: &&usize| level.object(**index).and_then(Object::rough_bounds);
+                let objects = thing.objects.iter().filter(|index| bounds(index).map(frame_of).is_some_and(is_cut));
+                cut.extend(objects.map(slice::from_ref));
+            } else if thing.frame.is_some_and(is_cut) && Some(&thing.key_path) != self.selection.as_ref() {
+                cut.push(&thing.objects);
+            }
+        }
         self.cut_level = (!cut.is_empty()).then(|| {
             let mut level = level.clone();
-            for &index in cut.iter().flat_map(|thing| &thing.objects) {
+            for &index in cut.iter().copied().flatten() {
                 level.object_mut(index).is_visible = false;
             }
             (level, cut.len())
@@ -142,6 +160,7 @@ impl LevelEditor {
         if self.drag.take().is_some() {
             document.commit(self.tool.name());
         }
+        self.painter.iter_mut().for_each(|painter| painter.end_stroke(document));
     }
 
     pub fn projection(&self, document: &Document, layout: Layout) -> Projection {
@@ -157,7 +176,7 @@ impl LevelEditor {
         self.time += if self.is_paused { 0.0 } else { f64::from(Step::SECONDS) };
         let (before, cut) = (self.eye, self.eye.cut);
         if self.drag.is_none() && self.scroller.is_none() {
-            self.eye.fly(step.input);
+            self.eye.fly(step.input, self.painter.is_none());
         }
         if cut != self.eye.cut {
             self.cut(document);
@@ -180,6 +199,34 @@ impl LevelEditor {
     pub fn hint(&self) -> Option<String> {
         let from = self.things.at(self.linking.as_ref()?)?;
         Some(format!("Link the {} to what? Click it, or pick it with tab or o and press enter.", from.kind))
+    }
+
+    /// Starts on the picked map, from above.
+    pub fn start_painting(&mut self, document: &Document, layout: Layout) -> Feedback {
+        let (up, thing) = (document.level().up(), self.selected().ok_or("pick a map to paint")?);
+        let painter = Painter::new(document, &thing.key_path, self.cursor.map(|cursor| up.to_world(cursor)))?;
+        if let Some(frame) = thing.frame.filter(|_| self.scroller.is_none() && self.eye.plan != Some(Plan::Top)) {
+            let bounds = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) }.transformed(frame);
+            self.eye.switch(Some(Plan::Top), up, bounds, None, layout);
+            self.cut(document);
+        }
+        self.painter = Some(painter);
+        self.move_painter(Vec3::ZERO, document, layout);
+        Ok(None)
+    }
+
+    /// By a cell, rightward or up the screen. The view follows.
+    pub fn move_painter(&mut self, way: Vec3, document: &Document, layout: Layout) {
+        let projection = self.projection(document, layout);
+        let [right, ahead, _] = self.eye.key_axes(projection.up).map(|axis| projection.up.to_world(axis.as_vec3()));
+        let Some(painter) = &mut self.painter else { return };
+        painter.go(if painter.map.is_flat { way.with_y(-way.y) } else { right * way.x + ahead * way.y });
+        if painter.pixel_of(painter.at, &projection).and_then(|pixel| layout.cell_at(pixel)).is_none() {
+            match &mut self.scroller {
+                Some(scroller) => scroller.center = painter.at.truncate(),
+                None => self.eye.center_on(painter.at, painter.map.cell),
+            }
+        }
     }
 
     /// Uses the tool by one step: rightward, away, or upward.

@@ -77,6 +77,9 @@ impl LevelEditor {
     pub fn draw(&self, scene: &mut Scene, document: &Document, layout: Layout) {
         let projection = self.projection(document, layout);
         self.add_level(scene, document, &projection);
+        if let Some(painter) = &self.painter {
+            return painter.draw(scene, &projection);
+        }
         if self.eye.plan.is_some() && self.scroller.is_none() && self.shows_outlines {
             self.draw_grid(scene, &projection);
             for (thing, frame) in self
@@ -179,6 +182,14 @@ impl LevelEditor {
     /// Returns what the title should say.
     pub fn write(&self, grid: &mut Grid, document: &Document, layout: Layout) -> String {
         let projection = self.projection(document, layout);
+        if let Some(painter) = &self.painter {
+            let cell_of = |point| painter.pixel_of(point, &projection).and_then(|pixel| layout.cell_at(pixel));
+            for (point, character) in painter.unseen_cells(document).filter(|_| self.shows_outlines) {
+                badge(grid, layout, cell_of(point), character, 0xa0c0ff);
+            }
+            badge(grid, layout, cell_of(painter.at), painter.brush, PICKED);
+            return painter.write(grid, document, layout);
+        }
         badge(grid, layout, self.cursor_pixel(&projection).and_then(|pixel| layout.cell_at(pixel)), '.', 0xe8e8e8);
         for thing in self.icons(&projection) {
             if let Some((glyph, color)) = thing.icon {

@@ -1,13 +1,14 @@
 //! What can be picked: each table that places something, and each place that a trigger sends something to.
 
-use glam::{Affine3A, DQuat, DVec3, Vec3};
+use glam::{Affine3A, DQuat, DVec3, Vec2, Vec3};
 
+use super::text_map::WrittenMap;
 use crate::app::editor::art::Asset;
 use crate::app::editor::document::Document;
 use crate::app::editor::names::THING_KINDS;
 use crate::app::editor::source::{KeyPath, Node, Source};
 use crate::formats::toml_writer::number;
-use crate::level::Level;
+use crate::level::{Level, Up};
 use crate::level::schema::OBJECT_KINDS;
 use crate::scene::{Bounds, Shape};
 
@@ -42,6 +43,8 @@ pub struct Thing {
     pub at: Option<DVec3>,
     pub rotation: DQuat,
     pub is_flat: bool,
+    /// Whether it is an entity whose class is a kind.
+    pub is_of_kind: bool,
     /// What takes a cube of side 1 at the origin to the box round it.
     pub frame: Option<Affine3A>,
     pub objects: Vec<usize>,
@@ -70,12 +73,13 @@ pub fn rotation_of(table: &Node) -> DQuat {
     })
 }
 
-fn frame_of(bounds: Bounds) -> Affine3A {
+pub fn frame_of(bounds: Bounds) -> Affine3A {
     Affine3A::from_translation(bounds.center()) * Affine3A::from_scale(bounds.size())
 }
 
 impl Thing {
-    fn new(source: &Source, key_path: KeyPath, table: &Node, table_kind: &str) -> Self {
+    fn new(document: &Document, key_path: KeyPath, table: &Node, table_kind: &str) -> Self {
+        let (source, level) = (document.source(), document.level());
         let shows = table.get("shows");
         let kind = match table_kind {
             "entity" => table.text("class").unwrap_or("entity"),
@@ -89,8 +93,17 @@ impl Thing {
             "destination" => "to",
             _ => "at",
         };
-        let at = table.vector(key).or(table.pair(key).map(|at| at.as_dvec2().extend(0.0)));
-        let at = at.or(OBJECT_KINDS.contains(&table_kind).then_some(DVec3::ZERO));
+        // A game's point is on the canvas if the level is flat, and else two numbers are on the ground.
+        let is_games = level.rules.is_some() && ["entity", "map", "trigger", "destination"].contains(&table_kind);
+        let is_flat = if is_games { level.background.is_some() } else { table.pair(key).is_some() };
+        let is_of_kind = table_kind == "entity" && source.vocabulary.behaviours.contains_key(kind);
+        let of_two = match table.two_numbers(key) {
+            Some(at) if is_flat => Some(at.round().extend(0.0)),
+            Some(at) if level.up() == Up::Y => Some(DVec3::new(at.x, 0.0, at.y)),
+            other => other.map(|at| at.extend(0.0)),
+        };
+        let has_origin = OBJECT_KINDS.contains(&table_kind) || table_kind == "map" || is_of_kind;
+        let at = table.vector(key).or(of_two).or(has_origin.then_some(DVec3::ZERO));
         let icon = [kind, table_kind].into_iter().find_map(|kind| ICONS.iter().find(|icon| icon.0 == kind));
         let actions = source.tables(&key_path.join("actions"));
         let links = [table.text("target"), table.text("watch"), shows.and_then(|shows| shows.text("portal"))];
@@ -99,15 +112,18 @@ impl Thing {
             .chain(actions.iter().map(|(_, action)| action.text("target")))
             .flatten()
             .map(str::to_owned);
-        let size =
-            table.per_axis("size").or((kind == "trigger").then_some(DVec3::ONE)).filter(|_| table_kind == "entity");
+        let cell = level.rules.as_ref().and_then(|rules| rules.maps.first()).filter(|_| table_kind == "trigger");
+        let usual_size = cell.map_or(if is_flat && is_games { 8.0 } else { 1.0 }, |map| map.cell.into());
+        let size = table.size().or((kind == "trigger").then_some(DVec3::splat(usual_size)));
+        let size = size.filter(|_| ["entity", "trigger"].contains(&table_kind) && !is_of_kind);
         Self {
             kind: kind.to_owned(),
             name: table.text("name").map(str::to_owned),
             key,
             at,
             rotation: rotation_of(table),
-            is_flat: table.pair(key).is_some(),
+            is_flat,
+            is_of_kind,
             frame: size
                 .zip(at)
                 .map(|(size, at)| Affine3A::from_translation(at.as_vec3()) * Affine3A::from_scale(size.as_vec3())),
@@ -153,11 +169,13 @@ impl Thing {
         self.frame.map_or(0.0, |frame| (frame.matrix3.transpose() * direction.as_vec3()).abs().element_sum().into())
     }
 
-    /// The drawing that a sprite shows.
-    pub fn art(&self, source: &Source) -> Option<Asset> {
-        let table = source.get(&self.key_path).filter(|_| self.kind == "sprite")?;
-        let stencil = || table.get("stencil").map(|_| Asset::of_rows(source, self.key_path.join("stencil")));
-        table.text("figure").map(|name| Asset::Figure(name.to_owned())).or_else(stencil)
+    /// The drawing that a sprite shows, or that its kind's does; and that sprite.
+    pub fn art(&self, source: &Source) -> Option<(Asset, KeyPath)> {
+        let sprites = if self.is_of_kind { KeyPath::of(&["kinds", &self.kind, "sprite"]) } else { self.key_path.clone() };
+        let is_sprite = self.is_of_kind || self.table_kind() == "sprite";
+        let (sprite, table) = source.tables(&sprites).into_iter().next().filter(|_| is_sprite)?;
+        let stencil = || table.get("stencil").map(|_| Asset::of_rows(source, sprite.join("stencil")));
+        Some((table.text("figure").map(|name| Asset::Figure(name.to_owned())).or_else(stencil)?, sprite))
     }
 
     fn enclose(&mut self, bounds: Bounds) {
@@ -173,6 +191,8 @@ impl Thing {
 #[derive(Default)]
 pub struct Things {
     pub all: Vec<Thing>,
+    /// That of the text. What an included file places has a higher id.
+    length: usize,
 }
 
 impl Things {
@@ -183,14 +203,15 @@ impl Things {
                 let actions = source
                     .tables(&key_path.join("actions"))
                     .into_iter()
-                    .filter(|(_, action)| action.vector("to").is_some());
-                all.push(Thing::new(source, key_path, table, kind));
-                all.extend(actions.map(|(key_path, action)| Thing::new(source, key_path, action, "destination")));
+                    .filter(|(_, action)| action.vector("to").is_some() || action.pair("to").is_some());
+                all.push(Thing::new(document, key_path, table, kind));
+                all.extend(actions.map(|(key_path, action)| Thing::new(document, key_path, action, "destination")));
             }
         }
         all.sort_by_key(|thing| thing.span.start);
-        let mut things = Self { all };
+        let mut things = Self { all, length: source.text().len() };
         things.measure(level);
+        things.measure_kinds(document);
         things
     }
 
@@ -204,6 +225,10 @@ impl Things {
         for thing in &mut self.all {
             let objects: Vec<_> = thing.objects.iter().filter_map(|&index| level.object(index)).collect();
             match objects[..] {
+                _ if thing.table_kind() == "map" => {
+                    let bounds = objects.iter().filter_map(|object| object.rough_bounds()).reduce(Bounds::union);
+                    thing.frame = bounds.map(frame_of);
+                }
                 [only] if matches!(only.shape, Shape::Disc) => {
                     thing.frame = Some(only.transform * Affine3A::from_scale(Vec3::new(1.0, 0.0, 1.0)))
                 }
@@ -214,6 +239,25 @@ impl Things {
         for artwork in level.artworks() {
             if let Some((thing, bounds)) = self.with_id_mut(artwork.id()).zip(artwork.bounds(level.up())) {
                 thing.enclose(bounds);
+            }
+        }
+    }
+
+    /// A map has the box round its cells too. An entity that has a look needs no icon.
+    fn measure_kinds(&mut self, document: &Document) {
+        let level = document.level();
+        for map in WrittenMap::all(document) {
+            let corners = [Vec2::ZERO, map.size.as_vec2()].map(|cells| level.up().to_level(map.point(cells)));
+            if let Some((index, bounds)) = self.index_of(&map.key_path).zip(Bounds::around(corners)) {
+                self.all[index].enclose(bounds);
+            }
+        }
+        let Some(looks) = &level.placed_looks else { return };
+        let objects = looks.objects().filter(|object| object.is_visible).map(|it| (it.id, it.rough_bounds()));
+        for (id, bounds) in objects.chain(looks.artworks().map(|artwork| (artwork.id(), artwork.bounds(level.up())))) {
+            if let Some((thing, bounds)) = self.with_id_mut(id).zip(bounds) {
+                thing.enclose(bounds);
+                thing.icon.take_if(|_| thing.kind != "player");
             }
         }
     }
@@ -229,7 +273,7 @@ impl Things {
         radii.sort_by(f32::total_cmp);
         let largest = (3.0 * radii.get(radii.len() * 3 / 4).unwrap_or(&0.0)).max(6.0 * height);
         placed()
-            .filter(|thing| thing.radius() <= largest)
+            .filter(|thing| thing.radius() <= largest || thing.table_kind() == "map")
             .map(whole)
             .reduce(Bounds::union)
             .unwrap_or(around(Vec3::ZERO, Vec3::splat(height)))
@@ -237,7 +281,7 @@ impl Things {
 
     /// A level's objects have the offsets of their tables as ids.
     fn index_with_id(&self, id: u32) -> Option<usize> {
-        self.all.partition_point(|thing| thing.span.start <= id as usize).checked_sub(1).filter(|_| id > 0)
+        self.all.partition_point(|thing| thing.span.start <= id as usize).checked_sub(1).filter(|_| (1..self.length).contains(&(id as usize)))
     }
 
     fn with_id_mut(&mut self, id: u32) -> Option<&mut Thing> {

@@ -4,23 +4,28 @@ mod key_path;
 mod splices;
 mod tree;
 mod typing;
+mod vocabulary;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use self::key_path::KeyPath;
 pub use self::tree::{Node, NodeKind};
 pub use self::typing::{plain, typed};
+pub use self::vocabulary::Vocabulary;
 use crate::formats::toml_writer::{Entries, inline_table, list, quote};
 
 #[derive(Clone, Debug)]
 pub struct Source {
     text: String,
     root: Node,
+    /// That of the last version which loaded.
+    pub vocabulary: Arc<Vocabulary>,
 }
 
 impl Source {
     pub fn parse(text: String) -> Result<Self, String> {
-        Ok(Self { root: Node::parse(&text)?, text })
+        Ok(Self { root: Node::parse(&text)?, text, vocabulary: Arc::default() })
     }
 
     pub fn text(&self) -> &str {
@@ -77,7 +82,11 @@ impl Source {
             text.extend([&self.text[copied..range.start.max(copied)], &new.replace('\n', line_end)]);
             copied = copied.max(range.end);
         }
-        *self = Self::parse(text + &self.text[copied..])?;
+        self.replace(text + &self.text[copied..])
+    }
+
+    fn replace(&mut self, text: String) -> Result<(), String> {
+        (self.root, self.text) = (Node::parse(&text)?, text);
         Ok(())
     }
 }

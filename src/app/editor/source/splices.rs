@@ -105,6 +105,19 @@ impl Source {
         self.splice(vec![(at..at, text)]).map(|()| key_path.join(count))
     }
 
+    /// Adds a value to a list, at its start or its end. If the others have a line each, so has it.
+    pub fn add_item(&mut self, key_path: &KeyPath, value: &str, is_first: bool) -> Result<(), String> {
+        let list = self.get(key_path).filter(|list| list.form == NodeKind::List).ok_or("it is not a list")?;
+        let (at, text) = match list.children.first().filter(|_| is_first) {
+            Some(first) => {
+                let lead = &self.text[self.lines(first.span.clone()).start..first.span.start];
+                (first.span.start, if lead.trim().is_empty() { format!("{value},\n{lead}") } else { format!("{value}, ") })
+            }
+            None => self.after_items(list, value),
+        };
+        self.splice(vec![(at..at, text)])
+    }
+
     /// Takes out what is at a key path, if anything is. A comment above it stays.
     pub fn remove(&mut self, key_path: &KeyPath) -> Result<(), String> {
         self.splice(self.extent(key_path).into_iter().map(|range| (range, String::new())).collect())
@@ -116,8 +129,7 @@ impl Source {
         for range in self.extent(key_path) {
             bytes[range].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
         }
-        *self = Self::parse(String::from_utf8(bytes).map_err(|error| error.to_string())?)?;
-        Ok(())
+        self.replace(String::from_utf8(bytes).map_err(|error| error.to_string())?)
     }
 
     fn extent(&self, key_path: &KeyPath) -> Vec<Range<usize>> {

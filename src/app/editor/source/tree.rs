@@ -208,9 +208,18 @@ impl Node {
         self.vector(key).or(self.number(key).map(DVec3::splat))
     }
 
+    pub fn two_numbers(&self, key: &str) -> Option<DVec2> {
+        self.read(key)
+    }
+
+    /// Its `size`, which on the canvas may be two numbers.
+    pub fn size(&self) -> Option<DVec3> {
+        self.per_axis("size").or(self.two_numbers("size").map(|size| size.extend(1.0)))
+    }
+
     /// A pixel of the canvas.
     pub fn pair(&self, key: &str) -> Option<IVec2> {
-        self.read(key).map(|pair: DVec2| pair.round().as_ivec2())
+        self.two_numbers(key).map(|pair| pair.round().as_ivec2())
     }
 }
 

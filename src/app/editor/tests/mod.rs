@@ -2,6 +2,7 @@
 
 mod art;
 mod files;
+mod games;
 mod levels;
 mod properties;
 mod source;

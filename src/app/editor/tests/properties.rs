@@ -45,7 +45,7 @@ fn what_is_at_fault_is_left_out_of_the_view_and_kept_in_the_file() {
 fn the_panel_offers_every_key_that_the_loader_takes() {
     let things = crate::app::editor::names::THING_KINDS
         .into_iter()
-        .filter(|&kind| kind != "entity")
+        .filter(|&kind| !["entity", "trigger"].contains(&kind))
         .map(|kind| (kind, format!("[{kind}]")));
     let others = ["sky", "ambient", "canvas", "missing"].map(|kind| (kind, format!("[{kind}]")));
     let named = [

@@ -1,0 +1,87 @@
+//! New things that only a game has: entities of kinds, maps and triggers.
+
+use glam::{DVec3, Vec3};
+
+use super::{LevelEditor, Tool};
+use crate::app::editor::document::{Document, Feedback};
+use crate::app::editor::source::{KeyPath, Source};
+use crate::formats::toml_writer::{Entries, list, numbers, quote};
+
+const FIRST_ROWS: [&str; 5] = ["#######", "#.....#", "#.....#", "#.....#", "#######"];
+/// For a level that has no such kinds: in the world, and on the canvas.
+const FIRST_KINDS: [(&str, [&[(&str, &str)]; 2]); 2] = [
+    (
+        "wall",
+        [
+            &[("box", r##"{ size = [2, 3, 2], color = "#8a8078" }"##)],
+            &[("sprite", r##"{ rectangle = [8, 8], color = "#8a8078" }"##), ("solid", "true")],
+        ],
+    ),
+    (
+        "floor",
+        [
+            &[("box", r##"{ size = [2, 0.2, 2], color = "#4a5058" }"##)],
+            &[("sprite", r##"{ rectangle = [8, 8], color = "#2a3038" }"##)],
+        ],
+    ),
+];
+
+fn entries(pairs: &[(&str, &str)]) -> Entries {
+    pairs.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+impl LevelEditor {
+    /// Adds a table whose `at` is so far from the cursor, in the world's axes; and picks it.
+    fn add_at(
+        &mut self,
+        document: &mut Document,
+        (kind, mut keys): (&str, Entries),
+        offset: Vec3,
+        then: impl FnOnce(&mut Source, &KeyPath) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let up = document.level().up();
+        let at: DVec3 = self.foot(up) + (up.to_level(offset).as_dvec3() * 1e4).round() / 1e4;
+        let at = list(numbers(at).into_iter().take(if self.scroller.is_some() { 2 } else { 3 }));
+        keys.insert(usize::from(kind == "entity"), ("at".to_owned(), at));
+        let key_path = document.edit(&format!("a new {kind}"), |source| {
+            let key_path = source.push(&KeyPath::of(&[kind]), &keys)?;
+            then(source, &key_path).map(|()| key_path)
+        })?;
+        self.select(document, Some(key_path));
+        self.tool = Tool::Move;
+        Ok(())
+    }
+
+    pub fn add_kind(&mut self, document: &mut Document, kind: &str) -> Feedback {
+        if kind == "player" && document.level().entities.iter().any(|entity| entity.class == kind) {
+            return Err("the level has a player already".to_owned());
+        }
+        self.add_at(document, ("entity", entries(&[("class", &quote(kind))])), Vec3::ZERO, |_, _| Ok(()))?;
+        Ok(Some("enter edits its keys, and its kind's".to_owned()))
+    }
+
+    pub fn add_trigger(&mut self, document: &mut Document) -> Feedback {
+        let (size, rise) = if self.scroller.is_some() { ("16", -8.0) } else { ("2", 1.0) };
+        let keys = entries(&[("size", size), ("actions", r#"[{ do = "say", text = "Hello." }]"#)]);
+        self.add_at(document, ("trigger", keys), Vec3::Y * rise, |_, _| Ok(()))?;
+        Ok(Some("enter edits what sets it off and what it does; t links it to a target".to_owned()))
+    }
+
+    /// A room round the cursor.
+    pub fn add_map(&mut self, document: &mut Document) -> Feedback {
+        let is_flat = self.scroller.is_some();
+        let keys = entries(&[("floor", r#""floor""#), ("legend", r##"{ "#" = "wall" }"##)]);
+        // Above any floor that is there.
+        let corner = if is_flat { Vec3::new(-28.0, -20.0, 0.0) } else { Vec3::new(-7.0, 0.01, -5.0) };
+        self.add_at(document, ("map", keys), corner, |source, map| {
+            source.set_lines(&map.join("rows"), &FIRST_ROWS.map(quote))?;
+            for (name, keys) in FIRST_KINDS {
+                if !source.vocabulary.entries("kinds").iter().any(|known| known == name) {
+                    source.define(&KeyPath::of(&["kinds", name]), &entries(keys[usize::from(is_flat)]))?;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(Some("b paints it".to_owned()))
+    }
+}
