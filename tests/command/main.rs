@@ -4,6 +4,7 @@
 mod browser;
 #[path = "../../benches/shared/brushes.rs"]
 mod brushes;
+mod check;
 #[cfg(target_os = "linux")]
 #[path = "../../benches/shared/desktop.rs"]
 mod desktop;

@@ -5,6 +5,7 @@ mod art;
 #[path = "../../benches/shared/brushes.rs"]
 mod brushes;
 mod console;
+mod game;
 mod gltf;
 mod kinds;
 mod level;

@@ -70,7 +70,8 @@ fn it_accepts_our_scenes_and_a_converted_map() {
         assert!(accepts(&std::fs::read_to_string(&path).unwrap()), "{}", path.display());
     }
     assert!(accepts(include_str!("../../src/formats/toml/tests/every_table.toml")));
-    assert!(accepts("format = 1\n[[entity]]\nclass = 'chest'\nat = 'attic'\nholds = [{ gold = 5 }]"));
+    assert!(accepts(include_str!("../../src/formats/toml/tests/every_game_table.toml")) && accepts(crate::game::GAME));
+    assert!(accepts("format = 1\n[[entity]]\nclass = 'chest'\nat = 'attic'\nholds = [{ gold = 5 }]\ndoor = 'red'"));
 
     let folder = Folder::new();
     let map = folder.write("a.bsp", crate::console::EVERYTHING);
@@ -81,6 +82,9 @@ fn it_accepts_our_scenes_and_a_converted_map() {
 fn it_refuses_misspelt_keys_and_wrong_values() {
     for body in [
         "[[lihgt]]",
+        "[kinds.a]\npickup = { ad = 'coins' }",
+        "[[trigger]]\nactions = [{ do = 'wait' }]",
+        "[map]\nrows = ['a']\nlegend.a = { class = 'a', door.on = 'kick' }",
         "[[box]]\nsise = 1",
         "[box]\nsize = -1",
         "[[box]]\nsize = [1, 2]",

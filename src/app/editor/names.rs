@@ -39,7 +39,9 @@ fn is_joined(key_path: &KeyPath, table: &Node) -> bool {
 /// Each once, though several things may share it.
 pub fn all_names(source: &Source) -> Vec<String> {
     let mut seen = HashSet::new();
-    let names = all_tables(source).filter(|(key_path, table)| !is_joined(key_path, table)).filter_map(|(_, table)| table.text("name"));
+    let names = all_tables(source)
+        .filter(|(key_path, table)| !is_joined(key_path, table))
+        .filter_map(|(_, table)| table.text("name"));
     names.filter(|name| seen.insert(*name)).map(str::to_owned).collect()
 }
 

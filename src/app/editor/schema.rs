@@ -51,12 +51,14 @@ pub fn help<'a>(source: &'a Source, key_path: &KeyPath) -> Option<&'a str> {
 pub fn behaviours_with_no_table(source: &Source, key_path: &KeyPath) -> Vec<String> {
     let Some(table) = source.get(key_path).filter(|table| table.is_table()) else { return Vec::new() };
     let kind = table.text("class").or((key_path.parent().0 == ["kinds"]).then(|| key_path.last()));
-    let inherited = kind.and_then(|kind| source.vocabulary.behaviours.get(kind)).into_iter().flatten().map(String::as_str);
+    let inherited =
+        kind.and_then(|kind| source.vocabulary.behaviours.get(kind)).into_iter().flatten().map(String::as_str);
     let scripts = table.get("script").into_iter().flat_map(|files| files.children.iter().chain([files]));
     let scripts = scripts.filter_map(|file| Path::new(file.as_text()?).file_stem()?.to_str());
     let switched_on = table.children.iter().map(|child| child.key.as_str()).filter(|key| table.flag(key) == Some(true));
     let is_bare = |name: &&str| table.get(name).is_none() || table.flag(name) == Some(true);
-    let is_behaviour = |name: &&str| key_at(source, &key_path.join(name)).is_some_and(|key| key.declared_in == "behaviours");
+    let is_behaviour =
+        |name: &&str| key_at(source, &key_path.join(name)).is_some_and(|key| key.declared_in == "behaviours");
     let names: BTreeSet<_> = inherited.chain(scripts).chain(switched_on).filter(is_bare).filter(is_behaviour).collect();
     names.into_iter().map(str::to_owned).collect()
 }

@@ -6,13 +6,21 @@ use std::fs;
 use super::types::{Fallback, Interval, Key, TableType, Type};
 use super::{ENTITY, LEVEL};
 use crate::formats::toml_writer;
+use crate::level::rules::STOCK_BEHAVIOURS;
 
-const PAGES: [&str; 6] =
-    ["docs/levels.md", "docs/pixel-art.md", "docs/console-maps.md", "docs/sound.md", "docs/interface.md", "docs/players.md"];
+const PAGES: [&str; 7] = [
+    "docs/levels.md",
+    "docs/kinds.md",
+    "docs/pixel-art.md",
+    "docs/console-maps.md",
+    "docs/sound.md",
+    "docs/interface.md",
+    "docs/players.md",
+];
 /// A line such as `<!-- keys: swing; orbit -->` comes before the table of the keys that these declare.
 const MARKER: [&str; 2] = ["<!-- keys: ", " -->"];
 /// The help of the key that leads to each of these says all there is to say.
-const SELF_EVIDENT: [&str; 3] = ["box faces", "turn", "screen camera"];
+const SELF_EVIDENT: [&str; 6] = ["box faces", "turn", "screen camera", "kinds", "look", "part of a look"];
 
 impl TableType {
     /// This table and all that it leads to, some of them more than once.
@@ -61,9 +69,11 @@ fn describe(ty: &Type) -> String {
             (Type::Number(_), true) => format!("{min} numbers"),
             (Type::Number(_), false) => format!("{min} or {max} numbers"),
             (Type::Integer { .. }, true) => describe(item).replace("integer", &format!("{min} integers")),
+            (Type::Point | Type::Template, _) => format!("list of {}s", describe(item)),
             _ => "list".to_owned(),
         },
         Type::Table(_) => "table".to_owned(),
+        Type::Either(_) if ty.table().is_some_and(|table| table.name == "any action") => "actions".to_owned(),
         Type::Either(alternatives) => Vec::from_iter(alternatives.iter().map(describe)).join("; or "),
     }
 }
@@ -103,11 +113,14 @@ fn reference_table(sections: &[&str]) -> String {
             if sections.len() > 1 {
                 text += &if index == 0 { format!("| {section} ") } else { "| ".to_owned() };
             }
-            text += &format!("| `{}` | {} | {default} | {} |\n", key.name, describe(&key.ty), key.help)
-                .replace("|  |", "| |");
+            text += &row(&key.name, key, &default);
         }
     }
     text
+}
+
+fn row(name: &str, key: &Key, default: &str) -> String {
+    format!("| `{name}` | {} | {default} | {} |\n", describe(&key.ty), key.help).replace("|  |", "| |")
 }
 
 fn sections_of(line: &str) -> Option<Vec<&str>> {
@@ -126,12 +139,38 @@ fn the_manuals_tables_are_those_of_the_schema() {
                 written += &reference_table(&sections);
             }
         }
-        if std::env::var_os("GLYPHRAY_UPDATE_DOCS").is_some() {
-            fs::write(path, written).unwrap();
-        } else {
-            assert!(page == written, "{path} is out of date: run this test with GLYPHRAY_UPDATE_DOCS=1");
-        }
+        check_or_update(path, &page, &written);
     }
+}
+
+fn check_or_update(path: &str, page: &str, written: &str) {
+    if std::env::var_os("GLYPHRAY_UPDATE_DOCS").is_some() {
+        fs::write(path, written).unwrap();
+    } else {
+        assert!(page == written, "{path} is out of date: run this test with GLYPHRAY_UPDATE_DOCS=1");
+    }
+}
+
+/// The keys of a table that a key leads to come after it, with its name and a dot before them.
+fn rows_of(table: &TableType, prefix: &str) -> String {
+    let of_key = |key: &Key| {
+        let (name, inner) = (format!("{prefix}{}", key.name), key.ty.table().filter(|inner| inner.tag.is_none()));
+        row(&name, key, &default_of(key)) + &inner.map(|inner| rows_of(inner, &format!("{name}."))).unwrap_or_default()
+    };
+    table.keys.iter().map(of_key).collect()
+}
+
+#[test]
+fn the_manuals_behaviours_are_those_of_the_stock_scripts() {
+    const START: &str = "<!-- The rest is written from the scripts' declarations. -->\n";
+    let page = fs::read_to_string("docs/behaviours.md").unwrap().replace("\r\n", "\n");
+    let mut written = page.split_once(START).unwrap().0.to_owned() + START;
+    for behaviour in STOCK_BEHAVIOURS.iter() {
+        let solid = if behaviour.is_solid { " It is solid, unless its kind says not." } else { "" };
+        written += &format!("\n## `{}`\n\n{}{solid}\n\n", behaviour.name, behaviour.help);
+        written += &format!("| Key | Value | Default | Meaning |\n|---|---|---|---|\n{}", rows_of(&behaviour.keys, ""));
+    }
+    check_or_update("docs/behaviours.md", &page, &written);
 }
 
 /// The classes and the actions that `docs/walker.md` describes.

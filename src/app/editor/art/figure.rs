@@ -50,7 +50,8 @@ fn resolve(source: &Source, key_path: KeyPath) -> KeyPath {
 }
 
 fn sprites(source: &Source) -> Vec<(KeyPath, &Node)> {
-    let of_kinds = source.names(&KeyPath::of(&["kinds"])).into_iter().map(|kind| KeyPath::of(&["kinds", &kind, "sprite"]));
+    let of_kinds =
+        source.names(&KeyPath::of(&["kinds"])).into_iter().map(|kind| KeyPath::of(&["kinds", &kind, "sprite"]));
     [KeyPath::of(&["sprite"])].into_iter().chain(of_kinds).flat_map(|key_path| source.tables(&key_path)).collect()
 }
 

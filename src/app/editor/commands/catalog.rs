@@ -35,7 +35,9 @@ pub(super) fn ask(document: &Document) -> Outcome {
             add_art_and_models(&mut prompt, is_flat);
         }
     }
-    prompt.add(Row::new("map", "cells to paint with kinds"), |editor| editor.level.add_map(&mut editor.document).map(Next::from));
+    prompt.add(Row::new("map", "cells to paint with kinds"), |editor| {
+        editor.level.add_map(&mut editor.document).map(Next::from)
+    });
     prompt.ask()
 }
 

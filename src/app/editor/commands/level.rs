@@ -3,6 +3,7 @@
 use super::catalog;
 use crate::app::editor::level::{Gesture, Link};
 use crate::app::editor::properties::{Properties, summary};
+use crate::app::editor::source::KeyPath;
 use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
 use crate::app::widgets::Row;
 use crate::engine::Step;
@@ -43,6 +44,11 @@ impl Editor {
                         Err(format!("`{}` is drawn in a file that this one includes: edit that", asset.name()))
                     }
                     Some((asset, sprite)) => self.open_art(asset, Some(sprite)),
+                    None if let Some(thing) = self.level.selected().filter(|thing| thing.is_of_kind)
+                        && source.get(&KeyPath::of(&["kinds", &thing.kind])).is_none() =>
+                    {
+                        Err(format!("`{}` is a kind of a file that this one includes: edit that", thing.kind))
+                    }
                     None => self.list_art(),
                 }
             }

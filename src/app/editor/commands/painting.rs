@@ -30,7 +30,9 @@ impl Editor {
             Event::Key(Key::Char('x') | Key::Delete, _) => done = painter.clear(document),
             Event::Key(Key::Char('e'), _) => painter.take_brush(document),
             Event::Key(Key::Tab, held) => painter.turn_brush(document, if held.shift { -1 } else { 1 }),
-            Event::Key(Key::Char(key @ ('[' | ']')), _) => painter.turn_brush(document, if key == '[' { -1 } else { 1 }),
+            Event::Key(Key::Char(key @ ('[' | ']')), _) => {
+                painter.turn_brush(document, if key == '[' { -1 } else { 1 })
+            }
             Event::Key(Key::Enter, _) => return Some(self.ask_for_brush()),
             Event::Key(key @ (Key::Left | Key::Right | Key::Up | Key::Down), held) => {
                 let way = match key {
@@ -42,7 +44,8 @@ impl Editor {
                 self.level.move_painter(way, document, layout);
                 done = self.level.painter.as_ref().filter(|_| held.shift).map_or(Ok(()), |it| it.paint(document));
             }
-            Event::Key(Key::Char('w' | 'a' | 's' | 'd' | '1'..='4' | 'p' | 'f' | 'h' | '.'), _) | Event::Mouse { .. } => {
+            Event::Key(Key::Char('w' | 'a' | 's' | 'd' | '1'..='4' | 'p' | 'f' | 'h' | '.'), _)
+            | Event::Mouse { .. } => {
                 return None;
             }
             _ => {}

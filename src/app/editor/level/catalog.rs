@@ -77,7 +77,8 @@ impl LevelEditor {
             if entry.key == "player" && has_player {
                 return Err("the level has a player already: o finds it".to_owned());
             }
-            let (mut taken, mut renamed) = ([all_names(source), source.vocabulary.entries("kinds").to_vec()].concat(), Vec::new());
+            let (mut taken, mut renamed) =
+                ([all_names(source), source.vocabulary.entries("kinds").to_vec()].concat(), Vec::new());
             for name in tables_of(entry).filter_map(|(_, table)| table.text("name")) {
                 let fresh = fresh_name(name, |name| taken.iter().any(|other| other == name));
                 renamed.push((quote(name), quote(&fresh)));

@@ -71,8 +71,10 @@ impl Change {
                 turn(source, thing, &table, axis, degrees).unwrap_or_else(|| Err(cannot("does not turn")))
             }
             (Self::Stretch { axis, outward, by }, _) => {
-                let usual = thing.frame.filter(|_| thing.table_kind() == "trigger").map(|frame| frame.matrix3 * Vec3::ONE);
-                let size = table.size().unwrap_or(usual.map_or(DVec3::ONE, |size| size.as_dvec3())) + DVec3::AXES[axis] * by;
+                let usual =
+                    thing.frame.filter(|_| thing.table_kind() == "trigger").map(|frame| frame.matrix3 * Vec3::ONE);
+                let size =
+                    table.size().unwrap_or(usual.map_or(DVec3::ONE, |size| size.as_dvec3())) + DVec3::AXES[axis] * by;
                 if size[axis] < 1e-9 {
                     return Err("it cannot be a whole step smaller; [ makes the grid finer".to_owned());
                 }

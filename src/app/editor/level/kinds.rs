@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::{LevelEditor, Tool};
 use crate::app::editor::document::{Document, Feedback};
-use crate::app::editor::source::{KeyPath, Source};
+use crate::app::editor::source::{KeyPath, Source, fresh_name};
 use crate::formats::toml_writer::{Entries, list, numbers, quote};
 
 const FIRST_ROWS: [&str; 5] = ["#######", "#.....#", "#.....#", "#.....#", "#######"];
@@ -70,12 +70,13 @@ impl LevelEditor {
     /// A room round the cursor.
     pub fn add_map(&mut self, document: &mut Document) -> Feedback {
         let is_flat = self.scroller.is_some();
-        let keys = entries(&[("floor", r#""floor""#), ("legend", r##"{ "#" = "wall" }"##)]);
+        let names = FIRST_KINDS.map(|(name, _)| fresh_name(name, |name| document.level().names.contains_key(name)));
+        let keys = entries(&[("floor", &quote(&names[1])), ("legend", &format!("{{ \"#\" = {} }}", quote(&names[0])))]);
         // Above any floor that is there.
         let corner = if is_flat { Vec3::new(-28.0, -20.0, 0.0) } else { Vec3::new(-7.0, 0.01, -5.0) };
         self.add_at(document, ("map", keys), corner, |source, map| {
             source.set_lines(&map.join("rows"), &FIRST_ROWS.map(quote))?;
-            for (name, keys) in FIRST_KINDS {
+            for (name, (_, keys)) in names.iter().zip(FIRST_KINDS) {
                 if !source.vocabulary.entries("kinds").iter().any(|known| known == name) {
                     source.define(&KeyPath::of(&["kinds", name]), &entries(keys[usize::from(is_flat)]))?;
                 }

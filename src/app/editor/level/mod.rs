@@ -18,8 +18,8 @@ use std::slice;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use self::camera::{EditorCamera, Plan};
 pub use self::camera::with_flying;
+use self::camera::{EditorCamera, Plan};
 use self::changes::Change;
 use self::gizmo::{Drag, Grid, Tool};
 pub use self::keys::KEYS;

@@ -135,12 +135,18 @@ impl Painter {
     }
 
     pub fn pixel_of(&self, point: Vec3, projection: &Projection) -> Option<Vec2> {
-        if self.map.is_flat { Some(projection.project_flat(point)) } else { projection.project(projection.up.to_level(point)) }
+        if self.map.is_flat {
+            Some(projection.project_flat(point))
+        } else {
+            projection.project(projection.up.to_level(point))
+        }
     }
 
     /// The map's edge, and the current cell's.
     pub fn draw(&self, scene: &mut Scene, projection: &Projection) {
-        for (first, size, pen) in [(IVec2::ZERO, self.map.size, Pen(0xffffff, 0.25)), (self.cell(), IVec2::ONE, Pen(0xfff870, 0.9))] {
+        for (first, size, pen) in
+            [(IVec2::ZERO, self.map.size, Pen(0xffffff, 0.25)), (self.cell(), IVec2::ONE, Pen(0xfff870, 0.9))]
+        {
             let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y, IVec2::ZERO];
             let corners = corners.map(|corner| self.map.point((first + corner * size).as_vec2()));
             for ends in corners.windows(2).map(|ends| [ends[0], ends[1]]) {
@@ -155,12 +161,14 @@ impl Painter {
     /// The cells whose entities may not show, each with its character: from above, a sprite is a line.
     pub fn unseen_cells<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = (Vec3, char)> + 'a {
         let level = document.level();
-        let has_look = |class| level.rules.as_ref().and_then(|rules| rules.kinds.get(class)).is_some_and(|it| !it.look.is_empty());
+        let has_look =
+            |class| level.rules.as_ref().and_then(|rules| rules.kinds.get(class)).is_some_and(|it| !it.look.is_empty());
         let unseen = level.entities.iter().filter(move |entity| !self.map.is_flat || !has_look(&entity.class));
         unseen.filter_map(move |entity| {
             let Value::List(place) = entity.properties.get("cell")? else { return None };
             let cell = IVec2::new(place.first()?.as_integer()? as i32, place.get(1)?.as_integer()? as i32);
-            let (at, middle) = (level.up().to_world(entity.properties.get("at")?.as_vector()?), self.map.middle_of(cell));
+            let (at, middle) =
+                (level.up().to_world(entity.properties.get("at")?.as_vector()?), self.map.middle_of(cell));
             // Another map's cell of the same numbers is somewhere else.
             (at.distance(middle) <= self.map.cell).then(|| (middle, self.map.character(document.source(), cell)))
         })

@@ -28,8 +28,13 @@ impl WrittenMap {
         let loaded = level.rules.as_ref().map_or(&[][..], |rules| &rules.maps);
         let own = loaded.len().checked_sub(tables.len()).map_or(&[][..], |included| &loaded[included..]);
         let (is_flat, up) = (level.background.is_some(), level.up());
-        let maps = tables.into_iter().zip(own).map(|((key_path, _), map)| {
-            Self { key_path, size: map.size.as_ivec2(), corner: map.corner, cell: map.cell, is_flat, up }
+        let maps = tables.into_iter().zip(own).map(|((key_path, _), map)| Self {
+            key_path,
+            size: map.size.as_ivec2(),
+            corner: map.corner,
+            cell: map.cell,
+            is_flat,
+            up,
         });
         maps.collect()
     }
@@ -109,7 +114,8 @@ impl WrittenMap {
         if before == IVec2::ZERO {
             return Ok(());
         }
-        let corner = self.up.to_level(self.point(-before.as_vec2())).to_array().map(|it| it.to_string().parse().unwrap_or(0.0));
+        let corner =
+            self.up.to_level(self.point(-before.as_vec2())).to_array().map(|it| it.to_string().parse().unwrap_or(0.0));
         source.set(&self.key_path.join("at"), &list(numbers(corner).into_iter().take(if self.is_flat { 2 } else { 3 })))
     }
 }

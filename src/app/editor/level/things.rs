@@ -8,8 +8,8 @@ use crate::app::editor::document::Document;
 use crate::app::editor::names::THING_KINDS;
 use crate::app::editor::source::{KeyPath, Node, Source};
 use crate::formats::toml_writer::number;
-use crate::level::{Level, Up};
 use crate::level::schema::OBJECT_KINDS;
+use crate::level::{Level, Up};
 use crate::scene::{Bounds, Shape};
 
 /// For what is not seen, or is hard to click: a character and a colour.
@@ -171,7 +171,8 @@ impl Thing {
 
     /// The drawing that a sprite shows, or that its kind's does; and that sprite.
     pub fn art(&self, source: &Source) -> Option<(Asset, KeyPath)> {
-        let sprites = if self.is_of_kind { KeyPath::of(&["kinds", &self.kind, "sprite"]) } else { self.key_path.clone() };
+        let sprites =
+            if self.is_of_kind { KeyPath::of(&["kinds", &self.kind, "sprite"]) } else { self.key_path.clone() };
         let is_sprite = self.is_of_kind || self.table_kind() == "sprite";
         let (sprite, table) = source.tables(&sprites).into_iter().next().filter(|_| is_sprite)?;
         let stencil = || table.get("stencil").map(|_| Asset::of_rows(source, sprite.join("stencil")));
@@ -281,7 +282,10 @@ impl Things {
 
     /// A level's objects have the offsets of their tables as ids.
     fn index_with_id(&self, id: u32) -> Option<usize> {
-        self.all.partition_point(|thing| thing.span.start <= id as usize).checked_sub(1).filter(|_| (1..self.length).contains(&(id as usize)))
+        self.all
+            .partition_point(|thing| thing.span.start <= id as usize)
+            .checked_sub(1)
+            .filter(|_| (1..self.length).contains(&(id as usize)))
     }
 
     fn with_id_mut(&mut self, id: u32) -> Option<&mut Thing> {

@@ -111,7 +111,10 @@ impl Source {
         let (at, text) = match list.children.first().filter(|_| is_first) {
             Some(first) => {
                 let lead = &self.text[self.lines(first.span.clone()).start..first.span.start];
-                (first.span.start, if lead.trim().is_empty() { format!("{value},\n{lead}") } else { format!("{value}, ") })
+                (
+                    first.span.start,
+                    if lead.trim().is_empty() { format!("{value},\n{lead}") } else { format!("{value}, ") },
+                )
             }
             None => self.after_items(list, value),
         };

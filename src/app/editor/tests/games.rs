@@ -73,7 +73,7 @@ fn a_kind_is_placed_from_the_menu_and_moved() {
     user.press("n").sees("a kind: pickup").press("coin enter").has("[[entity]]\nclass = \"coin\"\nat = [");
     let before = place_of(&user, "coin");
     assert_eq!(place_of(user.press("2 right +"), "coin") - before, vec3(0.5, 0.5, 0.0));
-    user.press("b").sees("Pixel art").press("esc u u u");
+    user.press("b").sees("a file that this one includes").press("u u u");
     assert_eq!(user.text(), GAME);
 
     let mut user = open(FLAT);
@@ -161,14 +161,14 @@ fn a_drag_paints_a_line_as_one_step() {
     assert_eq!(user.press("u u").text(), FLAT);
 
     let mut user = open(GAME);
-    let [column, row] = user.press("o map enter b up up up").find('P');
+    let [column, row] = user.press("o map enter b right").find('P');
     user.drag([column, row], [column, row]).has("\"##.#\"");
 }
 
 #[test]
 fn a_new_map_brings_the_kinds_that_it_needs() {
     let mut user = User::of("new.toml", None);
-    user.press("n map enter").sees("b paints it").has("[kinds.wall]").has("[kinds.floor]");
+    user.press("n map enter").sees("b paints it").has("[kinds.wall]").has("floor = \"floor2\"");
     assert_eq!(user.level().objects().len(), 1 + 35 + 20);
     assert!(!open(GAME).press("n map enter").has("[kinds.floor]").text().contains("[kinds.wall]"));
 }

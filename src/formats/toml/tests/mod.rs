@@ -33,7 +33,7 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
         ("0.png", &PNG),
         ("font.bdf", b"STARTFONT\nFONTBOUNDINGBOX 1 1 0 0\nSTARTCHAR\nENCODING 65\nBITMAP\n80\nENDCHAR\nENDFONT"),
         ("art.toml", b"\n"),
-        ("script.luau", b"return {}"),
+        ("ghost.luau", b"return {}"),
         ("0.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
     ];
     let level = load_embedded("a.toml", &files).ok()?.level;
@@ -165,7 +165,8 @@ fn every_key_takes_a_value_of_its_type_and_refuses_one_of_another() {
 #[test]
 fn every_word_of_a_choice_loads() {
     let words = |key: &Key| match key.ty.alternatives() {
-        [Type::Choice(words), ..] if key.name != "do" => words.clone(),
+        // No level suits every view: some are for flat ones.
+        [Type::Choice(words), ..] if !["do", "view"].contains(&key.name.as_str()) => words.clone(),
         _ => Vec::new(),
     };
     assert_somewhere(

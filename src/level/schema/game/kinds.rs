@@ -35,7 +35,7 @@ fn size() -> Type {
 
 pub(super) fn script() -> Key {
     let help = "A Luau file, or a list. Each becomes a behaviour of that name, here and for the whole level";
-    key("script", either([Type::Text, list(Type::Text)]), help).example(r#""script.luau""#)
+    key("script", either([Type::Text, list(Type::Text)]), help).example(r#""ghost.luau""#)
 }
 
 /// Users' scripts have names that no schema knows.
