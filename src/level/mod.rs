@@ -97,6 +97,8 @@ pub struct Level {
     pub canvas: Option<UVec2>,
     pub(crate) animator: AnimationPlayer,
     pub(crate) rules: Option<Arc<rules::Rules>>,
+    /// Of each kind in the rules.
+    pub(crate) looks: BTreeMap<String, Look>,
     /// The looks of the entities that are of kinds, where they start. A world draws the entities instead.
     pub(crate) placed_looks: Option<Arc<Level>>,
     up: Up,
@@ -110,6 +112,14 @@ pub struct Level {
     moving: BTreeSet<usize>,
     lights: Vec<(Light, Vec<Motion>)>,
     in_world: OnceLock<InWorld>,
+}
+
+/// The objects, lights and pixel art of a kind. Its origin is the middle of its base, and it faces -Z, or on the canvas +X.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub at_rest: Arc<Level>,
+    /// The same in each pose of its figures, and with each animation of its models, by lower-case name.
+    pub poses: BTreeMap<String, Arc<Level>>,
 }
 
 /// What is worked out once from the objects.

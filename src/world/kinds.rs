@@ -44,20 +44,20 @@ impl Kinds {
         if level.background.is_some() {
             (kinds.is_flat, kinds.unit) = (true, tile_size(rules));
         }
-        for (name, kind) in &rules.kinds {
-            prefabs.insert(name.as_str().into(), Parts::all(&kind.look));
-            kinds.setups.insert(name.clone(), kind.setup.clone());
-            if !kind.poses.is_empty() {
-                kinds.poses.insert(name.as_str().into(), Poses::of(kind));
+        kinds.setups.extend(rules.kinds.clone());
+        for (name, look) in &level.looks {
+            prefabs.insert(name.as_str().into(), Parts::all(&look.at_rest));
+            if !look.poses.is_empty() {
+                kinds.poses.insert(name.as_str().into(), Poses::of(&look.poses));
             }
-            kinds.is_animated |= kind.poses.values().chain([&kind.look]).any(|look| look.is_animated());
+            kinds.is_animated |= look.poses.values().chain([&look.at_rest]).any(|look| look.is_animated());
         }
 
         let mut setup = player_setup(level).map_or_else(Setup::default, |setup| Setup::clone(setup));
         let body = kinds.player_body(setup.body);
         setup.body = Some(body);
         kinds.setups.insert(PLAYER.to_owned(), Arc::new(setup));
-        let mut look = rules.kinds.get(PLAYER).map_or_else(Level::new, |kind| Level::clone(&kind.look));
+        let mut look = level.looks.get(PLAYER).map_or_else(Level::new, |look| Level::clone(&look.at_rest));
         if view != PlayerView::FirstPerson && look.objects().len() + look.artworks().len() == 0 {
             add_stand_in(&mut look, body, kinds.is_flat);
             prefabs.insert(PLAYER.into(), Parts::all(&Arc::new(look)));

@@ -1,12 +1,12 @@
 //! A kind's poses, and the choice of one by what an entity does and the way that it faces.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec2;
 
 use super::actor::Activity;
-use crate::level::Parts;
-use crate::level::rules::Kind;
+use crate::level::{Level, Parts};
 
 /// The way that something faces on the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,9 +54,9 @@ pub(super) struct Poses {
 }
 
 impl Poses {
-    pub fn of(kind: &Kind) -> Self {
+    pub fn of(poses: &BTreeMap<String, Arc<Level>>) -> Self {
         let mut by_name = BTreeMap::<String, Variants>::new();
-        for (name, look) in &kind.poses {
+        for (name, look) in poses {
             let parts = Parts::all(look);
             if let Some((side, stem)) = SUFFIXES.iter().find_map(|&(side, end)| Some((side, name.strip_suffix(end)?))) {
                 by_name.entry(stem.to_owned()).or_default().sides[side as usize] = Some(parts.clone());

@@ -1,22 +1,7 @@
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use glam::{UVec2, Vec3};
 
 use super::Attachment;
-use crate::level::Level;
 use crate::scene::Bounds;
-
-/// A look and some behaviours, under a name that is the class of its entities.
-#[derive(Clone, Debug)]
-pub(crate) struct Kind {
-    /// Its objects, lights and pixel art. Its origin is the middle of its base, and it faces -Z, or on the canvas +X.
-    pub look: Arc<Level>,
-    /// The same look in each pose of its figures, and with each animation of its models, by lower-case name.
-    pub poses: BTreeMap<String, Arc<Level>>,
-    /// What one that is spawned gets.
-    pub setup: Arc<Setup>,
-}
 
 /// A kind's keys, with any that one entity gives in their place.
 #[derive(Clone, Debug, Default, PartialEq)]

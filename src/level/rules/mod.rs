@@ -20,10 +20,11 @@ pub use self::described::json_schema;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use self::described::level_keys;
 pub(crate) use self::interface::{ChoiceSetup, HudItem, Icon, Interface, STOCK_SCREENS, ScreenSetup};
-pub(crate) use self::kind::{Kind, Setup, TextMap};
+pub(crate) use self::kind::{Setup, TextMap};
 pub(crate) use self::place::{Place, SourceFile};
-pub(crate) use self::player::{PlayerSetup, PlayerView};
+pub(crate) use self::player::PlayerSetup;
 use super::Value;
+pub(crate) use super::schema::game::PlayerView;
 use super::sound::Sound;
 
 /// A level has these if it uses any of the keys of a game. One that has none costs no script and no sound.
@@ -41,7 +42,8 @@ pub(crate) struct Rules {
     pub behaviours: BTreeMap<String, Arc<Behaviour>>,
     /// The behaviours of the game itself.
     pub game: Vec<Attachment>,
-    pub kinds: BTreeMap<String, Kind>,
+    /// What an entity of each kind gets when it is spawned. `Level::looks` has the rest.
+    pub kinds: BTreeMap<String, Arc<Setup>>,
     /// By the index in `Level::entities`, for each entity that is of a kind or has behaviours.
     pub placed: BTreeMap<usize, Arc<Setup>>,
     pub maps: Vec<TextMap>,

@@ -1,3 +1,5 @@
+use crate::level::schema::game::PlayerView;
+
 /// How the player moves and is seen. What is left out follows from the view and the player's size.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PlayerSetup {
@@ -9,14 +11,6 @@ pub(crate) struct PlayerSetup {
     pub fov: Option<f32>,
     /// From the camera to the player.
     pub distance: Option<f32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PlayerView {
-    FirstPerson,
-    ThirdPerson,
-    TopDown,
-    Platformer,
 }
 
 impl PlayerSetup {

@@ -25,7 +25,7 @@ pub fn player_view(level: &Level) -> PlayerView {
 pub fn player_setup(level: &Level) -> Option<&Arc<Setup>> {
     let rules = level.rules.as_ref()?;
     let placed = level.entities.iter().position(|entity| entity.class == PLAYER).and_then(|at| rules.placed.get(&at));
-    placed.or(rules.kinds.get(PLAYER).map(|kind| &kind.setup))
+    placed.or(rules.kinds.get(PLAYER))
 }
 
 /// The side of a flat game's tiles.

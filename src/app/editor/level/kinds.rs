@@ -7,9 +7,12 @@ use crate::app::editor::document::{Document, Feedback};
 use crate::app::editor::source::{KeyPath, Source, fresh_name};
 use crate::formats::toml_writer::{Entries, list, numbers, quote};
 
+/// Each with its value as TOML.
+type Keys<'a> = &'a [(&'a str, &'a str)];
+
 const FIRST_ROWS: [&str; 5] = ["#######", "#.....#", "#.....#", "#.....#", "#######"];
 /// For a level that has no such kinds: in the world, and on the canvas.
-const FIRST_KINDS: [(&str, [&[(&str, &str)]; 2]); 2] = [
+const FIRST_KINDS: [(&str, [Keys<'_>; 2]); 2] = [
     (
         "wall",
         [
@@ -26,7 +29,7 @@ const FIRST_KINDS: [(&str, [&[(&str, &str)]; 2]); 2] = [
     ),
 ];
 
-fn entries(pairs: &[(&str, &str)]) -> Entries {
+fn entries(pairs: Keys<'_>) -> Entries {
     pairs.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect()
 }
 

@@ -10,10 +10,10 @@ use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
 use crate::app::editor::properties::summary;
 use crate::app::editor::source::KeyPath;
-use crate::app::widgets::{DIM, TITLE};
+use crate::app::widgets::{Area, DIM, TITLE};
 use crate::formats::toml_writer::number;
 use crate::grid::{CellColor, Colors, Grid};
-use crate::scene::Scene;
+use crate::scene::{Color, Scene};
 
 const AXIS_COLORS: [u32; 3] = [0xff6058, 0x60e060, 0x68a0ff];
 const PICKED: u32 = 0xfff870;
@@ -78,6 +78,8 @@ impl LevelEditor {
         let projection = self.projection(document, layout);
         self.add_level(scene, document, &projection);
         if let Some(painter) = &self.painter {
+            // A dungeon is dark without its torches.
+            scene.environment.ambient_above = Color(scene.environment.ambient_above.0.max(Color::WHITE.0 * 0.3));
             return painter.draw(scene, &projection);
         }
         if self.eye.plan.is_some() && self.scroller.is_none() && self.shows_outlines {
@@ -184,8 +186,12 @@ impl LevelEditor {
         let projection = self.projection(document, layout);
         if let Some(painter) = &self.painter {
             let cell_of = |point| painter.pixel_of(point, &projection).and_then(|pixel| layout.cell_at(pixel));
-            for (point, character) in painter.unseen_cells(document).filter(|_| self.shows_outlines) {
-                badge(grid, layout, cell_of(point), character, 0xa0c0ff);
+            for (point, character, is_entity) in painter.labels(document).into_iter().filter(|_| self.shows_outlines) {
+                match cell_of(point) {
+                    cell if is_entity => badge(grid, layout, cell, character, 0xa0c0ff),
+                    Some(cell) => Area::of(layout.screen.cells).write(grid, cell, &character.to_string(), DIM),
+                    None => {}
+                }
             }
             badge(grid, layout, cell_of(painter.at), painter.brush, PICKED);
             return painter.write(grid, document, layout);

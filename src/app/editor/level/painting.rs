@@ -1,5 +1,7 @@
 //! Painting a map's cells with the characters of its legend.
 
+use std::collections::HashSet;
+
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::projection::{Pen, Projection};
@@ -10,7 +12,7 @@ use crate::app::editor::source::KeyPath;
 use crate::app::widgets::{Area, List, Row, TITLE};
 use crate::grid::Grid;
 use crate::input::Event;
-use crate::level::Value;
+use crate::level::{Entity, Value};
 use crate::scene::Scene;
 
 pub const KEYS: [(&str, &str); 11] = [
@@ -40,6 +42,9 @@ pub const BAR: [(&str, &str); 12] = [
     ("ctrl-s", "save"),
     ("wasd", "slide"),
 ];
+
+/// How many cells each way from the current one show their characters.
+const LABELLED: i32 = 100;
 
 pub struct Painter {
     pub map: WrittenMap,
@@ -158,20 +163,29 @@ impl Painter {
         }
     }
 
-    /// The cells whose entities may not show, each with its character: from above, a sprite is a line.
-    pub fn unseen_cells<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = (Vec3, char)> + 'a {
-        let level = document.level();
-        let has_look =
-            |class| level.rules.as_ref().and_then(|rules| rules.kinds.get(class)).is_some_and(|it| !it.look.is_empty());
-        let unseen = level.entities.iter().filter(move |entity| !self.map.is_flat || !has_look(&entity.class));
-        unseen.filter_map(move |entity| {
+    /// The characters to show near the current cell, each with whether it makes an entity. From above, a sprite is a
+    /// line and a wall is much like a floor; on the canvas, only what has no look needs one.
+    pub fn labels(&self, document: &Document) -> Vec<(Vec3, char, bool)> {
+        let (level, source) = (document.level(), document.source());
+        let of_entity = |entity: &Entity| {
             let Value::List(place) = entity.properties.get("cell")? else { return None };
             let cell = IVec2::new(place.first()?.as_integer()? as i32, place.get(1)?.as_integer()? as i32);
-            let (at, middle) =
-                (level.up().to_world(entity.properties.get("at")?.as_vector()?), self.map.middle_of(cell));
+            let at = level.up().to_world(entity.properties.get("at")?.as_vector()?);
+            let is_seen = self.map.is_flat && level.looks.get(&entity.class).is_some_and(|it| !it.at_rest.is_empty());
             // Another map's cell of the same numbers is somewhere else.
-            (at.distance(middle) <= self.map.cell).then(|| (middle, self.map.character(document.source(), cell)))
-        })
+            (!is_seen && at.distance(self.map.middle_of(cell)) <= self.map.cell).then_some(cell)
+        };
+        let entities: HashSet<_> = level.entities.iter().filter_map(of_entity).collect();
+        let (first, mut labels) = ((self.cell() - LABELLED).max(IVec2::ZERO), Vec::new());
+        for (row, characters) in (0..).zip(self.map.rows(source)).skip(first.y as usize).take(2 * LABELLED as usize) {
+            for (column, character) in (0..).zip(characters).skip(first.x as usize).take(2 * LABELLED as usize) {
+                let cell = IVec2::new(column, row);
+                if entities.contains(&cell) || !self.map.is_flat && !matches!(character, '.' | ' ') {
+                    labels.push((self.map.middle_of(cell), character, entities.contains(&cell)));
+                }
+            }
+        }
+        labels
     }
 
     fn legend_area(layout: Layout) -> [Area; 2] {

@@ -56,7 +56,7 @@ impl WrittenMap {
         cell.clamp(IVec2::splat(-REACH), self.size + REACH)
     }
 
-    fn rows(&self, source: &Source) -> Vec<Vec<char>> {
+    pub fn rows(&self, source: &Source) -> Vec<Vec<char>> {
         let rows = source.get(&self.key_path.join("rows")).map_or(&[][..], |rows| &rows.children);
         rows.iter().map(|row| row.as_text().unwrap_or_default().chars().collect()).collect()
     }

@@ -48,9 +48,7 @@ impl Vocabulary {
         let of_entities = level.entities.iter().filter_map(|it| it.properties.get("name").and_then(Value::as_text));
         vocabulary.names = of_entities.map(str::to_owned).chain(names(&level.names)).collect();
         for (name, kind) in &rules.kinds {
-            vocabulary
-                .behaviours
-                .insert(name.clone(), kind.setup.behaviours.iter().map(|it| it.behaviour.clone()).collect());
+            vocabulary.behaviours.insert(name.clone(), kind.behaviours.iter().map(|it| it.behaviour.clone()).collect());
         }
         vocabulary
     }

@@ -114,7 +114,7 @@ impl<'a, 'k> Placer<'a, 'k> {
         self.template(entity, &draft, context)
     }
 
-    fn template(&mut self, entity: Entity, draft: &Draft<'a>, context: &Context<'_, '_>) -> Result<Template> {
+    fn template(&mut self, entity: Entity, draft: &Draft<'a>, context: &mut Context<'_, '_>) -> Result<Template> {
         let (level, is_flat) = (&*context.level, context.level.background.is_some());
         let named = entity.properties.get("name").and_then(|name| level.names.get(name.as_text()?));
         let source = self.kinds.get_mut(entity.class.as_str());
@@ -123,7 +123,7 @@ impl<'a, 'k> Placer<'a, 'k> {
                 // A wall that hides a trigger is still a wall.
                 let only_triggers = draft.uses.iter().all(|known| known.behaviour.name == "trigger");
                 let is_wall = source.is_wall() && only_triggers && entity.class != PLAYER;
-                draft.without_behaviours(source.look.body, is_wall, is_flat)
+                draft.without_behaviours(source.body, is_wall, is_flat)
             }
             (None, Some(named)) => Setup {
                 body: draft.size.map(centered_box).or_else(|| body_of(named, level)),
@@ -132,13 +132,17 @@ impl<'a, 'k> Placer<'a, 'k> {
             (None, None) => draft.without_behaviours(None, false, is_flat),
         };
         setup.behaviours = draft.attachments(context).collect::<Result<_>>()?;
-        let kind = context.rules.kinds.get(&entity.class);
-        let setup = kind.map(|kind| &kind.setup).filter(|own| ***own == setup).cloned().unwrap_or_else(|| setup.into());
+        let (kind, mut look) = (context.rules.kinds.get(&entity.class), context.level.looks.get_mut(&entity.class));
+        // Those of the kind that are not solid go on as they were, since only a solid entity's objects block.
+        if let Some((look, body)) = look.as_mut().zip(setup.body).filter(|_| setup.is_solid && !is_flat) {
+            looks::make_solid(look, body);
+        }
+        let setup = kind.filter(|own| ***own == setup).cloned().unwrap_or_else(|| setup.into());
         let weight = source.map_or_else(Weight::default, |source| {
             source.is_base = true;
             source.weight
         });
-        Ok(Template { entity, setup: Some(setup), look: kind.map(|kind| kind.look.clone()), weight })
+        Ok(Template { entity, setup: Some(setup), look: look.map(|look| look.at_rest.clone()), weight })
     }
 
     /// Adds an entity at a point of the world. `field` is what asks for it.
@@ -186,12 +190,12 @@ impl<'a, 'k> Placer<'a, 'k> {
         let start = PlayerStart::read(level, "".as_ref()).ok().filter(|_| !is_flat);
         for (&index, setup) in &rules.placed {
             let Entity { class, properties, .. } = &level.entities[index];
-            let Some(kind) = rules.kinds.get(class) else { continue };
+            let Some(look) = level.looks.get(class) else { continue };
             let at = match start.filter(|_| class == PLAYER && !properties.contains_key("cell")) {
                 Some(start) => start.eye - level.up().axis() * start.height,
                 None => properties.get("at").and_then(Value::as_vector).unwrap_or_default(),
             };
-            looks::place(&mut all, &kind.look, setup, level.up().to_world(at), is_flat, self.ids[index]);
+            looks::place(&mut all, &look.at_rest, setup, level.up().to_world(at), is_flat, self.ids[index]);
         }
         all
     }

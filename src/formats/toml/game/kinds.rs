@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::context::{Context, Referent};
-use super::looks::{Anchor, Look, Looks, Weight};
+use super::looks::{self, Anchor, Looks, Weight};
 use super::scripts::Behaviours;
 use super::setup::Draft;
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::tops::Tops;
+use crate::level::Look;
 use crate::level::keys::quoted;
-use crate::level::rules::Kind;
 use crate::level::schema::ENTITY;
 use crate::level::schema::game::LOOK_KINDS;
 use crate::level::triggers::PLAYER;
+use crate::scene::Bounds;
 
 const MOST_KINDS: usize = 4096;
 
@@ -22,7 +23,9 @@ const MOST_KINDS: usize = 4096;
 pub(super) struct Source<'a> {
     pub draft: Draft<'a>,
     pub tables: Vec<Field<'a>>,
-    pub look: Look,
+    look: Look,
+    /// That of its look.
+    pub body: Option<Bounds>,
     pub weight: Weight,
     /// Whether it has been placed, or another is like it. It may then leave a required key to those.
     pub is_base: bool,
@@ -42,7 +45,10 @@ pub(super) fn read<'a>(
     }
     for field in fields {
         let table = checked(field, known, context)?;
-        let mut source = Source::default();
+        let mut source = Source {
+            look: Look { at_rest: looks::empty_like(context.level).into(), ..Look::default() },
+            ..Source::default()
+        };
         if let Some(like) = table.field("like") {
             if is_defined_later(tops, like, &sources)? {
                 return Err(like.expected("the name of a kind above this one"));
@@ -54,14 +60,13 @@ pub(super) fn read<'a>(
         if table.any_of(&LOOK_KINDS).is_some() {
             source.tables.retain(|inherited| !table.has(inherited.key));
             source.tables.extend(table.each_of(&LOOK_KINDS)?);
-            source.look = looks.read(&source.tables, Anchor::Standing, context.assets)?;
+            (source.look, source.body) = looks.read(&source.tables, Anchor::Standing, context.assets)?;
             source.weight = Weight::of(&source.look.at_rest);
         }
         sources.insert(field.key, source);
     }
     for (&name, source) in &sources {
-        let kind = source.to_kind(name == PLAYER, context);
-        context.rules.kinds.insert(name.to_owned(), kind);
+        source.define(name, context);
     }
     Ok(sources)
 }
@@ -86,19 +91,20 @@ fn checked<'a>(field: Field<'a>, known: &Behaviours, context: &Context<'_, '_>) 
 impl Source<'_> {
     /// Whether its objects block as scenery's do. What has behaviours is usually there to be walked into.
     pub fn is_wall(&self) -> bool {
-        self.draft.uses.is_empty() && self.look.has_objects()
+        self.draft.uses.is_empty() && looks::blocks(&self.look.at_rest)
     }
 
     /// A behaviour that lacks a required key is left out: see [`check_complete`].
-    fn to_kind(&self, is_player: bool, context: &Context<'_, '_>) -> Kind {
+    fn define(&self, name: &str, context: &mut Context<'_, '_>) {
         let is_flat = context.level.background.is_some();
-        let mut setup = self.draft.without_behaviours(self.look.body, self.is_wall() && !is_player, is_flat);
+        let mut setup = self.draft.without_behaviours(self.body, self.is_wall() && name != PLAYER, is_flat);
         setup.behaviours = self.draft.attachments(context).flatten().collect();
-        let look = match setup.body.filter(|_| setup.is_solid && !is_flat && !self.look.has_objects()) {
-            Some(body) => self.look.clone().with_blocker(body),
-            None => self.look.clone(),
-        };
-        Kind { look: look.at_rest, poses: look.poses, setup: Arc::new(setup) }
+        let mut look = self.look.clone();
+        if let Some(body) = setup.body.filter(|_| setup.is_solid && !is_flat) {
+            looks::make_solid(&mut look, body);
+        }
+        context.level.looks.insert(name.to_owned(), look);
+        context.rules.kinds.insert(name.to_owned(), Arc::new(setup));
     }
 }
 

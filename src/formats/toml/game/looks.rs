@@ -13,7 +13,7 @@ use crate::formats::toml::placement::{MOST_LIGHTS, MOST_OBJECTS};
 use crate::formats::toml::{art, lights, objects};
 use crate::level::rules::Setup;
 use crate::level::schema::OBJECT_KINDS;
-use crate::level::{Artwork, Level};
+use crate::level::{Artwork, Level, Look};
 use crate::scene::{Bounds, Object, Shape};
 
 const MOST_POSES: usize = 256;
@@ -24,14 +24,6 @@ pub(super) enum Anchor {
     Standing,
     /// With its top at the origin, as a floor is.
     Hanging,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Look {
-    pub at_rest: Arc<Level>,
-    pub poses: BTreeMap<String, Arc<Level>>,
-    /// In the world's axes.
-    pub body: Option<Bounds>,
 }
 
 /// Reads the tables of looks for one level.
@@ -50,7 +42,13 @@ impl<'a, 'd> Looks<'a, 'd> {
         Self { definitions, blank, read: Weight::default() }
     }
 
-    pub fn read(&mut self, tables: &[Field<'a>], anchor: Anchor, assets: &mut Assets<'_>) -> Result<Look> {
+    /// With the body that it has, in the world's axes.
+    pub fn read(
+        &mut self,
+        tables: &[Field<'a>],
+        anchor: Anchor,
+        assets: &mut Assets<'_>,
+    ) -> Result<(Look, Option<Bounds>)> {
         self.definitions.posing = Some(Posing::default());
         let (at_rest, extent) = self.read_pose(tables, anchor, assets)?;
         let names = self.definitions.posing.take().unwrap_or_default().found;
@@ -63,7 +61,7 @@ impl<'a, 'd> Looks<'a, 'd> {
             poses.insert(name, Arc::new(self.read_pose(tables, anchor, assets)?.0));
         }
         self.definitions.posing = None;
-        Ok(Look { at_rest: Arc::new(at_rest), poses, body: extent.map(|extent| body_from(extent, &self.blank)) })
+        Ok((Look { at_rest: Arc::new(at_rest), poses }, extent.map(|extent| body_from(extent, &self.blank))))
     }
 
     /// With the box round all but the lights that have no `at`, which go in the middle of it.
@@ -132,18 +130,15 @@ impl<'a, 'd> Looks<'a, 'd> {
     }
 }
 
-impl Look {
-    /// In the world only objects block, so a solid kind that has none gets one that is not seen.
-    pub fn with_blocker(mut self, body: Bounds) -> Self {
-        for look in self.poses.values_mut().chain([&mut self.at_rest]) {
-            let blocker = blocker(body, look);
-            Arc::make_mut(look).add_object(blocker, &[]);
-        }
-        self
-    }
+pub(super) fn blocks(look: &Level) -> bool {
+    look.objects().any(|object| object.is_solid)
+}
 
-    pub fn has_objects(&self) -> bool {
-        self.at_rest.objects().any(|object| object.is_solid)
+/// In the world only objects block, so a look that has none gets one that is not seen.
+pub(super) fn make_solid(look: &mut Look, body: Bounds) {
+    for pose in look.poses.values_mut().chain([&mut look.at_rest]).filter(|pose| !blocks(pose)) {
+        let blocker = blocker(body, pose);
+        Arc::make_mut(pose).add_object(blocker, &[]);
     }
 }
 

@@ -78,7 +78,7 @@ fn read_floor<'a>(
     let tables = name.lookup("kind", &placer.kinds)?.tables.clone();
     let mut piece = Piece::new(placer.of_kind(name, context)?, Vec3::ZERO, &grid.map, grid.is_flat);
     if piece.is_scenery && !grid.is_flat {
-        piece.template.look = Some(looks.read(&tables, Anchor::Hanging, context.assets)?.at_rest);
+        piece.template.look = Some(looks.read(&tables, Anchor::Hanging, context.assets)?.0.at_rest);
     }
     Ok(piece)
 }
@@ -190,7 +190,7 @@ impl<'a> Grid<'a> {
                 setup.body.filter(|_| setup.is_solid).map(|body| Bounds { min: body.min + at, max: body.max + at });
             match body {
                 Some(body) if self.is_flat => map.flat_solids.push((body, setup.is_one_way)),
-                Some(body) if look.as_ref().is_none_or(|look| look.objects().all(|object| !object.is_solid)) => {
+                Some(body) if !look.as_deref().is_some_and(looks::blocks) => {
                     placer.weight.add(looks::Weight::OBJECT, field)?;
                     let blocker = looks::blocker(body, context.level);
                     context.level.add_object(blocker, &[]);

@@ -67,14 +67,14 @@ fn a_level_has_rules_only_if_it_has_a_games_keys() {
 #[test]
 fn a_look_with_no_place_stands_on_the_origin_whichever_way_is_up() {
     for (up, size) in [("y", "[2, 3, 1]"), ("z", "[2, 1, 3]"), ("left-handed z", "[2, 1, 3]")] {
-        let (_, rules) = load(&format!("up = '{up}'\n[kinds.a]\nbox = {{ size = {size} }}\nlight = {{}}"));
+        let (level, rules) = load(&format!("up = '{up}'\n[kinds.a]\nbox = {{ size = {size} }}\nlight = {{}}"));
         let kind = &rules.kinds["a"];
-        assert_eq!(kind.setup.body, Some(bounds([-1.0, 0.0, -0.5], [1.0, 3.0, 0.5])), "{up}");
-        assert_eq!(kind.look.object_at(0, 0.0).bounds(), kind.setup.body);
+        assert_eq!(kind.body, Some(bounds([-1.0, 0.0, -0.5], [1.0, 3.0, 0.5])), "{up}");
+        assert_eq!(level.looks["a"].at_rest.object_at(0, 0.0).bounds(), kind.body);
     }
     let (_, rules) = load(&format!("{FLAT}[kinds.a]\nsprite.rectangle = [5, 7]\n[kinds.b]\nsize = [5, 7]"));
-    assert_eq!(rules.kinds["a"].setup.body, Some(bounds([-2.0, -7.0, -0.5], [3.0, 0.0, 0.5])));
-    assert_eq!(rules.kinds["a"].setup.body, rules.kinds["b"].setup.body);
+    assert_eq!(rules.kinds["a"].body, Some(bounds([-2.0, -7.0, -0.5], [3.0, 0.0, 0.5])));
+    assert_eq!(rules.kinds["a"].body, rules.kinds["b"].body);
 }
 
 #[test]
@@ -84,12 +84,12 @@ fn a_figure_gives_a_look_for_each_pose_and_rests_as_idle_or_else_the_first() {
         other => panic!("{other:?}"),
     };
     for (second, own, at_rest) in [("Idle", "", 1), ("fall", "", 2), ("fall", ", pose = 'fall'", 1)] {
-        let (_, rules) = load(&format!(
+        let (level, _) = load(&format!(
             "[figures.f]\nparts.a.rows = ['a']\nposes.walk.frames = [{{}}, {{}}]\nposes.{second}.frames = [{{}}]
             [kinds.a]\nsprite = {{ figure = 'f', palette.a = '#fff'{own} }}"
         ));
-        let kind = &rules.kinds["a"];
-        assert_eq!(frames_of(&kind.look), at_rest);
+        let kind = &level.looks["a"];
+        assert_eq!(frames_of(&kind.at_rest), at_rest);
         assert_eq!(Vec::from_iter(kind.poses.keys().map(String::as_str)), [&second.to_lowercase(), "walk"]);
         assert_eq!(frames_of(&kind.poses["walk"]), 2);
     }
@@ -105,10 +105,11 @@ fn keys_are_laid_over_a_kinds_one_by_one() {
         [[entity]]\nclass = 'ghost'",
     );
     let ghost = &rules.kinds["ghost"];
-    assert_eq!(written(&ghost.setup.behaviours), ["falls { gravity = 5 }", "patrol { speed = 3, wait = 2 }"]);
+    assert_eq!(written(&ghost.behaviours), ["falls { gravity = 5 }", "patrol { speed = 3, wait = 2 }"]);
     assert_eq!(written(&rules.placed[&0].behaviours), ["patrol { speed = 3, wait = 4 }"]);
     assert_eq!(written(&rules.placed[&1].behaviours), ["falls { gravity = 1 }", "falls { gravity = 2 }"]);
-    assert!(Arc::ptr_eq(&rules.placed[&2], &ghost.setup) && Arc::ptr_eq(&ghost.look, &rules.kinds["monster"].look));
+    assert!(Arc::ptr_eq(&rules.placed[&2], ghost));
+    assert!(Arc::ptr_eq(&level.looks["ghost"].at_rest, &level.looks["monster"].at_rest));
     assert_eq!(Vec::from_iter(level.entities[0].properties.keys()), ["at", "note"]);
     assert_eq!(place(&level, 0), vec3(1.0, 0.0, 2.0));
 }
@@ -127,10 +128,13 @@ fn what_is_solid_by_default() {
         (FLAT, "sprite.blur = 4\ndoor = true", true),
     ];
     for (top, keys, is_solid) in cases {
-        let kind = &load(&format!("{top}[kinds.a]\n{keys}")).1.kinds["a"];
-        assert_eq!(kind.setup.is_solid, is_solid, "{top}{keys}");
-        assert!(!is_solid || top == FLAT || kind.look.objects().any(|object| object.is_solid), "{keys}");
+        let (level, rules) = load(&format!("{top}[kinds.a]\n{keys}"));
+        assert_eq!(rules.kinds["a"].is_solid, is_solid, "{top}{keys}");
+        assert!(!is_solid || top == FLAT || level.looks["a"].at_rest.objects().any(|object| object.is_solid), "{keys}");
     }
+    let (level, rules) = load("kinds.a.sprite.blur = 4\nentity = { class = 'a', door = true }");
+    assert!(rules.placed[&0].is_solid && !rules.kinds["a"].is_solid);
+    assert!(level.looks["a"].at_rest.objects().any(|object| object.is_solid));
 }
 
 #[test]
@@ -145,7 +149,7 @@ fn a_script_gets_its_keys_in_the_worlds_axes_and_with_their_defaults() {
         [format!(r#"haunt {{ {defaults}, speed = 2, when = "true", words = ["boo", "hoo"] }}"#)]
     );
     assert_eq!(
-        written(&rules.kinds["a"].setup.behaviours),
+        written(&rules.kinds["a"].behaviours),
         [format!(
             r#"haunt {{ gifts = [{{ count = 1, what = "a" }}], goal = "self", {defaults}, path = [[1, 3, -2]], speed = 2, when = "true", words = ["eek"] }}"#
         )]
@@ -229,7 +233,7 @@ fn every_stock_behaviour_loads_with_the_values_that_the_editor_offers() {
         let keys = writer::inline_table(&Vec::from_iter(behaviour.keys.keys.iter().map(offer)));
         let names = "vars.name = 0\nsounds.name.notes = 'c4'\nkinds.name = {}";
         let loaded = try_load(&format!("{names}\nkinds.a.{} = {keys}", behaviour.name)).unwrap();
-        assert_eq!(loaded.level.rules.unwrap().kinds["a"].setup.behaviours[0].keys.len(), behaviour.keys.keys.len());
+        assert_eq!(loaded.level.rules.unwrap().kinds["a"].behaviours[0].keys.len(), behaviour.keys.keys.len());
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) use self::declaration::{
 };
 pub(crate) use self::interface::{ANCHORS, MOST_CHOICES, MOST_KEYS, STOCK_CHOICES, StockChoice};
 pub(crate) use self::kinds::{BODY, LOOK_KINDS, entity};
-pub(crate) use self::player::{PLAYER_KEYS, VIEWS};
+pub(crate) use self::player::{PLAYER_KEYS, PlayerView, VIEWS};
 pub(crate) use self::sounds::{MOST_VOICES, WAVES};
 pub(crate) use self::values::{expression, kind, sound, template, variable};
 use super::types::{Interval, TableType, Type, either, key, map, tables};

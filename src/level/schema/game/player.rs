@@ -2,8 +2,15 @@
 
 use std::sync::LazyLock;
 
-use crate::level::rules::PlayerView;
 use crate::level::schema::types::{Interval, TableType, choice, key};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlayerView {
+    FirstPerson,
+    ThirdPerson,
+    TopDown,
+    Platformer,
+}
 
 pub(crate) const VIEWS: [(&str, PlayerView); 4] = [
     ("first person", PlayerView::FirstPerson),
