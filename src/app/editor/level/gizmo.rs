@@ -166,6 +166,7 @@ impl Tool {
             (way.abs().max_position(), f64::from(way.element_sum()), grid.step(thing, projection));
         match self {
             Self::Move => Change::Shift(key_axes[index] * sign * step),
+            Self::Rotate if thing.is_flat => Change::Turn { axis: 2, degrees: 180.0 },
             Self::Rotate => {
                 // Left and right turn it about the third axis, and the others tip it.
                 let handedness = key_axes[0].cross(key_axes[1]).dot(key_axes[2]);
