@@ -3,4 +3,5 @@
 mod bot;
 mod dungeon;
 mod platformer;
+mod top_down;
 mod tutorial;

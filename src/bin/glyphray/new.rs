@@ -13,6 +13,8 @@ pub enum Template {
     Dungeon,
     /// From the side, in pixel art: jumps, coins and beetles
     Platformer,
+    /// Flat, from above: a village, a bow and a boss
+    TopDown,
 }
 
 macro_rules! files {
@@ -26,6 +28,9 @@ pub fn run(template: Template, folder: &Path) -> Result {
         Template::Dungeon => files!("dungeon": "game.toml" "vault.toml" "rules.toml" "art.toml" "sounds.toml"),
         Template::Platformer => {
             files!("platformer": "game.toml" "night.toml" "rules.toml" "art.toml" "backdrop.toml" "sounds.toml")
+        }
+        Template::TopDown => {
+            files!("top-down": "game.toml" "cave.toml" "rules.toml" "art.toml" "sounds.toml" "toad.luau")
         }
     };
     new_game::write(folder, files)?;
