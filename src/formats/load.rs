@@ -8,7 +8,7 @@ use super::io::files::Files;
 use super::io::picture;
 use super::io::text::decode;
 use super::kind::Kind;
-use super::{console, model, toml};
+use super::{console, model, quake, toml};
 use crate::level::Level;
 use crate::scene::Picture;
 
@@ -101,6 +101,7 @@ fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Le
     match kind {
         Kind::Level => toml::read(&decode(&bytes), path, files),
         Kind::ConsoleMap => console::read(&bytes, path, files),
+        Kind::BrushMap => quake::read(&decode(&bytes), path, files, Some(toml::read)),
         Kind::Picture => {
             let mut level = Level::new();
             level.frames = picture::decode_frames(&bytes).map_err(|cause| LoadError::new(path, cause))?;

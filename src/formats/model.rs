@@ -18,7 +18,7 @@ pub(super) fn read_file(path: &Path, files: &mut Files) -> Result<Level, LoadErr
 /// It takes the `bytes`, so that a format can free them before it builds its meshes.
 pub(super) fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     match kind {
-        Kind::BrushMap => quake::read(&decode(&bytes), path, files),
+        Kind::BrushMap => quake::read(&decode(&bytes), path, files, None),
         Kind::Obj => obj::read(bytes, path, files),
         Kind::Gltf => gltf::read(&bytes, path, files),
         Kind::Stl => stl::read(bytes, path, files),

@@ -53,6 +53,8 @@ mod players;
 mod poses;
 #[cfg(feature = "cli")]
 mod request;
+#[cfg(feature = "collision")]
+mod routes;
 mod snapshot;
 #[cfg(all(test, feature = "collision"))]
 mod tests;
@@ -125,7 +127,7 @@ pub struct World {
     /// What the scripts keep, in a form of their own.
     pub(crate) script_state: Option<serde_json::Value>,
     #[cfg(feature = "collision")]
-    routes: navigation::Routes,
+    routes: routes::Routes,
     batch: PristineBatch,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
@@ -158,7 +160,7 @@ impl World {
             triggers: None,
             script_state: None,
             #[cfg(feature = "collision")]
-            routes: navigation::Routes::default(),
+            routes: routes::Routes::default(),
             batch: PristineBatch::default(),
         };
         world.update_solids(false);

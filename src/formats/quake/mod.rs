@@ -15,7 +15,7 @@ use glam::{Affine3A, DVec3, Vec3};
 
 use self::brush::{Overlaps, Side};
 use self::parse::{MapBrush, MapEntity};
-use self::rules::Pool;
+use self::rules::{Pool, ReadLevel};
 use self::textures::{Role, Textures, harmful_liquid, is_sky, role_of};
 use self::trains::Corners;
 use super::io::error::LoadError;
@@ -24,7 +24,13 @@ use super::io::source::Source;
 use crate::level::{Entity, Level, Named, Studio, Up, Value};
 use crate::scene::{Bounds, MeshBuilder, Object, Vertex};
 
-pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
+/// With `read_rules`, the map is to be played, and its items and trains get behaviours. One that a level places has none.
+pub(super) fn read(
+    text: &str,
+    path: &Path,
+    files: &mut Files,
+    read_rules: Option<ReadLevel>,
+) -> Result<Level, LoadError> {
     let entities = parse::entities(Source { path, text })?;
     let world = entities.iter().find(|entity| entity.class() == "worldspawn");
     let world = world.ok_or_else(|| LoadError::new(path, "the map has no entity whose `classname` is `worldspawn`"))?;
@@ -53,8 +59,10 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level, 
     }
     add_lights(&mut level, world, &kept);
     level.set_up(Up::Z);
-    let present: Vec<_> = kept.iter().map(|&entity| Some(entity).filter(|entity| !is_absent(entity))).collect();
-    rules::add(&mut level, &present, &corners, &pools, (path, files))?;
+    if let Some(read_rules) = read_rules {
+        let present: Vec<_> = kept.iter().map(|&entity| Some(entity).filter(|entity| !is_absent(entity))).collect();
+        rules::add(&mut level, &present, &corners, &pools, (read_rules, path, files))?;
+    }
     Ok(level)
 }
 

@@ -13,7 +13,6 @@ use super::parse::MapEntity;
 use super::trains::Corners;
 use crate::formats::io::error::LoadError;
 use crate::formats::io::files::Files;
-use crate::formats::toml::{self, document::with_top};
 use crate::level::rules::Setup;
 use crate::level::triggers::set_off_in_brush_map;
 use crate::level::{Entity, Level, Up, Value};
@@ -26,6 +25,9 @@ const FASTEST: f32 = 2000.0;
 const WADING: f32 = 4.0;
 /// This keeps the text within the limits of a level. The entities that do not fit, past some 30,000, do nothing.
 const MOST_BYTES: usize = 4 << 20;
+
+/// The reader of TOML levels. It is handed in, since it can place maps in its turn.
+pub(in crate::formats) type ReadLevel = fn(&str, &Path, &mut Files) -> Result<Level, LoadError>;
 
 /// The box round a brush of lava or slime.
 pub(super) struct Pool {
@@ -48,7 +50,7 @@ pub(super) fn add(
     entities: &[Option<&MapEntity<'_>>],
     corners: &Corners<'_>,
     pools: &[Pool],
-    (path, files): (&Path, &mut Files),
+    (read_level, path, files): (ReadLevel, &Path, &mut Files),
 ) -> Result<(), LoadError> {
     let present = || entities.iter().enumerate().filter_map(|(index, entity)| Some((index, (*entity)?)));
     let has_trains = present().any(|(_, entity)| entity.class() == "func_train");
@@ -78,7 +80,7 @@ pub(super) fn add(
             let _ = writeln!(text, "[[entity]]\nclass = '{}'\n{behaviour}", level.entities[*index].class);
         }
     }
-    let Some(rules) = with_top(&text, path, |top| toml::read_level(top, files))?.rules else { return Ok(()) };
+    let Some(rules) = read_level(&text, path, files)?.rules else { return Ok(()) };
 
     let mut rules = Arc::unwrap_or_clone(rules);
     let world = level.entities.iter().position(|entity| entity.class == "worldspawn").unwrap_or_default();

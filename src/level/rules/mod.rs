@@ -1,7 +1,5 @@
 //! What makes a level a game with no Rust: variables, kinds, behaviours, sounds and screens, as data.
 
-#![allow(dead_code)] // TEMPORARY: goes when the parts are joined.
-
 mod behaviour;
 mod declaration;
 mod described;

@@ -94,7 +94,10 @@ fn keys_of(section: &str) -> Vec<(&'static Key, String)> {
         for key in table.keys.iter().chain(&table.other_keys).filter(|key| key.declared_in == section) {
             match found.iter_mut().find(|(known, _)| known.name == key.name) {
                 Some((known, default)) if known.fallback != key.fallback => {
-                    *default += &format!("; for a {} {}", table.name, default_of(key));
+                    let exception = format!("; for a {} {}", table.name, default_of(key));
+                    if !default.contains(&exception) {
+                        *default += &exception;
+                    }
                 }
                 Some(_) => {}
                 None => found.push((key, default_of(key))),

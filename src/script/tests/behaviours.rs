@@ -138,6 +138,18 @@ fn a_spring_throws_the_player_and_what_falls_lands() {
 }
 
 #[test]
+fn a_jump_is_a_message_and_a_spring_or_a_landing_is_not() {
+    let trigger = "{ on = 'message', message = 'jumped', actions = [{ do = 'add', var = 'coins' }] }";
+    let kinds =
+        format!("player.trigger = {trigger}\na = {{ size = [1, 0.3, 1], push.velocity = [4, 8, 0] }}\nb = {{}}");
+    let mut rig = Rig::corridor(VARS, "#Pa........#", &kinds, &[]);
+    rig.wait(0.2);
+    rig.hold(' ', 1.5);
+    rig.hold('w', 3.0);
+    assert_eq!(rig.var("coins"), 1.0);
+}
+
+#[test]
 fn a_checkpoint_is_asked_for_once() {
     let mut rig = corridor("#Pa........#", "sphere = {}, checkpoint = true", "");
     rig.hold('w', 1.0);

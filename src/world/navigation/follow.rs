@@ -3,9 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::ground::{Ground, MOST_STRIDES};
-use super::routes::{End, Route};
 use super::search::THIN;
 use crate::physics::SolidKey;
+use crate::world::routes::{End, Route};
 
 /// A short cut is tried only up to this many strides, and past these numbers of waypoints.
 const LONGEST_SHORT_CUT: f32 = 96.0;

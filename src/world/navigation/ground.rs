@@ -7,12 +7,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rstar::primitives::Rectangle;
 use rstar::{AABB, RTree};
 
-use super::routes::Obstacle;
 use crate::level::triggers::is_brush_map;
 use crate::physics::{SolidKey, Solids};
 use crate::scene::Bounds;
 use crate::world::World;
 use crate::world::assets::FIRST_ENTITY_ID;
+use crate::world::routes::Obstacle;
 
 /// The highest step, as for the player: in metres, and in a brush map.
 const STEP: f32 = 0.52;

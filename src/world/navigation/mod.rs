@@ -5,12 +5,10 @@ mod graph;
 mod ground;
 mod navigator;
 mod obstacles;
-mod routes;
 mod search;
 mod senses;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::navigator::{Navigator, Progress};
-pub(super) use self::routes::Routes;
 pub(crate) use self::senses::Target;

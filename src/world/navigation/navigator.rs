@@ -11,12 +11,12 @@ use super::follow::{advance, cut_corners, straight_to};
 use super::graph::{Graph, Grid};
 use super::ground::{Ground, Size, Terrain, ground_from_canvas};
 use super::obstacles::{differences, in_plans, survey};
-use super::routes::{End, Obstacle, Route, Routes};
 use super::search::Search;
 use crate::level::rules::TextMap;
 use crate::scene::Bounds;
 use crate::world::World;
 use crate::world::entity::EntityId;
+use crate::world::routes::{End, Obstacle, Route, Routes};
 
 /// The nodes that a step's searches may expand, on average. A search is also charged for its straight walks.
 const RATION: u32 = 3000;

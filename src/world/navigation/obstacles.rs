@@ -1,12 +1,12 @@
 //! Keeps track of the solids that can change.
 
 use super::ground::ground_from_canvas;
-use super::routes::Obstacle;
 use crate::physics::SolidKey;
 use crate::scene::Bounds;
 use crate::world::World;
 use crate::world::assets::object_id;
 use crate::world::entity::EntityId;
+use crate::world::routes::Obstacle;
 
 /// The obstacles as they now are, given those of the step before.
 pub(super) fn survey(world: &World, earlier: &[Obstacle]) -> Vec<Obstacle> {

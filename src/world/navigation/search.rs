@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::graph::{DIAGONAL_COST, Graph, Node, STRAIGHT_COST};
 use super::ground::Ground;
-use super::routes::End;
+use crate::world::routes::End;
 
 /// A goal from which fewer nodes than this can be reached is shut in, as on top of a crate. No search for it needs to
 /// cover a large level: one of `AROUND_SHUT_IN` nodes finds a place near it.

@@ -19,9 +19,9 @@ use super::kinds::yaw_of;
 use super::walker_state::direction_of;
 use super::{Command, Entity, EntityId, Walker, World, WorldError, WorldEvent};
 use crate::input::{Control, Input, Key};
+use crate::level::Level;
 use crate::level::rules::{PlayerView, Rules};
 use crate::level::triggers::{PLAYER, PlayerStart, player_view, point_of, tile_size};
-use crate::level::{Level, Value};
 use crate::physics::Rect;
 use crate::scene::{Bounds, View};
 
@@ -123,9 +123,11 @@ impl Players {
     }
 
     /// Moves a player by a step, just after [`World::step`]. One who falls out of the level is respawned, and in a level
-    /// with rules the message `fell` is sent.
+    /// with rules the message `fell` is sent, as `jumped` is at a jump.
     pub fn step(&self, world: &mut World, player: EntityId, command: Command) {
         let (figure, command) = (world.figure_of(player), command.clamped());
+        let rise = |world: &World| world.velocity(figure).map_or(0.0, |velocity| velocity.dot(world.up()));
+        let rose = rise(world);
         let is_in_level = match &self.movement {
             _ if world.get(player).is_none() => return,
             Movement::Walking(walker, _) if world.level().rules.is_none() => {
@@ -142,9 +144,14 @@ impl Players {
                 is_in_level
             }
         };
+        let message =
+            |name: &str| WorldEvent::Message { name: name.to_owned(), entity: Some(figure), value: true.into() };
         if !is_in_level {
             self.respawn(world, player);
-            world.send(WorldEvent::Message { name: "fell".to_owned(), entity: Some(figure), value: Value::Bool(true) });
+            world.send(message("fell"));
+        } else if world.has_gravity() && rise(world) > rose.max(0.0) + world.unit() {
+            // Nothing else in a step's own movement sends a player upward so fast.
+            world.send(message("jumped"));
         }
     }
 

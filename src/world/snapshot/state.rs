@@ -14,7 +14,7 @@ use crate::world::entity::EntityId;
 use crate::world::error::WorldError;
 use crate::world::flat_state::FlatState;
 #[cfg(feature = "collision")]
-use crate::world::navigation::Routes;
+use crate::world::routes::Routes;
 use crate::world::trigger_state::TriggerStates;
 use crate::world::walker_state::WalkerState;
 

@@ -87,9 +87,15 @@ impl Bindings {
 
     /// The keys that a new player needs.
     pub fn hint(&self) -> String {
-        let moves = MOVES.iter().filter_map(|names| names.iter().find_map(|name| self.key_name(name)));
+        // With no way up, as in a platformer, there is no way down.
+        let has_depth = MOVES[0].iter().any(|name| self.key_name(name).is_some());
+        let moves = MOVES
+            .iter()
+            .filter(|names| has_depth || names.len() == 1)
+            .filter_map(|names| names.iter().find_map(|name| self.key_name(name)));
         let moves = Some(moves.collect::<Vec<_>>().join(" ")).filter(|keys| !keys.is_empty());
-        let usual = ["jump", "use"].into_iter().filter(|usual| !self.own.iter().any(|own| own == usual));
+        // The use key is shown when there is something to use.
+        let usual = ["jump"].into_iter().filter(|usual| !self.own.iter().any(|own| own == usual));
         let others = usual.chain(self.own.iter().map(String::as_str));
         let others = others.filter_map(|action| Some(format!("{}: {action}", self.key_name(action)?)));
         let has = |action, key: Key| self.keys(action).is_some_and(|keys| keys.contains(&key.into()));

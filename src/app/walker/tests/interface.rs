@@ -169,7 +169,7 @@ fn on_pixels_the_interface_is_sprites_that_grow_with_the_screen_and_can_be_click
 #[test]
 fn a_finished_game_waits_at_its_title_does_not_fly_and_asks_before_it_quits() {
     let mut bot = Home::with(TITLED).start();
-    let hint = "w a s d: move   arrows: turn   space: jump   e: use   Esc: menu";
+    let hint = "w a s d: move   arrows: turn   space: jump   Esc: menu";
     assert_eq!(bot.lines(), ["> Play", "Options", "Quit", hint]);
     assert!(bot.engine.frame().scene.interface.len() >= "TheCrypt".len());
     bot.hold('d', 1.0);
@@ -316,7 +316,7 @@ fn a_scripts_error_shows_over_the_running_game_until_a_good_reload() {
 #[test]
 fn controls_take_their_keys_from_other_actions_and_from_the_menu() {
     let mut bot = Home::with("[controls]\nahead = ['d', 'q']\ndash = 'right click'").start();
-    assert!(bot.shows("d a s: move arrows: turn space: jump e: use d: ahead right click: dash"), "{:?}", bot.lines());
+    assert!(bot.shows("d a s: move arrows: turn space: jump d: ahead right click: dash"), "{:?}", bot.lines());
     for key in ['w', 'd', 'q'] {
         bot.hold(key, 1.0);
     }

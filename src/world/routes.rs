@@ -5,21 +5,21 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::entity::EntityId;
 use crate::physics::SolidKey;
 use crate::scene::Bounds;
-use crate::world::entity::EntityId;
 
-/// Its points are on the [ground](super::ground).
+/// Its points are on the ground that paths are found on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::world) struct Routes {
+pub(super) struct Routes {
     #[serde(with = "as_pairs")]
-    pub(super) of: BTreeMap<EntityId, Route>,
+    pub of: BTreeMap<EntityId, Route>,
     /// As they were when this step began, in the order of their keys.
-    pub(super) obstacles: Vec<Obstacle>,
+    pub obstacles: Vec<Obstacle>,
     /// The work of earlier searches that the steps since have not paid off, in nodes.
-    pub(super) debt: u32,
+    pub debt: u32,
     /// The most nodes that a search may expand. It grows when a search needs more.
-    pub(super) limit: u32,
+    pub limit: u32,
 }
 
 impl Routes {
