@@ -6,6 +6,7 @@ use super::{Navigator, Progress};
 use crate::scene::Bounds;
 use crate::world::{EntityId, Snapshot, World};
 
+#[allow(clippy::duplicate_mod, reason = "the walker's tests have it too, but only with the command")]
 #[path = "../../../benches/shared/brushes.rs"]
 mod brushes;
 
