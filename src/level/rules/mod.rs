@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) use self::behaviour::{Attachment, Behaviour, Snippet, SnippetKind};
 pub(crate) use self::declaration::{STOCK_BEHAVIOURS, declared_by};
 pub use self::described::json_schema;
-#[cfg(any(feature = "cli", test))]
+#[cfg(feature = "cli")]
 pub(crate) use self::described::level_keys;
 pub(crate) use self::interface::{ChoiceSetup, HudItem, Icon, Interface, STOCK_SCREENS, ScreenSetup};
 pub(crate) use self::kind::{Setup, TextMap};

@@ -116,7 +116,10 @@ impl LevelEditor {
             if thing.table_kind() == "map" {
                 // Its roof goes, and its floor stays.
                 let bounds = |index: &&usize| level.object(**index).and_then(Object::rough_bounds);
-                let objects = thing.objects.iter().filter(|index| bounds(index).map(frame_of).is_some_and(is_cut));
+                let head = thing.at.unwrap_or_default().as_vec3().dot(level.up().axis()) + self.eye.height;
+                let is_roof = |it: Bounds| self.eye.plan == Some(Plan::Top) && it.min.dot(level.up().axis()) > head;
+                let goes = |index: &&usize| bounds(index).is_some_and(|it| is_roof(it) || is_cut(frame_of(it)));
+                let objects = thing.objects.iter().filter(goes);
                 cut.extend(objects.map(slice::from_ref));
             } else if thing.frame.is_some_and(is_cut) && Some(&thing.key_path) != self.selection.as_ref() {
                 cut.push(&thing.objects);
