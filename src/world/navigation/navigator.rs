@@ -274,7 +274,10 @@ fn keep_up(ground: &Ground<'_>, route: &mut Route, at: Vec3, goal: Vec3) {
     if is_lost || goal.distance(route.goal) > slack {
         let is_another = goal.distance(route.goal) > 4.0 * slack;
         route.goal = goal;
-        let straight = (ground.strides(at, goal) <= LONGEST_AT_ONCE).then(|| ends_of(ground, at, goal));
+        // A crowd at its goal comes here in every step, and looking for the two floors was most of its cost.
+        let is_level = !was_moved && (goal.y - at.y).abs() <= ground.terrain.step / 4.0;
+        let ends = || if is_level { (at, goal) } else { ends_of(ground, at, goal) };
+        let straight = (ground.strides(at, goal) <= LONGEST_AT_ONCE).then(ends);
         if let Some(end) = straight.and_then(|(from, goal)| straight_to(ground, from, goal)) {
             (route.waypoints, route.end, route.waited) = (vec![end], End::Goal, None);
             return;
