@@ -11,7 +11,12 @@ actions = { type = "actions", help = "Run as it is taken" }
 local pickup = {}
 
 function pickup.touch(self: Behaviour, other: Entity)
-	if not other.is_player or not game.holds(self.when, self, other) then
+	if not other.is_player then
+		return
+	end
+	-- A player who cannot take it yet may still be standing on it when they can.
+	self:after(0.1, "offer")
+	if not game.holds(self.when, self, other) then
 		return
 	end
 	if self.add then
@@ -28,6 +33,14 @@ function pickup.touch(self: Behaviour, other: Entity)
 	game.say(game.format(self.say))
 	self:run(self.actions, other)
 	self:remove()
+end
+
+function pickup.offer(self: Behaviour)
+	for _, other in self:touching() do
+		if self.exists then
+			pickup.touch(self, other)
+		end
+	end
 end
 
 return pickup

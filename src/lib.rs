@@ -28,6 +28,9 @@
 pub mod app;
 #[cfg(feature = "audio")]
 pub mod audio;
+#[cfg(all(test, feature = "collision"))]
+#[path = "../benches/shared/brushes.rs"]
+mod brushes;
 pub mod engine;
 pub mod formats;
 pub mod grid;

@@ -56,6 +56,8 @@ pub(super) struct Runtime {
     pub velocities: RefCell<BTreeMap<EntityId, Vec3>>,
     pub random: Cell<Random>,
     pub camera: Cell<ScriptedCamera>,
+    /// What plays, which is the level's own until a script says otherwise.
+    pub music: RefCell<Option<String>>,
 
     pub requests: RefCell<Vec<Request>>,
     pub outputs: Cell<usize>,
@@ -74,6 +76,7 @@ impl Runtime {
     pub fn new(lua: Lua, budget: Rc<Budget>, rules: Arc<Rules>, world: &World, path: &Path, seed: u64) -> Self {
         Self {
             world: RefCell::new(World::new(Level::new())),
+            music: RefCell::new(rules.music.clone()),
             rules,
             path: path.to_owned(),
             input: RefCell::default(),

@@ -11,7 +11,7 @@ use super::instance::{Instance, InstanceKey, Timer};
 use super::random::Random;
 use super::runtime::Runtime;
 use crate::level::keys::quoted;
-use crate::world::EntityId;
+use crate::world::{EntityId, Request};
 
 /// In all of a save. Tables that share tables could stand for any number.
 const MOST_VALUES: usize = 2_000_000;
@@ -21,9 +21,17 @@ pub(super) struct Saved {
     pub game: EntityId,
     random: Random,
     camera: ScriptedCamera,
+    /// If it is not the level's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    music: Option<Music>,
     contacts: Vec<Pair>,
     velocities: Vec<(EntityId, Vec3)>,
     behaviours: Vec<SavedInstance>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Music {
+    name: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -123,6 +131,7 @@ impl Runtime {
             game: *self.game.get().expect("it has started"),
             random: self.random.get(),
             camera: self.camera.get(),
+            music: Some(Music { name: self.music.borrow().clone() }).filter(|music| music.name != self.rules.music),
             contacts: self.contacts.borrow().to_vec(),
             velocities: self.velocities.borrow().clone().into_iter().collect(),
             behaviours: started.iter().map(|instance| self.save_instance(instance, &mut writer)).collect(),
@@ -166,6 +175,10 @@ impl Runtime {
     pub fn restore(&self, mut saved: Saved) {
         self.random.set(saved.random);
         self.camera.set(saved.camera);
+        if let Some(Music { name }) = saved.music {
+            self.music.replace(name.clone());
+            self.requests.borrow_mut().push(Request::Music(name));
+        }
         saved.contacts.sort_unstable();
         self.contacts.replace(saved.contacts.into());
         self.velocities.replace(saved.velocities.into_iter().filter(|&(id, _)| self.exists(id)).collect());

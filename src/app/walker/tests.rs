@@ -425,18 +425,15 @@ fn a_fade_in_holds_black_for_a_second_and_a_shake_moves_only_the_picture() {
     assert!(offsets.iter().all(|&offset| offset <= 0.501) && offsets.iter().any(|&offset| offset > 0.4));
 }
 
-#[path = "../../../benches/shared/brushes.rs"]
-mod brushes;
-
 /// A corridor along X with its floor at z = 0, and a player at the origin who faces along it.
 fn in_corridor(others: &[(&str, Option<[[i32; 3]; 2]>)]) -> (Bot, tempfile::TempDir) {
-    let solid = |[min, max]: [[i32; 3]; 2]| brushes::brush(min, max, "rock 0 0 0 1 1");
+    let solid = |[min, max]: [[i32; 3]; 2]| crate::brushes::brush(min, max, "rock 0 0 0 1 1");
     let start = [
         ("classname=worldspawn", Some([[-64, -64, -16], [4000, 64, 0]])),
         ("classname=info_player_start;origin=0 0 24", None),
     ];
     let entities =
-        start.iter().chain(others).map(|(keys, brush)| brushes::entity(keys, &Vec::from_iter(brush.map(solid))));
+        start.iter().chain(others).map(|(keys, brush)| crate::brushes::entity(keys, &Vec::from_iter(brush.map(solid))));
     let entities: Vec<_> = entities.collect();
     Bot::among(&[("a.map", &entities.concat()), ("next.map", &entities[..2].concat())])
 }

@@ -182,7 +182,9 @@ fn declare_outputs(api: &mut Api) {
     api.function(
         ["music", "(name: string?) -> ()", "Plays a sound in a loop, in place of the last; or none"],
         |runtime, name: Option<Text>| {
-            runtime.request(Request::Music(name.map(|name| runtime.sound(name)).transpose()?))
+            let name = name.map(|name| runtime.sound(name)).transpose()?;
+            runtime.music.replace(name.clone());
+            runtime.request(Request::Music(name))
         },
     );
     api.function(

@@ -22,6 +22,15 @@ fn pickups_add_up_to_their_most_and_the_rest_are_left() {
 }
 
 #[test]
+fn a_heart_is_taken_by_one_who_is_hurt_while_standing_on_it() {
+    let mut rig = corridor("#Pa........#", "size = 4, pickup = { add = 'health', most = 3 }", "");
+    rig.wait(1.0);
+    rig.set("health", 1);
+    rig.wait(0.2);
+    assert_eq!((rig.var("health"), rig.places_of("a").len()), (2.0, 0));
+}
+
+#[test]
 fn a_door_is_locked_without_its_key_and_closes_but_not_on_the_player() {
     let mut rig = corridor("#P.a.......#", "box.size = [2, 3, 2], door = { needs = 'key', closes = 1 }", "");
     let shut = rig.at("a");

@@ -1,4 +1,4 @@
-use super::Rig;
+use super::{Request, Rig};
 
 /// It depends on every kind of state.
 const WANDERER: &str = r#"
@@ -94,4 +94,15 @@ fn a_list_of_actions_goes_on_from_its_wait() {
     assert_eq!(rig.var("n"), 1.0);
     rig.wait(0.2);
     assert_eq!(rig.var("n"), 11.0);
+}
+
+#[test]
+fn music_that_a_script_chose_plays_again() {
+    let top = "sounds.fight.notes = 'a4'\ntrigger = { on = 'start', actions = [{ do = 'music', name = 'fight' }] }";
+    let mut rig = Rig::corridor(top, "#P.........#", "a = {}\nb = {}", &[]);
+    rig.reloaded();
+    assert_eq!(rig.requests(), []);
+    rig.wait(0.1);
+    rig.reloaded();
+    assert_eq!(rig.requests(), [Request::Music(Some("fight".to_owned()))]);
 }

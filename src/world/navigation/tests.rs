@@ -7,8 +7,6 @@ use crate::scene::Bounds;
 use crate::world::{EntityId, Snapshot, World};
 
 #[allow(clippy::duplicate_mod, reason = "the walker's tests have it too, but only with the command")]
-#[path = "../../../benches/shared/brushes.rs"]
-mod brushes;
 
 const KINDS: &str = r#"
     [kinds.floor]
@@ -274,7 +272,7 @@ fn with_no_floor_it_keeps_its_height() {
 
 #[test]
 fn in_a_brush_map_it_takes_stairs_and_a_ramp_to_the_floor_above_it() {
-    let solid = |min, max| brushes::brush(min, max, "rock 0 0 0 1 1");
+    let solid = |min, max| crate::brushes::brush(min, max, "rock 0 0 0 1 1");
     let floors = [solid([-64, -64, -16], [640, 320, 0]), solid([-64, -64, 112], [128, 320, 128])];
     let stairs =
         |rise| (0..7).map(move |step| solid([128, 192, 0], [352 - 32 * step, 320, rise * (step + 1)])).collect();
@@ -283,9 +281,11 @@ fn in_a_brush_map_it_takes_stairs_and_a_ramp_to_the_floor_above_it() {
     for (way_up, wanted) in
         [(stairs(16), Progress::Arrived), (vec![ramp], Progress::Arrived), (stairs(24), Progress::NoWay)]
     {
-        let start = brushes::entity("classname=info_player_start;origin=0 0 24", &[]);
-        let mut game =
-            Game::new(&(brushes::entity("classname=worldspawn", &[&floors[..], &way_up].concat()) + &start), "a.map");
+        let start = crate::brushes::entity("classname=info_player_start;origin=0 0 24", &[]);
+        let mut game = Game::new(
+            &(crate::brushes::entity("classname=worldspawn", &[&floors[..], &way_up].concat()) + &start),
+            "a.map",
+        );
         let mut look = crate::Level::new();
         look.add_object(
             crate::Object::new(crate::Shape::Box).scaled(vec3(32.0, 56.0, 32.0)).translated(Vec3::Y * 28.0),
@@ -438,8 +438,8 @@ fn each_wall_or_shut_door_halves_the_range_of_hearing() {
 #[test]
 fn brushes_that_touch_or_overlap_are_one_wall() {
     let walls = [[0, 16], [16, 32], [32, 40], [36, 48], [100, 108]];
-    let walls = walls.map(|[from, to]| brushes::brush([from, -to, -to], [to, to, to], "rock 0 0 0 1 1"));
-    let game = Game::new(&brushes::entity("classname=worldspawn", &walls), "a.map");
+    let walls = walls.map(|[from, to]| crate::brushes::brush([from, -to, -to], [to, to, to], "rock 0 0 0 1 1"));
+    let game = Game::new(&crate::brushes::entity("classname=worldspawn", &walls), "a.map");
     let counts = [-5.0, 60.0, 100.0, 200.0].map(|x| game.world.walls_between(Vec3::X * -50.0, Vec3::X * x));
     assert_eq!(counts, [0, 1, 1, 2]);
 }
