@@ -6,8 +6,6 @@ use super::{Navigator, Progress};
 use crate::scene::Bounds;
 use crate::world::{EntityId, Snapshot, World};
 
-#[allow(clippy::duplicate_mod, reason = "the walker's tests have it too, but only with the command")]
-
 const KINDS: &str = r#"
     [kinds.floor]
     box = { size = [2, 1, 2], at = [0, -0.5, 0] }
