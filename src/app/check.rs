@@ -1,4 +1,4 @@
-//! `glyphray check`: the faults of a level and of all that it leads to, found without playing it.
+//! `glyphray check`: the faults of a level and of all that it leads to.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ use crate::level::rules::level_keys;
 use crate::level::schema::to_json_schema;
 use crate::level::triggers::{exits, has_start, idle_actions};
 use crate::level::{Entity, Level};
+use crate::script::{self, Scripts};
+use crate::world::World;
 
 const MOST_LEVELS: usize = 1000;
 
@@ -55,9 +57,7 @@ impl Findings {
         self.files.extend(files);
         for warning in all_warnings.into_iter().chain(walker::misspelt_classes(&level, path)).chain(lints(&level, path))
         {
-            if self.known.insert(warning.clone()) {
-                self.warnings.push(warning);
-            }
+            self.add_warning(warning);
         }
         if let Err(error) = walker::check(&level, path) {
             self.add_error(error);
@@ -68,10 +68,31 @@ impl Findings {
         }
         let mut next: Vec<_> = exits(&level, path).into_iter().map(|(_, next)| next).collect();
         if let Some(rules) = &level.rules {
-            crate::script::check(rules).iter().for_each(|error| self.add_error(error.to_string()));
             next.extend(rules.exits.iter().map(|name| path.with_file_name(name)));
+            let errors = script::check(rules);
+            errors.iter().for_each(|error| self.add_error(error.to_string()));
+            if errors.is_empty() {
+                self.run_scripts(level, path);
+            }
         }
         next
+    }
+
+    /// A fault in play is only a warning, since a script may count on an earlier level, or on a program's functions.
+    fn run_scripts(&mut self, level: Level, path: &Path) {
+        let errors = Scripts::try_loading(&mut World::new(level.clone()), path);
+        if errors.is_empty() && has_start(&level) {
+            for fault in walker::faults_in_first_second(level, path) {
+                self.add_warning(fault);
+            }
+        }
+        errors.into_iter().for_each(|error| self.add_error(error));
+    }
+
+    fn add_warning(&mut self, warning: String) {
+        if self.known.insert(warning.clone()) {
+            self.warnings.push(warning);
+        }
     }
 
     fn add_error(&mut self, error: String) {

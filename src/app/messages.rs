@@ -2,11 +2,20 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::render::Renderer;
 
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+/// Whether an error has been reported. A script's does not end the run, but has to show in its status.
+pub fn has_failed() -> bool {
+    HAS_FAILED.load(Ordering::Relaxed)
+}
+
 /// `eprintln!` would panic where standard error is closed.
 pub fn report(kind: &str, message: impl Display) {
+    HAS_FAILED.fetch_or(kind == "error", Ordering::Relaxed);
     let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
 }
 

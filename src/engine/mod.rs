@@ -134,6 +134,11 @@ impl<G: Game> Engine<G> {
         &self.game
     }
 
+    /// The game, to change between ticks. A [recording](Self::recorded) does not hold such changes.
+    pub fn game_mut(&mut self) -> &mut G {
+        &mut self.game
+    }
+
     /// Whether the game has ended. It then takes no more steps.
     pub fn has_quit(&self) -> bool {
         self.has_quit

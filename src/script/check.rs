@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::snippets::{Piece, pieces_of, source_of};
+use super::snippets::{Piece, advice, pieces_of, source_of};
 use super::{api, sandbox};
 use crate::formats::LoadError;
 use crate::level::keys::{quoted, suggestion};
@@ -13,12 +13,15 @@ use crate::level::rules::{Rules, SnippetKind, SourceFile};
 const LUAU_WORDS: &str = "and or not nil true false if then else elseif self other math string table vector bit32 utf8 \
     type typeof tostring tonumber select unpack rawlen";
 
-/// Syntax errors, and names in expressions that stand for nothing.
-pub(crate) fn check(rules: &Rules) -> Vec<LoadError> {
-    let scripts = rules.behaviours.values().filter_map(|behaviour| {
+pub(crate) fn syntax_errors(rules: &Rules) -> impl Iterator<Item = LoadError> {
+    rules.behaviours.values().filter_map(|behaviour| {
         let (line, cause) = syntax_error(&behaviour.source.text)?;
         Some(error_at(&behaviour.source, span_of_line(&behaviour.source.text, line), &cause))
-    });
+    })
+}
+
+/// Syntax errors, and names in expressions that stand for nothing.
+pub(crate) fn check(rules: &Rules) -> Vec<LoadError> {
     let known =
         LUAU_WORDS.split_whitespace().chain(api::GLOBALS).chain(rules.variables.keys().map(String::as_str)).collect();
     let snippets = rules.snippets.iter().filter_map(|snippet| {
@@ -32,7 +35,7 @@ pub(crate) fn check(rules: &Rules) -> Vec<LoadError> {
         };
         Some(error_at(&snippet.place.file, snippet.place.span.clone(), &cause?))
     });
-    scripts.chain(snippets).collect()
+    syntax_errors(rules).chain(snippets).collect()
 }
 
 fn error_at(file: &SourceFile, span: Range<usize>, cause: &str) -> LoadError {
@@ -54,14 +57,7 @@ fn span_of_line(text: &str, line: usize) -> Range<usize> {
 
 fn fault_in(expression: &str, known: &BTreeSet<&str>, rules: &Rules) -> Option<String> {
     if let Some((_, cause)) = syntax_error(&source_of(expression)) {
-        let advice = match expression {
-            _ if expression.contains("!=") => "write `~=` for \"is not\"",
-            _ if expression.contains("&&") || expression.contains("||") => "write `and` and `or`",
-            _ if cause.contains("got '='") => "write `==` to compare",
-            _ if cause.contains("got ')'") || expression.trim().is_empty() => "it ends too soon",
-            _ => &cause,
-        };
-        return Some(format!("{} is not a Luau expression: {advice}", quoted(expression)));
+        return Some(format!("{} is not a Luau expression: {}", quoted(expression), advice(expression, &cause)));
     }
     let unknown = names_in(expression).find(|name| !known.contains(name))?;
     Some(format!(

@@ -24,7 +24,7 @@ impl Runtime {
         self.errors.borrow_mut().add(ScriptError::new(origin, error));
     }
 
-    fn script(&self, name: &str) -> Option<Rc<Script>> {
+    pub fn script(&self, name: &str) -> Option<Rc<Script>> {
         if let Some(known) = self.library.borrow().scripts.get(name) {
             return known.clone();
         }
@@ -51,6 +51,9 @@ impl Runtime {
         })?;
         environment.metatable().map_or(Ok(()), |metatable| metatable.raw_set("__newindex", refuse))?;
         let hook = |name| functions.raw_get::<Function>(name).ok();
+        if hook("update").is_some() && hook("step").is_none() {
+            return Err(Error::runtime("nothing calls `update`: the hook for each step is `step`"));
+        }
         let (step, feels_touch, is_usable) =
             (hook("step"), hook("touch").or(hook("leave")).is_some(), hook("use").is_some());
         Ok(Script { file: file.to_owned(), functions, step, feels_touch, is_usable, account })

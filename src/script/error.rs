@@ -50,9 +50,23 @@ fn split(error: &mlua::Error) -> (String, String) {
         }
         mlua::Error::RuntimeError(text) | mlua::Error::SyntaxError { message: text, .. } => {
             let (cause, traceback) = text.rsplit_once("\nstack traceback:").unwrap_or((text, ""));
-            (cause.to_owned(), traceback.to_owned())
+            let advice = if cause.contains("attempt to index vector") {
+                "; a vector has x, y and z, and cannot be changed"
+            } else {
+                ""
+            };
+            (cause.to_owned() + advice, traceback.to_owned())
         }
-        mlua::Error::BadArgument { pos, cause, .. } => (format!("argument {pos}: {}", split(cause).0), String::new()),
+        // Luau's count of the arguments takes in `self`, which the user did not write.
+        mlua::Error::BadArgument { pos, cause, .. } => {
+            let cause = split(cause).0;
+            let advice = match *pos {
+                1 if cause.starts_with("expected an entity") => "; a method takes a colon, as in `self:move(by)`",
+                1 if cause.ends_with("got table") => "; a library's function takes a dot, as in `game.say(text)`",
+                _ => "",
+            };
+            (cause + advice, String::new())
+        }
         mlua::Error::FromLuaConversionError { from, to, .. } => {
             let wanted = match to.as_str() {
                 "f32" | "f64" => "number",

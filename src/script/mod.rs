@@ -26,7 +26,7 @@ use std::rc::Rc;
 use glam::UVec2;
 
 pub(crate) use self::api::definitions;
-pub(crate) use self::check::check;
+pub(crate) use self::check::{check, syntax_errors};
 pub(crate) use self::runtime::HostFunctions;
 pub(crate) use self::stepping::USE;
 
@@ -49,6 +49,19 @@ impl Scripts {
     ///
     /// `path` is the level's file, from which exits count. The same `seed` gives the same random numbers.
     pub fn start(world: &mut World, path: &Path, seed: u64, functions: &HostFunctions) -> Self {
+        let mut scripts = Self::open(world, path, seed, functions);
+        scripts.with(world, Runtime::start);
+        scripts
+    }
+
+    /// Runs the top of each of the level's scripts, whether or not any entity has it yet, and returns what went wrong.
+    pub fn try_loading(world: &mut World, path: &Path) -> Vec<String> {
+        let mut scripts = Self::open(world, path, 0, &HostFunctions::new());
+        scripts.with(world, |runtime| runtime.rules.behaviours.keys().for_each(|name| _ = runtime.script(name)));
+        scripts.take_errors()
+    }
+
+    fn open(world: &World, path: &Path, seed: u64, functions: &HostFunctions) -> Self {
         let open = |rules| {
             let budget = Rc::new(Budget::new());
             let (lua, bind) = sandbox::open(budget.clone())?;
@@ -56,9 +69,7 @@ impl Scripts {
             api::install(&runtime, world, &bind, functions)?;
             sandbox::seal(&runtime.lua).map(|()| runtime)
         };
-        let mut scripts = Self(world.level().rules.clone().map(open).transpose().expect("no user's code has run yet"));
-        scripts.with(world, Runtime::start);
-        scripts
+        Self(world.level().rules.clone().map(open).transpose().expect("no user's code has run yet"))
     }
 
     /// Runs the hooks and the timers that are due. Call it just before [`World::step`].

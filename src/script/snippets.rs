@@ -49,6 +49,17 @@ pub(super) fn source_of(expression: &str) -> String {
     format!("local self, other = ... return ({expression}\n)")
 }
 
+/// Luau's own words are about the code round the expression, which the user never wrote.
+pub(super) fn advice<'a>(expression: &str, cause: &'a str) -> &'a str {
+    match expression {
+        _ if expression.contains("!=") => "write `~=` for \"is not\"",
+        _ if expression.contains("&&") || expression.contains("||") => "write `and` and `or`",
+        _ if cause.contains("got '='") => "write `==` to compare",
+        _ if cause.contains("got ')'") || expression.trim().is_empty() => "it ends too soon",
+        _ => cause,
+    }
+}
+
 /// As in Luau, except that 0 and empty text are false too, so that `needs = "keys"` means what it says.
 pub(super) fn is_true(value: &LuaValue) -> bool {
     match value {
@@ -104,7 +115,13 @@ impl Runtime {
             return known.clone();
         }
         let function = sandbox::load(&self.lua, CHUNK_NAME, &source_of(expression), self.expression_globals.get()?);
-        let compiled = function.inspect_err(|error| self.report_snippet(expression, error)).ok();
+        let report = |error: &Error| match error {
+            Error::SyntaxError { message, .. } => {
+                self.report_snippet(expression, &Error::runtime(advice(expression, message)))
+            }
+            other => self.report_snippet(expression, other),
+        };
+        let compiled = function.inspect_err(report).ok();
         let kept = &mut self.expressions.borrow_mut();
         if kept.len() >= MOST_KEPT {
             kept.clear();

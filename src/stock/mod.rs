@@ -73,7 +73,8 @@ impl StockGame {
         StockGameBuilder(GameSettings::default())
     }
 
-    /// That of the level in play. Its properties are the game's variables, and the player is its entity of the class `player`.
+    /// That of the level in play. Its properties are the game's variables, and what scripts know as the player is its entity
+    /// of the class `player`, a child of the one in [`World::players`].
     pub fn world(&self) -> &World {
         self.game.world()
     }

@@ -1,7 +1,6 @@
 //! Includes, kinds, maps and scripts' keys, as a program sees them: what loads, and what is refused.
 
-use glyphray::glam::{Vec3, vec3};
-use glyphray::{Camera, Level, Loaded, Scene, Studio};
+use glyphray::{Level, Loaded, Studio};
 use proptest::prelude::*;
 
 use crate::{Folder, assert_fault, check_survives, damaged, framed, quarters, quarters_png, seeded};
@@ -128,6 +127,9 @@ fn a_placed_kind_is_shown_framed_and_lit_as_the_same_things_would_be() {
 #[test]
 #[cfg(feature = "collision")]
 fn a_world_draws_a_placed_kind_only_as_an_entity() {
+    use glyphray::glam::{Vec3, vec3};
+    use glyphray::{Camera, Scene};
+
     let mut world = glyphray::world::World::new(load("kinds.a.box = {}\nentity.class = 'a'").unwrap().level);
     let sees_it = |world: &glyphray::world::World| {
         let (mut scene, camera) = (Scene::new(), Camera::new(vec3(0.0, 0.5, 2.0), Vec3::Y * 0.5));

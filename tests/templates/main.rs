@@ -3,5 +3,6 @@
 mod bot;
 mod dungeon;
 mod platformer;
+mod tools;
 mod top_down;
 mod tutorial;

@@ -7,8 +7,8 @@ use glam::{UVec2, Vec3};
 
 use crate::app::options::Options;
 use crate::app::viewed_level::ViewedLevel;
-use crate::engine::{Screen, Step};
-use crate::input::{Button, Control, Key};
+use crate::engine::Screen;
+use crate::input::{Button, Control, Input, Key};
 use crate::level::rules::Rules;
 use crate::level::{Level, Value};
 use crate::scene::{Camera, Fade, View};
@@ -122,14 +122,14 @@ impl ActiveLevel {
     }
 
     /// Says whether a frame now would differ from one before the step.
-    pub fn step(&mut self, step: &Step<'_>) -> bool {
-        let look = |this: &Self| (this.view(0.0, step.screen), this.view(1.0, step.screen), this.fade());
+    pub fn step(&mut self, input: &Input, screen: Screen) -> bool {
+        let look = |this: &Self| (this.view(0.0, screen), this.view(1.0, screen), this.fade());
         let before = look(self);
-        let mut command = self.players.command(step.input);
+        let mut command = self.players.command(input);
         command.toggles_flight &= self.may_fly;
 
         self.triggers.step(&mut self.world);
-        self.scripts.step(&mut self.world, step.input);
+        self.scripts.step(&mut self.world, input);
         let has_moved = self.world.has_changes();
         self.world.step();
         self.players.step(&mut self.world, self.player, command);

@@ -23,10 +23,10 @@ use crate::app::messages::report;
 use crate::app::options::Options;
 use crate::app::viewed_level::view_of;
 use crate::app::watch::{Reloads, watch};
-use crate::engine::{Game, Moment, Refusal, Step};
+use crate::engine::{Game, Moment, Refusal, Screen, Step};
 use crate::formats::Loaded;
 use crate::grid::Grid;
-use crate::input::{Actions, Event, Key};
+use crate::input::{Actions, Event, Input, Key};
 use crate::level::schema::game::StockChoice;
 use crate::level::{Entity, Level};
 use crate::scene::{Camera, Fade, Scene, View};
@@ -97,6 +97,19 @@ fn give_start(level: &mut Level, camera: Camera) {
 /// Refuses a level that has a player and could not be played.
 pub fn check(level: &Level, path: &Path) -> Result<(), String> {
     if has_start(level) { Triggers::of_level(level, path).map(drop).map_err(|error| error.to_string()) } else { Ok(()) }
+}
+
+/// The scripts' errors, with nobody at the keys.
+pub fn faults_in_first_second(level: Level, path: &Path) -> Vec<String> {
+    let Ok(mut active) = ActiveLevel::new(path, level, &Options::default(), &HostFunctions::new(), None) else {
+        return Vec::new();
+    };
+    let mut input = Input::default();
+    input.set_actions(Interface::new(&mut active, Circumstances::default()).actions());
+    for _ in 0..Step::RATE as u32 {
+        active.step(&input, Screen::of_pixels(320, 180));
+    }
+    active.take_errors()
 }
 
 impl WalkerGame {
@@ -412,6 +425,9 @@ impl WalkerGame {
 impl WalkerGame {
     /// Takes a new version of the level's file, and leaves the player where they are.
     fn reload(&mut self, loaded: Loaded) -> crate::app::Result {
+        if let Some(error) = loaded.level.rules.as_ref().and_then(|rules| crate::script::syntax_errors(rules).next()) {
+            return Err(error.into());
+        }
         let mut active =
             ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, &self.settings.functions, None)?;
         active.resume(&mut self.active)?;
@@ -425,7 +441,7 @@ impl WalkerGame {
 
     fn play(&mut self, step: &mut Step<'_>) {
         let was_dark = self.is_dark();
-        self.is_stale |= self.active.step(step) && !was_dark;
+        self.is_stale |= self.active.step(step.input, step.screen) && !was_dark;
         if self.active.may_fly && step.input.has_action("fly") && step.input.was_pressed("fly") {
             let is_flying = self.active.is_flying();
             self.interface.notices.say(if is_flying { "flying: space goes up, c down, f lands" } else { "walking" });

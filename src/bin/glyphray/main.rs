@@ -16,7 +16,7 @@ mod schema;
 use std::io;
 use std::process::ExitCode;
 
-use glyphray::app::messages::report;
+use glyphray::app::messages::{has_failed, report};
 use glyphray::app::request::{Request, UsageError};
 use glyphray::app::{Result, editor, games, input, loading};
 
@@ -27,6 +27,7 @@ fn main() -> ExitCode {
     #[cfg(unix)]
     keep_ignoring_signals();
     match run(args::parse()) {
+        Ok(()) if has_failed() => ExitCode::FAILURE,
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough.
         Err(error)

@@ -1,5 +1,7 @@
 //! What makes a level a game with no Rust: variables, kinds, behaviours, sounds and screens, as data.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the stock game plays by all of them"))]
+
 mod behaviour;
 mod declaration;
 mod described;

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use mlua::{Error, FromLua, IntoLua, Lua, MultiValue, Result, Table, Value as LuaValue};
+use mlua::{Error, FromLua, Function, IntoLua, Lua, MultiValue, Result, Table, Value as LuaValue};
 
 use super::binding::{Api, Owner};
+use crate::level::keys::quoted;
 use crate::scene::Bounds;
 use crate::script::convert::{Amount, Point, Text, entity_of};
 use crate::script::instance::{Instance, Timer};
@@ -242,6 +243,9 @@ fn declare_behaviour(api: &mut Api) {
         ["after", "(seconds: number, message: string) -> ()", help],
         |runtime, (state, Amount(seconds), Text(message))| {
             let instance = runtime.owner_of(&state)?;
+            if ![&*message, "receive"].iter().any(|name| instance.script.functions.raw_get::<Function>(*name).is_ok()) {
+                return Err(Error::runtime(format!("this script has no function {}", quoted(&message))));
+            }
             let mut timers = instance.timers.borrow_mut();
             timers.retain(|timer| timer.message != message);
             if timers.len() >= MOST_TIMERS || message.len() > 100 {

@@ -11,7 +11,7 @@ use crate::input::Input;
 use crate::level::keys::{quoted, suggestion};
 use crate::scene::Bounds;
 use crate::script::camera::ScriptedCamera;
-use crate::script::convert::{Amount, LONGEST_TEXT, Point, Text, from_lua, weight_of};
+use crate::script::convert::{Amount, LONGEST_TEXT, Point, Text, entity_of, from_lua, weight_of};
 use crate::script::random::Random;
 use crate::script::runtime::Runtime;
 use crate::script::snippets::{display, is_true};
@@ -38,6 +38,15 @@ impl Runtime {
         self.attach(id)?;
         self.init(id);
         Ok(id)
+    }
+
+    /// Refuses a word that is no kind, and the class of none of the level's entities.
+    fn check_kind(&self, kind: Option<&str>) -> Result<()> {
+        let is_class = |kind| self.world().level().entities.iter().any(|entity| entity.class == kind);
+        match kind.filter(|&kind| !self.rules.kinds.contains_key(kind) && !is_class(kind)) {
+            Some(kind) => Err(unknown("kind", kind, self.rules.kinds.keys())),
+            None => Ok(()),
+        }
     }
 
     fn is_of(&self, id: EntityId, kind: Option<&str>) -> bool {
@@ -111,6 +120,7 @@ fn declare_queries(api: &mut Api) {
         Ok(runtime.world().find(&name).filter(|&id| runtime.exists(id)))
     });
     api.function(["all", "(kind: string) -> { Entity }", "Every entity of a kind"], |runtime, Text(kind)| {
+        runtime.check_kind(Some(&kind))?;
         let (world, removed) = (runtime.world(), runtime.removed.borrow());
         let found = world.entities().filter(|(id, entity)| entity.class == kind && !removed.contains(id));
         Ok(found.map(|(id, _)| id).collect::<Vec<_>>())
@@ -130,6 +140,7 @@ fn declare_queries(api: &mut Api) {
     api.function(
         ["overlap", ty, "The entities whose bodies reach into a box"],
         |runtime, (Point(center), Point(size), kind): (_, _, Option<Text>)| {
+            runtime.check_kind(kind.as_deref())?;
             let (bodies, half) = (runtime.bodies(), size.abs() / 2.0);
             let found = bodies.within(Bounds { min: center - half, max: center + half }).map(|(_, id)| id);
             Ok(found.filter(|&id| runtime.is_of(id, kind.as_deref())).collect::<Vec<_>>())
@@ -139,6 +150,7 @@ fn declare_queries(api: &mut Api) {
     api.function(
         ["near", ty, "Those that reach into a ball, the nearest first"],
         |runtime, (Point(at), Amount(radius), kind): (_, _, Option<Text>)| {
+            runtime.check_kind(kind.as_deref())?;
             let bodies = runtime.bodies();
             let found = bodies.within(Bounds { min: at - radius, max: at + radius });
             let found = found.map(|(body, id)| (at.distance(at.max(body.min).min(body.max)), id));
@@ -268,10 +280,28 @@ fn declare_camera(api: &mut Api) {
     );
 }
 
+/// For `print`: a table with its first entries, and an entity by its kind and its name.
+fn describe(runtime: &Runtime, value: &LuaValue, depth: usize) -> String {
+    if let Some(id) = entity_of(value) {
+        let world = runtime.world();
+        let class = world.get(id).map_or("removed", |entity| &entity.class);
+        return world
+            .name(id)
+            .filter(|&name| name != class)
+            .map_or(format!("<{class}>"), |name| format!("<{class} {name}>"));
+    }
+    let Some(table) = value.as_table().filter(|_| depth < 2) else { return display(value) };
+    let entry = |(key, item): (LuaValue, LuaValue)| match (key.is_integer(), describe(runtime, &item, depth + 1)) {
+        (true, item) => item,
+        (false, item) => format!("{} = {item}", describe(runtime, &key, 2)),
+    };
+    format!("{{{}}}", table.pairs().flatten().take(16).map(entry).collect::<Vec<_>>().join(", "))
+}
+
 /// Standard output is the game's screen, and Luau's own random numbers are seeded by the clock.
 pub(super) fn replace_builtins(runtime: &Rc<Runtime>) -> Result<()> {
     let print = wrap(|runtime, values: Variadic<LuaValue>| {
-        let mut text = values.iter().take(100).map(display).collect::<Vec<_>>().join("  ");
+        let mut text = values.iter().take(100).map(|value| describe(runtime, value, 0)).collect::<Vec<_>>().join("  ");
         text.truncate(text.floor_char_boundary(LONGEST_TEXT));
         runtime.send(WorldEvent::Say { player: None, text }, 1)
     });

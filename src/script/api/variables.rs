@@ -9,8 +9,6 @@ use crate::level::keys::quoted;
 use crate::script::convert::{Text, from_lua, to_lua};
 use crate::script::runtime::Runtime;
 
-const MOST_VARIABLES: usize = 10_000;
-
 pub(super) fn install(runtime: &Rc<Runtime>) -> Result<()> {
     let lua = &runtime.lua;
     let proxy = |get, set| -> Result<Table> {
@@ -26,7 +24,7 @@ pub(super) fn install(runtime: &Rc<Runtime>) -> Result<()> {
     Ok(())
 }
 
-/// A name that has no value is an error, as it is most often a slip.
+/// To get or to set a name that `[vars]` has not declared is an error, as it is most often a slip.
 fn get(runtime: &Runtime, (_, name): (LuaValue, LuaString)) -> Result<LuaValue> {
     let name = name.to_str()?;
     let value = runtime.world().properties.get(&*name).map(|value| to_lua(&runtime.lua, value));
@@ -44,10 +42,6 @@ fn set(runtime: &Runtime, (_, Text(name), value): (LuaValue, Text, LuaValue)) ->
         return Err(Error::runtime(cause));
     }
     let value = from_lua(&runtime.lua, value)?;
-    let variables = &mut runtime.world.borrow_mut().properties;
-    if variables.len() >= MOST_VARIABLES && !variables.contains_key(&name) {
-        return Err(Error::runtime(format!("a game may have {MOST_VARIABLES} variables")));
-    }
-    variables.insert(name, value);
-    Ok(())
+    let known = runtime.world.borrow_mut().properties.get_mut(&name).map(|variable| *variable = value);
+    known.ok_or_else(|| runtime.no_variable(&name))
 }

@@ -18,7 +18,13 @@ fn a_slip_in_a_call_says_what_was_wanted() {
         ("vars.tocks += 1", "`[vars]` has no `tocks`; did you mean `ticks`?"),
         ("vars.n = {}", "`n` can hold a number, a boolean, a string or a vector, not this table"),
         ("game.spawn('wal', self.at)", "unknown kind `wal`; did you mean `wall`?"),
-        ("self.at = 3", "argument 2: expected a vector, got number"),
+        ("self.at = 3", "expected a vector, got number"),
+        ("vars.tocks = 1", "`[vars]` has no `tocks`; did you mean `ticks`?"),
+        ("game.all('wal')", "unknown kind `wal`; did you mean `wall`?"),
+        ("self:after(1, 'wake')", "this script has no function `wake`"),
+        ("self.move(vector.one)", "expected an entity, got vector; a method takes a colon, as in `self:move(by)`"),
+        ("game:all('a')", "expected a string, got table; a library's function takes a dot, as in `game.say(text)`"),
+        ("self.at.y = 1", "attempt to index vector with 'y'; a vector has x, y and z, and cannot be changed"),
         ("self.kind = 'b'", "`kind` cannot be set"),
         ("print(player.health)", "`health` is not a field of an entity; `get` finds a behaviour's"),
         ("player:after(1, 'x')", "only a behaviour's `self` has this method"),
@@ -29,6 +35,13 @@ fn a_slip_in_a_call_says_what_was_wanted() {
         rig.wait(0.1);
         assert_eq!(rig.causes(), [format!("it.luau:2: {cause}")]);
     }
+}
+
+#[test]
+fn print_shows_what_is_in_a_table() {
+    let mut rig = Rig::with_script("function it:init() print({ 1, { at = self } }, player) end");
+    rig.wait(0.1);
+    assert_eq!(rig.said, ["{1, {at = <a>}}  <player>"]);
 }
 
 #[test]

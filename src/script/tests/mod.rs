@@ -52,7 +52,7 @@ impl Rig {
         let kinds = "a = { sphere = {}, script = 'it.luau' }\nb = { sphere = {}, script = 'ticks.luau' }";
         let ticks = "return { step = function() vars.ticks += #{ 1 } end }";
         Self::corridor(
-            "vars = { ticks = 0, n = 0 }",
+            "vars = { ticks = 0, n = 0, order = '', odd = false }",
             "#P.a.b.....#",
             kinds,
             &[("it.luau", &script), ("ticks.luau", ticks)],

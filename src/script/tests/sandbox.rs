@@ -48,8 +48,7 @@ fn a_memory_bomb_is_stopped_and_leaves_the_others_room() {
 fn floods_outside_luaus_memory_are_refused() {
     is_stopped("while true do game.say('hello') end", "limit of 10000");
     is_stopped("game.say(string.rep('x', 5000))", "limit of 4096 bytes");
-    is_stopped("for i = 1, 1e9 do vars['v' .. i] = 1 end", "10000 variables");
-    is_stopped("for i = 1, 1e9 do self:after(9, 't' .. i) end", "64 timers");
+    is_stopped("it.receive = print for i = 1, 1e9 do self:after(9, 't' .. i) end", "64 timers");
     is_stopped("local t = {} for i = 1, 30 do t = { t, t } end game.send('big', t)", "limit of 10000 values");
     is_stopped("self.at = vector.create(0 / 0, 0, 0)", "not finite");
 }
