@@ -1,6 +1,7 @@
 //! A brush map's items, harm, pushes and trains, played by the keys.
 
-use super::{Bot, brushes, in_corridor};
+use super::{Bot, in_corridor};
+use crate::brushes;
 use crate::level::Value;
 use crate::world::Entity;
 
