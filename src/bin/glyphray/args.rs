@@ -273,7 +273,7 @@ fn parse_command() -> Cli {
         } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, pack, convert, schema, doctor, completions or man"
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, new, check, pack, convert, schema, doctor, completions or man"
                 .to_owned()
         } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")

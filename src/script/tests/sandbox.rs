@@ -21,7 +21,7 @@ fn an_endless_loop_is_stopped_however_it_hides() {
         "string.find(string.rep('a', 400), string.rep('a*', 30) .. 'b')",
         "string.gsub(string.rep('a', 400), string.rep('a-', 30) .. 'b', '')",
         "while true do table.find(table.create(1e6, 1), 2) end",
-        "local a = string.rep('a', 1e7) local list = table.create(1e6, a) list[9] = a .. 'b' table.sort(list, rawequal) while a < a .. 'b' do end",
+        "local a = string.rep('a', 1e7) local list = table.create(1e6, a) local b = a .. 'b' for i = 1, 1e6, 2 do list[i] = b end table.sort(list)",
     ] {
         is_stopped(body, if body.starts_with("error") { "" } else { "too long" });
     }
