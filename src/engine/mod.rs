@@ -71,7 +71,7 @@ struct Replay {
     steps: u64,
 }
 
-/// All that a [`Renderer`](crate::Renderer) needs to show a moment of a game.
+/// All that a [`Renderer`] needs to show a moment of a game.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Frame<'a> {
