@@ -124,7 +124,8 @@ fn build_binary(boxes: &[Bounds], whole: Bounds, leaves: Leaves) -> Bvh2 {
             let spread = [0xd1b5_4a33, 0xabc9_8389, 0x8cb9_2ba7]
                 .map(|step| index.wrapping_mul(step) as f32 / u32::MAX as f32 - 0.5);
             let nudge = Vec3::from(spread) * ((max - min).max_element() * 1e-3 + 1e-6);
-            Aabb::new((min + nudge).into(), (max + nudge).into())
+            // As arrays, since another program's build may give obvhs a later glam than ours.
+            Aabb::new((min + nudge).to_array().into(), (max + nudge).to_array().into())
         })
         .collect();
 
