@@ -135,7 +135,6 @@ impl Scripts {
     fn peek<T: Default>(&mut self, world: &mut World, work: impl FnOnce(&Runtime) -> T) -> T {
         let peek = |runtime: &Runtime| {
             let random = runtime.random.get();
-            runtime.budget.next_step();
             let outcome = work(runtime);
             runtime.random.set(random);
             outcome
