@@ -82,7 +82,7 @@ pub use output::{Probe, Terminal, detect_format};
 #[doc(no_inline)]
 pub use physics::{Body, Contact, Solids, Stride};
 #[doc(no_inline)]
-pub use render::{Adapter, Pick, Profile, RenderError, Renderer};
+pub use render::{Adapter, Kernels, Pick, Profile, RenderError, Renderer};
 #[doc(no_inline)]
 pub use scene::{
     Billboard, Bounds, Camera, Color, Environment, Fade, Filter, Flame, Font, Group, Light, Material, Mesh,

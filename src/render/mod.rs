@@ -41,6 +41,7 @@ pub use device::{Adapter, Profile, RenderError};
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter};
 pub use renderer::Renderer;
+pub use shader::Kernels;
 #[cfg(feature = "tabs")]
 pub(crate) use tile_downsampler::{Tile, TileDownsampler, Tiling};
 pub use trace::Pick;

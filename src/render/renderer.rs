@@ -11,6 +11,7 @@ use super::device::{
 };
 use super::frame::Passes;
 use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
+use super::shader::Kernels;
 use super::trace::Pick;
 use crate::grid::{Grid, GridFormat};
 use crate::scene::{Picture, Scene, View};
@@ -70,6 +71,22 @@ impl Renderer {
             profiler: None,
             readback: PictureReadback::default(),
         }
+    }
+
+    /// Uses this family of kernels, in place of the one that suits the adapter.
+    #[must_use]
+    pub fn with_kernels(mut self, kernels: Kernels) -> Self {
+        if kernels != self.kernels() {
+            self.gpu.set_kernels(kernels);
+            // Each family has its own kind of BVH.
+            self.passes = Passes::new(&mut self.gpu);
+        }
+        self
+    }
+
+    /// The family of kernels in use.
+    pub fn kernels(&self) -> Kernels {
+        self.gpu.target().kernels
     }
 
     /// The adapter in use.

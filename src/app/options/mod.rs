@@ -8,7 +8,8 @@ use clap::Args;
 use glam::{DVec3, UVec2};
 
 use self::values::{
-    COLORS, GlyphSet, SHOWS, UPS, bandwidth, cell_aspect, glyph_set, measurements, number, one_of, point, size, wall,
+    COLORS, GlyphSet, KERNELS, KernelChoice, SHOWS, UPS, bandwidth, cell_aspect, glyph_set, measurements, number,
+    one_of, point, size, wall,
 };
 use crate::grid::{Colors, Glyphs, GridFormat};
 use crate::host::PlayOptions;
@@ -55,6 +56,9 @@ pub struct Options {
     /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
     #[arg(long, help_heading = "Picture", value_name = "NAME")]
     pub adapter: Option<String>,
+    /// The kernels made for hardware, or those for software adapters; auto goes by the adapter
+    #[arg(long, help_heading = "Picture", value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
+    pub kernels: KernelChoice,
 
     /// Where to look from, in the input's coordinates
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
@@ -103,6 +107,9 @@ impl Options {
 
     pub fn renderer(&self) -> crate::app::Result<Renderer> {
         let mut renderer = self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)?;
+        if let Some(kernels) = self.kernels {
+            renderer = renderer.with_kernels(kernels);
+        }
         if let Some(path) = &self.font {
             crate::app::sources::add([path]);
             let set = |file| renderer.set_font(file).map_err(|error| error.to_string());

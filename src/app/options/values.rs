@@ -6,6 +6,7 @@ use glam::{DVec3, UVec2};
 use crate::grid::{Colors, Glyphs};
 use crate::level::Up;
 use crate::output::Wall;
+use crate::render::Kernels;
 use crate::scene::Show;
 
 pub const GLYPHS: &[(&str, Glyphs)] = &[
@@ -27,6 +28,10 @@ pub const SHOWS: &[(&str, Show)] = &[
     ("cost", Show::Cost),
     ("shadows", Show::Shadows),
 ];
+/// None leaves the choice to the adapter.
+pub type KernelChoice = Option<Kernels>;
+pub const KERNELS: &[(&str, KernelChoice)] =
+    &[("auto", None), ("gpu", Some(Kernels::Gpu)), ("cpu", Some(Kernels::Cpu))];
 pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
 
 #[derive(Clone)]

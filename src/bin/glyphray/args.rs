@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use glyphray::app::messages::printable;
-use glyphray::app::options::values::{COLORS, GlyphSet, bandwidth, glyph_set, one_of, size};
+use glyphray::app::options::values::{COLORS, GlyphSet, KERNELS, KernelChoice, bandwidth, glyph_set, one_of, size};
 use glyphray::app::options::{Live, Options};
 use glyphray::app::{games, pack};
 use glyphray::glam::UVec2;
@@ -161,12 +161,22 @@ pub struct Edit {
     /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
+    /// The kernels made for hardware, or those for software adapters; auto goes by the adapter
+    #[arg(long, value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
+    kernels: KernelChoice,
 }
 
 impl Edit {
     pub fn settings(&self) -> (Options, Live) {
         let (glyphs, adapter) = (self.glyphs.clone(), self.adapter.clone());
-        let options = Options { glyphs, colors: self.colors, bandwidth: self.bandwidth, adapter, ..Options::default() };
+        let options = Options {
+            glyphs,
+            colors: self.colors,
+            bandwidth: self.bandwidth,
+            adapter,
+            kernels: self.kernels,
+            ..Options::default()
+        };
         (options, Live { window: self.window, fullscreen: self.fullscreen, ..Live::default() })
     }
 }

@@ -1,5 +1,7 @@
 //! Recording a frame's uploads and dispatches.
 
+use std::collections::VecDeque;
+
 use bytemuck::Pod;
 use glam::{UVec2, Vec4};
 
@@ -16,17 +18,22 @@ use crate::render::shader::records::WORKGROUP_SIDE;
 /// The stride by which workgroups are interleaved: see `block_of` in `invocation.wgsl`.
 pub(crate) const SWIZZLE_STRIDE: u32 = 32;
 
+/// The parts of a long job that may be queued at once. The GPU has the next to hand while the CPU wakes and records another.
+const PARTS_IN_FLIGHT: usize = 3;
+
 pub(crate) struct Commands<'a> {
     pub gpu: &'a mut Gpu,
     pub encoder: wgpu::CommandEncoder,
     timer: Option<&'a mut PassTimer>,
-    last_submission: Option<Submission>,
+    /// The work that has been recorded since the last submission.
+    rays: u64,
+    parts: VecDeque<Submission>,
 }
 
 impl<'a> Commands<'a> {
     pub fn new(gpu: &'a mut Gpu) -> Self {
         let encoder = gpu.device.create_command_encoder(&Default::default());
-        Self { gpu, encoder, timer: None, last_submission: None }
+        Self { gpu, encoder, timer: None, rays: 0, parts: VecDeque::new() }
     }
 
     pub(super) fn timed(gpu: &'a mut Gpu, timer: &'a mut PassTimer) -> Self {
@@ -181,17 +188,26 @@ impl<'a> Commands<'a> {
     pub fn submit(&mut self) -> Submission {
         let fresh = self.gpu.device.create_command_encoder(&Default::default());
         let encoder = std::mem::replace(&mut self.encoder, fresh);
+        if let rays @ 1.. = std::mem::take(&mut self.rays) {
+            self.gpu.work_budget.time(&encoder, rays);
+        }
         self.gpu.belt.finish_and_recall_on_submit(&encoder);
         self.gpu.queue.submit([encoder.finish()])
     }
 
-    /// Sends a part of a long job, so that no submission runs long enough to lose the device.
-    /// It waits for the part before, so that they do not pile up.
-    pub fn submit_part(&mut self) -> Result<(), RenderError> {
-        let submission = self.submit();
-        if let Some(earlier) = self.last_submission.replace(submission) {
-            self.gpu.wait(&earlier)?;
+    /// Makes room in the work budget for a dispatch that traces up to this many rays, by sending what has been
+    /// recorded if it must.
+    pub fn reserve(&mut self, rays: u64) -> Result<(), RenderError> {
+        if self.rays > 0 && self.rays + rays > self.gpu.work_budget.rays() {
+            let part = self.submit();
+            self.parts.push_back(part);
+            if self.parts.len() == PARTS_IN_FLIGHT
+                && let Some(oldest) = self.parts.pop_front()
+            {
+                self.gpu.wait(&oldest)?;
+            }
         }
+        self.rays += rays;
         Ok(())
     }
 }

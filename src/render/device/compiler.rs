@@ -3,20 +3,20 @@
 use std::sync::{Arc, OnceLock};
 
 use super::bindings::BindingLayout;
-use crate::render::shader::{Kernel, Source};
+use crate::render::shader::{Kernel, Source, Target};
 
 /// Clones are cheap, and may go to other threads.
 #[derive(Clone)]
 pub(super) struct Compiler {
     pub device: wgpu::Device,
-    pub has_loop_limit: bool,
+    pub target: Target,
     /// The device's first failure.
     pub failure: Arc<OnceLock<String>>,
 }
 
 impl Compiler {
     pub fn compile(&self, kernel: Kernel, stage: wgpu::ShaderStages) -> (wgpu::ShaderModule, BindingLayout) {
-        let Source { text, bindings } = kernel.source(self.has_loop_limit);
+        let Source { text, bindings } = kernel.source(self.target);
         (self.module(kernel.name(), &text), BindingLayout::new(&self.device, kernel.name(), &bindings, stage))
     }
 
@@ -45,7 +45,7 @@ mod tests {
         // One that the parser finds, and one that only validation does.
         for (right, wrong) in [("atlas[byte", "atlus[byte"), ("cell_rgb(cell.bg)", "cell_rgb(coverage)")] {
             let gpu = Gpu::new(None).unwrap();
-            gpu.pipelines.compiler.module("paint", &Kernel::Paint.source(false).text.replace(right, wrong));
+            gpu.pipelines.compiler.module("paint", &Kernel::Paint.source(gpu.target()).text.replace(right, wrong));
             let message = gpu.check().unwrap_err().to_string();
             assert!(message.contains(wrong) && message.contains("// shaders/cells/atlas.wgsl:"), "{message}");
         }

@@ -10,6 +10,8 @@ use super::compiler::Compiler;
 use super::error::RenderError;
 use super::pipelines::Pipelines;
 use super::texture::{Texture, extent};
+use super::work_budget::WorkBudget;
+use crate::render::shader::{Kernels, Target};
 
 /// Empty if the queue refused the work, which the next wait reports.
 pub(crate) type Submission = Option<wgpu::SubmissionIndex>;
@@ -25,6 +27,7 @@ pub(crate) struct Gpu {
     /// How many buffers and textures have been made.
     pub made: usize,
     pub pipelines: Pipelines,
+    pub work_budget: WorkBudget,
     /// On an adapter that has a loop limit: see `loop_budget.wgsl`.
     pub loop_limit_flags: Option<wgpu::Buffer>,
     failure: Arc<OnceLock<String>>,
@@ -43,10 +46,12 @@ impl Gpu {
         let belt = StagingBelt::new(device.clone(), 1 << 16);
         let adapter = Adapter::of(&origin.adapter);
         let has_loop_limit = adapter.loop_limit().is_some();
+        let target = target_for(&adapter, if adapter.is_software { Kernels::Cpu } else { Kernels::Gpu });
         let mut gpu = Self {
             adapter,
+            work_budget: WorkBudget::new(origin.adapter.get_info().device_type),
             origin,
-            pipelines: Pipelines::new(Compiler { device: device.clone(), has_loop_limit, failure: failure.clone() }),
+            pipelines: Pipelines::new(Compiler { device: device.clone(), target, failure: failure.clone() }),
             device,
             queue,
             belt,
@@ -56,6 +61,19 @@ impl Gpu {
         };
         gpu.loop_limit_flags = has_loop_limit.then(|| gpu.storage("loop limit flags", size_of::<[u32; 8]>()));
         Ok(gpu)
+    }
+
+    pub fn target(&self) -> Target {
+        self.pipelines.compiler.target
+    }
+
+    /// Forgets the kernels that are compiled.
+    pub fn set_target(&mut self, target: Target) {
+        self.pipelines = Pipelines::new(Compiler { target, ..self.pipelines.compiler.clone() });
+    }
+
+    pub fn set_kernels(&mut self, kernels: Kernels) {
+        self.set_target(target_for(&self.adapter, kernels));
     }
 
     pub fn check(&self) -> Result<(), RenderError> {
@@ -120,7 +138,7 @@ impl Gpu {
 
     /// A texture of four words a texel.
     pub fn table(&mut self, label: &str, size: UVec2) -> Texture {
-        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::empty())
+        self.texture(label, size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::TEXTURE_BINDING)
     }
 
     /// A texture of sRGB pixels.
@@ -159,4 +177,8 @@ impl Gpu {
         });
         Texture { view: texture.create_view(&Default::default()), texture }
     }
+}
+
+fn target_for(adapter: &Adapter, kernels: Kernels) -> Target {
+    Target::new(kernels, adapter.loop_limit().is_some(), adapter.backend == wgpu::Backend::Dx12.to_str())
 }

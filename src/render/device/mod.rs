@@ -12,6 +12,7 @@ mod pipelines;
 mod profile;
 mod readback;
 mod texture;
+mod work_budget;
 
 pub use adapter::Adapter;
 pub(super) use bindings::Resource;

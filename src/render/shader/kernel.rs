@@ -6,6 +6,7 @@ use super::constants::Value::{Bool, Case, F32, U32};
 use super::features::Traversal;
 use super::files::FILES;
 use super::preprocess::{Source, preprocess};
+use super::target::Target;
 use crate::grid::{Colors, Glyphs};
 use crate::scene::Show;
 
@@ -103,11 +104,11 @@ impl Kernel {
     /// # Panics
     ///
     /// If a file has a faulty directive. The files are built in, and a test assembles the variants.
-    pub fn source(self, has_loop_limit: bool) -> Source {
-        preprocess(self.file(), FILES, &self.constants(has_loop_limit)).unwrap_or_else(|error| panic!("{error}"))
+    pub fn source(self, target: Target) -> Source {
+        preprocess(self.file(), FILES, &self.constants(target)).unwrap_or_else(|error| panic!("{error}"))
     }
 
-    pub(super) fn constants(self, has_loop_limit: bool) -> Constants {
+    pub(super) fn constants(self, target: Target) -> Constants {
         let rays = |traversal: Traversal, are_shadow_rays| {
             [traversal.constants(), vec![("SHADOW_RAYS", Bool(are_shadow_rays))]].concat()
         };
@@ -133,8 +134,7 @@ impl Kernel {
             Self::Downsample => Vec::new(),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };
-        [own, vec![("LOOP_LIMIT", Bool(has_loop_limit)), ("ROUNDS", Bool(self.runs_in_rounds(has_loop_limit)))]]
-            .concat()
+        [own, target.constants(), vec![("ROUNDS", Bool(self.runs_in_rounds(target.has_loop_limit)))]].concat()
     }
 }
 

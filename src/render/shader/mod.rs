@@ -8,6 +8,7 @@ mod frame_params;
 mod kernel;
 mod preprocess;
 pub(super) mod records;
+mod target;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,5 @@ pub(super) use features::{Features, Traversal};
 pub(super) use frame_params::{FrameParams, round_up};
 pub(super) use kernel::{CellStyle, Kernel};
 pub(super) use preprocess::{Binding, BindingKind, Source};
+pub use target::Kernels;
+pub(super) use target::Target;

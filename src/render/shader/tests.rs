@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::constants::Constants;
 use super::files::FILES;
 use super::preprocess::preprocess;
-use super::{CellSampling, CellStyle, Features, Kernel, Traversal, records};
+use super::{CellSampling, CellStyle, Features, Kernel, Kernels, Target, Traversal, records};
 use crate::grid::{Colors, Glyphs};
 use crate::scene::Show;
 
@@ -90,7 +90,7 @@ fn compile(text: &str) -> (naga::Module, ModuleInfo) {
 }
 
 fn translate(kernel: Kernel, has_loop_limit: bool) -> Result<(), Box<dyn std::error::Error>> {
-    let (module, info) = compile(&kernel.source(has_loop_limit).text);
+    let (module, info) = compile(&kernel.source(Target::new(Kernels::Cpu, has_loop_limit, false)).text);
     assert!(!spv::write_vec(&module, &info, &spv::Options::default(), None)?.is_empty());
 
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
@@ -138,7 +138,7 @@ fn all_constants(flag: bool) -> Constants {
         Kernel::Fit(style),
         Kernel::Present { is_srgb: flag },
     ];
-    kernels.into_iter().flat_map(|kernel| kernel.constants(flag)).collect()
+    kernels.into_iter().flat_map(|kernel| kernel.constants(Target::new(Kernels::Cpu, flag, false))).collect()
 }
 
 /// Each file, with only what it imports and expects.

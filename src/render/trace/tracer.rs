@@ -89,10 +89,8 @@ impl Tracer {
 
         let scene_buffer = &cache.scene_buffer.texture;
         let parts = self.targets.tiles().flat_map(|tile| (0..frame.samples).map(move |sample| (tile, sample)));
-        for (index, ((origin, size), sample_index)) in parts.enumerate() {
-            if index > 0 {
-                commands.submit_part()?;
-            }
+        for ((origin, size), sample_index) in parts {
+            commands.reserve(size.element_product().into())?;
             let (jitter, counts_rays) = (frame.jitter(sample_index), commands.is_profiled().into());
             let tile = TileParams { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
             commands.write(&self.tile, &[tile]);
