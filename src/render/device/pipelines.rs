@@ -22,7 +22,11 @@ impl Pipeline {
             layout: Some(&bindings.pipeline_layout(device)),
             module: &module,
             entry_point: None,
-            compilation_options: Default::default(),
+            // Workgroup memory holds only stacks, which are written before they are read.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         });
         Self { pipeline, bindings }
