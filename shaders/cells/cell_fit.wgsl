@@ -19,9 +19,8 @@ struct GlyphFits {
 
 struct CellFit {
     mean: vec3f,
-    // The colours of parts 0 to 3 and 4 to 7, less the mean.
-    low: Vec3x4,
-    high: Vec3x4,
+    // The colours of parts 0 to 3 and 4 to 7. Packed, they take a third of the registers.
+    parts: array<vec4u, 2>,
     shortlist: GlyphFits,
     // If it has a glyph, the style or the alpha forces this cell, and only its ink is open to a cheaper choice.
     forced: Cell,
@@ -73,6 +72,7 @@ fn pack_parts(parts: Vec3x4, mean: vec3f) -> vec4u {
     return rounded4(bytes[0]) | (rounded4(bytes[1]) << vec4u(8u)) | (rounded4(bytes[2]) << vec4u(16u));
 }
 
+// The colours less the mean.
 fn unpack_parts(packed: vec4u, mean: vec3f) -> Vec3x4 {
     let byte = vec4u(0xffu);
     let bytes = Vec3x4(vec4f(vec4i(packed & byte)), vec4f(vec4i((packed >> vec4u(8u)) & byte)), vec4f(vec4i(packed >> vec4u(16u))));
@@ -89,8 +89,8 @@ fn pack_cell_fit(fit: CellFit) -> array<vec4u, CELL_FIT_TEXELS> {
         select(if_free, if_forced, is_forced(fit)),
         vec4u(pack_four(4.0 * fits.covariance[0]), pack_four(4.0 * fits.covariance[1])),
         vec4u(pack_four(4.0 * fits.covariance[2]), pack_four(fits.coverage)),
-        pack_parts(fit.low, fit.mean),
-        pack_parts(fit.high, fit.mean),
+        fit.parts[0],
+        fit.parts[1],
     );
 }
 
@@ -100,5 +100,5 @@ fn unpack_cell_fit(texels: array<vec4u, CELL_FIT_TEXELS>) -> CellFit {
     let covariance = Vec3x4(unpack_four(texels[2].xy), unpack_four(texels[2].zw), unpack_four(texels[3].xy)) * 0.25;
     let fits = GlyphFits(halves_of(texels[1].zw), unpack_four(texels[3].zw), unpack_four(texels[1].xy) * 0.25, covariance);
     let forced = Cell(texels[0].w, texels[1].x, texels[1].y);
-    return CellFit(mean, unpack_parts(texels[4], mean), unpack_parts(texels[5], mean), fits, forced, bitcast<f32>(texels[0].z));
+    return CellFit(mean, array(texels[4], texels[5]), fits, forced, bitcast<f32>(texels[0].z));
 }

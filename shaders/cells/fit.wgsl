@@ -17,6 +17,8 @@
 // The error of a forced cell whose glyph is not the one on the screen. It is worth far more than its bytes.
 const WRONG_GLYPH = 0.004;
 
+const IS_DITHERED = STYLE == DOTS || (COLORS == NO_COLOR && PARTS > 0u);
+
 // Ordered dithering: the pattern whose parts are inked as often as their tones say.
 // It is fixed to the screen, so a still picture stays still.
 fn dither(pixels: CellPixels) -> u32 {
@@ -60,14 +62,14 @@ fn forced_cell(pixels: CellPixels, fits: GlyphFits) -> Cell {
         let cell = on_black(pixels, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
         return Cell(cell.glyph, select(cell.fg, ink_color(pixels.mean), STYLE == INDEXED), cell.bg);
     }
-    if STYLE == DOTS || (COLORS == NO_COLOR && PARTS > 0u) {
+    if IS_DITHERED {
         return on_black(pixels, dither(pixels));
     }
     return Cell(select(NO_GLYPH, word_of(fits.glyph, highest_lane(score_uncolored(pixels, fits))), COLORS == NO_COLOR), 0u, 0u);
 }
 
-fn error_on_screen(pixels: CellPixels, fit: CellFit, sent: Cell) -> f32 {
-    let fits = fit_glyph(pixels, sent.glyph);
+// `fits` is of the glyph that was sent.
+fn error_on_screen(pixels: CellPixels, fit: CellFit, sent: Cell, fits: GlyphFits) -> f32 {
     let wanted = fit.forced;
     if !is_forced(fit) {
         return select(errors_of(fits, pixels.mean, cell_rgb(sent.fg), cell_rgb(sent.bg)).x, 3.0, sent.bg == DEFAULT_COLOR);
@@ -104,13 +106,20 @@ fn main(invocation: Invocation) {
         return;
     }
 
-    var fit = CellFit(pixels.mean, pixels.low, pixels.high, GlyphFits(), Cell(), 0.0);
-    if STYLE == SHAPES {
+    // This comes before the search, so that the pixels need not stay in registers through that.
+    var sent_fits: GlyphFits;
+    if sent.glyph != NO_GLYPH {
+        sent_fits = fit_glyph(pixels, sent.glyph);
+    }
+    var fit: CellFit;
+    fit.mean = pixels.mean;
+    fit.parts = array(pack_parts(pixels.low, pixels.mean), pack_parts(pixels.high, pixels.mean));
+    if STYLE == SHAPES && !IS_DITHERED {
         fit.shortlist = shortlist(pixels);
     }
     fit.forced = forced_cell(pixels, fit.shortlist);
     if sent.glyph != NO_GLYPH {
-        fit.sent_error = error_on_screen(pixels, fit, sent);
+        fit.sent_error = error_on_screen(pixels, fit, sent, sent_fits);
     }
     let texels = pack_cell_fit(fit);
     let first = vec2u(position.x * CELL_FIT_TEXELS, position.y);

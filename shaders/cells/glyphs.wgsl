@@ -12,8 +12,8 @@
 #import cells/palette
 #import shared/bits
 
-#binding var picture: texture_storage_2d<rgba8unorm, read>;
-#binding var glyph_table: texture_storage_2d<rgba32uint, read>;
+#input picture: rgba8unorm
+#input glyph_table: rgba32uint
 
 const PIXELS = PIXELS_X * PIXELS_Y;
 // The parts across and down, where a set without any counts as one; and the pixels across and down a part.
@@ -22,7 +22,7 @@ const PART_SIZE = vec2u(PIXELS_X, PIXELS_Y) / PART_GRID;
 
 fn pixel_at(position: vec2u, index: u32) -> vec4f {
     let pixel = position * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
-    let color = textureLoad(picture, rounded2(floor((vec2f(vec2i(pixel)) + 0.5) * grid.picture_scale)));
+    let color = read_picture(rounded2(floor((vec2f(vec2i(pixel)) + 0.5) * grid.picture_scale)));
     // A picture, which alone has alpha, keeps its own hues wherever dither can carry them.
     let is_boosted = STYLE == SHAPES && (IS_DITHER_COARSE || (COLORS == ANSI_256 && !HAS_ALPHA));
     return select(color, vec4f(boost_saturation(color.rgb), color.a), is_boosted);
@@ -75,7 +75,7 @@ fn load_cell_pixels(position: vec2u) -> CellPixels {
 }
 
 fn table(row: u32, column: u32) -> vec4u {
-    return textureLoad(glyph_table, vec2u(column, row));
+    return read_glyph_table(vec2u(column, row));
 }
 
 // Each of these is for the four glyphs from `first`, a multiple of 4.

@@ -5,7 +5,7 @@
 #import cells/rate_distortion
 #import shared/invocation
 
-#binding var cell_fits: texture_storage_2d<rgba32uint, read>;
+#input cell_fits: rgba32uint
 // Holds the grid last sent, until each cell is replaced.
 #binding var<storage, read_write> cells: array<Cell>;
 // For each run, its bytes at each lambda. An estimate writes it.
@@ -25,12 +25,12 @@ const UNSEEN = 3.0 * (0.5 / 255.0) * (0.5 / 255.0);
 fn load_cell_fit(position: vec2u) -> CellFit {
     let first = vec2u(position.x * CELL_FIT_TEXELS, position.y);
     return unpack_cell_fit(array(
-        textureLoad(cell_fits, first),
-        textureLoad(cell_fits, first + vec2u(1u, 0u)),
-        textureLoad(cell_fits, first + vec2u(2u, 0u)),
-        textureLoad(cell_fits, first + vec2u(3u, 0u)),
-        textureLoad(cell_fits, first + vec2u(4u, 0u)),
-        textureLoad(cell_fits, first + vec2u(5u, 0u)),
+        read_cell_fits(first),
+        read_cell_fits(first + vec2u(1u, 0u)),
+        read_cell_fits(first + vec2u(2u, 0u)),
+        read_cell_fits(first + vec2u(3u, 0u)),
+        read_cell_fits(first + vec2u(4u, 0u)),
+        read_cell_fits(first + vec2u(5u, 0u)),
     ));
 }
 

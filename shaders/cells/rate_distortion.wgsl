@@ -52,10 +52,14 @@ fn try_shape(glyph: u32, fg: u32, bg: u32, error: f32) {
     try_cell(select(glyph, SPACE, is_full), fg, select(bg, fg, is_full), error);
 }
 
+// In integers, which AMD's compiler adds as it compares them. As floats, they took 30 more registers.
+fn count_below(these: vec4f, others: vec4f) -> vec4i {
+    return vec4i(others.xxxx < these) + vec4i(others.yyyy < these) + vec4i(others.zzzz < these) + vec4i(others.wwww < these);
+}
+
 // For each of four parts, how many of all the parts take the ink before it.
 fn ranks_of(these: vec4f, low: vec4f, high: vec4f) -> vec4f {
-    return vec4f(low.xxxx < these) + vec4f(low.yyyy < these) + vec4f(low.zzzz < these) + vec4f(low.wwww < these)
-        + vec4f(high.xxxx < these) + vec4f(high.yyyy < these) + vec4f(high.zzzz < these) + vec4f(high.wwww < these);
+    return vec4f(count_below(these, low) + count_below(these, high));
 }
 
 // With the colours given, no search is needed: each part takes the ink if that lowers the error.
@@ -65,8 +69,8 @@ fn try_pattern(fg: u32, bg: u32) {
     let share = 1.0 / f32(max(PARTS, 1u));
     let lacking = mat2x4f(vec4f(vec4u(0u, 1u, 2u, 3u) >= vec4u(PARTS)), vec4f(vec4u(4u, 5u, 6u, 7u) >= vec4u(PARTS))) * 100.0;
     let lean = 2.0 * dot(contrast, offset);
-    let low = squared(contrast) + lean - 2.0 * (fit.low * contrast) + lacking[0];
-    let high = squared(contrast) + lean - 2.0 * (fit.high * contrast) + lacking[1];
+    let low = squared(contrast) + lean - 2.0 * (unpack_parts(fit.parts[0], fit.mean) * contrast) + lacking[0];
+    let high = squared(contrast) + lean - 2.0 * (unpack_parts(fit.parts[1], fit.mean) * contrast) + lacking[1];
     var margins = mat2x4f(low, high);
     if COLORS != TRUE_COLOR {
         // Each part that is inked also moves the tone, by a step that depends on how many came before it.

@@ -118,9 +118,10 @@ fn shortlist(pixels: CellPixels) -> GlyphFits {
     if EXTRAS == 0u {
         return search_patterns(pixels);
     }
-    let extras = search_extras(pixels);
     if PARTS == 0u {
-        return extras.fits;
+        return search_extras(pixels).fits;
     }
-    return either(search_patterns(pixels), folded(extras).fits, vec4(false, false, true, true));
+    // The patterns go first, which frees the registers that hold the parts.
+    let patterns = search_patterns(pixels);
+    return either(patterns, folded(search_extras(pixels)).fits, vec4(false, false, true, true));
 }

@@ -4,7 +4,7 @@
 #import shared/invocation
 
 #binding var<uniform> params: DownsampleParams;
-#binding var picture: texture_storage_2d<rgba8unorm, read>;
+#input picture: rgba8unorm
 // The pixels of each tile in turn, as the last frame left them.
 #binding var<storage, read_write> tiles: array<u32>;
 // For each tile, the number of the frame that last changed it.
@@ -30,7 +30,7 @@ fn mean_within(low: vec2f, high: vec2f) -> vec3f {
         for (var x = floor(low.x); x < high.x; x += 1.0) {
             let corner = vec2f(x, y);
             let overlap = min(corner + 1.0, high) - max(corner, low);
-            let color = textureLoad(picture, min(vec2u(corner), params.picture_size - 1u));
+            let color = read_picture(min(vec2u(corner), params.picture_size - 1u));
             sum += linear_from_srgb(color.rgb * color.a) * (overlap.x * overlap.y);
         }
     }

@@ -4,7 +4,7 @@
 #import shared/packet
 
 #binding var<uniform> params: FadeParams;
-#binding var source: texture_storage_2d<rgba8unorm, read>;
+#input source: rgba8unorm
 #binding var picture: texture_storage_2d<rgba8unorm, write>;
 
 struct FadeParams {
@@ -21,7 +21,7 @@ fn main(invocation: Invocation) {
         return;
     }
     for (var lane = 0u; lane < PACKET_LANES; lane++) {
-        let color = textureLoad(source, lane_pixel(corner, lane));
+        let color = read_source(lane_pixel(corner, lane));
         let gain = fade_gain(color.rgb, params.gain, params.is_out != 0u);
         textureStore(picture, lane_pixel(corner, lane), vec4f(color.rgb * gain, color.a));
     }

@@ -2,7 +2,7 @@
 #import shared/invocation
 
 #binding var<uniform> params: ResampleParams;
-#binding var source: texture_storage_2d<rgba8unorm, read>;
+#input source: rgba8unorm
 #binding var picture: texture_storage_2d<rgba8unorm, write>;
 
 struct ResampleParams {
@@ -39,7 +39,7 @@ fn main(invocation: Invocation) {
     var weights = 1e-9;
     if center >= 0.0 && center <= f32(length) {
         for (var at = max(i32(center - 2.0 * width), 0); at < min(i32(center + 2.0 * width) + 1, length); at++) {
-            let color = textureLoad(source, vec2i(pixel) * axis.yx + at * axis);
+            let color = read_source(vec2u(vec2i(pixel) * axis.yx + at * axis));
             let weight = weight_at((f32(at) + 0.5 - center) / width);
             sum += weight * vec4f(color.rgb * select(1.0, color.a, params.premultiplies != 0u), color.a);
             weights += weight;

@@ -9,6 +9,7 @@
 // Premultiplied, in the blend space. Where the material is opaque enough to pass its alpha test, it is clear here.
 fn blended_layer(instance: Instance, address: u32, origin: vec3f, direction: vec3f, distance: f32) -> vec4f {
     let geometry = triangle_geometry(instance, address, origin, direction, distance);
+    let facing = abs(dot(normalize(geometry.shading_normal), normalize(direction)));
     let material = load_material(geometry.material);
     let uvs = geometry.uvs;
     let alpha = alpha_at(material, geometry.alpha, uvs.uv);
@@ -21,7 +22,6 @@ fn blended_layer(instance: Instance, address: u32, origin: vec3f, direction: vec
         let footprint = mat2x2f(length(uvs.u_gradient) * width, 0.0, 0.0, length(uvs.v_gradient) * width);
         albedo *= sample_color(load_texture(material.color_texture), uvs.uv, footprint);
     }
-    let facing = abs(dot(normalize(geometry.shading_normal), normalize(direction)));
     let lit = (albedo * (view.ambient_above + 0.2 + 0.4 * facing) + material.emission) * view.exposure;
     let light = select(lit, albedo, (material.flags & MATERIAL_UNLIT) != 0u);
     return vec4f(blend_space_from_linear(light), 1.0) * alpha;

@@ -3,24 +3,24 @@
 #import shared/math
 
 // The GGX distribution, scaled so that the roughest surface at strength 1 adds a quarter.
-fn specular_lobe(samples: GBufferQuad, wi: Vec3x4) -> vec4f {
-    let wo = scale4(samples.position, -inverseSqrt(nonzero(dot4(samples.position, samples.position))));
+fn specular_lobe(samples: GBufferSamples, wi: Vectors) -> Floats {
+    let wo = scaled(samples.position, -inverseSqrt(nonzero(dots(samples.position, samples.position))));
     let halfway = wi + wo;
-    let along = dot4(samples.normal, halfway);
-    let cosine_squared = along * along / nonzero(dot4(halfway, halfway));
+    let along = dots(samples.normal, halfway);
+    let cosine_squared = along * along / nonzero(dots(halfway, halfway));
     let alpha = samples.roughness * samples.roughness;
     let lobe = alpha / (cosine_squared * (alpha * alpha - 1.0) + 1.0);
     return samples.specular * 0.25 * lobe * lobe;
 }
 
 // The BRDF, in units in which a white matt surface has 1.
-fn evaluate_brdf(samples: GBufferQuad, wi: Vec3x4) -> Vec3x4 {
+fn evaluate_brdf(samples: GBufferSamples, wi: Vectors) -> Vectors {
     let specular = specular_lobe(samples, wi);
-    return Vec3x4(samples.albedo[0] + specular, samples.albedo[1] + specular, samples.albedo[2] + specular);
+    return Vectors(samples.albedo[0] + specular, samples.albedo[1] + specular, samples.albedo[2] + specular);
 }
 
 // The cosine term. A billboard has wrap lighting instead, so that a light behind it is not lost.
-fn cosine_term(samples: GBufferQuad, wi: Vec3x4) -> vec4f {
-    let cosine = dot4(samples.normal, wi);
-    return select(max(cosine, vec4f()), 0.55 + 0.35 * cosine, samples.is_billboard);
+fn cosine_term(samples: GBufferSamples, wi: Vectors) -> Floats {
+    let cosine = dots(samples.normal, wi);
+    return select(max(cosine, Floats()), 0.55 + 0.35 * cosine, samples.is_billboard);
 }

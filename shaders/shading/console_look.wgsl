@@ -3,7 +3,7 @@
 #expect CONSOLE: bool
 #import shading/gbuffer
 #import shared/color
-#import shared/vec3x4
+#import shared/lanes
 
 // The rules that other shaders ask for. The console's come first, and then the usual ones.
 #if CONSOLE
@@ -98,22 +98,22 @@ fn unpack_console_sample(surface_texel: vec4u) -> ConsoleSample {
 // The brightness of the ramp's last glyph.
 const FULL_BRIGHTNESS = 13.0;
 
-// The light that has reached a cell, and that which has reached four.
+// The light that has reached a cell, and that which has reached each lane's.
 struct ConsoleLight {
     tint: vec3f,
     brightness: f32,
 }
 
-struct ConsoleLightQuad {
-    tint: Vec3x4,
-    brightness: vec4f,
+struct ConsoleLights {
+    tint: Vectors,
+    brightness: Floats,
 }
 
 // There is no cosine, and no ambient light.
-fn add_console_light(sum: ConsoleLightQuad, power: f32, tint: u32, falloff: vec4f, is_lit: vec4<bool>) -> ConsoleLightQuad {
-    let brightness = select(vec4f(), FULL_BRIGHTNESS * power * falloff, is_lit);
-    let tints = scale4(splat(unpack_bytes(tint).rgb), vec4f(brightness > vec4f(2.0)));
-    return ConsoleLightQuad(sum.tint + tints, sum.brightness + brightness);
+fn add_console_light(sum: ConsoleLights, power: f32, tint: u32, falloff: Floats, is_lit: Bools) -> ConsoleLights {
+    let brightness = select(Floats(), FULL_BRIGHTNESS * power * falloff, is_lit);
+    let tints = scaled(broadcast(unpack_bytes(tint).rgb), Floats(brightness > Floats(2.0)));
+    return ConsoleLights(sum.tint + tints, sum.brightness + brightness);
 }
 
 // The console's colours 1 to 7, and the bright ones 8 above them.

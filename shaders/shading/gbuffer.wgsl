@@ -87,7 +87,7 @@ fn unpack_gbuffer(position_texel: vec4u, surface_texel: vec4u) -> GBufferSample 
 
 // What is stored in place of the surface texel when the view asks for a report.
 struct TraceReport {
-    // The nodes and primitives that the pixel's packet visited.
+    // The nodes and primitives that the pixel's ray or packet visited.
     steps: u32,
     // The address of what was hit, or NONE.
     instance: u32,

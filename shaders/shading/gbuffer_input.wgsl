@@ -1,37 +1,41 @@
-// Reading the G-buffer of the tile in hand, by pixel or by quad.
+// Reading the G-buffer of the tile in hand, by pixel or into lanes.
+#expect PACKETS: bool
 #import shading/gbuffer
+#import shared/lanes
 #import shared/packet
 
-#binding var gbuffer_position: texture_storage_2d<rgba32uint, read>;
-#binding var gbuffer_surface: texture_storage_2d<rgba32uint, read>;
+#input gbuffer_position: rgba32uint
+#input gbuffer_surface: rgba32uint
 
 fn load_gbuffer(pixel: vec2u) -> GBufferSample {
-    return unpack_gbuffer(textureLoad(gbuffer_position, pixel), textureLoad(gbuffer_surface, pixel));
+    return unpack_gbuffer(read_gbuffer_position(pixel), read_gbuffer_surface(pixel));
 }
 
-// Four GBufferSamples, in structure-of-arrays form.
-struct GBufferQuad {
-    is_hit: vec4<bool>,
-    is_billboard: vec4<bool>,
-    position: Vec3x4,
-    terminator_offset: vec4f,
-    face_normal: Vec3x4,
-    normal: Vec3x4,
-    albedo: Vec3x4,
-    specular: vec4f,
-    roughness: vec4f,
-    base_radiance: Vec3x4,
-    tone_map_bypass: vec4f,
-    alpha: vec4f,
+// A GBufferSample in each lane.
+struct GBufferSamples {
+    is_hit: Bools,
+    is_billboard: Bools,
+    position: Vectors,
+    terminator_offset: Floats,
+    face_normal: Vectors,
+    normal: Vectors,
+    albedo: Vectors,
+    specular: Floats,
+    roughness: Floats,
+    base_radiance: Vectors,
+    tone_map_bypass: Floats,
+    alpha: Floats,
 }
 
-fn load_gbuffer_quad(corner: vec2u) -> GBufferQuad {
+#if PACKETS
+// The quad whose top left is `corner`.
+fn load_gbuffer_samples(corner: vec2u) -> GBufferSamples {
     let a = load_gbuffer(lane_pixel(corner, 0u));
     let b = load_gbuffer(lane_pixel(corner, 1u));
     let c = load_gbuffer(lane_pixel(corner, 2u));
     let d = load_gbuffer(lane_pixel(corner, 3u));
     let kinds = vec4u(a.kind, b.kind, c.kind, d.kind);
-    return GBufferQuad(
+    return GBufferSamples(
         kinds != vec4u(MISSED),
         kinds == vec4u(ON_BILLBOARD),
         gather(a.position, b.position, c.position, d.position),
@@ -46,3 +50,12 @@ fn load_gbuffer_quad(corner: vec2u) -> GBufferQuad {
         vec4f(a.alpha, b.alpha, c.alpha, d.alpha),
     );
 }
+#else
+fn load_gbuffer_samples(pixel: vec2u) -> GBufferSamples {
+    let a = load_gbuffer(pixel);
+    return GBufferSamples(
+        a.kind != MISSED, a.kind == ON_BILLBOARD, a.position, a.terminator_offset, a.face_normal, a.normal,
+        a.albedo, a.specular, a.roughness, a.base_radiance, a.tone_map_bypass, a.alpha,
+    );
+}
+#endif

@@ -134,7 +134,7 @@ fn frustum_normal(top: vec2f, origin: vec3f, direction: vec3f, distance: f32) ->
     let y = vec3f(0.0, side.y, 0.0);
     let z = vec3f(0.0, planes.slope.y, side.z);
     let normals = mat3x3f(x, y, z);
-    let slopes = nonzero(vec4f(direction * normals, 1.0)).xyz;
+    let slopes = nonzero3(direction * normals);
     let miss = abs((vec3f(planes.offset.x, 0.5, planes.offset.y) - origin * normals) / slopes - distance);
     return select(select(z, x, miss.x < miss.z), y, miss.y <= min(miss.x, miss.z));
 }

@@ -21,7 +21,7 @@ fn heat(steps: u32) -> vec3f {
 
 fn inspect(pixel: vec2u) -> vec3f {
     if SHOW == COST {
-        return heat(unpack_report(textureLoad(gbuffer_surface, pixel)).steps);
+        return heat(unpack_report(read_gbuffer_surface(pixel)).steps);
     }
     let sample = load_gbuffer(pixel);
     if sample.kind == MISSED {

@@ -1,8 +1,8 @@
-// Suns and point lights, as four points see them.
+// Suns and point lights, as points see them.
 #expect SUNS, POINT_LIGHTS: bool
+#import shared/lanes
 #import shared/math
 #import shared/records
-#import shared/vec3x4
 
 // With one kind of light this is a constant, so the compiler knows that a point light's shadow rays share their origin.
 fn is_sun(light: Light) -> bool {
@@ -11,28 +11,28 @@ fn is_sun(light: Light) -> bool {
 
 // The unit direction from each point to a light, and the distance.
 struct Incidence {
-    wi: Vec3x4,
-    distance: vec4f,
+    wi: Vectors,
+    distance: Floats,
 }
 
-fn incidence_of(light: Light, points: Vec3x4) -> Incidence {
+fn incidence_of(light: Light, points: Vectors) -> Incidence {
     if is_sun(light) {
-        return Incidence(splat(sun_direction(light)), vec4f(FAR));
+        return Incidence(broadcast(sun_direction(light)), Floats(FAR));
     }
-    let offset = splat(light_position(light)) - points;
-    let distance = nonzero(sqrt(dot4(offset, offset)));
-    return Incidence(scale4(offset, 1.0 / distance), distance);
+    let offset = broadcast(light_position(light)) - points;
+    let distance = nonzero(sqrt(dots(offset, offset)));
+    return Incidence(scaled(offset, 1.0 / distance), distance);
 }
 
 // The share of a light's power that reaches each point: inverse square, windowed by the range and the cone.
 // It grows no further within `min_distance`.
-fn falloff(light: Light, incidence: Incidence, min_distance: f32) -> vec4f {
+fn falloff(light: Light, incidence: Incidence, min_distance: f32) -> Floats {
     if is_sun(light) {
-        return vec4f(1.0);
+        return Floats(1.0);
     }
     let out = incidence.distance * light.inverse_range;
     let in_range = saturate(1.0 - out * out * out * out);
-    let in_cone = saturate(light.cone_offset - incidence.wi * light.cone_axis);
-    let root = in_range * in_cone / max(incidence.distance, vec4f(min_distance));
+    let in_cone = saturate(light.cone_offset - dots_with(incidence.wi, light.cone_axis));
+    let root = in_range * in_cone / max(incidence.distance, Floats(min_distance));
     return root * root;
 }

@@ -6,7 +6,7 @@
 #import shared/packet
 #import shared/view
 
-#binding var source: texture_storage_2d<rgba8unorm, read>;
+#input source: rgba8unorm
 #binding var picture: texture_storage_2d<rgba8unorm, write>;
 
 // A crease is an edge if the cosine of its angle is under this.
@@ -22,7 +22,7 @@ struct ShadedPixel {
 
 fn load_pixel(wanted: vec2u) -> ShadedPixel {
     let pixel = min(wanted, tile.size - 1u);
-    let color = textureLoad(source, tile.origin + pixel);
+    let color = read_source(tile.origin + pixel);
     return ShadedPixel(load_gbuffer(pixel), color.rgb, color.a);
 }
 

@@ -23,7 +23,10 @@ fn resolve(pixel: vec2u, light: vec3f, tone_map_bypass: f32, alpha: f32) {
     var color = vec4f(saturate(mix(tone_map(light), light, tone_map_bypass)), select(1.0, alpha, CLEAR_SKY));
     if AVERAGES {
         let sum = color + select(sample_sums[tile_index(pixel)], vec4f(), tile.sample_index == 0u);
-        sample_sums[tile_index(pixel)] = sum;
+        if tile.sample_index + 1u < view.samples {
+            sample_sums[tile_index(pixel)] = sum;
+            return;
+        }
         color = sum / f32(view.samples);
     }
     var shown = vec4f(srgb_from_linear(color.rgb), 1.0);

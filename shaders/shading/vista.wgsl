@@ -24,7 +24,7 @@ fn ray_from(origin: vec3f, direction: vec3f, spread: vec2f, apex: f32) -> Ray {
 fn exit_point(instance: Instance, ray: Ray, distance: f32) -> vec3f {
     let direction = object_from_world(instance) * ray.direction;
     let point = object_from_world(instance) * (view.eye - instance.position + ray.origin + ray.direction * distance);
-    let to_faces = (select(vec3f(-0.5), vec3f(0.5), direction >= vec3f()) - point) / nonzero(vec4f(direction, 1.0)).xyz;
+    let to_faces = (select(vec3f(-0.5), vec3f(0.5), direction >= vec3f()) - point) / nonzero3(direction);
     return point + direction * select(0.0, max(-largest(-to_faces), 0.0), instance.kind == FRUSTUM);
 }
 

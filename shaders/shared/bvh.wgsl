@@ -1,4 +1,4 @@
-// The records of a four-wide BVH.
+// Node references and LOD groups, which every BVH has; and the four-wide nodes that packets traverse.
 #import shared/scene_buffer
 
 // A node reference is NONE, or a 4-bit tag above an address. The tag is 0 for a Node, LOD_GROUP_TAG for a LodGroup, and

@@ -17,8 +17,8 @@ fn largest(v: vec3f) -> f32 {
 }
 
 // Safe to divide by.
-fn nonzero(value: vec4f) -> vec4f {
-    return select(value, vec4f(1e-20), abs(value) < vec4f(1e-20));
+fn nonzero3(v: vec3f) -> vec3f {
+    return select(v, vec3f(1e-20), abs(v) < vec3f(1e-20));
 }
 
 // Normalises a vector of any size without overflow.

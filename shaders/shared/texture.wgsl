@@ -34,7 +34,7 @@ fn wrapped(texture: Texture, surface_uv: vec2f) -> vec2f {
 // Colour is squared: close enough to linear light for blending, and far cheaper than sRGB's curve.
 fn mip_pixel(mip: Mip, x: u32, y: u32) -> vec4f {
     let index = y * mip.size.x + x;
-    let pixel = unpack_bytes(word_of(fetch(mip.pixels + index / 4u), index));
+    let pixel = unpack_bytes(fetch_word(mip.pixels + index / 4u, index));
     return vec4f(pixel.rgb * pixel.rgb, pixel.a);
 }
 

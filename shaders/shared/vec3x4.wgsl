@@ -14,15 +14,6 @@ fn dot4(a: Vec3x4, b: Vec3x4) -> vec4f {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-fn cross4(a: vec3f, b: Vec3x4) -> Vec3x4 {
-    return Vec3x4(a.y * b[2] - a.z * b[1], a.z * b[0] - a.x * b[2], a.x * b[1] - a.y * b[0]);
-}
-
 fn scale4(a: Vec3x4, by: vec4f) -> Vec3x4 {
     return Vec3x4(a[0] * by, a[1] * by, a[2] * by);
-}
-
-fn transform4(matrix: mat3x3f, a: Vec3x4) -> Vec3x4 {
-    let rows = transpose(matrix);
-    return Vec3x4(a * rows[0], a * rows[1], a * rows[2]);
 }

@@ -21,7 +21,9 @@ struct BlitParams {
     // Premultiplied: what is in front of every primitive, and what is behind them all.
     foreground: vec4f,
     background: vec4f,
-    bin_count: u32,
+    // The range of `bins` that this dispatch draws.
+    first_bin: u32,
+    end_of_bins: u32,
 }
 
 // A tile that has primitives.
@@ -48,8 +50,8 @@ fn draw_pixel(bin: Bin, pixel: vec2u) -> vec4f {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-    var index = block_of(invocation, 1u).y * TILES_PER_WORKGROUP;
-    let end = min(index + TILES_PER_WORKGROUP, params.bin_count);
+    var index = params.first_bin + block_of(invocation, 1u).y * TILES_PER_WORKGROUP;
+    let end = min(index + TILES_PER_WORKGROUP, params.end_of_bins);
     if index >= end {
         return;
     }

@@ -5,8 +5,8 @@
 #import shared/packet
 
 #binding var<uniform> params: ComposeParams;
-#binding var canvas: texture_storage_2d<rgba8unorm, read>;
-#binding var traced: texture_storage_2d<rgba8unorm, read>;
+#input canvas: rgba8unorm
+#input traced: rgba8unorm
 #binding var picture: texture_storage_2d<rgba8unorm, write>;
 
 struct ComposeParams {
@@ -19,7 +19,7 @@ struct ComposeParams {
 
 fn canvas_at(pixel: vec2u) -> vec4f {
     // Just short of the centre, which in sextants lies on the edge between two canvas pixels.
-    let color = textureLoad(canvas, rounded2(floor((vec2f(vec2i(pixel)) + 0.49) * params.canvas_per_pixel)));
+    let color = read_canvas(rounded2(floor((vec2f(vec2i(pixel)) + 0.49) * params.canvas_per_pixel)));
     // Without colours, ink follows brightness, and a bright background would drown the sprites.
     return select(color, vec4f(vec3f(2.0 * distance(color.rgb, params.background)), 1.0), params.shows_difference != 0u);
 }
@@ -30,7 +30,7 @@ fn compose(pixel: vec2u, at_corner: vec4f) {
         color = canvas_at(pixel);
     }
     if OVER_TRACED {
-        color += (1.0 - color.a) * textureLoad(traced, pixel);
+        color += (1.0 - color.a) * read_traced(pixel);
     }
     textureStore(picture, pixel, color);
 }

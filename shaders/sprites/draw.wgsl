@@ -23,7 +23,7 @@ fn stencil_shape(primitive: SpritePrimitive) -> StencilShape {
 
 fn stencil_role(pixel: vec2f, size: vec2f, stencil: StencilShape) -> u32 {
     let index = rounded(pixel.y * size.x + pixel.x);
-    return (word_of(fetch(stencil.roles + index / 16u), index / 4u) >> (index % 4u * 8u)) & 0xffu;
+    return (fetch_word(stencil.roles + index / 16u, index / 4u) >> (index % 4u * 8u)) & 0xffu;
 }
 
 fn role_at(primitive: SpritePrimitive, pixel: vec2f) -> u32 {

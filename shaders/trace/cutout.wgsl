@@ -13,17 +13,15 @@ fn passes_alpha_test(instance: Instance, primitive: u32, origin: vec3f, directio
 }
 
 // Which of the `hit` rays meet the primitive where it is not cut away.
-fn alpha_test(hit: vec4<bool>, rays: RayQuad, distance: vec4f, instance: Instance, primitive: u32) -> vec4<bool> {
-    let lane_bits = vec4u(1u, 2u, 4u, 8u);
-    var untested = dot(vec4u(hit), lane_bits);
+fn alpha_test(hit: Bools, rays: Rays, distance: Floats, instance: Instance, primitive: u32) -> Bools {
+    var untested = lane_bits(hit);
     var passed = 0u;
     while untested != 0u {
         let bit = untested & (0u - untested);
-        let lane = vec4f(lane_bits == vec4u(bit));
-        let origin = lane * rays.origin;
-        let direction = lane * rays.direction;
-        passed |= select(0u, bit, passes_alpha_test(instance, primitive, origin, direction, dot(lane, distance)));
+        let origin = vector_at(rays.origin, bit);
+        let direction = vector_at(rays.direction, bit);
+        passed |= select(0u, bit, passes_alpha_test(instance, primitive, origin, direction, float_at(distance, bit)));
         untested ^= bit;
     }
-    return (vec4u(passed) & lane_bits) != vec4u();
+    return lanes_of(passed);
 }

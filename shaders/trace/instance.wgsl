@@ -1,4 +1,4 @@
-// Four rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
+// Rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
 // Each returns the rays' new ends: a hit shortens a view ray, and makes a shadow ray inactive.
 #expect SHADOW_RAYS, CUTOUTS, VISTAS: bool
 #expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS: bool
@@ -9,29 +9,39 @@
 #import trace/cutout
 #endif
 
-fn in_world_space(rays: RayQuad) -> RayQuad {
-    return RayQuad(rays.origin + splat(view.eye), rays.direction, rays.start, rays.end);
+// SHADOW_RAYS pass through what casts no shadow.
+fn can_be_hit(instance: Instance) -> bool {
+    return (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u;
+}
+
+// Whether its shape is primitives, in a BVH of their own.
+fn has_tree(instance: Instance) -> bool {
+    return instance.kind == MESH || (POINT_CLOUDS && instance.kind == POINT_CLOUD);
+}
+
+fn in_world_space(rays: Rays) -> Rays {
+    return Rays(rays.origin + broadcast(view.eye), rays.direction, rays.start, rays.end);
 }
 
 // Directions keep their scale, so a distance means the same in both spaces.
-fn in_object_space(rays: RayQuad, instance: Instance) -> RayQuad {
+fn in_object_space(rays: Rays, instance: Instance) -> Rays {
     let matrix = object_from_world(instance);
-    let origin = rays.origin + splat(view.eye - instance.position);
-    return RayQuad(transform4(matrix, origin), transform4(matrix, rays.direction), rays.start, rays.end);
+    let origin = rays.origin + broadcast(view.eye - instance.position);
+    return Rays(transformed(matrix, origin), transformed(matrix, rays.direction), rays.start, rays.end);
 }
 
 // Shortens the rays that hit a primitive at `distance`.
-fn ends_after(rays: RayQuad, distance: vec4f, instance: Instance, primitive: u32) -> vec4f {
-    var hit = (distance > vec4f(rays.start)) & (distance < rays.end);
+fn ends_after(rays: Rays, distance: Floats, instance: Instance, primitive: u32) -> Floats {
+    var hit = (distance > Floats(rays.start)) & (distance < rays.end);
 #if CUTOUTS
     if (instance.flags & HAS_CUTOUT) != 0u {
         hit = alpha_test(hit, rays, distance, instance, primitive);
     }
 #endif
-    return select(rays.end, select(distance, vec4f(INACTIVE), SHADOW_RAYS), hit);
+    return select(rays.end, select(distance, Floats(INACTIVE), SHADOW_RAYS), hit);
 }
 
-fn hit_primitive(rays: RayQuad, texels: PrimitiveTexels, instance: Instance, address: u32) -> vec4f {
+fn hit_primitive(rays: Rays, texels: PrimitiveTexels, instance: Instance, address: u32) -> Floats {
     var distance = hit_face(rays, as_vertices(texels), instance);
 #if POINT_CLOUDS
     if instance.kind == POINT_CLOUD {
@@ -41,8 +51,8 @@ fn hit_primitive(rays: RayQuad, texels: PrimitiveTexels, instance: Instance, add
     return ends_after(rays, distance, instance, address);
 }
 
-// Where four rays enter and leave an analytic shape.
-fn shape_interval(rays: RayQuad, instance: Instance) -> Interval {
+// Where rays enter and leave an analytic shape.
+fn shape_interval(rays: Rays, instance: Instance) -> Interval {
 #if FRUSTA
     if instance.kind == FRUSTUM {
         return frustum_interval(rays, frustum_shape(instance).top);
@@ -54,17 +64,17 @@ fn shape_interval(rays: RayQuad, instance: Instance) -> Interval {
     }
 #endif
 #if DISCS
-    return Interval(hit_disc(rays), vec4f(FAR));
+    return Interval(hit_disc(rays), Floats(FAR));
 #else
-    return Interval(vec4f(FAR), vec4f(FAR));
+    return Interval(Floats(FAR), Floats(FAR));
 #endif
 }
 
-fn hit_shape(rays: RayQuad, instance: Instance) -> vec4f {
+fn hit_shape(rays: Rays, instance: Instance) -> Floats {
     var interval = shape_interval(rays, instance);
 #if VISTAS
     if (instance.flags & FILLED) != 0u {
-        interval.enter = max(interval.enter, min(interval.leave, vec4f(1e-10)));
+        interval.enter = max(interval.enter, min(interval.leave, Floats(1e-10)));
     }
 #endif
     let end = ends_after(rays, interval.enter, instance, NONE);
@@ -72,6 +82,6 @@ fn hit_shape(rays: RayQuad, instance: Instance) -> vec4f {
         return end;
     }
     // The far side shows from inside, and through a hole in the near one. In a flat shape, the two are one.
-    let is_flat = vec4(CUTOUTS) & (interval.leave - interval.enter < 1e-6 * interval.enter);
-    return ends_after(ending_at(rays, end), select(interval.leave, vec4f(FAR), is_flat), instance, NONE);
+    let is_flat = Bools(CUTOUTS) & (interval.leave - interval.enter < 1e-6 * interval.enter);
+    return ends_after(ending_at(rays, end), select(interval.leave, Floats(FAR), is_flat), instance, NONE);
 }

@@ -1,51 +1,44 @@
-// Rays in fours and in packets of eight, and the state that their traversal keeps.
+// Rays, and the state that their traversal keeps.
 //
-// The code is written for any rays. Where they share an origin, as the eye's and a point light's do, or a direction, as
+// The code is written for any rays. Where a packet's share an origin, as the eye's and a point light's do, or a direction, as
 // a sun's do, the compiler sees equal lanes and does that part of the work once.
+#import shared/lanes
 #import shared/math
-#import shared/packet
-#import shared/vec3x4
 
-// Four rays, each over the interval from `start` to its own `end`.
-struct RayQuad {
-    origin: Vec3x4,
-    direction: Vec3x4,
+// A ray in each lane, over the interval from `start` to its own `end`.
+struct Rays {
+    origin: Vectors,
+    direction: Vectors,
     start: f32,
-    end: vec4f,
+    end: Floats,
 }
 
 // An `end` that leaves a ray's interval empty, so that it fails every test with no need of a mask.
 const INACTIVE = -1.0;
 
-fn is_active(end: vec4f) -> vec4<bool> {
-    return end >= vec4f();
+fn is_active(end: Floats) -> Bools {
+    return end >= Floats();
 }
 
 // Of shadow rays, those of a sun: they run toward it, and have no end. A point light's start at the light.
-fn is_endless(rays: RayQuad) -> vec4<bool> {
-    return rays.end == vec4f(FAR);
+fn is_endless(rays: Rays) -> Bools {
+    return rays.end == Floats(FAR);
 }
 
-fn ending_at(rays: RayQuad, end: vec4f) -> RayQuad {
-    return RayQuad(rays.origin, rays.direction, rays.start, end);
+fn ending_at(rays: Rays, end: Floats) -> Rays {
+    return Rays(rays.origin, rays.direction, rays.start, end);
 }
 
-struct Packet {
-    upper: RayQuad,
-    lower: RayQuad,
-}
-
-fn is_finished(packet: Packet) -> bool {
-    return !any(is_active(packet.upper.end) | is_active(packet.lower.end));
-}
-
-// The vistas that the packet has gone through.
+// The vistas that the invocation's rays have gone through.
 var<private> vista_depth: u32;
 
-// For each lane, the premultiplied accumulation of the blended layers that its ray has passed through, in the blend space.
-var<private> accumulated: array<vec4f, PACKET_LANES>;
+// The nodes and primitives that it has visited.
+var<private> steps: u32;
+
+// For each of its rays, the premultiplied accumulation of the blended layers that it has passed through, in the blend space.
+var<private> accumulated: array<vec4f, RAYS_PER_INVOCATION>;
 
 // Front-to-back compositing. Traversal takes the nearest boxes first, which is order enough.
-fn accumulate(lane: u32, layer: vec4f) {
-    accumulated[lane] += (1.0 - accumulated[lane].a) * layer;
+fn accumulate(ray: u32, layer: vec4f) {
+    accumulated[ray] += (1.0 - accumulated[ray].a) * layer;
 }

@@ -2,22 +2,21 @@
 #import shading/blended
 #import trace/intersect
 
-// The distance of each lane's last layer. At an edge a ray meets both triangles, and a pane may have a face for each side.
-var<private> last_layer_at: array<f32, PACKET_LANES>;
+// The distance of each ray's last layer. At an edge a ray meets both triangles, and a pane may have a face for each side.
+var<private> last_layer_at: array<f32, RAYS_PER_INVOCATION>;
 
-// `first_lane` is that of the quad's first ray.
-fn accumulate_triangle(rays: RayQuad, first_lane: u32, vertices: array<Vertex, 3>, instance: Instance, address: u32) {
+// `first_ray` is the number of the first lane's, among the invocation's rays.
+fn accumulate_triangle(rays: Rays, first_ray: u32, vertices: array<Vertex, 3>, instance: Instance, address: u32) {
     let distances = hit_face(rays, vertices, instance);
-    let lanes = vec4u(0u, 1u, 2u, 3u);
-    var untested = dot(vec4u((distances > vec4f(rays.start)) & (distances < rays.end)), vec4u(1u) << lanes);
+    var untested = lane_bits((distances > Floats(rays.start)) & (distances < rays.end));
     while untested != 0u {
-        let lane = first_lane + firstTrailingBit(untested);
-        let only = vec4f(lanes + first_lane == vec4u(lane));
-        let distance = dot(only, min(distances, rays.end));
-        if abs(distance - last_layer_at[lane]) > 3e-5 * distance {
-            last_layer_at[lane] = distance;
-            accumulate(lane, blended_layer(instance, address, only * rays.origin, only * rays.direction, distance));
+        let bit = untested & (0u - untested);
+        let ray = first_ray + firstTrailingBit(bit);
+        let distance = float_at(min(distances, rays.end), bit);
+        if abs(distance - last_layer_at[ray]) > 3e-5 * distance {
+            last_layer_at[ray] = distance;
+            accumulate(ray, blended_layer(instance, address, vector_at(rays.origin, bit), vector_at(rays.direction, bit), distance));
         }
-        untested &= untested - 1u;
+        untested ^= bit;
     }
 }

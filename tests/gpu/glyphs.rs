@@ -1,9 +1,7 @@
 //! From pixels to cells, and back.
 
 use glyphray::glam::{DVec3, Vec3, dvec3};
-use glyphray::{
-    Cell, CellColor, Color, Colors, Filter, Glyphs, Grid, GridFormat, Material, Picture, Renderer, Scene, Texture,
-};
+use glyphray::{Cell, CellColor, Color, Colors, Filter, Glyphs, Grid, GridFormat, Material, Picture, Scene, Texture};
 
 use crate::{Random, assert_alike, darkness, facing_wall, plain_wall, poster, renderer};
 
@@ -243,7 +241,7 @@ fn with_few_tones_a_step_in_depth_is_outlined_though_both_sides_have_one_colour(
 
 #[test]
 fn a_users_own_characters_are_fitted_in_their_own_font() {
-    let mut renderer = Renderer::new().unwrap();
+    let mut renderer = crate::new_renderer();
     let (drawn, format) = (line_of("λ→Ж/", WHITE, BLACK), square(4, 1, Glyphs::Custom));
     let usual = renderer.paint(&drawn, 8, 16).unwrap();
     assert!(renderer.render(&showing(&usual), &facing_wall(), format).unwrap_err().to_string().contains("no custom"));

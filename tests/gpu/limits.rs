@@ -1,9 +1,7 @@
 //! Scenes and sizes at the edges of what works.
 
 use glyphray::glam::{Quat, Vec3, vec3};
-use glyphray::{
-    Camera, Color, GridFormat, Light, Material, Object, Picture, RenderError, Renderer, Shape, Texture, View,
-};
+use glyphray::{Camera, Color, GridFormat, Light, Material, Object, Picture, RenderError, Shape, Texture, View};
 
 use crate::reference::mesh_of;
 use crate::{assert_alike, assert_near, darkness, facing_wall, pixels, plain_wall, poster, renderer, srgb_byte};
@@ -66,7 +64,7 @@ fn a_picture_of_several_tiles_has_no_joins() {
 
 #[test]
 fn what_is_in_the_scene_buffer_survives_its_growth() {
-    let mut renderer = Renderer::new().unwrap();
+    let mut renderer = crate::new_renderer();
     let small = poster(Texture::new(Picture::from_fn(1, 1, |_, _| [10, 200, 30, 255])));
     let large = poster(Texture::new(Picture::from_fn(1024, 1024, |_, _| [200, 10, 30, 255])));
     for (scene, wanted) in [(&small, [10, 200, 30]), (&large, [200, 10, 30]), (&small, [10, 200, 30])] {

@@ -8,6 +8,7 @@ mod deformation;
 mod effects;
 #[path = "../shared/emulator.rs"]
 mod emulator;
+mod families;
 mod geometry;
 mod glyphs;
 mod lighting;
@@ -25,16 +26,28 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use glyphray::glam::{Vec2, Vec3, vec3};
 use glyphray::{
-    Camera, Color, Material, Mesh, Object, Palette, Picture, Renderer, Scene, Sky, Sprite, Texture, Vertex, View,
+    Camera, Color, Kernels, Material, Mesh, Object, Palette, Picture, Renderer, Scene, Sky, Sprite, Texture, Vertex,
+    View,
 };
+
+/// The variable that names a family of kernels, in place of the one that suits the adapter.
+const KERNELS: &str = "GLYPHRAY_TEST_KERNELS";
 
 /// One renderer serves every test, so that each kernel is compiled once.
 fn renderer() -> MutexGuard<'static, Renderer> {
-    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| {
-        let wanted = std::env::var("GLYPHRAY_TEST_ADAPTER");
-        Mutex::new(wanted.map_or_else(|_| Renderer::new(), |wanted| Renderer::with_adapter(&wanted)).unwrap())
-    });
+    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(new_renderer()));
     RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn new_renderer() -> Renderer {
+    let wanted = std::env::var("GLYPHRAY_TEST_ADAPTER");
+    let renderer = wanted.map_or_else(|_| Renderer::new(), |wanted| Renderer::with_adapter(&wanted)).unwrap();
+    match std::env::var(KERNELS).as_deref() {
+        Ok("gpu") => renderer.with_kernels(Kernels::Gpu),
+        Ok("cpu") => renderer.with_kernels(Kernels::Cpu),
+        Ok(other) => panic!("{KERNELS} is {other}, and not gpu or cpu"),
+        Err(_) => renderer,
+    }
 }
 
 fn pixels(scene: &Scene, view: View, width: u32, height: u32) -> Picture {

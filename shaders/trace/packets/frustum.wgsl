@@ -1,5 +1,5 @@
 // The packet frustum: a conservative bound on a packet's rays. Testing a box against it costs little more than one ray.
-#import trace/intersect
+#import trace/packets/packet
 
 // At distance t, the rays are within `origin_extent` of the box from origin + t * slowest to origin + t * fastest.
 struct PacketFrustum {
@@ -40,8 +40,8 @@ fn frustum_of(packet: Packet) -> PacketFrustum {
     let middle = 0.5 * (directions[0] + directions[1]);
     // Wider by the rounding of the box test, so that no ray slips past a box that it touches.
     let spread = 0.5 * (directions[1] - directions[0]) + 1e-6 * largest(max(-directions[0], directions[1]));
-    let inverse_fastest = 1.0 / nonzero(vec4f(abs(middle) + spread, 1.0)).xyz;
-    let inverse_slowest = 1.0 / nonzero(vec4f(abs(middle) - spread, 1.0)).xyz;
+    let inverse_fastest = 1.0 / nonzero3(abs(middle) + spread);
+    let inverse_slowest = 1.0 / nonzero3(abs(middle) - spread);
     let mirror = select(vec3f(1.0), vec3f(-1.0), middle < vec3f());
     let width = vec2f(largest(origin_extent), largest(spread));
     return PacketFrustum(origin, origin_extent, mirror, inverse_fastest, inverse_slowest, width);

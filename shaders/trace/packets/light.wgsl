@@ -1,7 +1,6 @@
 // Direct lighting. Adds a batch of lights to each pixel, and after the last batch resolves it. An invocation lights one
 // packet, and traces a shadow ray for each pixel and light that could matter to each other.
-#expect BATCHED: bool
-#import shading/resolve
+#import shading/light_sums
 #import shared/invocation
 #import shared/loop_budget
 #import shared/view
@@ -9,28 +8,8 @@
 #import trace/packets/traverse
 #import trace/shadow
 
-// The light so far, between one dispatch and the next.
-#binding var<storage, read_write> light_sums: array<vec4f>;
-#binding var<storage, read_write> shadow_ray_count: atomic<u32>;
-
-fn where_lit(radiance: Vec3x4, lit: vec4<bool>) -> Vec3x4 {
-    return Vec3x4(select(vec4f(), radiance[0], lit), select(vec4f(), radiance[1], lit), select(vec4f(), radiance[2], lit));
-}
-
-fn count_of(rays: RayQuad) -> u32 {
+fn count_of(rays: Rays) -> u32 {
     return dot(vec4u(is_active(rays.end)), vec4u(1u));
-}
-
-fn store(pixel: vec2u, added: vec3f, tone_map_bypass: f32, alpha: f32, has_more_lights: bool) {
-    var radiance = added;
-    if BATCHED && tile.is_first_dispatch == 0u {
-        radiance += light_sums[tile_index(pixel)].rgb;
-    }
-    if BATCHED && has_more_lights {
-        light_sums[tile_index(pixel)] = vec4f(radiance, 0.0);
-    } else {
-        resolve(pixel, radiance, tone_map_bypass, alpha);
-    }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -43,8 +22,8 @@ fn main(invocation: Invocation) {
     if was_done_in_earlier_round(packet_index) {
         return;
     }
-    let upper = load_gbuffer_quad(corner);
-    let lower = load_gbuffer_quad(lower_corner(corner));
+    let upper = load_gbuffer_samples(corner);
+    let lower = load_gbuffer_samples(lower_corner(corner));
     var upper_radiance = upper.base_radiance * f32(tile.is_first_dispatch);
     var lower_radiance = lower.base_radiance * f32(tile.is_first_dispatch);
     var rays = 0u;
@@ -59,7 +38,7 @@ fn main(invocation: Invocation) {
             let above = sample_light(light, upper);
             let below = sample_light(light, lower);
             let packet = Packet(above.rays, below.rays);
-            var hits = no_hits(packet);
+            var hits = no_packet_hits(packet);
             if light.casts_shadows != 0u && !is_finished(packet) {
                 hits = trace(packet, view.root, hits);
                 rays += count_of(above.rays) + count_of(below.rays);
@@ -76,20 +55,18 @@ fn main(invocation: Invocation) {
     let is_cut_short = any(waiting != vec2u());
     save_resume_point(invocation, packet_index, select(DONE, first + first_of(waiting) * LIGHT_TEXELS, is_cut_short));
 
-    // Keep each pixel's sum for the next dispatch, or resolve it.
     let has_more_lights = tile.is_last_batch == 0u || is_cut_short;
     var lane = 0u;
     loop {
         let radiance = pick_vector(upper_radiance, lower_radiance, lane);
         let tone_map_bypass = pick_float(upper.tone_map_bypass, lower.tone_map_bypass, lane);
-        store(lane_pixel(corner, lane), radiance, tone_map_bypass, pick_float(upper.alpha, lower.alpha, lane), has_more_lights);
+        let alpha = pick_float(upper.alpha, lower.alpha, lane);
+        store_light(lane_pixel(corner, lane), radiance, tone_map_bypass, alpha, has_more_lights);
         lane++;
         if lane == PACKET_LANES {
             break;
         }
     }
-    if tile.counts_rays != 0u {
-        atomicAdd(&shadow_ray_count, rays);
-    }
+    count_shadow_rays(rays);
     check_loop_limit();
 }

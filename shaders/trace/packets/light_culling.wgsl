@@ -4,7 +4,7 @@
 #import trace/packets/frustum
 
 // The lights from `first` up to `end` that reach the samples' bounds. Each costs a single fetch.
-fn cull_lights(upper: GBufferQuad, lower: GBufferQuad, first: u32, end: u32) -> vec2u {
+fn cull_lights(upper: GBufferSamples, lower: GBufferSamples, first: u32, end: u32) -> vec2u {
     let box = bounds_of(upper.position, lower.position, upper.is_hit, lower.is_hit);
     var near = vec2u();
     var index = 0u;

@@ -1,27 +1,20 @@
 // Traces each pixel's view ray, shades its hit, and fills the G-buffer. An invocation traces one packet, and traces it
 // again for as long as some of its rays go on through vistas.
-#expect BLENDS, VISTAS, CLEAR_SKY: bool
-#import shading/console_look
-#import shading/path
+#expect BLENDS, VISTAS: bool
 #import shared/invocation
 #import shared/loop_budget
 #import shared/view
+#import trace/gbuffer_output
 #import trace/packets/traverse
-#if VISTAS
-#import shading/vista
-#endif
 
-#binding var gbuffer_position: texture_storage_2d<rgba32uint, write>;
-#binding var gbuffer_surface: texture_storage_2d<rgba32uint, write>;
-
-fn view_rays(corner: vec2u) -> RayQuad {
+fn view_rays(corner: vec2u) -> Rays {
     let directions = gather(
         view_direction(lane_pixel(corner, 0u)),
         view_direction(lane_pixel(corner, 1u)),
         view_direction(lane_pixel(corner, 2u)),
         view_direction(lane_pixel(corner, 3u)),
     );
-    return RayQuad(splat(vec3f()), directions, 0.0, vec4f(FAR));
+    return Rays(splat(vec3f()), directions, 0.0, vec4f(FAR));
 }
 
 #if VISTAS
@@ -29,12 +22,12 @@ fn view_rays(corner: vec2u) -> RayQuad {
 var<private> paths: array<Path, PACKET_LANES>;
 var<private> onward: u32;
 
-fn onward_quad(a: Path, b: Path, c: Path, d: Path, bits: u32) -> RayQuad {
-    let goes_on = (vec4u(bits) & vec4u(1u, 2u, 4u, 8u)) != vec4u();
+fn onward_quad(a: Path, b: Path, c: Path, d: Path, bits: u32) -> Rays {
+    let goes_on = lanes_of(bits);
     var direction = gather(a.ray.direction, b.ray.direction, c.ray.direction, d.ray.direction);
     direction[0] = select(vec4f(1.0), direction[0], goes_on);
     let end = select(vec4f(INACTIVE), vec4f(a.max_distance, b.max_distance, c.max_distance, d.max_distance), goes_on);
-    return RayQuad(gather(a.ray.origin, b.ray.origin, c.ray.origin, d.ray.origin), direction, 0.0, end);
+    return Rays(gather(a.ray.origin, b.ray.origin, c.ray.origin, d.ray.origin), direction, 0.0, end);
 }
 
 fn onward_packet() -> Packet {
@@ -45,7 +38,7 @@ fn onward_packet() -> Packet {
 }
 #endif
 
-fn hit_of(hits: Hits, lane: u32) -> Hit {
+fn hit_of(hits: PacketHits, lane: u32) -> Hit {
     let distance = pick_float(hits.upper.end, hits.lower.end, lane);
     let payload = pick(hits.upper.payload, hits.lower.payload, lane);
     return Hit(distance, pick(hits.upper.instance, hits.lower.instance, lane), payload);
@@ -53,8 +46,8 @@ fn hit_of(hits: Hits, lane: u32) -> Hit {
 
 // Finds the nearest opaque hits, and then accumulates the blended layers in front of them.
 // A loop, so that traversal is compiled once.
-fn trace_both_trees(packet: Packet) -> Hits {
-    var hits = no_hits(packet);
+fn trace_both_trees(packet: Packet) -> PacketHits {
+    var hits = no_packet_hits(packet);
     var root = view.root;
     loop {
         hits = trace(packet, root, hits);
@@ -64,26 +57,6 @@ fn trace_both_trees(packet: Packet) -> Hits {
         root = view.blended_root;
     }
     return hits;
-}
-
-fn store(pixel: vec2u, path: Path, interaction: SurfaceInteraction, hit: Hit) {
-    var sample = interaction.sample;
-#if CLEAR_SKY
-    if hit.instance == NONE && vista_depth == 0u {
-        sample.base_radiance *= view.sky_opacity;
-        sample.alpha = 1.0 - path.throughput.g * (1.0 - view.sky_opacity);
-    }
-#endif
-#if BLENDS || VISTAS
-    sample = seen_along(path, sample);
-    // `light` takes every sample to be seen from the eye.
-    sample.specular *= f32(vista_depth == 0u);
-#endif
-    let seen = ConsoleInputs(interaction.is_plain, interaction.is_blank, path.throughput, path.radiance);
-    let surface = surface_texel_for_look(pack_surface_texel(sample), interaction.sample, seen);
-    let report = TraceReport(steps, hit.instance, hit.distance, pack_normal(sample.face_normal));
-    textureStore(gbuffer_position, pixel, pack_position_texel(sample));
-    textureStore(gbuffer_surface, pixel, select(surface, pack_report(report), view.report != NO_REPORT));
 }
 
 // Shades and stores what a lane's ray hit, or else sends the ray on.
@@ -97,23 +70,13 @@ fn finish_lane(pixel: vec2u, lane: u32, hit: Hit) {
         path = paths[lane];
         onward ^= 1u << lane;
     }
-#endif
-#if BLENDS
-    path = through_layers(path, accumulated[lane]);
-    accumulated[lane] = vec4f();
-#endif
-    var interaction = interaction_at(hit, path.ray);
-#if VISTAS
-    if interaction.vista != NONE {
-        if vista_depth < MAX_VISTA_DEPTH && view.report != PICK_REPORT {
-            paths[lane] = follow(path, interaction, hit);
-            onward |= 1u << lane;
-            return;
-        }
-        interaction.sample.albedo = vec3f();
+    if shade_or_extend(pixel, lane, &path, hit) {
+        paths[lane] = path;
+        onward |= 1u << lane;
     }
+#else
+    shade_or_extend(pixel, lane, &path, hit);
 #endif
-    store(pixel, path, interaction, hit);
 }
 
 fn trace_and_shade(packet: Packet, corner: vec2u) {

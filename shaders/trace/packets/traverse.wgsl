@@ -1,14 +1,12 @@
 // Packet traversal of the two-level BVH: the TLAS of instances, and each mesh's own tree below it.
 // Eight rays go through together, so that each fetch serves them all.
-//
-// SHADOW_RAYS stop at any hit, and pass through what casts no shadow.
-#expect SHADOW_RAYS, MESHES, POINT_CLOUDS, BILLBOARDS, LODS, TRANSLUCENCY: bool
+#expect SHADOW_RAYS, MESHES, BILLBOARDS, LODS, TRANSLUCENCY: bool
 #expect STACK_SIZE: u32
 #import shared/bvh
 #import trace/instance
 #import trace/packets/frustum
 #if BILLBOARDS
-#import trace/billboard
+#import trace/packets/billboard
 #endif
 #if LODS
 #import trace/lod
@@ -20,9 +18,6 @@
 // The node references still to visit, with NONE under each tree's.
 var<private> stack: array<u32, STACK_SIZE>;
 var<private> stack_top: u32;
-
-// Nodes and primitives visited so far.
-var<private> steps: u32;
 
 // Always writing spares a branch.
 fn push_if(node_ref: u32, wanted: bool) {
@@ -124,31 +119,11 @@ fn descend(packet: Packet, precomputed: PrecomputedPacket, start: u32) -> u32 {
     return node_ref;
 }
 
-// Four Hits, in structure-of-arrays form. `end` is how far each ray got.
-struct QuadHits {
-    end: vec4f,
-    instance: vec4u,
-    payload: vec4u,
-}
-
-struct Hits {
-    upper: QuadHits,
-    lower: QuadHits,
-}
-
-fn with_primitive(hits: QuadHits, end: vec4f, address: u32) -> QuadHits {
-    return QuadHits(end, hits.instance, select(hits.payload, vec4u(address), end < hits.end));
-}
-
-fn with_instance(before: QuadHits, after: QuadHits, address: u32) -> QuadHits {
-    return QuadHits(after.end, select(before.instance, vec4u(address), after.end < before.end), after.payload);
-}
-
-fn shortened(packet: Packet, hits: Hits) -> Packet {
+fn shortened(packet: Packet, hits: PacketHits) -> Packet {
     return Packet(ending_at(packet.upper, hits.upper.end), ending_at(packet.lower, hits.lower.end));
 }
 
-fn visit_primitive(rays: Packet, instance: Instance, address: u32, before: Hits) -> Hits {
+fn visit_primitive(rays: Packet, instance: Instance, address: u32, before: PacketHits) -> PacketHits {
     let texels = load_primitive(address);
     steps += 1u;
 #if TRANSLUCENCY
@@ -158,13 +133,13 @@ fn visit_primitive(rays: Packet, instance: Instance, address: u32, before: Hits)
         return before;
     }
 #endif
-    return Hits(
+    return PacketHits(
         with_primitive(before.upper, hit_primitive(rays.upper, texels, instance, address), address),
         with_primitive(before.lower, hit_primitive(rays.lower, texels, instance, address), address),
     );
 }
 
-fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
+fn trace_mesh(packet: Packet, instance: Instance, before: PacketHits) -> PacketHits {
     let precomputed = precompute_packet(packet);
     let stack_base = stack_top;
     push_if(NONE, true);
@@ -198,25 +173,16 @@ fn trace_mesh(packet: Packet, instance: Instance, before: Hits) -> Hits {
     return hits;
 }
 
-#if BILLBOARDS
-fn with_billboard(hits: QuadHits, found: BillboardHits) -> QuadHits {
-    let hit = found.color != vec4u();
-    let end = select(hits.end, select(found.distance, vec4f(INACTIVE), SHADOW_RAYS), hit);
-    return QuadHits(end, hits.instance, select(hits.payload, found.color, hit));
-}
-#endif
-
 // `packet` is in the instance's space.
-fn trace_shape(packet: Packet, instance: Instance, before: Hits) -> Hits {
+fn trace_shape(packet: Packet, instance: Instance, before: PacketHits) -> PacketHits {
 #if MESHES
-    if instance.kind == MESH || (POINT_CLOUDS && instance.kind == POINT_CLOUD) {
+    if has_tree(instance) {
         return trace_mesh(packet, instance, before);
     }
 #endif
 #if BILLBOARDS
     if instance.kind == BILLBOARD {
-        let found = hit_billboard(packet, instance);
-        return Hits(with_billboard(before.upper, found[0]), with_billboard(before.lower, found[1]));
+        return hit_billboard(packet, instance, before);
     }
 #endif
     var after = before;
@@ -227,23 +193,23 @@ fn trace_shape(packet: Packet, instance: Instance, before: Hits) -> Hits {
     return after;
 }
 
-fn trace_instance(world: Packet, address: u32, before: Hits) -> Hits {
+fn trace_instance(world: Packet, address: u32, before: PacketHits) -> PacketHits {
     let instance = load_instance(address);
     steps += 1u;
     let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
     var after = before;
-    if (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u {
+    if can_be_hit(instance) {
         after = trace_shape(packet, instance, before);
     }
-    return Hits(with_instance(before.upper, after.upper, address), with_instance(before.lower, after.lower, address));
+    return PacketHits(with_instance(before.upper, after.upper, address), with_instance(before.lower, after.lower, address));
 }
 
-fn no_hits(packet: Packet) -> Hits {
-    return Hits(QuadHits(packet.upper.end, vec4u(NONE), vec4u(NONE)), QuadHits(packet.lower.end, vec4u(NONE), vec4u(NONE)));
+fn no_packet_hits(packet: Packet) -> PacketHits {
+    return PacketHits(no_hits(packet.upper), no_hits(packet.lower));
 }
 
 // Finds each ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray that is blocked comes back INACTIVE.
-fn trace(packet: Packet, root: u32, before: Hits) -> Hits {
+fn trace(packet: Packet, root: u32, before: PacketHits) -> PacketHits {
     let precomputed = precompute_packet(Packet(in_world_space(packet.upper), in_world_space(packet.lower)));
     stack_top = 0u;
     push_if(NONE, true);
@@ -261,9 +227,4 @@ fn trace(packet: Packet, root: u32, before: Hits) -> Hits {
         }
     }
     return hits;
-}
-
-// Which shadow rays reached their ends.
-fn unblocked(hits: QuadHits) -> vec4<bool> {
-    return is_active(hits.end);
 }

@@ -1,4 +1,4 @@
-//! Four-wide BVHs, collapsed from the binary ones that obvhs builds.
+//! Wide BVHs, collapsed from the binary ones that obvhs builds.
 
 use std::ops::Range;
 
@@ -9,10 +9,9 @@ use obvhs::bvh2::leaf_collapser::collapse;
 use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
-use crate::render::shader::records::{self, NONE, PackedBox, texels};
+use super::nodes::NodeFormat;
+use crate::render::shader::records::Texel;
 use crate::scene::Bounds;
-
-const WIDTH: usize = 4;
 
 /// How many primitives go in a leaf.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,21 +36,25 @@ impl Leaves {
 
 /// Below this level, spans are cut in half instead of where the binary tree cuts them. It bounds
 /// the kernels' stack, whatever the geometry.
-const DEEPEST_FREE_LEVEL: u32 = 20;
+fn deepest_free_level(format: NodeFormat) -> u32 {
+    80 / format.width() as u32
+}
 
 pub(crate) struct Bvh {
     /// The primitives, in the order of the leaves.
     pub order: Vec<u32>,
     pub summary: TreeSummary,
+    format: NodeFormat,
     root: NodeRef,
-    nodes: Vec<[Option<(PackedBox, NodeRef)>; WIDTH]>,
+    /// The children of each node.
+    nodes: Vec<Vec<(Bounds, NodeRef)>>,
 }
 
 /// What the tree above needs to know of a tree.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TreeSummary {
     pub bounds: Bounds,
-    /// The most node references that a traversal can have on its stack.
+    /// The most entries that a traversal can have on its stack.
     pub stack_depth: u32,
     /// The loop iterations that a traversal of the whole tree takes.
     pub iterations: u64,
@@ -65,33 +68,38 @@ enum NodeRef {
 
 impl Bvh {
     /// Builds over the primitives' boxes, if there are any.
-    pub fn build(boxes: &[Bounds], leaves: Leaves) -> Option<Self> {
+    pub fn build(boxes: &[Bounds], leaves: Leaves, format: NodeFormat) -> Option<Self> {
         let whole = boxes.iter().copied().reduce(Bounds::union)?;
         let binary = build_binary(boxes, whole, leaves);
         let (order, spans) = lay_out(&binary);
-        let mut collapser = Collapser { boxes, binary, order, spans, leaf_size: leaves.size(), nodes: Vec::new() };
+        let mut collapser =
+            Collapser { boxes, binary, order, spans, leaf_size: leaves.size(), format, nodes: Vec::new() };
         let (root, summary) = collapser.collapse(collapser.span_of(0), 0);
-        Some(Self { order: collapser.order, summary, root, nodes: collapser.nodes })
+        Some(Self { order: collapser.order, summary, format, root, nodes: collapser.nodes })
     }
 
     /// Builds over other trees, one to a leaf. The summary includes them.
-    pub fn over(below: &[TreeSummary]) -> Option<(Self, TreeSummary)> {
-        let bvh = Self::build(&below.iter().map(|summary| summary.bounds).collect::<Vec<_>>(), Leaves::Single)?;
+    pub fn over(below: &[TreeSummary], format: NodeFormat) -> Option<(Self, TreeSummary)> {
+        let bvh = Self::build(&below.iter().map(|summary| summary.bounds).collect::<Vec<_>>(), Leaves::Single, format)?;
         let (deepest, own) = (below.iter().map(|summary| summary.stack_depth).max()?, bvh.summary);
         let iterations = own.iterations + below.iter().map(|summary| summary.iterations).sum::<u64>();
         Some((bvh, TreeSummary { stack_depth: own.stack_depth + deepest, iterations, ..own }))
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn node_texels(&self) -> usize {
-        self.nodes.len() * texels::<records::Node>() as usize
+        self.nodes.len() * self.format.texels() as usize
     }
 
     /// The indices of the nodes at each depth, from the top down.
     pub fn levels(&self) -> Vec<Vec<u32>> {
         let as_node = |node_ref| if let NodeRef::Node(index) = node_ref { Some(index) } else { None };
         let below = |level: &Vec<u32>| {
-            let children = level.iter().flat_map(|&index| self.nodes[index as usize]).flatten();
-            Some(children.filter_map(|(_, node_ref)| as_node(node_ref)).collect())
+            let children = level.iter().flat_map(|&index| &self.nodes[index as usize]);
+            Some(children.filter_map(|&(_, node_ref)| as_node(node_ref)).collect())
         };
         std::iter::successors(Some(as_node(self.root).into_iter().collect()), below)
             .take_while(|level| !level.is_empty())
@@ -100,16 +108,19 @@ impl Bvh {
 
     /// The root's node reference, and the nodes as they are to be stored from `address`.
     /// `leaf` makes a node reference from the place of a leaf's first primitive in `order`, and their count.
-    pub fn pack(&self, address: u32, leaf: impl Fn(u32, u32) -> u32) -> (u32, Vec<records::Node>) {
+    pub fn pack(&self, address: u32, leaf: impl Fn(u32, u32) -> u32) -> (u32, Vec<Texel>) {
+        debug_assert_eq!(self.format.align(address as usize), address as usize);
         let packed_ref = |node_ref| match node_ref {
-            NodeRef::Node(index) => address + index * texels::<records::Node>(),
+            NodeRef::Node(index) => address + index * self.format.texels(),
             NodeRef::Leaf { first, count } => leaf(first, count),
         };
-        let nodes = self.nodes.iter().map(|children| records::Node {
-            boxes: children.map(|child| child.map(|(packed, _)| packed).unwrap_or_default()),
-            children: children.map(|child| child.map_or(NONE, |(_, child)| packed_ref(child))),
-        });
-        (packed_ref(self.root), nodes.collect())
+        let (mut texels, mut packed) = (Vec::with_capacity(self.node_texels()), Vec::new());
+        for children in &self.nodes {
+            packed.clear();
+            packed.extend(children.iter().map(|&(bounds, child)| (bounds, packed_ref(child))));
+            self.format.pack(&packed, &mut texels);
+        }
+        (packed_ref(self.root), texels)
     }
 }
 
@@ -182,7 +193,8 @@ struct Collapser<'a> {
     order: Vec<u32>,
     spans: Vec<Range<u32>>,
     leaf_size: u32,
-    nodes: Vec<[Option<(PackedBox, NodeRef)>; WIDTH]>,
+    format: NodeFormat,
+    nodes: Vec<Vec<(Bounds, NodeRef)>>,
 }
 
 impl Collapser<'_> {
@@ -194,7 +206,7 @@ impl Collapser<'_> {
     fn split(&self, span: &Span, level: u32) -> Option<[Span; 2]> {
         let Range { start, end } = span.places;
         match span.node.map(|node| &self.binary.nodes[node]) {
-            Some(node) if !node.is_leaf() && level < DEEPEST_FREE_LEVEL => {
+            Some(node) if !node.is_leaf() && level < deepest_free_level(self.format) => {
                 Some([0, 1].map(|side| self.span_of(node.first_index as usize + side)))
             }
             _ if end - start > self.leaf_size => {
@@ -205,12 +217,12 @@ impl Collapser<'_> {
         }
     }
 
-    /// Opens the largest child until there are four.
+    /// Opens the largest child until a node is full.
     fn children(&self, span: Span, level: u32) -> Vec<Span> {
         let size =
             |span: &Span| span.node.map_or(span.places.len() as f32, |node| self.binary.nodes[node].aabb().half_area());
         let mut children = vec![span];
-        while children.len() < WIDTH {
+        while children.len() < self.format.width() {
             let open =
                 children.iter().enumerate().filter_map(|(i, child)| Some((i, size(child), self.split(child, level)?)));
             let Some((index, _, halves)) = open.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
@@ -230,30 +242,18 @@ impl Collapser<'_> {
         }
 
         let index = self.nodes.len();
-        self.nodes.push([None; WIDTH]);
+        self.nodes.push(Vec::new());
         let children: Vec<_> = spans.into_iter().map(|span| self.collapse(span, level + 1)).collect();
-        for (slot, (node_ref, child)) in self.nodes[index].iter_mut().zip(&children) {
-            *slot = Some((pack_box(child.bounds), *node_ref));
-        }
+        self.nodes[index] = children.iter().map(|&(node_ref, child)| (child.bounds, node_ref)).collect();
         let summaries = || children.iter().map(|(_, summary)| summary);
         let bounds = summaries().map(|child| child.bounds).reduce(Bounds::union).expect("a node has children");
         let deepest = summaries().map(|child| child.stack_depth).max().unwrap_or(0);
         let iterations = 1 + summaries().map(|child| 1 + child.iterations).sum::<u64>();
         (
             NodeRef::Node(index as u32),
-            TreeSummary { bounds, stack_depth: deepest + children.len() as u32 - 1, iterations },
+            TreeSummary { bounds, stack_depth: deepest + self.format.stack_entries(children.len()), iterations },
         )
     }
-}
-
-/// The result holds `bounds`, with a margin for the rounding of its centre and of rays near it.
-pub(super) fn pack_box(bounds: Bounds) -> PackedBox {
-    let center = bounds.center();
-    let half = (bounds.max - center).max(center - bounds.min) + center.abs() * (2.0 * f32::EPSILON);
-    // The least power of two of which 255 reach the longest side.
-    let exponent = ((half.max_element() / 254.0).to_bits() >> 23) + 1;
-    let [x, y, z] = (half / f32::from_bits(exponent << 23)).ceil().max(Vec3::ZERO).as_uvec3().to_array();
-    PackedBox { center, half_size: x | y << 8 | z << 16 | exponent << 24 }
 }
 
 #[cfg(test)]
@@ -262,30 +262,27 @@ mod tests {
 
     use super::*;
 
-    fn unpack_box(packed: PackedBox) -> Bounds {
-        let [x, y, z, exponent] = packed.half_size.to_le_bytes();
-        let half = Vec3::from([x, y, z].map(f32::from)) * f32::from_bits(u32::from(exponent) << 23);
-        Bounds { min: packed.center - half, max: packed.center + half }
-    }
+    const FORMATS: [NodeFormat; 2] = [NodeFormat::FourWide, NodeFormat::EightWide];
+    const ADDRESS: u32 = 8;
+    const LEAF: u32 = 1 << 28;
 
     /// The primitives under a node reference, having checked that each box on the way holds those under it.
-    fn walk(bvh: &Bvh, node_ref: NodeRef, boxes: &[Bounds]) -> Vec<u32> {
-        match node_ref {
-            NodeRef::Leaf { first, count } => bvh.order[first as usize..][..count as usize].to_vec(),
-            NodeRef::Node(index) => {
-                let under = |&(packed, child): &(PackedBox, NodeRef)| {
-                    let (outer, inside) = (unpack_box(packed), walk(bvh, child, boxes));
-                    assert!(inside.iter().all(|&primitive| outer.union(boxes[primitive as usize]) == outer));
-                    inside
-                };
-                bvh.nodes[index as usize].iter().flatten().flat_map(under).collect()
-            }
+    fn walk(bvh: &Bvh, texels: &[Texel], node_ref: u32, boxes: &[Bounds]) -> Vec<u32> {
+        if node_ref >= LEAF {
+            return bvh.order[(node_ref % LEAF) as usize..][..(node_ref / LEAF) as usize].to_vec();
         }
+        let under = |(outer, child): (Bounds, u32)| {
+            let inside = walk(bvh, texels, child, boxes);
+            assert!(inside.iter().all(|&primitive| outer.union(boxes[primitive as usize]) == outer));
+            inside
+        };
+        bvh.format.unpack(&texels[(node_ref - ADDRESS) as usize..]).into_iter().flat_map(under).collect()
     }
 
-    fn check(boxes: &[Bounds], leaves: Leaves) -> TreeSummary {
-        let bvh = Bvh::build(boxes, leaves).unwrap();
-        let mut found = walk(&bvh, bvh.root, boxes);
+    fn check(boxes: &[Bounds], leaves: Leaves, format: NodeFormat) -> TreeSummary {
+        let bvh = Bvh::build(boxes, leaves, format).unwrap();
+        let (root, texels) = bvh.pack(ADDRESS, |first, count| count * LEAF + first);
+        let mut found = walk(&bvh, &texels, root, boxes);
         found.sort_unstable();
         assert!(found.into_iter().eq(0..boxes.len() as u32));
         bvh.summary
@@ -302,13 +299,15 @@ mod tests {
         ) {
             let scaled = |corner: [f32; 3]| Vec3::from(corner) * 10_f32.powi(exponent);
             let boxes: Vec<_> = corners.into_iter().filter_map(|pair| Bounds::around(pair.map(scaled))).collect();
-            check(&boxes, leaves);
+            for format in FORMATS {
+                check(&boxes, leaves, format);
+            }
         }
     }
 
     #[test]
     fn nothing_makes_no_tree() {
-        assert!(Bvh::build(&[], Leaves::Single).is_none());
+        assert!(Bvh::build(&[], Leaves::Single, NodeFormat::FourWide).is_none());
     }
 
     #[test]
@@ -317,7 +316,8 @@ mod tests {
         let identical = vec![cube(1.0); 5000];
         let nested: Vec<_> = (0..2000).map(|i| cube(1.005_f32.powi(i))).collect();
         for boxes in [identical, nested, vec![cube(0.0); 100]] {
-            assert!(check(&boxes, Leaves::Quickest).stack_depth <= 3 * (DEEPEST_FREE_LEVEL + 8));
+            let [four, eight] = FORMATS.map(|format| check(&boxes, Leaves::Quickest, format).stack_depth);
+            assert!(four <= 84 && eight <= 14, "{four}, {eight}");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Chunks and their LODs. A large mesh is built a chunk at a time, which bounds the memory and lets threads share the work.
 
-use super::bvh::{Leaves, TreeSummary, pack_box};
+use super::bvh::{Leaves, TreeSummary};
 use super::mesh_records::{MeshRecords, Tree};
+use super::nodes::pack_box;
 use super::simplify::simplify;
 use crate::render::shader::records::{self, Texel, texels};
 use crate::scene::{Bounds, MeshData};

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::bvh::{Bvh, Leaves};
+use super::nodes::NodeFormat;
 use crate::render::shader::Features;
 use crate::render::shader::records::{self, Texel, leaf_ref, pack_normal, texels};
 use crate::scene::{Bounds, MeshData, Triangle, Vertex};
@@ -13,6 +14,7 @@ pub(crate) struct MeshRecords<'a> {
     pub space: StoredSpace,
     /// The texels from one to the next.
     pub stride: u32,
+    pub node_format: NodeFormat,
 }
 
 /// Triangles or points with their BVH built, before they have an address.
@@ -48,7 +50,7 @@ impl StoredSpace {
 
 impl<'a> MeshRecords<'a> {
     /// There are none for an empty mesh.
-    pub fn new(mesh: &'a MeshData) -> Option<Self> {
+    pub fn new(mesh: &'a MeshData, node_format: NodeFormat) -> Option<Self> {
         let stride = if mesh.is_cloud() {
             texels::<records::Point>()
         } else if !mesh.vertices.uvs.is_empty() {
@@ -58,7 +60,7 @@ impl<'a> MeshRecords<'a> {
         } else {
             texels::<[records::Vertex; 3]>()
         };
-        Some(Self { mesh, space: StoredSpace::new(mesh.bounds?), stride })
+        Some(Self { mesh, space: StoredSpace::new(mesh.bounds?), stride, node_format })
     }
 
     pub fn features(&self) -> Features {
@@ -93,26 +95,26 @@ impl<'a> MeshRecords<'a> {
     pub fn build(&self, primitives: impl Iterator<Item = Triangle>, leaves: Leaves) -> Option<Tree> {
         let (solid, boxes): (Vec<_>, Vec<_>) =
             without_repeats(primitives).filter_map(|primitive| Some((primitive, self.bounds_of(&primitive)?))).unzip();
-        let bvh = Bvh::build(&boxes, leaves)?;
+        let bvh = Bvh::build(&boxes, leaves, self.node_format)?;
         Some(Tree { primitives: bvh.order.iter().map(|&index| solid[index as usize]).collect(), bvh })
     }
 
     pub fn texel_count(&self, tree: &Tree) -> usize {
-        tree.bvh.node_texels() + tree.primitives.len() * self.stride as usize
+        self.node_format.align(tree.bvh.node_texels() + tree.primitives.len() * self.stride as usize)
     }
 
     /// A tree's node reference, and its records as they are to be stored from `address`.
     /// `materials` has the address of each of the mesh's materials.
     pub fn pack(&self, tree: &Tree, address: u32, materials: &[u32]) -> (u32, Vec<Texel>) {
         let first_primitive = address + tree.bvh.node_texels() as u32;
-        let (root, nodes) =
+        let (root, mut texels) =
             tree.bvh.pack(address, |first, count| leaf_ref(first_primitive + first * self.stride, count));
-        let mut texels = Vec::with_capacity(self.texel_count(tree));
-        texels.extend_from_slice(bytemuck::cast_slice(&nodes));
+        texels.reserve_exact(self.texel_count(tree) - texels.len());
         let pack = if self.mesh.is_cloud() { Self::pack_point } else { Self::pack_triangle };
         for primitive in &tree.primitives {
             pack(self, primitive, materials[primitive.material as usize], &mut texels);
         }
+        texels.resize(self.texel_count(tree), Texel::default());
         (root, texels)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::bvh::Bvh;
-use crate::render::shader::records::{self, Texel, pack_normal, texels};
+use crate::render::shader::records::{self, Texel, pack_normal};
 use crate::scene::{Influence, MeshData, MorphDelta, Rigging, Triangle};
 
 pub(crate) struct RiggingRecords<'a> {
@@ -33,8 +33,7 @@ impl RiggingRecords<'_> {
     }
 
     pub fn texel_count(&self) -> usize {
-        let nodes = self.bvh.node_texels() / texels::<records::Node>() as usize;
-        self.triangles.len() + nodes.div_ceil(4) + self.mesh.vertices.len() * self.vertex_stride()
+        self.triangles.len() + self.bvh.node_count().div_ceil(4) + self.mesh.vertices.len() * self.vertex_stride()
     }
 
     /// Hands the records to `write`, to follow the nodes and triangles that are at `rest`.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::bvh::{Bvh, TreeSummary};
+use super::nodes::NodeFormat;
 use crate::render::shader::Features;
 use crate::render::shader::records::{self, Instance, Texel, leaf_ref, texels};
 use crate::scene::thickened;
@@ -46,7 +47,7 @@ pub(crate) struct Tlas {
 
 impl Tlas {
     /// There is no tree if there is nothing to hit.
-    pub fn build(instances: Vec<TlasInstance>, groups: Vec<StoredTlas>) -> Option<Self> {
+    pub fn build(instances: Vec<TlasInstance>, groups: Vec<StoredTlas>, node_format: NodeFormat) -> Option<Self> {
         let records = instances.iter().map(|instance| instance.record).collect();
         let vistas =
             instances.iter().enumerate().filter_map(|(index, instance)| Some((index, instance.vista?))).collect();
@@ -55,35 +56,37 @@ impl Tlas {
         below.extend(groups.iter().map(|group| group.summary));
         features.extend(groups.iter().map(|group| group.features));
 
-        let (bvh, summary) = Bvh::over(&below)?;
+        let (bvh, summary) = Bvh::over(&below, node_format)?;
         let ids = instances.iter().map(|instance| instance.id).collect();
         Some(Self { instances: records, ids, vistas, groups, bvh, summary, features })
     }
 
+    /// The nodes come first, then the instances, then their vistas.
     pub fn texel_count(&self) -> usize {
-        self.instances.len() * texels::<Instance>() as usize
-            + self.bvh.node_texels()
+        self.bvh.node_texels()
+            + self.instances.len() * texels::<Instance>() as usize
             + self.vistas.len() * texels::<records::Vista>() as usize
     }
 
     pub fn ids(&self, address: u32) -> InstanceIds {
-        InstanceIds { first_address: address, ids: self.ids.clone() }
+        InstanceIds { first_address: address + self.bvh.node_texels() as u32, ids: self.ids.clone() }
     }
 
     /// The records, as they are to be stored from `address`.
     pub fn pack(&self, address: u32) -> (StoredTlas, Vec<Texel>) {
-        let address_of = |instance: usize| address + instance as u32 * texels::<Instance>();
-        let (root, nodes) = self.bvh.pack(address_of(self.instances.len()), |place, _| {
+        let address_of =
+            |instance: usize| address + self.bvh.node_texels() as u32 + instance as u32 * texels::<Instance>();
+        let (root, mut texels) = self.bvh.pack(address, |place, _| {
             let primitive = self.bvh.order[place as usize] as usize;
             match primitive.checked_sub(self.instances.len()) {
                 Some(group) => self.groups[group].root,
                 None => leaf_ref(address_of(primitive), 1),
             }
         });
-        let mut texels: Vec<Texel> = [bytemuck::cast_slice(&self.instances), bytemuck::cast_slice(&nodes)].concat();
+        texels.extend_from_slice(bytemuck::cast_slice(&self.instances));
         for (index, vista) in &self.vistas {
             let vista_address = address + texels.len() as u32;
-            let instances = &mut texels[..(address_of(self.instances.len()) - address) as usize];
+            let instances = &mut texels[self.bvh.node_texels()..(address_of(self.instances.len()) - address) as usize];
             bytemuck::cast_slice_mut::<_, Instance>(instances)[*index].vista = vista_address;
             texels.extend(bytemuck::cast::<_, [Texel; 4]>(*vista));
         }

@@ -84,8 +84,7 @@ fn binding_type(kind: BindingKind) -> wgpu::BindingType {
         BindingKind::StorageTexture(format, access) => {
             wgpu::BindingType::StorageTexture { access, format, view_dimension }
         }
-        BindingKind::Texture => {
-            let sample_type = wgpu::TextureSampleType::Float { filterable: false };
+        BindingKind::Texture(sample_type) => {
             wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
         }
     }

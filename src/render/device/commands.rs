@@ -57,8 +57,13 @@ impl<'a> Commands<'a> {
 
     /// Replaces the start of a buffer, for the dispatches that follow.
     pub fn write<T: Pod>(&mut self, buffer: &wgpu::Buffer, values: &[T]) {
+        self.write_at(buffer, 0, values);
+    }
+
+    /// As [`Self::write`], from `start` bytes in.
+    pub fn write_at<T: Pod>(&mut self, buffer: &wgpu::Buffer, start: u64, values: &[T]) {
         let (staged, offset) = self.stage(bytemuck::cast_slice(values));
-        self.encoder.copy_buffer_to_buffer(&staged, offset, buffer, 0, size_of_val(values) as u64);
+        self.encoder.copy_buffer_to_buffer(&staged, offset, buffer, start, size_of_val(values) as u64);
     }
 
     /// As [`Self::write`], for a storage buffer that is made anew, with room to spare, if it is too small.

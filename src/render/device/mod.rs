@@ -15,7 +15,7 @@ mod texture;
 mod work_budget;
 
 pub use adapter::Adapter;
-pub(super) use bindings::Resource;
+pub(super) use bindings::{Bindable, Resource};
 pub(super) use commands::{Commands, SWIZZLE_STRIDE};
 pub use error::RenderError;
 pub(super) use error::checked_size;
@@ -27,3 +27,5 @@ pub use profile::Profile;
 pub(super) use profile::Profiler;
 pub(super) use readback::PictureReadback;
 pub(super) use texture::{Texture, extent, rows_of};
+#[cfg(test)]
+pub(super) use work_budget::WorkBudget;

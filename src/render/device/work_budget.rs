@@ -15,18 +15,33 @@ const TOO_SLOW: Duration = Duration::from_millis(400);
 pub(crate) struct WorkBudget {
     rays: Arc<AtomicU64>,
     most: u64,
+    #[cfg(test)]
+    largest_submission: AtomicU64,
 }
 
 impl WorkBudget {
     pub(super) fn new(kind: wgpu::DeviceType) -> Self {
         // A scene can turn costly from one submission to the next, so there is a limit to what good times earn.
-        let most = if kind == wgpu::DeviceType::DiscreteGpu { 1 << 25 } else { 1 << 23 };
-        Self { rays: Arc::new(FIRST.into()), most }
+        Self::up_to(if kind == wgpu::DeviceType::DiscreteGpu { 1 << 25 } else { 1 << 23 })
+    }
+
+    fn up_to(most: u64) -> Self {
+        Self {
+            rays: Arc::new(FIRST.min(most).into()),
+            most,
+            #[cfg(test)]
+            largest_submission: AtomicU64::new(0),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn largest_submission(&self) -> u64 {
+        self.largest_submission.load(Ordering::Relaxed)
     }
 
     #[cfg(test)]
     pub fn least() -> Self {
-        Self { rays: Arc::new(LEAST.into()), most: LEAST }
+        Self::up_to(LEAST)
     }
 
     pub fn rays(&self) -> u64 {
@@ -35,6 +50,8 @@ impl WorkBudget {
 
     /// Times an encoder that is about to be submitted. The time includes any wait in the queue, which errs on the safe side.
     pub(super) fn time(&self, encoder: &wgpu::CommandEncoder, rays: u64) {
+        #[cfg(test)]
+        self.largest_submission.fetch_max(rays, Ordering::Relaxed);
         let (budget, most, start) = (self.rays.clone(), self.most, Instant::now());
         encoder.on_submitted_work_done(move || {
             budget.store(adapted(budget.load(Ordering::Relaxed), rays, start.elapsed()).min(most), Ordering::Relaxed);

@@ -2,6 +2,7 @@
 //! never taken.
 
 use super::constants::{Constants, Value};
+use super::target::Kernels;
 
 bitflags::bitflags! {
     /// Each is a WGSL constant of the same name.
@@ -41,12 +42,18 @@ bitflags::bitflags! {
 pub(crate) struct Traversal {
     features: Features,
     stack_size: u32,
+    pub(super) kernels: Kernels,
 }
 
 impl Traversal {
-    pub fn new(features: Features, stack_depth: u32) -> Self {
-        // Each tree's NONE, and the slot that `push_if` may write in vain. Coarse steps spare recompiles.
-        Self { features, stack_size: (stack_depth + 3).next_multiple_of(64) }
+    pub fn new(features: Features, stack_depth: u32, kernels: Kernels) -> Self {
+        // Coarse steps spare recompiles.
+        let stack_size = match kernels {
+            // Each tree's NONE, and the slot that `push_if` may write in vain.
+            Kernels::Cpu => (stack_depth + 3).next_multiple_of(64),
+            Kernels::Gpu => stack_depth.max(1).next_multiple_of(16),
+        };
+        Self { features, stack_size, kernels }
     }
 
     /// Without what only shading needs, so that more scenes share a kernel.

@@ -6,7 +6,7 @@ use super::constants::Value::{Bool, Case, F32, U32};
 use super::features::Traversal;
 use super::files::FILES;
 use super::preprocess::{Source, preprocess};
-use super::target::Target;
+use super::target::{Kernels, Target};
 use crate::grid::{Colors, Glyphs};
 use crate::scene::Show;
 
@@ -62,14 +62,18 @@ pub(crate) enum Kernel {
 impl Kernel {
     /// The file in `shaders/` that has its entry point.
     pub(super) fn file(self) -> &'static str {
+        let by_family = |traversal: Traversal, single, packets| match traversal.kernels {
+            Kernels::Gpu => single,
+            Kernels::Cpu => packets,
+        };
         match self {
             Self::Skin => "deform/skin",
             Self::Assemble => "deform/assemble",
             Self::Refit => "deform/refit",
-            Self::Trace(_) => "trace/packets/trace",
-            Self::Light { .. } => "trace/packets/light",
-            Self::Console(_) => "trace/packets/console",
-            Self::Mask(_) => "trace/packets/mask",
+            Self::Trace(rays) => by_family(rays, "trace/single/trace", "trace/packets/trace"),
+            Self::Light { traversal, .. } => by_family(traversal, "trace/single/light", "trace/packets/light"),
+            Self::Console(rays) => by_family(rays, "trace/single/console", "trace/packets/console"),
+            Self::Mask(rays) => by_family(rays, "trace/single/mask", "trace/packets/mask"),
             Self::Inspect(_) => "shading/inspect",
             Self::Outline { .. } => "shading/outline",
             Self::Blit { .. } => "sprites/blit",

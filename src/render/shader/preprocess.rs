@@ -6,6 +6,7 @@
 //! | `#expect A, B: bool` | This file uses these constants, which the kernel's variant must give. Also `u32` and `f32` |
 //! | `#if A && !B \|\| C`, `#else`, `#endif` | Keeps or drops lines, by constants that this file expects. They nest |
 //! | `#binding var<uniform> name: Type;` | Declares a resource, which gets the next binding number |
+//! | `#input name: format` | Declares a texture to read, and `fn read_name(at: vec2u)`. `SAMPLED_INPUTS` says how it is bound |
 //!
 //! Each line of the result ends with a comment that names its file and line, so any compiler's error shows them.
 
@@ -31,7 +32,7 @@ pub(crate) struct Binding {
 pub(crate) enum BindingKind {
     Buffer(wgpu::BufferBindingType),
     StorageTexture(wgpu::TextureFormat, wgpu::StorageTextureAccess),
-    Texture,
+    Texture(wgpu::TextureSampleType),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -129,6 +130,13 @@ impl Assembler<'_> {
                         self.bind(binding, declaration, location)?;
                     }
                 }
+                ("#input", declaration) => {
+                    let (name, format) = declaration.split_once(": ").unwrap_or_default();
+                    let texel = parse_format(format).ok_or_else(|| location.error("unknown kind of input"))?;
+                    if is_kept {
+                        self.input(name, format, texel, location)?;
+                    }
+                }
                 ("#if", condition) => {
                     let keeps_lines = evaluate(condition, &expected, location)?;
                     conditionals.push(Conditional { location, keeps_lines, has_else: false });
@@ -183,6 +191,22 @@ impl Assembler<'_> {
         Ok(expected)
     }
 
+    fn input(&mut self, name: &'static str, format: &str, texel: TexelFormat, location: Location) -> Result<(), Error> {
+        let TexelFormat { storage, sampled, scalar } = texel;
+        let is_sampled =
+            self.constants.iter().any(|constant| matches!(constant, ("SAMPLED_INPUTS", Value::Bool(true))));
+        let (kind, texture, level) = if is_sampled {
+            (BindingKind::Texture(sampled), format!("texture_2d<{scalar}>"), ", 0")
+        } else {
+            let kind = BindingKind::StorageTexture(storage, wgpu::StorageTextureAccess::ReadOnly);
+            (kind, format!("texture_storage_2d<{format}, read>"), "")
+        };
+        self.bind(Binding { name, kind }, &format!("var {name}: {texture};"), location)?;
+        let body = format_args!("return textureLoad({name}, at{level});");
+        self.emit(format_args!("fn read_{name}(at: vec2u) -> vec4<{scalar}> {{ {body} }}"), location);
+        Ok(())
+    }
+
     fn bind(&mut self, binding: Binding, declaration: &str, location: Location) -> Result<(), Error> {
         if self.source.bindings.iter().any(|known| known.name == binding.name) {
             return Err(location.error(format!("a second binding is named `{}`", binding.name)));
@@ -211,9 +235,27 @@ fn evaluate(condition: &str, expected: &[(&str, Value)], location: Location) -> 
     Ok(any)
 }
 
-/// Reads a declaration such as `var<storage, read> cells: array<Cell>;`.
+struct TexelFormat {
+    storage: wgpu::TextureFormat,
+    sampled: wgpu::TextureSampleType,
+    /// The type of a channel, in WGSL.
+    scalar: &'static str,
+}
+
+fn parse_format(name: &str) -> Option<TexelFormat> {
+    use wgpu::{TextureFormat as Format, TextureSampleType as Sampled};
+
+    let (storage, sampled, scalar) = match name {
+        "rgba32uint" => (Format::Rgba32Uint, Sampled::Uint, "u32"),
+        "rgba8unorm" => (Format::Rgba8Unorm, Sampled::Float { filterable: false }, "f32"),
+        _ => return None,
+    };
+    Some(TexelFormat { storage, sampled, scalar })
+}
+
+/// Reads a declaration such as `var<storage, read> cells: array<Cell>;`. A storage texture to read has to be an `#input`.
 fn parse_binding(declaration: &'static str) -> Option<Binding> {
-    use wgpu::{BufferBindingType as Buffer, StorageTextureAccess as Access, TextureFormat as Format};
+    use wgpu::{BufferBindingType as Buffer, StorageTextureAccess as Access};
 
     let words: Vec<_> =
         declaration.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
@@ -221,19 +263,9 @@ fn parse_binding(declaration: &'static str) -> Option<Binding> {
         ["var", "uniform", name, ..] => (name, BindingKind::Buffer(Buffer::Uniform)),
         ["var", "storage", "read", name, ..] => (name, BindingKind::Buffer(Buffer::Storage { read_only: true })),
         ["var", "storage", "read_write", name, ..] => (name, BindingKind::Buffer(Buffer::Storage { read_only: false })),
-        ["var", name, "texture_2d", "f32"] => (name, BindingKind::Texture),
-        ["var", name, "texture_storage_2d", format, access] => {
-            let format = match format {
-                "rgba32uint" => Format::Rgba32Uint,
-                "rgba8unorm" => Format::Rgba8Unorm,
-                _ => return None,
-            };
-            let access = match access {
-                "read" => Access::ReadOnly,
-                "write" => Access::WriteOnly,
-                _ => return None,
-            };
-            (name, BindingKind::StorageTexture(format, access))
+        ["var", name, "texture_2d", "f32"] => (name, BindingKind::Texture(parse_format("rgba8unorm")?.sampled)),
+        ["var", name, "texture_storage_2d", format, "write"] => {
+            (name, BindingKind::StorageTexture(parse_format(format)?.storage, Access::WriteOnly))
         }
         _ => return None,
     };
@@ -352,6 +384,8 @@ mod tests {
             ("#endif", 1, "`#endif` has no `#if`"),
             ("#ifdef YES", 1, "unknown directive `#ifdef YES`"),
             ("#else if YES", 1, "unknown directive `#else if YES`"),
+            ("#binding var a: texture_storage_2d<rgba8unorm, read>;", 1, "unknown kind of binding"),
+            ("#input a: rgb", 1, "unknown kind of input"),
             ("#binding var smooth: sampler;", 1, "unknown kind of binding"),
             ("#binding var<uniform> a: A;\n#binding var<uniform> a: B;", 2, "a second binding is named `a`"),
         ] {

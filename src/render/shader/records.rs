@@ -58,6 +58,13 @@ records! {
         boxes: [PackedBox; 4],
         children: [u32; 4],
     }
+    struct WideNode {
+        origin: Vec3, occupied: u32,
+        cell: Vec3, unused: u32,
+        planes: [[[u8; 8]; 2]; 3],
+        children: [u32; 8],
+        padding: Texel,
+    }
     struct LodGroup {
         bounds: PackedBox,
         lods: [u32; 4],
@@ -175,7 +182,7 @@ records! {
     struct BlitParams {
         foreground: [f32; 4],
         background: [f32; 4],
-        bin_count: u32, padding: [u32; 3],
+        first_bin: u32, end_of_bins: u32, padding: [u32; 2],
     }
     struct ComposeParams {
         background: Vec3, shows_difference: u32,

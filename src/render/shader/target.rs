@@ -1,7 +1,10 @@
 //! The two families of kernels, and what else about a device shapes every kernel that is compiled for it.
 
+use glam::UVec2;
+
 use super::constants::Constants;
 use super::constants::Value::Bool;
+use super::records::PACKET_SIZE;
 
 /// A family of kernels. Either runs on any adapter, and they draw the same picture.
 ///
@@ -13,6 +16,16 @@ pub enum Kernels {
     Gpu,
     /// Made for software adapters: packets of eight rays, through a four-wide BVH.
     Cpu,
+}
+
+impl Kernels {
+    /// The pixels across and down that an invocation traces.
+    pub(crate) fn pixels_per_invocation(self) -> UVec2 {
+        match self {
+            Self::Gpu => UVec2::ONE,
+            Self::Cpu => PACKET_SIZE,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +56,7 @@ impl Target {
         vec![
             ("PACKETS", Bool(self.kernels == Kernels::Cpu)),
             ("LOOP_LIMIT", Bool(self.has_loop_limit)),
+            ("SAMPLED_INPUTS", Bool(self.samples_inputs)),
             ("SCENE_TEXTURE", Bool(self.has_scene_texture)),
         ]
     }

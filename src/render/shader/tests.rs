@@ -32,7 +32,9 @@ fn scene_features() -> impl Iterator<Item = Features> {
     possible.flat_map(move |subset| rest.iter().chain([Features::empty(), rest]).map(move |others| subset | others))
 }
 
-fn variants() -> Vec<Kernel> {
+const FAMILIES: [Kernels; 2] = [Kernels::Cpu, Kernels::Gpu];
+
+fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kernel> {
     let both = [false, true];
     let mut kernels = vec![
         Kernel::Downsample,
@@ -55,7 +57,7 @@ fn variants() -> Vec<Kernel> {
         both.iter().flat_map(|&over_traced| both.map(|is_zoom_even| Kernel::Compose { over_traced, is_zoom_even })),
     );
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
-    for traversal in scene_features().map(|features| Traversal::new(features, 40)) {
+    for traversal in scenes.map(|features| Traversal::new(features, 40, family)) {
         kernels.push(Kernel::Trace(traversal));
         let traversal = traversal.for_shadows();
         kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
@@ -82,6 +84,32 @@ fn variants() -> Vec<Kernel> {
     kernels
 }
 
+/// A label and the WGSL of each kernel, in both families, with its features on and off.
+pub(super) fn stages() -> Vec<(String, String)> {
+    let of_family = |(family, flag): (Kernels, bool)| {
+        let features = if flag { Features::all() } else { Features::MESHES };
+        let target = Target::new(family, flag, false);
+        let kernels = variants(family, [features, features - Features::CONSOLE].into_iter());
+        // The cell kernels have hundreds of variants, which differ only in constants.
+        let is_sampled = |(index, kernel): &(usize, Kernel)| {
+            index % 37 == 0 || !matches!(kernel, Kernel::Fit(_) | Kernel::Quantize(_))
+        };
+        let kernels = kernels.into_iter().enumerate().filter(is_sampled);
+        kernels.map(move |(_, kernel)| (format!("{kernel:?} for {target:?}"), kernel.source(target).text))
+    };
+    let mut seen = HashSet::new();
+    let stages = FAMILIES.into_iter().flat_map(|family| [(family, false), (family, true)]).flat_map(of_family);
+    stages.filter(|(_, text)| seen.insert(text.clone())).collect()
+}
+
+#[test]
+fn every_file_is_in_some_stage() {
+    let stages = stages();
+    for (name, _) in FILES {
+        assert!(stages.iter().any(|(_, text)| text.contains(&format!("shaders/{name}.wgsl"))), "{name}");
+    }
+}
+
 /// Panics with naga's message, whose quoted lines name their files.
 fn compile(text: &str) -> (naga::Module, ModuleInfo) {
     let module = naga::front::wgsl::parse_str(text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
@@ -89,8 +117,8 @@ fn compile(text: &str) -> (naga::Module, ModuleInfo) {
     (module, info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(text))))
 }
 
-fn translate(kernel: Kernel, has_loop_limit: bool) -> Result<(), Box<dyn std::error::Error>> {
-    let (module, info) = compile(&kernel.source(Target::new(Kernels::Cpu, has_loop_limit, false)).text);
+fn translate(kernel: Kernel, target: Target) -> Result<(), Box<dyn std::error::Error>> {
+    let (module, info) = compile(&kernel.source(target).text);
     assert!(!spv::write_vec(&module, &info, &spv::Options::default(), None)?.is_empty());
 
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
@@ -113,13 +141,23 @@ fn translate(kernel: Kernel, has_loop_limit: bool) -> Result<(), Box<dyn std::er
 
 #[test]
 fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
-    let kernels = variants();
+    // The families share all that the features guard, so they take the scenes in turn.
+    let of_family = |(turn, family)| {
+        let scenes = scene_features().skip(turn).step_by(2).chain([Features::empty(), Features::all()]);
+        variants(family, scenes).into_iter().map(move |kernel| (kernel, family))
+    };
+    let kernels: Vec<_> = FAMILIES.into_iter().enumerate().flat_map(of_family).collect();
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         for share in kernels.chunks(kernels.len().div_ceil(threads)) {
             scope.spawn(move || {
-                for (index, &kernel) in share.iter().enumerate() {
-                    translate(kernel, index % 3 == 0).unwrap_or_else(|error| panic!("{kernel:?}: {error:?}"));
+                for (index, &(kernel, family)) in share.iter().enumerate() {
+                    let target = Target::new(family, index % 3 == 0, index % 5 == 0);
+                    translate(
+                        kernel,
+                        Target { has_scene_texture: target.has_scene_texture || index % 7 == 0, ..target },
+                    )
+                    .unwrap_or_else(|error| panic!("{kernel:?}: {error:?}"));
                 }
             });
         }
@@ -127,8 +165,8 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
 }
 
 /// A value for every constant that a file may expect, with each bool as given.
-fn all_constants(flag: bool) -> Constants {
-    let traversal = Traversal::new(if flag { Features::all() } else { Features::empty() }, 1);
+fn all_constants(flag: bool, family: Kernels) -> Constants {
+    let traversal = Traversal::new(if flag { Features::all() } else { Features::empty() }, 1, family);
     let style = CellStyle { sampling: CellSampling::new(Glyphs::Blocks, 1).0, colors: Colors::True, has_alpha: flag };
     let kernels = [
         Kernel::Light { traversal, batched: flag, averages: flag },
@@ -138,13 +176,20 @@ fn all_constants(flag: bool) -> Constants {
         Kernel::Fit(style),
         Kernel::Present { is_srgb: flag },
     ];
-    kernels.into_iter().flat_map(|kernel| kernel.constants(Target::new(Kernels::Cpu, flag, false))).collect()
+    kernels.into_iter().flat_map(|kernel| kernel.constants(Target::new(family, flag, false))).collect()
 }
 
-/// Each file, with only what it imports and expects.
+/// Each file, with only what it imports and expects, for each family that uses it.
 fn each_file_alone(flag: bool) -> Vec<naga::Module> {
-    let source = |name| preprocess(name, FILES, &all_constants(flag)).unwrap_or_else(|error| panic!("{error}"));
-    FILES.iter().map(|(name, _)| compile(&source(name).text).0).collect()
+    let of_family = |(family, others): (Kernels, &'static str)| {
+        let source =
+            move |name| preprocess(name, FILES, &all_constants(flag, family)).unwrap_or_else(|error| panic!("{error}"));
+        FILES
+            .iter()
+            .filter(move |(name, _)| !name.starts_with(others))
+            .map(move |(name, _)| compile(&source(name).text).0)
+    };
+    FAMILIES.into_iter().zip(["trace/single/", "trace/packets/"]).flat_map(of_family).collect()
 }
 
 #[test]
@@ -165,7 +210,7 @@ fn words_of(line: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn each_file_expects_exactly_the_constants_that_it_uses() {
-    let constants = all_constants(true);
+    let constants = all_constants(true, Kernels::Cpu);
     let is_constant = |word: &&str| constants.iter().any(|(name, _)| name == word);
     for (name, text) in FILES {
         let expected: BTreeSet<_> = directives(text, "#expect").flat_map(words_of).filter(is_constant).collect();
@@ -186,7 +231,7 @@ fn the_console_look_and_the_loop_budget_each_have_one_file() {
 
 #[test]
 fn a_folder_imports_only_from_those_before_it() {
-    let folders = ["shared", "deform", "sprites", "shading", "trace", "trace/packets", "post", "cells"];
+    let folders = ["shared", "deform", "sprites", "shading", "trace", "trace/packets", "trace/single", "post", "cells"];
     let rank = |file: &str| folders.iter().position(|folder| *folder == file.rsplit_once('/').unwrap().0).unwrap();
     for (name, text) in FILES {
         for import in directives(text, "#import") {
@@ -230,10 +275,11 @@ fn each_record_has_the_layout_of_its_wgsl_struct() {
             .map(|member| (member.name.as_deref().unwrap(), member.offset as usize, size_of(member.ty)))
             .collect();
 
-        // Padding may round a record up to whole texels.
+        // Padding may round a record up to whole texels, or to a cache line.
         let is_padded = fields.pop_if(|field| field.0 == "padding").is_some();
         assert_eq!(fields, theirs, "{name}");
-        assert_eq!(size, (*span as usize).next_multiple_of(if is_padded { 16 } else { 1 }), "{name}");
+        let unit = if name == "WideNode" { 128 } else { 16 };
+        assert_eq!(size, (*span as usize).next_multiple_of(if is_padded { unit } else { 1 }), "{name}");
     }
 }
 
@@ -298,6 +344,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("NO_GLYPH", Cell::NO_GLYPH),
         ("DEFAULT_COLOR", Cell::DEFAULT_COLOR),
         ("NODE_TEXELS", texels::<records::Node>()),
+        ("WIDE_NODE_TEXELS", texels::<records::WideNode>()),
         ("INSTANCE_TEXELS", texels::<Instance>()),
         ("TRIANGLE_TEXELS", texels::<records::Triangle>()),
         ("TEXTURE_TEXELS", texels::<Texture>()),

@@ -5,10 +5,15 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use super::bins::{Bins, TILE_SIDE};
 use super::primitives::add_primitives;
 use crate::render::device::{Commands, Gpu, RenderError, Texture};
-use crate::render::shader::records::{BlitParams, ComposeParams, PACKET_SIZE, SpritePrimitive, TILES_PER_WORKGROUP};
+use crate::render::shader::records::{
+    Bin, BlitParams, ComposeParams, PACKET_SIZE, SpritePrimitive, TILES_PER_WORKGROUP,
+};
 use crate::render::shader::{FrameParams, Kernel, round_up};
 use crate::render::store::ResourceCache;
 use crate::scene::{Color, Scene, Sprite};
+
+/// What a primitive in one tile counts for in the work budget: its 64 pixels, each far cheaper than a ray.
+const RAYS_PER_ENTRY: u64 = 8;
 
 /// Sprites that share a canvas.
 pub(crate) struct Layer<'a> {
@@ -71,24 +76,38 @@ impl Blitter {
         // Clear the canvas, and draw the tiles that have something in them.
         let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
         let background = layer.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
-        let bin_count = bins.len() as u32;
-        let params =
-            BlitParams { foreground: foreground.into(), background: background.into(), bin_count, padding: [0; 3] };
-        commands.write(&self.blit_params, &[params]);
         let canvas = commands.gpu.canvas_in(&mut self.canvas, canvas_size);
         commands.clear(canvas, foreground + (1.0 - foreground.w) * background);
-        commands.dispatch_groups(
-            Kernel::Blit { has_pictures },
-            bin_count.div_ceil(TILES_PER_WORKGROUP).max(1),
-            &[
-                ("params", &self.blit_params),
-                ("bins", &self.bins),
-                ("entries", &self.entries),
-                ("primitives", &self.primitives),
-                ("scene_buffer", &cache.scene_buffer.texture),
-                ("canvas", canvas),
-            ],
-        );
+        commands.gpu.pipelines.prepare(Kernel::Blit { has_pictures });
+        let mut first_bin = 0;
+        while let Some(first) = bins.get(first_bin) {
+            let rays_up_to = |last: &Bin| u64::from(last.end - first.first) * RAYS_PER_ENTRY;
+            let budget = commands.gpu.work_budget.rays();
+            let count = bins[first_bin..].partition_point(|bin| rays_up_to(bin) <= budget).max(1);
+            let end = first_bin + count;
+            commands.reserve(rays_up_to(&bins[end - 1]))?;
+            let params = BlitParams {
+                foreground: foreground.into(),
+                background: background.into(),
+                first_bin: first_bin as u32,
+                end_of_bins: end as u32,
+                padding: [0; 2],
+            };
+            commands.write(&self.blit_params, &[params]);
+            commands.dispatch_groups(
+                Kernel::Blit { has_pictures },
+                (count as u32).div_ceil(TILES_PER_WORKGROUP),
+                &[
+                    ("params", &self.blit_params),
+                    ("bins", &self.bins),
+                    ("entries", &self.entries),
+                    ("primitives", &self.primitives),
+                    ("scene_buffer", &cache.scene_buffer.texels),
+                    ("canvas", canvas),
+                ],
+            );
+            first_bin = end;
+        }
         if traced.is_none() && frame.pixels_per_canvas == Vec2::ONE {
             return Ok(canvas);
         }

@@ -134,12 +134,12 @@ impl StoredChunks {
         // Whichever thread was first, the tree is the same.
         self.chunks.sort_by_key(|&(number, ..)| number);
         let below: Vec<_> = self.chunks.iter().map(|&(.., summary)| summary).collect();
-        let Some((bvh, summary)) = Bvh::over(&below) else { return Ok(None) };
+        let Some((bvh, summary)) = Bvh::over(&below, scene_buffer.node_format) else { return Ok(None) };
         let mut root = self.chunks[0].1;
         if self.chunks.len() > 1 {
             let address = self.allocate(gpu, scene_buffer, bvh.node_texels())?;
             let (node_ref, nodes) = bvh.pack(address, |place, _| self.chunks[bvh.order[place as usize] as usize].1);
-            scene_buffer.write(gpu, address, bytemuck::cast_slice(&nodes));
+            scene_buffer.write(gpu, address, &nodes);
             root = node_ref;
         }
         let mut features = upload.features | upload.records.features();

@@ -7,8 +7,11 @@ mod meshes;
 mod palettes;
 mod resource_cache;
 mod scene_buffer;
+mod texel_store;
 mod vistas;
 
 pub(super) use meshes::StoredMesh;
 pub(super) use resource_cache::ResourceCache;
 pub(super) use scene_buffer::SceneBuffer;
+#[cfg(test)]
+pub(super) use texel_store::TexelStore;

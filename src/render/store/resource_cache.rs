@@ -137,7 +137,7 @@ impl ResourceCache {
     ) -> Result<(), RenderError> {
         let (mut solid, mut uploads) = (Vec::new(), Vec::new());
         for mesh in new {
-            let Some(records) = MeshRecords::new(&mesh.0) else {
+            let Some(records) = MeshRecords::new(&mesh.0, self.scene_buffer.node_format) else {
                 self.meshes.insert(&mesh.0, None, None);
                 continue;
             };
@@ -198,7 +198,7 @@ impl ResourceCache {
                 instances.push(instance);
             }
         }
-        let Some(tree) = Tlas::build(instances, Vec::new()) else {
+        let Some(tree) = Tlas::build(instances, Vec::new(), self.scene_buffer.node_format) else {
             return Ok(self.groups.insert(&group.0, None, None));
         };
         let range = self.scene_buffer.allocate(gpu, tree.texel_count())?;

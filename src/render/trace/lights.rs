@@ -18,6 +18,8 @@ const NEGLIGIBLE: f32 = 1e-4;
 pub(super) struct Batch {
     pub addresses: Range<u32>,
     pub rounds: u32,
+    /// How many of them cast shadows.
+    pub shadows: u32,
 }
 
 /// The lights that a frame needs.
@@ -73,6 +75,7 @@ impl Lights {
             let casts_shadows = rest[..count].iter().map(|light| light.casts_shadows != 0);
             batches.push(Batch {
                 addresses: first..end,
+                shadows,
                 rounds: if has_rounds { budget.rounds_for(casts_shadows) } else { 1 },
             });
             (first, rest) = (end, &rest[count..]);

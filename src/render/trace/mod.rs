@@ -4,6 +4,8 @@ mod deformer;
 mod lights;
 mod picker;
 mod prepared_scene;
+#[cfg(test)]
+mod tests;
 mod tracer;
 mod view;
 

@@ -1,4 +1,4 @@
-//! Finding what is at one pixel. It is the frame's own `trace` kernel, on one packet.
+//! Finding what is at one pixel. It is the frame's own `trace` kernel, on the pixels of one packet.
 
 use glam::{UVec2, Vec2, Vec3};
 

@@ -3,16 +3,18 @@
 use super::deformer::{DeformPlan, Deformer};
 use super::lights::{Batch, Lights, MOST_IN_A_BATCH};
 use super::view::view_record;
-use crate::render::build::{InstanceIds, StoredTlas, Tlas, TlasInstance};
+use crate::render::build::{InstanceIds, NodeFormat, StoredTlas, Tlas, TlasInstance};
 use crate::render::device::{Commands, Gpu, LoopBudget, RenderError};
 use crate::render::shader::records::{self, Instance, NONE, Texel};
 use crate::render::shader::{Features, FrameParams, Traversal};
 use crate::render::sprites::Billboards;
 use crate::render::store::{ResourceCache, SceneBuffer};
-use crate::scene::{Material, Object, Scene, Show, Sky, Texture, Wrap};
+use crate::scene::{Material, Object, Scene, Show, Sky, Texture, Vista, Wrap};
 
 pub(super) struct PreparedScene {
     pub view: records::View,
+    /// The most that a view ray and those that go on from it come to.
+    pub rays_per_path: u32,
     pub traversal: Traversal,
     pub shadow_traversal: Traversal,
     pub batches: Vec<Batch>,
@@ -43,7 +45,7 @@ impl PreparedScene {
         let sky_faces = store_sky(gpu, cache, &scene.environment.sky)?;
 
         // Build the two TLASes, and write the frame's records. From here on, the scene buffer does not grow.
-        let trees = build_trees(billboards.instances, objects, groups, frame.show);
+        let trees = build_trees(billboards.instances, objects, groups, frame.show, cache.scene_buffer.node_format);
         let stored =
             FrameRecords::write(commands, &mut cache.scene_buffer, &sky_faces, &lights.records, trees, &mut ids)?;
         cache.scene_buffer.write_for_frame(commands, billboards.address, bytemuck::cast_slice(&billboards.primitives));
@@ -63,10 +65,12 @@ impl PreparedScene {
             (features - (Features::BILLBOARDS | Features::PICTURES)) | shadowing_art | lights.features;
         let stack_depth = stored.trees().map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
         let loop_budget = loop_budget(commands.gpu, stored.opaque);
+        let kernels = commands.gpu.target().kernels;
         Ok(Self {
             view,
-            traversal: Traversal::new(features, stack_depth),
-            shadow_traversal: Traversal::new(shadow_features, stack_depth).for_shadows(),
+            rays_per_path: if has_vistas { 1 + Vista::MAX_DEPTH } else { 1 },
+            traversal: Traversal::new(features, stack_depth, kernels),
+            shadow_traversal: Traversal::new(shadow_features, stack_depth, kernels).for_shadows(),
             batches: lights.batches(stored.first_light, loop_budget, frame.show == Show::Color && !frame.is_console),
             is_batched: lights.are_batched(loop_budget),
             loop_budget,
@@ -136,12 +140,16 @@ fn build_trees(
     objects: ObjectInstances,
     groups: Vec<StoredTlas>,
     show: Show,
+    format: NodeFormat,
 ) -> [Option<Tlas>; 2] {
     let (mut blended, mut opaque): (Vec<_>, Vec<_>) =
         billboards.into_iter().partition(|instance| instance.features.contains(Features::BLENDS));
     opaque.extend(objects.opaque);
     blended.extend(objects.blended);
-    [Tlas::build(opaque, groups), if show == Show::Color { Tlas::build(blended, Vec::new()) } else { None }]
+    [
+        Tlas::build(opaque, groups, format),
+        if show == Show::Color { Tlas::build(blended, Vec::new(), format) } else { None },
+    ]
 }
 
 /// Where the records of one frame are in the scene buffer.
@@ -165,10 +173,14 @@ impl FrameRecords {
     ) -> Result<Self, RenderError> {
         let sky_texels: &[Texel] = bytemuck::cast_slice(sky_faces);
         let mut texels = [sky_texels, bytemuck::cast_slice(lights)].concat();
-        let tree_texels: usize = trees.iter().flatten().map(Tlas::texel_count).sum();
-        let start = scene_buffer.allocate_for_frame(commands.gpu, texels.len() + tree_texels)?;
+        let format = scene_buffer.node_format;
+        let length =
+            trees.iter().flatten().fold(texels.len(), |before, tree| format.align(before) + tree.texel_count());
+        let start = scene_buffer.allocate_for_frame(commands.gpu, length)?;
         let [opaque, blended] = trees.map(|tree| {
-            let (tree, address) = (tree?, start + texels.len() as u32);
+            let tree = tree?;
+            texels.resize(format.align(texels.len()), Texel::default());
+            let address = start + texels.len() as u32;
             let (stored, records) = tree.pack(address);
             ids.push(tree.ids(address));
             texels.extend(records);

@@ -7,12 +7,17 @@ use super::picker::{Pick, Picker};
 use super::prepared_scene::PreparedScene;
 use crate::render::device::{Commands, Gpu, RenderError, Resource, Rounds, Texture};
 use crate::render::shader::records::{self, PACKET_SIZE, TileParams};
-use crate::render::shader::{FrameParams, Kernel};
-use crate::render::store::ResourceCache;
+use crate::render::shader::{FrameParams, Kernel, Kernels};
+use crate::render::store::{ResourceCache, SceneBuffer};
 use crate::scene::{Scene, Show};
 
-/// The most pixels in one dispatch. It bounds both its time and the memory between passes.
-const TILE_PIXELS: u32 = 1 << 18;
+/// The most pixels in a tile, which bounds the memory between passes. A GPU takes all of 1080p at once.
+fn tile_pixels(kernels: Kernels) -> u32 {
+    match kernels {
+        Kernels::Gpu => 1 << 21,
+        Kernels::Cpu => 1 << 18,
+    }
+}
 
 /// What the passes hand each other, for pictures of one size. All but the picture hold one tile.
 struct Targets {
@@ -26,22 +31,24 @@ struct Targets {
 
 impl Targets {
     fn new(gpu: &mut Gpu, size: UVec2) -> Self {
-        let tile = UVec2::new(size.x, size.y.min(TILE_PIXELS / size.x / PACKET_SIZE.y * PACKET_SIZE.y));
+        let kernels = gpu.target().kernels;
+        let tile = size.with_y(size.y.min(tile_pixels(kernels) / size.x / PACKET_SIZE.y * PACKET_SIZE.y));
         let sums_size = tile.element_product() as usize * size_of::<[f32; 4]>();
         Self {
             gbuffer_position: gpu.table("G-buffer position", tile),
             gbuffer_surface: gpu.table("G-buffer surface", tile),
             light_sums: gpu.storage("light sums", sums_size),
             sample_sums: gpu.storage("sample sums", sums_size),
-            rounds: Rounds::new(gpu, tile / PACKET_SIZE),
+            rounds: Rounds::new(gpu, tile / kernels.pixels_per_invocation()),
             picture: gpu.picture("picture", size),
         }
     }
 
-    /// The origin and size of each tile: bands, from the top down.
-    fn tiles(&self) -> impl Iterator<Item = (UVec2, UVec2)> {
-        let (tile, height) = (self.gbuffer_position.size(), self.picture.size().y);
-        (0..height).step_by(tile.y as usize).map(move |top| (UVec2::new(0, top), tile.with_y(tile.y.min(height - top))))
+    /// The size of the tile that starts at row `top`: a band of about `pixels`, and of at least two rows of packets.
+    fn tile_at(&self, top: u32, pixels: u64) -> UVec2 {
+        let most = self.gbuffer_position.size();
+        let rows = (pixels / u64::from(most.x)).min(most.y.into()) as u32 / PACKET_SIZE.y * PACKET_SIZE.y;
+        most.with_y(rows.max(2 * PACKET_SIZE.y).min(self.picture.size().y - top))
     }
 }
 
@@ -87,21 +94,30 @@ impl Tracer {
         commands.write(&self.view, &[prepared.view]);
         let outlined = frame.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
 
-        let scene_buffer = &cache.scene_buffer.texture;
-        let parts = self.targets.tiles().flat_map(|tile| (0..frame.samples).map(move |sample| (tile, sample)));
-        for ((origin, size), sample_index) in parts {
-            commands.reserve(size.element_product().into())?;
-            let (jitter, counts_rays) = (frame.jitter(sample_index), commands.is_profiled().into());
-            let tile = TileParams { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
-            commands.write(&self.tile, &[tile]);
-            commands.dispatch(trace, size / PACKET_SIZE, &self.with_gbuffer(&[("scene_buffer", scene_buffer)]));
-            self.shade(commands, shade, scene_buffer, &prepared, tile);
-            if let Some(outlined) = &outlined
-                && sample_index + 1 == frame.samples
-            {
+        let rays_per_pixel = prepared.batches.iter().map(|batch| batch.shadows).fold(prepared.rays_per_path, u32::max);
+        let mut top = 0;
+        loop {
+            let size = self.targets.tile_at(top, commands.gpu.work_budget.rays() / u64::from(rays_per_pixel));
+            let (origin, counts_rays) = (UVec2::new(0, top), commands.is_profiled().into());
+            for sample_index in 0..frame.samples {
+                let jitter = frame.jitter(sample_index);
+                let tile = TileParams { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
+                commands.reserve(u64::from(size.element_product()) * u64::from(prepared.rays_per_path))?;
+                commands.write(&self.tile, &[tile]);
+                let items = size / commands.gpu.target().kernels.pixels_per_invocation();
+                commands.dispatch(trace, items, &self.with_gbuffer(&[("scene_buffer", &cache.scene_buffer.texels)]));
+                self.shade(commands, shade, &cache.scene_buffer, &prepared, tile)?;
+            }
+            if let Some(outlined) = &outlined {
                 let resources = self.with_gbuffer(&[("source", &self.targets.picture), ("picture", outlined)]);
                 commands.dispatch(Kernel::Outline { is_colorless: frame.is_colorless }, size / PACKET_SIZE, &resources);
             }
+            top += size.y;
+            if top == padded.y {
+                break;
+            }
+            // An outline needs the row below, so the last row of a tile is drawn again with the next.
+            top -= if frame.has_outlines { PACKET_SIZE.y } else { 0 };
         }
         match &self.outlined {
             Some(outlined) if frame.has_outlines => Ok(outlined),
@@ -114,15 +130,16 @@ impl Tracer {
         &self,
         commands: &mut Commands<'_>,
         kernel: Kernel,
-        scene_buffer: &Texture,
+        scene_buffer: &SceneBuffer,
         prepared: &PreparedScene,
         tile: TileParams,
-    ) {
+    ) -> Result<(), RenderError> {
         let Targets { light_sums, sample_sums, rounds, picture, .. } = &self.targets;
-        let packets = tile.size / PACKET_SIZE;
+        let (scene_buffer, rays) =
+            (&scene_buffer.texels, tile.size / commands.gpu.target().kernels.pixels_per_invocation());
         let (items, own): (_, &[Resource<'_>]) = match kernel {
             Kernel::Light { .. } => (
-                packets,
+                rays,
                 &[
                     ("scene_buffer", scene_buffer),
                     ("light_sums", light_sums),
@@ -132,13 +149,14 @@ impl Tracer {
                 ],
             ),
             Kernel::Console(_) => {
-                (packets, &[("scene_buffer", scene_buffer), ("light_sums", light_sums), ("picture", picture)])
+                (rays, &[("scene_buffer", scene_buffer), ("light_sums", light_sums), ("picture", picture)])
             }
-            Kernel::Mask(_) => (packets, &[("scene_buffer", scene_buffer), ("picture", picture)]),
+            Kernel::Mask(_) => (rays, &[("scene_buffer", scene_buffer), ("picture", picture)]),
             _ => (tile.size, &[("picture", picture)]),
         };
         let resources = self.with_gbuffer(own);
         for (index, batch) in prepared.batches.iter().enumerate() {
+            commands.reserve(u64::from(tile.size.element_product()) * u64::from(batch.shadows.max(1)))?;
             for round in 0..batch.rounds {
                 let tile = TileParams {
                     first_light: batch.addresses.start,
@@ -151,6 +169,7 @@ impl Tracer {
                 rounds.dispatch(commands, kernel, items, &resources, prepared.loop_budget, round);
             }
         }
+        Ok(())
     }
 
     /// A pass's own resources, and those that every pass over a tile has.
@@ -199,7 +218,7 @@ impl Tracer {
             &[
                 ("view", &self.view),
                 ("tile", &self.tile),
-                ("scene_buffer", &cache.scene_buffer.texture),
+                ("scene_buffer", &cache.scene_buffer.texels),
                 ("gbuffer_position", &picker.positions),
                 ("gbuffer_surface", &picker.reports),
             ],

@@ -42,7 +42,7 @@ impl Deformer {
             let nodes = |rigging: &StoredRigging| rigging.levels.get(level).cloned().unwrap_or_default();
             self.dispatch(commands, scene_buffer, plan, Kernel::Refit, nodes);
         }
-        scene_buffer.copy_rows(commands, &self.deformed, plan.copies.clone());
+        scene_buffer.texels.copy_rows(&mut commands.encoder, &self.deformed, plan.copies.clone());
     }
 
     /// Runs a kernel on the `items` of every mesh at once.
@@ -68,7 +68,7 @@ impl Deformer {
         commands.dispatch_groups(
             kernel,
             tasks.len() as u32,
-            &[("scene_buffer", &scene_buffer.texture), ("tasks", &self.tasks), ("deformed", &self.deformed)],
+            &[("scene_buffer", &scene_buffer.texels), ("tasks", &self.tasks), ("deformed", &self.deformed)],
         );
     }
 }

@@ -1,0 +1,152 @@
+// Traversal of the two-level BVH by one ray. One loop serves the TLAS and the meshes' trees, so the threads that run
+// together stay together, whichever level each is at.
+#expect SHADOW_RAYS, MESHES, BILLBOARDS, BLENDS, LODS, TRANSLUCENCY: bool
+#expect STACK_SIZE: u32
+#import shared/invocation
+#import trace/hits
+#import trace/instance
+#import trace/single/children
+#if BILLBOARDS
+#import trace/billboard
+#endif
+#if LODS
+#import trace/lod
+#endif
+#if TRANSLUCENCY
+#import trace/translucency
+#endif
+
+// Each thread's node groups, at most one for each level of the tree. A private array that is indexed by a variable would
+// take registers or go to memory. The stacks are interleaved, so that no two threads want the same bank.
+var<workgroup> stacks: array<u32, STACK_SIZE * WORKGROUP_SIZE>;
+
+fn push(top: ptr<function, u32>, group: u32) {
+    if !is_empty(group) {
+        stacks[*top] = group;
+        *top += WORKGROUP_SIZE;
+    }
+}
+
+fn pop(top: ptr<function, u32>) -> u32 {
+    *top -= WORKGROUP_SIZE;
+    return stacks[*top];
+}
+
+#if BILLBOARDS
+fn hit_billboard(ray: Rays, instance: Instance, before: Hits) -> Hits {
+    let plane = hit_plane(ray, instance);
+    if !plane.is_inside || (BLENDS && accumulated[0].a >= OPAQUE_LAYERS) {
+        return before;
+    }
+    let point = vec2f(plane.x, plane.y);
+    let footprint = billboard_spread(instance) * plane.distance;
+    let shape = billboard_shape(instance);
+    var layers = vec4f();
+    for (var address = shape.first_primitive; address < end_of_primitives(shape) && layers.a <= OPAQUE; address += SPRITE_PRIMITIVE_TEXELS) {
+        layers += (1.0 - layers.a) * draw_primitive(load_sprite_primitive(address), point, footprint);
+    }
+    return with_billboard(before, plane.distance, billboard_color(instance, 0u, point, layers));
+}
+#endif
+
+// `ray` is in the space of the instance, which has no tree.
+fn visit_shape(ray: Rays, instance: Instance, before: Hits) -> Hits {
+#if BILLBOARDS
+    if instance.kind == BILLBOARD {
+        return hit_billboard(ray, instance, before);
+    }
+#endif
+    var after = before;
+    if HAS_ANALYTIC_SHAPES {
+        after.end = hit_shape(ray, instance);
+    }
+    return after;
+}
+
+fn visit_primitive(ray: Rays, instance: Instance, address: u32, before: Hits) -> Hits {
+    let texels = load_primitive(address);
+#if TRANSLUCENCY
+    if (instance.flags & BLENDED) != 0u {
+        accumulate_triangle(ray, 0u, as_vertices(texels), instance, address);
+        return before;
+    }
+#endif
+    return with_primitive(before, hit_primitive(ray, texels, instance, address), address);
+}
+
+// Finds a ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray stops at any hit.
+fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
+    // Blended layers are composited in the order in which they are met.
+    let is_sorted = BLENDS && root == view.blended_root;
+    var hits = before;
+    var top = invocation.index;
+    var group = NO_GROUP;
+    var node_ref = root;
+
+    // The ray in the space of the tree that it is in. In a mesh's: the instance, and the top of the stack at the mesh's root.
+    var precomputed = precompute_ray(in_world_space(world));
+    var mesh: Instance;
+    var mesh_address = NONE;
+    var mesh_top = 0u;
+
+    // Each iteration takes a node and a primitive, so that a thread with the one does not wait for those with the other.
+    loop {
+        if is_node(node_ref) {
+            push(&top, group);
+            group = children_met(precomputed, node_ref, hits.end);
+            node_ref = NONE;
+            steps++;
+        }
+
+        // Go on to the next child: of this node, or else of the last that has any left.
+        if node_ref == NONE {
+            if is_empty(group) {
+                if top == invocation.index {
+                    break;
+                }
+                if MESHES && top == mesh_top {
+                    mesh_address = NONE;
+                    mesh_top = 0u;
+                    precomputed = precompute_ray(in_world_space(world));
+                }
+                group = pop(&top);
+            }
+            node_ref = take_child(&group, precomputed, is_sorted);
+        }
+#if LODS
+        if is_lod_group(node_ref) {
+            node_ref = select_lod(load_instance(mesh_address), address_of(node_ref));
+        }
+#endif
+        if !is_leaf(node_ref) {
+            continue;
+        }
+
+        let address = address_of(node_ref);
+        steps++;
+        if MESHES && mesh_address != NONE {
+            let ray = Rays(precomputed.origin, precomputed.direction, world.start, hits.end);
+            hits = with_instance(hits, visit_primitive(ray, mesh, address, hits), mesh_address);
+            node_ref = select(NONE, rest_of_leaf(node_ref, mesh_shape(mesh).stride), leaf_count(node_ref) > 1u);
+        } else {
+            let instance = load_instance(address);
+            let ray = in_object_space(ending_at(world, hits.end), instance);
+            node_ref = NONE;
+            if can_be_hit(instance) && MESHES && has_tree(instance) {
+                push(&top, group);
+                group = NO_GROUP;
+                node_ref = mesh_shape(instance).root;
+                precomputed = precompute_ray(ray);
+                mesh = instance;
+                mesh_address = address;
+                mesh_top = top;
+            } else if can_be_hit(instance) {
+                hits = with_instance(hits, visit_shape(ray, instance, hits), address);
+            }
+        }
+        if SHADOW_RAYS && !unblocked(hits) {
+            break;
+        }
+    }
+    return hits;
+}
