@@ -161,9 +161,9 @@ fn depth_darkens_with_distance_and_cost_brightens_with_triangles() {
     let [depth, cost] = [Show::Depth, Show::Cost].map(|show| pixels(&scene, view.with_show(show), 64, 32));
     assert!(depth.pixel(32, 16)[0] > depth.pixel(40, 16)[0] && depth.pixel(40, 16)[0] > 0);
     assert_eq!([depth.pixel(0, 0), cost.pixel(0, 0)], [[0, 0, 0, 255]; 2]);
-    let mut plain = darkness();
-    plain.add(Object::new(mesh_of(&tessellated_cube(1))));
-    let plain_cost = pixels(&plain, view.with_show(Show::Cost), 64, 32);
+    let mut coarse = darkness();
+    coarse.add(Object::new(mesh_of(&tessellated_cube(3))));
+    let coarse_cost = pixels(&coarse, view.with_show(Show::Cost), 64, 32);
     let red = |picture: &glyphray::Picture| picture.pixels().iter().map(|pixel| u32::from(pixel[0])).sum::<u32>();
-    assert!(red(&cost) > red(&plain_cost) && red(&plain_cost) > 0);
+    assert!(red(&cost) > red(&coarse_cost) && red(&coarse_cost) > 0);
 }
