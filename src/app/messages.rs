@@ -1,9 +1,11 @@
 //! Errors and warnings, on standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::host::COMPILING;
 use crate::render::Renderer;
 
 static HAS_FAILED: AtomicBool = AtomicBool::new(false);
@@ -22,6 +24,16 @@ pub fn report(kind: &str, message: impl Display) {
 pub fn report_on_driver(renderer: &mut Renderer) {
     if let Some(warning) = renderer.take_warning() {
         report("warning", warning);
+    }
+}
+
+/// Has a long wait for kernels show on standard error while it lasts. As with a progress bar, that has to be a terminal.
+pub fn report_compiling(renderer: &mut Renderer) {
+    if io::stderr().is_terminal() {
+        renderer.replace_compile_listener(Some(Arc::new(|is_long| {
+            let text = if is_long { COMPILING } else { "" };
+            let _ = write!(io::stderr(), "\r{text:width$}\r", width = COMPILING.len());
+        })));
     }
 }
 

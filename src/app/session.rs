@@ -1,6 +1,6 @@
 //! A live game, from its start to its last warning.
 
-use crate::app::messages::report_on_driver;
+use crate::app::messages::{report, report_on_driver};
 use crate::app::{Result, speaker};
 use crate::engine::Game;
 use crate::host::PlayOptions;
@@ -13,7 +13,14 @@ pub fn live_samples(adapter: &Adapter) -> u32 {
 /// Plays a game to its end, and then says what there was no room to say on the screen.
 pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {
     speaker::switch_on();
+    let first = renderer.adapter().to_string();
     crate::host::play(game, renderer, options)?;
+    if renderer.adapter().to_string() != first {
+        report(
+            "warning",
+            format_args!("{first} was lost or could not draw there, so {} took over", renderer.adapter()),
+        );
+    }
     speaker::report_failure();
     report_on_driver(renderer);
     Ok(())

@@ -244,6 +244,11 @@ impl Step<'_> {
         Some(value)
     }
 
+    #[cfg(all(test, target_os = "linux", feature = "cli"))]
+    pub(crate) fn renderer(&mut self) -> &mut Renderer {
+        self.renderer.as_mut().expect("a host gives one")
+    }
+
     /// Makes this step the last.
     pub fn quit(&mut self) {
         self.has_quit = true;

@@ -4,11 +4,17 @@ use std::time::Duration;
 
 use crate::scene::View;
 
-/// Frames that are judged together, by their median: one that compiles a kernel must not count.
+/// How long nothing has to change before the view is traced again with more rays.
+pub(super) const REST: Duration = Duration::from_millis(250);
+/// The most halvings of a grid's pixels, which leave two to a cell.
+pub(super) const GRID_COARSENESS: u32 = 2;
+
+/// Frames that are judged together, by their median: one that compiles a kernel or uploads a mesh must not count.
 const JUDGED: usize = 5;
-/// Rays are halved when frames take longer than this share of their interval, and doubled when that would take less than this.
-const TOO_SLOW: f32 = 1.6;
-const FAST_ENOUGH: f32 = 1.3;
+/// Two are enough, once they have taken this long.
+const LONGEST_TRIAL: Duration = Duration::from_millis(500);
+/// Rays are doubled when a frame would then take less than this share of the time that it is allowed.
+const HEADROOM: f32 = 0.8;
 const SAMPLES_AT_REST: u32 = 4;
 
 #[derive(Default)]
@@ -18,11 +24,11 @@ pub(super) struct DynamicResolution {
 }
 
 impl DynamicResolution {
-    /// Samples go first, and then pixels.
-    pub fn in_motion(&mut self, mut view: View) -> View {
+    /// Samples go first, and then pixels, which are halved no more than `most_coarseness` times.
+    pub fn in_motion(&mut self, mut view: View, most_coarseness: u32) -> View {
         let spare = view.samples.max(1).ilog2();
-        self.halvings = self.halvings.min(spare + View::MAX_COARSENESS);
-        view.coarseness = view.coarseness.max(self.halvings.saturating_sub(spare));
+        self.halvings = self.halvings.min(spare + most_coarseness);
+        view.coarseness = self.halvings.saturating_sub(spare);
         view.with_samples(view.samples >> self.halvings.min(spare))
     }
 
@@ -31,13 +37,14 @@ impl DynamicResolution {
     }
 
     /// Notes the time that a frame in motion took.
-    pub fn note(&mut self, time: Duration, interval: Duration) {
+    pub fn note(&mut self, time: Duration, allowed: Duration) {
         self.times.push(time);
-        if self.times.len() == JUDGED {
+        let count = self.times.len();
+        if count == JUDGED || count >= 2 && self.times.iter().sum::<Duration>() >= LONGEST_TRIAL {
             self.times.sort_unstable();
-            let load = self.times[JUDGED / 2].div_duration_f32(interval);
-            self.halvings =
-                (self.halvings + u32::from(load > TOO_SLOW)).saturating_sub((2.0 * load < FAST_ENOUGH).into());
+            let load = self.times[(count - 1) / 2].div_duration_f32(allowed);
+            // Down in one leap, so that a weak GPU is soon usable, and up a step at a time.
+            self.halvings = (self.halvings + load.log2().ceil() as u32).saturating_sub((2.0 * load < HEADROOM).into());
             self.times.clear();
         }
     }
@@ -47,23 +54,34 @@ impl DynamicResolution {
 mod tests {
     use super::*;
 
+    /// The samples and the coarseness of each frame, where one sample of every pixel takes so many milliseconds.
+    fn run(resolution: &mut DynamicResolution, most: u32, milliseconds: f32, frames: usize) -> Vec<(u32, u32)> {
+        let frame = |_| {
+            let view = resolution.in_motion(View::flat().with_samples(4), most);
+            let seconds = milliseconds * 1e-3 * view.samples as f32 / (1 << view.coarseness) as f32;
+            resolution.note(Duration::from_secs_f32(seconds), Duration::from_millis(48));
+            (view.samples, view.coarseness)
+        };
+        (0..frames).map(frame).collect()
+    }
+
     #[test]
     fn rays_settle_where_the_adapter_keeps_up_and_come_back_when_it_can() {
-        let (mut resolution, interval) = (DynamicResolution::default(), Duration::from_millis(30));
-        for (milliseconds_a_sample, wanted) in
-            [(5.0, (4, 0)), (20.0, (2, 0)), (80.0, (1, 1)), (9000.0, (1, 2)), (2.0, (4, 0))]
-        {
-            let mut frame = || {
-                let view = resolution.in_motion(View::flat().with_samples(4));
-                resolution.note(
-                    Duration::from_secs_f32(
-                        milliseconds_a_sample * 1e-3 * view.samples as f32 / (1 << view.coarseness) as f32,
-                    ),
-                    interval,
-                );
-                (view.samples, view.coarseness)
-            };
-            assert_eq!((0..60).map(|_| frame()).skip(40).collect::<Vec<_>>(), [wanted; 20]);
+        let mut resolution = DynamicResolution::default();
+        for (milliseconds, wanted) in [(5.0, (4, 0)), (20.0, (2, 0)), (80.0, (1, 1)), (9000.0, (1, 2)), (2.0, (4, 0))] {
+            assert_eq!(run(&mut resolution, GRID_COARSENESS, milliseconds, 60)[40..], [wanted; 20]);
         }
+    }
+
+    #[test]
+    fn a_far_too_slow_adapter_is_spared_after_two_frames() {
+        assert_eq!(run(&mut DynamicResolution::default(), 8, 2000.0, 30)[2..], [(1, 6); 28]);
+    }
+
+    #[test]
+    fn one_stall_changes_nothing() {
+        let mut resolution = DynamicResolution::default();
+        run(&mut resolution, 8, 9000.0, 1);
+        assert_eq!(run(&mut resolution, 8, 10.0, 20), [(4, 0); 20]);
     }
 }

@@ -4,22 +4,29 @@
 
 #[cfg(feature = "tabs")]
 mod calibration;
-#[cfg(feature = "terminal")]
+#[cfg(any(feature = "terminal", feature = "window"))]
 mod dynamic_resolution;
 mod error;
 mod options;
 mod pacing;
 mod recorder;
+mod recovery;
 #[cfg(feature = "tabs")]
 mod tabs;
 #[cfg(feature = "terminal")]
 mod terminal;
+#[cfg(feature = "terminal")]
+mod terminal_screen;
+#[cfg(all(test, target_os = "linux", feature = "cli"))]
+mod tests;
 mod watchdog;
 #[cfg(feature = "window")]
 mod window;
 
 pub use error::PlayError;
 pub use options::PlayOptions;
+#[cfg(feature = "cli")]
+pub(crate) use pacing::COMPILING;
 
 use self::recorder::Recorder;
 use self::watchdog::Watchdog;
@@ -31,6 +38,8 @@ use crate::render::Renderer;
 /// Ctrl-C and closing the window [quit](Game::may_quit) too. In the terminal, a signal to end does so once the game has had its last
 /// step and the screen is restored. If the game is held up, a second Ctrl-C or signal restores the screen, writes the
 /// recording and ends the program.
+///
+/// If the device is lost, or cannot draw in the window, `renderer` moves to a new one and the game goes on.
 ///
 /// ```no_run
 /// use glyphray::{Color, Game, Moment, PlayOptions, Renderer, Scene, Step, View};
@@ -64,6 +73,9 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
         engine = engine.replaying(replay.clone());
     }
 
+    // The terminal and the window each show the notice their own way.
+    let listener = renderer.replace_compile_listener(None);
+    renderer.replace_compile_listener(listener.clone());
     let ending = match options.window {
         #[cfg(feature = "tabs")]
         _ if let Some(wall) = &options.tabs => tabs::play(&mut engine, renderer, &watchdog, options, wall.clone()),
@@ -76,6 +88,7 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
             Err(std::io::Error::other("glyphray was built without the feature for this: `terminal` or `window`").into())
         }
     };
+    renderer.replace_compile_listener(listener);
     watchdog.recorder.finish()?;
     // Whoever sent a signal should see that it ended us.
     ending?.map_or(Ok(()), signal_hook::low_level::emulate_default_handler)?;

@@ -34,7 +34,7 @@ pub struct PlayOptions {
     pub thrift: Option<f32>,
     /// The most bytes a second for the terminal. Without it, they are measured.
     pub bandwidth: Option<f64>,
-    /// Keeps to the view's own rays in the terminal. Otherwise there are fewer while frames are slow, and more at rest.
+    /// Keeps to the view's own rays in the terminal or a window. Otherwise there are fewer while frames are slow, and more at rest.
     pub keeps_samples: bool,
     /// The seconds of the game that pass before the first frame.
     pub start: f64,

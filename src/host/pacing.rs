@@ -10,6 +10,9 @@ const KEY_LATENCY: Duration = Duration::from_millis(100);
 /// A game misses no more than this of a stall, such as a Ctrl-Z or a kernel being compiled.
 const LONGEST_STALL: Duration = Duration::from_millis(500);
 
+/// What the user is told while a frame waits long for its kernels.
+#[cfg(any(feature = "terminal", feature = "window"))]
+pub(crate) const COMPILING: &str = "compiling shaders...";
 /// A software adapter traces no more plain pixels than this, and they are enlarged.
 #[cfg(any(feature = "window", feature = "tabs"))]
 pub(super) const MOST_SOFTWARE_PIXELS: u32 = 150_000;

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec2};
 
 use super::pacing::{FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
+use super::recovery::Recovery;
 use super::{PlayError, PlayOptions, Watchdog, calibration};
 use crate::engine::{Engine, Game, Icons, Screen};
 use crate::input::{Event, Key};
 use crate::output::{CELL, FrameState, Measurement, PageMessage, Signal, Signals, Stop, Tabs, Wall, WallLayout};
-use crate::render::{Renderer, TileDownsampler, Tiling};
+use crate::render::{RenderError, Renderer, TileDownsampler, Tiling};
 use crate::scene::View;
 
 /// Every pixel crosses a socket, 60 times a second.
@@ -34,6 +35,7 @@ struct TabsLoop<'a, G> {
     wall: Wall,
     arrangement: Option<Arrangement>,
     pacer: FramePacer,
+    recovery: Recovery,
     events: Vec<Event>,
     has_started: bool,
     is_calibrating: bool,
@@ -57,6 +59,7 @@ pub(super) fn play<G: Game>(
         wall: wall.clone(),
         arrangement: None,
         pacer: FramePacer::new(options, 60.0),
+        recovery: Recovery::default(),
         events: vec![Event::ReleasesAreReported],
         has_started: false,
         is_calibrating: false,
@@ -77,7 +80,7 @@ pub(super) fn play<G: Game>(
             host.take(PageMessage::Event(Event::Signal(number)));
         }
         if host.due().is_some_and(|due| due <= Instant::now() + Duration::from_millis(1)) {
-            host.frame()?;
+            host.frame().or_else(|error| host.recover(error))?;
         }
     }
     if host.wall != wall {
@@ -162,7 +165,14 @@ impl<G: Game> TabsLoop<'_, G> {
         self.is_stale = true;
     }
 
-    fn frame(&mut self) -> Result<(), PlayError> {
+    fn recover(&mut self, error: RenderError) -> Result<(), RenderError> {
+        let page = self.arrangement.take().map(|old| old.page);
+        self.recovery.recover(self.renderer, error)?;
+        page.into_iter().for_each(|page| self.arrange(page));
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<(), RenderError> {
         let now = if self.is_running() { self.pacer.tick() } else { self.pacer.clock };
         self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), now);
         let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game().has_changed();

@@ -1,10 +1,13 @@
 //! The terminal's loop. The game steps on every turn, and a frame is made only when the link has room for it.
 
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::dynamic_resolution::DynamicResolution;
-use super::pacing::FramePacer;
+use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
+use super::pacing::{COMPILING, FramePacer};
+use super::recovery::Recovery;
+use super::terminal_screen::TerminalScreen;
 use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::input::Event;
@@ -13,13 +16,13 @@ use crate::render::Renderer;
 
 /// With no kernels in the driver's cache, the first frame can take seconds.
 const STARTING: &str = "starting...";
+/// A frame in motion gets fewer rays once it takes longer than so many intervals.
+const TOO_SLOW: f32 = 1.6;
 /// On a slow link, frames come less often to be better, but no less often than this.
 const LONGEST_PERIOD: Duration = Duration::from_millis(60);
 /// Bytes a cell: a frame with fewer is a poor one, and few frames need more.
 const POOR: f64 = 1.5;
 const PLENTY: f64 = 8.0;
-/// How long nothing has to change before the view is traced again with more rays.
-const REST: Duration = Duration::from_millis(250);
 /// After so many frames in a row with nothing to send, every cell has settled.
 const QUIET_FRAMES: u32 = 5;
 
@@ -32,13 +35,26 @@ enum FrameReason {
 }
 
 struct FrameQueue<'a> {
-    terminal: Terminal,
+    screen: TerminalScreen,
     renderer: &'a mut Renderer,
     /// The frame that is on the GPU, and the time spent on it so far.
     in_flight: Option<(FrameReason, Duration)>,
     resolution: DynamicResolution,
     last_bytes: usize,
     quiet_frames: u32,
+}
+
+struct TerminalLoop<'a, G> {
+    engine: &'a mut Engine<G>,
+    watchdog: &'a Watchdog,
+    options: &'a PlayOptions,
+    queue: FrameQueue<'a>,
+    pacer: FramePacer,
+    is_stale: bool,
+    /// When the frame that shows was made, unless it is as good as it can be.
+    unrefined_since: Option<Instant>,
+    next_frame: Instant,
+    signal: Option<i32>,
 }
 
 /// Returns the signal that ended the game, if one did.
@@ -53,49 +69,83 @@ pub(super) fn play<G: Game>(
         terminal.set_bandwidth(rate);
     }
     engine.set_screen(screen_of(&terminal, options));
-    terminal.announce(&STARTING[..STARTING.len().min(engine.screen().cells.x as usize)]);
-    let mut queue = FrameQueue {
-        terminal,
+    let screen = TerminalScreen::new(terminal, engine.screen().cells.x);
+    screen.lock().announce(STARTING);
+    renderer.replace_compile_listener(Some(Arc::new(screen.notifier(COMPILING))));
+    let queue = FrameQueue {
+        screen,
         renderer,
         in_flight: None,
         resolution: DynamicResolution::default(),
         last_bytes: 0,
         quiet_frames: 0,
     };
-    queue.forget_screen()?;
-    let (mut pacer, mut is_stale, mut unrefined_since, mut next_frame) =
-        (FramePacer::new(options, 30.0), true, None, Instant::now());
+    let mut host = TerminalLoop {
+        engine,
+        watchdog,
+        options,
+        queue,
+        pacer: FramePacer::new(options, 30.0),
+        is_stale: true,
+        unrefined_since: None,
+        next_frame: Instant::now(),
+        signal: None,
+    };
+    let mut recovery = Recovery::default();
     loop {
+        match host.run() {
+            Err(PlayError::Render(error)) => recovery.recover(host.queue.renderer, error)?,
+            outcome => return outcome.map(|()| host.signal),
+        }
+    }
+}
+
+impl<G: Game> TerminalLoop<'_, G> {
+    /// Plays from a keyframe until the game quits.
+    fn run(&mut self) -> Result<(), PlayError> {
+        self.queue.forget_screen()?;
+        self.is_stale = true;
+        while !self.engine.has_quit() {
+            self.turn()?;
+        }
+        self.queue.forget_screen()
+    }
+
+    fn turn(&mut self) -> Result<(), PlayError> {
+        let Self { engine, queue, pacer, .. } = self;
         // With time to spare, show the frame at once. Without, start the next one first.
         if Instant::now() < pacer.due {
             queue.show(None, pacer.interval)?;
         }
-        let events = gather(&mut queue.terminal, &pacer)?;
-        if events.contains(&Event::Redraw) {
-            queue.forget_screen()?;
-            engine.set_screen(screen_of(&queue.terminal, options));
-            is_stale = true;
+        let events = gather(&mut queue.screen.lock().terminal, pacer)?;
+        let is_cleared = events.contains(&Event::Redraw);
+        if is_cleared {
+            let mut screen = queue.screen.lock();
+            engine.set_screen(screen_of(&screen.terminal, self.options));
+            screen.forget(engine.screen().cells.x);
         }
-        watchdog.tick(engine, queue.renderer, events.iter().copied(), pacer.tick());
+        // Nothing may fail before this, or the game would miss the events.
+        self.watchdog.tick(engine, queue.renderer, events.iter().copied(), pacer.tick());
         if engine.has_quit() {
+            self.signal =
+                events.iter().find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None });
+            return Ok(());
+        }
+        if is_cleared {
             queue.forget_screen()?;
-            return Ok(events
-                .iter()
-                .find_map(|event| if let Event::Signal(number) = event { Some(*number) } else { None }));
         }
 
-        is_stale |= engine.game().has_changed();
-        let reason = match unrefined_since.as_ref().map(Instant::elapsed) {
-            _ if is_stale => Some(FrameReason::Change),
+        self.is_stale |= is_cleared || engine.game().has_changed();
+        let reason = match self.unrefined_since.as_ref().map(Instant::elapsed) {
+            _ if self.is_stale => Some(FrameReason::Change),
             Some(rested) if rested >= REST => Some(FrameReason::Refinement),
             _ => (queue.quiet_frames < QUIET_FRAMES).then_some(FrameReason::Settling),
         };
         let (period, budget) = queue.share(engine.screen().cells.element_product(), pacer.interval);
-        let is_due = Instant::now() + pacer.interval / 2 >= next_frame
+        let is_due = Instant::now() + pacer.interval / 2 >= self.next_frame
             || events.iter().any(|event| matches!(event, Event::Key(..)));
         let Some(reason) = reason.filter(|_| is_due && queue.has_room(pacer.interval)) else {
-            queue.show(None, pacer.interval)?;
-            continue;
+            return queue.show(None, pacer.interval);
         };
 
         let start = Instant::now();
@@ -103,26 +153,26 @@ pub(super) fn play<G: Game>(
             queue.renderer.resubmit(budget, engine.overlay())?;
         } else {
             let frame = engine.frame();
-            let adapts = !options.keeps_samples && frame.scene.is_traced();
+            let adapts = !self.options.keeps_samples && frame.scene.is_traced();
             let view = match reason {
-                FrameReason::Change if adapts => queue.resolution.in_motion(frame.view),
+                FrameReason::Change if adapts => queue.resolution.in_motion(frame.view, GRID_COARSENESS),
                 FrameReason::Refinement => DynamicResolution::at_rest(frame.view),
                 _ => frame.view,
             };
             let format = frame.screen.grid.expect("a terminal has cells").with_budget(budget);
             queue.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
-            (is_stale, queue.quiet_frames, unrefined_since) =
+            (self.is_stale, queue.quiet_frames, self.unrefined_since) =
                 (false, 0, (reason == FrameReason::Change && adapts).then_some(start));
         }
-        next_frame = start + period;
-        queue.show(Some((reason, start.elapsed())), pacer.interval)?;
+        self.next_frame = start + period;
+        queue.show(Some((reason, start.elapsed())), pacer.interval)
     }
 }
 
 impl FrameQueue<'_> {
     /// The time from this frame to the next, and its budget unless it needs none.
     fn share(&self, cells: u32, interval: Duration) -> (Duration, Option<u32>) {
-        let (rate, cells) = (self.terminal.bandwidth(), f64::from(cells));
+        let (rate, cells) = (self.screen.lock().terminal.bandwidth(), f64::from(cells));
         let wanted = Duration::from_secs_f64(POOR * cells / rate).min(LONGEST_PERIOD);
         let period = interval * wanted.div_duration_f32(interval).round().max(1.0) as u32;
         let budget = rate * period.as_secs_f64();
@@ -133,8 +183,9 @@ impl FrameQueue<'_> {
 
     /// A frame that is still on the GPU has yet to be counted, so only a link with time to spare takes another.
     fn has_room(&self, interval: Duration) -> bool {
-        let is_slow = self.last_bytes as f64 > self.terminal.bandwidth() * interval.as_secs_f64();
-        self.terminal.is_ready(interval) && !(is_slow && self.in_flight.is_some())
+        let terminal = &self.screen.lock().terminal;
+        let is_slow = self.last_bytes as f64 > terminal.bandwidth() * interval.as_secs_f64();
+        terminal.is_ready(interval) && !(is_slow && self.in_flight.is_some())
     }
 
     /// Sends the frame that was in flight, if there was one. `next` has been submitted since.
@@ -143,9 +194,9 @@ impl FrameQueue<'_> {
         let start = Instant::now();
         let grid = self.renderer.receive()?.expect("a frame was in flight");
         if reason == FrameReason::Change {
-            self.resolution.note(spent + start.elapsed(), interval);
+            self.resolution.note(spent + start.elapsed(), interval.mul_f32(TOO_SLOW));
         }
-        self.last_bytes = self.terminal.draw(&grid)?;
+        self.last_bytes = self.screen.lock().draw(grid)?;
         self.quiet_frames = if self.last_bytes == 0 { self.quiet_frames + 1 } else { 0 };
         Ok(())
     }

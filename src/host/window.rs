@@ -1,6 +1,7 @@
 //! The window's loop, which winit drives.
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
 use signal_hook::consts::SIGTERM;
@@ -9,17 +10,25 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::pacing::{FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
+use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
+use super::pacing::{COMPILING, FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
+use super::recovery::Recovery;
 use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Glyphs, GridFormat};
 use crate::input::{Event, Key};
 use crate::output::{Signal, Signals, Stop, Window};
-use crate::render::{Layout, Renderer};
+use crate::render::{Layout, RenderError, Renderer, Request, Shown};
 
 const USUAL_SIZE: UVec2 = UVec2::new(960, 592);
 /// At a scale factor of 1.
 const CELL_HEIGHT: f32 = 16.0;
+/// Dynamic resolution leaves at least this many plain pixels: 240 x 135 of a 4K screen's.
+const FEWEST_PIXELS: u32 = 32_000;
+/// Timing a frame empties the GPU's queue, so it is done no more often than this.
+const TIMING_INTERVAL: Duration = Duration::from_millis(60);
+/// A software adapter has few pixels to begin with. It keeps them as long as a frame takes no more than this.
+const SOFTWARE_FRAME_TIME: Duration = Duration::from_millis(50);
 
 struct WindowLoop<'a, G> {
     engine: &'a mut Engine<G>,
@@ -32,6 +41,13 @@ struct WindowLoop<'a, G> {
     events: Vec<Event>,
     shows_glyphs: bool,
     is_stale: bool,
+    resolution: DynamicResolution,
+    /// The display shows no frame sooner than this after the last.
+    refresh_interval: Duration,
+    next_timing: Instant,
+    /// When the frame that shows was made, unless it is as good as it can be.
+    unrefined_since: Option<Instant>,
+    recovery: Recovery,
     ending: Result<Option<i32>, PlayError>,
 }
 
@@ -46,6 +62,9 @@ pub(super) fn play<G: Game>(
     // The default menu's Cmd-Q ends the program at once, with no word to the game.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    // A test is not on the main thread.
+    #[cfg(all(test, target_os = "linux"))]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
     let event_loop = builder.build().map_err(failure)?;
     let mut host = WindowLoop {
         engine,
@@ -58,6 +77,11 @@ pub(super) fn play<G: Game>(
         events: vec![Event::ReleasesAreReported],
         shows_glyphs: options.glyphs.is_some(),
         is_stale: true,
+        resolution: DynamicResolution::default(),
+        refresh_interval: Duration::ZERO,
+        next_timing: Instant::now(),
+        unrefined_since: None,
+        recovery: Recovery::default(),
         ending: Ok(None),
     };
     event_loop.run_app(&mut host).map_err(failure)?;
@@ -81,9 +105,10 @@ impl<G: Game> WindowLoop<'_, G> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Window, PlayError> {
         let PlayOptions { window: title, pixels, cells, is_fullscreen, .. } = self.options;
         let size = pixels.or(cells.map(|cells| cells * self.cell_size(1.0))).unwrap_or(USUAL_SIZE);
-        let handle =
-            Window::create(event_loop, title.as_deref().unwrap_or_default(), size, *is_fullscreen).map_err(failure)?;
-        Ok(Window::new(handle, self.renderer)?)
+        let window =
+            Window::open(event_loop, title.as_deref().unwrap_or_default(), size, *is_fullscreen).map_err(failure)?;
+        self.renderer.replace_compile_listener(Some(Arc::new(window.notifier(COMPILING))));
+        Ok(window)
     }
 
     /// Fits the screen to the window.
@@ -108,6 +133,7 @@ impl<G: Game> WindowLoop<'_, G> {
         };
         if let Some(window) = &mut self.window {
             window.layout = Layout { size, cell_size, pixel_size };
+            self.refresh_interval = window.refresh_interval().unwrap_or_default();
         }
         self.engine.set_screen(screen);
         self.events.push(Event::Redraw);
@@ -122,18 +148,50 @@ impl<G: Game> WindowLoop<'_, G> {
         let Some(window) = &mut self.window else { return Ok(()) };
         self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), self.pacer.tick());
         window.allow_capture(self.engine.game().captures_mouse());
-        if !self.engine.has_quit() && (self.is_stale || self.engine.game().has_changed()) {
-            let frame = self.engine.frame();
-            self.is_stale = !window.show(
-                self.renderer,
-                frame.scene,
-                &frame.view,
-                frame.screen.pixels,
-                frame.screen.grid,
-                frame.overlay,
-            )?;
+        self.is_stale |= self.engine.game().has_changed();
+        let has_rested = self.unrefined_since.is_some_and(|since| since.elapsed() >= REST);
+        if self.engine.has_quit() || !self.is_stale && !has_rested {
+            return Ok(());
+        }
+        let was_software = self.renderer.adapter().is_software;
+        self.draw().or_else(|error| self.recover(error))?;
+        if self.renderer.adapter().is_software != was_software {
+            self.arrange();
         }
         Ok(())
+    }
+
+    /// Draws the game: as well as time allows if it is stale, and else as well as it can be.
+    fn draw(&mut self) -> Result<(), RenderError> {
+        let Some(window) = &mut self.window else { return Ok(()) };
+        let (frame, start) = (self.engine.frame(), Instant::now());
+        let Screen { pixels, grid: format, .. } = frame.screen;
+        let adapts = !self.options.keeps_samples && frame.scene.is_traced();
+        let is_in_motion = adapts && self.is_stale;
+        let view = match format {
+            _ if !adapts => frame.view,
+            _ if !is_in_motion => DynamicResolution::at_rest(frame.view),
+            Some(_) => self.resolution.in_motion(frame.view, GRID_COARSENESS),
+            None => self.resolution.in_motion(frame.view, (pixels.element_product() / FEWEST_PIXELS).max(1).ilog2()),
+        };
+        let request = Request { scene: frame.scene, view, pixels, format, overlay: frame.overlay };
+        match window.show(self.renderer, &request, is_in_motion && start >= self.next_timing)? {
+            Shown::Not => return Ok(()),
+            Shown::Untimed => {}
+            Shown::In(time) => {
+                let least = if self.renderer.adapter().is_software { SOFTWARE_FRAME_TIME } else { Duration::ZERO };
+                self.resolution.note(time, self.pacer.interval.max(self.refresh_interval).max(least));
+                self.next_timing = start + TIMING_INTERVAL;
+            }
+        }
+        (self.is_stale, self.unrefined_since) = (false, is_in_motion.then(Instant::now));
+        Ok(())
+    }
+
+    fn recover(&mut self, error: RenderError) -> Result<(), RenderError> {
+        self.window.iter_mut().for_each(Window::forget_device);
+        self.is_stale = true;
+        self.recovery.recover(self.renderer, error)
     }
 }
 
@@ -148,6 +206,9 @@ impl<G: Game> ApplicationHandler for WindowLoop<'_, G> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.is_stale |= event == WindowEvent::RedrawRequested;
+        if let (WindowEvent::Moved(_), Some(window)) = (&event, &self.window) {
+            self.refresh_interval = window.refresh_interval().unwrap_or_default();
+        }
         for event in self.window.as_mut().map(|window| window.translate(event)).unwrap_or_default() {
             match event {
                 Event::Key(Key::Function(10), _) => {

@@ -39,7 +39,7 @@ mod trace;
 pub(crate) use cells::Typeface;
 pub use device::{Adapter, Profile, RenderError};
 #[cfg(feature = "window")]
-pub(crate) use presenter::{Layout, Presenter};
+pub(crate) use presenter::{Layout, Presenter, Request, Shown};
 pub use renderer::Renderer;
 pub use shader::Kernels;
 #[cfg(feature = "tabs")]

@@ -63,11 +63,7 @@ pub(super) fn plan_cells(
     let (sampling, samples) = choose_sampling(content, format.glyphs, cells, plain.samples);
     let full_size = cells * sampling.pixels();
     let frame = FrameParams {
-        size: if content == Content::Lit && scene.sprites.is_empty() && scene.interface.is_empty() {
-            reduced_size(full_size, view)
-        } else {
-            full_size
-        },
+        size: if content == Content::Lit && !has_sprites(scene) { reduced_size(full_size, view) } else { full_size },
         samples,
         // A canvas pixel is half a cell.
         pixels_per_canvas: plain.pixels_per_canvas * sampling.pixels().as_vec2() / Vec2::new(1.0, 2.0),
@@ -145,10 +141,14 @@ fn choose_sampling(content: Content, glyphs: Glyphs, cells: UVec2, samples: u32)
     }
 }
 
+/// Sprites are drawn at the picture's full size, whatever is traced under them.
+pub(super) fn has_sprites(scene: &Scene) -> bool {
+    !scene.sprites.is_empty() || !scene.interface.is_empty()
+}
+
 /// Dynamic resolution. Each halving of the rays takes rows, and then columns.
-fn reduced_size(full_size: UVec2, view: &View) -> UVec2 {
-    let halvings = view.coarseness.min(View::MAX_COARSENESS);
-    (full_size >> UVec2::new(halvings / 2, halvings.div_ceil(2))).max(UVec2::ONE)
+pub(super) fn reduced_size(full_size: UVec2, view: &View) -> UVec2 {
+    (full_size >> UVec2::new(view.coarseness / 2, view.coarseness.div_ceil(2))).max(UVec2::ONE)
 }
 
 /// Whether two things of like brightness would run together without an outline.

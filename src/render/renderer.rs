@@ -6,8 +6,8 @@ use glam::UVec2;
 
 use super::cells::{GridLayout, Painter, Quantizer, Typeface};
 use super::device::{
-    Adapter, Commands, Gpu, PictureReadback, Profile, Profiler, RenderError, Texture, checked_size,
-    take_loop_limit_warning,
+    Adapter, Commands, CompileListener, Display, Gpu, Origin, PictureReadback, Profile, Profiler, RenderError, Texture,
+    checked_size, take_loop_limit_warning,
 };
 use super::frame::Passes;
 use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
@@ -43,6 +43,8 @@ pub struct Renderer {
     painter: Option<Painter>,
     profiler: Option<Profiler>,
     pub(super) readback: PictureReadback,
+    /// The family that was asked for, if one was.
+    chosen_kernels: Option<Kernels>,
 }
 
 impl Renderer {
@@ -70,12 +72,14 @@ impl Renderer {
             painter: None,
             profiler: None,
             readback: PictureReadback::default(),
+            chosen_kernels: None,
         }
     }
 
     /// Uses this family of kernels, in place of the one that suits the adapter.
     #[must_use]
     pub fn with_kernels(mut self, kernels: Kernels) -> Self {
+        self.chosen_kernels = Some(kernels);
         if kernels != self.kernels() {
             self.gpu.set_kernels(kernels);
             // Each family has its own kind of BVH.
@@ -198,6 +202,15 @@ impl Renderer {
         self.readback.read(commands, picture, frame.size)
     }
 
+    /// As [`Self::render_pixels`], but the picture stays on the GPU, as a window's does.
+    #[cfg(feature = "cli")]
+    pub(crate) fn draw_pixels(&mut self, scene: &Scene, view: &View, size: UVec2) -> Result<(), RenderError> {
+        let mut commands = Commands::new(&mut self.gpu);
+        self.passes.record(&mut commands, scene, &plan_pixels(view, size)?)?;
+        let submission = commands.submit();
+        self.gpu.wait(&submission)
+    }
+
     /// Mouse picking: casts the ray through the middle of one pixel of a picture.
     ///
     /// The picture has `size` pixels and is `aspect` times as wide as it is high.
@@ -266,6 +279,43 @@ impl Renderer {
         self.quantizer.receive_newest(&self.gpu)?;
         let view_rays = if scene.is_traced() { frame.view_rays() } else { 0 };
         profiler.finish(&mut self.gpu, &self.passes.tracer.shadow_ray_count, view_rays)
+    }
+}
+
+/// What a host needs besides.
+#[cfg_attr(not(all(feature = "terminal", feature = "window")), allow(dead_code, reason = "each host uses some"))]
+impl Renderer {
+    /// Gives back the listener that there was.
+    pub(crate) fn replace_compile_listener(&mut self, listener: Option<CompileListener>) -> Option<CompileListener> {
+        self.gpu.pipelines.watch.replace_listener(listener)
+    }
+
+    /// Whether a failure was the loss of the device, which [`Self::reopen`] mends.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.gpu.is_lost()
+    }
+
+    /// Moves to a new device, on `preferred` if that is still there. The frames in flight are gone, and scenes are
+    /// uploaded again as they are drawn.
+    pub(crate) fn reopen(&mut self, preferred: &Adapter) -> Result<(), RenderError> {
+        self.reopen_on(preferred, None, |_| true)
+    }
+
+    /// As [`Self::reopen`], on an adapter that `is_fit`.
+    pub(super) fn reopen_on(
+        &mut self,
+        preferred: &Adapter,
+        display: Option<&Display>,
+        is_fit: impl Fn(&Origin) -> bool,
+    ) -> Result<(), RenderError> {
+        let mut fresh = Self::on(self.gpu.reopened(preferred, display, is_fit)?);
+        fresh.typeface = self.typeface.clone();
+        fresh.replace_compile_listener(self.replace_compile_listener(None));
+        *self = match self.chosen_kernels {
+            Some(kernels) => fresh.with_kernels(kernels),
+            None => fresh,
+        };
+        Ok(())
     }
 }
 

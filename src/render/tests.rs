@@ -2,12 +2,23 @@
 
 use glam::{Vec3, vec3};
 
-use super::{RenderError, Renderer};
-use crate::grid::{Grid, GridFormat};
+use super::{Kernels, RenderError, Renderer};
+use crate::grid::{Glyphs, Grid, GridFormat};
 use crate::scene::{
     Billboard, Camera, Color, Group, Light, Material, Mesh, Object, Palette, Picture, Scene, Shape, Sprite, Stencil,
     Texture, Vertex, View,
 };
+
+impl Renderer {
+    pub(crate) fn destroy_device(&self) {
+        self.gpu.device.destroy();
+    }
+
+    /// Makes a validation error, which leaves the device as it is.
+    pub(crate) fn misuse_device(&mut self) {
+        self.gpu.readback("too large", usize::MAX / 2);
+    }
+}
 
 fn textured_triangle() -> Object {
     let mut builder = Mesh::builder();
@@ -66,11 +77,48 @@ fn what_is_dropped_leaves_the_scene_buffer() {
 fn a_lost_device_is_an_error() {
     let mut renderer = Renderer::new().unwrap();
     renderer.render(&Scene::new(), &view(), GridFormat::new(4, 4)).unwrap();
-    renderer.gpu.device.destroy();
+    renderer.destroy_device();
     for _ in 0..2 {
         let outcome = renderer.render(&Scene::new(), &view(), GridFormat::new(4, 4));
         assert!(matches!(outcome, Err(RenderError::Device(_))), "{outcome:?}");
     }
+}
+
+#[test]
+fn a_reopened_renderer_draws_what_it_did_with_the_same_font_glyphs_and_kernels() {
+    let renderer = Renderer::new().unwrap();
+    let other_family = if renderer.kernels() == Kernels::Cpu { Kernels::Gpu } else { Kernels::Cpu };
+    let mut renderer = renderer.with_kernels(other_family);
+    renderer.set_font(dejavu::serif::bold().to_vec()).unwrap();
+    renderer.set_custom_glyphs("@o.").unwrap();
+    let mut scene = Scene::new();
+    scene.add(textured_triangle());
+    let painted = |renderer: &mut Renderer| {
+        let grid = renderer.render(&scene, &view(), GridFormat::new(24, 12).with_glyphs(Glyphs::Custom))?;
+        renderer.paint(&grid, 8, 16)
+    };
+    let (before, adapter) = (painted(&mut renderer).unwrap(), renderer.adapter().clone());
+
+    renderer.destroy_device();
+    assert!(painted(&mut renderer).is_err() && renderer.is_lost());
+    renderer.reopen(&adapter).unwrap();
+    assert_eq!((renderer.adapter(), renderer.kernels()), (&adapter, other_family));
+    assert_eq!(painted(&mut renderer).unwrap(), before);
+}
+
+#[test]
+fn the_best_adapter_stands_in_for_one_that_has_gone() {
+    let mut renderer = Renderer::new().unwrap();
+    let best = renderer.adapter().clone();
+    renderer.reopen(&super::Adapter { name: "unplugged".to_owned(), ..best.clone() }).unwrap();
+    assert_eq!(renderer.adapter(), &best);
+}
+
+#[test]
+fn a_validation_error_is_no_loss() {
+    let mut renderer = Renderer::new().unwrap();
+    renderer.misuse_device();
+    assert!(renderer.gpu.check().is_err() && !renderer.is_lost());
 }
 
 #[test]

@@ -126,15 +126,13 @@ pub struct View {
     pub fade: Option<Fade>,
     /// Whether a scene's [picture](crate::Scene::picture) fills the view, whatever its own proportions.
     pub stretches: bool,
-    /// How many times the rays of a grid are halved, up to [`View::MAX_COARSENESS`]. A scene with flat sprites keeps them all.
+    /// How many times the traced pixels are halved. Outside a window, a scene with flat sprites keeps them all.
     pub(crate) coarseness: u32,
 }
 
 impl View {
     /// The most rays a pixel.
     pub const MAX_SAMPLES: u32 = 1024;
-    /// The most halvings of the rays.
-    pub(crate) const MAX_COARSENESS: u32 = 2;
 
     /// The lit scene, with one ray a pixel.
     pub fn new(camera: Camera) -> Self {

@@ -54,6 +54,27 @@ fn a_window_follows_resizes_fills_the_screen_and_closes() {
 }
 
 #[test]
+fn gl_draws_in_a_window() {
+    let mut desktop =
+        Desktop::start("ball.toml --window --pixels 320x200 --eye 0,0,3 --look-at 0,0,0 --adapter gl", "1");
+    desktop.until_there_are(RED, ball(200.0));
+    desktop.act("getactivewindow windowsize 500 400");
+    desktop.until_there_are(RED, ball(400.0));
+    desktop.act("key q");
+    desktop.ends_well();
+    assert!(!desktop.errors().contains("took over"), "{}", desktop.errors());
+}
+
+#[test]
+fn a_view_that_rests_is_drawn_again_with_more_samples() {
+    let mut desktop = Desktop::start("ball.toml --window --pixels 320x200 --eye 0,0,3 --look-at 0,0,0", "1");
+    // Two of a pixel's four samples meet the ball.
+    desktop.until_there_are([188, 0, 0, 255], 10..300);
+    desktop.act("key q");
+    desktop.ends_well();
+}
+
+#[test]
 fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
     let flags = "ball.toml --size 30x10 --glyphs ascii --colors 256 --samples 1";
     let mut desktop = Desktop::start(&format!("{flags} --window"), "2");

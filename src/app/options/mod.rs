@@ -107,6 +107,7 @@ impl Options {
 
     pub fn renderer(&self) -> crate::app::Result<Renderer> {
         let mut renderer = self.adapter.as_deref().map_or_else(Renderer::new, Renderer::with_adapter)?;
+        crate::app::messages::report_compiling(&mut renderer);
         if let Some(kernels) = self.kernels {
             renderer = renderer.with_kernels(kernels);
         }

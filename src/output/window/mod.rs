@@ -4,26 +4,28 @@ mod keys;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{DVec2, UVec2, Vec2};
 use winit::dpi::LogicalSize;
 use winit::error::OsError;
 use winit::event::{DeviceEvent, KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::keyboard::PhysicalKey;
 use winit::window::{CursorGrabMode, Fullscreen};
 
-use crate::grid::{Grid, GridFormat};
 use crate::input::{Button, Event, Key, Modifiers, Mouse};
-use crate::render::{Layout, Presenter, RenderError, Renderer};
-use crate::scene::{Scene, View};
+use crate::render::{Layout, Presenter, RenderError, Renderer, Request, Shown};
 
 /// How far a touchpad scrolls for one click of a wheel, in pixels.
 const PIXELS_A_CLICK: f64 = 40.0;
 
 pub(crate) struct Window {
-    presenter: Presenter,
+    /// It is made for the first frame on each device.
+    presenter: Option<Presenter>,
     handle: Arc<winit::window::Window>,
+    display: OwnedDisplayHandle,
+    title: String,
     pub layout: Layout,
     /// What each key was when it went down. It comes up as the same, whatever Shift did meanwhile.
     held_keys: HashMap<PhysicalKey, Key>,
@@ -39,24 +41,17 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub fn create(
-        event_loop: &ActiveEventLoop,
-        title: &str,
-        size: UVec2,
-        is_fullscreen: bool,
-    ) -> Result<winit::window::Window, OsError> {
+    pub fn open(event_loop: &ActiveEventLoop, title: &str, size: UVec2, is_fullscreen: bool) -> Result<Self, OsError> {
+        let title = title.replace(char::is_control, " ");
         let attributes = winit::window::Window::default_attributes()
-            .with_title(title.replace(char::is_control, " "))
+            .with_title(&title)
             .with_inner_size(LogicalSize::new(size.x, size.y))
             .with_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
-        event_loop.create_window(attributes)
-    }
-
-    pub fn new(handle: winit::window::Window, renderer: &mut Renderer) -> Result<Self, RenderError> {
-        let handle = Arc::new(handle);
         Ok(Self {
-            presenter: renderer.presenter(handle.clone().into())?,
-            handle,
+            presenter: None,
+            handle: Arc::new(event_loop.create_window(attributes)?),
+            display: event_loop.owned_display_handle(),
+            title,
             layout: Layout { size: UVec2::ONE, cell_size: UVec2::ONE, pixel_size: Vec2::ONE },
             held_keys: HashMap::new(),
             held_button: None,
@@ -75,24 +70,38 @@ impl Window {
         (<[u32; 2]>::from(self.handle.inner_size()).into(), self.handle.scale_factor() as f32)
     }
 
-    /// Shows a frame as cells of `format`, or else as so many `pixels`. Returns false if the window could not take one now.
+    /// The time from one refresh of the display to the next, where it is known.
+    pub fn refresh_interval(&self) -> Option<Duration> {
+        Duration::from_secs(1000).checked_div(self.handle.current_monitor()?.refresh_rate_millihertz()?)
+    }
+
+    /// A function that puts `notice` before the title, or takes it away. It does not keep the window open.
+    pub fn notifier(&self, notice: &str) -> impl Fn(bool) + Send + Sync + use<> {
+        let (handle, titles) = (Arc::downgrade(&self.handle), [self.title.clone(), format!("{notice} {}", self.title)]);
+        move |is_shown| {
+            if let Some(handle) = handle.upgrade() {
+                handle.set_title(&titles[usize::from(is_shown)]);
+            }
+        }
+    }
+
+    /// See [`Presenter::show`]. The first frame may move the renderer to another adapter.
     pub fn show(
         &mut self,
         renderer: &mut Renderer,
-        scene: &Scene,
-        view: &View,
-        pixels: UVec2,
-        format: Option<GridFormat>,
-        overlay: &Grid,
-    ) -> Result<bool, RenderError> {
-        if !self.presenter.begin(renderer, self.layout)? {
-            return Ok(false);
-        }
-        match format {
-            Some(format) => self.presenter.present_cells(renderer, scene, view, format, overlay)?,
-            None => self.presenter.present_pixels(renderer, scene, view, pixels, overlay)?,
-        }
-        Ok(true)
+        request: &Request<'_>,
+        is_timed: bool,
+    ) -> Result<Shown, RenderError> {
+        let presenter = match &mut self.presenter {
+            Some(presenter) => presenter,
+            none => none.insert(Presenter::new(renderer, self.handle.clone(), self.display.clone())?),
+        };
+        presenter.show(renderer, self.layout, request, is_timed)
+    }
+
+    /// Lets go of all that belongs to the renderer's device.
+    pub fn forget_device(&mut self) {
+        self.presenter = None;
     }
 
     /// While this is allowed, a click captures the mouse.

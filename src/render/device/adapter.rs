@@ -1,6 +1,7 @@
 //! Choosing an adapter.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::error::RenderError;
 
@@ -21,7 +22,7 @@ pub struct Adapter {
 impl Adapter {
     /// Every adapter that can run the kernels, the best first.
     pub fn all() -> Vec<Self> {
-        candidates().map(|origin| Self::of(&origin.adapter)).collect()
+        candidates(None).map(|origin| Self::of(&origin.adapter)).collect()
     }
 
     pub(super) fn of(adapter: &wgpu::Adapter) -> Self {
@@ -55,17 +56,26 @@ impl fmt::Display for Adapter {
     }
 }
 
+/// A connection to the window system. GL can draw only in the windows of one that it was started with.
+pub(crate) type Display = Arc<dyn wgpu::wgt::WgpuHasDisplayHandle>;
+
 /// What a device was opened from.
 pub(crate) struct Origin {
     #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only a surface needs it"))]
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
+    pub display: Option<Display>,
 }
 
+pub(super) type Opened = (Origin, wgpu::Device, wgpu::Queue);
+
 /// Every adapter that can run the kernels, the best first. GL starts only if it is reached.
-fn candidates() -> impl Iterator<Item = Origin> {
-    [wgpu::Backends::PRIMARY, wgpu::Backends::GL].into_iter().flat_map(|backends| {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+fn candidates(display: Option<&Display>) -> impl Iterator<Item = Origin> {
+    [wgpu::Backends::PRIMARY, wgpu::Backends::GL].into_iter().flat_map(move |backends| {
+        let descriptor = match display {
+            Some(display) => wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone())),
+            None => wgpu::InstanceDescriptor::new_without_display_handle(),
+        };
         let flags = wgpu::InstanceFlags::empty().with_env();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..descriptor });
         let mut adapters = pollster::block_on(instance.enumerate_adapters(backends));
@@ -78,15 +88,39 @@ fn candidates() -> impl Iterator<Item = Origin> {
             wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
             wgpu::DeviceType::Cpu => 3,
         });
-        adapters.into_iter().map(move |adapter| Origin { instance: instance.clone(), adapter })
+        adapters.into_iter().map(move |adapter| Origin {
+            instance: instance.clone(),
+            adapter,
+            display: display.cloned(),
+        })
     })
 }
 
 /// Opens the best adapter that matches `wanted` and works.
-pub(super) fn open(wanted: Option<&str>) -> Result<(Origin, wgpu::Device, wgpu::Queue), RenderError> {
+pub(super) fn open(wanted: Option<&str>) -> Result<Opened, RenderError> {
+    open_first(candidates(None), wanted)
+}
+
+/// Opens an adapter that `is_fit`: `preferred`, or else the best that matches `wanted`, or else the best of all.
+pub(super) fn reopen(
+    preferred: &Adapter,
+    wanted: Option<&str>,
+    display: Option<&Display>,
+    is_fit: impl Fn(&Origin) -> bool,
+) -> Result<Opened, RenderError> {
+    let is_preferred = |origin: &Origin| {
+        let adapter = Adapter::of(&origin.adapter);
+        (&adapter.name, adapter.backend) == (&preferred.name, preferred.backend)
+    };
+    open_first(candidates(display).filter(is_preferred).filter(&is_fit), None)
+        .or_else(|_| open_first(candidates(display).filter(&is_fit), wanted))
+        .or_else(|error| wanted.map_or(Err(error), |_| open_first(candidates(display).filter(&is_fit), None)))
+}
+
+fn open_first(candidates: impl Iterator<Item = Origin>, wanted: Option<&str>) -> Result<Opened, RenderError> {
     let mut passed_over = Vec::new();
     let mut failure = None;
-    for origin in candidates() {
+    for origin in candidates {
         let (candidate, adapter) = (&origin.adapter, Adapter::of(&origin.adapter));
         if wanted.is_some_and(|wanted| !adapter.matches(wanted)) {
             passed_over.push(adapter.to_string());

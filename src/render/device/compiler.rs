@@ -1,8 +1,9 @@
 //! From a kernel to a shader module.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::bindings::BindingLayout;
+use super::failure::Failure;
 use crate::render::shader::{Kernel, Source, Target};
 
 /// Clones are cheap, and may go to other threads.
@@ -10,8 +11,7 @@ use crate::render::shader::{Kernel, Source, Target};
 pub(super) struct Compiler {
     pub device: wgpu::Device,
     pub target: Target,
-    /// The device's first failure.
-    pub failure: Arc<OnceLock<String>>,
+    pub failure: Arc<Failure>,
 }
 
 impl Compiler {
@@ -29,7 +29,7 @@ impl Compiler {
             // wgpu's own error leaves out the compiler's messages.
             let messages = pollster::block_on(module.get_compilation_info()).messages;
             let details: Vec<_> = messages.into_iter().map(|message| message.message).collect();
-            self.failure.get_or_init(|| format!("{error}{}", details.join("\n")));
+            self.failure.note(format!("{error}{}", details.join("\n")));
         }
         module
     }

@@ -1,13 +1,15 @@
 //! The device, and the making and reading of its resources.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use wgpu::util::StagingBelt;
 
-use super::adapter::{self, Adapter};
+use super::adapter::{self, Adapter, Display, Opened, Origin};
 use super::compiler::Compiler;
 use super::error::RenderError;
+use super::failure::Failure;
 use super::pipelines::Pipelines;
 use super::texture::{Texture, extent};
 use super::work_budget::WorkBudget;
@@ -18,8 +20,7 @@ pub(crate) type Submission = Option<wgpu::SubmissionIndex>;
 
 pub(crate) struct Gpu {
     pub adapter: Adapter,
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only a surface needs it"))]
-    pub origin: adapter::Origin,
+    pub origin: Origin,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// Carries each frame's data in buffers that are reused, where the queue would make new ones.
@@ -30,37 +31,51 @@ pub(crate) struct Gpu {
     pub work_budget: WorkBudget,
     /// On an adapter that has a loop limit: see `loop_budget.wgsl`.
     pub loop_limit_flags: Option<wgpu::Buffer>,
-    failure: Arc<OnceLock<String>>,
+    /// The adapter that was asked for.
+    wanted: Option<String>,
+    failure: Arc<Failure>,
 }
 
 impl Gpu {
     pub fn new(wanted: Option<&str>) -> Result<Self, RenderError> {
-        let (origin, device, queue) = adapter::open(wanted)?;
+        Ok(Self::on(adapter::open(wanted)?, wanted))
+    }
 
-        // wgpu would panic. Keep the first failure instead, for `wait` to report.
-        let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
-        device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
+    /// A new device on an adapter that `is_fit`: on `preferred` if it can be.
+    pub fn reopened(
+        &self,
+        preferred: &Adapter,
+        display: Option<&Display>,
+        is_fit: impl Fn(&Origin) -> bool,
+    ) -> Result<Self, RenderError> {
+        let wanted = self.wanted.as_deref();
+        Ok(Self::on(adapter::reopen(preferred, wanted, display.or(self.origin.display.as_ref()), is_fit)?, wanted))
+    }
 
+    fn on((origin, device, queue): Opened, wanted: Option<&str>) -> Self {
+        let failure = Failure::of(&device);
         let belt = StagingBelt::new(device.clone(), 1 << 16);
         let adapter = Adapter::of(&origin.adapter);
         let has_loop_limit = adapter.loop_limit().is_some();
         let target = target_for(&adapter, if adapter.is_software { Kernels::Cpu } else { Kernels::Gpu });
+        let compiler = Compiler { device: device.clone(), target, failure: failure.clone() };
+        // GL has one context, and wgpu panics if a thread waits six seconds for it.
+        let compiles_one_at_a_time = adapter.backend == wgpu::Backend::Gl.to_str();
         let mut gpu = Self {
             adapter,
             work_budget: WorkBudget::new(origin.adapter.get_info().device_type),
             origin,
-            pipelines: Pipelines::new(Compiler { device: device.clone(), target, failure: failure.clone() }),
+            pipelines: Pipelines::new(compiler, compiles_one_at_a_time),
             device,
             queue,
             belt,
             made: 0,
             loop_limit_flags: None,
+            wanted: wanted.map(str::to_owned),
             failure,
         };
         gpu.loop_limit_flags = has_loop_limit.then(|| gpu.storage("loop limit flags", size_of::<[u32; 8]>()));
-        Ok(gpu)
+        gpu
     }
 
     pub fn target(&self) -> Target {
@@ -69,7 +84,7 @@ impl Gpu {
 
     /// Forgets the kernels that are compiled.
     pub fn set_target(&mut self, target: Target) {
-        self.pipelines = Pipelines::new(Compiler { target, ..self.pipelines.compiler.clone() });
+        self.pipelines.set_target(target);
     }
 
     pub fn set_kernels(&mut self, kernels: Kernels) {
@@ -77,17 +92,36 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<(), RenderError> {
-        match self.failure.get() {
-            Some(failure) => Err(RenderError::Device(failure.clone())),
-            None => Ok(()),
-        }
+        self.failure.check()
     }
 
+    /// Whether the device is lost, so that a new one would help. It waits for the queue: only then is that known.
+    pub fn is_lost(&self) -> bool {
+        let _ = self.poll(&None, None);
+        self.failure.is_lost()
+    }
+
+    /// Waits for a submission, or for the last if it is empty.
     pub fn wait(&self, submission: &Submission) -> Result<(), RenderError> {
-        self.check()?;
-        let wait = wgpu::PollType::Wait { submission_index: submission.clone(), timeout: None };
-        self.device.poll(wait).map_err(|error| RenderError::Device(error.to_string()))?;
-        self.check()
+        let watch = &self.pipelines.watch;
+        let outcome = self.check().and_then(|()| {
+            watch.end_with(&self.queue);
+            watch.tell_unless(|patience| self.poll(submission, Some(patience)).is_ok());
+            loop {
+                let start = Instant::now();
+                match self.poll(submission, None) {
+                    // GL waits for two seconds at most. A timeout that comes at once is its word for a failure.
+                    Err(wgpu::PollError::Timeout) if start.elapsed() > Duration::from_secs(1) => {}
+                    outcome => return outcome.map_err(|error| RenderError::Device(error.to_string())),
+                }
+            }
+        });
+        watch.tell(false);
+        self.check().and(outcome)
+    }
+
+    fn poll(&self, submission: &Submission, timeout: Option<Duration>) -> Result<(), wgpu::PollError> {
+        self.failure.poll(&self.device, wgpu::PollType::Wait { submission_index: submission.clone(), timeout })
     }
 
     /// Waits for what has been written through the queue, which holds a copy until then.

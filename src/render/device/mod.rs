@@ -3,8 +3,10 @@
 mod adapter;
 mod bindings;
 mod commands;
+mod compile_watch;
 mod compiler;
 mod error;
+mod failure;
 mod gpu;
 mod loop_budget;
 mod pass_timer;
@@ -15,8 +17,10 @@ mod texture;
 mod work_budget;
 
 pub use adapter::Adapter;
+pub(super) use adapter::{Display, Origin};
 pub(super) use bindings::{Bindable, Resource};
 pub(super) use commands::{Commands, SWIZZLE_STRIDE};
+pub(crate) use compile_watch::CompileListener;
 pub use error::RenderError;
 pub(super) use error::checked_size;
 pub(super) use gpu::{Gpu, Submission};

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use super::bindings::BindingLayout;
+use super::compile_watch::CompileWatch;
 use super::compiler::Compiler;
-use crate::render::shader::Kernel;
+use crate::render::shader::{Kernel, Target};
 
 pub(super) struct Pipeline {
     pub pipeline: wgpu::ComputePipeline,
@@ -73,17 +75,37 @@ impl FullScreenPipeline {
 /// The kernels that are compiled, and those on their way.
 pub(crate) struct Pipelines {
     pub(super) compiler: Compiler,
+    pub watch: CompileWatch,
+    /// Whether the device must be left alone while a kernel compiles.
+    is_serial: bool,
     ready: HashMap<Kernel, Arc<Pipeline>>,
     compiling: HashMap<Kernel, JoinHandle<Pipeline>>,
 }
 
 impl Pipelines {
-    pub(super) fn new(compiler: Compiler) -> Self {
-        Self { compiler, ready: HashMap::new(), compiling: HashMap::new() }
+    pub(super) fn new(compiler: Compiler, is_serial: bool) -> Self {
+        Self { compiler, watch: CompileWatch::default(), is_serial, ready: HashMap::new(), compiling: HashMap::new() }
     }
 
-    /// Starts compiling a kernel in a thread of its own. Even from a driver's cache, one takes a tenth of a second.
+    pub(super) fn set_target(&mut self, target: Target) {
+        self.forget();
+        self.compiler.target = target;
+    }
+
+    fn forget(&mut self) {
+        self.ready.clear();
+        self.compiling.drain().for_each(|(_, thread)| drop(thread.join()));
+    }
+
+    /// Starts compiling a kernel ahead of its use. Even from a driver's cache, one takes a tenth of a second.
     pub fn prepare(&mut self, kernel: Kernel) {
+        if !self.is_serial {
+            self.start(kernel);
+        }
+    }
+
+    /// Compiles a kernel in a thread of its own.
+    fn start(&mut self, kernel: Kernel) {
         if self.is_ready(kernel) || self.compiling.contains_key(&kernel) {
             return;
         }
@@ -102,11 +124,20 @@ impl Pipelines {
 
     /// Waits for a kernel, or compiles it now.
     pub(super) fn get(&mut self, kernel: Kernel) -> Arc<Pipeline> {
-        let finish = || match self.compiling.remove(&kernel) {
-            Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).into(),
-            None => Pipeline::new(&self.compiler, kernel).into(),
-        };
-        self.ready.entry(kernel).or_insert_with(finish).clone()
+        if let Some(pipeline) = self.ready.get(&kernel) {
+            return pipeline.clone();
+        }
+        self.watch.begin();
+        self.start(kernel);
+        let pipeline = Arc::new(match self.compiling.remove(&kernel) {
+            Some(thread) => {
+                self.watch.tell_unless(|patience| ends_within(&thread, patience));
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }
+            None => Pipeline::new(&self.compiler, kernel),
+        });
+        self.ready.insert(kernel, pipeline.clone());
+        pipeline
     }
 
     #[cfg(test)]
@@ -115,9 +146,32 @@ impl Pipelines {
     }
 }
 
+fn ends_within<T>(thread: &JoinHandle<T>, patience: Duration) -> bool {
+    let start = Instant::now();
+    while !thread.is_finished() && start.elapsed() < patience {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    thread.is_finished()
+}
+
 /// A thread that is still in the driver when the program ends would crash it.
 impl Drop for Pipelines {
     fn drop(&mut self) {
-        self.compiling.drain().for_each(|(_, thread)| drop(thread.join()));
+        self.forget();
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::render::device::Gpu;
+
+    #[test]
+    fn on_gl_no_kernel_compiles_while_the_device_is_in_use() {
+        let mut gpu = Gpu::new(Some("gl")).expect("scripts/test installs Mesa's EGL");
+        gpu.pipelines.prepare(Kernel::Paint);
+        gpu.pipelines.get(Kernel::Resample);
+        assert!(gpu.pipelines.compiling.is_empty() && gpu.pipelines.is_ready(Kernel::Resample));
+        gpu.check().unwrap();
     }
 }
