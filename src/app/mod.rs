@@ -16,6 +16,7 @@ pub mod pack;
 pub mod progress;
 pub mod request;
 mod scroller;
+pub mod self_test;
 pub mod session;
 pub mod soundtrack;
 pub mod sources;

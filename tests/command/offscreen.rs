@@ -155,6 +155,32 @@ fn bench_reports_frames_passes_rays_bytes_and_the_adapter() {
         assert!(report[key].as_f64() > Some(0.0), "{key} in {report}");
     }
     assert!(report["passes_ms"].is_object() && report["adapter"]["name"].is_string(), "{report}");
+    assert_eq!(report["kernels"], if report["adapter"]["software"] == true { "cpu" } else { "gpu" });
+    assert!(
+        quietly(&mut command(&folder(), "bench ball.toml --size 4x2 --frames 1 --kernels gpu"))
+            .contains("kernels    gpu")
+    );
+}
+
+#[test]
+fn the_self_test_passes_with_both_families_and_names_what_it_ran_on() {
+    let report = quietly(&mut command(&folder(), "doctor --self-test"));
+    let adapter = &glyphray::Adapter::all()[0];
+    for words in [env!("CARGO_PKG_VERSION"), &adapter.name, &adapter.driver, "kernels    cpu", "kernels    gpu"] {
+        assert!(report.contains(words), "no {words} in {report}");
+    }
+    for words in ["glyph fitting       ok", "with the readback", "frames a second"] {
+        assert_eq!(report.matches(words).count(), 2, "{report}");
+    }
+    assert!(failure(&folder(), "doctor --self-test --adapter abacus").contains("no adapter matches"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn gl_draws_the_showcase_with_no_kernel_in_the_drivers_cache() {
+    let folder = folder();
+    let mut render = command(&folder, "render showcase --adapter gl --size 20x10 --glyphs half --colors true");
+    assert_eq!(quietly(render.env("MESA_SHADER_CACHE_DISABLE", "true")).lines().count(), 10);
 }
 
 #[test]

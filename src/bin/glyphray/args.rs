@@ -98,8 +98,8 @@ pub enum Command {
         /// A level or a game, whose own scripts' keys it then has too
         input: Option<PathBuf>,
     },
-    /// Show the adapters, what the terminal can do, and a test card
-    Doctor,
+    /// Show the adapters, what the terminal can do, and a test card; or test an adapter
+    Doctor(Doctor),
     /// Print a script that completes glyphray's arguments in a shell
     Completions {
         /// Which shell
@@ -107,6 +107,25 @@ pub enum Command {
     },
     /// Print the manual page
     Man,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Draw known scenes, check and time them, and print a report to paste into a bug
+    #[arg(long)]
+    pub self_test: bool,
+    /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// The kernels made for hardware, or those for software adapters; with auto, --self-test tries both
+    #[arg(long, value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
+    kernels: KernelChoice,
+}
+
+impl Doctor {
+    pub fn options(&self) -> Options {
+        Options { adapter: self.adapter.clone(), kernels: self.kernels, ..Options::default() }
+    }
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glyphray::app::Result;
 use glyphray::app::job::Job;
-use glyphray::app::options::values::{COLORS, GLYPHS, name_of};
+use glyphray::app::options::values::{COLORS, GLYPHS, KERNELS, name_of};
 use glyphray::app::request::Request;
 use glyphray::{Encoder, Glyphs, GridFormat, Profile, Screen};
 
@@ -33,11 +33,13 @@ pub fn run(args: &Bench) -> Result {
     let passes = median_passes(&profiles);
     let (adapter, glyphs, colors) =
         (job.renderer.adapter(), name_of(GLYPHS, &format.glyphs), name_of(COLORS, &format.colors));
+    let kernels = name_of(KERNELS, &Some(job.renderer.kernels()));
 
     let mut out = io::stdout().lock();
     if args.json {
         let report = serde_json::json!({
             "adapter": { "name": adapter.name, "backend": adapter.backend, "driver": adapter.driver, "software": adapter.is_software },
+            "kernels": kernels,
             "size": [format.columns, format.rows],
             "glyphs": glyphs,
             "colors": colors,
@@ -53,6 +55,7 @@ pub fn run(args: &Bench) -> Result {
         return Ok(writeln!(out, "{report}")?);
     }
     writeln!(out, "adapter    {adapter} ({})", adapter.driver)?;
+    writeln!(out, "kernels    {kernels}")?;
     writeln!(
         out,
         "picture    {}x{} cells, {glyphs}, colors {colors}, {} frames",

@@ -2,13 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use glyphray::app::Result;
 use glyphray::app::options::values::{COLORS, GLYPHS, name_of};
+use glyphray::app::{Result, self_test};
 use glyphray::glam::{Vec3, vec3};
 use glyphray::{
     Adapter, Camera, CellColor, Color, Glyphs, Grid, GridFormat, Light, Material, Object, Probe, Renderer, Scene,
     Shape, Sky, View,
 };
+
+use crate::args::Doctor;
 
 const SAMPLES: [(Glyphs, &str); 4] = [
     (Glyphs::Blocks, "▘▚▙▁▃▅▇▎▋"),
@@ -19,7 +21,10 @@ const SAMPLES: [(Glyphs, &str); 4] = [
 /// The cells of each ball.
 const BALL: (u32, u32) = (18, 9);
 
-pub fn run() -> Result {
+pub fn run(args: &Doctor) -> Result {
+    if args.self_test {
+        return self_test::run(&args.options(), &mut io::stdout());
+    }
     let probe = io::stdout().is_terminal().then(Probe::ask).transpose()?;
     let format = probe.as_ref().map_or_else(glyphray::detect_format, Probe::format);
     let out = &mut io::stdout().lock();
@@ -31,7 +36,7 @@ pub fn run() -> Result {
     if probe.is_some() {
         test_card(out, format)?;
     }
-    let mut renderer = Renderer::new()?;
+    let mut renderer = args.options().renderer()?;
     balls(out, &mut renderer, format, probe.is_some())
 }
 

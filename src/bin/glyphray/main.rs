@@ -64,7 +64,7 @@ fn run(mut cli: Cli) -> Result {
         Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Doctor) => doctor::run(),
+        Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::man(),
         Some(Command::Edit(args)) => {
