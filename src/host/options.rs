@@ -13,7 +13,7 @@ use crate::grid::{Colors, Glyphs};
 pub struct PlayOptions {
     /// Opens a window with this title. It shows plain pixels, unless there are `glyphs`; F10 switches, and F11 fills the screen.
     pub window: Option<String>,
-    /// The window's size at first. Given it, plain pixels are never enlarged to spare a software adapter.
+    /// The window's size at first. Given it, the game's screen has all its pixels on a software adapter too.
     pub pixels: Option<UVec2>,
     /// Whether the window fills the screen at first.
     pub is_fullscreen: bool,
