@@ -136,6 +136,11 @@ impl Pipelines {
             }
             None => Pipeline::new(&self.compiler, kernel),
         });
+        // lavapipe holds up the next submission until the last has run, and there is no telling from inside that.
+        let Compiler { device, failure, .. } = &self.compiler;
+        self.watch.tell_unless(|patience| {
+            failure.poll(device, wgpu::PollType::Wait { submission_index: None, timeout: Some(patience) }).is_ok()
+        });
         self.ready.insert(kernel, pipeline.clone());
         pipeline
     }
