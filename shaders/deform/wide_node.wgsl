@@ -1,4 +1,4 @@
-// Refitting an eight-wide node. Its children keep their slots. This is the twin of `wide_node` in `nodes.rs`.
+// Refitting an eight-wide node. This is the twin of `wide_node` in `nodes.rs`.
 #import deform/boxes
 #import shared/wide_bvh
 

@@ -1,8 +1,7 @@
 // The compressed eight-wide nodes that single rays traverse.
 //
-// As in a CWBVH, the children's boxes are bytes on a grid over their parent's, and a child's slot says in which octant of
-// the parent it lies. Unlike there, each child has a node reference of its own, so it may be the root of another tree or
-// a LodGroup.
+// As in a CWBVH, the children's boxes are bytes on a grid over their parent's. Unlike there, each child has a node
+// reference of its own, so it may be the root of another tree or a LodGroup.
 #import shared/bvh
 
 // Padded to 128 bytes, and stored at a multiple of that: one cache line.

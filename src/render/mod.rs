@@ -12,8 +12,8 @@
 //! | What is under the mouse, as a [`Pick`] | [`Renderer::pick`] |
 //! | The time of each pass, as a [`Profile`] | [`Renderer::profile`] |
 //!
-//! It runs on Vulkan, Metal, DX12 or GL. Without a GPU, the same kernels run on a software adapter such as Mesa's
-//! lavapipe. [`Adapter::all`] lists what there is, and [`Renderer::with_adapter`] chooses one.
+//! It runs on Vulkan, Metal, DX12 or GL. Without a GPU, it runs on a software adapter such as Mesa's lavapipe,
+//! with [`Kernels`] that are made for that. [`Adapter::all`] lists what there is, and [`Renderer::with_adapter`] chooses one.
 
 // The layers, each of which imports only those before it: shader, device, build, store, sprites, trace, post, cells.
 // The files beside them stand on top. `docs/renderer.md` has the map.

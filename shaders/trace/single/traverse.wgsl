@@ -1,5 +1,8 @@
 // Traversal of the two-level BVH by one ray. One loop serves the TLAS and the meshes' trees, so the threads that run
 // together stay together, whichever level each is at.
+//
+// It goes to a node's nearest child first, and to the rest in any order. That took within 5% of the steps of a full sort,
+// where a CWBVH's order by octants took up to two thirds more.
 #expect SHADOW_RAYS, MESHES, BILLBOARDS, BLENDS, LODS, TRANSLUCENCY: bool
 #expect STACK_SIZE: u32
 #import shared/invocation
@@ -16,20 +19,20 @@
 #import trace/translucency
 #endif
 
-// Each thread's node groups, at most one for each level of the tree. A private array that is indexed by a variable would
-// take registers or go to memory. The stacks are interleaved, so that no two threads want the same bank.
+// The children that each thread has yet to visit. An entry is one word for a level of the tree: a node's number, over a bit
+// for each of its slots. A private array that is indexed by a variable would take registers or go to memory. The stacks
+// are interleaved, so that no two threads want the same bank.
 var<workgroup> stacks: array<u32, STACK_SIZE * WORKGROUP_SIZE>;
+var<private> stack_top: u32;
 
-fn push(top: ptr<function, u32>, group: u32) {
-    if !is_empty(group) {
-        stacks[*top] = group;
-        *top += WORKGROUP_SIZE;
+// Returns the node reference in one of a node's `slots`, and leaves any others on the stack.
+fn take_child(address: u32, slots: u32, slot: u32) -> u32 {
+    let others = slots ^ (1u << slot);
+    if others != 0u {
+        stacks[stack_top] = ((address / WIDE_NODE_TEXELS) << 8u) | others;
+        stack_top += WORKGROUP_SIZE;
     }
-}
-
-fn pop(top: ptr<function, u32>) -> u32 {
-    *top -= WORKGROUP_SIZE;
-    return stacks[*top];
+    return load_child(address, slot);
 }
 
 #if BILLBOARDS
@@ -76,12 +79,10 @@ fn visit_primitive(ray: Rays, instance: Instance, address: u32, before: Hits) ->
 
 // Finds a ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray stops at any hit.
 fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
-    // Blended layers are composited in the order in which they are met.
-    let is_sorted = BLENDS && root == view.blended_root;
+    stack_top = invocation.index;
     var hits = before;
-    var top = invocation.index;
-    var group = NO_GROUP;
     var node_ref = root;
+    var candidates = ALL_SLOTS;
 
     // The ray in the space of the tree that it is in. In a mesh's: the instance, and the top of the stack at the mesh's root.
     var precomputed = precompute_ray(in_world_space(world));
@@ -91,27 +92,35 @@ fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
 
     // Each iteration takes a node and a primitive, so that a thread with the one does not wait for those with the other.
     loop {
-        if is_node(node_ref) {
-            push(&top, group);
-            group = children_met(precomputed, node_ref, hits.end);
-            node_ref = NONE;
-            steps++;
-        }
-
-        // Go on to the next child: of this node, or else of the last that has any left.
         if node_ref == NONE {
-            if is_empty(group) {
-                if top == invocation.index {
-                    break;
-                }
-                if MESHES && top == mesh_top {
-                    mesh_address = NONE;
-                    mesh_top = 0u;
-                    precomputed = precompute_ray(in_world_space(world));
-                }
-                group = pop(&top);
+            if stack_top == invocation.index {
+                break;
             }
-            node_ref = take_child(&group, precomputed, is_sorted);
+            if MESHES && stack_top == mesh_top {
+                mesh_address = NONE;
+                mesh_top = 0u;
+                precomputed = precompute_ray(in_world_space(world));
+            }
+            stack_top -= WORKGROUP_SIZE;
+            let parent = (stacks[stack_top] >> 8u) * WIDE_NODE_TEXELS;
+            let slots = stacks[stack_top] & ALL_SLOTS;
+            if !SHADOW_RAYS && (hits.instance != NONE || (BLENDS && root == view.blended_root)) {
+                // Testing the parent again culls what lies behind the hit, and keeps blended layers in order.
+                node_ref = parent;
+                candidates = slots;
+            } else {
+                node_ref = take_child(parent, slots, firstTrailingBit(slots));
+            }
+        }
+        if is_node(node_ref) {
+            let met = children_met(precomputed, node_ref, candidates, hits.end);
+            let parent = node_ref;
+            node_ref = NONE;
+            if met.slots != 0u {
+                node_ref = take_child(parent, met.slots, met.nearest);
+            }
+            candidates = ALL_SLOTS;
+            steps++;
         }
 #if LODS
         if is_lod_group(node_ref) {
@@ -133,13 +142,11 @@ fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
             let ray = in_object_space(ending_at(world, hits.end), instance);
             node_ref = NONE;
             if can_be_hit(instance) && MESHES && has_tree(instance) {
-                push(&top, group);
-                group = NO_GROUP;
                 node_ref = mesh_shape(instance).root;
                 precomputed = precompute_ray(ray);
                 mesh = instance;
                 mesh_address = address;
-                mesh_top = top;
+                mesh_top = stack_top;
             } else if can_be_hit(instance) {
                 hits = with_instance(hits, visit_shape(ray, instance, hits), address);
             }

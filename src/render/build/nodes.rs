@@ -1,6 +1,6 @@
 //! The node formats of the two families of kernels. `bvh.wgsl` and `wide_bvh.wgsl` have their layouts.
 
-use glam::{BVec3, Vec3};
+use glam::Vec3;
 
 use crate::render::shader::Kernels;
 use crate::render::shader::records::{NONE, Node, PackedBox, Texel, WideNode, texels};
@@ -46,7 +46,7 @@ impl NodeFormat {
         }
     }
 
-    /// What a node leaves on the stack while one of its children is visited: each of the others, or one node group.
+    /// What a node leaves on the stack while one of its children is visited: each of the others, or a word for them all.
     pub(super) fn stack_entries(self, children: usize) -> u32 {
         match self {
             Self::FourWide => children as u32 - 1,
@@ -89,7 +89,7 @@ fn wide_node(children: &[Child]) -> WideNode {
     let cell = ((whole.max + margin - origin) * (1.000_001 / 255.0)).max(Vec3::splat(1e-30));
 
     let mut node = WideNode { origin, cell, children: [NONE; 8], ..Default::default() };
-    for (&(bounds, node_ref), slot) in children.iter().zip(assign_slots(children, whole.center())) {
+    for (slot, &(bounds, node_ref)) in children.iter().enumerate() {
         let low = ((bounds.min - margin - origin) / cell).floor();
         let high = ((bounds.max + margin - origin) / cell).ceil();
         for (axis, [lows, highs]) in node.planes.iter_mut().enumerate() {
@@ -99,28 +99,6 @@ fn wide_node(children: &[Child]) -> WideNode {
         node.occupied |= 1 << slot;
     }
     node
-}
-
-/// The slot of each child. Its three bits say on which side of the centre the child lies, as nearly as can be: the
-/// child that is furthest toward a free corner gets that one.
-fn assign_slots(children: &[Child], center: Vec3) -> [usize; 8] {
-    let mut reaches = [[f32::NEG_INFINITY; 8]; 8];
-    for (row, (bounds, _)) in reaches.iter_mut().zip(children) {
-        *row = std::array::from_fn(|slot| {
-            let offset = bounds.center() - center;
-            Vec3::select(BVec3::from([1, 2, 4].map(|bit| slot & bit != 0)), offset, -offset).element_sum()
-        });
-    }
-    let (mut slots, mut waiting, mut free) = ([0; 8], (1_u32 << children.len()) - 1, 0xff_u32);
-    let members = |set: u32| (0..8_usize).filter(move |place| set >> place & 1 == 1);
-    while let Some((child, slot)) = members(waiting)
-        .flat_map(|child| members(free).map(move |slot| (child, slot)))
-        .max_by(|a, b| reaches[a.0][a.1].total_cmp(&reaches[b.0][b.1]))
-    {
-        slots[child] = slot;
-        (waiting, free) = (waiting ^ 1 << child, free ^ 1 << slot);
-    }
-    slots
 }
 
 #[cfg(test)]
@@ -144,21 +122,5 @@ impl NodeFormat {
             (0..8).map(|slot| Bounds { min: corner(0, slot), max: corner(1, slot) }).zip(node.children).collect()
         };
         children.into_iter().filter(|&(_, node_ref)| node_ref != NONE).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_child_in_a_corner_gets_that_corners_slot() {
-        let child = |corner: u32| {
-            let min = Vec3::from([1, 2, 4].map(|bit| f32::from(corner & bit != 0)));
-            (Bounds { min, max: min + 0.5 }, 100 + corner)
-        };
-        assert_eq!(wide_node(&[5, 2, 7, 0, 1, 6, 3, 4].map(child)).children, [100, 101, 102, 103, 104, 105, 106, 107]);
-        let sparse = wide_node(&[6, 1].map(child));
-        assert_eq!((sparse.children[1], sparse.children[6], sparse.occupied), (101, 106, 0b0100_0010));
     }
 }
