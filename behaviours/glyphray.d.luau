@@ -47,7 +47,7 @@ export type Entity = {
 	hears: (self: any, other: Entity | vector, range: number?) -> boolean,
 	--- From its `at`.
 	distance_to: (self: any, other: Entity | vector) -> number,
-	--- What it touched as this step began. Only an entity with a `touch` or a `leave` hook is told.
+	--- What its body touches. It is worked out once in a step.
 	touching: (self: any) -> { Entity },
 	--- Calls the function of that name in each of its behaviours, at once. Says whether any took it.
 	send: (self: any, message: string, ...any) -> boolean,
@@ -105,7 +105,7 @@ export type Behaviour = {
 	hears: (self: any, other: Entity | vector, range: number?) -> boolean,
 	--- From its `at`.
 	distance_to: (self: any, other: Entity | vector) -> number,
-	--- What it touched as this step began. Only an entity with a `touch` or a `leave` hook is told.
+	--- What its body touches. It is worked out once in a step.
 	touching: (self: any) -> { Entity },
 	--- Calls the function of that name in each of its behaviours, at once. Says whether any took it.
 	send: (self: any, message: string, ...any) -> boolean,

@@ -42,7 +42,4 @@ function lift.step(self: Behaviour, dt: number)
 	end
 end
 
--- Only a behaviour with this hook is told what it is touching.
-function lift.touch() end
-
 return lift

@@ -44,12 +44,25 @@ impl Bodies {
         near.copied().filter(move |&(body, _)| overlap(body, region))
     }
 
+    /// What one entity touches, in order.
+    pub fn touching(&self, id: EntityId) -> Vec<EntityId> {
+        let Some(&(body, _)) = self.sorted.iter().find(|(_, known)| *known == id) else { return Vec::new() };
+        let near = self.within(self.reach_of(body)).map(|(_, other)| other);
+        let mut others: Vec<_> = near.filter(|&other| other != id).collect();
+        others.sort_unstable();
+        others
+    }
+
+    fn reach_of(&self, body: Bounds) -> Bounds {
+        Bounds { min: body.min - Vec3::splat(self.margin), max: body.max + self.margin }
+    }
+
     /// In order.
     pub fn pairs(&self, listens: impl Fn(EntityId) -> bool) -> Vec<Pair> {
         let listeners: Vec<_> = self.sorted.iter().map(|&(_, id)| listens(id)).collect();
         let (mut pairs, mut tests) = (Vec::new(), 0);
         for (index, &(body, id)) in self.sorted.iter().enumerate() {
-            let reach = Bounds { min: body.min - Vec3::splat(self.margin), max: body.max + self.margin };
+            let reach = self.reach_of(body);
             let later = self.sorted[index + 1..].iter().zip(&listeners[index + 1..]);
             for (&(other_body, other), &other_listens) in later.take_while(|((other, _), _)| other.min.x <= reach.max.x)
             {

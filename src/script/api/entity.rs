@@ -195,8 +195,11 @@ fn declare_senses(api: &mut Api) {
         ["distance_to", "(other: Entity | vector) -> number", "From its `at`"],
         |runtime, (id, other): (EntityId, _)| Ok(runtime.position(id.into())?.distance(runtime.position(other)?)),
     );
-    let help = "What it touched as this step began. Only an entity with a `touch` or a `leave` hook is told";
+    let help = "What its body touches. It is worked out once in a step";
     api.function(["touching", "() -> { Entity }", help], |runtime, id: EntityId| {
+        if !runtime.instances_of(id).iter().any(|instance| instance.script.feels_touch) {
+            return Ok(runtime.bodies().touching(id).into_iter().filter(|&other| runtime.exists(other)).collect());
+        }
         let contacts = runtime.contacts.borrow();
         let own = contacts[contacts.partition_point(|pair| pair.0 < id)..].iter().take_while(|pair| pair.0 == id);
         Ok(own.map(|pair| pair.1).filter(|&other| runtime.exists(other)).collect::<Vec<_>>())

@@ -45,6 +45,16 @@ fn print_shows_what_is_in_a_table() {
 }
 
 #[test]
+fn a_script_with_no_touch_hook_can_ask_what_it_touches() {
+    let mut rig = Rig::with_script("function it:step() vars.n = #self:touching() end");
+    let counts = [0.0, 0.9, 0.6].map(|seconds| {
+        rig.hold('w', seconds);
+        rig.var("n")
+    });
+    assert_eq!(counts, [0.0, 1.0, 0.0]);
+}
+
+#[test]
 fn a_body_is_touched_left_and_used() {
     let mut rig = Rig::with_script(
         "function it:touch(other) print('touch', other.kind) end
