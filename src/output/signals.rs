@@ -14,7 +14,7 @@ pub(crate) enum Stop {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
+#[cfg_attr(windows, expect(dead_code, reason = "a console only ever says to end"))]
 pub(crate) enum Signal {
     End(i32),
     Suspend,
@@ -22,10 +22,10 @@ pub(crate) enum Signal {
     Resize,
 }
 
-#[cfg(not(unix))]
-pub(crate) use elsewhere::*;
 #[cfg(unix)]
 pub(crate) use unix::*;
+#[cfg(windows)]
+pub(crate) use windows::*;
 
 #[cfg(unix)]
 mod unix {
@@ -113,19 +113,49 @@ mod unix {
     }
 }
 
-#[cfg(not(unix))]
-mod elsewhere {
+#[cfg(windows)]
+mod windows {
     use std::io;
+    use std::sync::atomic::{AtomicBool, Ordering};
+    use std::sync::{Arc, LazyLock};
 
-    pub struct Signals;
+    use signal_hook::consts::{SIGBREAK, SIGINT};
+    use signal_hook::{SigId, flag};
+
+    use super::{Signal, Stop};
+
+    /// The console's Ctrl-C and Ctrl-Break.
+    const CAUGHT: [i32; 2] = [SIGINT, SIGBREAK];
+    /// The status that Windows gives a process which either of them ends.
+    const STATUS_CONTROL_C_EXIT: i32 = 0xc000_013a_u32.cast_signed();
+
+    /// A handler cannot be taken off again. While this is set, ours do what the default would.
+    static IS_RELEASED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let is_released = Arc::new(AtomicBool::new(false));
+        for signal in CAUGHT {
+            // This fails only for signals that cannot be caught.
+            let _ = flag::register_conditional_shutdown(signal, STATUS_CONTROL_C_EXIT, is_released.clone());
+        }
+        is_released
+    });
+
+    pub struct Signals {
+        is_interrupted: Arc<AtomicBool>,
+        actions: Vec<SigId>,
+    }
 
     impl Signals {
         pub fn catch() -> io::Result<Self> {
-            Ok(Self)
+            let mut signals = Self { is_interrupted: Arc::default(), actions: Vec::new() };
+            for signal in CAUGHT {
+                signals.actions.push(flag::register(signal, signals.is_interrupted.clone())?);
+            }
+            IS_RELEASED.store(false, Ordering::SeqCst);
+            Ok(signals)
         }
 
-        pub fn take(&mut self) -> Option<super::Signal> {
-            None
+        pub fn take(&mut self) -> Option<Signal> {
+            self.is_interrupted.swap(false, Ordering::SeqCst).then_some(Signal::End(SIGINT))
         }
 
         #[cfg(feature = "terminal")]
@@ -133,8 +163,17 @@ mod elsewhere {
             false
         }
 
-        pub fn stop(&mut self, _: super::Stop) -> io::Result<()> {
+        pub fn stop(&mut self, _: Stop) -> io::Result<()> {
             Ok(())
+        }
+    }
+
+    impl Drop for Signals {
+        fn drop(&mut self) {
+            IS_RELEASED.store(true, Ordering::SeqCst);
+            for &action in &self.actions {
+                signal_hook::low_level::unregister(action);
+            }
         }
     }
 }

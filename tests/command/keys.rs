@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use crate::GLYPHRAY;
 use crate::live::walker;
-use crate::session::Session;
+use crate::session::{RED, Session, command, count};
 
 #[test]
 fn an_unfinished_sequence_ends_at_a_pause_and_never_swallows_control_c() {
@@ -40,5 +41,17 @@ fn on_a_cyrillic_layout_shortcuts_and_movement_go_by_the_base_layout() {
     session.types("\x1b[?31u\x1b[1094::119;;1094u", "Warmer.");
     session.types("\x1b[1094::119;1:3u\x1b[1079::112;;1079u", "Quick load");
     session.type_in("\x1b[1089::99;5u");
+    session.ends_cleanly();
+}
+
+#[test]
+fn with_the_input_in_a_pipe_the_keys_come_from_the_terminal() {
+    let mut pipeline = command("sh", "-c");
+    pipeline.args([r#"cat ball.toml | "$0" - --glyphs half --colors true --samples 1"#, GLYPHRAY]);
+    let mut session = Session::of(pipeline);
+    session.until("the ball", |screen| count(screen, RED) > 50);
+    session.types("?", "reset");
+    // Only a wait that times out tells a lone Escape from the start of a sequence.
+    session.type_in("?\x1b");
     session.ends_cleanly();
 }

@@ -75,10 +75,14 @@ impl Transport {
 }
 
 /// A socket on loopback, whose port the browser writes in its profile.
-#[cfg(not(unix))]
-struct Transport(tungstenite::WebSocket<tungstenite::stream::MaybeTlsStream<std::net::TcpStream>>);
+#[cfg(windows)]
+struct Transport {
+    socket: tungstenite::WebSocket<tungstenite::stream::MaybeTlsStream<std::net::TcpStream>>,
+    /// The browser would outlive the socket. Windows ends it when this closes, even if we are killed.
+    _job: win32job::Job,
+}
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl Transport {
     fn command(program: &Path) -> Command {
         let mut command = Command::new(program);
@@ -86,21 +90,24 @@ impl Transport {
         command
     }
 
-    fn open(_: &mut Child, profile: &Path) -> io::Result<Self> {
+    fn open(child: &mut Child, profile: &Path) -> io::Result<Self> {
+        use std::os::windows::io::AsRawHandle;
+        let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        job.assign_process(child.as_raw_handle() as isize)?;
         let connect = |_| {
             std::thread::sleep(std::time::Duration::from_millis(100));
             let text = std::fs::read_to_string(profile.join("DevToolsActivePort")).ok()?;
             tungstenite::connect(format!("ws://127.0.0.1:{}", text.lines().collect::<String>())).ok()
         };
-        (0..300).find_map(connect).map(|(socket, _)| Self(socket)).ok_or_else(has_ended)
+        (0..300).find_map(connect).map(|(socket, _)| Self { socket, _job: job }).ok_or_else(has_ended)
     }
 
     fn send(&mut self, text: String) -> io::Result<()> {
-        self.0.send(text.into()).map_err(|_| has_ended())
+        self.socket.send(text.into()).map_err(|_| has_ended())
     }
 
     fn receive(&mut self) -> io::Result<Vec<u8>> {
-        self.0.read().map(|message| message.into_data().into()).map_err(|_| has_ended())
+        self.socket.read().map(|message| message.into_data().into()).map_err(|_| has_ended())
     }
 }
 

@@ -10,6 +10,7 @@ use crate::grid::{Colors, Glyphs, GridFormat};
 /// The size, the glyphs and the colours that suit standard output. Nothing is sent to it; a [`Probe`] finds out more.
 ///
 /// Where that is no terminal, the size is `COLUMNS` by `LINES`, or else 80 by 24 or in that proportion.
+/// On Windows, this also makes the console obey escape sequences.
 pub fn detect_format() -> GridFormat {
     Probe::default().format()
 }
@@ -17,6 +18,9 @@ pub fn detect_format() -> GridFormat {
 impl Probe {
     /// The size, the glyphs and the colours that suit standard output, by the environment and these answers.
     pub fn format(&self) -> GridFormat {
+        // Until then, the console would print the colours' codes as text. Where there is no console, this fails.
+        #[cfg(windows)]
+        let _ = anstyle_query::windows::enable_ansi_colors();
         format_for(window(), self)
     }
 }

@@ -12,9 +12,12 @@ use super::threads::{Message, Reader, Writer};
 /// The alternate screen, no cursor, no wrapping.
 const TAKE_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const GIVE_SCREEN_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// The mouse's buttons and drags, in SGR form; focus; and kitty's keyboard protocol, with releases for every key.
-const START_REPORTS: &str = "\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>31u";
-const STOP_REPORTS: &str = "\x1b[<u\x1b[?1004l\x1b[?1002l\x1b[?1006l";
+/// The mouse's buttons and drags, in SGR form, and focus.
+const START_REPORTS: &str = "\x1b[?1002h\x1b[?1006h\x1b[?1004h";
+const STOP_REPORTS: &str = "\x1b[?1004l\x1b[?1002l\x1b[?1006l";
+/// kitty's keyboard protocol, with releases for every key. On Windows termina parses the keys, and would lose their text.
+const PUSH_KEYBOARD: &str = if cfg!(unix) { "\x1b[>31u" } else { "" };
+const POP_KEYBOARD: &str = if cfg!(unix) { "\x1b[<u" } else { "" };
 
 /// The longest wait for a terminal to take a change of modes.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -37,7 +40,7 @@ struct State {
 impl State {
     fn stop_reports(&mut self) {
         if std::mem::take(&mut self.has_reports) {
-            self.writer.send_control(STOP_REPORTS, Duration::ZERO);
+            self.writer.send_control(&[POP_KEYBOARD, STOP_REPORTS].concat(), Duration::ZERO);
         }
     }
 
@@ -77,7 +80,7 @@ impl Modes {
         state.device.enter_raw_mode()?;
         state.stop_reports();
         (state.is_taken, state.has_reports) = (true, true);
-        state.writer.send_control(&[TAKE_SCREEN, START_REPORTS].concat(), Duration::ZERO);
+        state.writer.send_control(&[TAKE_SCREEN, START_REPORTS, PUSH_KEYBOARD].concat(), Duration::ZERO);
         Ok(())
     }
 

@@ -130,8 +130,6 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io
     use std::io::{IsTerminal, Read};
     use std::os::fd::AsFd;
 
-    use rustix::event::{PollFd, PollFlags, poll};
-
     use super::keyboard::Keyboard;
     use super::replies;
     use super::sequences::{ESC, SHORT_PAUSE, Splitter};
@@ -143,9 +141,9 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io
     let mut silence = Duration::ZERO;
     Ok(move |messages: &Sender<Message>| {
         let mut sequences = Vec::new();
-        let is_paused = match poll(&mut [PollFd::new(&input, PollFlags::IN)], SHORT_PAUSE.try_into().ok().as_ref()) {
-            Err(rustix::io::Errno::INTR) => return Ok(()),
-            ready => ready? == 0,
+        let is_paused = match wait_for_input(&input, SHORT_PAUSE) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
+            has_come => !has_come?,
         };
         silence = if is_paused { silence + SHORT_PAUSE } else { Duration::ZERO };
         match (!is_paused).then(|| input.read(&mut bytes)) {
@@ -169,6 +167,31 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io
     })
 }
 
+/// Whether a read would now return at once.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    Ok(poll(&mut [PollFd::new(input, PollFlags::IN)], timeout.try_into().ok().as_ref())? > 0)
+}
+
+/// On macOS, `poll` does not work on `/dev/tty`. `select` does, but only for low descriptors.
+#[cfg(target_os = "macos")]
+fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> {
+    use std::os::fd::{AsFd, AsRawFd};
+
+    use nix::sys::select::{FD_SETSIZE, FdSet, select};
+    use nix::sys::time::{TimeVal, TimeValLike};
+
+    if input.as_raw_fd() as usize >= FD_SETSIZE {
+        return Err(io::Error::other("too many files are open to read the terminal"));
+    }
+    let (mut readable, mut timeout) = (FdSet::new(), TimeVal::microseconds(timeout.as_micros() as i64));
+    readable.insert(input.as_fd());
+    Ok(select(None, &mut readable, None, None, &mut timeout)? > 0)
+}
+
+/// termina reads the console as a stream of escape sequences, which has no key releases.
 #[cfg(not(unix))]
 fn source(device: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io::Result<()> + use<>> {
     let reader = termina::Terminal::event_reader(device);
