@@ -12,6 +12,7 @@ mod shared {
 use self::shared::{desktop, inspector};
 
 /// Frames drawn and tiles sent to tabs, a second, over twenty.
+#[cfg(target_os = "linux")]
 const RATES: &str = "(async () => {
     const counts = [[Front, 'draw'], [Roll, 'send']].map(([{ prototype }, name]) => {
         const [count, method] = [{ calls: 0 }, prototype[name]];
@@ -23,6 +24,7 @@ const RATES: &str = "(async () => {
 })()";
 
 /// Plays the left paddle by the mouse, and pauses when the ball is in the lowest tab strips and its trail on the page.
+#[cfg(target_os = "linux")]
 const CATCH_THE_BALL: &str = "new Promise((done) => {
     const [draw, press] = [Front.prototype.draw, (key) => dispatchEvent(new KeyboardEvent('keydown', { key }))];
     let before = 0;

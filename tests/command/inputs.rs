@@ -3,7 +3,7 @@
 use glyphray::glam::DVec3;
 use serde_json::json;
 
-use crate::offscreen::{command, folder, picture, quietly, write};
+use crate::offscreen::{command, folder, picture, write};
 use crate::rigged::Glb;
 
 #[test]
@@ -25,7 +25,7 @@ fn info_lists_every_warning() {
 #[test]
 #[cfg(unix)]
 fn an_input_may_be_a_pipe() {
-    use crate::offscreen::shell;
+    use crate::offscreen::{quietly, shell};
     let folder = folder();
     write(&folder, "a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
     assert_eq!(quietly(&mut shell(&folder, "$0 info <(cat a.obj)")), quietly(&mut command(&folder, "info a.obj")));

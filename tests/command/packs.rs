@@ -7,7 +7,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::ROOM;
-use crate::offscreen::{command, failure, folder, picture, quietly, warnings};
+use crate::offscreen::{command, failure, folder, picture, quietly};
 
 const TRIANGLE: &str = "v -9 -9 -3\nv 9 -9 -3\nv 0 9 -3\nvt 0 0\nusemtl skin\nf 1/1 2/1 3/1\n";
 
@@ -114,7 +114,7 @@ fn only_a_link_that_stays_in_sight_in_the_folder_is_followed() {
     for (link, target) in links.into_iter().chain([("copy.toml", "game.toml")]) {
         std::os::unix::fs::symlink(target, folder.path().join("crypt").join(link)).unwrap();
     }
-    let said = warnings(&folder, "pack crypt -o a.glyphray");
+    let said = crate::offscreen::warnings(&folder, "pack crypt -o a.glyphray");
     assert!(links.iter().all(|(link, _)| said.contains(&format!("crypt/{link} is left out: it is a link"))), "{said}");
     let names = names_in(&folder, "a.glyphray");
     assert!(names.len() == 7 && names.contains(&"copy.toml".to_owned()), "{names:?}");
