@@ -11,6 +11,8 @@ pub(super) mod records;
 mod target;
 #[cfg(test)]
 mod tests;
+#[cfg(all(test, target_os = "linux"))]
+mod tint;
 
 pub(super) use cell_sampling::{CellSampling, GLYPHS_IN_A_ROW};
 pub(super) use features::{Features, Traversal};
