@@ -169,7 +169,7 @@ fn the_self_test_passes_with_both_families_and_names_what_it_ran_on() {
     for words in [env!("CARGO_PKG_VERSION"), &adapter.name, &adapter.driver, "kernels    cpu", "kernels    gpu"] {
         assert!(report.contains(words), "no {words} in {report}");
     }
-    for words in ["glyph fitting       ok", "with the readback", "frames a second"] {
+    for words in ["glyph fitting       ok", "with the readback", "1920x1080 pixels"] {
         assert_eq!(report.matches(words).count(), 2, "{report}");
     }
     assert!(failure(&folder(), "doctor --self-test --adapter abacus").contains("no adapter matches"));

@@ -25,7 +25,9 @@ pub(super) const CHECKS: &[Named] = &[
     ("skinning", skinning),
     ("sprites", sprites),
     ("glyph fitting", glyph_fitting),
-    ("samples, tiles", samples_and_tiles),
+    ("samples", || stripes(576, 2)),
+    // Too many pixels for one tile of either family.
+    ("tiles", || stripes(1536, 1)),
 ];
 
 const RED: Color = Color(Vec3::X);
@@ -256,25 +258,27 @@ fn glyph_fitting() -> Check {
     Check { is_of_cells: true, ..mosaic(uvec2(32, 64), color) }
 }
 
-/// Too many pixels for one dispatch. White stripes, which step aside from band to band, half cover their first and last.
-fn samples_and_tiles() -> Check {
-    const SIDE: u32 = 1536;
+/// White stripes, which step aside from band to band. With two samples, they half cover their first and last pixels.
+fn stripes(side: u32, samples: u32) -> Check {
     const PERIOD: u32 = 96;
-    let (mut scene, mut builder) = (darkness(), Mesh::builder());
+    const WIDTH: u32 = 40;
+    let (mut scene, mut builder, offset) = (darkness(), Mesh::builder(), if samples == 2 { 0.5 } else { 0.0 });
     builder.set_material(&unlit(Color::WHITE));
-    for (band, stripe) in (0..SIDE / PERIOD).flat_map(|band| (0..SIDE / PERIOD).map(move |stripe| (band, stripe))) {
-        let first = uvec2(stripe * PERIOD + 3 * band, band * PERIOD).as_vec2() + Vec2::X * 0.5;
-        let pixel = |corner| first + corner * vec2(40.0, PERIOD as f32);
-        add_quad(&mut builder, |corner| Vertex::new(wall_from_picture(pixel(corner) / SIDE as f32).extend(0.0)));
+    for (band, stripe) in (0..side / PERIOD).flat_map(|band| (0..side / PERIOD).map(move |stripe| (band, stripe))) {
+        let first = uvec2(stripe * PERIOD + 3 * band, band * PERIOD).as_vec2() + Vec2::X * offset;
+        let pixel = |corner| first + corner * uvec2(WIDTH, PERIOD).as_vec2();
+        add_quad(&mut builder, |corner| Vertex::new(wall_from_picture(pixel(corner) / side as f32).extend(0.0)));
     }
     scene.add(Object::new(builder.build()));
-    let answer = |point| {
-        let pixel = part_at(point, UVec2::splat(SIDE));
-        match (pixel.x % PERIOD).checked_sub(3 * (pixel.y / PERIOD)) {
-            Some(0 | 40) => Color::WHITE * 0.5,
-            Some(1..40) => Color::WHITE,
-            _ => Color::BLACK,
-        }
+    let answer = move |point| {
+        let pixel = part_at(point, UVec2::splat(side));
+        let coverage = match (pixel.x % PERIOD).checked_sub(3 * (pixel.y / PERIOD)) {
+            Some(0) => 1.0 - offset,
+            Some(1..WIDTH) => 1.0,
+            Some(WIDTH) => offset,
+            _ => 0.0,
+        };
+        Color::WHITE * coverage
     };
-    Check { size: UVec2::splat(SIDE), samples: 2, ..Check::new(scene, answer) }
+    Check { size: UVec2::splat(side), samples, ..Check::new(scene, answer) }
 }

@@ -17,7 +17,9 @@ const PIXELS: UVec2 = UVec2::new(1920, 1080);
 const CELLS_TARGET: f64 = 1.0;
 const PIXELS_TARGET: f64 = 240.0;
 /// Each size is drawn again and again for this long.
-const TRIAL: Duration = Duration::from_secs(1);
+const TRIAL: Duration = Duration::from_millis(500);
+/// A picture has 22 times the rays of the grid, and is not tried if the grid took more milliseconds than this.
+const HOPELESS: f64 = 100.0;
 
 /// Lines of the report, each with its heading.
 pub(super) fn measure(renderer: &mut Renderer) -> Result<[(&'static str, String); 3]> {
@@ -31,21 +33,19 @@ pub(super) fn measure(renderer: &mut Renderer) -> Result<[(&'static str, String)
     renderer.render(&scene, &view, format)?;
     let first = start.elapsed().as_secs_f64();
     let grid = 1e3 * median_seconds(|| renderer.render(&scene, &view, format).map(drop))?;
-    let rate = median_seconds(|| renderer.draw_pixels(&scene, &view, PIXELS))?.recip();
     let verdict = |is_met| if is_met { "met" } else { "missed" };
+    let cells =
+        format!("{grid:.2} ms with the readback; the target of {CELLS_TARGET} ms is {}", verdict(grid < CELLS_TARGET));
+    let pixels = if grid > HOPELESS {
+        "not timed, since a frame would take seconds".to_owned()
+    } else {
+        let rate = median_seconds(|| renderer.draw_pixels(&scene, &view, PIXELS))?.recip();
+        format!("{rate:.1} frames a second; the target of {PIXELS_TARGET} is {}", verdict(rate >= PIXELS_TARGET))
+    };
     Ok([
         ("compiling", format!("{first:.2} s to the showcase's first frame")),
-        (
-            "200x60 cells",
-            format!(
-                "{grid:.2} ms with the readback; the target of {CELLS_TARGET} ms is {}",
-                verdict(grid < CELLS_TARGET)
-            ),
-        ),
-        (
-            "1920x1080 pixels",
-            format!("{rate:.1} frames a second; the target of {PIXELS_TARGET} is {}", verdict(rate >= PIXELS_TARGET)),
-        ),
+        ("200x60 cells", cells),
+        ("1920x1080 pixels", pixels),
     ])
 }
 
