@@ -36,6 +36,12 @@ impl DynamicResolution {
         view.with_samples(view.samples.max(SAMPLES_AT_REST))
     }
 
+    /// [`REST`], or longer where the frame at rest would be slow. Nothing can interrupt it, so a short pause must not start one.
+    #[cfg(feature = "window")]
+    pub fn rest(&self, interval: Duration) -> Duration {
+        interval.saturating_mul(1 << self.halvings.min(16)).clamp(REST, 8 * REST)
+    }
+
     /// Notes the time that a frame in motion took.
     pub fn note(&mut self, time: Duration, allowed: Duration) {
         self.times.push(time);
@@ -76,6 +82,17 @@ mod tests {
     #[test]
     fn a_far_too_slow_adapter_is_spared_after_two_frames() {
         assert_eq!(run(&mut DynamicResolution::default(), 8, 2000.0, 30)[2..], [(1, 6); 28]);
+    }
+
+    #[cfg(feature = "window")]
+    #[test]
+    fn a_slower_adapter_waits_longer_before_its_frame_at_rest() {
+        let rests = [1.0, 500.0, 9000.0].map(|milliseconds| {
+            let mut resolution = DynamicResolution::default();
+            run(&mut resolution, 8, milliseconds, 30);
+            resolution.rest(Duration::from_millis(16)).as_millis()
+        });
+        assert_eq!(rests, [250, 1024, 2000]);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
+use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS};
 use super::pacing::{COMPILING, FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
 use super::recovery::Recovery;
 use super::{PlayError, PlayOptions, Watchdog};
@@ -149,7 +149,8 @@ impl<G: Game> WindowLoop<'_, G> {
         self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), self.pacer.tick());
         window.allow_capture(self.engine.game().captures_mouse());
         self.is_stale |= self.engine.game().has_changed();
-        let has_rested = self.unrefined_since.is_some_and(|since| since.elapsed() >= REST);
+        let has_rested =
+            self.unrefined_since.is_some_and(|since| since.elapsed() >= self.resolution.rest(self.pacer.interval));
         if self.engine.has_quit() || !self.is_stale && !has_rested {
             return Ok(());
         }
