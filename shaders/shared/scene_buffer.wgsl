@@ -6,7 +6,6 @@
 // No record has this address.
 const NONE = 0u;
 
-// `fetch_word` takes the word of a texel that the two low bits of `word` name.
 #if SCENE_TEXTURE
 // On lavapipe, a texel is cheaper to fetch from a texture than from a buffer. A texture may also be the larger.
 #input scene_buffer: rgba32uint
@@ -17,6 +16,7 @@ fn fetch(address: u32) -> vec4u {
     return read_scene_buffer(vec2u(address % SCENE_BUFFER_WIDTH, address / SCENE_BUFFER_WIDTH));
 }
 
+// The word of a texel that the two low bits of `word` name.
 fn fetch_word(address: u32, word: u32) -> u32 {
     return word_of(fetch(address), word);
 }

@@ -15,7 +15,8 @@ fn accumulate_triangle(rays: Rays, first_ray: u32, vertices: array<Vertex, 3>, i
         let distance = float_at(min(distances, rays.end), bit);
         if abs(distance - last_layer_at[ray]) > 3e-5 * distance {
             last_layer_at[ray] = distance;
-            accumulate(ray, blended_layer(instance, address, vector_at(rays.origin, bit), vector_at(rays.direction, bit), distance));
+            let origin = vector_at(rays.origin, bit);
+            accumulate(ray, blended_layer(instance, address, origin, vector_at(rays.direction, bit), distance));
         }
         untested ^= bit;
     }

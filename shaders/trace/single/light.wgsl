@@ -23,7 +23,8 @@ fn main(invocation: Invocation) {
     var shadows = 0u;
     var resumes_at = DONE;
     if sample.kind != MISSED {
-        for (var address = resume_point(tile_index(pixel), tile.first_light); address < tile.end_of_lights; address += LIGHT_TEXELS) {
+        let first = resume_point(tile_index(pixel), tile.first_light);
+        for (var address = first; address < tile.end_of_lights; address += LIGHT_TEXELS) {
             if is_budget_spent(shadows, steps) {
                 resumes_at = address;
                 break;

@@ -43,10 +43,11 @@ fn hit_billboard(ray: Rays, instance: Instance, before: Hits) -> Hits {
     }
     let point = vec2f(plane.x, plane.y);
     let footprint = billboard_spread(instance) * plane.distance;
-    let shape = billboard_shape(instance);
+    var address = billboard_shape(instance).first_primitive;
     var layers = vec4f();
-    for (var address = shape.first_primitive; address < end_of_primitives(shape) && layers.a <= OPAQUE; address += SPRITE_PRIMITIVE_TEXELS) {
+    while address < end_of_primitives(billboard_shape(instance)) && layers.a <= OPAQUE {
         layers += (1.0 - layers.a) * draw_primitive(load_sprite_primitive(address), point, footprint);
+        address += SPRITE_PRIMITIVE_TEXELS;
     }
     return with_billboard(before, plane.distance, billboard_color(instance, 0u, point, layers));
 }
