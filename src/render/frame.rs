@@ -1,7 +1,7 @@
 //! The passes of one picture, from start to end.
 
 use super::device::{Commands, Gpu, RenderError, Texture};
-use super::post::{Fader, Resampler};
+use super::post::{Fader, Resampler, Upscaler};
 use super::shader::FrameParams;
 use super::sprites::{Blitter, Layer};
 use super::store::ResourceCache;
@@ -12,6 +12,7 @@ pub(super) struct Passes {
     pub cache: ResourceCache,
     pub tracer: Tracer,
     resampler: Resampler,
+    upscaler: Upscaler,
     blitter: Blitter,
     fader: Fader,
     /// It is made when a scene first has an interface.
@@ -24,6 +25,7 @@ impl Passes {
             cache: ResourceCache::new(gpu),
             tracer: Tracer::new(gpu),
             resampler: Resampler::new(gpu),
+            upscaler: Upscaler::new(gpu),
             blitter: Blitter::new(gpu),
             fader: Fader::new(gpu),
             interface_blitter: None,
@@ -37,11 +39,15 @@ impl Passes {
         scene: &Scene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
-        let Self { cache, tracer, resampler, blitter, fader, interface_blitter } = self;
+        let Self { cache, tracer, resampler, upscaler, blitter, fader, interface_blitter } = self;
         cache.evict_dropped();
         let under_sprites = match (&scene.picture, scene.background) {
             (Some(picture), _) => resampler.resample(commands, picture, frame).map(Some),
-            (None, None) => tracer.trace(commands, cache, scene, frame).map(Some),
+            (None, None) => {
+                let size = frame.traced_size.unwrap_or(frame.size);
+                let traced = tracer.trace(commands, cache, scene, &FrameParams { size, ..*frame });
+                traced.map(|traced| Some(upscaler.enlarge(commands, traced, size, frame)))
+            }
             (None, Some(_)) => Ok(None),
         };
         let picture = under_sprites.and_then(|under| match under {

@@ -63,7 +63,7 @@ pub(super) fn plan_cells(
     let (sampling, samples) = choose_sampling(content, format.glyphs, cells, plain.samples);
     let full_size = cells * sampling.pixels();
     let frame = FrameParams {
-        size: if content == Content::Lit && !has_sprites(scene) { reduced_size(full_size, view) } else { full_size },
+        size: full_size,
         samples,
         // A canvas pixel is half a cell.
         pixels_per_canvas: plain.pixels_per_canvas * sampling.pixels().as_vec2() / Vec2::new(1.0, 2.0),
@@ -73,6 +73,7 @@ pub(super) fn plan_cells(
         has_outlines: content == Content::Lit && has_few_tones(format),
         ..plain
     };
+    let frame = reduced(frame, scene, view);
 
     // These two have an exact answer, which is worth its bytes.
     if matches!(content, Content::Flat | Content::Console) {
@@ -141,14 +142,16 @@ fn choose_sampling(content: Content, glyphs: Glyphs, cells: UVec2, samples: u32)
     }
 }
 
-/// Sprites are drawn at the picture's full size, whatever is traced under them.
-pub(super) fn has_sprites(scene: &Scene) -> bool {
-    !scene.sprites.is_empty() || !scene.interface.is_empty()
-}
-
-/// Dynamic resolution. Each halving of the rays takes rows, and then columns.
-pub(super) fn reduced_size(full_size: UVec2, view: &View) -> UVec2 {
-    (full_size >> UVec2::new(view.coarseness / 2, view.coarseness.div_ceil(2))).max(UVec2::ONE)
+/// Dynamic resolution. Each halving of the rays takes rows, and then columns. Sprites keep all their pixels.
+pub(super) fn reduced(frame: FrameParams, scene: &Scene, view: &View) -> FrameParams {
+    let size = (frame.size >> UVec2::new(view.coarseness / 2, view.coarseness.div_ceil(2))).max(UVec2::ONE);
+    if !scene.is_traced() || frame.show != Show::Color || frame.is_console {
+        frame
+    } else if scene.sprites.is_empty() && scene.interface.is_empty() {
+        FrameParams { size, ..frame }
+    } else {
+        FrameParams { traced_size: Some(size), ..frame }
+    }
 }
 
 /// Whether two things of like brightness would run together without an outline.

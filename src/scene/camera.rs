@@ -126,7 +126,7 @@ pub struct View {
     pub fade: Option<Fade>,
     /// Whether a scene's [picture](crate::Scene::picture) fills the view, whatever its own proportions.
     pub stretches: bool,
-    /// How many times the traced pixels are halved. Outside a window, a scene with flat sprites keeps them all.
+    /// How many times the traced pixels are halved.
     pub(crate) coarseness: u32,
 }
 

@@ -2,13 +2,12 @@
 
 use glam::{UVec2, Vec2};
 
-use super::upscaler::Upscaler;
 use crate::grid::{Colors, Grid, GridFormat};
 use crate::render::device::{Commands, RenderError, Texture};
-use crate::render::plan::{has_sprites, plan_cells, plan_pixels, reduced_size};
+use crate::render::plan::{plan_cells, plan_pixels, reduced};
 use crate::render::renderer::Renderer;
 use crate::render::shader::CellSampling;
-use crate::scene::{Scene, Show, View};
+use crate::scene::{Scene, View};
 
 /// A frame for a window.
 pub(crate) struct Request<'a> {
@@ -30,45 +29,25 @@ pub(super) struct Under {
     pub colors: Colors,
 }
 
-#[derive(Default)]
-pub(super) struct Composer {
-    /// It is made when a scene with sprites is first reduced.
-    upscaler: Option<Upscaler>,
-}
-
-impl Composer {
-    /// Submits a frame, and does not wait for it.
-    pub fn submit(&mut self, renderer: &mut Renderer, request: &Request<'_>) -> Result<Under, RenderError> {
-        let (Request { scene, view, pixels, format, .. }, Renderer { gpu, passes, quantizer, typeface, .. }) =
-            (request, renderer);
-        let (mut frame, layout) = match format {
-            Some(format) => {
-                let (frame, layout) = plan_cells(scene, view, format.with_thrift(0.0), typeface)?;
-                layout.kernels().into_iter().for_each(|kernel| gpu.pipelines.prepare(kernel));
-                (frame, Some(layout))
-            }
-            None => (plan_pixels(view, *pixels)?, None),
-        };
-        let is_reduced = view.coarseness > 0 && scene.is_traced() && view.show == Show::Color && !frame.is_console;
-        let traced_size = reduced_size(frame.size, view);
-
-        let mut commands = Commands::new(gpu);
-        let picture = if is_reduced && has_sprites(scene) {
-            let upscaler = self.upscaler.get_or_insert_with(|| Upscaler::new(commands.gpu));
-            upscaler.record(&mut commands, passes, scene, &frame, traced_size)?
-        } else {
-            // The plan of a grid is reduced already.
-            if is_reduced && layout.is_none() {
-                frame.size = traced_size;
-            }
-            passes.record(&mut commands, scene, &frame)?.clone()
-        };
-        let cells = layout
-            .map(|layout| (quantizer.record(&mut commands, &picture, &layout, &[], typeface).clone(), layout.sampling));
-        commands.submit();
-        let colors = format.map_or(Colors::True, |format| format.colors);
-        Ok(Under { picture, scale: frame.size.as_vec2() / pixels.as_vec2(), cells, colors })
-    }
+/// Submits a frame, and does not wait for it.
+pub(super) fn compose(renderer: &mut Renderer, request: &Request<'_>) -> Result<Under, RenderError> {
+    let (Request { scene, view, pixels, format, .. }, Renderer { gpu, passes, quantizer, typeface, .. }) =
+        (request, renderer);
+    let (frame, layout) = match format {
+        Some(format) => {
+            let (frame, layout) = plan_cells(scene, view, format.with_thrift(0.0), typeface)?;
+            layout.kernels().into_iter().for_each(|kernel| gpu.pipelines.prepare(kernel));
+            (frame, Some(layout))
+        }
+        None => (reduced(plan_pixels(view, *pixels)?, scene, view), None),
+    };
+    let mut commands = Commands::new(gpu);
+    let picture = passes.record(&mut commands, scene, &frame)?.clone();
+    let cells = layout
+        .map(|layout| (quantizer.record(&mut commands, &picture, &layout, &[], typeface).clone(), layout.sampling));
+    commands.submit();
+    let colors = format.map_or(Colors::True, |format| format.colors);
+    Ok(Under { picture, scale: frame.size.as_vec2() / pixels.as_vec2(), cells, colors })
 }
 
 #[cfg(test)]
@@ -80,7 +59,7 @@ mod tests {
 
     #[test]
     fn fewer_pixels_are_traced_and_sprites_keep_all_of_theirs() {
-        let (mut renderer, mut composer, size) = (Renderer::new().unwrap(), Composer::default(), uvec2(64, 48));
+        let (mut renderer, size) = (Renderer::new().unwrap(), uvec2(64, 48));
         let mut scene = Scene::new();
         scene.environment.sky = Sky::plain(Color::hex(0x0000ff));
         scene.add(Object::new(Shape::Sphere).with_material(&Material::new(Color::hex(0xff0000)).unlit()));
@@ -89,7 +68,7 @@ mod tests {
         let mut composed = |scene: &Scene| {
             let view = View { coarseness: 4, ..full };
             let request = Request { scene, view, pixels: size, format: None, overlay: &Grid::default() };
-            let Under { picture, scale, .. } = composer.submit(&mut renderer, &request).unwrap();
+            let Under { picture, scale, .. } = compose(&mut renderer, &request).unwrap();
             let size = (size.as_vec2() * scale).as_uvec2();
             renderer.readback.read(Commands::new(&mut renderer.gpu), &picture, size).unwrap()
         };

@@ -2,7 +2,6 @@
 
 mod composer;
 mod surface;
-mod upscaler;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,7 +10,7 @@ use glam::{UVec2, Vec2};
 
 pub(crate) use composer::Request;
 
-use self::composer::{Composer, Under};
+use self::composer::{Under, compose};
 use self::surface::Surface;
 use super::cells::{Atlas, opaque_cells};
 use super::device::{Commands, Display, FullScreenPipeline, RenderError};
@@ -42,7 +41,6 @@ pub(crate) struct Presenter {
     surface: Surface,
     /// Whether the last frame found no image.
     is_hidden: bool,
-    composer: Composer,
     pipeline: FullScreenPipeline,
     /// With the cell sampling whose glyphs come first in it.
     atlas: Option<(Atlas, Option<CellSampling>)>,
@@ -63,7 +61,6 @@ impl Presenter {
         Ok(Self {
             surface,
             is_hidden: false,
-            composer: Composer::default(),
             pipeline: FullScreenPipeline::new(
                 &gpu.pipelines,
                 Kernel::Present { is_srgb: format.has_srgb_suffix() },
@@ -96,7 +93,7 @@ impl Presenter {
             renderer.gpu.wait(&None)?;
         }
         let start = Instant::now();
-        let under = self.composer.submit(renderer, request)?;
+        let under = compose(renderer, request)?;
         let is_compiling = renderer.gpu.pipelines.watch.is_compiling();
         if is_timed || is_compiling {
             renderer.gpu.wait(&None)?;

@@ -14,6 +14,8 @@ pub(crate) struct FrameParams {
     pub camera: Camera,
     pub show: Show,
     pub size: UVec2,
+    /// Fewer pixels to trace, which are enlarged before the sprites are drawn.
+    pub traced_size: Option<UVec2>,
     /// Width over height as the picture is seen. Its pixels need not be square.
     pub aspect: f32,
     pub samples: u32,
@@ -40,6 +42,7 @@ impl FrameParams {
             camera: view.camera,
             show: view.show,
             size,
+            traced_size: None,
             aspect,
             samples: if view.show == Show::Color { view.samples } else { 1 },
             scroll: view.scroll,
