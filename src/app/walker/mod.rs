@@ -2,11 +2,14 @@
 
 mod active_level;
 mod interface;
+mod keys;
 mod menu;
+mod playing;
 mod saves;
 mod sounds;
 #[cfg(test)]
 mod tests;
+mod user_files;
 mod warnings;
 
 use std::cell::Cell;
@@ -16,22 +19,20 @@ pub use self::warnings::misspelt_classes;
 pub use crate::level::triggers::{has_start, is_brush_map};
 
 use self::active_level::ActiveLevel;
-use self::interface::{Choice, Circumstances, Interface, Preferences, Purpose};
-use self::saves::{GameFiles, NO_SAVE};
+use self::interface::{Circumstances, Interface, Purpose};
+use self::saves::GameFiles;
 use self::sounds::Sounds;
-use crate::app::messages::report;
 use crate::app::options::Options;
 use crate::app::viewed_level::view_of;
 use crate::app::watch::{Reloads, watch};
 use crate::engine::{Game, Moment, Refusal, Screen, Step};
 use crate::formats::Loaded;
 use crate::grid::Grid;
-use crate::input::{Actions, Event, Input, Key};
-use crate::level::schema::game::StockChoice;
+use crate::input::{Actions, Input};
 use crate::level::{Entity, Level};
 use crate::scene::{Camera, Fade, Scene, View};
 use crate::script::HostFunctions;
-use crate::world::{Request, Snapshot, Triggers, World, WorldEvent};
+use crate::world::{Snapshot, Triggers, World};
 
 const HINT: &str = "wasd walks, arrows turn, click or drag looks, space jumps; Esc for the menu";
 const PLAYTEST_HINT: &str = "wasd walks, arrows turn, space jumps, f flies; Esc goes back to the editor";
@@ -205,312 +206,6 @@ impl WalkerGame {
 
     fn with_own_fov(&self, camera: Camera) -> Camera {
         self.settings.options.fov.map_or(camera, |fov| camera.with_fov(fov as f32))
-    }
-}
-
-/// The user's options and saves. What is read of them goes through the step, so that a replay has the same.
-impl WalkerGame {
-    /// Reads the options and looks for a save in a game's first step, and again when a replay hands over.
-    fn read_user_files(&mut self, step: &mut Step<'_>) {
-        if !self.interface.is_game || self.options_file.is_some() {
-            return;
-        }
-        let (files, interface, is_live) = (&self.files, &mut self.interface, self.settings.is_live);
-        let file = (!step.is_replay).then(|| files.options_path()).flatten();
-        let mut file = file.ok_or_else(|| "there is no folder for them".to_owned());
-        let preferences = step.recorded("options", || {
-            let stored = file.as_ref().ok().filter(|_| is_live).map(|path| Preferences::load(path))?;
-            let stored = stored.unwrap_or_else(|error| {
-                interface.notices.complain(&error);
-                file = Err(error);
-                Preferences::default()
-            });
-            (stored != interface.preferences).then_some(stored)
-        });
-        let has_save = step.recorded("has_save", || (is_live && files.has_save()).then_some(true));
-        self.options_file = (!step.is_replay).then_some(file);
-        if preferences.is_some() || has_save.is_some() {
-            self.interface.preferences = preferences.unwrap_or_else(|| self.interface.preferences.clone());
-            self.interface.circumstances.has_save |= has_save.is_some();
-            self.follow_preferences();
-        }
-    }
-
-    fn follow_preferences(&mut self) {
-        let [sound, music] = self.interface.preferences.volumes();
-        self.sounds.set_volumes(sound, music);
-        self.interface.refresh(&mut self.active);
-        (self.has_new_actions, self.is_stale) = (true, true);
-    }
-
-    fn write_preferences(&self) -> Result<(), String> {
-        match self.options_file.as_ref().filter(|_| self.settings.is_live) {
-            Some(Ok(path)) => self.interface.preferences.write(path),
-            Some(Err(cause)) => Err(format!("the options last only for this run: {cause}")),
-            None => Ok(()),
-        }
-    }
-
-    fn snapshot(&mut self) -> Snapshot {
-        let mut snapshot = self.active.snapshot();
-        snapshot.level = self.files.lasting(&self.active.path);
-        snapshot
-    }
-
-    fn set_checkpoint(&mut self) {
-        if self.interface.is_game {
-            let mut checkpoint = self.active.snapshot();
-            checkpoint.level.clone_from(&self.active.path);
-            self.checkpoint = Some(checkpoint);
-        }
-    }
-
-    fn save(&mut self, step: &Step<'_>) -> Result<(), String> {
-        if !self.interface.may_save() {
-            return Err("the game cannot be saved just now".to_owned());
-        }
-        let save = self.snapshot();
-        if !step.is_replay && !self.settings.is_playtest {
-            self.files.write_save(&save)?;
-        }
-        (self.saved, self.interface.circumstances.has_save) = (Some(save), true);
-        self.interface.notices.clear_error();
-        self.interface.notices.say("saved; F9 loads");
-        Ok(())
-    }
-
-    /// The save of an earlier run.
-    fn stored_save(&self, step: &mut Step<'_>) -> Result<Snapshot, String> {
-        let mut stored = Err(NO_SAVE.to_owned());
-        let recorded: Option<String> = step.recorded("save", || {
-            stored = self.files.read_save();
-            let mut text = Vec::new();
-            stored.as_ref().ok()?.write(&mut text).ok()?;
-            String::from_utf8(text).ok()
-        });
-        match recorded {
-            Some(text) if step.is_replay => Snapshot::parse(text.as_bytes()).map_err(|error| error.to_string()),
-            // The first release's recordings hold no saves, and load the user's.
-            None if step.is_replay && !self.interface.is_game => self.files.read_save(),
-            _ => stored,
-        }
-    }
-
-    fn load(&mut self, step: &mut Step<'_>) -> Result<(), String> {
-        let save = match &self.saved {
-            Some(save) => save.clone(),
-            None if self.settings.is_playtest => return Err(NO_SAVE.to_owned()),
-            None => self.stored_save(step)?,
-        };
-        step.change_level(if self.interface.is_game {
-            let missing = || format!("the saved game is of {}, which this game does not have", save.level.display());
-            self.files.find_level(&save.level).ok_or_else(missing)?
-        } else {
-            self.files.find_any_level(&save.level)
-        });
-        self.restoring = Some(save);
-        Ok(())
-    }
-
-    fn retry(&mut self, step: &mut Step<'_>) {
-        if let Some(checkpoint) = &self.checkpoint {
-            step.change_level(&checkpoint.level);
-            self.restoring = Some(checkpoint.clone());
-        }
-    }
-}
-
-/// The keys that are not the player's.
-impl WalkerGame {
-    fn take(&mut self, event: Event, step: &mut Step<'_>) -> Result<(), String> {
-        if !self.interface.admits(event, step.time) {
-            return Ok(());
-        }
-        if self.interface.has_options_open() {
-            let before = self.interface.preferences.clone();
-            self.interface.take(event, step.screen);
-            if self.interface.preferences == before {
-                return Ok(());
-            }
-            self.follow_preferences();
-            return self.write_preferences();
-        }
-        self.choice_for(event, step).map_or(Ok(()), |choice| self.choose(choice, step))
-    }
-
-    fn choice_for(&mut self, event: Event, step: &Step<'_>) -> Option<Choice> {
-        let Event::Key(key, _) = event else { return self.interface.take(event, step.screen) };
-        let purpose = self.interface.purpose();
-        let choice = match (key, purpose) {
-            (_, None | Some(Purpose::Dialogue)) if self.interface.is_bound(key) => None,
-            (Key::Char('q' | 'Q'), _) if self.is_finished_game() => {
-                self.interface.ask_whether_to_quit();
-                return None;
-            }
-            (Key::Char('q' | 'Q'), _) => Some(StockChoice::Quit),
-            (Key::Escape | Key::Char('p'), None) if self.settings.is_playtest => Some(StockChoice::Quit),
-            (Key::Function(5), _) => Some(StockChoice::Save),
-            (Key::Function(9), _) => Some(StockChoice::Load),
-            (Key::Escape | Key::Char('p' | '?') | Key::Function(1), Some(Purpose::Pause)) => Some(StockChoice::Resume),
-            (
-                Key::Escape | Key::Char('p' | '?') | Key::Function(1),
-                None | Some(Purpose::Dialogue | Purpose::Screen),
-            ) => {
-                self.pause();
-                return None;
-            }
-            _ => None,
-        };
-        match choice {
-            // F5 is not one of a screen's own choices, and must not close it.
-            Some(StockChoice::Save) if !self.interface.may_save() => {
-                self.interface.notices.complain("the game cannot be saved just now");
-                None
-            }
-            Some(choice) => Some(choice.into()),
-            None => self.interface.take(event, step.screen),
-        }
-    }
-
-    fn pause(&mut self) {
-        if self.interface.is_game {
-            self.interface.open_screen("pause", &mut self.active);
-        } else {
-            self.interface.open(menu::paused(self.settings.is_playtest));
-        }
-    }
-
-    fn choose(&mut self, choice: Choice, step: &mut Step<'_>) -> Result<(), String> {
-        let purpose = self.interface.purpose();
-        let choice = match choice {
-            Choice::Stock(choice, actions) => {
-                actions.inspect(|actions| self.active.run(actions));
-                choice
-            }
-            Choice::Answer(index) => {
-                self.active.answer(index);
-                StockChoice::Resume
-            }
-            Choice::Leave => StockChoice::Quit,
-        };
-        // Any other window stays until a level has loaded, since that may fail.
-        match choice {
-            StockChoice::Options | StockChoice::Quit => {}
-            StockChoice::Resume | StockChoice::Save => self.interface.close(),
-            _ if purpose == Some(Purpose::Pause) => self.interface.close(),
-            _ => {}
-        }
-        let has_play_to_lose = !matches!(purpose, Some(Purpose::Title | Purpose::End | Purpose::Question));
-        match choice {
-            StockChoice::Resume => {}
-            StockChoice::Save => self.save(step)?,
-            StockChoice::Load | StockChoice::Continue => self.load(step)?,
-            StockChoice::Retry => self.retry(step),
-            StockChoice::Restart => {
-                step.change_level(&self.files.first_level);
-                self.transition = None;
-            }
-            StockChoice::Options => self.interface.open_options(),
-            StockChoice::Quit if self.settings.is_playtest => self.has_left = true,
-            StockChoice::Quit if self.is_finished_game() && has_play_to_lose => self.interface.ask_whether_to_quit(),
-            StockChoice::Quit => step.quit(),
-        }
-        self.interface.update(&mut self.active);
-        self.is_stale = true;
-        Ok(())
-    }
-}
-
-/// What the level does.
-impl WalkerGame {
-    /// Takes a new version of the level's file, and leaves the player where they are.
-    fn reload(&mut self, loaded: Loaded) -> crate::app::Result {
-        if let Some(error) = loaded.level.rules.as_ref().and_then(|rules| crate::script::syntax_errors(rules).next()) {
-            return Err(error.into());
-        }
-        let mut active =
-            ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, &self.settings.functions, None)?;
-        active.resume(&mut self.active)?;
-        self.active = active;
-        self.interface.take_level(&mut self.active);
-        self.has_new_actions = true;
-        let warning = loaded.warnings.first();
-        self.interface.notices.say(&warning.map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")));
-        Ok(())
-    }
-
-    fn play(&mut self, step: &mut Step<'_>) {
-        let was_dark = self.is_dark();
-        self.is_stale |= self.active.step(step.input, step.screen) && !was_dark;
-        if self.active.may_fly && step.input.has_action("fly") && step.input.was_pressed("fly") {
-            let is_flying = self.active.is_flying();
-            self.interface.notices.say(if is_flying { "flying: space goes up, c down, f lands" } else { "walking" });
-        }
-        if !was_dark && self.is_dark() && self.settings.is_live {
-            self.interface.notices.say_for_good("Esc for the menu");
-        }
-        self.is_stale |= self.interface.update(&mut self.active);
-        self.follow_requests(step);
-        self.follow_events();
-        self.interface.watch_screens(&mut self.active);
-        self.advance_transition(step);
-    }
-
-    fn follow_events(&mut self) {
-        let (is_leaving, is_game) = (matches!(self.transition, Some(Transition::Out(..))), self.interface.is_game);
-        // Where there are no rules, what is said in a step replaces what was said before.
-        let mut replaces = !is_game;
-        for event in self.active.world.events().to_vec() {
-            match event {
-                WorldEvent::Say { text, .. } if std::mem::take(&mut replaces) => self.interface.notices.say(&text),
-                WorldEvent::Say { text, .. } => self.interface.notices.add(&text),
-                WorldEvent::Exit { level: None, .. } if is_game => {
-                    self.interface.ask_for_screen("won", &mut self.active)
-                }
-                WorldEvent::Exit { level, .. } if !is_leaving => self.transition = Some(Transition::Out(0.0, level)),
-                _ => continue,
-            }
-            self.is_stale = true;
-        }
-    }
-
-    fn follow_requests(&mut self, step: &mut Step<'_>) {
-        for request in self.active.take_requests() {
-            match request {
-                Request::Sound { name, at, volume, pitch } => self.sounds.play(&self.active, &name, at, volume, pitch),
-                Request::Music(name) => self.sounds.music(name.as_deref()),
-                Request::Screen(name) => self.interface.ask_for_screen(&name, &mut self.active),
-                Request::Dialogue { speaker, text, choices } => {
-                    self.interface.ask_for_dialogue(speaker.as_deref(), &text, &choices);
-                }
-                Request::Checkpoint => self.set_checkpoint(),
-                Request::Restart if self.restoring.is_none() => self.retry(step),
-                Request::Restart => {}
-            }
-        }
-    }
-
-    fn show_script_errors(&mut self) {
-        for error in self.active.take_errors() {
-            if !self.settings.is_live && !self.settings.is_playtest {
-                report("error", &error);
-            }
-            self.interface.notices.add_script_error(error);
-            self.is_stale = true;
-        }
-    }
-
-    fn advance_transition(&mut self, step: &mut Step<'_>) {
-        self.is_stale |= self.transition.is_some();
-        match &mut self.transition {
-            Some(
-                Transition::Out(seconds @ ..TRANSITION_SECONDS, _) | Transition::In(seconds @ ..TRANSITION_SECONDS),
-            ) => *seconds += Step::SECONDS,
-            Some(Transition::Out(_, Some(next))) if self.restoring.is_none() => step.change_level(next.clone()),
-            Some(Transition::Out(_, Some(_))) => {}
-            Some(Transition::Out(_, None)) => self.interface.open(menu::the_end(self.settings.is_playtest)),
-            _ => self.transition = None,
-        }
     }
 }
 

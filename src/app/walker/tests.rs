@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, ivec2, vec2, vec3};
 use super::*;
 use crate::engine::{Engine, Recording, Screen};
 use crate::grid::GridFormat;
-use crate::input::Modifiers;
+use crate::input::{Event, Key, Modifiers};
 use crate::world::{Visibility, World};
 
 /// Plays by the keys and the mouse, a step at a time.

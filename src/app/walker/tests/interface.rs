@@ -5,6 +5,7 @@ use std::fs;
 use glam::uvec2;
 
 use super::*;
+use crate::app::walker::interface::Preferences;
 use crate::input::{Button, Mouse};
 
 const TITLED: &str = "[game]\ntitle = 'The Crypt'\n[vars]\ncoins = 0\nhealth = 3\n";
