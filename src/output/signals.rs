@@ -10,6 +10,7 @@ pub(crate) static QUIT_REQUESTS: AtomicU32 = AtomicU32::new(0);
 pub(crate) enum Stop {
     Process,
     /// All of the process group, as the terminal's own Ctrl-Z would.
+    #[cfg_attr(all(windows, not(feature = "terminal")), expect(dead_code, reason = "only the terminal has the key"))]
     Job,
 }
 
