@@ -89,7 +89,7 @@ impl Progress {
         if let (Err(error), signal @ 1..) = (&outcome, self.signal.load(Ordering::Relaxed)) {
             let _ = io::Write::flush(&mut io::stdout());
             crate::app::messages::report("error", error);
-            signal_hook::low_level::emulate_default_handler(signal as i32)?;
+            crate::output::end_by(signal as i32)?;
         }
         outcome
     }

@@ -91,6 +91,6 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
     renderer.replace_compile_listener(listener);
     watchdog.recorder.finish()?;
     // Whoever sent a signal should see that it ended us.
-    ending?.map_or(Ok(()), signal_hook::low_level::emulate_default_handler)?;
+    ending?.map_or(Ok(()), crate::output::end_by)?;
     Ok(engine.into_game())
 }

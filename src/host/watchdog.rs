@@ -79,5 +79,5 @@ fn end_now(recorder: &Recorder, signal: i32) {
     if let Err(error) = recorder.finish() {
         let _ = writeln!(io::stderr(), "error: {}", error.to_string().replace(char::is_control, "?"));
     }
-    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    let _ = crate::output::end_by(signal);
 }

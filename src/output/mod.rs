@@ -34,7 +34,7 @@ pub use widget::Viewport;
 #[cfg(any(feature = "window", feature = "tabs"))]
 pub(crate) use signals::Stop;
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
-pub(crate) use signals::{QUIT_REQUESTS, Signal, Signals};
+pub(crate) use signals::{QUIT_REQUESTS, Signal, Signals, end_by};
 #[cfg(feature = "tabs")]
 pub(crate) use tabs::{CELL, FrameState, Measurement, PageMessage, Tabs, WallLayout};
 #[cfg(feature = "terminal")]

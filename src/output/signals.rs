@@ -23,6 +23,15 @@ pub(crate) enum Signal {
     Resize,
 }
 
+/// Ends the program as the signal would have, had it not been caught.
+pub(crate) fn end_by(signal: i32) -> std::io::Result<()> {
+    if cfg!(windows) {
+        // STATUS_CONTROL_C_EXIT. There, signal-hook would abort, which looks like a crash.
+        std::process::exit(0xc000_013a_u32.cast_signed());
+    }
+    signal_hook::low_level::emulate_default_handler(signal)
+}
+
 #[cfg(unix)]
 pub(crate) use unix::*;
 #[cfg(windows)]
