@@ -16,27 +16,38 @@ const LONGEST_TRIAL: Duration = Duration::from_millis(500);
 /// Rays are doubled when a frame would then take less than this share of the time that it is allowed.
 const HEADROOM: f32 = 0.8;
 const SAMPLES_AT_REST: u32 = 4;
+/// Nothing can interrupt the frame at rest, so its rays are those of a frame in motion, doubled at most this many times.
+const MOST_DOUBLINGS_AT_REST: u32 = 6;
 
 #[derive(Default)]
 pub(super) struct DynamicResolution {
     halvings: u32,
     times: Vec<Duration>,
+    is_judged: bool,
 }
 
 impl DynamicResolution {
-    /// Samples go first, and then pixels, which are halved no more than `most_coarseness` times.
-    pub fn in_motion(&mut self, mut view: View, most_coarseness: u32) -> View {
-        let spare = view.samples.max(1).ilog2();
-        self.halvings = self.halvings.min(spare + most_coarseness);
-        view.coarseness = self.halvings.saturating_sub(spare);
-        view.with_samples(view.samples >> self.halvings.min(spare))
+    /// Until some frames have been timed, takes a full one to have this many times the rays that there is time for.
+    #[cfg(feature = "window")]
+    pub fn assume_load(&mut self, load: f32) {
+        if !self.is_judged {
+            self.halvings = load.log2().ceil() as u32;
+        }
     }
 
-    pub fn at_rest(view: View) -> View {
-        view.with_samples(view.samples.max(SAMPLES_AT_REST))
+    /// The pixels are halved no more than `most_coarseness` times.
+    pub fn in_motion(&mut self, view: View, most_coarseness: u32) -> View {
+        self.halvings = self.halvings.min(view.samples.max(1).ilog2() + most_coarseness);
+        halved(view, self.halvings)
     }
 
-    /// [`REST`], or longer where the frame at rest would be slow. Nothing can interrupt it, so a short pause must not start one.
+    pub fn at_rest(&self, view: View) -> View {
+        let best = view.with_samples(view.samples.max(SAMPLES_AT_REST));
+        let doublings = self.halvings + (best.samples / view.samples.max(1)).ilog2();
+        halved(best, doublings.saturating_sub(MOST_DOUBLINGS_AT_REST))
+    }
+
+    /// [`REST`], or longer where the frame at rest would be slow. A short pause must not start one.
     #[cfg(feature = "window")]
     pub fn rest(&self, interval: Duration) -> Duration {
         interval.saturating_mul(1 << self.halvings.min(16)).clamp(REST, 8 * REST)
@@ -52,8 +63,16 @@ impl DynamicResolution {
             // Down in one leap, so that a weak GPU is soon usable, and up a step at a time.
             self.halvings = (self.halvings + load.log2().ceil() as u32).saturating_sub((2.0 * load < HEADROOM).into());
             self.times.clear();
+            self.is_judged = true;
         }
     }
+}
+
+/// Halves the rays so many times. Samples go first, and then pixels.
+fn halved(mut view: View, halvings: u32) -> View {
+    let spare = view.samples.max(1).ilog2();
+    view.coarseness = halvings.saturating_sub(spare);
+    view.with_samples(view.samples >> halvings.min(spare))
 }
 
 #[cfg(test)]
@@ -93,6 +112,29 @@ mod tests {
             resolution.rest(Duration::from_millis(16)).as_millis()
         });
         assert_eq!(rests, [250, 1024, 2000]);
+    }
+
+    #[test]
+    fn the_frame_at_rest_has_all_its_rays_unless_it_would_take_seconds() {
+        let rests = [1.0, 2000.0, 9000.0].map(|milliseconds| {
+            let mut resolution = DynamicResolution::default();
+            run(&mut resolution, 8, milliseconds, 30);
+            let view = resolution.at_rest(View::flat().with_samples(4));
+            (view.samples, view.coarseness)
+        });
+        assert_eq!(rests, [(4, 0), (1, 0), (1, 2)]);
+    }
+
+    #[cfg(feature = "window")]
+    #[test]
+    fn a_guess_spares_the_first_frames_and_gives_way_to_their_times() {
+        let mut resolution = DynamicResolution::default();
+        let mut frame = || {
+            resolution.assume_load(7.9);
+            run(&mut resolution, 8, 1.0, 1)[0]
+        };
+        let frames: Vec<_> = (0..20).map(|_| frame()).collect();
+        assert_eq!((frames[0], frames[19]), ((1, 1), (4, 0)));
     }
 
     #[test]

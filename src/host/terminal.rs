@@ -156,7 +156,7 @@ impl<G: Game> TerminalLoop<'_, G> {
             let adapts = !self.options.keeps_samples && frame.scene.is_traced();
             let view = match reason {
                 FrameReason::Change if adapts => queue.resolution.in_motion(frame.view, GRID_COARSENESS),
-                FrameReason::Refinement => DynamicResolution::at_rest(frame.view),
+                FrameReason::Refinement => queue.resolution.at_rest(frame.view),
                 _ => frame.view,
             };
             let format = frame.screen.grid.expect("a terminal has cells").with_budget(budget);

@@ -23,6 +23,9 @@ use crate::render::{Layout, RenderError, Renderer, Request, Shown};
 const USUAL_SIZE: UVec2 = UVec2::new(960, 592);
 /// At a scale factor of 1.
 const CELL_HEIGHT: f32 = 16.0;
+/// The most view rays in a frame, until frames have been timed.
+const FIRST_RAYS: f32 = 4.2e6;
+const FIRST_SOFTWARE_RAYS: f32 = 6e5;
 /// Dynamic resolution leaves at least this many plain pixels: 240 x 135 of a 4K screen's.
 const FEWEST_PIXELS: u32 = 32_000;
 /// Timing a frame empties the GPU's queue, so it is done no more often than this.
@@ -169,9 +172,11 @@ impl<G: Game> WindowLoop<'_, G> {
         let Screen { pixels, grid: format, .. } = frame.screen;
         let adapts = !self.options.keeps_samples && frame.scene.is_traced();
         let is_in_motion = adapts && self.is_stale;
+        let affordable = if self.renderer.adapter().is_software { FIRST_SOFTWARE_RAYS } else { FIRST_RAYS };
+        self.resolution.assume_load(pixels.element_product() as f32 * frame.view.samples as f32 / affordable);
         let view = match format {
             _ if !adapts => frame.view,
-            _ if !is_in_motion => DynamicResolution::at_rest(frame.view),
+            _ if !is_in_motion => self.resolution.at_rest(frame.view),
             Some(_) => self.resolution.in_motion(frame.view, GRID_COARSENESS),
             None => self.resolution.in_motion(frame.view, (pixels.element_product() / FEWEST_PIXELS).max(1).ilog2()),
         };

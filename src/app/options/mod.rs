@@ -56,7 +56,7 @@ pub struct Options {
     /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
     #[arg(long, help_heading = "Picture", value_name = "NAME")]
     pub adapter: Option<String>,
-    /// The kernels made for hardware, or those for software adapters; auto goes by the adapter
+    /// The kernels made for hardware, or those for software adapters. Either runs on any adapter; auto goes by its kind
     #[arg(long, help_heading = "Picture", value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
     pub kernels: KernelChoice,
 
@@ -166,7 +166,7 @@ pub struct Live {
     /// Open a window that fills the screen
     #[arg(long, help_heading = "Live")]
     pub fullscreen: bool,
-    /// The window's size at first
+    /// The window's size at first. It lifts a software adapter's limit on pixels
     #[arg(long, help_heading = "Live", value_name = "WxH", value_parser = size(UVec2::splat(Renderer::MAX_PIXELS)))]
     #[arg(conflicts_with = "size")]
     pub pixels: Option<UVec2>,

@@ -33,7 +33,12 @@ pub(super) fn measure(renderer: &mut Renderer) -> Result<[(&'static str, String)
     renderer.render(&scene, &view, format)?;
     let first = start.elapsed().as_secs_f64();
     let grid = 1e3 * median_seconds(|| renderer.render(&scene, &view, format).map(drop))?;
-    let verdict = |is_met| if is_met { "met" } else { "missed" };
+    let is_software = renderer.adapter().is_software;
+    let verdict = |is_met| match (is_software, is_met) {
+        (true, _) => "for GPUs",
+        (_, true) => "met",
+        _ => "missed",
+    };
     let cells =
         format!("{grid:.2} ms with the readback; the target of {CELLS_TARGET} ms is {}", verdict(grid < CELLS_TARGET));
     let pixels = if grid > HOPELESS {

@@ -180,7 +180,7 @@ pub struct Edit {
     /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
-    /// The kernels made for hardware, or those for software adapters; auto goes by the adapter
+    /// The kernels made for hardware, or those for software adapters. Either runs on any adapter; auto goes by its kind
     #[arg(long, value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
     kernels: KernelChoice,
 }

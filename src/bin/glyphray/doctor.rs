@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use glyphray::app::options::values::{COLORS, GLYPHS, name_of};
+use glyphray::app::options::values::{COLORS, GLYPHS, KERNELS, name_of};
 use glyphray::app::{Result, self_test};
 use glyphray::glam::{Vec3, vec3};
 use glyphray::{
@@ -32,12 +32,21 @@ pub fn run(args: &Doctor) -> Result {
         let kind = if adapter.is_software { ", in software" } else { "" };
         writeln!(out, "{:13}{adapter}{kind} ({})", if index == 0 { "adapters" } else { "" }, adapter.driver)?;
     }
+    // What is known of the terminal is of use even if there is no adapter.
+    let renderer = args.options().renderer();
+    if let Ok(renderer) = &renderer {
+        writeln!(
+            out,
+            "in use       {}, with --kernels {}",
+            renderer.adapter(),
+            name_of(KERNELS, &Some(renderer.kernels()))
+        )?;
+    }
     describe(out, probe.as_ref(), format)?;
     if probe.is_some() {
         test_card(out, format)?;
     }
-    let mut renderer = args.options().renderer()?;
-    balls(out, &mut renderer, format, probe.is_some())
+    balls(out, &mut renderer?, format, probe.is_some())
 }
 
 fn describe(out: &mut impl Write, probe: Option<&Probe>, format: GridFormat) -> io::Result<()> {

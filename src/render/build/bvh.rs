@@ -46,8 +46,21 @@ pub(crate) struct Bvh {
     pub summary: TreeSummary,
     format: NodeFormat,
     root: NodeRef,
-    /// The children of each node.
-    nodes: Vec<Vec<(Bounds, NodeRef)>>,
+    nodes: Nodes,
+}
+
+/// Each node is a range of the children. A list for each would scatter a large mesh over the heap.
+#[derive(Default)]
+struct Nodes {
+    ranges: Vec<Range<u32>>,
+    children: Vec<(Bounds, NodeRef)>,
+}
+
+impl Nodes {
+    fn children_of(&self, index: u32) -> &[(Bounds, NodeRef)] {
+        let Range { start, end } = self.ranges[index as usize];
+        &self.children[start as usize..end as usize]
+    }
 }
 
 /// What the tree above needs to know of a tree.
@@ -73,7 +86,7 @@ impl Bvh {
         let binary = build_binary(boxes, whole, leaves);
         let (order, spans) = lay_out(&binary);
         let mut collapser =
-            Collapser { boxes, binary, order, spans, leaf_size: leaves.size(), format, nodes: Vec::new() };
+            Collapser { boxes, binary, order, spans, leaf_size: leaves.size(), format, nodes: Nodes::default() };
         let (root, summary) = collapser.collapse(collapser.span_of(0), 0);
         Some(Self { order: collapser.order, summary, format, root, nodes: collapser.nodes })
     }
@@ -87,18 +100,18 @@ impl Bvh {
     }
 
     pub fn node_count(&self) -> usize {
-        self.nodes.len()
+        self.nodes.ranges.len()
     }
 
     pub fn node_texels(&self) -> usize {
-        self.nodes.len() * self.format.texels() as usize
+        self.node_count() * self.format.texels() as usize
     }
 
     /// The indices of the nodes at each depth, from the top down.
     pub fn levels(&self) -> Vec<Vec<u32>> {
         let as_node = |node_ref| if let NodeRef::Node(index) = node_ref { Some(index) } else { None };
         let below = |level: &Vec<u32>| {
-            let children = level.iter().flat_map(|&index| &self.nodes[index as usize]);
+            let children = level.iter().flat_map(|&index| self.nodes.children_of(index));
             Some(children.filter_map(|&(_, node_ref)| as_node(node_ref)).collect())
         };
         std::iter::successors(Some(as_node(self.root).into_iter().collect()), below)
@@ -115,9 +128,9 @@ impl Bvh {
             NodeRef::Leaf { first, count } => leaf(first, count),
         };
         let (mut texels, mut packed) = (Vec::with_capacity(self.node_texels()), Vec::new());
-        for children in &self.nodes {
+        for index in 0..self.node_count() as u32 {
             packed.clear();
-            packed.extend(children.iter().map(|&(bounds, child)| (bounds, packed_ref(child))));
+            packed.extend(self.nodes.children_of(index).iter().map(|&(bounds, child)| (bounds, packed_ref(child))));
             self.format.pack(&packed, &mut texels);
         }
         (packed_ref(self.root), texels)
@@ -194,7 +207,7 @@ struct Collapser<'a> {
     spans: Vec<Range<u32>>,
     leaf_size: u32,
     format: NodeFormat,
-    nodes: Vec<Vec<(Bounds, NodeRef)>>,
+    nodes: Nodes,
 }
 
 impl Collapser<'_> {
@@ -241,10 +254,12 @@ impl Collapser<'_> {
             return (NodeRef::Leaf { first, count }, TreeSummary { bounds, stack_depth: 0, iterations: count.into() });
         }
 
-        let index = self.nodes.len();
-        self.nodes.push(Vec::new());
+        let index = self.nodes.ranges.len();
+        self.nodes.ranges.push(0..0);
         let children: Vec<_> = spans.into_iter().map(|span| self.collapse(span, level + 1)).collect();
-        self.nodes[index] = children.iter().map(|&(node_ref, child)| (child.bounds, node_ref)).collect();
+        let first_child = self.nodes.children.len() as u32;
+        self.nodes.children.extend(children.iter().map(|&(node_ref, child)| (child.bounds, node_ref)));
+        self.nodes.ranges[index] = first_child..self.nodes.children.len() as u32;
         let summaries = || children.iter().map(|(_, summary)| summary);
         let bounds = summaries().map(|child| child.bounds).reduce(Bounds::union).expect("a node has children");
         let deepest = summaries().map(|child| child.stack_depth).max().unwrap_or(0);
