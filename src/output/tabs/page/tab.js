@@ -88,6 +88,10 @@ if (INDEX !== FRONT) {
   };
   // The answer is the tab's tile, or null if there has been no frame yet.
   new BroadcastChannel(location.pathname + INDEX).onmessage = (/** @type {MessageEvent<Tile | null>} */ { data }) => {
+    // A tile that was held back may come after the end.
+    if (note.textContent === ENDED) {
+      return;
+    }
     registering?.terminate();
     registering = undefined;
     note.textContent = "This tab's icon is a part of the picture.\nThe rest is in the first tab of the lowest window.";
