@@ -23,11 +23,14 @@ pub(crate) enum Signal {
     Resize,
 }
 
+/// The status that Windows gives a process which Ctrl-C or Ctrl-Break ends.
+const STATUS_CONTROL_C_EXIT: i32 = 0xc000_013a_u32.cast_signed();
+
 /// Ends the program as the signal would have, had it not been caught.
 pub(crate) fn end_by(signal: i32) -> std::io::Result<()> {
     if cfg!(windows) {
-        // STATUS_CONTROL_C_EXIT. There, signal-hook would abort, which looks like a crash.
-        std::process::exit(0xc000_013a_u32.cast_signed());
+        // There, signal-hook would abort, which looks like a crash.
+        std::process::exit(STATUS_CONTROL_C_EXIT);
     }
     signal_hook::low_level::emulate_default_handler(signal)
 }
@@ -132,12 +135,10 @@ mod windows {
     use signal_hook::consts::{SIGBREAK, SIGINT};
     use signal_hook::{SigId, flag};
 
-    use super::{Signal, Stop};
+    use super::{STATUS_CONTROL_C_EXIT, Signal, Stop};
 
     /// The console's Ctrl-C and Ctrl-Break.
     const CAUGHT: [i32; 2] = [SIGINT, SIGBREAK];
-    /// The status that Windows gives a process which either of them ends.
-    const STATUS_CONTROL_C_EXIT: i32 = 0xc000_013a_u32.cast_signed();
 
     /// A handler cannot be taken off again. While this is set, ours do what the default would.
     static IS_RELEASED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {

@@ -42,7 +42,6 @@ bitflags::bitflags! {
 pub(crate) struct Traversal {
     features: Features,
     stack_size: u32,
-    pub(super) kernels: Kernels,
 }
 
 impl Traversal {
@@ -53,7 +52,7 @@ impl Traversal {
             Kernels::Cpu => (stack_depth + 3).next_multiple_of(64),
             Kernels::Gpu => stack_depth.max(1).next_multiple_of(16),
         };
-        Self { features, stack_size, kernels }
+        Self { features, stack_size }
     }
 
     /// Without what only shading needs, so that more scenes share a kernel.

@@ -61,8 +61,8 @@ pub(crate) enum Kernel {
 
 impl Kernel {
     /// The file in `shaders/` that has its entry point.
-    pub(super) fn file(self) -> &'static str {
-        let by_family = |traversal: Traversal, single, packets| match traversal.kernels {
+    pub(super) fn file(self, kernels: Kernels) -> &'static str {
+        let by_family = |single, packets| match kernels {
             Kernels::Gpu => single,
             Kernels::Cpu => packets,
         };
@@ -70,10 +70,10 @@ impl Kernel {
             Self::Skin => "deform/skin",
             Self::Assemble => "deform/assemble",
             Self::Refit => "deform/refit",
-            Self::Trace(rays) => by_family(rays, "trace/single/trace", "trace/packets/trace"),
-            Self::Light { traversal, .. } => by_family(traversal, "trace/single/light", "trace/packets/light"),
-            Self::Console(rays) => by_family(rays, "trace/single/console", "trace/packets/console"),
-            Self::Mask(rays) => by_family(rays, "trace/single/mask", "trace/packets/mask"),
+            Self::Trace(_) => by_family("trace/single/trace", "trace/packets/trace"),
+            Self::Light { .. } => by_family("trace/single/light", "trace/packets/light"),
+            Self::Console(_) => by_family("trace/single/console", "trace/packets/console"),
+            Self::Mask(_) => by_family("trace/single/mask", "trace/packets/mask"),
             Self::Inspect(_) => "shading/inspect",
             Self::Outline { .. } => "shading/outline",
             Self::Blit { .. } => "sprites/blit",
@@ -96,7 +96,8 @@ impl Kernel {
         match self {
             // Scripts read this name from `glyphray bench`.
             Self::RateControl => "allot",
-            _ => self.file().rsplit_once('/').map_or(self.file(), |(_, name)| name),
+            // The families' files have the same names.
+            _ => self.file(Kernels::Gpu).rsplit('/').next().unwrap_or_default(),
         }
     }
 
@@ -109,7 +110,7 @@ impl Kernel {
     ///
     /// If a file has a faulty directive. The files are built in, and a test assembles the variants.
     pub fn source(self, target: Target) -> Source {
-        preprocess(self.file(), FILES, &self.constants(target)).unwrap_or_else(|error| panic!("{error}"))
+        preprocess(self.file(target.kernels), FILES, &self.constants(target)).unwrap_or_else(|error| panic!("{error}"))
     }
 
     pub(super) fn constants(self, target: Target) -> Constants {
