@@ -161,6 +161,10 @@ fn depth_darkens_with_distance_and_cost_brightens_with_triangles() {
     let [depth, cost] = [Show::Depth, Show::Cost].map(|show| pixels(&scene, view.with_show(show), 64, 32));
     assert!(depth.pixel(32, 16)[0] > depth.pixel(40, 16)[0] && depth.pixel(40, 16)[0] > 0);
     assert_eq!([depth.pixel(0, 0), cost.pixel(0, 0)], [[0, 0, 0, 255]; 2]);
+    // A packet visits more than any one of its rays does.
+    if crate::renderer().kernels() == glyphray::Kernels::Cpu {
+        assert!(cost.pixel(32, 16)[0] > 100);
+    }
     let mut coarse = darkness();
     coarse.add(Object::new(mesh_of(&tessellated_cube(3))));
     let coarse_cost = pixels(&coarse, view.with_show(Show::Cost), 64, 32);

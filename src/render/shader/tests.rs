@@ -141,12 +141,8 @@ fn translate(kernel: Kernel, target: Target) -> Result<(), Box<dyn std::error::E
 
 #[test]
 fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
-    // The families share all that the features guard, so they take the scenes in turn.
-    let of_family = |(turn, family)| {
-        let scenes = scene_features().skip(turn).step_by(2).chain([Features::empty(), Features::all()]);
-        variants(family, scenes).into_iter().map(move |kernel| (kernel, family))
-    };
-    let kernels: Vec<_> = FAMILIES.into_iter().enumerate().flat_map(of_family).collect();
+    let of_family = |family| variants(family, scene_features()).into_iter().map(move |kernel| (kernel, family));
+    let kernels: Vec<_> = FAMILIES.into_iter().flat_map(of_family).collect();
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         for share in kernels.chunks(kernels.len().div_ceil(threads)) {
