@@ -1,41 +1,10 @@
-// From a view ray's hit to its surface interaction: normals, material, ambient light, sky and fog.
-#expect MESHES, BILLBOARDS, VISTAS, FACING_RATIO, FOG, STARS: bool
+// From a view ray's hit to its sample of the G-buffer: ambient light, sky and fog.
+#expect BILLBOARDS, VISTAS, FOG, STARS: bool
 #import shading/console_look
+#import shading/environment
 #import shading/gbuffer
-#import shading/geometry
-#import shading/material
-#import shading/sky
-#import shared/math
+#import shading/surface_point
 #import shared/view
-
-struct Hit {
-    distance: f32,
-    // NONE for a miss.
-    instance: u32,
-    // A union, tagged by the instance's kind. Read it with `primitive_of` or `billboard_color_of`.
-    payload: u32,
-}
-
-// The address of the triangle or the point that was hit.
-fn primitive_of(hit: Hit) -> u32 {
-    return hit.payload;
-}
-
-// Traversal has drawn the sprite already, for its alpha test.
-fn billboard_color_of(hit: Hit) -> vec3f {
-    return unpack_srgb(hit.payload);
-}
-
-// A pixel's ray, with its differentials. Its origin is measured from the eye.
-struct Ray {
-    origin: vec3f,
-    direction: vec3f,
-    // The change in direction to the next column's ray and to the next row's.
-    per_column: vec3f,
-    per_row: vec3f,
-    // How far behind the origin those rays meet this one, in lengths of the direction.
-    apex: f32,
-}
 
 // A shaded hit, or a miss.
 struct SurfaceInteraction {
@@ -49,18 +18,8 @@ struct SurfaceInteraction {
     is_blank: bool,
 }
 
-// Ray differentials: the change in texture coordinates from this pixel to the next column's and the next row's.
-fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> mat2x2f {
-    let slide = ray.direction / min(dot(ray.direction, normal), -1e-6);
-    let across = object_from_world(instance) * ((ray.per_column - slide * dot(ray.per_column, normal)) * (ray.apex + distance));
-    let down = object_from_world(instance) * ((ray.per_row - slide * dot(ray.per_row, normal)) * (ray.apex + distance));
-    let gradients = mat2x3f(uvs.u_gradient, uvs.v_gradient);
-    return mat2x2f(across * gradients, down * gradients) * view.filter_width;
-}
-
 fn sample_of(surface: Surface, position: vec3f, face_normal: vec3f, normal: vec3f) -> GBufferSample {
-    let ambient = mix(view.ambient_below, view.ambient_above, normal.y * 0.5 + 0.5);
-    let irradiance = select(ambient * view.exposure, vec3f(1.0), surface.is_unlit);
+    let irradiance = select(ambient_light(normal) * view.exposure, vec3f(1.0), surface.is_unlit);
     let lit = f32(!surface.is_unlit);
     var sample: GBufferSample;
     sample.kind = ON_SURFACE;
@@ -88,62 +47,24 @@ fn missed_sample() -> GBufferSample {
     return sample;
 }
 
-fn billboard_sample(hit: Hit, instance: Instance, ray: Ray) -> GBufferSample {
-    let front = unit(vec3f(0.0, 0.0, 1.0) * object_from_world(instance));
-    let normal = select(front, -front, dot(front, ray.direction) > 0.0);
-    let surface = Surface(billboard_color_of(hit), vec3f(), 0.0, 1.0, 0.0, (instance.flags & UNLIT) != 0u);
-    var sample = sample_of(surface, ray.origin + ray.direction * hit.distance, normal, normal);
-    sample.kind = ON_BILLBOARD;
-    return sample;
-}
-
 fn interaction_of(sample: GBufferSample) -> SurfaceInteraction {
     return SurfaceInteraction(sample, NONE, vec2f(), mat2x2f(), false, false);
 }
 
 fn shade(hit: Hit, ray: Ray) -> SurfaceInteraction {
-    let instance = load_instance(hit.instance);
+    let point = surface_point(hit, ray);
+    var sample = sample_of(point.surface, point.position + point.face_normal * point.clearance, point.face_normal, point.normal);
+    sample.terminator_offset = point.terminator_offset;
 #if BILLBOARDS
-    if instance.kind == BILLBOARD {
-        return interaction_of(billboard_sample(hit, instance, ray));
-    }
+    sample.kind = select(ON_SURFACE, ON_BILLBOARD, point.instance.kind == BILLBOARD);
 #endif
-    let matrix = object_from_world(instance);
-    let direction = ray.direction;
-    let eye = view.eye - instance.position + ray.origin;
-    let geometry = geometry_at(instance, primitive_of(hit), matrix * eye, matrix * direction, hit.distance);
-
-    // Turn both normals toward the eye. A vector times the matrix is the transform for normals.
-    let crossed = normalize(geometry.face_normal) * matrix;
-    let side = select(1.0, -1.0, dot(crossed, direction) > 0.0);
-    let face_normal = unit(crossed) * side;
-    let agreement = dot(geometry.shading_normal, geometry.face_normal) * side;
-    let normal = select(unit(geometry.shading_normal * matrix) * sign(agreement), face_normal, abs(agreement) < 1e-4);
-
-    // Step off the surface by the most that rounding can have sunk the hit into it.
-    let world_per_object = 1.0 / dot(crossed, face_normal * side);
-    let point = ray.origin + direction * unbiased(hit.distance, MESHES && instance.kind == MESH && side < 0.0);
-    let clearance = ROUNDING * (geometry.error_scale * world_per_object + largest(abs(point)) + largest(abs(eye)));
-    let offset = select(geometry.back_offset, geometry.front_offset, agreement > 0.0);
-    let terminator_offset = max(dot(offset, normalize(geometry.face_normal)) * side * world_per_object, 0.0);
-
-    // Evaluate the material.
-    let material = load_material(geometry.material);
-    let uvs = tiled(geometry.uvs, instance, material.tile_size);
-    let footprint = footprint_of(uvs, instance, face_normal, ray, hit.distance);
-    var surface = surface_at(material, geometry.color, uvs.uv, footprint);
-#if FACING_RATIO
-    surface.albedo *= facing_shade(surface.facing_ratio, normal, direction);
-#endif
-    var sample = sample_of(surface, point + face_normal * clearance, face_normal, normal);
-    sample.terminator_offset = terminator_offset;
 #if VISTAS
-    if instance.vista != NONE {
-        sample.albedo = surface.albedo;
-        sample.base_radiance = surface.emission * view.exposure;
+    if point.instance.vista != NONE {
+        sample.albedo = point.surface.albedo;
+        sample.base_radiance = point.surface.emission * view.exposure;
     }
 #endif
-    return SurfaceInteraction(sample, instance.vista, uvs.uv, footprint, material.color_texture == NONE, false);
+    return SurfaceInteraction(sample, point.instance.vista, point.uv, point.footprint, point.is_plain, false);
 }
 
 // Shades a hit and applies the fog, or looks up the sky for a miss.

@@ -13,6 +13,10 @@ struct Surface {
     is_unlit: bool,
 }
 
+fn matt_surface(albedo: vec3f) -> Surface {
+    return Surface(albedo, vec3f(), 0.0, 1.0, 0.0, false);
+}
+
 // Every opaque hit of a view ray goes through here. `color` is that of the vertices.
 fn surface_at(material: Material, color: vec3f, uv: vec2f, footprint: mat2x2f) -> Surface {
     var albedo = material.color * color;

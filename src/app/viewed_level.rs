@@ -88,6 +88,7 @@ impl ViewedLevel {
         if let Some(Ok(animation)) = chosen_animation(&level, options) {
             level.play(animation.as_slice());
         }
+        level.environment.lighting = options.lighting.unwrap_or(level.environment.lighting);
         let origin = level.recenter();
         let own_camera = match chosen_camera(&level, options) {
             Some(Ok(camera)) => {

@@ -1,4 +1,4 @@
-use super::{Color, Picture};
+use super::{Color, Lighting, Picture};
 
 /// What surrounds the objects of a scene.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub struct Environment {
     pub fog: Option<f32>,
     /// Multiplies all light before tone mapping.
     pub exposure: f32,
+    /// Whether light bounces, and how that is worked out.
+    pub lighting: Lighting,
     /// Whether [`Glyphs::Ramp`](crate::Glyphs::Ramp) draws by the rules of the console ray caster: one ray a cell,
     /// whose light picks the glyph and leaves the colour alone.
     pub(crate) has_console_ramp: bool,
@@ -36,6 +38,7 @@ impl Default for Environment {
             ambient_below: Color::linear(0.04, 0.035, 0.03),
             fog: None,
             exposure: 1.0,
+            lighting: Lighting::Direct,
             has_console_ramp: false,
             sky_opacity: 1.0,
         }

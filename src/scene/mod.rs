@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
 //! | Surfaces | [`Material`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
-//! | Light and sky | [`Light`], [`Environment`] |
+//! | Light and sky | [`Light`], [`Environment`], [`Lighting`] |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
 //! | Animated models | [`Node`], [`Track`], [`MorphDelta`], which a [`RigBuilder`](crate::level::RigBuilder) puts together |
@@ -21,6 +21,7 @@ mod deformed;
 mod effects;
 mod environment;
 mod light;
+mod lighting;
 mod material;
 mod mesh;
 mod object;
@@ -39,6 +40,7 @@ pub use color::Color;
 pub use effects::{Smoke, Storm};
 pub use environment::{Environment, Sky};
 pub use light::Light;
+pub use lighting::Lighting;
 pub use material::Material;
 pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};

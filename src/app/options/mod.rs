@@ -14,9 +14,10 @@ use self::values::{
 use crate::grid::{Colors, Glyphs, GridFormat};
 use crate::host::PlayOptions;
 use crate::level::Up;
+use crate::level::schema::LIGHTINGS;
 use crate::output::Wall;
 use crate::render::Renderer;
-use crate::scene::{Show, View};
+use crate::scene::{Lighting, Show, View};
 
 #[derive(Args, Clone, Default)]
 pub struct Options {
@@ -78,6 +79,9 @@ pub struct Options {
     /// A light in place of the input's; may be repeated
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub light: Vec<DVec3>,
+    /// Whether light bounces, and how that is worked out [default: the level's, or direct]
+    #[arg(long, help_heading = "Camera and light", value_name = "MODE", value_parser = one_of(&LIGHTINGS))]
+    pub lighting: Option<Lighting>,
 
     /// One of a model's animations, by name or number; or `none` for the model at rest [default: its first]
     #[arg(long, help_heading = "Time", value_name = "NAME")]

@@ -1,4 +1,4 @@
-//! `[sky]`, `[ambient]`, `[camera]`, `fog`, `exposure` and `ramp`.
+//! `[sky]`, `[ambient]`, `[camera]`, `fog`, `exposure`, `lighting` and `ramp`.
 
 use glam::Vec3;
 
@@ -7,7 +7,7 @@ use super::axes::{laid_out, read_layout};
 use super::document::{Field, Result, Table};
 use super::tops::Tops;
 use crate::level::keys::Node;
-use crate::level::schema::{RAMPS, SKY_FACES};
+use crate::level::schema::{LIGHTINGS, RAMPS, SKY_FACES};
 use crate::level::{Level, Up};
 use crate::scene::{Camera, Color, Environment, Picture, Sky};
 
@@ -25,6 +25,7 @@ pub(super) fn read(tops: &Tops<'_>, up: Up, assets: &mut Assets<'_>) -> Result<E
     let mut environment = Environment {
         fog: tops.with("fog").get("fog")?,
         exposure: tops.with("exposure").value("exposure")?,
+        lighting: tops.with("lighting").choice("lighting", &LIGHTINGS)?,
         has_console_ramp: tops.with("ramp").choice("ramp", &RAMPS)?,
         ..Default::default()
     };

@@ -3,8 +3,16 @@
 use super::types::{Interval, Key, TableType, Type, choice, either, integer, key, pair, vector};
 use super::{objects, placement};
 use crate::level::Up;
+use crate::scene::Lighting;
 
 pub(crate) const UPS: [(&str, Up); 3] = [("y", Up::Y), ("z", Up::Z), ("left-handed z", Up::LeftHandedZ)];
+pub(crate) const LIGHTINGS: [(&str, Lighting); 5] = [
+    ("direct", Lighting::Direct),
+    ("baked", Lighting::Baked),
+    ("mixed", Lighting::Mixed),
+    ("dynamic", Lighting::Dynamic),
+    ("traced", Lighting::Traced),
+];
 /// Whether the ramp is the console ray caster's.
 pub(crate) const RAMPS: [(&str, bool); 2] = [("tone", false), ("console", true)];
 /// In the order of [`Sky::Pictures`](crate::scene::Sky::Pictures).
@@ -15,6 +23,7 @@ pub(super) fn settings() -> TableType {
         "level",
         [
             key("exposure", Interval::POSITIVE, "Multiplies all light before tone mapping").default(1),
+            key("lighting", choice(&LIGHTINGS), "Whether light bounces, and [how](lighting.md)").default("direct"),
             key("fog", Interval::POSITIVE, "The distance at which things have faded halfway into the sky")
                 .example("30"),
             key("sky", sky(), "What is behind everything")

@@ -23,7 +23,7 @@ pub(crate) use art::{
     Transparency,
 };
 pub(crate) use entities::ENTITY;
-pub(crate) use environment::{RAMPS, SKY_FACES, UPS};
+pub(crate) use environment::{LIGHTINGS, RAMPS, SKY_FACES, UPS};
 pub(crate) use json::to_json_schema;
 pub(crate) use materials::{FILTERS, WRAPS};
 pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};

@@ -7,7 +7,7 @@ use super::target::Kernels;
 bitflags::bitflags! {
     /// Each is a WGSL constant of the same name.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Features: u32 {
+    pub(crate) struct Features: u64 {
         const MESHES = 1;
         const FRUSTA = 1 << 1;
         const SPHERES = 1 << 2;

@@ -1,0 +1,114 @@
+// From a ray's hit to the point of the surface that it met: its position, its normals and its material there.
+#expect MESHES, BILLBOARDS, FACING_RATIO: bool
+#import shading/geometry
+#import shading/material
+#import shared/math
+#import shared/view
+
+struct Hit {
+    distance: f32,
+    // NONE for a miss.
+    instance: u32,
+    // A union, tagged by the instance's kind. Read it with `primitive_of` or `billboard_color_of`.
+    payload: u32,
+}
+
+// The address of the triangle or the point that was hit.
+fn primitive_of(hit: Hit) -> u32 {
+    return hit.payload;
+}
+
+// Traversal has drawn the sprite already, for its alpha test.
+fn billboard_color_of(hit: Hit) -> vec3f {
+    return unpack_srgb(hit.payload);
+}
+
+// A pixel's ray, with its differentials. Its origin is measured from the eye.
+struct Ray {
+    origin: vec3f,
+    direction: vec3f,
+    // The change in direction to the next column's ray and to the next row's.
+    per_column: vec3f,
+    per_row: vec3f,
+    // How far behind the origin those rays meet this one, in lengths of the direction.
+    apex: f32,
+}
+
+struct SurfacePoint {
+    instance: Instance,
+    // From the eye. Rounding may have put it off the surface by as much as `clearance`.
+    position: vec3f,
+    clearance: f32,
+    terminator_offset: f32,
+    // Both face the ray. `is_front` says whether that is the outside.
+    face_normal: vec3f,
+    normal: vec3f,
+    is_front: bool,
+    surface: Surface,
+    uv: vec2f,
+    footprint: mat2x2f,
+    // Whether it has no texture.
+    is_plain: bool,
+}
+
+// Ray differentials: the change in texture coordinates from this pixel to the next column's and the next row's.
+fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> mat2x2f {
+    let slide = ray.direction / min(dot(ray.direction, normal), -1e-6);
+    let across = object_from_world(instance) * ((ray.per_column - slide * dot(ray.per_column, normal)) * (ray.apex + distance));
+    let down = object_from_world(instance) * ((ray.per_row - slide * dot(ray.per_row, normal)) * (ray.apex + distance));
+    let gradients = mat2x3f(uvs.u_gradient, uvs.v_gradient);
+    return mat2x2f(across * gradients, down * gradients) * view.filter_width;
+}
+
+fn billboard_point(hit: Hit, instance: Instance, ray: Ray) -> SurfacePoint {
+    let front = unit(vec3f(0.0, 0.0, 1.0) * object_from_world(instance));
+    var point: SurfacePoint;
+    point.instance = instance;
+    point.position = ray.origin + ray.direction * hit.distance;
+    point.face_normal = select(front, -front, dot(front, ray.direction) > 0.0);
+    point.normal = point.face_normal;
+    point.is_front = true;
+    point.surface = matt_surface(billboard_color_of(hit));
+    point.surface.is_unlit = (instance.flags & UNLIT) != 0u;
+    return point;
+}
+
+fn surface_point(hit: Hit, ray: Ray) -> SurfacePoint {
+    let instance = load_instance(hit.instance);
+#if BILLBOARDS
+    if instance.kind == BILLBOARD {
+        return billboard_point(hit, instance, ray);
+    }
+#endif
+    let matrix = object_from_world(instance);
+    let direction = ray.direction;
+    let eye = view.eye - instance.position + ray.origin;
+    let geometry = geometry_at(instance, primitive_of(hit), matrix * eye, matrix * direction, hit.distance);
+
+    // Turn both normals toward the eye. A vector times the matrix is the transform for normals.
+    let crossed = normalize(geometry.face_normal) * matrix;
+    let side = select(1.0, -1.0, dot(crossed, direction) > 0.0);
+    let face_normal = unit(crossed) * side;
+    let agreement = dot(geometry.shading_normal, geometry.face_normal) * side;
+    let normal = select(unit(geometry.shading_normal * matrix) * sign(agreement), face_normal, abs(agreement) < 1e-4);
+
+    // Bound how far rounding can have sunk the hit into the surface.
+    let world_per_object = 1.0 / dot(crossed, face_normal * side);
+    let position = ray.origin + direction * unbiased(hit.distance, MESHES && instance.kind == MESH && side < 0.0);
+    let clearance = ROUNDING * (geometry.error_scale * world_per_object + largest(abs(position)) + largest(abs(eye)));
+    let offset = select(geometry.back_offset, geometry.front_offset, agreement > 0.0);
+    let terminator_offset = max(dot(offset, normalize(geometry.face_normal)) * side * world_per_object, 0.0);
+
+    // Evaluate the material.
+    let material = load_material(geometry.material);
+    let uvs = tiled(geometry.uvs, instance, material.tile_size);
+    let footprint = footprint_of(uvs, instance, face_normal, ray, hit.distance);
+    var surface = surface_at(material, geometry.color, uvs.uv, footprint);
+#if FACING_RATIO
+    surface.albedo *= facing_shade(surface.facing_ratio, normal, direction);
+#endif
+    return SurfacePoint(
+        instance, position, clearance, terminator_offset, face_normal, normal, side > 0.0,
+        surface, uvs.uv, footprint, material.color_texture == NONE,
+    );
+}
