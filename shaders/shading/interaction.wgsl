@@ -88,7 +88,7 @@ fn interaction_at(hit: Hit, ray: Ray) -> SurfaceInteraction {
 #endif
         interaction.is_blank = BLANKS_EMPTY_SKY && !has_sky_picture(direction);
         interaction.sample.base_radiance = mix(sky, interaction.sample.base_radiance, transmittance);
-        interaction.sample.tone_map_bypass = mix(1.0, interaction.sample.tone_map_bypass, transmittance);
+        interaction.sample.tone_map_bypass = mix(SKY_TONE_MAP_BYPASS, interaction.sample.tone_map_bypass, transmittance);
         interaction.sample.albedo *= transmittance;
         interaction.sample.specular *= transmittance;
     }

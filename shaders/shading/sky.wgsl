@@ -1,8 +1,23 @@
 // What a ray that hits nothing sees.
-#expect SKY_PICTURES: bool
+#expect SKY_PICTURES, PANORAMA: bool
 #import shared/hash
 #import shared/texture
 #import shared/view
+#if PANORAMA
+#import sky/panorama
+#endif
+
+// A panorama is light, as a surface's is. Any other sky is a final colour.
+const SKY_TONE_MAP_BYPASS = f32(!PANORAMA);
+
+// A panorama and the studio can be turned about the vertical.
+fn world_from_sky(d: vec3f) -> vec3f {
+    return vec3f(view.sky_turn.x * d.x + view.sky_turn.y * d.z, d.y, view.sky_turn.x * d.z - view.sky_turn.y * d.x);
+}
+
+fn sky_from_world(d: vec3f) -> vec3f {
+    return vec3f(view.sky_turn.x * d.x - view.sky_turn.y * d.z, d.y, view.sky_turn.x * d.z + view.sky_turn.y * d.x);
+}
 
 // A face of the unit cube about the eye, and the point where a direction meets it.
 struct CubeFace {
@@ -26,6 +41,12 @@ fn gradient(direction: vec3f) -> vec3f {
     let rest = 1.0 - abs(direction.y);
     let haze = rest * rest * rest * rest;
     return mix(select(view.ground, view.zenith, direction.y > 0.0), view.horizon, haze);
+}
+
+// What a white matt surface shows under the gradient. The haze is 1/15 of the light from above, and a quarter from the side.
+fn diffuse_gradient(normal: vec3f) -> vec3f {
+    let poles = mix(view.ground, view.zenith, 0.5 + 0.5 * normal.y);
+    return mix(poles, view.horizon, mix(0.25, 1.0 / 15.0, normal.y * normal.y));
 }
 
 // One star to each square of a cube face. It is never narrower than a pixel, so it does not flicker.
@@ -52,11 +73,24 @@ fn has_sky_picture(direction: vec3f) -> bool {
 
 // The sky less its stars, blurred over `angle` radians.
 fn backdrop(direction: vec3f, angle: f32) -> vec3f {
-#if SKY_PICTURES
+#if PANORAMA
+    return filtered_panorama(sky_from_world(direction), angle) * (view.sky_intensity * view.exposure);
+#endif
+#if SKY_PICTURES && !PANORAMA
     let face = cube_face(direction);
     let span = 0.5 * angle * (1.0 + dot(face.at, face.at));
     return sample_color(sky_texture(face), face.at * 0.5 + 0.5, mat2x2f(span, 0.0, 0.0, span));
-#else
+#endif
+#if !SKY_PICTURES && !PANORAMA
     return gradient(direction);
+#endif
+}
+
+// A gradient or a cube of pictures, about as a mirror of this roughness would show it.
+fn blurred_sky(direction: vec3f, roughness: f32) -> vec3f {
+#if SKY_PICTURES
+    return backdrop(direction, 2.0 * roughness * roughness);
+#else
+    return mix(gradient(direction), diffuse_gradient(direction), roughness * roughness);
 #endif
 }

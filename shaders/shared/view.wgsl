@@ -30,6 +30,11 @@ struct View {
     negligible_light: f32,
     ground: vec3f,
     samples: u32,
+    // The cosine and the sine of the angle by which a panorama or the studio is turned, and a factor for its light.
+    sky_turn: vec2f,
+    sky_intensity: f32,
+    // The address of the panorama's records, or NONE.
+    panorama: u32,
     // NO_REPORT, COST_REPORT or PICK_REPORT.
     report: u32,
     // The node reference of a second TLAS, of the blended things that rays pass through.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use glam::{DVec3, Vec3};
 
-use crate::app::options::Options;
+use crate::app::options::{Hdri, Options};
 use crate::app::progress::Progress;
 use crate::engine::Screen;
 use crate::grid::{Colors, Glyphs, GridFormat};
@@ -89,6 +89,9 @@ impl ViewedLevel {
             level.play(animation.as_slice());
         }
         level.environment.lighting = options.lighting.unwrap_or(level.environment.lighting);
+        if let Some(sky) = options.hdri.as_ref().and_then(Hdri::sky) {
+            level.environment.sky = sky;
+        }
         let origin = level.recenter();
         let own_camera = match chosen_camera(&level, options) {
             Some(Ok(camera)) => {

@@ -10,6 +10,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use crate::app::options::Hdri;
 use crate::formats::{LoadError, Loaded};
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -38,7 +39,10 @@ fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
 }
 
 /// Loads `input` again, on another thread, each time that the files it needs have changed and settled.
-pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Reloads {
+/// The `hdri` counts as one of them.
+pub fn watch(input: PathBuf, mut files: Vec<PathBuf>, hdri: Option<Hdri>) -> Reloads {
+    let of_flags = hdri.as_ref().map(|hdri| hdri.path.clone());
+    files.extend(of_flags.clone());
     let (sender, receiver) = channel();
     let (mut loaded, interest) = (stamps(&files), Arc::new(()));
     let is_wanted = Arc::downgrade(&interest);
@@ -51,7 +55,9 @@ pub fn watch(input: PathBuf, mut files: Vec<PathBuf>) -> Reloads {
                 continue;
             }
             let result = crate::formats::load(&input);
-            let needed = result.as_ref().map_or_else(LoadError::files, |loaded| &loaded.files).to_vec();
+            let mut needed = result.as_ref().map_or_else(LoadError::files, |loaded| &loaded.files).to_vec();
+            needed.extend(of_flags.clone());
+            let result = hdri.as_ref().map_or(Ok(()), Hdri::refresh).and(result);
             // Stamps from before the load, so that a save during it is not missed.
             let earlier = |path: &PathBuf| {
                 files.iter().position(|known| known == path).map_or_else(|| stamp(path), |index| last[index])

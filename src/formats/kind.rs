@@ -66,7 +66,11 @@ const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
     (&[b"IDPO", b"IDP2", b"IDP3", b"IDST", b"INTERQUAKEMODEL"], "this is a Quake-family model: export it as GLB"),
     (&[b"WAD2", b"WAD3", b"IWAD", b"PWAD"], "this is a WAD archive, which glyphray does not read: unpack it"),
     (&[b"\xabKTX", b"DDS "], "this is a KTX or DDS texture, which glyphray does not read: convert it to PNG"),
-    (&[b"#?RADIANCE", b"#?RGBE", b"v/1\x01"], "this is an HDR or EXR picture, which glyphray does not read"),
+    (
+        &[b"#?RADIANCE", b"#?RGBE"],
+        "this is an HDR picture, which is for a sky: give it to --hdri, or as a sky's `file`",
+    ),
+    (&[b"v/1\x01"], "this is an EXR picture, which glyphray does not read"),
     (&[b"II*\0", b"MM\0*", b"8BPS"], "this is a TIFF or Photoshop picture: convert it to PNG"),
     (&[b"%PDF-"], "this is a PDF document, which glyphray does not read"),
     (&[b"7z\xbc\xaf", b"Rar!"], "this is a 7-Zip or RAR archive: unpack it"),

@@ -10,7 +10,7 @@ use super::io::text::decode;
 use super::kind::Kind;
 use super::{console, model, quake, toml};
 use crate::level::Level;
-use crate::scene::Picture;
+use crate::scene::{HdrPicture, Picture};
 
 /// A level, and what was noticed while it was read.
 #[derive(Clone, Debug)]
@@ -84,17 +84,26 @@ pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture, LoadError> {
     Files::default().read_picture(path.as_ref())
 }
 
+/// Reads a Radiance `.hdr` picture of up to 8192 x 4096 pixels, such as one for [`Sky::panorama`](crate::Sky::panorama).
+pub fn load_hdr_picture(path: impl AsRef<Path>) -> Result<HdrPicture, LoadError> {
+    users_files().read_hdr_picture(path.as_ref())
+}
+
 /// Whether a level could read the file: on the disk, or in the pack that is being played.
 #[cfg(feature = "cli")]
 pub(crate) fn check_file(path: &Path) -> Result<(), LoadError> {
     Files::default().check(path)
 }
 
-/// A file of the user's, which is never in a pack.
 pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
+    users_files().read_input_text(path)
+}
+
+/// A file of the user's is never in a pack.
+fn users_files() -> Files {
     let mut files = Files::default();
     files.folders.system = FileSystem::Disk;
-    files.read_input_text(path)
+    files
 }
 
 fn read(kind: Kind, bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {

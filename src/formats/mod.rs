@@ -29,7 +29,7 @@ mod toml;
 
 pub use self::convert::{Converted, convert, revise_map};
 pub use self::io::error::LoadError;
-pub use self::load::{Loaded, load, load_embedded, load_picture, parse_level};
+pub use self::load::{Loaded, load, load_embedded, load_hdr_picture, load_picture, parse_level};
 pub use self::loader::Loader;
 pub use self::registry::{Format, LoadContext, register};
 

@@ -1,10 +1,12 @@
-use super::{Color, Lighting, Picture};
+use glam::Vec3;
+
+use super::{Color, HdrPicture, Lighting, Picture};
 
 /// What surrounds the objects of a scene.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Environment {
-    /// What a ray that hits nothing sees. It lights nothing, and is not tone-mapped.
+    /// What a ray that hits nothing sees, and what metals and glass mirror. Outside [`Lighting::Direct`] it gives light.
     pub sky: Sky,
     /// How bright the stars above the horizon are, from 0 for none to about 1.
     pub stars: f32,
@@ -23,6 +25,16 @@ pub struct Environment {
     pub(crate) has_console_ramp: bool,
     /// The alpha of the picture where the eye sees the sky.
     pub(crate) sky_opacity: f32,
+    /// What is mirrored and gives light in place of the sky, unless that is a panorama. The eye still sees the sky.
+    pub(crate) soft_boxes: Option<SoftBoxes>,
+}
+
+/// The environment that `sky/studio.wgsl` generates.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SoftBoxes {
+    /// That of the camera for which they are arranged.
+    pub right: Vec3,
+    pub intensity: f32,
 }
 
 impl Default for Environment {
@@ -41,12 +53,13 @@ impl Default for Environment {
             lighting: Lighting::Direct,
             has_console_ramp: false,
             sky_opacity: 1.0,
+            soft_boxes: None,
         }
     }
 }
 
-/// The background, infinitely far away.
-#[derive(Clone, Debug)]
+/// The background, infinitely far away. Only a panorama is exposed and tone-mapped.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Sky {
     /// A blend of three colours, by height.
@@ -62,11 +75,26 @@ pub enum Sky {
     ///
     /// The four sides stand upright. The bottom edge of up and the top edge of down meet front.
     Pictures([Picture; 6]),
+    /// The light from every direction. In [`Lighting::Direct`] it is added to the ambient light.
+    #[doc(alias = "HDRI")]
+    Panorama {
+        /// Equirectangular, with -Z in its middle.
+        picture: HdrPicture,
+        /// Multiplies its light.
+        intensity: f32,
+        /// Degrees about the vertical, anticlockwise from above.
+        rotation: f32,
+    },
 }
 
 impl Sky {
     /// One colour in every direction.
     pub fn plain(color: Color) -> Self {
         Self::Gradient { zenith: color, horizon: color, ground: color }
+    }
+
+    /// A panorama as it is.
+    pub fn panorama(picture: HdrPicture) -> Self {
+        Self::Panorama { picture, intensity: 1.0, rotation: 0.0 }
     }
 }

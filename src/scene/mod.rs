@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
 //! | Surfaces | [`Material`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
-//! | Light and sky | [`Light`], [`Environment`], [`Lighting`] |
+//! | Light and sky | [`Light`], [`Environment`], [`Lighting`]; an [`HdrPicture`] for a panorama |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
 //! | Animated models | [`Node`], [`Track`], [`MorphDelta`], which a [`RigBuilder`](crate::level::RigBuilder) puts together |
@@ -20,6 +20,7 @@ mod color;
 mod deformed;
 mod effects;
 mod environment;
+mod hdr_picture;
 mod light;
 mod lighting;
 mod material;
@@ -39,6 +40,7 @@ pub use camera::{Camera, Fade, Show, View};
 pub use color::Color;
 pub use effects::{Smoke, Storm};
 pub use environment::{Environment, Sky};
+pub use hdr_picture::HdrPicture;
 pub use light::Light;
 pub use lighting::Lighting;
 pub use material::Material;
@@ -53,6 +55,8 @@ pub(crate) use animation::{Binding, Clip, Deformation, Influence, Interpolation,
 pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use deformed::Deformed;
+pub(crate) use environment::SoftBoxes;
+pub(crate) use hdr_picture::HdrPictureData;
 pub(crate) use light::Source;
 pub(crate) use material::MaterialData;
 pub(crate) use mesh::{MeshData, Triangle};

@@ -13,6 +13,7 @@ mod obj;
 #[expect(dead_code, reason = "its `main` is not run")]
 #[path = "../../examples/own_format.rs"]
 mod own_format;
+mod panoramas;
 mod pictures;
 mod ply;
 mod quake;

@@ -8,6 +8,7 @@ mod deformation;
 mod effects;
 #[path = "../shared/emulator.rs"]
 mod emulator;
+mod environment;
 mod families;
 mod geometry;
 mod glyphs;

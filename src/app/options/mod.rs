@@ -1,11 +1,14 @@
 //! The flags that several subcommands share, and what they come to.
 
+mod hdri;
 pub mod values;
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use glam::{DVec3, UVec2};
+
+pub use self::hdri::Hdri;
 
 use self::values::{
     COLORS, GlyphSet, KERNELS, KernelChoice, SHOWS, UPS, bandwidth, cell_aspect, glyph_set, measurements, number,
@@ -79,6 +82,9 @@ pub struct Options {
     /// A light in place of the input's; may be repeated
     #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub light: Vec<DVec3>,
+    /// An equirectangular .hdr picture that is the sky and gives light, in place of the studio or the level's sky
+    #[arg(long, help_heading = "Camera and light", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub hdri: Option<Hdri>,
     /// Whether light bounces, and how that is worked out [default: the level's, or direct]
     #[arg(long, help_heading = "Camera and light", value_name = "MODE", value_parser = one_of(&LIGHTINGS))]
     pub lighting: Option<Lighting>,
@@ -119,6 +125,10 @@ impl Options {
             crate::app::sources::add([path]);
             let set = |file| renderer.set_font(file).map_err(|error| error.to_string());
             read_font(path).and_then(set).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        }
+        if let Some(hdri) = &self.hdri {
+            crate::app::sources::add([&hdri.path]);
+            hdri.refresh()?;
         }
         if let Some(GlyphSet::Own(characters)) = &self.glyphs {
             renderer.set_custom_glyphs(characters).map_err(|error| format!("--glyphs: {error}"))?;

@@ -188,7 +188,7 @@ impl WalkerGame {
     fn watch(&mut self, files: Vec<PathBuf>) {
         crate::app::sources::add(&files);
         self.reloads = (self.settings.is_live && self.settings.embedded.is_empty())
-            .then(|| watch(self.active.path.clone(), files));
+            .then(|| watch(self.active.path.clone(), files, self.settings.options.hdri.clone()));
     }
 
     fn is_finished_game(&self) -> bool {

@@ -12,12 +12,12 @@ use super::error::LoadError;
 use super::file_system::FileSystem;
 use super::folders::Folders;
 use super::path::simplified;
-use super::picture;
 use super::text::decode;
 use super::warnings::Warnings;
+use super::{picture, radiance};
 use crate::level::Level;
 use crate::level::sound::Pcm;
-use crate::scene::Picture;
+use crate::scene::{HdrPicture, Picture};
 
 const LARGEST_FILE: u64 = 2 << 30;
 /// All the pictures of one level or model, decoded.
@@ -32,6 +32,7 @@ const WAIT_FOR_WRITER: Duration = Duration::from_secs(2);
 pub(in crate::formats) struct Cache {
     /// Each with how steeply its dark pixels were made clear.
     pictures: HashMap<(PathBuf, Option<u8>), Result<Picture, LoadError>>,
+    hdr_pictures: HashMap<PathBuf, HdrPicture>,
     sounds: HashMap<PathBuf, Arc<Pcm>>,
     /// Lit or unlit, each with the animations that play unless one is named.
     pub models: HashMap<(PathBuf, bool), (Level, Vec<usize>)>,
@@ -151,6 +152,14 @@ impl Files {
             self.cache.pictures.insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness)));
         }
         self.cache.pictures[&key].clone()
+    }
+
+    pub fn read_hdr_picture(&mut self, path: &Path) -> Result<HdrPicture, LoadError> {
+        if !self.cache.hdr_pictures.contains_key(path) {
+            let picture = radiance::decode(&self.read(path)?).map_err(|cause| LoadError::new(path, cause))?;
+            self.cache.hdr_pictures.insert(path.to_owned(), picture);
+        }
+        Ok(self.cache.hdr_pictures[path].clone())
     }
 
     #[cfg(feature = "audio")]

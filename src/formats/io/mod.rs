@@ -5,10 +5,10 @@ pub(super) mod file_system;
 pub(super) mod files;
 pub(super) mod folders;
 pub(super) mod font;
-#[cfg(feature = "audio")]
 mod panics;
 pub(super) mod path;
 pub(super) mod picture;
+mod radiance;
 #[cfg(feature = "audio")]
 mod sound;
 pub(super) mod source;

@@ -7,7 +7,7 @@ use super::document::{Field, Result};
 use super::tops::Tops;
 use crate::formats::io::files::Files;
 use crate::level::schema::Transparency;
-use crate::scene::Picture;
+use crate::scene::{HdrPicture, Picture};
 
 /// The missing files that the warning names.
 const MOST_NAMED: usize = 4;
@@ -77,6 +77,17 @@ impl<'a> Assets<'a> {
         Ok(self
             .pictures(field, None, Transparency::Alpha)?
             .map_or_else(|| self.placeholder(), |mut one| one.swap_remove(0)))
+    }
+
+    /// The `.hdr` file that a field names, or `None` if it is missing and that is allowed.
+    pub fn hdr_picture(&mut self, field: Field<'_>) -> Result<Option<HdrPicture>> {
+        let name = field.text()?;
+        let path = self.locate(field, name);
+        match self.files.read_hdr_picture(&path) {
+            Ok(picture) => Ok(Some(picture)),
+            Err(_) if self.allows_missing(name) => Ok(None),
+            Err(error) => Err(field.error(error.headline())),
+        }
     }
 
     pub fn placeholder(&self) -> Picture {

@@ -60,6 +60,16 @@ pub(super) fn read_camera(table: Table<'_>) -> Result<Camera> {
 }
 
 fn read_sky(sky: Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Option<Sky>> {
+    if let Some(file) = sky.field("file") {
+        if let Some(other) = sky.any_of(&["zenith", "horizon", "ground"]).or(sky.any_of(&SKY_FACES)) {
+            return Err(other.error("a sky with a `file` has no gradient and no faces"));
+        }
+        let (intensity, rotation) = (sky.value("intensity")?, sky.value("rotate")?);
+        return Ok(assets.hdr_picture(file)?.map(|picture| Sky::Panorama { picture, intensity, rotation }));
+    }
+    if let Some(field) = sky.any_of(&["intensity", "rotate"]) {
+        return Err(field.error(format_args!("a sky's `{}` is for its `file`, and it has none", field.key)));
+    }
     if sky.any_of(&SKY_FACES).is_some() {
         if let Some(color) = sky.any_of(&["color", "zenith", "horizon", "ground"]) {
             return Err(color.error("a sky is either faces or a gradient, not both"));

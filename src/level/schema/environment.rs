@@ -55,13 +55,19 @@ fn sky() -> TableType {
             .example(r##""#101828""##),
         key("stars", Interval::NOT_NEGATIVE, "How bright the stars are, up to about 2").default(0).example("1"),
     ];
+    let panorama = [
+        key("file", Type::Text, "An equirectangular `.hdr` picture, in place of the gradient. It gives light too")
+            .example(r#""sky.hdr""#),
+        key("intensity", Interval::NOT_NEGATIVE, "Multiplies the light of the `file`").default(1),
+        key("rotate", Interval::ANY, "Degrees by which the `file` is turned, anticlockwise from above").default(0),
+    ];
     let face = either([Type::Text, Type::Color, sky_face().into()]);
     let face = |(name, axis): (&str, &str)| -> Key {
         key(name, face.clone(), &format!("The {axis} face, in place of the gradient: a picture file or a colour"))
             .example(r##""#404860""##)
     };
     let faces = SKY_FACES.into_iter().zip(["+X", "-X", "+Y", "-Y", "+Z", "-Z"]).map(face);
-    TableType::new("sky", gradient.into_iter().chain(faces))
+    TableType::new("sky", gradient.into_iter().chain(panorama).chain(faces))
 }
 
 fn sky_face() -> TableType {

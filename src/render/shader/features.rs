@@ -18,6 +18,9 @@ bitflags::bitflags! {
         const SMOOTH = 1 << 7;
         const VERTEX_COLORS = 1 << 8;
         const SKY_PICTURES = 1 << 9;
+        const STUDIO = 1 << 42;
+        const PANORAMA = 1 << 43;
+        const PANORAMA_AMBIENT = 1 << 44;
         const STARS = 1 << 10;
         const FOG = 1 << 11;
         const BILLBOARDS = 1 << 12;

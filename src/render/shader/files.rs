@@ -19,6 +19,7 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "shared/bits" "shared/bvh" "shared/color" "shared/dither" "shared/hash" "shared/invocation" "shared/lanes"
     "shared/loop_budget" "shared/math" "shared/normal" "shared/packet" "shared/records" "shared/scene_buffer"
     "shared/shapes" "shared/texture" "shared/vec3x4" "shared/view" "shared/wide_bvh"
+    "sky/panorama" "sky/studio"
     "sprites/blit" "sprites/colors" "sprites/compose" "sprites/draw" "sprites/flame" "sprites/picture"
     "sprites/primitive" "sprites/shapes" "sprites/storm"
     "trace/billboard" "trace/console_light" "trace/cutout" "trace/gbuffer_output" "trace/hits" "trace/instance"

@@ -40,6 +40,7 @@ records! {
         zenith: Vec3, sky_faces: u32,
         horizon: Vec3, negligible_light: f32,
         ground: Vec3, samples: u32,
+        sky_turn: Vec2, sky_intensity: f32, panorama: u32,
         report: u32, blended_root: u32, filter_width: f32, lod_tolerance: f32,
         sky_opacity: f32, premultiplies: u32, padding: [u32; 2],
     }
@@ -249,6 +250,11 @@ pub(crate) const PACKET_SIZE: UVec2 = UVec2::new(2, 4);
 pub(crate) const WORKGROUP_SIDE: u32 = 8;
 pub(crate) const WORKGROUP_SIZE: u32 = WORKGROUP_SIDE * WORKGROUP_SIDE;
 pub(crate) const SCENE_BUFFER_WIDTH: u32 = 8192;
+pub(crate) const QUADTREE_DEPTH: u32 = 9;
+#[cfg(test)]
+pub(crate) const QUADTREE_TEXELS: u32 = 4_u32.pow(QUADTREE_DEPTH) / 3;
+pub(crate) const BLURRED_COPIES: u32 = 8;
+pub(crate) const NARROWEST_HALVING: u32 = 16;
 pub(crate) const TILES_PER_WORKGROUP: u32 = 8;
 pub(crate) const RUNS_PER_WORKGROUP: u32 = 16;
 pub(crate) const LAMBDA_COUNT: u32 = 8;

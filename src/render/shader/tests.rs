@@ -227,7 +227,8 @@ fn the_console_look_and_the_loop_budget_each_have_one_file() {
 
 #[test]
 fn a_folder_imports_only_from_those_before_it() {
-    let folders = ["shared", "deform", "sprites", "shading", "trace", "trace/packets", "trace/single", "post", "cells"];
+    let folders =
+        ["shared", "deform", "sprites", "sky", "shading", "trace", "trace/packets", "trace/single", "post", "cells"];
     let rank = |file: &str| folders.iter().position(|folder| *folder == file.rsplit_once('/').unwrap().0).unwrap();
     for (name, text) in FILES {
         for import in directives(text, "#import") {
@@ -290,6 +291,10 @@ fn constants_have_the_same_values_in_wgsl() {
         ("WORKGROUP_SIDE", records::WORKGROUP_SIDE),
         ("WORKGROUP_SIZE", records::WORKGROUP_SIZE),
         ("SCENE_BUFFER_WIDTH", records::SCENE_BUFFER_WIDTH),
+        ("QUADTREE_DEPTH", records::QUADTREE_DEPTH),
+        ("QUADTREE_TEXELS", records::QUADTREE_TEXELS),
+        ("BLURRED_COPIES", records::BLURRED_COPIES),
+        ("NARROWEST_HALVING", records::NARROWEST_HALVING),
         ("TILES_PER_WORKGROUP", records::TILES_PER_WORKGROUP),
         ("RUNS_PER_WORKGROUP", records::RUNS_PER_WORKGROUP),
         ("LAMBDA_COUNT", records::LAMBDA_COUNT),

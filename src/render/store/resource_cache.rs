@@ -12,17 +12,18 @@ use super::materials::{StoredMaterial, StoredPicture, material_features, materia
 use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
 use super::palettes::swatches;
 use super::scene_buffer::SceneBuffer;
-use crate::render::build::{InstanceIds, MeshRecords, Mipmaps, StoredTlas, Tlas, TlasInstance};
+use crate::render::build::{InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance};
 use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{self, NONE, Texel, texels};
 use crate::scene::{
-    Group, GroupData, Material, MaterialData, Mesh, MeshData, Object, Palette, PaletteData, Picture, PictureData,
-    Scene, Shape, Stencil, StencilData, Texture,
+    Group, GroupData, HdrPicture, HdrPictureData, Material, MaterialData, Mesh, MeshData, Object, Palette, PaletteData,
+    Picture, PictureData, Scene, Shape, Stencil, StencilData, Texture,
 };
 
 pub(crate) struct ResourceCache {
     pub scene_buffer: SceneBuffer,
     pictures: Cache<PictureData, StoredPicture>,
+    panoramas: Cache<HdrPictureData, u32>,
     materials: Cache<MaterialData, StoredMaterial>,
     meshes: Cache<MeshData, Option<StoredMesh>>,
     groups: Cache<GroupData, Option<(StoredTlas, InstanceIds)>>,
@@ -35,6 +36,7 @@ impl ResourceCache {
         Self {
             scene_buffer: SceneBuffer::new(gpu),
             pictures: Cache::new(),
+            panoramas: Cache::new(),
             materials: Cache::new(),
             meshes: Cache::new(),
             groups: Cache::new(),
@@ -49,6 +51,7 @@ impl ResourceCache {
         self.meshes.evict_dropped(&mut self.scene_buffer);
         self.materials.evict_dropped(&mut self.scene_buffer);
         self.pictures.evict_dropped(&mut self.scene_buffer);
+        self.panoramas.evict_dropped(&mut self.scene_buffer);
         self.stencils.evict_dropped(&mut self.scene_buffer);
         self.palettes.evict_dropped(&mut self.scene_buffer);
     }
@@ -62,6 +65,17 @@ impl ResourceCache {
     /// The address of a palette's row.
     pub fn palette(&mut self, gpu: &mut Gpu, palette: &Palette) -> Result<u32, RenderError> {
         self.palettes.address(gpu, &mut self.scene_buffer, &palette.0, || bytemuck::cast_vec(swatches(&palette.0)))
+    }
+
+    /// The address of a panorama's records.
+    pub fn panorama(&mut self, gpu: &mut Gpu, picture: &HdrPicture) -> Result<u32, RenderError> {
+        if let Some(address) = self.panoramas.get(&picture.0) {
+            return Ok(address);
+        }
+        let records = PanoramaRecords::new(picture);
+        let range = self.scene_buffer.allocate(gpu, records.texel_count())?;
+        self.scene_buffer.write(gpu, range.start, &records.pack(range.start));
+        Ok(self.panoramas.insert(&picture.0, Some(range.clone()), range.start))
     }
 
     fn picture(&mut self, gpu: &mut Gpu, picture: &Picture) -> Result<StoredPicture, RenderError> {

@@ -9,7 +9,7 @@ use crate::render::shader::records::{self, Instance, NONE, Texel};
 use crate::render::shader::{Features, FrameParams, Traversal};
 use crate::render::sprites::Billboards;
 use crate::render::store::{ResourceCache, SceneBuffer};
-use crate::scene::{Material, Object, Scene, Show, Sky, Texture, Vista, Wrap};
+use crate::scene::{Lighting, Material, Object, Scene, Show, Sky, Texture, Vista, Wrap};
 
 pub(super) struct PreparedScene {
     pub view: records::View,
@@ -43,6 +43,10 @@ impl PreparedScene {
         let shadowing_art = shadow_features(&billboards.instances);
         let lights = Lights::new(scene, frame, has_vistas);
         let sky_faces = store_sky(gpu, cache, &scene.environment.sky)?;
+        let panorama = match &scene.environment.sky {
+            Sky::Panorama { picture, .. } if !frame.is_console => cache.panorama(gpu, picture)?,
+            _ => NONE,
+        };
 
         // Build the two TLASes, and write the frame's records. From here on, the scene buffer does not grow.
         let trees = build_trees(billboards.instances, objects, groups, frame.show, cache.scene_buffer.node_format);
@@ -56,6 +60,7 @@ impl PreparedScene {
             root: stored.opaque.map_or(NONE, |tree| tree.root),
             blended_root: stored.blended.map_or(NONE, |tree| tree.root),
             sky_faces: stored.sky_faces,
+            panorama,
             negligible_light: lights.negligible(),
             ..view_record(scene, frame, stored.opaque.map(|tree| tree.summary.bounds), has_vistas)
         };
@@ -199,6 +204,9 @@ impl FrameRecords {
 /// Adds the features of the sky and the fog to those of the instances. The console look does without some.
 fn with_environment(mut features: Features, view: &records::View, scene: &Scene, frame: &FrameParams) -> Features {
     features.set(Features::SKY_PICTURES, view.sky_faces != NONE);
+    features.set(Features::PANORAMA, view.panorama != NONE);
+    features.set(Features::PANORAMA_AMBIENT, view.panorama != NONE && scene.environment.lighting == Lighting::Direct);
+    features.set(Features::STUDIO, view.panorama == NONE && scene.environment.soft_boxes.is_some());
     features.set(Features::STARS, view.stars > 0.0);
     features.set(Features::CLEAR_SKY, frame.has_clear_sky(scene));
     features.set(Features::FOG, view.fog > 0.0);

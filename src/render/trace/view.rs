@@ -1,9 +1,9 @@
 //! A frame's `View` uniform: the camera and the environment.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::render::shader::{FrameParams, records};
-use crate::scene::{Bounds, Camera, Scene, Show, Sky};
+use crate::scene::{Bounds, Camera, Scene, Show, Sky, SoftBoxes};
 
 /// What the depth view spreads its greys over. A vast floor must not flatten what is looked at.
 fn depth_range(bounds: Bounds, camera: Camera) -> (f32, f32) {
@@ -36,7 +36,12 @@ pub(super) fn view_record(
     let (eye, [right, up, ahead], half) = (frame.camera.eye, frame.camera.axes(), frame.half_extent());
     let [zenith, horizon, ground] = match environment.sky {
         Sky::Gradient { zenith, horizon, ground } => [zenith.0, horizon.0, ground.0],
-        Sky::Pictures(_) => [Vec3::ZERO; 3],
+        Sky::Pictures(_) | Sky::Panorama { .. } => [Vec3::ZERO; 3],
+    };
+    let (sky_turn, sky_intensity) = match (&environment.sky, environment.soft_boxes) {
+        (Sky::Panorama { rotation, intensity, .. }, _) => (Vec2::from_angle(rotation.to_radians()), *intensity),
+        (_, Some(SoftBoxes { right, intensity })) => (Vec2::new(right.x, -right.z).normalize_or(Vec2::X), intensity),
+        _ => (Vec2::X, 1.0),
     };
     let (nearest, farthest) = bounds.map_or((1.0, 2.0), |bounds| depth_range(bounds, frame.camera));
     records::View {
@@ -54,6 +59,8 @@ pub(super) fn view_record(
         zenith,
         horizon,
         ground,
+        sky_turn,
+        sky_intensity,
         samples: frame.samples,
         filter_width: filter_width(frame),
         // Through a vista, what is far from the eye may be seen close up.

@@ -67,7 +67,7 @@ impl Viewer {
             options: options.clone(),
             style: None,
             adapter: adapter.clone(),
-            reloads: watched.map(|path| watch(path.to_owned(), loaded.files)),
+            reloads: watched.map(|path| watch(path.to_owned(), loaded.files, options.hdri.clone())),
             scroller: scroller_for(&viewed, screen),
             screen,
             is_stale: true,

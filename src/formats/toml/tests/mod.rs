@@ -31,6 +31,7 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
         ("a.toml", text.as_bytes()),
         ("0.wav", wav),
         ("0.png", &PNG),
+        ("sky.hdr", b"#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x81"),
         ("font.bdf", b"STARTFONT\nFONTBOUNDINGBOX 1 1 0 0\nSTARTCHAR\nENCODING 65\nBITMAP\n80\nENDCHAR\nENDFONT"),
         ("art.toml", b"\n"),
         ("ghost.luau", b"return {}"),
@@ -63,11 +64,12 @@ struct Sample {
 
 impl Sample {
     fn all() -> Vec<Self> {
-        // A sky is a gradient or has faces, never both.
-        static LEVELS: LazyLock<[Value; 3]> = LazyLock::new(|| {
+        // A sky is a gradient, has faces or is a file, but only one of those.
+        static LEVELS: LazyLock<[Value; 4]> = LazyLock::new(|| {
             let player = "[[entity]]\nclass = 'player'\nat = [0, 0, 0]";
             let faces = format!("format = 1\nsky = {{ back = {{ color = '#000' }} }}\n[missing]\n{player}\n[canvas]");
-            [concat!(include_str!("every_table.toml"), "[sky]"), &faces, include_str!("every_game_table.toml")]
+            let file = format!("format = 1\nsky.file = 'sky.hdr'\n{player}");
+            [concat!(include_str!("every_table.toml"), "[sky]"), &faces, &file, include_str!("every_game_table.toml")]
                 .map(|text| toml::from_str(text).unwrap())
         });
         let mut samples = Vec::new();
