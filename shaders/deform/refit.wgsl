@@ -1,7 +1,7 @@
 // BVH refit. Copies one level of nodes, with boxes that fit the deformed triangles. The level below is done already.
 // An invocation takes a node.
-#expect PACKETS: bool
-#if PACKETS
+#expect WIDE_NODES: bool
+#if !WIDE_NODES
 #import deform/node
 #else
 #import deform/wide_node

@@ -1,5 +1,6 @@
 // How a surface reflects direct light: Lambert's diffuse, and one specular lobe.
 #import shading/gbuffer_input
+#import shading/lights
 #import shared/math
 
 // The GGX distribution, scaled so that the roughest surface at strength 1 adds a quarter.
@@ -19,8 +20,8 @@ fn evaluate_brdf(samples: GBufferSamples, wi: Vectors) -> Vectors {
     return Vectors(samples.albedo[0] + specular, samples.albedo[1] + specular, samples.albedo[2] + specular);
 }
 
-// The cosine term. A billboard has wrap lighting instead, so that a light behind it is not lost.
+// The cosine term.
 fn cosine_term(samples: GBufferSamples, wi: Vectors) -> Floats {
     let cosine = dots(samples.normal, wi);
-    return select(max(cosine, Floats()), 0.55 + 0.35 * cosine, samples.is_billboard);
+    return select(max(cosine, Floats()), wrap_lighting(cosine), samples.is_billboard);
 }

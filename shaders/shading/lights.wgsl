@@ -24,6 +24,24 @@ fn incidence_of(light: Light, points: Vectors) -> Incidence {
     return Incidence(scaled(offset, 1.0 / distance), distance);
 }
 
+// In place of the cosine term, for a billboard, so that a light behind it is not lost.
+fn wrap_lighting(cosine: Floats) -> Floats {
+    return 0.55 + 0.35 * cosine;
+}
+
+// The shadow terminator problem: where light grazes a smooth mesh, its flat triangles would shadow each other in steps.
+// This is the share of the terminator offset that a shadow ray is lifted by.
+fn grazing(cosine: Floats) -> Floats {
+    return saturate(1.0 - 3.0 * cosine);
+}
+
+// Light culling, at the cost of one fetch.
+fn is_in_range(address: u32, position: vec3f) -> bool {
+    let sphere = load_light_sphere(address);
+    let offset = (sphere.xyz - position) * sphere.w;
+    return dot(offset, offset) < 1.0;
+}
+
 // The share of a light's power that reaches each point: inverse square, windowed by the range and the cone.
 // It grows no further within `min_distance`.
 fn falloff(light: Light, incidence: Incidence, min_distance: f32) -> Floats {

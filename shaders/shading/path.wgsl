@@ -15,6 +15,12 @@ fn path_from_eye(pixel: vec2u) -> Path {
     return Path(Ray(vec3f(), view_direction(pixel), view.per_column, view.per_row, 0.0), FAR, vec3f(), vec3f(1.0), false);
 }
 
+// Any two directions perpendicular to the ray will do for its neighbours: only their spread matters.
+fn ray_from(origin: vec3f, direction: vec3f, spread: vec2f, apex: f32) -> Ray {
+    let right = unit(vec3f(-direction.z, 0.0, direction.x + 1e-10));
+    return Ray(origin, direction, right * spread.x, unit(cross(direction, right)) * spread.y, apex);
+}
+
 // The path once it has passed through blended layers. `layers` is premultiplied.
 fn through_layers(before: Path, layers: vec4f) -> Path {
     var path = before;

@@ -14,12 +14,6 @@ const SKY = 4u;
 
 const MAX_VISTA_DEPTH = 8u;
 
-// Any two directions perpendicular to the ray will do for its neighbours: only their spread matters.
-fn ray_from(origin: vec3f, direction: vec3f, spread: vec2f, apex: f32) -> Ray {
-    let right = unit(vec3f(-direction.z, 0.0, direction.x + 1e-10));
-    return Ray(origin, direction, right * spread.x, unit(cross(direction, right)) * spread.y, apex);
-}
-
 // Where a ray would leave the object that it has hit, in the object's space.
 fn exit_point(instance: Instance, ray: Ray, distance: f32) -> vec3f {
     let direction = object_from_world(instance) * ray.direction;

@@ -22,6 +22,10 @@ const BLENDED = 32u;
 // A ray that starts inside it hits it at once.
 const FILLED = 64u;
 const CULLS_BACK_FACES = 128u;
+// All of it that glows is in the list of emitters.
+const SAMPLED_EMITTER = 256u;
+// It stands still, and so may have texels in a lightmap.
+const LIGHTMAPPED = 512u;
 
 const INSTANCE_TEXELS = 5u;
 

@@ -2,7 +2,7 @@
 //
 // A billboard's space is measured in its sprite's canvas pixels. The sprite is in the plane z = 0, with its middle at
 // the origin.
-#expect SHADOW_RAYS, BLENDS, PICTURES, VISTAS: bool
+#expect BLENDS, PICTURES, VISTAS: bool
 #import shading/console_look
 #import shared/dither
 #import shared/records
@@ -40,10 +40,10 @@ struct PlaneHits {
 
 fn hit_plane(rays: Rays, instance: Instance) -> PlaneHits {
     let half_size = billboard_shape(instance).half_size;
-    let leaves_light = Bools(SHADOW_RAYS) & !is_endless(rays);
+    let leaves_light = Bools(are_shadow_rays()) & !is_endless(rays);
     var facing_x = Floats();
     var facing_z = Floats(1.0);
-    if (SHADOW_RAYS || (VISTAS && vista_depth > 0u)) && (instance.flags & FACES_RAYS) != 0u {
+    if (are_shadow_rays() || (VISTAS && vista_depth > 0u)) && (instance.flags & FACES_RAYS) != 0u {
         // The sprite turns to face the light or the ray, so that it is never a sliver.
         let toward_x = select(rays.direction[0], rays.origin[0], leaves_light);
         let toward_z = nonzero(select(rays.direction[2], rays.origin[2], leaves_light));
@@ -52,7 +52,7 @@ fn hit_plane(rays: Rays, instance: Instance) -> PlaneHits {
         facing_z = toward_z * scale;
     }
     var is_wanted = Bools(true);
-    if SHADOW_RAYS {
+    if are_shadow_rays() {
         // Turned, it would shadow half of itself, so it ignores the rays that are for points on it.
         let shaded = rays.origin + scaled(rays.direction, select(Floats(), rays.end, leaves_light));
         let slack = 0.05 + 8.0 * ROUNDING * length(object_from_world(instance) * (view.eye - instance.position));
@@ -71,7 +71,7 @@ fn hit_plane(rays: Rays, instance: Instance) -> PlaneHits {
 fn billboard_spread(instance: Instance) -> vec2f {
     let rows = transpose(object_from_world(instance));
     let spread = vec2f(length(view.per_column) * length(rows[0]), length(view.per_row) * length(rows[1]));
-    return spread * select(view.filter_width, 0.0, SHADOW_RAYS);
+    return spread * select(view.filter_width, 0.0, are_shadow_rays());
 }
 
 fn end_of_primitives(shape: BillboardShape) -> u32 {

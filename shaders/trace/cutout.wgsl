@@ -1,6 +1,8 @@
 // The alpha test, which cuts holes in a surface.
+#expect SCATTERS: bool
 #import shading/geometry
 #import shading/material
+#import shared/hash
 #import trace/rays
 
 fn passes_alpha_test(instance: Instance, primitive: u32, origin: vec3f, direction: vec3f, distance: f32) -> bool {
@@ -9,7 +11,13 @@ fn passes_alpha_test(instance: Instance, primitive: u32, origin: vec3f, directio
     if material.cutout == 0.0 {
         return true;
     }
-    return alpha_at(material, geometry.alpha, tiled(geometry.uvs, instance, material.tile_size).uv) >= material.cutout;
+    let alpha = alpha_at(material, geometry.alpha, tiled(geometry.uvs, instance, material.tile_size).uv);
+#if SCATTERS
+    if (material.flags & MATERIAL_BLENDED) != 0u {
+        return alpha > hash3(vec3u(alpha_seed, primitive, bitcast<u32>(distance))).x;
+    }
+#endif
+    return alpha >= material.cutout;
 }
 
 // Which of the `hit` rays meet the primitive where it is not cut away.

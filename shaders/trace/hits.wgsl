@@ -1,5 +1,4 @@
 // What rays have hit so far, which traversal carries along.
-#expect SHADOW_RAYS: bool
 #import shared/scene_buffer
 #import trace/rays
 
@@ -21,7 +20,7 @@ fn with_primitive(hits: Hits, end: Floats, address: u32) -> Hits {
 // `color` is 0 for a miss.
 fn with_billboard(hits: Hits, distance: Floats, color: Uints) -> Hits {
     let hit = color != Uints();
-    let end = select(hits.end, select(distance, Floats(INACTIVE), SHADOW_RAYS), hit);
+    let end = select(hits.end, select(distance, Floats(INACTIVE), are_shadow_rays()), hit);
     return Hits(end, hits.instance, select(hits.payload, color, hit));
 }
 

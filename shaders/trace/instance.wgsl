@@ -1,6 +1,6 @@
 // Rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
 // Each returns the rays' new ends: a hit shortens a view ray, and makes a shadow ray inactive.
-#expect SHADOW_RAYS, CUTOUTS, VISTAS: bool
+#expect CUTOUTS, VISTAS: bool
 #expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS: bool
 #import shading/console_look
 #import shared/view
@@ -9,9 +9,9 @@
 #import trace/cutout
 #endif
 
-// SHADOW_RAYS pass through what casts no shadow.
+// Shadow rays pass through what casts no shadow.
 fn can_be_hit(instance: Instance) -> bool {
-    return (instance.flags & select(VISIBLE, CASTS_SHADOWS, SHADOW_RAYS)) != 0u;
+    return (instance.flags & select(VISIBLE, CASTS_SHADOWS, are_shadow_rays())) != 0u;
 }
 
 // Whether its shape is primitives, in a BVH of their own.
@@ -38,7 +38,7 @@ fn ends_after(rays: Rays, distance: Floats, instance: Instance, primitive: u32) 
         hit = alpha_test(hit, rays, distance, instance, primitive);
     }
 #endif
-    return select(rays.end, select(distance, Floats(INACTIVE), SHADOW_RAYS), hit);
+    return select(rays.end, select(distance, Floats(INACTIVE), are_shadow_rays()), hit);
 }
 
 fn hit_primitive(rays: Rays, texels: PrimitiveTexels, instance: Instance, address: u32) -> Floats {

@@ -1,5 +1,5 @@
 // Ray-primitive intersection tests, in object space. A miss is at FAR.
-#expect SHADOW_RAYS, SINGLE_SIDED: bool
+#expect SINGLE_SIDED: bool
 #import shared/records
 #import shared/shapes
 #import trace/rays
@@ -38,7 +38,7 @@ fn hit_triangle(rays: Rays, a: vec3f, b: vec3f, c: vec3f) -> TriangleHits {
 // A single-sided triangle is there only for an eye or a light that is in front of it.
 fn hit_face(rays: Rays, vertices: array<Vertex, 3>, instance: Instance) -> Floats {
     let hits = hit_triangle(rays, vertices[0].position, vertices[1].position, vertices[2].position);
-    let runs_to_light = Bools(SHADOW_RAYS) & is_endless(rays);
+    let runs_to_light = Bools(are_shadow_rays()) & is_endless(rays);
     let culls = SINGLE_SIDED && (instance.flags & CULLS_BACK_FACES) != 0u;
     return select(hits.distance, Floats(FAR), Bools(culls) & (hits.is_back != runs_to_light));
 }

@@ -2,6 +2,7 @@
 //
 // The code is written for any rays. Where a packet's share an origin, as the eye's and a point light's do, or a direction, as
 // a sun's do, the compiler sees equal lanes and does that part of the work once.
+#expect SHADOW_RAYS, SCATTERS: bool
 #import shared/lanes
 #import shared/math
 
@@ -20,6 +21,13 @@ fn is_active(end: Floats) -> Bools {
     return end >= Floats();
 }
 
+// A kernel that SCATTERS traces both kinds of ray, and sets this to a constant before each.
+var<private> is_tracing_shadow: bool;
+
+fn are_shadow_rays() -> bool {
+    return SHADOW_RAYS || (SCATTERS && is_tracing_shadow);
+}
+
 // Of shadow rays, those of a sun: they run toward it, and have no end. A point light's start at the light.
 fn is_endless(rays: Rays) -> Bools {
     return rays.end == Floats(FAR);
@@ -31,6 +39,9 @@ fn ending_at(rays: Rays, end: Floats) -> Rays {
 
 // The vistas that the invocation's rays have gone through.
 var<private> vista_depth: u32;
+
+// Where rays scatter, a blended surface is there for a random share of them. This differs from ray to ray.
+var<private> alpha_seed: u32;
 
 // The nodes and primitives that it has visited.
 var<private> steps: u32;

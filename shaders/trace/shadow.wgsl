@@ -31,9 +31,8 @@ fn sample_light(light: Light, samples: GBufferSamples) -> LightSample {
     let radiance = Vectors(brdf[0] * arriving * light.power.r, brdf[1] * arriving * light.power.g, brdf[2] * arriving * light.power.b);
     let matters = samples.is_hit & (dots_with(radiance, vec3f(1.0)) > Floats(view.negligible_light));
 
-    // The shadow terminator problem: where light grazes a smooth mesh, its flat triangles would shadow each other in steps.
-    let grazing = saturate(1.0 - 3.0 * dots(samples.face_normal, incidence.wi));
-    return LightSample(radiance, shadow_rays(light, samples, incidence, samples.terminator_offset * grazing, matters));
+    let lift = samples.terminator_offset * grazing(dots(samples.face_normal, incidence.wi));
+    return LightSample(radiance, shadow_rays(light, samples, incidence, lift, matters));
 }
 
 fn where_lit(radiance: Vectors, lit: Bools) -> Vectors {

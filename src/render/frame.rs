@@ -6,11 +6,14 @@ use super::shader::FrameParams;
 use super::sprites::{Blitter, Layer};
 use super::store::ResourceCache;
 use super::trace::Tracer;
-use crate::scene::{Scene, Show};
+use super::transport::PathTracer;
+use crate::scene::{Lighting, Scene, Show};
 
 pub(super) struct Passes {
     pub cache: ResourceCache,
     pub tracer: Tracer,
+    /// It is there while frames are path-traced.
+    pub path_tracer: Option<PathTracer>,
     resampler: Resampler,
     upscaler: Upscaler,
     blitter: Blitter,
@@ -24,12 +27,18 @@ impl Passes {
         Self {
             cache: ResourceCache::new(gpu),
             tracer: Tracer::new(gpu),
+            path_tracer: None,
             resampler: Resampler::new(gpu),
             upscaler: Upscaler::new(gpu),
             blitter: Blitter::new(gpu),
             fader: Fader::new(gpu),
             interface_blitter: None,
         }
+    }
+
+    /// Whether another frame of the same scene would be a better one.
+    pub fn is_refining(&self) -> bool {
+        self.path_tracer.as_ref().is_some_and(PathTracer::is_refining)
     }
 
     /// Records the frame. Its picture stays on the GPU, and may be a little larger than was asked for.
@@ -39,13 +48,22 @@ impl Passes {
         scene: &Scene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
-        let Self { cache, tracer, resampler, upscaler, blitter, fader, interface_blitter } = self;
+        let Self { cache, tracer, path_tracer, resampler, upscaler, blitter, fader, interface_blitter } = self;
         cache.evict_dropped();
+        let lighting = if scene.is_traced() { frame.lighting(scene) } else { Lighting::Direct };
+        path_tracer.take_if(|_| lighting != Lighting::Traced);
         let under_sprites = match (&scene.picture, scene.background) {
             (Some(picture), _) => resampler.resample(commands, picture, frame).map(Some),
             (None, None) => {
                 let size = frame.traced_size.unwrap_or(frame.size);
-                let traced = tracer.trace(commands, cache, scene, &FrameParams { size, ..*frame });
+                let reduced = FrameParams { size, ..*frame };
+                let traced = tracer.upload(commands, cache, scene, &reduced).and_then(|prepared| match lighting {
+                    Lighting::Traced => {
+                        let path_tracer = PathTracer::in_slot(path_tracer, commands.gpu, &reduced);
+                        path_tracer.trace(commands, &cache.scene_buffer, &prepared, &reduced)
+                    }
+                    _ => tracer.trace(commands, cache, &prepared, &reduced),
+                });
                 traced.map(|traced| Some(upscaler.enlarge(commands, traced, size, frame)))
             }
             (None, Some(_)) => Ok(None),

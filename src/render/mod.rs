@@ -15,7 +15,7 @@
 //! It runs on Vulkan, Metal, DX12 or GL. Without a GPU, it runs on a software adapter such as Mesa's lavapipe,
 //! with [`Kernels`] that are made for that. [`Adapter::all`] lists what there is, and [`Renderer::with_adapter`] chooses one.
 
-// The layers, each of which imports only those before it: shader, device, build, store, sprites, trace, post, cells.
+// The layers, each of which imports only those before it: shader, device, build, store, sprites, trace, transport, post, cells.
 // The files beside them stand on top. `docs/renderer.md` has the map.
 mod build;
 mod cells;
@@ -34,6 +34,7 @@ mod tests;
 #[cfg(feature = "tabs")]
 mod tile_downsampler;
 mod trace;
+mod transport;
 
 #[cfg(feature = "cli")]
 pub(crate) use cells::Typeface;

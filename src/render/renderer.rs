@@ -290,6 +290,11 @@ impl Renderer {
         self.gpu.pipelines.watch.replace_listener(listener)
     }
 
+    /// Whether another frame of the same scene, with a view that `refines`, would be a better one.
+    pub(crate) fn is_refining(&self) -> bool {
+        self.passes.is_refining()
+    }
+
     /// Whether a failure was the loss of the device, which [`Self::reopen`] mends.
     pub(crate) fn is_lost(&self) -> bool {
         self.gpu.is_lost()

@@ -128,6 +128,8 @@ pub struct View {
     pub stretches: bool,
     /// How many times the traced pixels are halved.
     pub(crate) coarseness: u32,
+    /// Whether the scene and the camera are those of the last frame, so that a path tracer may add to its samples.
+    pub(crate) refines: bool,
 }
 
 impl View {
@@ -145,6 +147,7 @@ impl View {
             fade: None,
             stretches: false,
             coarseness: 0,
+            refines: false,
         }
     }
 

@@ -100,6 +100,11 @@ impl Material {
         self.with_cutout(solid_from).with(|data| data.blends = true)
     }
 
+    /// Whether all of a surface gives off just its `emission`.
+    pub(crate) fn has_even_emission(&self) -> bool {
+        self.0.emission_texture.is_none() && self.0.cutout.is_none() && !self.0.unlit
+    }
+
     /// Whether no part of it is solid.
     pub(crate) fn is_clear(&self) -> bool {
         self.0.cutout > Some(self.0.opacity)

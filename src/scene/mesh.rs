@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -50,6 +51,15 @@ impl MeshData {
         let runs = &self.material_runs[..self.material_runs.partition_point(|&(first, _)| first <= index)];
         let corners = self.triangles.get(index as usize).copied().unwrap_or([index; 3]);
         Triangle { corners, material: runs.last().map_or(0, |&(_, material)| material) }
+    }
+
+    /// The indices of each run of triangles that share a material, with that material.
+    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, &Material)> {
+        let starts = [(0, 0)].into_iter().chain(self.material_runs.iter().copied());
+        let ends = self.material_runs.iter().map(|&(first, _)| first as usize).chain([self.triangles.len()]);
+        starts
+            .zip(ends)
+            .filter_map(|((first, index), end)| Some((first as usize..end, self.materials.get(index as usize)?)))
     }
 
     /// The finite positions that triangles or points use, some of them more than once.

@@ -115,6 +115,11 @@ impl Scene {
         self.background.is_none() && self.picture.is_none()
     }
 
+    /// With those that billboards carry.
+    pub(crate) fn all_lights(&self) -> impl Iterator<Item = Light> {
+        self.lights.iter().copied().chain(self.billboards.iter().filter_map(|billboard| billboard.light_at(self.time)))
+    }
+
     /// Removes all that was added. The environment, the background, the picture and the time stay.
     pub fn clear(&mut self) {
         self.sprites.clear();

@@ -5,13 +5,6 @@
 #import trace/shadow
 #import trace/single/traverse
 
-// Light culling, at the cost of one fetch.
-fn is_in_range(address: u32, position: vec3f) -> bool {
-    let sphere = load_light_sphere(address);
-    let offset = (sphere.xyz - position) * sphere.w;
-    return dot(offset, offset) < 1.0;
-}
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
     let pixel = item_of(invocation, tile.size);

@@ -3,12 +3,16 @@
 //
 // It goes to a node's nearest child first, and to the rest in any order. That took within 5% of the steps of a full sort,
 // where a CWBVH's order by octants took up to two thirds more.
-#expect SHADOW_RAYS, MESHES, BILLBOARDS, BLENDS, LODS, TRANSLUCENCY: bool
+#expect WIDE_NODES, MESHES, BILLBOARDS, BLENDS, LODS, TRANSLUCENCY: bool
 #expect STACK_SIZE: u32
 #import shared/invocation
 #import trace/hits
 #import trace/instance
-#import trace/single/children
+#if WIDE_NODES
+#import trace/single/eight_children
+#else
+#import trace/single/four_children
+#endif
 #if BILLBOARDS
 #import trace/billboard
 #endif
@@ -22,15 +26,24 @@
 // The children that each thread has yet to visit. An entry is one word for a level of the tree: a node's number, over a bit
 // for each of its slots. A private array that is indexed by a variable would take registers or go to memory. The stacks
 // are interleaved, so that no two threads want the same bank.
-var<workgroup> stacks: array<u32, STACK_SIZE * WORKGROUP_SIZE>;
+#if WIDE_NODES
+const INTERLEAVED = WORKGROUP_SIZE;
+var<workgroup> stacks: array<u32, STACK_SIZE * INTERLEAVED>;
+#else
+// A software adapter's stacks may be too deep for workgroup memory, and gain nothing there.
+const INTERLEAVED = 1u;
+var<private> stacks: array<u32, STACK_SIZE>;
+#endif
 var<private> stack_top: u32;
+
+const ALL_SLOTS = (1u << SLOT_COUNT) - 1u;
 
 // Returns the node reference in one of a node's `slots`, and leaves any others on the stack.
 fn take_child(address: u32, slots: u32, slot: u32) -> u32 {
     let others = slots ^ (1u << slot);
     if others != 0u {
-        stacks[stack_top] = ((address / WIDE_NODE_TEXELS) << 8u) | others;
-        stack_top += WORKGROUP_SIZE;
+        stacks[stack_top] = ((address / NODE_ALIGNMENT) << SLOT_COUNT) | others;
+        stack_top += INTERLEAVED;
     }
     return load_child(address, slot);
 }
@@ -80,7 +93,8 @@ fn visit_primitive(ray: Rays, instance: Instance, address: u32, before: Hits) ->
 
 // Finds a ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray stops at any hit.
 fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
-    stack_top = invocation.index;
+    let stack_base = invocation.index % INTERLEAVED;
+    stack_top = stack_base;
     var hits = before;
     var node_ref = root;
     var candidates = ALL_SLOTS;
@@ -94,7 +108,7 @@ fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
     // Each iteration takes a node and a primitive, so that a thread with the one does not wait for those with the other.
     loop {
         if node_ref == NONE {
-            if stack_top == invocation.index {
+            if stack_top == stack_base {
                 break;
             }
             if MESHES && stack_top == mesh_top {
@@ -102,10 +116,10 @@ fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
                 mesh_top = 0u;
                 precomputed = precompute_ray(in_world_space(world));
             }
-            stack_top -= WORKGROUP_SIZE;
-            let parent = (stacks[stack_top] >> 8u) * WIDE_NODE_TEXELS;
+            stack_top -= INTERLEAVED;
+            let parent = (stacks[stack_top] >> SLOT_COUNT) * NODE_ALIGNMENT;
             let slots = stacks[stack_top] & ALL_SLOTS;
-            if !SHADOW_RAYS && (hits.instance != NONE || (BLENDS && root == view.blended_root)) {
+            if !are_shadow_rays() && (hits.instance != NONE || (BLENDS && root == view.blended_root)) {
                 // Testing the parent again culls what lies behind the hit, and keeps blended layers in order.
                 node_ref = parent;
                 candidates = slots;
@@ -152,7 +166,7 @@ fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
                 hits = with_instance(hits, visit_shape(ray, instance, hits), address);
             }
         }
-        if SHADOW_RAYS && !unblocked(hits) {
+        if are_shadow_rays() && !unblocked(hits) {
             break;
         }
     }

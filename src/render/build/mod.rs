@@ -2,6 +2,7 @@
 
 mod bvh;
 mod chunks;
+mod emitters;
 mod mesh_records;
 mod mipmaps;
 mod nodes;
@@ -12,6 +13,7 @@ mod tlas;
 
 pub(super) use bvh::{Bvh, Leaves, TreeSummary};
 pub(super) use chunks::{Chunk, split_into_chunks, texel_budget};
+pub(super) use emitters::{Emitters, is_sampled_emitter};
 pub(super) use mesh_records::{MeshRecords, StoredSpace};
 pub(super) use mipmaps::Mipmaps;
 pub(super) use nodes::NodeFormat;

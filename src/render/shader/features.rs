@@ -37,6 +37,9 @@ bitflags::bitflags! {
         const LODS = 1 << 23;
         const SINGLE_SIDED = 1 << 24;
         const CLEAR_SKY = 1 << 25;
+
+        const EMITTERS = 1 << 48;
+        const LISTS_SHAPES = 1 << 49;
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::records::PACKET_SIZE;
-use crate::scene::{Camera, Fade, Scene, Show, View};
+use crate::scene::{Camera, Fade, Lighting, Scene, Show, View};
 
 /// Rounds a size up to whole `unit`s.
 pub(crate) fn round_up(size: UVec2, unit: UVec2) -> UVec2 {
@@ -33,6 +33,7 @@ pub(crate) struct FrameParams {
     pub has_outlines: bool,
     pub stretches: bool,
     pub zoom: u32,
+    pub refines: bool,
 }
 
 impl FrameParams {
@@ -54,6 +55,7 @@ impl FrameParams {
             has_outlines: false,
             stretches: view.stretches,
             zoom: view.zoom,
+            refines: view.refines,
         }
     }
 
@@ -65,6 +67,11 @@ impl FrameParams {
     /// Whether the picture's alpha says how much of each pixel is covered.
     pub fn has_clear_sky(&self, scene: &Scene) -> bool {
         scene.environment.sky_opacity < 1.0 && scene.is_traced() && self.show == Show::Color && !self.is_console
+    }
+
+    /// The debug views and the console look have no bounces.
+    pub fn lighting(&self, scene: &Scene) -> Lighting {
+        if self.show == Show::Color && !self.is_console { scene.environment.lighting } else { Lighting::Direct }
     }
 
     /// Half the picture's width and height, one unit ahead of the eye.

@@ -33,6 +33,10 @@ pub(crate) enum Kernel {
     Console(Traversal),
     Mask(Traversal),
     Inspect(Show),
+    PathTrace(Traversal),
+    Develop {
+        has_clear_sky: bool,
+    },
     Outline {
         is_colorless: bool,
     },
@@ -75,6 +79,8 @@ impl Kernel {
             Self::Console(_) => by_family("trace/single/console", "trace/packets/console"),
             Self::Mask(_) => by_family("trace/single/mask", "trace/packets/mask"),
             Self::Inspect(_) => "shading/inspect",
+            Self::PathTrace(_) => "transport/path_trace",
+            Self::Develop { .. } => "transport/develop",
             Self::Outline { .. } => "shading/outline",
             Self::Blit { .. } => "sprites/blit",
             Self::Compose { .. } => "sprites/compose",
@@ -101,6 +107,11 @@ impl Kernel {
         }
     }
 
+    /// Whether its rays go every way. Packets are of no use to those, so it has one ray a thread in both families.
+    fn scatters(self) -> bool {
+        matches!(self, Self::PathTrace(_))
+    }
+
     /// Whether it may stop early and resume in another dispatch: see `loop_budget.wgsl`.
     pub fn runs_in_rounds(self, has_loop_limit: bool) -> bool {
         has_loop_limit && matches!(self, Self::Light { batched: true, .. })
@@ -125,7 +136,8 @@ impl Kernel {
             [traversal.constants(), vec![("SHADOW_RAYS", Bool(are_shadow_rays))]].concat()
         };
         let own = match self {
-            Self::Trace(traversal) => rays(traversal, false),
+            Self::Trace(traversal) | Self::PathTrace(traversal) => rays(traversal, false),
+            Self::Develop { has_clear_sky } => vec![("CLEAR_SKY", Bool(has_clear_sky))],
             Self::Light { traversal, batched, averages } => {
                 [rays(traversal, true), vec![("BATCHED", Bool(batched)), ("AVERAGES", Bool(averages))]].concat()
             }
@@ -146,7 +158,12 @@ impl Kernel {
             Self::Downsample => Vec::new(),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };
-        [own, target.constants(), vec![("ROUNDS", Bool(self.runs_in_rounds(target.has_loop_limit)))]].concat()
+        let scheduling = vec![
+            ("SCATTERS", Bool(self.scatters())),
+            ("PACKETS", Bool(target.kernels == Kernels::Cpu && !self.scatters())),
+            ("ROUNDS", Bool(self.runs_in_rounds(target.has_loop_limit))),
+        ];
+        [own, target.constants(), scheduling].concat()
     }
 }
 

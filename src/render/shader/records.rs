@@ -129,6 +129,23 @@ records! {
         steps: u32, instance: u32, distance: f32, face_normal: u32,
     }
 
+    // transport/
+    struct TransportScene {
+        root: u32, first_light: u32, end_of_lights: u32, first_emitter: u32,
+        emitter_count: u32, inverse_emitter_power: f32, listed_boxes: u32, listed_count: u32,
+        first_listed: u32, padding: [u32; 3],
+    }
+    struct ListedShape {
+        rows: [[f32; 4]; 3],
+    }
+    struct Emitter {
+        origin: Vec3, cumulative_power: f32,
+        x_axis: Vec3, kind: u32,
+        y_axis: Vec3, unused_y: u32,
+        z_axis: Vec3, unused_z: u32,
+        radiance: Vec3, padding: u32,
+    }
+
     // deform/
     struct DeformParams {
         origin: Vec3, scale: f32,
@@ -259,6 +276,7 @@ pub(crate) const TILES_PER_WORKGROUP: u32 = 8;
 pub(crate) const RUNS_PER_WORKGROUP: u32 = 16;
 pub(crate) const LAMBDA_COUNT: u32 = 8;
 pub(crate) const CELL_FIT_TEXELS: u32 = 6;
+pub(crate) const MOST_LISTED: usize = 128;
 
 impl View {
     pub const NO_REPORT: u32 = 0;
@@ -282,6 +300,16 @@ impl Instance {
     pub const BLENDED: u32 = 32;
     pub const FILLED: u32 = 64;
     pub const CULLS_BACK_FACES: u32 = 128;
+    pub const SAMPLED_EMITTER: u32 = 256;
+    pub const LIGHTMAPPED: u32 = 512;
+}
+
+impl Emitter {
+    pub const TRIANGLE: u32 = 0;
+    pub const ONE_SIDED_TRIANGLE: u32 = 1;
+    pub const DISC: u32 = 2;
+    pub const SLAB: u32 = 3;
+    pub const SPHERE: u32 = 4;
 }
 
 impl Vista {

@@ -54,7 +54,7 @@ impl Target {
 
     pub(super) fn constants(self) -> Constants {
         vec![
-            ("PACKETS", Bool(self.kernels == Kernels::Cpu)),
+            ("WIDE_NODES", Bool(self.kernels == Kernels::Gpu)),
             ("LOOP_LIMIT", Bool(self.has_loop_limit)),
             ("SAMPLED_INPUTS", Bool(self.samples_inputs)),
             ("SCENE_TEXTURE", Bool(self.has_scene_texture)),

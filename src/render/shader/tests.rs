@@ -47,6 +47,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
     ];
     kernels.extend(both.iter().flat_map(|&flag| {
         [
+            Kernel::Develop { has_clear_sky: flag },
             Kernel::Present { is_srgb: flag },
             Kernel::Outline { is_colorless: flag },
             Kernel::Blit { has_pictures: flag },
@@ -58,7 +59,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
     );
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for traversal in scenes.map(|features| Traversal::new(features, 40, family)) {
-        kernels.push(Kernel::Trace(traversal));
+        kernels.extend([Kernel::Trace(traversal), Kernel::PathTrace(traversal)]);
         let traversal = traversal.for_shadows();
         kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
         kernels.extend(
@@ -177,15 +178,15 @@ fn all_constants(flag: bool, family: Kernels) -> Constants {
 
 /// Each file, with only what it imports and expects, for each family that uses it.
 fn each_file_alone(flag: bool) -> Vec<naga::Module> {
-    let of_family = |(family, others): (Kernels, &'static str)| {
+    let of_family = |(family, others): (Kernels, &'static [&str])| {
         let source =
             move |name| preprocess(name, FILES, &all_constants(flag, family)).unwrap_or_else(|error| panic!("{error}"));
         FILES
             .iter()
-            .filter(move |(name, _)| !name.starts_with(others))
+            .filter(move |(name, _)| !others.iter().any(|folder| name.starts_with(folder)))
             .map(move |(name, _)| compile(&source(name).text).0)
     };
-    FAMILIES.into_iter().zip(["trace/single/", "trace/packets/"]).flat_map(of_family).collect()
+    FAMILIES.into_iter().zip([&["trace/single/", "transport/"][..], &["trace/packets/"]]).flat_map(of_family).collect()
 }
 
 #[test]
@@ -227,8 +228,19 @@ fn the_console_look_and_the_loop_budget_each_have_one_file() {
 
 #[test]
 fn a_folder_imports_only_from_those_before_it() {
-    let folders =
-        ["shared", "deform", "sprites", "sky", "shading", "trace", "trace/packets", "trace/single", "post", "cells"];
+    let folders = [
+        "shared",
+        "deform",
+        "sprites",
+        "sky",
+        "shading",
+        "trace",
+        "trace/packets",
+        "trace/single",
+        "transport",
+        "post",
+        "cells",
+    ];
     let rank = |file: &str| folders.iter().position(|folder| *folder == file.rsplit_once('/').unwrap().0).unwrap();
     for (name, text) in FILES {
         for import in directives(text, "#import") {
@@ -317,6 +329,15 @@ fn constants_have_the_same_values_in_wgsl() {
         ("BLENDED", Instance::BLENDED),
         ("FILLED", Instance::FILLED),
         ("CULLS_BACK_FACES", Instance::CULLS_BACK_FACES),
+        ("SAMPLED_EMITTER", Instance::SAMPLED_EMITTER),
+        ("LIGHTMAPPED", Instance::LIGHTMAPPED),
+        ("TRIANGLE_EMITTER", records::Emitter::TRIANGLE),
+        ("ONE_SIDED_TRIANGLE_EMITTER", records::Emitter::ONE_SIDED_TRIANGLE),
+        ("DISC_EMITTER", records::Emitter::DISC),
+        ("SLAB_EMITTER", records::Emitter::SLAB),
+        ("SPHERE_EMITTER", records::Emitter::SPHERE),
+        ("EMITTER_TEXELS", texels::<records::Emitter>()),
+        ("MOST_LISTED", records::MOST_LISTED as u32),
         ("MIRROR", Vista::MIRROR),
         ("PORTAL", Vista::PORTAL),
         ("SCREEN", Vista::SCREEN),

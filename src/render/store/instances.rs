@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::materials::StoredMaterial;
 use super::meshes::StoredMesh;
 use super::vistas::vista_record;
-use crate::render::build::{TlasInstance, TreeSummary, inverse_axes};
+use crate::render::build::{TlasInstance, TreeSummary, inverse_axes, is_sampled_emitter};
 use crate::render::shader::Features;
 use crate::render::shader::records::{FrustumShape, Instance, MeshShape, NONE, Texel, pack_flags};
 use crate::scene::{FaceLayout, Object, Shape, Vista};
@@ -35,6 +35,7 @@ pub(super) fn instance_of(
         (Instance::CASTS_SHADOWS, object.casts_shadows),
         (Instance::HAS_CUTOUT, features.contains(Features::CUTOUTS)),
         (Instance::CULLS_BACK_FACES, features.contains(Features::SINGLE_SIDED)),
+        (Instance::SAMPLED_EMITTER, is_sampled_emitter(object)),
         (Instance::FILLED, object.vista == Some(Vista::Sky)),
     ]);
     let ([x_axis, y_axis, z_axis], position) = (inverse_axes(transform)?, transform.translation.into());

@@ -201,18 +201,23 @@ impl ResourceCache {
         Ok(instance_of(object, mesh.as_ref(), material))
     }
 
+    pub fn instances_of(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Vec<TlasInstance>, RenderError> {
+        let mut instances = Vec::new();
+        for object in &group.0.objects {
+            if let Some(mut instance) = self.instance(gpu, object, None)? {
+                instance.record.flags |= records::Instance::LIGHTMAPPED;
+                instances.push(instance);
+            }
+        }
+        Ok(instances)
+    }
+
     /// A group with nothing to hit is not stored.
     pub fn group(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Option<(StoredTlas, InstanceIds)>, RenderError> {
         if let Some(stored) = self.groups.get(&group.0) {
             return Ok(stored);
         }
-        let mut instances = Vec::new();
-        for object in &group.0.objects {
-            if let Some(instance) = self.instance(gpu, object, None)? {
-                instances.push(instance);
-            }
-        }
-        let Some(tree) = Tlas::build(instances, Vec::new(), self.scene_buffer.node_format) else {
+        let Some(tree) = Tlas::build(self.instances_of(gpu, group)?, Vec::new(), self.scene_buffer.node_format) else {
             return Ok(self.groups.insert(&group.0, None, None));
         };
         let range = self.scene_buffer.allocate(gpu, tree.texel_count())?;

@@ -37,8 +37,7 @@ impl Lights {
             Show::Shadows => *index == 0,
             _ => false,
         };
-        let carried = scene.billboards.iter().filter_map(|billboard| billboard.light_at(scene.time));
-        let all: Vec<_> = scene.lights.iter().copied().chain(carried).collect();
+        let all: Vec<_> = scene.all_lights().collect();
         let kind = |light: &Light| if light.position().is_some() { Features::POINT_LIGHTS } else { Features::SUNS };
         let wanted = all.iter().copied().enumerate().filter(is_wanted);
         let records = wanted.map(|(_, light)| light_record(&light, frame.camera.eye, scene.environment.exposure));
@@ -93,7 +92,7 @@ fn reaches_view(light: &Light, frame: &FrameParams) -> bool {
     range > 0.0 && outside(right, half.x) < range && outside(up, half.y) < range
 }
 
-fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
+pub(super) fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
     let (cone_axis, cone_offset) = light.cone.map_or((Vec3::ZERO, 1.0), |cone| {
         let [inner, outer] = [cone.inner, cone.outer].map(|degrees| degrees.to_radians().cos());
         let steepness = 1.0 / (inner - outer).max(1e-4);

@@ -7,7 +7,10 @@ mod prepared_scene;
 #[cfg(test)]
 mod tests;
 mod tracer;
+mod transport_scene;
 mod view;
 
 pub use picker::Pick;
+pub(super) use prepared_scene::PreparedScene;
 pub(super) use tracer::Tracer;
+pub(super) use transport_scene::TransportScene;

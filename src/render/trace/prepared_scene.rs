@@ -2,6 +2,7 @@
 
 use super::deformer::{DeformPlan, Deformer};
 use super::lights::{Batch, Lights, MOST_IN_A_BATCH};
+use super::transport_scene::TransportScene;
 use super::view::view_record;
 use crate::render::build::{InstanceIds, NodeFormat, StoredTlas, Tlas, TlasInstance};
 use crate::render::device::{Commands, Gpu, LoopBudget, RenderError};
@@ -11,20 +12,23 @@ use crate::render::sprites::Billboards;
 use crate::render::store::{ResourceCache, SceneBuffer};
 use crate::scene::{Lighting, Material, Object, Scene, Show, Sky, Texture, Vista, Wrap};
 
-pub(super) struct PreparedScene {
+pub(crate) struct PreparedScene {
     pub view: records::View,
     /// The most that a view ray and those that go on from it come to.
     pub rays_per_path: u32,
     pub traversal: Traversal,
     pub shadow_traversal: Traversal,
-    pub batches: Vec<Batch>,
+    pub(super) batches: Vec<Batch>,
     pub is_batched: bool,
     pub loop_budget: LoopBudget,
     pub ids: Vec<InstanceIds>,
+    pub has_clear_sky: bool,
+    /// If rays are to scatter in this frame.
+    pub transport: Option<(TransportScene, Traversal)>,
 }
 
 impl PreparedScene {
-    pub fn upload(
+    pub(super) fn upload(
         commands: &mut Commands<'_>,
         cache: &mut ResourceCache,
         deformer: &mut Deformer,
@@ -32,11 +36,11 @@ impl PreparedScene {
         frame: &FrameParams,
     ) -> Result<Self, RenderError> {
         // Store the assets that are new, and gather this frame's instances, lights and sky.
-        let gpu = &mut *commands.gpu;
+        let (gpu, is_traced) = (&mut *commands.gpu, frame.lighting(scene) == Lighting::Traced);
         cache.store_meshes_of(gpu, scene, &mut |_| ())?;
         let (groups, mut ids) = store_groups(gpu, cache, scene)?;
         let mut deformations = DeformPlan::new(gpu, cache, &scene.objects)?;
-        let objects = object_instances(gpu, cache, &scene.objects, &mut deformations, frame.show)?;
+        let objects = object_instances(gpu, cache, &scene.objects, &mut deformations, frame.show, is_traced)?;
         let has_vistas = objects.opaque.iter().any(|instance| instance.vista.is_some())
             || groups.iter().any(|group| group.features.contains(Features::VISTAS));
         let billboards = Billboards::new(gpu, cache, scene, frame, has_vistas)?;
@@ -47,12 +51,20 @@ impl PreparedScene {
             Sky::Panorama { picture, .. } if !frame.is_console => cache.panorama(gpu, picture)?,
             _ => NONE,
         };
+        let transport = is_traced.then(|| {
+            let solid_art =
+                billboards.instances.iter().filter(|instance| !instance.features.contains(Features::BLENDS));
+            let instances = objects.opaque.iter().chain(solid_art).cloned().collect();
+            TransportScene::new(gpu, cache, scene, frame.camera.eye, scene.all_lights(), instances, groups.clone())
+        });
+        let transport = transport.transpose()?;
 
         // Build the two TLASes, and write the frame's records. From here on, the scene buffer does not grow.
         let trees = build_trees(billboards.instances, objects, groups, frame.show, cache.scene_buffer.node_format);
         let stored =
             FrameRecords::write(commands, &mut cache.scene_buffer, &sky_faces, &lights.records, trees, &mut ids)?;
         cache.scene_buffer.write_for_frame(commands, billboards.address, bytemuck::cast_slice(&billboards.primitives));
+        transport.iter().for_each(|transport| transport.write(commands, &cache.scene_buffer));
         deformer.deform(commands, &cache.scene_buffer, &deformations);
 
         // Describe the frame to the kernels, and choose their variants.
@@ -71,7 +83,14 @@ impl PreparedScene {
         let stack_depth = stored.trees().map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
         let loop_budget = loop_budget(commands.gpu, stored.opaque);
         let kernels = commands.gpu.target().kernels;
+        let transport = transport.map(|transport| {
+            let traversal =
+                Traversal::new(features | transport.features, stack_depth.max(transport.stack_depth), kernels);
+            (transport, traversal)
+        });
         Ok(Self {
+            transport,
+            has_clear_sky: features.contains(Features::CLEAR_SKY),
             view,
             rays_per_path: if has_vistas { 1 + Vista::MAX_DEPTH } else { 1 },
             traversal: Traversal::new(features, stack_depth, kernels),
@@ -106,12 +125,14 @@ fn object_instances(
     objects: &[Object],
     deformations: &mut DeformPlan,
     show: Show,
+    is_traced: bool,
 ) -> Result<ObjectInstances, RenderError> {
     let (mut instances, mut deformed) = (ObjectInstances::default(), deformations.meshes.drain(..).peekable());
     for (index, object) in objects.iter().enumerate() {
         let mesh = deformed.next_if(|(of, _)| *of == index).map(|(_, mesh)| mesh);
         let Some(mut instance) = cache.instance(gpu, object, mesh)? else { continue };
-        if object.blends() {
+        // A path meets a blended surface by chance, as an opaque one.
+        if object.blends() && !is_traced {
             instances.blended.push(instance.blended());
             if object.own_materials().iter().all(Material::is_clear) {
                 if show == Show::Color {

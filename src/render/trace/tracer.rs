@@ -75,20 +75,30 @@ impl Tracer {
         }
     }
 
-    /// Records the frame. The picture may be a little larger than it, to hold whole packets.
-    pub fn trace(
+    /// Uploads what a frame needs, and deforms its meshes.
+    pub fn upload(
         &mut self,
         commands: &mut Commands<'_>,
         cache: &mut ResourceCache,
         scene: &Scene,
+        frame: &FrameParams,
+    ) -> Result<PreparedScene, RenderError> {
+        PreparedScene::upload(commands, cache, &mut self.deformer, scene, frame)
+    }
+
+    /// Records the frame. The picture may be a little larger than it, to hold whole packets.
+    pub fn trace(
+        &mut self,
+        commands: &mut Commands<'_>,
+        cache: &ResourceCache,
+        prepared: &PreparedScene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
         let padded = frame.padded_size();
         if self.targets.picture.size() != padded {
             self.targets = Targets::new(commands.gpu, padded);
         }
-        let prepared = PreparedScene::upload(commands, cache, &mut self.deformer, scene, frame)?;
-        let (trace, shade) = (Kernel::Trace(prepared.traversal), shading_kernel(&prepared, frame));
+        let (trace, shade) = (Kernel::Trace(prepared.traversal), shading_kernel(prepared, frame));
         commands.gpu.pipelines.prepare(trace);
         commands.gpu.pipelines.prepare(shade);
         commands.write(&self.view, &[prepared.view]);
@@ -106,7 +116,7 @@ impl Tracer {
                 commands.write(&self.tile, &[tile]);
                 let items = size / commands.gpu.target().kernels.pixels_per_invocation();
                 commands.dispatch(trace, items, &self.with_gbuffer(&[("scene_buffer", &cache.scene_buffer.texels)]));
-                self.shade(commands, shade, &cache.scene_buffer, &prepared, tile)?;
+                self.shade(commands, shade, &cache.scene_buffer, prepared, tile)?;
             }
             if let Some(outlined) = &outlined {
                 let resources = self.with_gbuffer(&[("source", &self.targets.picture), ("picture", outlined)]);
@@ -193,7 +203,9 @@ impl Tracer {
     ) -> Result<(), RenderError> {
         let prepared = PreparedScene::upload(&mut commands, cache, &mut self.deformer, scene, frame)?;
         // Whether the console look applies depends on the glyphs, which are not known yet.
-        if !scene.environment.has_console_ramp {
+        if let Some((_, traversal)) = prepared.transport {
+            commands.gpu.pipelines.prepare(Kernel::PathTrace(traversal));
+        } else if !scene.environment.has_console_ramp {
             commands.gpu.pipelines.prepare(Kernel::Trace(prepared.traversal));
         }
         commands.submit();

@@ -1,21 +1,10 @@
 // One ray against the eight children of a node.
 #import shared/wide_bvh
-#import trace/rays
+#import trace/single/slots
 
-const LOW_BITS = vec4u(1u, 2u, 4u, 8u);
-const HIGH_BITS = vec4u(16u, 32u, 64u, 128u);
-const ALL_SLOTS = 0xffu;
-
-// A ray, with what is precomputed for its box tests in one tree.
-struct PrecomputedRay {
-    origin: vec3f,
-    direction: vec3f,
-    reciprocal: vec3f,
-}
-
-fn precompute_ray(ray: Rays) -> PrecomputedRay {
-    return PrecomputedRay(ray.origin, ray.direction, 1.0 / nonzero3(ray.direction));
-}
+const SLOT_COUNT = 8u;
+// Nodes are at multiples of this.
+const NODE_ALIGNMENT = WIDE_NODE_TEXELS;
 
 // The slab test of four children, whose planes are a byte each of `near` and `far`. Plane p is at the distance
 // p * per_cell + to_near, or + to_far. Returns where the ray enters each, or FAR.
@@ -46,12 +35,6 @@ fn entry_distances(ray: PrecomputedRay, node: WideNode, end: f32) -> mat2x4f {
         enter_four(vec3u(x.x, y.x, z.x), vec3u(x.z, y.z, z.z), per_cell, to_near, to_far, end),
         enter_four(vec3u(x.y, y.y, z.y), vec3u(x.w, y.w, z.w), per_cell, to_near, to_far, end),
     );
-}
-
-struct ChildrenMet {
-    // A bit for each.
-    slots: u32,
-    nearest: u32,
 }
 
 // Which of the `candidates`, a bit for each slot, the ray meets.

@@ -1,0 +1,6 @@
+//! Light transport: the passes whose rays bounce.
+
+mod bindings;
+mod path_tracer;
+
+pub(super) use path_tracer::PathTracer;
