@@ -18,7 +18,7 @@ fn blended_layer(instance: Instance, address: u32, origin: vec3f, direction: vec
     }
     var albedo = material.color * geometry.color;
     if material.color_texture != NONE {
-        let width = distance * length(direction) * length(view.per_row) * view.filter_width;
+        let width = (view.apex + distance) * length(direction) * length(view.per_row) * view.filter_width;
         let footprint = mat2x2f(length(uvs.u_gradient) * width, 0.0, 0.0, length(uvs.v_gradient) * width);
         albedo *= sample_color(load_texture(material.color_texture), uvs.uv, footprint);
     }

@@ -5,7 +5,7 @@
 
 // The GGX distribution, scaled so that the roughest surface at strength 1 adds a quarter.
 fn specular_lobe(samples: GBufferSamples, wi: Vectors) -> Floats {
-    let wo = scaled(samples.position, -inverseSqrt(nonzero(dots(samples.position, samples.position))));
+    let wo = toward_eye(samples.position);
     let halfway = wi + wo;
     let along = dots(samples.normal, halfway);
     let cosine_squared = along * along / nonzero(dots(halfway, halfway));

@@ -30,7 +30,8 @@ fn inspect(pixel: vec2u) -> vec3f {
     if SHOW == NORMALS {
         return sample.normal * 0.5 + 0.5;
     }
-    let depth = log2(max(length(sample.position) / view.nearest, 1.0)) / log2(view.farthest / view.nearest);
+    let distance = select(length(sample.position), dot(sample.position, view.ahead), view.apex > 0.0);
+    let depth = log2(max(distance / view.nearest, 1.0)) / log2(view.farthest / view.nearest);
     return vec3f(mix(1.0, 0.1, saturate(depth)));
 }
 

@@ -30,7 +30,7 @@ fn load_pixel(wanted: vec2u) -> ShadedPixel {
 fn edge_between(a: ShadedPixel, b: ShadedPixel) -> f32 {
     let is_hit = vec2u(a.sample.kind, b.sample.kind) != vec2u(MISSED);
     let step = b.sample.position - a.sample.position;
-    let pixel = length(view.per_row) * min(length(a.sample.position), length(b.sample.position));
+    let pixel = length(view.per_row) * (view.apex + min(length(a.sample.position), length(b.sample.position)));
     let depth = max(abs(dot(step, a.sample.face_normal)), abs(dot(step, b.sample.face_normal)));
     let is_crease = dot(a.sample.normal, b.sample.normal) < FLATTEST_CREASE;
     let is_edge = is_hit.x != is_hit.y || (all(is_hit) && (depth > SHALLOWEST_STEP * pixel || is_crease));

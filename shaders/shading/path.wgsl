@@ -1,4 +1,5 @@
 // A pixel's path through vistas and blended layers, to the one G-buffer sample that is lit for it.
+#expect ORTHOGRAPHIC: bool
 #import shading/interaction
 
 struct Path {
@@ -11,8 +12,17 @@ struct Path {
     is_in_skybox: bool,
 }
 
+// The ray through a point of the picture, which is given in pixels. Its direction is not of unit length.
+fn camera_ray(at: vec2f) -> Ray {
+#if ORTHOGRAPHIC
+    return Ray(on_image_plane(at) * view.apex, view.ahead, view.per_column, view.per_row, view.apex);
+#else
+    return Ray(vec3f(), on_image_plane(at), view.per_column, view.per_row, 0.0);
+#endif
+}
+
 fn path_from_eye(pixel: vec2u) -> Path {
-    return Path(Ray(vec3f(), view_direction(pixel), view.per_column, view.per_row, 0.0), FAR, vec3f(), vec3f(1.0), false);
+    return Path(camera_ray(sample_position(pixel)), FAR, vec3f(), vec3f(1.0), false);
 }
 
 // Any two directions perpendicular to the ray will do for its neighbours: only their spread matters.

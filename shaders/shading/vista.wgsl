@@ -11,6 +11,8 @@ const SCREEN = 2u;
 // Its origin is the position of the sky camera.
 const SKYBOX = 3u;
 const SKY = 4u;
+// The first two axes span the picture, from the origin at its top left. The third is the direction of every ray.
+const ORTHOGRAPHIC_SCREEN = 5u;
 
 const MAX_VISTA_DEPTH = 8u;
 
@@ -29,6 +31,17 @@ fn through(instance: Instance, exit: Vista, ray: Ray, distance: f32, spread: vec
     let magnitude = largest(abs(offset)) + largest(abs(exit.origin)) + largest(abs(view.eye)) + distance;
     let origin = exit.origin - view.eye + offset + unit(direction) * (64.0 * ROUNDING * magnitude);
     return ray_from(origin, direction, spread, ray.apex + distance);
+}
+
+// The ray of a screen's camera, for a point of the screen.
+fn screen_ray(screen: Vista, uv: vec2f, footprint: mat2x2f) -> Ray {
+    let span = mat2x3f(screen.axes[0], screen.axes[1]);
+    let neighbours = span * footprint * (1.0 / max(view.filter_width, 0.01));
+    if screen.kind == ORTHOGRAPHIC_SCREEN {
+        let apex = length(span[1]) / PARALLEL_SPREAD;
+        return Ray(screen.origin - view.eye + span * uv, screen.axes[2], neighbours[0] / apex, neighbours[1] / apex, apex);
+    }
+    return Ray(screen.origin - view.eye, screen.axes * vec3f(uv, 1.0), neighbours[0], neighbours[1], 0.0);
 }
 
 // Extends a path through the vista that it has hit.
@@ -53,9 +66,8 @@ fn follow(before: Path, interaction: SurfaceInteraction, hit: Hit) -> Path {
         path.ray = ray_from(interaction.sample.position, direction, spread, ray.apex + hit.distance);
     } else if vista.kind == PORTAL {
         path.ray = through(instance, vista, ray, hit.distance, spread);
-    } else if vista.kind == SCREEN {
-        let neighbours = mat2x3f(vista.axes[0], vista.axes[1]) * interaction.footprint * (1.0 / max(view.filter_width, 0.01));
-        path.ray = Ray(vista.origin - view.eye, vista.axes * vec3f(interaction.uv, 1.0), neighbours[0], neighbours[1], 0.0);
+    } else if vista.kind == SCREEN || vista.kind == ORTHOGRAPHIC_SCREEN {
+        path.ray = screen_ray(vista, interaction.uv, interaction.footprint);
     } else if vista.kind == SKYBOX {
         path.ray = Ray(vista.origin - view.eye, ray.direction, ray.per_column, ray.per_row, 0.0);
         path.is_in_skybox = true;

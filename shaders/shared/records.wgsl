@@ -244,7 +244,7 @@ fn load_mip(address: u32) -> Mip {
 const POINT_LIGHT = 0u;
 const SUN = 1u;
 
-const LIGHT_TEXELS = 4u;
+const LIGHT_TEXELS = 5u;
 
 struct Light {
     // A union, tagged by `kind`. Read it with `light_position` or `sun_direction`.
@@ -262,6 +262,8 @@ struct Light {
     // The sRGB that it adds in the console look.
     tint: u32,
     kind: u32,
+    // The radius of the sphere that shines. A sun's is at a distance of 1.
+    half_size: f32,
 }
 
 fn load_light(address: u32) -> Light {
@@ -269,7 +271,10 @@ fn load_light(address: u32) -> Light {
     let power = fetch(address + 1u);
     let cone = fetch(address + 2u);
     let rest = fetch(address + 3u);
-    return Light(xyz(source), w(source), xyz(power), w(power), xyz(cone), w(cone), rest.x, bitcast<f32>(rest.y), rest.z, rest.w);
+    return Light(
+        xyz(source), w(source), xyz(power), w(power), xyz(cone), w(cone),
+        rest.x, bitcast<f32>(rest.y), rest.z, rest.w, bitcast<f32>(fetch(address + 4u).x),
+    );
 }
 
 // Where a point light is, from the eye.

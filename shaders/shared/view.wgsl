@@ -9,7 +9,7 @@ struct View {
     eye: vec3f,
     // The node reference of the TLAS.
     root: u32,
-    // The ray through the picture's top left corner, and its change from one pixel to the next.
+    // The ray through the picture's top left corner, and its change from one pixel to the next. See `on_image_plane`.
     corner: vec3f,
     exposure: f32,
     per_column: vec3f,
@@ -17,6 +17,9 @@ struct View {
     fog: f32,
     per_row: vec3f,
     stars: f32,
+    ahead: vec3f,
+    // How far behind the eye the rays meet: 0 in perspective. A pixel is as wide as `per_column` times its distance from there.
+    apex: f32,
     ambient_above: vec3f,
     // The distances that the depth view shows as white and as nearly black.
     nearest: f32,
@@ -41,12 +44,15 @@ struct View {
     blended_root: u32,
     // The share of a pixel's width that a texture is filtered over.
     filter_width: f32,
-    // The largest cell in which a mesh's LOD may have been clustered, one unit from the eye.
+    // The largest cell in which a mesh's LOD may have been clustered, one unit from the apex.
     lod_tolerance: f32,
     sky_opacity: f32,
     // Whether the picture is to have premultiplied alpha, as cells take it.
     premultiplies: u32,
 }
+
+// Ray differentials take parallel rays to spread by this angle over the picture's height, from an apex far behind.
+const PARALLEL_SPREAD = 1e-6;
 
 // With a report, `trace` writes a TraceReport for each pixel. For a pick, rays also stop at vistas.
 const NO_REPORT = 0u;
@@ -69,9 +75,14 @@ struct TileParams {
     is_last_batch: u32,
 }
 
-// The direction, not of unit length, of the ray through a pixel of the tile.
-fn view_direction(pixel: vec2u) -> vec3f {
-    let at = vec2f(tile.origin + pixel) + tile.jitter;
+// Where the ray of a pixel of the tile crosses the picture, in pixels.
+fn sample_position(pixel: vec2u) -> vec2f {
+    return vec2f(tile.origin + pixel) + tile.jitter;
+}
+
+// A point of the picture, one unit ahead of the apex. In perspective it is measured from the eye, and so is its ray's
+// direction. In an orthographic view it is measured from the picture's middle.
+fn on_image_plane(at: vec2f) -> vec3f {
     return view.corner + at.x * view.per_column + at.y * view.per_row;
 }
 

@@ -67,7 +67,7 @@ fn hit_plane(rays: Rays, instance: Instance) -> PlaneHits {
     return PlaneHits(distance, x, -point[1], is_wanted & is_in_interval & is_in_box);
 }
 
-// The canvas pixels that a picture is filtered over, one unit along a ray.
+// The canvas pixels that a picture is filtered over, one unit from the apex.
 fn billboard_spread(instance: Instance) -> vec2f {
     let rows = transpose(object_from_world(instance));
     let spread = vec2f(length(view.per_column) * length(rows[0]), length(view.per_row) * length(rows[1]));

@@ -5,6 +5,14 @@
 #import shared/view
 #import trace/rays
 
+// The light at an address, moved to this sample's point of it. The points lie on a golden-angle spiral, and are the same
+// for every pixel and frame, since noise costs bytes. A lone sample takes the middle.
+fn light_for_sample(address: u32, toward: vec3f) -> Light {
+    let index = f32(tile.sample_index);
+    let area = select((index + 0.5) / f32(view.samples), 0.0, view.samples == 1u);
+    return displaced(load_light(address), toward, vec2f(area, fract(index * 0.381966)));
+}
+
 // Rays between a light and the `wanted` samples, aimed `lift` above them.
 fn shadow_rays(light: Light, samples: GBufferSamples, incidence: Incidence, lift: Floats, wanted: Bools) -> Rays {
     if is_sun(light) {

@@ -59,7 +59,11 @@ fn usual_camera(level: &Level) -> Option<usize> {
     let (center, radius) = (level.up().to_world(bounds.center()), bounds.size().length() / 2.0);
     let sees_it = |camera: Camera| {
         let (ahead, offset) = (camera.axes()[2], center - camera.eye);
-        offset.length() < radius || ahead.angle_between(offset).to_degrees() < camera.fov / 2.0
+        let is_in_view = match camera.orthographic {
+            Some(height) => offset.dot(ahead) > 0.0 && offset.reject_from(ahead).length() < height / 2.0,
+            None => ahead.angle_between(offset).to_degrees() < camera.fov / 2.0,
+        };
+        offset.length() < radius || is_in_view
     };
     (0..level.cameras().len()).find(|&index| level.camera_at(index, 0.0).is_some_and(sees_it))
 }
@@ -184,7 +188,10 @@ impl ViewedLevel {
     /// Where its animation and the orbit have taken the camera.
     pub fn camera_at(&self, time: f64) -> Camera {
         let moved = self.own_camera.and_then(|index| self.level.camera_at(index, time));
-        moved.map_or(self.camera, |moved| moved.with_fov(self.camera.fov)).orbited((self.orbit * time % 360.0) as f32)
+        let Camera { fov, orthographic, .. } = self.camera;
+        moved
+            .map_or(self.camera, |moved| Camera { fov, orthographic, ..moved })
+            .orbited((self.orbit * time % 360.0) as f32)
     }
 
     pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
@@ -213,7 +220,9 @@ fn camera_for(level: &Level, origin: DVec3, own: Option<usize>, options: &Option
         (_, Some(fov)) if level.camera.is_none() => level.framing_whole(aspect, fov),
         _ => level.framing(aspect),
     };
-    camera.fov = fov.unwrap_or(camera.fov);
+    if let Some(fov) = fov {
+        (camera.fov, camera.orthographic) = (fov, None);
+    }
     let in_world = |point: DVec3| level.up().to_world((point - origin).as_vec3());
     camera.eye = options.eye.map_or(camera.eye, in_world);
     camera.look_at = options.look_at.map_or(camera.look_at, in_world);

@@ -31,6 +31,8 @@ fn fault_of(view: &View, aspect: f32) -> Option<String> {
         Some("the camera is not at a finite place".to_owned())
     } else if !(camera.fov > 0.0 && camera.fov < 180.0) {
         Some(format!("a field of view of {} degrees is not between 0 and 180", camera.fov))
+    } else if let Some(height) = camera.orthographic.filter(|height| !(1e-18..=1e18).contains(height)) {
+        Some(format!("an orthographic height of {height} is not between 1e-18 and 1e18"))
     } else if !(aspect > 0.0 && aspect.is_finite()) {
         Some("a cell's aspect must be a positive number".to_owned())
     } else if !(1..=View::MAX_SAMPLES).contains(&view.samples) {

@@ -6,7 +6,7 @@ use super::random::{hash3, in_disc};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// The point that every view ray leaves.
+    /// The point that every view ray leaves. An orthographic camera's leave the plane that it is in.
     pub eye: Vec3,
     /// The point in the middle of the picture.
     pub look_at: Vec3,
@@ -14,6 +14,8 @@ pub struct Camera {
     pub fov: f32,
     /// Degrees by which the camera is turned about its line of sight, clockwise from behind. At 0 the horizon is level.
     pub roll: f32,
+    /// The height of the picture in the world, if the view rays are parallel. `fov` then plays no part.
+    pub orthographic: Option<f32>,
 }
 
 impl Camera {
@@ -21,13 +23,25 @@ impl Camera {
 
     /// A camera with a vertical field of view of 45 degrees.
     pub fn new(eye: Vec3, look_at: Vec3) -> Self {
-        Self { eye, look_at, fov: Self::DEFAULT_FOV, roll: 0.0 }
+        Self { eye, look_at, fov: Self::DEFAULT_FOV, roll: 0.0, orthographic: None }
     }
 
     /// Sets the vertical field of view, in degrees.
     #[must_use]
     pub fn with_fov(self, fov: f32) -> Self {
         Self { fov, ..self }
+    }
+
+    /// Makes the view rays parallel, so that the picture is `height` high at every distance.
+    #[must_use]
+    pub fn with_orthographic(self, height: f32) -> Self {
+        Self { orthographic: Some(height), ..self }
+    }
+
+    /// The height of the picture in the world, at the look-at point.
+    #[cfg(feature = "cli")]
+    pub(crate) fn height_in_view(self) -> f32 {
+        self.orthographic.unwrap_or(2.0 * self.eye.distance(self.look_at) * (self.fov.to_radians() / 2.0).tan())
     }
 
     /// Carries the eye round the look-at point, anticlockwise seen from above.

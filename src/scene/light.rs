@@ -10,6 +10,8 @@ pub struct Light {
     pub(crate) power: Color,
     pub(crate) range: Option<f32>,
     pub(crate) radius: f32,
+    /// A point light's diameter, or the degrees across a sun.
+    pub(crate) size: f32,
     pub(crate) cone: Option<Cone>,
     pub(crate) casts_shadows: bool,
     pub(crate) limit: Option<f32>,
@@ -50,6 +52,7 @@ impl Light {
             power,
             range: None,
             radius: 0.0,
+            size: 0.0,
             cone: None,
             casts_shadows: true,
             limit: None,
@@ -63,10 +66,18 @@ impl Light {
         Self { range: Some(range), ..self }
     }
 
-    /// Gives a point light a size: nothing within it blocks the light, so it can sit in a lamp.
+    /// Lets nothing within this distance block a point light, so that it can sit in a lamp.
     #[must_use]
     pub fn with_radius(self, radius: f32) -> Self {
         Self { radius, ..self }
+    }
+
+    /// Softens its shadows. `size` is the diameter of a point light, or the degrees across a sun, up to 90.
+    ///
+    /// Each of a pixel's [samples](crate::View::samples) takes one point of the light, so one sample gives hard shadows.
+    #[must_use]
+    pub fn with_size(self, size: f32) -> Self {
+        Self { size, ..self }
     }
 
     /// Stops a point light from growing past this brightness as surfaces come nearer. 1 is full.
@@ -95,7 +106,7 @@ impl Light {
         }
     }
 
-    /// Moves and turns the light. Its intensity, range and radius stay.
+    /// Moves and turns the light. Its intensity, range, radius and size stay.
     pub(crate) fn transformed(self, transform: Affine3A) -> Self {
         let turned = |direction| transform.transform_vector3(direction).normalize_or(direction);
         let source = match self.source {

@@ -30,7 +30,7 @@ impl ScriptedCamera {
         }
         let eye = self.eye.unwrap_or(view.camera.eye);
         if let Some(look_at) = self.look_at.filter(|&look_at| look_at != eye) {
-            view.camera = Camera::new(eye, look_at).with_fov(view.camera.fov);
+            view.camera = Camera { eye, look_at, roll: 0.0, ..view.camera };
         }
         if strength > 0.0 {
             view.camera = view.camera.shaken(strength * EYE_SHAKE * world.unit(), time);

@@ -129,7 +129,7 @@ fn a_camera_keeps_its_lens_and_its_roll_and_rides_on_its_node() {
     let [first, plan] = [0, 1].map(|index| level.camera_at(index, 1.0).unwrap());
     assert!(first.eye.abs_diff_eq(vec3(2.0, 0.0, 5.0), 1e-4) && (first.fov - 28.648).abs() < 1e-2, "{first:?}");
     assert!(first.axes()[0].abs_diff_eq(rolled * Vec3::X, 1e-4) && plan.axes()[0].abs_diff_eq(down * Vec3::X, 1e-3));
-    assert!((plan.eye.distance(plan.look_at) * (plan.fov / 2.0).to_radians().tan() - 2.0).abs() < 1e-2);
+    assert!(plan.orthographic == Some(4.0) && plan.eye.abs_diff_eq(Vec3::Y * 5.0, 1e-4), "{plan:?}");
 }
 
 #[test]

@@ -51,6 +51,34 @@ fn a_light_shines_out_of_a_lamp_within_its_radius() {
     }
 }
 
+/// The share of a disc that lies on one side of a line, `offset` radii from its middle.
+fn share_of_disc(offset: f64) -> f64 {
+    let offset = offset.clamp(-1.0, 1.0);
+    0.5 + (offset.asin() + offset * (1.0 - offset * offset).sqrt()) / std::f64::consts::PI
+}
+
+#[test]
+fn a_penumbra_has_the_share_of_the_light_that_clears_the_edge() {
+    // The edge of a board lies over x = 0, ten units from the wall. From there, both lights are 0.05 radians in radius.
+    let board = Object::new(Shape::Box).scaled(vec3(20.0, 20.0, 0.001)).translated(vec3(-10.0, 0.0, 10.0));
+    let sun = Light::sun(Vec3::Z, Color::linear(1.0, 0.0, 0.0), 0.5).with_size(0.1_f32.to_degrees());
+    let lamp = Light::point(Vec3::Z * 1000.0, Color::linear(0.0, 1.0, 0.0), 0.5e6).with_size(100.0);
+    let mut scene = white_wall();
+    scene.add(board);
+    scene.add_light(sun);
+    scene.add_light(lamp);
+
+    let [hard, soft] = [1, 64].map(|samples| pixels(&scene, facing_wall().with_samples(samples), 16, 16));
+    for column in 0..16 {
+        let x = (f64::from(column) + 0.5) / 8.0 - 1.0;
+        let [red, green] = [0.5, 0.505].map(|radius| 0.5 * share_of_disc(x / radius));
+        let shown = soft.pixel(column, 8).map(|byte| ((f64::from(byte) / 255.0 + 0.055) / 1.055).powf(2.4));
+        assert!((shown[0] - red).abs() < 0.025 && (shown[1] - green).abs() < 0.025, "{x}: {shown:?}");
+        let lit = srgb_byte(if x > 0.0 { 0.5 } else { 0.0 });
+        assert_near(hard.pixel(column, 8), [lit, lit, 0], 1);
+    }
+}
+
 #[test]
 fn a_hundred_coloured_lights_and_a_sun_agree_with_the_reference() {
     let (twins, mut random) = (Twins::jumble(7, 1.0, Vec3::ZERO), Random(8));

@@ -3,6 +3,7 @@
 mod bandwidth;
 mod billboards;
 mod blends;
+mod cameras;
 mod console;
 mod deformation;
 mod effects;

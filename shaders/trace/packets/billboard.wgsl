@@ -26,7 +26,7 @@ fn hit_billboard(packet: Packet, instance: Instance, before: PacketHits) -> Pack
         loop {
             let lane = firstTrailingBit(untested);
             let point = vec2f(pick_float(upper.x, lower.x, lane), pick_float(upper.y, lower.y, lane));
-            let footprint = spread * pick_float(upper.distance, lower.distance, lane);
+            let footprint = spread * (view.apex + pick_float(upper.distance, lower.distance, lane));
             layers += (1.0 - layers.a) * draw_primitive(load_sprite_primitive(address), point, footprint);
             address += SPRITE_PRIMITIVE_TEXELS;
             if address >= end_of_primitives(shape) || layers.a > OPAQUE {

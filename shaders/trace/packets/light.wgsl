@@ -33,8 +33,10 @@ fn main(invocation: Invocation) {
     var waiting = cull_lights(upper, lower, first, tile.end_of_lights);
     var shadows = 0u;
     if any(waiting != vec2u()) {
+        // One point of a light serves the whole packet, so that its shadow rays still share an origin or a direction.
+        let middle = bounds_of(upper.position, lower.position, upper.is_hit, lower.is_hit) * vec2f(0.5);
         loop {
-            let light = load_light(first + first_of(waiting) * LIGHT_TEXELS);
+            let light = light_for_sample(first + first_of(waiting) * LIGHT_TEXELS, middle);
             let above = sample_light(light, upper);
             let below = sample_light(light, lower);
             let packet = Packet(above.rays, below.rays);

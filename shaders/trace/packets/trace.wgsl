@@ -8,13 +8,12 @@
 #import trace/packets/traverse
 
 fn view_rays(corner: vec2u) -> Rays {
-    let directions = gather(
-        view_direction(lane_pixel(corner, 0u)),
-        view_direction(lane_pixel(corner, 1u)),
-        view_direction(lane_pixel(corner, 2u)),
-        view_direction(lane_pixel(corner, 3u)),
-    );
-    return Rays(splat(vec3f()), directions, 0.0, vec4f(FAR));
+    let a = camera_ray(sample_position(lane_pixel(corner, 0u)));
+    let b = camera_ray(sample_position(lane_pixel(corner, 1u)));
+    let c = camera_ray(sample_position(lane_pixel(corner, 2u)));
+    let d = camera_ray(sample_position(lane_pixel(corner, 3u)));
+    let origins = gather(a.origin, b.origin, c.origin, d.origin);
+    return Rays(origins, gather(a.direction, b.direction, c.direction, d.direction), 0.0, vec4f(FAR));
 }
 
 #if VISTAS

@@ -25,7 +25,7 @@ fn main(invocation: Invocation) {
             if !is_in_range(address, sample.position) {
                 continue;
             }
-            let light = load_light(address);
+            let light = light_for_sample(address, sample.position);
             // Fetching the sample again is cheaper than holding all of it in registers through each traversal.
             let lit = sample_light(light, load_gbuffer_samples(pixel));
             var hits = no_hits(lit.rays);

@@ -55,7 +55,7 @@ fn hit_billboard(ray: Rays, instance: Instance, before: Hits) -> Hits {
         return before;
     }
     let point = vec2f(plane.x, plane.y);
-    let footprint = billboard_spread(instance) * plane.distance;
+    let footprint = billboard_spread(instance) * (view.apex + plane.distance);
     var address = billboard_shape(instance).first_primitive;
     var layers = vec4f();
     while address < end_of_primitives(billboard_shape(instance)) && layers.a <= OPAQUE {

@@ -20,16 +20,21 @@ pub fn orbit(camera: Camera, degrees: Vec2) -> Camera {
 /// Slides the subject rightward and downward, in heights of the picture.
 pub fn pan(mut camera: Camera, heights: Vec2) -> Camera {
     let [right, up, _] = camera.axes();
-    let height = 2.0 * camera.eye.distance(camera.look_at) * (camera.fov.to_radians() / 2.0).tan();
-    let shift = (up * heights.y - right * heights.x) * height;
+    let shift = (up * heights.y - right * heights.x) * camera.height_in_view();
     camera.eye += shift;
     camera.look_at += shift;
     camera
 }
 
 /// Brings the eye closer by `steps`, but never so near or far that floats lose the direction.
+/// An orthographic camera stays where it is, and takes in less.
 pub fn zoom(mut camera: Camera, steps: f32) -> Camera {
-    let arm = (camera.eye - camera.look_at) * 0.88_f32.powf(steps);
+    let scale = 0.88_f32.powf(steps);
+    if let Some(height) = camera.orthographic {
+        let least = 1e-5 * camera.eye.length().max(camera.look_at.length());
+        return camera.with_orthographic((height * scale).max(least.min(height)).clamp(1e-12, 1e15));
+    }
+    let arm = (camera.eye - camera.look_at) * scale;
     if (1e-4 * camera.look_at.length()..1e15).contains(&arm.length()) && arm.length() > 1e-12 {
         camera.eye = camera.look_at + arm;
     }
@@ -51,6 +56,13 @@ mod tests {
         assert!(orbit(front(), vec2(90.0, 0.0)).eye.abs_diff_eq(Vec3::NEG_X * 4.0, 1e-5));
         assert!(orbit(front(), vec2(0.0, 30.0)).eye.abs_diff_eq(Vec3::new(0.0, 2.0, 12_f32.sqrt()), 1e-5));
         assert!(pan(front(), vec2(0.5, 0.25)).look_at.abs_diff_eq(Vec3::new(-4.0, 2.0, 0.0), 1e-5));
+    }
+
+    #[test]
+    fn an_orthographic_camera_zooms_and_pans_by_its_height() {
+        let zoomed = zoom(front().with_orthographic(100.0), 1.0);
+        assert_eq!(zoomed, front().with_orthographic(88.0));
+        assert!(pan(zoomed, vec2(0.0, 0.5)).look_at.abs_diff_eq(Vec3::Y * 44.0, 1e-4));
     }
 
     #[test]

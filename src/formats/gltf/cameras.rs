@@ -4,9 +4,6 @@ use glam::{Affine3A, Vec3};
 
 use crate::scene::{Bounds, Camera};
 
-/// An orthographic camera becomes one with this many degrees of view, from far off.
-const NEARLY_PARALLEL: f32 = 1.0;
-
 /// It looks at a point about as far away as the model, so that there is something to orbit.
 pub(super) fn read(json: &gltf_json::Camera, world_from_node: Affine3A, model: Bounds) -> Option<Camera> {
     let mut camera = Camera::new(Vec3::ZERO, Vec3::NEG_Z).transformed(world_from_node);
@@ -15,11 +12,10 @@ pub(super) fn read(json: &gltf_json::Camera, world_from_node: Affine3A, model: B
     camera.look_at = camera.eye + ahead * distance;
     match (&json.perspective, &json.orthographic) {
         (Some(lens), _) => camera.fov = lens.yfov.to_degrees(),
-        (None, Some(lens)) => {
-            camera.fov = NEARLY_PARALLEL;
-            camera.eye = camera.look_at - ahead * lens.ymag.abs() / (NEARLY_PARALLEL.to_radians() / 2.0).tan();
+        (None, Some(lens)) if (1e-12..1e12).contains(&lens.ymag.abs()) => {
+            camera.orthographic = Some(2.0 * lens.ymag.abs());
         }
-        (None, None) => return None,
+        (None, _) => return None,
     }
     let is_sound = (camera.eye - camera.look_at).length().is_normal() && camera.roll.is_finite();
     (is_sound && camera.fov > 0.0 && camera.fov < 180.0).then_some(camera)

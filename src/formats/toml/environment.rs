@@ -56,7 +56,7 @@ pub(super) fn read_camera(table: Table<'_>) -> Result<Camera> {
     if eye == look_at {
         return Err(table.whole.error("the camera's `eye` and `look_at` are the same point"));
     }
-    Ok(Camera::new(eye, look_at).with_fov(table.value("fov")?))
+    Ok(Camera { fov: table.value("fov")?, orthographic: table.get("orthographic")?, ..Camera::new(eye, look_at) })
 }
 
 fn read_sky(sky: Table<'_>, up: Up, assets: &mut Assets<'_>) -> Result<Option<Sky>> {

@@ -34,6 +34,7 @@ pub(super) fn add<'a>(
 
 fn add_sun(table: Table<'_>, level: &mut Level) -> Result<()> {
     let sun = Light::sun(table.value("toward")?, table.value("color")?, table.value("intensity")?)
+        .with_size(table.value("size")?)
         .with_shadows(table.value("shadows")?);
     for placement in placements(table, level, 0, 1)? {
         level.add_light(sun, &placement.motions);
@@ -51,6 +52,7 @@ pub(super) fn add_point(
     let (color, bulb_radius): (Color, Option<f32>) = (table.value("color")?, table.get("bulb")?);
     let mut light = Light::point(Vec3::ZERO, color, table.value("intensity")?)
         .with_radius(table.get("radius")?.or(radius).or(bulb_radius).unwrap_or(0.0))
+        .with_size(table.value("size")?)
         .with_shadows(table.value("shadows")?);
     light.range = table.get("range")?;
     light.limit = table.get("limit")?;

@@ -22,6 +22,9 @@ pub(super) fn light() -> TableType {
         key("radius", Interval::NOT_NEGATIVE, "Nothing this near blocks the light, so it can sit inside a lamp")
             .computed("`bulb`, or 0")
             .example("0.2"),
+        key("size", Interval::NOT_NEGATIVE, "Its diameter, which [softens its shadows](levels.md#soft-shadows)")
+            .default(0)
+            .example("0.5"),
         key("limit", Interval::POSITIVE, "It gets no brighter than this, however near. 1 is full").example("1"),
         key("tint", Type::Color, "What the console ramp adds to all that it lights well")
             .default("#000000")
@@ -58,6 +61,9 @@ pub(super) fn sun() -> TableType {
         key("color", Type::Color, "The colour of its light").default("#ffffff"),
         key("intensity", Interval::NOT_NEGATIVE, "How strong it is. 1 is full").default(1),
         key("shadows", Type::Flag, "Whether things block it").default(true),
+        key("size", Interval::closed(0.0, 90.0).with_unit(" degrees"), "How wide it looks, which softens its shadows")
+            .default(0)
+            .example("3"),
     ];
     TableType::new("sun", keys).including(&placement::name()).including(&placement::spin())
 }

@@ -130,6 +130,12 @@ pub(super) fn lens() -> TableType {
         [
             key("look_at", vector(), "The point in the middle of the picture").default([0, 0, 0]),
             key("fov", fov, "The field of view, from top to bottom").default(45),
+            key(
+                "orthographic",
+                Interval::closed(1e-6, 1e12),
+                "Makes the rays parallel, and the picture this high. `fov` then plays no part",
+            )
+            .example("10"),
         ],
     )
 }

@@ -38,6 +38,9 @@ bitflags::bitflags! {
         const SINGLE_SIDED = 1 << 24;
         const CLEAR_SKY = 1 << 25;
 
+        const ORTHOGRAPHIC = 1 << 36;
+        const SOFT_SHADOWS = 1 << 37;
+
         const EMITTERS = 1 << 48;
         const LISTS_SHAPES = 1 << 49;
     }
@@ -67,6 +70,7 @@ impl Traversal {
         let meshes = Features::POINT_CLOUDS | Features::LODS | Features::SINGLE_SIDED;
         let lighting = Features::SUNS | Features::POINT_LIGHTS | Features::CLEAR_SKY;
         let mut features = self.features & (shapes | meshes | Features::PICTURES | lighting);
+        features |= self.features & (Features::ORTHOGRAPHIC | Features::SOFT_SHADOWS);
         if self.features.contains(Features::CUTOUTS) {
             let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);

@@ -5,6 +5,9 @@ use glam::{IVec2, UVec2, Vec2};
 use super::records::PACKET_SIZE;
 use crate::scene::{Camera, Fade, Lighting, Scene, Show, View};
 
+/// Ray differentials take parallel rays to spread by this angle over the picture's height. As in `view.wgsl`.
+const PARALLEL_SPREAD: f32 = 1e-6;
+
 /// Rounds a size up to whole `unit`s.
 pub(crate) fn round_up(size: UVec2, unit: UVec2) -> UVec2 {
     (size + unit - 1) / unit * unit
@@ -74,9 +77,15 @@ impl FrameParams {
         if self.show == Show::Color && !self.is_console { scene.environment.lighting } else { Lighting::Direct }
     }
 
-    /// Half the picture's width and height, one unit ahead of the eye.
+    /// How far behind the eye the view rays meet, where the width of a pixel matters.
+    pub fn apex(&self) -> f32 {
+        self.camera.orthographic.map_or(0.0, |height| height / PARALLEL_SPREAD)
+    }
+
+    /// Half the picture's width and height, one unit ahead of the apex.
     pub fn half_extent(&self) -> Vec2 {
-        Vec2::new(self.aspect, 1.0) * (self.camera.fov.to_radians() / 2.0).tan()
+        let in_perspective = (self.camera.fov.to_radians() / 2.0).tan();
+        Vec2::new(self.aspect, 1.0) * self.camera.orthographic.map_or(in_perspective, |_| PARALLEL_SPREAD / 2.0)
     }
 
     /// The size of the picture on the GPU.

@@ -35,6 +35,7 @@ records! {
         corner: Vec3, exposure: f32,
         per_column: Vec3, fog: f32,
         per_row: Vec3, stars: f32,
+        ahead: Vec3, apex: f32,
         ambient_above: Vec3, nearest: f32,
         ambient_below: Vec3, farthest: f32,
         zenith: Vec3, sky_faces: u32,
@@ -122,6 +123,7 @@ records! {
         power: Vec3, radius: f32,
         cone_axis: Vec3, cone_offset: f32,
         casts_shadows: u32, min_distance: f32, tint: u32, kind: u32,
+        half_size: f32, padding: [u32; 3],
     }
 
     // shading/
@@ -318,6 +320,7 @@ impl Vista {
     pub const SCREEN: u32 = 2;
     pub const SKYBOX: u32 = 3;
     pub const SKY: u32 = 4;
+    pub const ORTHOGRAPHIC_SCREEN: u32 = 5;
 }
 
 impl SpritePrimitive {

@@ -343,6 +343,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("SCREEN", Vista::SCREEN),
         ("SKYBOX", Vista::SKYBOX),
         ("SKY", Vista::SKY),
+        ("ORTHOGRAPHIC_SCREEN", Vista::ORTHOGRAPHIC_SCREEN),
         ("MAX_VISTA_DEPTH", crate::scene::Vista::MAX_DEPTH),
         ("NO_NORMAL", records::Vertex::NO_NORMAL),
         ("MATERIAL_UNLIT", Material::UNLIT),

@@ -13,10 +13,13 @@ pub(super) fn vista_record(vista: Vista, object: &Object) -> records::Vista {
         Vista::Portal(exit) => (records::Vista::PORTAL, thickened(exit).matrix3, exit.translation.into()),
         Vista::Screen(camera) => {
             let [right, up, ahead] = camera.axes();
-            let height = 2.0 * (camera.fov.clamp(0.01, 179.0).to_radians() / 2.0).tan();
+            let height = camera.orthographic.unwrap_or(2.0 * (camera.fov.clamp(0.01, 179.0).to_radians() / 2.0).tan());
             let (across, down) = (right * height * aspect_of_front(object), -up * height);
-            let corner = ahead - (across + down) / 2.0;
-            (records::Vista::SCREEN, Mat3A::from_cols(across.into(), down.into(), corner.into()), camera.eye)
+            let (kind, direction, origin) = match camera.orthographic {
+                None => (records::Vista::SCREEN, ahead - (across + down) / 2.0, camera.eye),
+                Some(_) => (records::Vista::ORTHOGRAPHIC_SCREEN, ahead, camera.eye - (across + down) / 2.0),
+            };
+            (kind, Mat3A::from_cols(across.into(), down.into(), direction.into()), origin)
         }
     };
     records::Vista { axes: axes.to_cols_array_2d().map(|[x, y, z]| [x, y, z, 0.0]), origin, kind }

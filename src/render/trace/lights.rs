@@ -38,12 +38,11 @@ impl Lights {
             _ => false,
         };
         let all: Vec<_> = scene.all_lights().collect();
-        let kind = |light: &Light| if light.position().is_some() { Features::POINT_LIGHTS } else { Features::SUNS };
         let wanted = all.iter().copied().enumerate().filter(is_wanted);
         let records = wanted.map(|(_, light)| light_record(&light, frame.camera.eye, scene.environment.exposure));
         Self {
             records: records.filter(|record| record.source.is_finite() && record.power.is_finite()).collect(),
-            features: all.iter().map(kind).collect(),
+            features: all.iter().map(features_of).collect(),
             count: all.len(),
         }
     }
@@ -83,12 +82,18 @@ impl Lights {
     }
 }
 
+fn features_of(light: &Light) -> Features {
+    let kind = if light.position().is_some() { Features::POINT_LIGHTS } else { Features::SUNS };
+    if light.size > 0.0 { kind | Features::SOFT_SHADOWS } else { kind }
+}
+
 /// Frustum culling: whether a light's range reaches inside all four sides of the view.
 fn reaches_view(light: &Light, frame: &FrameParams) -> bool {
     let (Some(position), Some(range)) = (light.position(), light.range) else { return true };
     let [right, up, ahead] = frame.camera.axes();
     let (offset, half) = (position - frame.camera.eye, frame.half_extent());
-    let outside = |axis: Vec3, half: f32| (offset.dot(axis).abs() - half * offset.dot(ahead)) / half.hypot(1.0);
+    let depth = frame.apex() + offset.dot(ahead);
+    let outside = |axis: Vec3, half: f32| (offset.dot(axis).abs() - half * depth) / half.hypot(1.0);
     range > 0.0 && outside(right, half.x) < range && outside(up, half.y) < range
 }
 
@@ -102,6 +107,10 @@ pub(super) fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::
         Source::Point { position } => (records::Light::POINT, position - eye, light.range.map_or(0.0, f32::recip)),
         Source::Sun { toward } => (records::Light::SUN, toward, 0.0),
     };
+    let half_size = match light.source {
+        Source::Point { .. } => light.size / 2.0,
+        Source::Sun { .. } => (light.size.clamp(0.0, 90.0).to_radians() / 2.0).sin(),
+    };
     let reaches_limit_at = light.limit.map_or(0.0, |limit| (light.power.0.max_element() / limit).sqrt());
     records::Light {
         source,
@@ -114,5 +123,7 @@ pub(super) fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::
         min_distance: reaches_limit_at.max(light.radius).max(1e-15),
         tint: pack_rgb(light.tint.to_srgb8()),
         kind,
+        half_size: half_size.max(0.0),
+        ..Default::default()
     }
 }

@@ -50,7 +50,9 @@ impl Picker {
         let report: TraceReport = commands.gpu.read(&self.readback, &submission, first)?;
         let Some(id) = prepared.ids.iter().find_map(|ids| ids.at(report.instance)) else { return Ok(None) };
         let (view, at) = (&prepared.view, pixel.as_vec2() + 0.5);
-        let point = view.eye + (view.corner + view.per_column * at.x + view.per_row * at.y) * report.distance;
+        let across = view.corner + view.per_column * at.x + view.per_row * at.y;
+        let (origin, direction) = if view.apex > 0.0 { (across * view.apex, view.ahead) } else { (Vec3::ZERO, across) };
+        let point = view.eye + origin + direction * report.distance;
         Ok(Some(Pick { id, point, normal: unpack_normal(report.face_normal) }))
     }
 }

@@ -229,6 +229,7 @@ fn with_environment(mut features: Features, view: &records::View, scene: &Scene,
     features.set(Features::PANORAMA_AMBIENT, view.panorama != NONE && scene.environment.lighting == Lighting::Direct);
     features.set(Features::STUDIO, view.panorama == NONE && scene.environment.soft_boxes.is_some());
     features.set(Features::STARS, view.stars > 0.0);
+    features.set(Features::ORTHOGRAPHIC, view.apex > 0.0);
     features.set(Features::CLEAR_SKY, frame.has_clear_sky(scene));
     features.set(Features::FOG, view.fog > 0.0);
     if frame.is_console {

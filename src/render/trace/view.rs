@@ -19,7 +19,7 @@ fn filter_width(frame: &FrameParams) -> f32 {
     if frame.is_console { 0.0 } else { (frame.samples as f32).sqrt().recip().max(0.4) }
 }
 
-/// A pixel and a half, one unit from the eye. The views that show a mesh's own depth, normals and shadows use no LODs.
+/// A pixel and a half, one unit from the apex. The views that show a mesh's own depth, normals and shadows use no LODs.
 fn lod_tolerance(frame: &FrameParams) -> f32 {
     let pixel = (2.0 * frame.half_extent() / frame.size.as_vec2()).min_element();
     if matches!(frame.show, Show::Color | Show::Cost) { 1.5 * pixel * filter_width(frame) } else { 0.0 }
@@ -43,15 +43,19 @@ pub(super) fn view_record(
         (_, Some(SoftBoxes { right, intensity })) => (Vec2::new(right.x, -right.z).normalize_or(Vec2::X), intensity),
         _ => (Vec2::X, 1.0),
     };
+    let is_orthographic = frame.camera.orthographic.is_some();
     let (nearest, farthest) = bounds.map_or((1.0, 2.0), |bounds| depth_range(bounds, frame.camera));
     records::View {
         eye,
-        corner: ahead - right * half.x + up * half.y,
+        ahead,
+        apex: frame.apex(),
+        corner: if is_orthographic { Vec3::ZERO } else { ahead } - right * half.x + up * half.y,
         per_column: right * (2.0 * half.x / frame.size.x as f32),
         per_row: -up * (2.0 * half.y / frame.size.y as f32),
         exposure: environment.exposure,
         fog: environment.fog.filter(|&distance| distance > 0.0).map_or(0.0, f32::recip),
-        stars: environment.stars,
+        // Parallel rays would all see the same one.
+        stars: if is_orthographic { 0.0 } else { environment.stars },
         ambient_above: environment.ambient_above.0,
         ambient_below: environment.ambient_below.0,
         nearest,
