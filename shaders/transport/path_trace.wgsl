@@ -158,7 +158,9 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
         sums.tone_map_bypass += select(1.0 - transmittance, 1.0, point.surface.is_unlit);
         sums.albedo += point.surface.albedo;
         sums.normal += point.normal;
-        sums.depth += (ray.apex + hit.distance) * length(ray.direction);
+        // The denoiser leaves alone what has no depth, so a lamp stays sharp.
+        let is_lamp = point.surface.is_unlit || largest(emission) > 0.5;
+        sums.depth += select((ray.apex + hit.distance) * length(ray.direction), 0.0, is_lamp);
     }
     if point.surface.is_unlit {
         add_light(walk, point.surface.albedo * select(1.0, view.exposure, (*walk).is_scattered));

@@ -4,13 +4,15 @@ use glam::UVec2;
 
 use crate::app::Result;
 use crate::app::options::Options;
+use crate::app::progress::Progress;
 use crate::app::request::{Opened, Request};
+use crate::app::traced_export::TracedExport;
 use crate::app::viewed_level::ViewedLevel;
 use crate::app::viewer::Viewer;
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Grid, GridFormat};
-use crate::render::{Profile, Renderer};
-use crate::scene::{Picture, Scene, View};
+use crate::render::{Profile, RenderError, Renderer};
+use crate::scene::{HdrPicture, Picture, Scene, View};
 
 pub const STILL_SAMPLES: u32 = 4;
 const PAINTED_CELL_HEIGHT: u32 = 16;
@@ -27,6 +29,7 @@ pub struct Job<'a> {
     pub replay_seconds: Option<f64>,
     /// Frames for each second of the input's own time.
     pub pace: f64,
+    export: Option<TracedExport>,
     source: Source,
     options: &'a Options,
 }
@@ -69,7 +72,12 @@ impl<'a> Job<'a> {
                 Source::Level(Box::new(viewed), Box::default())
             }
         };
-        Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), source, options })
+        Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), export: None, source, options })
+    }
+
+    /// Gives path-traced frames the samples that an export of so many calls for, and reports on them as they are added.
+    pub fn export(&mut self, frames: u32, progress: &Progress) {
+        self.export = Some(TracedExport::new(frames, self.options, progress.clone()));
     }
 
     pub fn format(&self) -> GridFormat {
@@ -120,10 +128,10 @@ impl<'a> Job<'a> {
         &mut self,
         index: u32,
         usual_samples: u32,
-        render: impl FnOnce(&mut Renderer, &Scene, &View, Option<&Grid>) -> T,
-    ) -> T {
+        render: impl FnOnce(&mut Renderer, &Scene, &View, Option<&Grid>) -> std::result::Result<T, RenderError>,
+    ) -> Result<T> {
         let time = self.options.time + f64::from(index) / self.pace;
-        match &mut self.source {
+        let (scene, mut view, overlay) = match &mut self.source {
             Source::Level(viewed, scene) => {
                 let camera = viewed.camera_at(time);
                 scene.clear();
@@ -131,22 +139,27 @@ impl<'a> Job<'a> {
                 let mut view = viewed.view(camera, self.options, self.screen, usual_samples);
                 // The cells were trimmed to the picture, and what is left over is less than one.
                 view.stretches |= self.screen.grid.is_some();
-                render(&mut self.renderer, scene, &view, None)
+                (&**scene, view, None)
             }
             Source::Game(engine) => {
                 engine.tick([], time);
                 let frame = engine.frame();
                 let view = frame.view.with_samples(self.options.samples.unwrap_or(usual_samples));
-                render(&mut self.renderer, frame.scene, &view, Some(frame.overlay))
+                (frame.scene, view, Some(frame.overlay))
             }
+        };
+        view.denoises = self.options.denoise;
+        if let Some(export) = &self.export {
+            view = export.all_but_last_slice(&mut self.renderer, scene, view, self.screen, index)?;
         }
+        Ok(render(&mut self.renderer, scene, &view, overlay)?)
     }
 
     fn submit(&mut self, index: u32, usual_samples: u32, budget: Option<u32>) -> Result {
         let format = self.format().with_budget(budget);
-        Ok(self.with_frame(index, usual_samples, |renderer, scene, view, overlay| {
+        self.with_frame(index, usual_samples, |renderer, scene, view, overlay| {
             renderer.submit(scene, view, format, overlay)
-        })?)
+        })
     }
 
     fn budget(&self) -> Option<u32> {
@@ -155,7 +168,13 @@ impl<'a> Job<'a> {
 
     pub fn profile(&mut self, index: u32) -> Result<Profile> {
         let format = self.format().with_budget(self.budget());
-        Ok(self.with_frame(index, 1, |renderer, scene, view, _| renderer.profile(scene, view, format))?)
+        self.with_frame(index, 1, |renderer, scene, view, _| renderer.profile(scene, view, format))
+    }
+
+    /// The first frame, before the tone map.
+    pub fn radiance(&mut self) -> Result<HdrPicture> {
+        let size = self.screen.pixels;
+        self.with_frame(0, STILL_SAMPLES, |renderer, scene, view, _| renderer.render_hdr(scene, view, size.x, size.y))
     }
 
     /// Hands each grid to `take` while the GPU works on the next.

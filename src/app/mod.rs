@@ -22,6 +22,7 @@ pub mod soundtrack;
 pub mod sources;
 pub(crate) mod speaker;
 mod stdin;
+mod traced_export;
 pub mod viewed_level;
 pub mod viewer;
 pub mod walker;

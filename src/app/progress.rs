@@ -18,6 +18,8 @@ const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
 #[cfg(not(unix))]
 const HANG_UP: &[i32] = &[];
 
+/// Clones share the bar and the signals.
+#[derive(Clone)]
 pub struct Progress {
     is_interrupted: Arc<AtomicBool>,
     signal: Arc<AtomicUsize>,
@@ -83,9 +85,14 @@ impl Progress {
         })
     }
 
+    /// Takes the bar away for good.
+    pub fn clear(&self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+
     /// Takes the bar away. If a signal stopped the export, it then ends the program, so that a shell's loop stops too.
     pub fn end(self, outcome: crate::app::Result) -> crate::app::Result {
-        drop(self.bar);
+        self.clear();
         if let (Err(error), signal @ 1..) = (&outcome, self.signal.load(Ordering::Relaxed)) {
             let _ = io::Write::flush(&mut io::stdout());
             crate::app::messages::report("error", error);

@@ -209,7 +209,7 @@ pub fn view_of(level: &Level, camera: Camera, options: &Options, screen: Screen,
     let mut view = View::new(camera)
         .with_show(options.show.unwrap_or_default())
         .with_samples(options.samples.unwrap_or(usual_samples));
-    view.stretches = options.stretch;
+    (view.stretches, view.denoises) = (options.stretch, options.denoise);
     level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
 }
 

@@ -83,6 +83,12 @@ pub struct Frame<'a> {
     pub screen: Screen,
     /// The characters over the picture. It has the screen's [cells](Screen::cells).
     pub overlay: &'a Grid,
+    /// Whether the game knows that only its overlay or its interface has changed since the last frame.
+    #[cfg_attr(
+        not(any(feature = "terminal", feature = "window", feature = "tabs")),
+        expect(dead_code, reason = "for hosts")
+    )]
+    pub(crate) has_same_picture: bool,
 }
 
 impl<G: Game> Engine<G> {
@@ -231,10 +237,11 @@ impl<G: Game> Engine<G> {
         (self.scene.environment, self.scene.background, self.scene.time) = (Default::default(), None, self.now);
         self.scene.picture = None;
         self.game.draw(&mut self.scene, &moment);
-        let view = self.game.view(&moment);
+        let mut view = self.game.view(&moment);
+        let has_same_picture = std::mem::take(&mut view.refines);
         self.overlay = Grid::new(screen.cells.x, screen.cells.y);
         self.game.end_frame(&mut self.overlay);
-        Frame { scene: &self.scene, view, screen, overlay: &self.overlay }
+        Frame { scene: &self.scene, view, screen, overlay: &self.overlay, has_same_picture }
     }
 }
 

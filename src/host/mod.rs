@@ -11,6 +11,7 @@ mod options;
 mod pacing;
 mod recorder;
 mod recovery;
+mod refiner;
 #[cfg(feature = "tabs")]
 mod tabs;
 #[cfg(feature = "terminal")]

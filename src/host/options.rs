@@ -35,6 +35,7 @@ pub struct PlayOptions {
     /// The most bytes a second for the terminal. Without it, they are measured.
     pub bandwidth: Option<f64>,
     /// Keeps to the view's own rays in the terminal or a window. Otherwise there are fewer while frames are slow, and more at rest.
+    /// With it, [traced](crate::scene::Lighting::Traced) lighting is neither refined nor denoised unasked.
     pub keeps_samples: bool,
     /// The seconds of the game that pass before the first frame.
     pub start: f64,

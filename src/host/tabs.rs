@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2};
 
 use super::pacing::{FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
 use super::recovery::Recovery;
+use super::refiner::Refiner;
 use super::{PlayError, PlayOptions, Watchdog, calibration};
 use crate::engine::{Engine, Game, Icons, Screen};
 use crate::input::{Event, Key};
@@ -36,6 +37,7 @@ struct TabsLoop<'a, G> {
     arrangement: Option<Arrangement>,
     pacer: FramePacer,
     recovery: Recovery,
+    refiner: Refiner,
     events: Vec<Event>,
     has_started: bool,
     is_calibrating: bool,
@@ -60,6 +62,7 @@ pub(super) fn play<G: Game>(
         arrangement: None,
         pacer: FramePacer::new(options, 60.0),
         recovery: Recovery::default(),
+        refiner: Refiner::new(options),
         events: vec![Event::ReleasesAreReported],
         has_started: false,
         is_calibrating: false,
@@ -175,7 +178,11 @@ impl<G: Game> TabsLoop<'_, G> {
     fn frame(&mut self) -> Result<(), RenderError> {
         let now = if self.is_running() { self.pacer.tick() } else { self.pacer.clock };
         self.watchdog.tick(self.engine, self.renderer, self.events.drain(..), now);
-        let is_wanted = std::mem::take(&mut self.is_stale) || self.engine.game().has_changed();
+        if self.is_stale {
+            self.refiner.forget();
+        }
+        let has_changed = std::mem::take(&mut self.is_stale) || self.engine.game().has_changed();
+        let is_wanted = has_changed || self.refiner.is_unfinished() || self.refiner.is_converging(self.renderer);
         let Some(Arrangement { layout, cells, downsampler, .. }) = self.arrangement.as_mut().filter(|_| is_wanted)
         else {
             return Ok(());
@@ -185,9 +192,14 @@ impl<G: Game> TabsLoop<'_, G> {
             (self.engine.game().captures_mouse(), self.has_started || self.is_calibrating);
         let card = self.is_calibrating.then(|| (calibration::pattern(layout), calibration::help(&self.wall, *cells)));
         let frame = self.engine.frame();
-        let (scene, view, overlay) = card
-            .as_ref()
-            .map_or((frame.scene, frame.view, frame.overlay), |(pattern, help)| (pattern, View::flat(), help));
+        let (scene, view, overlay) = match &card {
+            Some((pattern, help)) => (pattern, View::flat(), help),
+            None if self.refiner.continues(&frame, has_changed) => {
+                let Some(view) = self.refiner.refine(self.renderer, &frame, has_changed)? else { return Ok(()) };
+                (frame.scene, view, frame.overlay)
+            }
+            None => (frame.scene, self.refiner.restart(&frame, frame.view, has_changed), frame.overlay),
+        };
         let (picture, tiles) = downsampler.render(self.renderer, scene, &view)?;
         self.tabs.show(layout, &picture, &tiles, FrameState { overlay, has_started, captures_mouse });
         Ok(())

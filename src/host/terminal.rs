@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
 use super::pacing::{COMPILING, FramePacer};
 use super::recovery::Recovery;
+use super::refiner::Refiner;
 use super::terminal_screen::TerminalScreen;
 use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
@@ -50,6 +51,7 @@ struct TerminalLoop<'a, G> {
     options: &'a PlayOptions,
     queue: FrameQueue<'a>,
     pacer: FramePacer,
+    refiner: Refiner,
     is_stale: bool,
     /// When the frame that shows was made, unless it is as good as it can be.
     unrefined_since: Option<Instant>,
@@ -86,6 +88,7 @@ pub(super) fn play<G: Game>(
         options,
         queue,
         pacer: FramePacer::new(options, 30.0),
+        refiner: Refiner::new(options),
         is_stale: true,
         unrefined_since: None,
         next_frame: Instant::now(),
@@ -104,6 +107,7 @@ impl<G: Game> TerminalLoop<'_, G> {
     /// Plays from a keyframe until the game quits.
     fn run(&mut self) -> Result<(), PlayError> {
         self.queue.forget_screen()?;
+        self.refiner.forget();
         self.is_stale = true;
         while !self.engine.has_quit() {
             self.turn()?;
@@ -112,7 +116,7 @@ impl<G: Game> TerminalLoop<'_, G> {
     }
 
     fn turn(&mut self) -> Result<(), PlayError> {
-        let Self { engine, queue, pacer, .. } = self;
+        let Self { engine, queue, pacer, refiner, .. } = self;
         // With time to spare, show the frame at once. Without, start the next one first.
         if Instant::now() < pacer.due {
             queue.show(None, pacer.interval)?;
@@ -133,11 +137,12 @@ impl<G: Game> TerminalLoop<'_, G> {
         }
         if is_cleared {
             queue.forget_screen()?;
+            refiner.forget();
         }
 
         self.is_stale |= is_cleared || engine.game().has_changed();
         let reason = match self.unrefined_since.as_ref().map(Instant::elapsed) {
-            _ if self.is_stale => Some(FrameReason::Change),
+            _ if self.is_stale || refiner.is_converging(queue.renderer) => Some(FrameReason::Change),
             Some(rested) if rested >= REST => Some(FrameReason::Refinement),
             _ => (queue.quiet_frames < QUIET_FRAMES).then_some(FrameReason::Settling),
         };
@@ -148,24 +153,46 @@ impl<G: Game> TerminalLoop<'_, G> {
             return queue.show(None, pacer.interval);
         };
 
+        let (start, interval) = (Instant::now(), pacer.interval);
+        let submitted = self.submit(reason, budget)?;
+        if submitted.is_some() {
+            self.next_frame = start + period;
+        }
+        self.queue.show(submitted.map(|reason| (reason, start.elapsed())), interval)
+    }
+
+    /// Says what the frame that was submitted is for. A slice of refinement may have none to show.
+    fn submit(&mut self, reason: FrameReason, budget: Option<u32>) -> Result<Option<FrameReason>, PlayError> {
+        let Self { engine, queue, refiner, .. } = self;
         let start = Instant::now();
         if reason == FrameReason::Settling {
             queue.renderer.resubmit(budget, engine.overlay())?;
+            return Ok(Some(reason));
+        }
+        let frame = engine.frame();
+        let adapts = !self.options.keeps_samples && frame.scene.is_traced();
+        let (reason, view) = if refiner.continues(&frame, self.is_stale) {
+            match refiner.refine(queue.renderer, &frame, self.is_stale)? {
+                Some(view) => (FrameReason::Refinement, view),
+                None if queue.quiet_frames < QUIET_FRAMES => return self.submit(FrameReason::Settling, budget),
+                None => return Ok(None),
+            }
         } else {
-            let frame = engine.frame();
-            let adapts = !self.options.keeps_samples && frame.scene.is_traced();
             let view = match reason {
                 FrameReason::Change if adapts => queue.resolution.in_motion(frame.view, GRID_COARSENESS),
                 FrameReason::Refinement => queue.resolution.at_rest(frame.view),
                 _ => frame.view,
             };
-            let format = frame.screen.grid.expect("a terminal has cells").with_budget(budget);
-            queue.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
-            (self.is_stale, queue.quiet_frames, self.unrefined_since) =
-                (false, 0, (reason == FrameReason::Change && adapts).then_some(start));
-        }
-        self.next_frame = start + period;
-        queue.show(Some((reason, start.elapsed())), pacer.interval)
+            (reason, refiner.restart(&frame, view, self.is_stale))
+        };
+        let format = frame.screen.grid.expect("a terminal has cells").with_budget(budget);
+        queue.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
+        (self.is_stale, queue.quiet_frames) = (false, 0);
+        self.unrefined_since = match reason {
+            FrameReason::Change => adapts.then_some(start),
+            _ => self.unrefined_since.filter(|_| refiner.is_unfinished()),
+        };
+        Ok(Some(reason))
     }
 }
 

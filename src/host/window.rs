@@ -13,6 +13,7 @@ use winit::window::WindowId;
 use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS};
 use super::pacing::{COMPILING, FramePacer, MOST_SOFTWARE_PIXELS, SIGNAL_LATENCY};
 use super::recovery::Recovery;
+use super::refiner::Refiner;
 use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::grid::{Glyphs, GridFormat};
@@ -45,6 +46,7 @@ struct WindowLoop<'a, G> {
     shows_glyphs: bool,
     is_stale: bool,
     resolution: DynamicResolution,
+    refiner: Refiner,
     /// The display shows no frame sooner than this after the last.
     refresh_interval: Duration,
     next_timing: Instant,
@@ -81,6 +83,7 @@ pub(super) fn play<G: Game>(
         shows_glyphs: options.glyphs.is_some(),
         is_stale: true,
         resolution: DynamicResolution::default(),
+        refiner: Refiner::new(options),
         refresh_interval: Duration::ZERO,
         next_timing: Instant::now(),
         unrefined_since: None,
@@ -139,6 +142,7 @@ impl<G: Game> WindowLoop<'_, G> {
             self.refresh_interval = window.refresh_interval().unwrap_or_default();
         }
         self.engine.set_screen(screen);
+        self.refiner.forget();
         self.events.push(Event::Redraw);
         self.is_stale = true;
     }
@@ -154,7 +158,7 @@ impl<G: Game> WindowLoop<'_, G> {
         self.is_stale |= self.engine.game().has_changed();
         let has_rested =
             self.unrefined_since.is_some_and(|since| since.elapsed() >= self.resolution.rest(self.pacer.interval));
-        if self.engine.has_quit() || !self.is_stale && !has_rested {
+        if self.engine.has_quit() || !self.is_stale && !has_rested && !self.refiner.is_converging(self.renderer) {
             return Ok(());
         }
         let was_software = self.renderer.adapter().is_software;
@@ -171,7 +175,8 @@ impl<G: Game> WindowLoop<'_, G> {
         let (frame, start) = (self.engine.frame(), Instant::now());
         let Screen { pixels, grid: format, .. } = frame.screen;
         let adapts = !self.options.keeps_samples && frame.scene.is_traced();
-        let is_in_motion = adapts && self.is_stale;
+        let refines = self.refiner.continues(&frame, self.is_stale);
+        let is_in_motion = adapts && !refines && (self.is_stale || self.refiner.is_converging(self.renderer));
         let affordable = if self.renderer.adapter().is_software { FIRST_SOFTWARE_RAYS } else { FIRST_RAYS };
         self.resolution.assume_load(pixels.element_product() as f32 * frame.view.samples as f32 / affordable);
         let view = match format {
@@ -180,9 +185,19 @@ impl<G: Game> WindowLoop<'_, G> {
             Some(_) => self.resolution.in_motion(frame.view, GRID_COARSENESS),
             None => self.resolution.in_motion(frame.view, (pixels.element_product() / FEWEST_PIXELS).max(1).ilog2()),
         };
+        let view = match refines {
+            true => self.refiner.refine(self.renderer, &frame, self.is_stale)?,
+            false => Some(self.refiner.restart(&frame, view, self.is_stale)),
+        };
+        let Some(view) = view else { return Ok(()) };
         let request = Request { scene: frame.scene, view, pixels, format, overlay: frame.overlay };
         match window.show(self.renderer, &request, is_in_motion && start >= self.next_timing)? {
-            Shown::Not => return Ok(()),
+            Shown::Not => {
+                // A hidden window may have traced nothing.
+                self.refiner.forget();
+                self.is_stale |= refines;
+                return Ok(());
+            }
             Shown::Untimed => {}
             Shown::In(time) => {
                 let least = if self.renderer.adapter().is_software { SOFTWARE_FRAME_TIME } else { Duration::ZERO };
@@ -190,12 +205,14 @@ impl<G: Game> WindowLoop<'_, G> {
                 self.next_timing = start + TIMING_INTERVAL;
             }
         }
-        (self.is_stale, self.unrefined_since) = (false, is_in_motion.then(Instant::now));
+        let unfinished_since = self.unrefined_since.filter(|_| self.refiner.is_unfinished());
+        (self.is_stale, self.unrefined_since) = (false, is_in_motion.then(Instant::now).or(unfinished_since));
         Ok(())
     }
 
     fn recover(&mut self, error: RenderError) -> Result<(), RenderError> {
         self.window.iter_mut().for_each(Window::forget_device);
+        self.refiner.forget();
         self.is_stale = true;
         self.recovery.recover(self.renderer, error)
     }

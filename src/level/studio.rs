@@ -44,8 +44,8 @@ impl Studio {
         // Either lights a model well. Only the path tracer gives the soft boxes shadows that are sharp where they start.
         let (of_lights, of_soft_boxes) = match environment.lighting {
             _ if is_direct || !has_soft_boxes => (1.0, 1.0),
-            Lighting::Traced => (0.0, 1.0),
-            _ => (0.5, 0.6),
+            Lighting::Traced => (0.0, 0.8),
+            _ => (0.5, 0.5),
         };
         environment.soft_boxes =
             has_soft_boxes.then_some(SoftBoxes { right: camera.axes()[0], intensity: of_soft_boxes });

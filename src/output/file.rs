@@ -5,10 +5,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use image::ImageEncoder;
+use image::codecs::hdr::HdrEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use tempfile::TempPath;
 
-use crate::scene::Picture;
+use crate::scene::{HdrPicture, Picture};
 
 /// As on Linux.
 const MOST_LINKS: usize = 40;
@@ -105,5 +106,21 @@ pub fn write_png(writer: impl Write, picture: &Picture) -> io::Result<()> {
     } else {
         encoder.write_image(pixels.as_flattened(), width, height, image::ExtendedColorType::Rgba8)
     };
-    written.map_err(|error| if let image::ImageError::IoError(error) = error { error } else { io::Error::other(error) })
+    written.map_err(io_error)
+}
+
+/// Writes a picture as a Radiance `.hdr` file, which keeps 8 bits of each pixel's brightest channel.
+pub fn write_hdr(writer: impl Write, picture: &HdrPicture) -> io::Result<()> {
+    // The encoder rounds down, and the exponent of a far smaller number would wrap round.
+    let rounded = |pixel: &[f32; 3]| {
+        let peak = pixel.iter().copied().fold(0.0, f32::max).min(1e30);
+        let half_step = f32::from_bits(peak.to_bits() & 0x7f80_0000) / 256.0;
+        image::Rgb(pixel.map(|light| if peak > 1e-30 && light > 0.0 { light.min(peak) + half_step } else { 0.0 }))
+    };
+    let pixels: Vec<_> = picture.pixels().iter().map(rounded).collect();
+    HdrEncoder::new(writer).encode(&pixels, picture.width() as usize, picture.height() as usize).map_err(io_error)
+}
+
+fn io_error(error: image::ImageError) -> io::Error {
+    if let image::ImageError::IoError(error) = error { error } else { io::Error::other(error) }
 }

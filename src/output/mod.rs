@@ -1,7 +1,7 @@
 //! Where frames go, and where input comes from.
 //!
 //! [`to_ansi`] and [`Encoder`] turn grids into text for a terminal, and [`Cast`], [`Svg`] and [`Html`] into files.
-//! [`write_png`] and [`Film`] are for pictures. Write any of them through an [`AtomicFile`].
+//! [`write_png`], [`write_hdr`] and [`Film`] are for pictures. Write any of them through an [`AtomicFile`].
 
 mod ansi;
 mod cast;
@@ -21,7 +21,7 @@ mod window;
 
 pub use ansi::{Encoder, to_ansi};
 pub use cast::Cast;
-pub use file::{AtomicFile, write_png};
+pub use file::{AtomicFile, write_hdr, write_png};
 pub use film::Film;
 pub use markup::{Html, Svg};
 #[cfg(feature = "tabs")]

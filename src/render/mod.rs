@@ -8,6 +8,7 @@
 //! | One grid of cells | [`Renderer::render`] |
 //! | The grids of an animation, each building on the last | [`Renderer::submit`], then [`Renderer::receive`] |
 //! | Plain pixels | [`Renderer::render_pixels`] |
+//! | Radiance, before the tone map | [`Renderer::render_hdr`] |
 //! | The pixels of a grid, as a terminal would draw it | [`Renderer::paint`] |
 //! | What is under the mouse, as a [`Pick`] | [`Renderer::pick`] |
 //! | The time of each pass, as a [`Profile`] | [`Renderer::profile`] |
@@ -42,6 +43,8 @@ pub use device::{Adapter, Profile, RenderError};
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter, Request, Shown};
 pub use renderer::Renderer;
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
+pub(crate) use shader::FINENESS;
 pub use shader::Kernels;
 #[cfg(feature = "tabs")]
 pub(crate) use tile_downsampler::{Tile, TileDownsampler, Tiling};

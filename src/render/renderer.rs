@@ -11,10 +11,10 @@ use super::device::{
 };
 use super::frame::Passes;
 use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
-use super::shader::Kernels;
+use super::shader::{FrameParams, Kernels};
 use super::trace::Pick;
 use crate::grid::{Grid, GridFormat};
-use crate::scene::{Picture, Scene, View};
+use crate::scene::{HdrPicture, Lighting, Picture, Scene, Show, View};
 
 /// Turns scenes into cells or pixels.
 ///
@@ -202,6 +202,26 @@ impl Renderer {
         self.readback.read(commands, picture, frame.size)
     }
 
+    /// Path-traces the scene, whatever its [lighting](crate::Environment::lighting), and gives the radiance in square pixels:
+    /// after the exposure, and before the tone map. Flat sprites, a fade and the debug views play no part.
+    pub fn render_hdr(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        width: u32,
+        height: u32,
+    ) -> Result<HdrPicture, RenderError> {
+        if !scene.is_traced() {
+            return Err(RenderError::Invalid("a flat scene or a picture has no light to trace".to_owned()));
+        }
+        let frame = plan_pixels(&view.with_show(Show::Color), UVec2::new(width, height))?;
+        let (mut scene, mut commands) = (scene.clone(), Commands::new(&mut self.gpu));
+        scene.environment.lighting = Lighting::Traced;
+        self.passes.record(&mut commands, &scene, &FrameParams { develops: false, ..frame })?;
+        let light = self.passes.path_tracer.as_mut().expect("it has just traced").light(&mut commands, &frame)?;
+        self.readback.read_hdr(commands, &light, frame.size)
+    }
+
     /// As [`Self::render_pixels`], but the picture stays on the GPU, as a window's does.
     #[cfg(feature = "cli")]
     pub(crate) fn draw_pixels(&mut self, scene: &Scene, view: &View, size: UVec2) -> Result<(), RenderError> {
@@ -293,6 +313,29 @@ impl Renderer {
     /// Whether another frame of the same scene, with a view that `refines`, would be a better one.
     pub(crate) fn is_refining(&self) -> bool {
         self.passes.is_refining()
+    }
+
+    /// Path-traces a frame of these `pixels`, or of cells if there is a `format`, and waits for it. Nothing is made of it
+    /// until a view `refines` it.
+    pub(crate) fn add_samples(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        pixels: UVec2,
+        format: Option<GridFormat>,
+    ) -> Result<(), RenderError> {
+        let frame = match format {
+            Some(format) => plan_cells(scene, view, format, &self.typeface)?.0,
+            None => plan_pixels(view, pixels)?,
+        };
+        let mut commands = Commands::new(&mut self.gpu);
+        self.passes.record(&mut commands, scene, &FrameParams { develops: false, ..frame })?;
+        let submission = commands.submit();
+        self.gpu.wait(&submission)
+    }
+
+    pub(crate) fn wait_until_idle(&self) -> Result<(), RenderError> {
+        self.gpu.flush()
     }
 
     /// Whether a failure was the loss of the device, which [`Self::reopen`] mends.

@@ -140,6 +140,8 @@ pub struct View {
     pub fade: Option<Fade>,
     /// Whether a scene's [picture](crate::Scene::picture) fills the view, whatever its own proportions.
     pub stretches: bool,
+    /// Whether the noise of [traced](super::Lighting::Traced) lighting is filtered. That blurs the light a little.
+    pub denoises: bool,
     /// How many times the traced pixels are halved.
     pub(crate) coarseness: u32,
     /// Whether the scene and the camera are those of the last frame, so that a path tracer may add to its samples.
@@ -160,6 +162,7 @@ impl View {
             zoom: 1,
             fade: None,
             stretches: false,
+            denoises: false,
             coarseness: 0,
             refines: false,
         }

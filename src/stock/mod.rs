@@ -98,7 +98,8 @@ impl Game for StockGame {
         self.game.draw(scene, moment);
     }
     fn view(&self, moment: &Moment) -> View {
-        self.game.view(moment)
+        // A program may add to the picture, so only it knows whether that has changed.
+        View { refines: false, ..self.game.view(moment) }
     }
     fn end_frame(&mut self, overlay: &mut Grid) {
         self.game.end_frame(overlay);

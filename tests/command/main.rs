@@ -17,6 +17,7 @@ mod inputs;
 mod inspector;
 #[cfg(unix)]
 mod keys;
+mod lighting;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]

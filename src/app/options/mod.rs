@@ -50,10 +50,13 @@ pub struct Options {
     /// A cell's width over its height, as 0.5 or 1:2
     #[arg(long, help_heading = "Picture", value_name = "RATIO", value_parser = cell_aspect)]
     pub cell_aspect: Option<f32>,
-    /// Rays a pixel, where 1 is its centre [default: 4, but 1 for an animated .cast or .ans, and live without a GPU]
+    /// Rays a pixel, where 1 is its centre [default: 4, but 1 for an animated .cast or .ans, and live without a GPU; traced, 256 for a still and 32 for an animation]
     #[arg(long, help_heading = "Picture", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(View::MAX_SAMPLES)))]
     pub samples: Option<u32>,
+    /// Filter the noise of traced lighting [default: live until it is refined, and in an animation without --samples]
+    #[arg(long, help_heading = "Picture")]
+    pub denoise: bool,
     /// The lit scene, or a diagnostic view
     #[arg(long, help_heading = "Picture", value_parser = one_of(SHOWS))]
     pub show: Option<Show>,

@@ -9,6 +9,7 @@ const IN_THE_WORLD: &[&str] = &[
     "right-drag, w a s d  pan",
     "o                    turn by itself",
     "v                    depth, normals...",
+    "l                    lighting",
 ];
 const ON_A_CANVAS: &[&str] = &["drag, arrows         scroll"];
 const IF_IT_MOVES: &[&str] = &["space , .            pause, step back, on", "[ ]                  slower, faster"];

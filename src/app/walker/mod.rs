@@ -84,6 +84,8 @@ pub struct WalkerGame {
     /// From drawing a frame to its end.
     overlay: Cell<Grid>,
     is_stale: bool,
+    /// Whether a notice has gone, which leaves the picture as it is.
+    has_new_notices: bool,
     has_left: bool,
 }
 
@@ -137,6 +139,7 @@ impl WalkerGame {
             has_new_actions: true,
             overlay: Cell::default(),
             is_stale: true,
+            has_new_notices: false,
             has_left: false,
         };
         walker.watch(loaded.files);
@@ -234,7 +237,7 @@ impl Game for WalkerGame {
         if std::mem::take(&mut self.has_new_actions) {
             step.input.set_actions(self.interface.actions());
         }
-        self.is_stale |= self.interface.step();
+        self.has_new_notices |= self.interface.step();
 
         if was_paused || self.interface.stops_play() {
             step.input.release_all();
@@ -276,15 +279,16 @@ impl Game for WalkerGame {
         if self.interface.shows_screen() {
             view.fade = Some(Fade::In(DIMMED));
         }
+        view.refines = self.has_new_notices && !self.is_stale;
         view
     }
 
     fn end_frame(&mut self, overlay: &mut Grid) {
-        (*overlay, self.is_stale) = (self.overlay.take(), false);
+        (*overlay, self.is_stale, self.has_new_notices) = (self.overlay.take(), false, false);
     }
 
     fn has_changed(&self) -> bool {
-        self.is_stale
+        self.is_stale || self.has_new_notices
     }
 
     fn actions(&self) -> Actions {

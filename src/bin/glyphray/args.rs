@@ -214,7 +214,7 @@ pub struct Play {
 pub struct Render {
     #[arg(help = INPUT, required = true)]
     pub input: Option<PathBuf>,
-    /// A .png, .gif, .apng, .svg, .html, .cast, .ans or .txt file, numbered PNGs such as frame%04d.png, or a .wav for the sound [default: ANSI on standard output]
+    /// A .png, .hdr, .gif, .apng, .svg, .html, .cast, .ans or .txt file, numbered PNGs such as frame%04d.png, or a .wav for the sound [default: ANSI on standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write RGBA frames to standard output, for ffmpeg

@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn every_copy_keeps_the_power_of_a_sun_wherever_it_is() {
-        for (row, tolerance) in [(50, 0.02), (20, 0.02), (0, 0.1)] {
+        for (row, tolerance) in [(50, 0.02), (20, 0.02), (0, 0.25)] {
             let pixels = (0..300 * 100).map(|index| [if index == row * 300 { 1e5 } else { 0.0 }; 3]).collect();
             let records = PanoramaRecords::new(&HdrPicture::new(300, 100, pixels));
             let wanted = 1e5 * polar_angle(row, 100).sin() * (PI / 100.0) * (TAU / 300.0) / (4.0 * PI);

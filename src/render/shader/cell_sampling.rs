@@ -7,7 +7,7 @@ use crate::grid::Glyphs;
 /// As in `glyphs.wgsl`.
 pub(crate) const GLYPHS_IN_A_ROW: usize = 16;
 /// How many times as many rays fine sampling takes.
-const FINENESS: u32 = 4;
+pub(crate) const FINENESS: u32 = 4;
 /// A glyph for each brightness from 0 to 13. The original repeats itself too.
 const CONSOLE_RAMP: &str = ".-,=+*%W#@%W#@";
 

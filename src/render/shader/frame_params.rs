@@ -37,6 +37,9 @@ pub(crate) struct FrameParams {
     pub stretches: bool,
     pub zoom: u32,
     pub refines: bool,
+    pub denoises: bool,
+    /// Whether a path tracer makes a picture, or only adds to its film.
+    pub develops: bool,
 }
 
 impl FrameParams {
@@ -59,6 +62,8 @@ impl FrameParams {
             stretches: view.stretches,
             zoom: view.zoom,
             refines: view.refines,
+            denoises: view.denoises,
+            develops: true,
         }
     }
 

@@ -47,6 +47,8 @@ pub(crate) enum Kernel {
         over_traced: bool,
         is_zoom_even: bool,
     },
+    Demodulate,
+    Atrous,
     Resample,
     Fade {
         is_console: bool,
@@ -84,6 +86,8 @@ impl Kernel {
             Self::Outline { .. } => "shading/outline",
             Self::Blit { .. } => "sprites/blit",
             Self::Compose { .. } => "sprites/compose",
+            Self::Demodulate => "denoise/demodulate",
+            Self::Atrous => "denoise/atrous",
             Self::Resample => "post/resample",
             Self::Fade { .. } => "post/fade",
             #[cfg(any(feature = "tabs", test))]
@@ -156,6 +160,7 @@ impl Kernel {
             Self::Present { is_srgb } => vec![("SRGB_SURFACE", Bool(is_srgb))],
             #[cfg(any(feature = "tabs", test))]
             Self::Downsample => Vec::new(),
+            Self::Demodulate | Self::Atrous => Vec::new(),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };
         let scheduling = vec![

@@ -14,6 +14,8 @@ mod tests;
 #[cfg(all(test, target_os = "linux"))]
 mod tint;
 
+#[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
+pub(crate) use cell_sampling::FINENESS;
 pub(super) use cell_sampling::{CellSampling, GLYPHS_IN_A_ROW};
 pub(super) use features::{Features, Traversal};
 pub(super) use frame_params::{FrameParams, round_up};

@@ -209,6 +209,10 @@ records! {
         size: UVec2, canvas_per_pixel: Vec2,
     }
 
+    // denoise/
+    struct DenoiseParams {
+        size: UVec2, samples: u32, stride: u32, is_last: u32, padding: [u32; 3],
+    }
     // post/
     struct FadeParams {
         size: UVec2, gain: f32, is_out: u32,

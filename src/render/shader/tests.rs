@@ -42,6 +42,8 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
         Kernel::Assemble,
         Kernel::Refit,
         Kernel::Paint,
+        Kernel::Demodulate,
+        Kernel::Atrous,
         Kernel::Resample,
         Kernel::RateControl,
     ];
@@ -238,6 +240,7 @@ fn a_folder_imports_only_from_those_before_it() {
         "trace/packets",
         "trace/single",
         "transport",
+        "denoise",
         "post",
         "cells",
     ];

@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::bindings::SceneBindings;
+use super::denoiser::Denoiser;
 use crate::render::device::{Commands, Gpu, RenderError, Texture};
 use crate::render::shader::records::{self, TileParams, WORKGROUP_SIDE};
 use crate::render::shader::{FrameParams, Kernel};
@@ -33,6 +34,8 @@ pub(crate) struct PathTracer {
     films: [Film; 2],
     /// The paths in each pixel of the film.
     samples: u32,
+    /// It is made when a frame is first denoised.
+    denoiser: Option<Denoiser>,
     size: UVec2,
     picture: Texture,
 }
@@ -46,6 +49,7 @@ impl PathTracer {
             bindings: SceneBindings::new(gpu),
             films: [Film::new(gpu, padded), Film::new(gpu, padded)],
             samples: 0,
+            denoiser: None,
             size: frame.size,
             picture: gpu.picture("picture", padded),
         })
@@ -68,6 +72,9 @@ impl PathTracer {
             (Kernel::PathTrace(*traversal), Kernel::Develop { has_clear_sky: prepared.has_clear_sky });
         commands.gpu.pipelines.prepare(kernel);
         commands.gpu.pipelines.prepare(develop);
+        if frame.denoises {
+            Denoiser::KERNELS.into_iter().for_each(|kernel| commands.gpu.pipelines.prepare(kernel));
+        }
         self.bindings.write(commands, transport);
 
         let (size, first) = (self.picture.size(), if frame.refines { self.samples } else { 0 });
@@ -80,6 +87,10 @@ impl PathTracer {
             self.add_paths(commands, scene_buffer, kernel, samples)?;
         }
 
+        if !frame.develops {
+            return Ok(&self.picture);
+        }
+        let light = self.light(commands, frame)?;
         commands.write(&self.bindings.tile, &[TileParams { size, ..Default::default() }]);
         commands.dispatch(
             develop,
@@ -87,12 +98,22 @@ impl PathTracer {
             &[
                 ("view", &self.bindings.view),
                 ("tile", &self.bindings.tile),
-                ("film_light", &self.films[0].light),
+                ("film_light", &light),
                 ("film_guides", &self.films[0].guides),
                 ("picture", &self.picture),
             ],
         );
         Ok(&self.picture)
+    }
+
+    /// The film's light, which is denoised if the frame asks for that. A texel starts with three floats of radiance.
+    pub fn light(&mut self, commands: &mut Commands<'_>, frame: &FrameParams) -> Result<Texture, RenderError> {
+        let Film { light, guides } = &self.films[0];
+        if !frame.denoises {
+            return Ok(light.clone());
+        }
+        let denoiser = self.denoiser.get_or_insert_with(|| Denoiser::new(commands.gpu, light.size()));
+        denoiser.denoise(commands, [light, guides], self.samples).cloned()
     }
 
     /// One pass over the film, in bands that fit the work budget.

@@ -17,6 +17,7 @@ use crate::engine::{Game, Moment, Screen, Step};
 use crate::formats::{LoadError, Loaded};
 use crate::grid::{Colors, Glyphs, Grid, GridFormat};
 use crate::input::{Button, Event, Key, Modifiers, Mouse};
+use crate::level::schema::LIGHTINGS;
 use crate::render::Adapter;
 use crate::scene::{Camera, Scene, View};
 
@@ -49,6 +50,8 @@ pub struct Viewer {
     shows_help: bool,
     /// Whether something other than time has changed since the last frame.
     is_stale: bool,
+    /// Whether the help or a note has, which leaves the picture as it is.
+    has_new_overlay: bool,
     time: f64,
     /// Of the level's time, but not of the orbit.
     speed: f64,
@@ -71,6 +74,7 @@ impl Viewer {
             scroller: scroller_for(&viewed, screen),
             screen,
             is_stale: true,
+            has_new_overlay: false,
             camera: viewed.camera,
             is_steered: false,
             is_turning: viewed.orbit != 0.0,
@@ -178,6 +182,7 @@ impl Viewer {
             Key::Char('o') => self.is_turning ^= true,
             Key::Char(key @ (' ' | ',' | '.' | '[' | ']' | 'n' | 'N' | 'k')) => self.control_playback(key),
             Key::Char('?' | 'h') | Key::Function(1) => self.shows_help ^= true,
+            Key::Char('l') if !self.viewed.is_flat() => self.cycle_lighting(),
             Key::Char(setting @ ('g' | 'c' | 'v')) => self.cycle(setting),
             _ => {}
         }
@@ -199,6 +204,12 @@ impl Viewer {
             _ => return self.say("F10 switches between pixels and glyphs"),
         }
         self.say(self.flags());
+    }
+
+    fn cycle_lighting(&mut self) {
+        let lighting = after(&LIGHTINGS, self.viewed.level.environment.lighting);
+        (self.options.lighting, self.viewed.level.environment.lighting) = (Some(lighting), lighting);
+        self.say(format!("--lighting {}", name_of(&LIGHTINGS, &lighting)));
     }
 
     /// None for plain pixels.
@@ -234,6 +245,10 @@ impl Viewer {
         }
     }
 
+    fn has_new_picture(&self) -> bool {
+        self.is_stale || !self.is_paused && (self.is_turning || self.viewed.is_animated())
+    }
+
     /// The camera and the time, `seconds` on.
     fn ahead(&self, seconds: f32) -> (Camera, f64) {
         let seconds = if self.is_paused { 0.0 } else { f64::from(seconds) };
@@ -250,8 +265,13 @@ impl Game for Viewer {
     fn step(&mut self, step: &mut Step<'_>) {
         self.fit(step.screen);
         for &event in step.events {
-            self.is_stale = true;
-            match step.input.by_base_layout(event) {
+            let event = step.input.by_base_layout(event);
+            match event {
+                Event::Key(Key::Char('?' | 'h') | Key::Function(1), _) => self.has_new_overlay = true,
+                Event::KeyUp(_) | Event::FocusLost => {}
+                _ => self.is_stale = true,
+            }
+            match event {
                 Event::Key(key, held) if !self.press(key, held) => step.quit(),
                 Event::Mouse { action, pixel, modifiers, .. } => self.point(action, pixel, modifiers),
                 _ => {}
@@ -263,7 +283,7 @@ impl Game for Viewer {
         if let Some((_, left)) = &mut self.note {
             *left -= Step::SECONDS;
         }
-        self.is_stale |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
+        self.has_new_overlay |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
         (self.camera, self.time) = self.ahead(Step::SECONDS);
     }
 
@@ -274,12 +294,13 @@ impl Game for Viewer {
 
     fn view(&self, moment: &Moment) -> View {
         let samples = live_samples(&self.adapter);
-        let view = self.viewed.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
+        let mut view = self.viewed.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
+        view.refines = self.has_new_overlay && !self.has_new_picture();
         self.scroller.as_ref().map_or(view, |scroller| scroller.apply(view, moment.screen.pixels))
     }
 
     fn end_frame(&mut self, grid: &mut Grid) {
-        self.is_stale = false;
+        (self.is_stale, self.has_new_overlay) = (false, false);
         if let Some((note, _)) = &self.note {
             overlay::note(grid, note);
         }
@@ -292,7 +313,7 @@ impl Game for Viewer {
     }
 
     fn has_changed(&self) -> bool {
-        self.is_stale || !self.is_paused && (self.is_turning || self.viewed.is_animated())
+        self.has_new_overlay || self.has_new_picture()
     }
 
     fn format(&self, offered: GridFormat) -> GridFormat {

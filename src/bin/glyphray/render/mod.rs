@@ -14,6 +14,7 @@ use glyphray::app::messages::{report, report_on_driver};
 use glyphray::app::progress::Progress;
 use glyphray::app::request::Request;
 use glyphray::app::{Result, sources};
+use glyphray::scene::Lighting;
 use glyphray::{AtomicFile, Cast, Encoder, Film, Grid, Html, Picture, Screen, Svg};
 
 use self::numbering::Numbering;
@@ -25,16 +26,20 @@ pub fn run(request: Request<'_>, args: &Render) -> Result {
         return sound::run(request, args, path);
     }
     let kind = Kind::of(args);
-    let mut job = Job::new(Request { is_turned: args.turntable, ..request }, |whole| match args.pixels {
-        Some(size) => Screen::of_pixels(size.x, size.y),
-        None => Screen::of_cells(kind.format(args, whole)),
-    })?;
+    let mut options = request.options.clone();
+    options.lighting = (kind == Kind::Hdr).then_some(Lighting::Traced).or(options.lighting);
+    let mut job =
+        Job::new(Request { is_turned: args.turntable, options: &options, ..request }, |whole| match args.pixels {
+            Some(size) => Screen::of_pixels(size.x, size.y),
+            None => Screen::of_cells(kind.format(args, whole)),
+        })?;
     if let Some(Err(refusal)) = args.file().map(sources::protect) {
         render_usage_error(&refusal);
     }
     let frames = timing::plan(&mut job, args, &kind);
     let is_to_screen = args.file().is_none() && io::stdout().is_terminal();
-    let (fps, progress) = (args.options.fps(), Progress::new(frames > 1 && !is_to_screen));
+    let (fps, progress) = (args.options.fps(), Progress::new(frames == 1 || !is_to_screen));
+    job.export(frames, &progress);
     if kind == Kind::Raw && is_to_screen {
         let (size, input) = (job.picture_size(), "-f rawvideo -pixel_format rgba");
         // Most video has to be of an even size.
@@ -118,6 +123,7 @@ impl Export<'_> {
                 html.finish(end)?;
             }
             Kind::Png | Kind::Numbered(_) => self.pictures(|_, picture| glyphray::write_png(&mut *out, picture))?,
+            Kind::Hdr => glyphray::output::write_hdr(&mut *out, &self.job.radiance()?)?,
             Kind::Raw => self.pictures(|_, picture| out.write_all(picture.pixels().as_flattened()))?,
             Kind::Gif | Kind::Apng => {
                 let (mut film, fps) =

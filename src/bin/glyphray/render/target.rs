@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use glyphray::glam::UVec2;
-use glyphray::{Colors, Glyphs, GridFormat};
+use glyphray::scene::Lighting;
+use glyphray::{Colors, Glyphs, GridFormat, Show};
 
 use super::numbering::Numbering;
 use crate::args::{Render, render_usage_error};
@@ -17,6 +18,7 @@ pub enum Kind {
     Svg,
     Html,
     Png,
+    Hdr,
     Gif,
     Apng,
     Numbered(Numbering),
@@ -35,6 +37,7 @@ impl Kind {
             (_, Some(_)) => render_usage_error("only .png files can be numbered"),
             (Some("png"), None) if !has_frames => Self::Png,
             (Some("png" | "apng"), _) => Self::Apng,
+            (Some("hdr"), _) => Self::Hdr,
             (Some("txt"), _) => Self::Text,
             (Some("cast"), _) => Self::Cast,
             (Some("svg"), _) => Self::Svg,
@@ -44,28 +47,31 @@ impl Kind {
                 render_usage_error("glyphray writes no video: --raw gives frames for ffmpeg, and says how to use them")
             }
             _ => render_usage_error(
-                "the output's name must end in .png, .gif, .apng, .svg, .html, .cast, .ans, .txt or .wav",
+                "the output's name must end in .png, .hdr, .gif, .apng, .svg, .html, .cast, .ans, .txt or .wav",
             ),
         };
         if args.raw && kind != Self::Raw {
             render_usage_error("--raw writes to standard output, so it takes no -o FILE");
         }
         if args.pixels.is_some() && !kind.is_of_pixels() {
-            render_usage_error("--pixels needs pictures to write: add --raw, or -o with a .png, .gif or .apng");
+            render_usage_error("--pixels needs pictures to write: add --raw, or -o with a .png, .hdr, .gif or .apng");
         }
         if has_frames && kind == Self::Text {
             render_usage_error("a .txt holds one frame: choose it with --time, or write a .cast");
+        }
+        if kind == Self::Hdr {
+            check_hdr(args, has_frames);
         }
         kind
     }
 
     pub fn is_of_pixels(&self) -> bool {
-        matches!(self, Self::Png | Self::Gif | Self::Apng | Self::Numbered(_) | Self::Raw)
+        matches!(self, Self::Png | Self::Hdr | Self::Gif | Self::Apng | Self::Numbered(_) | Self::Raw)
     }
 
     /// Whether it has one frame, unless more are asked for.
     pub fn is_still(&self) -> bool {
-        matches!(self, Self::Ansi | Self::Text | Self::Png | Self::Svg)
+        matches!(self, Self::Ansi | Self::Text | Self::Png | Self::Hdr | Self::Svg)
     }
 
     /// A file is the same wherever it is made, and holds the `whole` of a flat input. Text on standard output suits the terminal.
@@ -87,5 +93,17 @@ impl Kind {
             }
             _ => args.options.format(in_file),
         }
+    }
+}
+
+fn check_hdr(Render { options, pixels, .. }: &Render, has_frames: bool) {
+    if pixels.is_none() {
+        render_usage_error("an .hdr holds light, not glyphs: give its size with --pixels");
+    }
+    if has_frames {
+        render_usage_error("an .hdr holds one frame: choose it with --time");
+    }
+    if options.lighting.is_some_and(|it| it != Lighting::Traced) || options.show.is_some_and(|it| it != Show::Color) {
+        render_usage_error("an .hdr is of traced lighting, so it takes no other --lighting or --show");
     }
 }
