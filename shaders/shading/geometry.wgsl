@@ -1,6 +1,6 @@
 // The differential geometry of a shape at the point that a ray hit, in object space.
 #expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES: bool
-#expect SMOOTH, VERTEX_COLORS, TEXTURES, FACE_LAYOUTS: bool
+#expect SMOOTH, VERTEX_COLORS, TEXTURES, SECOND_UVS, FACE_LAYOUTS: bool
 #import shared/color
 #import shared/math
 #import shared/normal
@@ -19,6 +19,8 @@ struct Geometry {
     face_normal: vec3f,
     shading_normal: vec3f,
     uvs: UvDerivatives,
+    // Only a triangle may have a second set.
+    second_uvs: UvDerivatives,
     color: vec3f,
     alpha: f32,
     material: u32,
@@ -27,6 +29,22 @@ struct Geometry {
     back_offset: vec3f,
     // The point is uncertain by ROUNDING times this.
     error_scale: f32,
+}
+
+// `bc` has the weights of the second corner and the third.
+fn interpolate_uvs(address: u32, bc: vec2f, b_gradient: vec3f, c_gradient: vec3f) -> UvDerivatives {
+    let corners = load_triangle_uvs(address).uvs;
+    let to_b = corners[1] - corners[0];
+    let to_c = corners[2] - corners[0];
+    return UvDerivatives(
+        corners[0] + bc.x * to_b + bc.y * to_c,
+        to_b.x * b_gradient + to_c.x * c_gradient,
+        to_b.y * b_gradient + to_c.y * c_gradient,
+    );
+}
+
+fn has_second_uvs(instance: Instance) -> bool {
+    return SECOND_UVS && instance.kind == MESH && mesh_shape(instance).stride >= TRIANGLE_TEXELS + 2u * TRIANGLE_UVS_TEXELS;
 }
 
 fn triangle_geometry(instance: Instance, address: u32, origin: vec3f, direction: vec3f, distance: f32) -> Geometry {
@@ -72,14 +90,12 @@ fn triangle_geometry(instance: Instance, address: u32, origin: vec3f, direction:
 #endif
 #if TEXTURES
     if mesh_shape(instance).stride > TRIANGLE_TEXELS {
-        let corners = load_triangle_uvs(address).uvs;
-        let to_b = corners[1] - corners[0];
-        let to_c = corners[2] - corners[0];
-        geometry.uvs = UvDerivatives(
-            corners[0] + bc.x * to_b + bc.y * to_c,
-            to_b.x * b_gradient + to_c.x * c_gradient,
-            to_b.y * b_gradient + to_c.y * c_gradient,
-        );
+        geometry.uvs = interpolate_uvs(address + TRIANGLE_TEXELS, bc, b_gradient, c_gradient);
+    }
+#endif
+#if SECOND_UVS
+    if has_second_uvs(instance) {
+        geometry.second_uvs = interpolate_uvs(address + TRIANGLE_TEXELS + TRIANGLE_UVS_TEXELS, bc, b_gradient, c_gradient);
     }
 #endif
     return geometry;
@@ -91,7 +107,8 @@ fn point_geometry(instance: Instance, address: u32) -> Geometry {
     let normal = unpack_normal(sphere.normal);
     let material = select(instance.material, sphere.material, instance.material == NONE);
     let error_scale = 2.0 * sphere.radius / ROUNDING;
-    return Geometry(normal, normal, UvDerivatives(), unpack_srgb(sphere.color), 1.0, material, vec3f(), vec3f(), error_scale);
+    let color = unpack_srgb(sphere.color);
+    return Geometry(normal, normal, UvDerivatives(), UvDerivatives(), color, 1.0, material, vec3f(), vec3f(), error_scale);
 }
 
 // A picture laid over a unit square that has `right` and `down` for sides.
@@ -168,7 +185,7 @@ fn geometry_at(instance: Instance, primitive: u32, origin: vec3f, direction: vec
         uvs = sphere_uvs(point);
     }
 #endif
-    return Geometry(normal, normal, uvs, vec3f(1.0), 1.0, instance.material, vec3f(), vec3f(), largest(abs(point)));
+    return Geometry(normal, normal, uvs, uvs, vec3f(1.0), 1.0, instance.material, vec3f(), vec3f(), largest(abs(point)));
 }
 
 // Rescales a shape's texture coordinates so that one repeat is `tile_size` long in the world, from the bottom left.

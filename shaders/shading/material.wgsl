@@ -1,39 +1,42 @@
 // A material, evaluated at one point.
 #expect TEXTURES, EMISSION_TEXTURES: bool
+#import materials/surface
 #import shared/records
 #import shared/texture
 
-// The inputs of the BRDF, and the emission.
-struct Surface {
-    albedo: vec3f,
-    emission: vec3f,
-    specular: f32,
-    roughness: f32,
-    facing_ratio: f32,
-    is_unlit: bool,
-}
-
-fn matt_surface(albedo: vec3f) -> Surface {
-    return Surface(albedo, vec3f(), 0.0, 1.0, 0.0, false);
-}
+// A classic highlight may be of any strength, but a BSDF that mirrored more than this would hide the colour.
+const MOST_HIGHLIGHT = 0.25;
 
 // Every opaque hit of a view ray goes through here. `color` is that of the vertices.
-fn surface_at(material: Material, color: vec3f, uv: vec2f, footprint: mat2x2f) -> Surface {
-    var albedo = material.color * color;
-    var emission = material.emission;
+fn surface_at(material: Material, color: vec3f, points: TexturePoints) -> Surface {
+    var surface = matt_surface(material.color * color);
+    surface.emission = material.emission;
 #if TEXTURES
     if material.color_texture != NONE {
-        albedo *= sample_color(load_texture(material.color_texture), uv, footprint);
+        surface.albedo *= sample_color(load_texture(material.color_texture), points.first.uv, points.first.footprint);
     }
 #endif
 #if EMISSION_TEXTURES
     if material.emission_texture != NONE {
-        emission *= sample_color(load_texture(material.emission_texture), uv, footprint);
+        let texture = load_texture(material.emission_texture);
+        let point = point_for(texture, points);
+        surface.emission *= sample_color(texture, point.uv, point.footprint);
     }
 #endif
     let factors = factors_of(material);
-    let is_unlit = (material.flags & MATERIAL_UNLIT) != 0u;
-    return Surface(albedo, emission, factors.specular, factors.roughness, factors.facing_ratio, is_unlit);
+    surface.specular = factors.specular;
+    surface.roughness = factors.roughness;
+    surface.f0 = vec3f(min(factors.specular, MOST_HIGHLIGHT));
+    // Nothing real reflects under 2% head-on, so a weaker highlight is taken to cover only part of the surface.
+    surface.f90 = saturate(50.0 * factors.specular);
+    surface.facing_ratio = factors.facing_ratio;
+    surface.is_unlit = (material.flags & MATERIAL_UNLIT) != 0u;
+    return surface;
+}
+
+// Roughly the share of a light that goes straight through one face of this material. It is 0 but for glass.
+fn shadow_transmittance(material: Material) -> f32 {
+    return f32(material.flags >> TRANSMITTANCE_SHIFT) / 255.0;
 }
 
 fn alpha_at(material: Material, vertex_alpha: f32, uv: vec2f) -> f32 {

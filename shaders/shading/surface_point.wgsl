@@ -1,9 +1,12 @@
 // From a ray's hit to the point of the surface that it met: its position, its normals and its material there.
-#expect MESHES, BILLBOARDS, FACING_RATIO: bool
+#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION: bool
 #import shading/geometry
 #import shading/material
 #import shared/math
 #import shared/view
+#if PBR
+#import materials/pbr
+#endif
 
 struct Hit {
     distance: f32,
@@ -60,6 +63,17 @@ fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray,
     return mat2x2f(across * gradients, down * gradients) * view.filter_width;
 }
 
+fn texture_point(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> TexturePoint {
+    let gradients = mat2x3f(uvs.u_gradient * object_from_world(instance), uvs.v_gradient * object_from_world(instance));
+    return TexturePoint(uvs.uv, footprint_of(uvs, instance, normal, ray, distance), gradients);
+}
+
+// A mapped normal, bent back if need be so that the ray meets its front.
+fn facing_ray(normal: vec3f, direction: vec3f) -> vec3f {
+    let wo = -normalize(direction);
+    return normalize(normal + wo * max(0.02 - dot(normal, wo), 0.0));
+}
+
 fn billboard_point(hit: Hit, instance: Instance, ray: Ray) -> SurfacePoint {
     let front = unit(vec3f(0.0, 0.0, 1.0) * object_from_world(instance));
     var point: SurfacePoint;
@@ -74,7 +88,10 @@ fn billboard_point(hit: Hit, instance: Instance, ray: Ray) -> SurfacePoint {
 }
 
 fn surface_point(hit: Hit, ray: Ray) -> SurfacePoint {
-    let instance = load_instance(hit.instance);
+    return point_of_instance(load_instance(hit.instance), hit, ray);
+}
+
+fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
 #if BILLBOARDS
     if instance.kind == BILLBOARD {
         return billboard_point(hit, instance, ray);
@@ -90,7 +107,7 @@ fn surface_point(hit: Hit, ray: Ray) -> SurfacePoint {
     let side = select(1.0, -1.0, dot(crossed, direction) > 0.0);
     let face_normal = unit(crossed) * side;
     let agreement = dot(geometry.shading_normal, geometry.face_normal) * side;
-    let normal = select(unit(geometry.shading_normal * matrix) * sign(agreement), face_normal, abs(agreement) < 1e-4);
+    var normal = select(unit(geometry.shading_normal * matrix) * sign(agreement), face_normal, abs(agreement) < 1e-4);
 
     // Bound how far rounding can have sunk the hit into the surface.
     let world_per_object = 1.0 / dot(crossed, face_normal * side);
@@ -102,13 +119,29 @@ fn surface_point(hit: Hit, ray: Ray) -> SurfacePoint {
     // Evaluate the material.
     let material = load_material(geometry.material);
     let uvs = tiled(geometry.uvs, instance, material.tile_size);
-    let footprint = footprint_of(uvs, instance, face_normal, ray, hit.distance);
-    var surface = surface_at(material, geometry.color, uvs.uv, footprint);
+    let first = texture_point(uvs, instance, face_normal, ray, hit.distance);
+    var points = TexturePoints(first, first);
+    if has_second_uvs(instance) {
+        points.second = texture_point(geometry.second_uvs, instance, face_normal, ray, hit.distance);
+    }
+    var surface = surface_at(material, geometry.color, points);
+#if PBR
+    if (material.flags & MATERIAL_PBR) != 0u {
+        let mapped = with_pbr_material(surface, geometry.material + MATERIAL_TEXELS, normal * side, points);
+        surface = mapped.surface;
+        normal = select(normal, facing_ray(mapped.normal * side, direction), PBR_MAPS);
+    }
+#endif
+#if TRANSMISSION
+    // A disc and a point have no inside.
+    surface.is_solid = (material.flags & MATERIAL_SOLID) != 0u && instance.kind != DISC && instance.kind != POINT_CLOUD;
+    surface.absorption *= f32(surface.is_solid);
+#endif
 #if FACING_RATIO
     surface.albedo *= facing_shade(surface.facing_ratio, normal, direction);
 #endif
     return SurfacePoint(
         instance, position, clearance, terminator_offset, face_normal, normal, side > 0.0,
-        surface, uvs.uv, footprint, material.color_texture == NONE,
+        surface, first.uv, first.footprint, material.color_texture == NONE,
     );
 }

@@ -26,6 +26,8 @@ const CULLS_BACK_FACES = 128u;
 const SAMPLED_EMITTER = 256u;
 // It stands still, and so may have texels in a lightmap.
 const LIGHTMAPPED = 512u;
+// One of its materials transmits.
+const HAS_GLASS = 1024u;
 
 const INSTANCE_TEXELS = 5u;
 
@@ -115,8 +117,8 @@ struct Vertex {
     normal: u32,
 }
 
-// In a mesh with textures, each is followed by its TriangleUvs. In one with a single material and no colours, it ends
-// after its vertices.
+// In a mesh with textures, each is followed by its TriangleUvs for one set of coordinates or for two. In one with a single
+// material and no colours, it ends after its vertices.
 struct Triangle {
     vertices: array<Vertex, 3>,
     // sRGB, and alpha.
@@ -129,6 +131,7 @@ struct TriangleUvs {
 }
 
 const TRIANGLE_TEXELS = 4u;
+const TRIANGLE_UVS_TEXELS = 2u;
 
 fn unpack_vertex(texel: vec4u) -> Vertex {
     return Vertex(xyz(texel), texel.w);
@@ -150,9 +153,9 @@ fn load_triangle(address: u32, stride: u32) -> Triangle {
     return Triangle(as_vertices(load_primitive(address)), rest.xyz, rest.w);
 }
 
-fn load_triangle_uvs(triangle_address: u32) -> TriangleUvs {
-    let first = bitcast<vec4f>(fetch(triangle_address + TRIANGLE_TEXELS));
-    let last = bitcast<vec4f>(fetch(triangle_address + TRIANGLE_TEXELS + 1u));
+fn load_triangle_uvs(address: u32) -> TriangleUvs {
+    let first = bitcast<vec4f>(fetch(address));
+    let last = bitcast<vec4f>(fetch(address + 1u));
     return TriangleUvs(array(first.xy, first.zw, last.xy));
 }
 
@@ -173,6 +176,16 @@ fn as_point(texels: PrimitiveTexels) -> Point {
 // The flags of a material.
 const MATERIAL_UNLIT = 1u;
 const MATERIAL_BLENDED = 2u;
+// A PbrMaterial follows it.
+const MATERIAL_PBR = 4u;
+// It transmits, and bounds a volume.
+const MATERIAL_SOLID = 8u;
+// It transmits more than it stops, and so casts no shadow in `direct` lighting.
+const MATERIAL_GLASS = 16u;
+// The flags' top byte is read with `shadow_transmittance`.
+const TRANSMITTANCE_SHIFT = 24u;
+
+const MATERIAL_TEXELS = 3u;
 
 struct Material {
     color: vec3f,
@@ -210,6 +223,7 @@ fn factors_of(material: Material) -> MaterialFactors {
 }
 
 const TEXTURE_TEXELS = 2u;
+const USES_SECOND_UVS = 0x20000000u;
 
 struct Texture {
     // With `offset`, from a surface's texture coordinates to the picture's.
@@ -218,8 +232,8 @@ struct Texture {
     offset: vec2f,
     // The address of the picture's first Mip. The smaller ones follow it.
     mips: u32,
-    // A bitfield, from the low end: 12 bits each of width and height, 2 each of wrap across and down, 1 of nearest.
-    // Read it with `texture_size`, `texture_wrap` and `is_nearest`.
+    // A bitfield, from the low end: 12 bits each of width and height, 2 each of wrap across and down, 1 of nearest,
+    // and USES_SECOND_UVS. Read it with `texture_size`, `texture_wrap`, `is_nearest` and `point_for`.
     mode: u32,
 }
 
@@ -231,7 +245,7 @@ fn load_texture(address: u32) -> Texture {
 
 struct Mip {
     size: vec2u,
-    // The address of its sRGB pixels, four to a texel.
+    // The address of its pixels, four to a texel.
     pixels: u32,
 }
 

@@ -22,7 +22,7 @@ fn picture_color(primitive: SpritePrimitive, uv: vec2f, footprint: vec2f) -> vec
     let extent = max(footprint.x * size.x, footprint.y * size.y);
     let level = clamp(floor(log2(max(extent, 1.0)) + 0.3), 0.0, floor(log2(max(size.x, size.y)) + 1e-3));
     let softness = select(1.0, clamp(extent, 1e-4, 1.0), is_nearest(texture) || extent == 0.0);
-    let sampled = sample_mip(texture, u32(level), uv, vec2f(softness));
+    let sampled = sample_mip(texture, u32(level), uv, vec2f(softness), true);
     return vec4f(vec3f(apply_color_effect(primitive, vec3i(sqrt(sampled.rgb) * 255.0 + 0.5))) / 255.0, sampled.a);
 }
 

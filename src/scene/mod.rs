@@ -3,7 +3,7 @@
 //! | For | See |
 //! |---|---|
 //! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
-//! | Surfaces | [`Material`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
+//! | Surfaces | [`Material`], [`MaterialMap`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
 //! | Light and sky | [`Light`], [`Environment`], [`Lighting`]; an [`HdrPicture`] for a panorama |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
@@ -43,7 +43,7 @@ pub use environment::{Environment, Sky};
 pub use hdr_picture::HdrPicture;
 pub use light::Light;
 pub use lighting::Lighting;
-pub use material::Material;
+pub use material::{Material, MaterialMap};
 pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
 pub use picture::Picture;
@@ -58,7 +58,7 @@ pub(crate) use deformed::Deformed;
 pub(crate) use environment::SoftBoxes;
 pub(crate) use hdr_picture::HdrPictureData;
 pub(crate) use light::Source;
-pub(crate) use material::MaterialData;
+pub(crate) use material::{MaterialData, Pbr};
 pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;

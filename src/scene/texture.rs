@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::Affine2;
 
 use super::Picture;
@@ -9,6 +11,8 @@ pub struct Texture {
     pub(crate) filter: Filter,
     pub(crate) wrap: [Wrap; 2],
     pub(crate) picture_from_surface: Affine2,
+    /// Whether it follows a mesh's second set of texture coordinates. That of a material's colour never does.
+    pub(crate) uses_second_uvs: bool,
 }
 
 /// How a texture looks from close up. From afar its pixels are always averaged.
@@ -38,7 +42,7 @@ pub enum Wrap {
 impl Texture {
     /// A filtered texture that repeats.
     pub fn new(picture: Picture) -> Self {
-        Self { picture, filter: Filter::Linear, wrap: [Wrap::Repeat; 2], picture_from_surface: Affine2::IDENTITY }
+        Self { picture, filter: Filter::Linear, wrap: [Wrap::Repeat; 2], picture_from_surface: Affine2::IDENTITY, uses_second_uvs: false }
     }
 
     /// Chooses the filter.
@@ -57,5 +61,11 @@ impl Texture {
     #[must_use]
     pub fn with_transform(self, picture_from_surface: Affine2) -> Self {
         Self { picture_from_surface, ..self }
+    }
+
+    /// Whether the two share a picture, and lay it alike.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let layout = |it: &Self| (it.filter, it.wrap, it.picture_from_surface, it.uses_second_uvs);
+        Arc::ptr_eq(&self.picture.0, &other.picture.0) && layout(self) == layout(other)
     }
 }

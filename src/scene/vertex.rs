@@ -9,6 +9,7 @@ pub struct Vertex {
     /// Zero where the face is flat.
     pub(crate) normal: Vec3,
     pub(crate) uv: Vec2,
+    pub(crate) second_uv: Vec2,
     /// sRGB, and alpha.
     pub(crate) color: [u8; 4],
 }
@@ -16,7 +17,7 @@ pub struct Vertex {
 impl Vertex {
     /// A white vertex that leaves its faces flat.
     pub fn new(position: Vec3) -> Self {
-        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, color: [255; 4] }
+        Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, second_uv: Vec2::ZERO, color: [255; 4] }
     }
 
     /// Sets the normal. A triangle is smooth if all three of its vertices have one.
@@ -45,6 +46,7 @@ pub(crate) struct Vertices {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
+    pub second_uvs: Vec<Vec2>,
     pub colors: Vec<[u8; 4]>,
 }
 
@@ -59,6 +61,7 @@ impl Vertices {
         Vertex {
             normal: self.normals.get(index).copied().unwrap_or(usual.normal),
             uv: self.uvs.get(index).copied().unwrap_or(usual.uv),
+            second_uv: self.second_uvs.get(index).copied().unwrap_or(usual.second_uv),
             color: self.colors.get(index).copied().unwrap_or(usual.color),
             ..usual
         }
@@ -76,6 +79,7 @@ impl Vertices {
         self.positions.push(vertex.position);
         put(&mut self.normals, index, vertex.normal, usual.normal);
         put(&mut self.uvs, index, vertex.uv, usual.uv);
+        put(&mut self.second_uvs, index, vertex.second_uv, usual.second_uv);
         put(&mut self.colors, index, vertex.color, usual.color);
         index as u32
     }
@@ -84,6 +88,7 @@ impl Vertices {
         self.positions.shrink_to_fit();
         self.normals.shrink_to_fit();
         self.uvs.shrink_to_fit();
+        self.second_uvs.shrink_to_fit();
         self.colors.shrink_to_fit();
     }
 }

@@ -1,6 +1,6 @@
 //! The records of a mesh's trees: a BVH's nodes, then its triangles or points in the order of the leaves.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::bvh::{Bvh, Leaves};
 use super::nodes::NodeFormat;
@@ -53,6 +53,8 @@ impl<'a> MeshRecords<'a> {
     pub fn new(mesh: &'a MeshData, node_format: NodeFormat) -> Option<Self> {
         let stride = if mesh.is_cloud() {
             texels::<records::Point>()
+        } else if !mesh.vertices.second_uvs.is_empty() {
+            texels::<records::Triangle>() + texels::<[records::TriangleUvs; 2]>()
         } else if !mesh.vertices.uvs.is_empty() {
             texels::<records::Triangle>() + texels::<records::TriangleUvs>()
         } else if !mesh.vertices.colors.is_empty() || mesh.materials.len() > 1 {
@@ -138,14 +140,15 @@ impl<'a> MeshRecords<'a> {
             normal: if is_smooth { pack_normal(vertex.normal) } else { records::Vertex::NO_NORMAL },
         };
         let colors = vertices.map(|vertex| u32::from_le_bytes(vertex.color));
-        let uvs = vertices.map(|vertex| if vertex.uv.is_finite() { vertex.uv } else { glam::Vec2::ZERO });
+        let uv_set = |uvs: [Vec2; 3]| records::TriangleUvs { uvs: uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }), padding: [0; 2] };
+        let uv_sets = [vertices.map(|vertex| vertex.uv), vertices.map(|vertex| vertex.second_uv)].map(uv_set);
         let end = texels.len() + self.stride as usize;
         texels.extend_from_slice(bytemuck::cast_slice(&[records::Triangle {
             vertices: vertices.map(record),
             colors,
             material,
         }]));
-        texels.extend_from_slice(bytemuck::cast_slice(&[records::TriangleUvs { uvs, padding: [0; 2] }]));
+        texels.extend_from_slice(bytemuck::cast_slice(&uv_sets));
         texels.truncate(end);
     }
 }

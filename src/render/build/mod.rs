@@ -15,7 +15,7 @@ pub(super) use bvh::{Bvh, Leaves, TreeSummary};
 pub(super) use chunks::{Chunk, split_into_chunks, texel_budget};
 pub(super) use emitters::{Emitters, is_sampled_emitter};
 pub(super) use mesh_records::{MeshRecords, StoredSpace};
-pub(super) use mipmaps::Mipmaps;
+pub(super) use mipmaps::{Encoding, Mipmaps};
 pub(super) use nodes::NodeFormat;
 pub(super) use panorama::PanoramaRecords;
 pub(super) use rigging_records::{RiggingRecords, StoredRigging};

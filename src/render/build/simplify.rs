@@ -99,8 +99,8 @@ fn weld(records: &MeshRecords<'_>, triangles: &[Triangle]) -> (Vec<WeldedVertex>
     for triangle in triangles {
         let face = triangle.corners.map(|original| {
             let found = records.mesh.vertices.get(original);
-            let place: [u32; 5] =
-                bytemuck::cast([found.position.x, found.position.y, found.position.z, found.uv.x, found.uv.y]);
+            let uvs: [u32; 4] = bytemuck::cast([found.uv, found.second_uv]);
+            let place = (found.position.to_array().map(f32::to_bits), uvs);
             *known.entry((place, triangle.material)).or_insert_with(|| {
                 welded.push(WeldedVertex {
                     original,

@@ -38,6 +38,15 @@ bitflags::bitflags! {
         const SINGLE_SIDED = 1 << 24;
         const CLEAR_SKY = 1 << 25;
 
+        const HIGHLIGHTS = 1 << 26;
+        const PBR = 1 << 27;
+        const PBR_MAPS = 1 << 28;
+        const PBR_BLENDS = 1 << 29;
+        const TRANSMISSION = 1 << 30;
+        const CLEARCOAT = 1 << 31;
+        const SHEEN = 1 << 32;
+        const SECOND_UVS = 1 << 33;
+
         const ORTHOGRAPHIC = 1 << 36;
         const SOFT_SHADOWS = 1 << 37;
 

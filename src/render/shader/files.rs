@@ -11,6 +11,8 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "cells/atlas" "cells/cell" "cells/cell_fit" "cells/fit" "cells/glyphs" "cells/grid" "cells/history" "cells/paint"
     "cells/palette" "cells/present" "cells/quantize" "cells/rate_control" "cells/rate_distortion" "cells/search"
     "deform/assemble" "deform/boxes" "deform/node" "deform/refit" "deform/skin" "deform/tasks" "deform/wide_node"
+    "materials/ggx" "materials/gloss" "materials/gloss_texel" "materials/pbr" "materials/surface"
+    "materials/transmission"
     "denoise/atrous" "denoise/demodulate" "denoise/texel"
     "post/downsample" "post/fade" "post/resample"
     "shading/blended" "shading/brdf" "shading/bsdf" "shading/console_look" "shading/environment"

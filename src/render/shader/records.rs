@@ -4,6 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 
+use crate::scene::MaterialMap;
+
 /// A struct's name and size, and the name, offset and size of each field.
 #[cfg(test)]
 pub(super) type Layout = (&'static str, usize, Vec<(&'static str, usize, usize)>);
@@ -124,6 +126,19 @@ records! {
         cone_axis: Vec3, cone_offset: f32,
         casts_shadows: u32, min_distance: f32, tint: u32, kind: u32,
         half_size: f32, padding: [u32; 3],
+    }
+
+    // materials/
+    struct PbrMaterial {
+        specular_color: Vec3, specular: f32,
+        absorption: Vec3, transmission: f32,
+        sheen: Vec3, sheen_roughness: f32,
+        metallic: f32, roughness: f32, clearcoat: f32, clearcoat_roughness: f32,
+        ior: f32, normal_scale: f32, occlusion_strength: f32, map_count: u32,
+    }
+    struct PbrMap {
+        texture: Texture,
+        roles: u32, padding: [u32; 3],
     }
 
     // shading/
@@ -308,6 +323,7 @@ impl Instance {
     pub const CULLS_BACK_FACES: u32 = 128;
     pub const SAMPLED_EMITTER: u32 = 256;
     pub const LIGHTMAPPED: u32 = 512;
+    pub const HAS_GLASS: u32 = 1024;
 }
 
 impl Emitter {
@@ -384,12 +400,24 @@ impl Vertex {
 impl Material {
     pub const UNLIT: u32 = 1;
     pub const BLENDED: u32 = 2;
+    pub const PBR: u32 = 4;
+    pub const SOLID: u32 = 8;
+    pub const GLASS: u32 = 16;
+
+    pub const TRANSMITTANCE_SHIFT: u32 = 24;
+}
+
+impl PbrMap {
+    pub fn role(map: MaterialMap) -> u32 {
+        1 << map as u32
+    }
 }
 
 impl Texture {
     pub const WRAP_REPEAT: u32 = 0;
     pub const WRAP_CLAMP: u32 = 1;
     pub const WRAP_MIRROR: u32 = 2;
+    pub const USES_SECOND_UVS: u32 = 1 << 29;
 
     pub fn pack_mode(size: UVec2, [across, down]: [u32; 2], is_nearest: bool) -> u32 {
         size.x | size.y << 12 | across << 24 | down << 26 | u32::from(is_nearest) << 28

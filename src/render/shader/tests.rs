@@ -11,7 +11,7 @@ use super::files::FILES;
 use super::preprocess::preprocess;
 use super::{CellSampling, CellStyle, Features, Kernel, Kernels, Target, Traversal, records};
 use crate::grid::{Colors, Glyphs};
-use crate::scene::Show;
+use crate::scene::{MaterialMap, Show};
 
 /// Each combination of the features whose `#if`s depend on each other, with none of the rest, all of them, and each alone.
 /// The rest guard blocks that stand alone.
@@ -234,7 +234,7 @@ fn a_folder_imports_only_from_those_before_it() {
         "shared",
         "deform",
         "sprites",
-        "sky",
+        "sky", "materials",
         "shading",
         "trace",
         "trace/packets",
@@ -298,6 +298,7 @@ fn each_record_has_the_layout_of_its_wgsl_struct() {
 #[test]
 fn constants_have_the_same_values_in_wgsl() {
     use records::{Cell, Instance, Light, Material, SpritePrimitive, Texture, View, Vista, texels};
+    let role = records::PbrMap::role;
     let modules = each_file_alone(true);
     for (name, value) in [
         ("NONE", records::NONE),
@@ -332,6 +333,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("BLENDED", Instance::BLENDED),
         ("FILLED", Instance::FILLED),
         ("CULLS_BACK_FACES", Instance::CULLS_BACK_FACES),
+        ("HAS_GLASS", Instance::HAS_GLASS),
         ("SAMPLED_EMITTER", Instance::SAMPLED_EMITTER),
         ("LIGHTMAPPED", Instance::LIGHTMAPPED),
         ("TRIANGLE_EMITTER", records::Emitter::TRIANGLE),
@@ -351,6 +353,22 @@ fn constants_have_the_same_values_in_wgsl() {
         ("NO_NORMAL", records::Vertex::NO_NORMAL),
         ("MATERIAL_UNLIT", Material::UNLIT),
         ("MATERIAL_BLENDED", Material::BLENDED),
+        ("MATERIAL_PBR", Material::PBR),
+        ("MATERIAL_SOLID", Material::SOLID),
+        ("MATERIAL_GLASS", Material::GLASS),
+        ("TRANSMITTANCE_SHIFT", Material::TRANSMITTANCE_SHIFT),
+        ("NORMAL_MAP", role(MaterialMap::Normal)),
+        ("OCCLUSION_MAP", role(MaterialMap::Occlusion)),
+        ("METALLIC_ROUGHNESS_MAP", role(MaterialMap::MetallicRoughness)),
+        ("TRANSMISSION_MAP", role(MaterialMap::Transmission)),
+        ("CLEARCOAT_MAP", role(MaterialMap::Clearcoat)),
+        ("CLEARCOAT_ROUGHNESS_MAP", role(MaterialMap::ClearcoatRoughness)),
+        ("SPECULAR_MAP", role(MaterialMap::Specular)),
+        ("SPECULAR_COLOR_MAP", role(MaterialMap::SpecularColor)),
+        ("GLOSSINESS_MAP", role(MaterialMap::Glossiness)),
+        ("SHEEN_MAP", role(MaterialMap::Sheen)),
+        ("SHEEN_ROUGHNESS_MAP", role(MaterialMap::SheenRoughness)),
+        ("USES_SECOND_UVS", Texture::USES_SECOND_UVS),
         ("WRAP_REPEAT", Texture::WRAP_REPEAT),
         ("WRAP_CLAMP", Texture::WRAP_CLAMP),
         ("WRAP_MIRROR", Texture::WRAP_MIRROR),
@@ -373,6 +391,10 @@ fn constants_have_the_same_values_in_wgsl() {
         ("WIDE_NODE_TEXELS", texels::<records::WideNode>()),
         ("INSTANCE_TEXELS", texels::<Instance>()),
         ("TRIANGLE_TEXELS", texels::<records::Triangle>()),
+        ("TRIANGLE_UVS_TEXELS", texels::<records::TriangleUvs>()),
+        ("MATERIAL_TEXELS", texels::<Material>()),
+        ("PBR_MATERIAL_TEXELS", texels::<records::PbrMaterial>()),
+        ("PBR_MAP_TEXELS", texels::<records::PbrMap>()),
         ("TEXTURE_TEXELS", texels::<Texture>()),
         ("LIGHT_TEXELS", texels::<Light>()),
         ("SPRITE_PRIMITIVE_TEXELS", texels::<SpritePrimitive>()),

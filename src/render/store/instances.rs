@@ -26,6 +26,7 @@ pub(super) fn instance_of(
     if !summary.bounds.size().is_finite() {
         return None;
     }
+    let is_solid = material.is_some_and(|material| material.is_solid);
     let (material, mut features) = match material {
         Some(material) => (material.address, shape_features | material.features),
         None => (mesh.and_then(|mesh| mesh.material).unwrap_or(NONE), shape_features),
@@ -34,7 +35,8 @@ pub(super) fn instance_of(
         (Instance::VISIBLE, object.is_visible),
         (Instance::CASTS_SHADOWS, object.casts_shadows),
         (Instance::HAS_CUTOUT, features.contains(Features::CUTOUTS)),
-        (Instance::CULLS_BACK_FACES, features.contains(Features::SINGLE_SIDED)),
+        (Instance::CULLS_BACK_FACES, features.contains(Features::SINGLE_SIDED) && !is_solid),
+        (Instance::HAS_GLASS, features.contains(Features::TRANSMISSION)),
         (Instance::SAMPLED_EMITTER, is_sampled_emitter(object)),
         (Instance::FILLED, object.vista == Some(Vista::Sky)),
     ]);

@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use super::cache::Cache;
 use super::instances::instance_of;
-use super::materials::{StoredMaterial, StoredPicture, material_features, material_record, texture_record};
+use super::materials::{StoredMaterial, StoredPicture, is_solid, material_features, material_record, pbr_of, pbr_record, shared_maps, texture_record};
 use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
 use super::palettes::swatches;
 use super::scene_buffer::SceneBuffer;
-use crate::render::build::{InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance};
+use crate::render::build::{Encoding, InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance};
 use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{self, NONE, Texel, texels};
 use crate::scene::{
@@ -23,6 +23,7 @@ use crate::scene::{
 pub(crate) struct ResourceCache {
     pub scene_buffer: SceneBuffer,
     pictures: Cache<PictureData, StoredPicture>,
+    linear_pictures: Cache<PictureData, StoredPicture>,
     panoramas: Cache<HdrPictureData, u32>,
     materials: Cache<MaterialData, StoredMaterial>,
     meshes: Cache<MeshData, Option<StoredMesh>>,
@@ -36,6 +37,7 @@ impl ResourceCache {
         Self {
             scene_buffer: SceneBuffer::new(gpu),
             pictures: Cache::new(),
+            linear_pictures: Cache::new(),
             panoramas: Cache::new(),
             materials: Cache::new(),
             meshes: Cache::new(),
@@ -51,6 +53,7 @@ impl ResourceCache {
         self.meshes.evict_dropped(&mut self.scene_buffer);
         self.materials.evict_dropped(&mut self.scene_buffer);
         self.pictures.evict_dropped(&mut self.scene_buffer);
+        self.linear_pictures.evict_dropped(&mut self.scene_buffer);
         self.panoramas.evict_dropped(&mut self.scene_buffer);
         self.stencils.evict_dropped(&mut self.scene_buffer);
         self.palettes.evict_dropped(&mut self.scene_buffer);
@@ -78,19 +81,35 @@ impl ResourceCache {
         Ok(self.panoramas.insert(&picture.0, Some(range.clone()), range.start))
     }
 
-    fn picture(&mut self, gpu: &mut Gpu, picture: &Picture) -> Result<StoredPicture, RenderError> {
-        if let Some(stored) = self.pictures.get(&picture.0) {
+    fn picture(&mut self, gpu: &mut Gpu, picture: &Picture, encoding: Encoding) -> Result<StoredPicture, RenderError> {
+        let pictures = match encoding {
+            Encoding::Srgb => &mut self.pictures,
+            Encoding::Linear => &mut self.linear_pictures,
+        };
+        if let Some(stored) = pictures.get(&picture.0) {
             return Ok(stored);
         }
-        let mipmaps = Mipmaps::new(picture);
+        let mipmaps = Mipmaps::new(picture, encoding);
         let range = self.scene_buffer.allocate(gpu, mipmaps.texel_count())?;
         self.scene_buffer.write(gpu, range.start, &mipmaps.pack(range.start));
         let stored = StoredPicture { address: range.start, size: mipmaps.size() };
-        Ok(self.pictures.insert(&picture.0, Some(range), stored))
+        Ok(pictures.insert(&picture.0, Some(range), stored))
     }
 
     pub fn texture(&mut self, gpu: &mut Gpu, texture: &Texture) -> Result<records::Texture, RenderError> {
-        Ok(texture_record(texture, self.picture(gpu, &texture.picture)?))
+        Ok(texture_record(texture, self.picture(gpu, &texture.picture, Encoding::Srgb)?))
+    }
+
+    /// Stores the pictures of a material's maps, and gives its `PbrMaterial` and those maps. A classic material has neither.
+    fn pbr_records(&mut self, gpu: &mut Gpu, material: &MaterialData) -> Result<Vec<Texel>, RenderError> {
+        let Some(pbr) = pbr_of(material) else { return Ok(Vec::new()) };
+        let maps = shared_maps(pbr);
+        let mut texels = bytemuck::cast_slice(&[pbr_record(pbr, material.roughness, maps.len())]).to_vec();
+        for map in maps {
+            let texture = texture_record(map.texture, self.picture(gpu, &map.texture.picture, map.encoding)?);
+            texels.extend_from_slice(bytemuck::cast_slice(&[records::PbrMap { texture, roles: map.roles, padding: [0; 3] }]));
+        }
+        Ok(texels)
     }
 
     fn material(&mut self, gpu: &mut Gpu, material: &Material) -> Result<StoredMaterial, RenderError> {
@@ -102,15 +121,16 @@ impl ResourceCache {
         let textures =
             slots.into_iter().flatten().map(|texture| self.texture(gpu, texture)).collect::<Result<Vec<_>, _>>()?;
         let textures: &[Texel] = bytemuck::cast_slice(&textures);
-        let range = self.scene_buffer.allocate(gpu, texels::<records::Material>() as usize + textures.len())?;
+        let pbr = self.pbr_records(gpu, data)?;
+        let range = self.scene_buffer.allocate(gpu, texels::<records::Material>() as usize + pbr.len() + textures.len())?;
 
-        // The textures follow the material.
-        let [first, last] = [range.start + texels::<records::Material>(), range.end - texels::<records::Texture>()];
+        // The textures come last.
+        let [first, last] = [range.end - textures.len() as u32, range.end - texels::<records::Texture>()];
         let color_texture = if data.texture.is_some() { first } else { NONE };
         let emission_texture = if data.emission_texture.is_some() { last } else { NONE };
         let record = material_record(data, color_texture, emission_texture);
-        self.scene_buffer.write(gpu, range.start, &[bytemuck::cast_slice(&[record]), textures].concat());
-        let stored = StoredMaterial { address: range.start, features: material_features(data) };
+        self.scene_buffer.write(gpu, range.start, &[bytemuck::cast_slice(&[record]), &pbr[..], textures].concat());
+        let stored = StoredMaterial { address: range.start, features: material_features(data), is_solid: is_solid(data) };
         Ok(self.materials.insert(&material.0, Some(range), stored))
     }
 

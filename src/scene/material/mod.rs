@@ -1,5 +1,9 @@
+mod pbr;
+
 use std::sync::Arc;
 
+pub use self::pbr::MaterialMap;
+pub(crate) use self::pbr::Pbr;
 use super::{Color, Texture};
 
 /// How a surface looks. Clones are cheap, and share one copy on the GPU.
@@ -8,6 +12,19 @@ use super::{Color, Texture};
 /// use glyphray::{Color, Material};
 ///
 /// let lacquer = Material::new(Color::hex(0xb02020)).with_highlight(0.3, 0.25);
+/// ```
+///
+/// # Physically based materials
+///
+/// [`Self::with_metallic`], and each method after it up to [`Self::with_map`], makes a material physically based, as
+/// glTF's are. It then mirrors the environment, and has no use for a highlight. Shares go from 0 to 1, and are clamped.
+///
+/// ```
+/// use glyphray::{Color, Material};
+///
+/// let gold = Material::new(Color::hex(0xffd27a)).with_metallic(1.0).with_roughness(0.2);
+/// let glass = Material::new(Color::WHITE).with_transmission(1.0).with_roughness(0.0);
+/// let wine = glass.with_ior(1.34).with_attenuation(Color::hex(0x901030), 0.05);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Material(pub(crate) Arc<MaterialData>);
@@ -28,6 +45,7 @@ pub(crate) struct MaterialData {
     pub opacity: f32,
     /// Whether what the cutout takes from a mesh is blended, rather than gone.
     pub blends: bool,
+    pub pbr: Option<Pbr>,
 }
 
 impl Material {
@@ -49,6 +67,7 @@ impl Material {
             cutout: None,
             opacity: 1.0,
             blends: false,
+            pbr: None,
         }))
     }
 
@@ -67,10 +86,75 @@ impl Material {
     }
 
     /// Adds a specular highlight. Both numbers go from 0 to 1: a rough surface has a wide, dim one.
-    #[doc(alias = "specular")]
     #[must_use]
     pub fn with_highlight(self, strength: f32, roughness: f32) -> Self {
         self.with(|data| (data.highlight, data.roughness) = (strength, roughness))
+    }
+
+    /// Sets the roughness: 0 is polished, and 1 is matt. It starts at 0.5.
+    #[must_use]
+    pub fn with_roughness(self, roughness: f32) -> Self {
+        self.with(|data| data.roughness = roughness)
+    }
+
+    /// Sets the share of the surface that is metal, and reflects in the material's colour. At 0 it is plastic.
+    #[must_use]
+    pub fn with_metallic(self, metallic: f32) -> Self {
+        self.with_pbr(|pbr| pbr.metallic = metallic)
+    }
+
+    /// Sets the index of refraction, from 1 to 100, and with it how much the surface reflects. It starts at 1.5.
+    #[must_use]
+    pub fn with_ior(self, ior: f32) -> Self {
+        self.with_pbr(|pbr| pbr.ior = ior)
+    }
+
+    /// Scales the reflection of what is not metal, and tints it where it is seen head-on.
+    #[must_use]
+    pub fn with_specular(self, strength: f32, color: Color) -> Self {
+        self.with_pbr(|pbr| (pbr.specular, pbr.specular_color) = (strength, color))
+    }
+
+    /// Lets this share of the light through, in the material's colour. The shape is taken to be closed, and refracts.
+    #[doc(alias = "glass")]
+    #[must_use]
+    pub fn with_transmission(self, transmission: f32) -> Self {
+        self.with_pbr(|pbr| pbr.transmission = transmission)
+    }
+
+    /// Makes what transmits a thin wall, such as a pane or a bubble, which neither refracts nor absorbs.
+    #[must_use]
+    pub fn thin_walled(self) -> Self {
+        self.with_pbr(|pbr| pbr.is_thin = true)
+    }
+
+    /// Makes the inside absorb, so that white light has this colour after this distance in the world.
+    #[doc(alias = "absorption", alias = "volume")]
+    #[must_use]
+    pub fn with_attenuation(self, color: Color, distance: f32) -> Self {
+        self.with_pbr(|pbr| (pbr.attenuation_color, pbr.attenuation_distance) = (color, distance))
+    }
+
+    /// Adds a layer of clear varnish.
+    #[must_use]
+    pub fn with_clearcoat(self, strength: f32, roughness: f32) -> Self {
+        self.with_pbr(|pbr| (pbr.clearcoat, pbr.clearcoat_roughness) = (strength, roughness))
+    }
+
+    /// Adds the soft rim of cloth.
+    #[must_use]
+    pub fn with_sheen(self, color: Color, roughness: f32) -> Self {
+        self.with_pbr(|pbr| (pbr.sheen, pbr.sheen_roughness) = (color, roughness))
+    }
+
+    /// Varies one property by a texture.
+    #[must_use]
+    pub fn with_map(self, map: MaterialMap, texture: Texture) -> Self {
+        self.with_pbr(|pbr| drop(pbr.maps.insert(map, texture)))
+    }
+
+    pub(crate) fn with_pbr(self, change: impl FnOnce(&mut Pbr)) -> Self {
+        self.with(|data| change(data.pbr.get_or_insert_default()))
     }
 
     /// Makes the surface emissive. It lights nothing else.
