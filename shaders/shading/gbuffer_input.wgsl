@@ -13,6 +13,8 @@ fn load_gbuffer(pixel: vec2u) -> GBufferSample {
 
 // A GBufferSample in each lane.
 struct GBufferSamples {
+    // That of the first lane.
+    pixel: vec2u,
     is_hit: Bools,
     is_billboard: Bools,
     position: Vectors,
@@ -36,6 +38,7 @@ fn load_gbuffer_samples(corner: vec2u) -> GBufferSamples {
     let d = load_gbuffer(lane_pixel(corner, 3u));
     let kinds = vec4u(a.kind, b.kind, c.kind, d.kind);
     return GBufferSamples(
+        corner,
         kinds != vec4u(MISSED),
         kinds == vec4u(ON_BILLBOARD),
         gather(a.position, b.position, c.position, d.position),
@@ -54,7 +57,7 @@ fn load_gbuffer_samples(corner: vec2u) -> GBufferSamples {
 fn load_gbuffer_samples(pixel: vec2u) -> GBufferSamples {
     let a = load_gbuffer(pixel);
     return GBufferSamples(
-        a.kind != MISSED, a.kind == ON_BILLBOARD, a.position, a.terminator_offset, a.face_normal, a.normal,
+        pixel, a.kind != MISSED, a.kind == ON_BILLBOARD, a.position, a.terminator_offset, a.face_normal, a.normal,
         a.albedo, a.specular, a.roughness, a.base_radiance, a.tone_map_bypass, a.alpha,
     );
 }

@@ -1,8 +1,9 @@
 // From a view ray's hit to its sample of the G-buffer: ambient light, sky and fog.
-#expect BILLBOARDS, VISTAS, FOG, STARS: bool
+#expect BILLBOARDS, VISTAS, FOG, STARS, PBR, TRANSMISSION: bool
 #import shading/console_look
 #import shading/environment
 #import shading/gbuffer
+#import shading/lobes
 #import shading/surface_point
 #import shared/view
 
@@ -16,10 +17,11 @@ struct SurfaceInteraction {
     // Whether it is a surface of one colour, and whether it is nothing at all, not even a picture of the sky.
     is_plain: bool,
     is_blank: bool,
+    lobes: Lobes,
 }
 
 fn sample_of(surface: Surface, position: vec3f, face_normal: vec3f, normal: vec3f) -> GBufferSample {
-    let irradiance = select(ambient_light(normal) * view.exposure, vec3f(1.0), surface.is_unlit);
+    let irradiance = select(ambient_light(normal) * view.exposure * surface.occlusion, vec3f(1.0), surface.is_unlit);
     let lit = f32(!surface.is_unlit);
     var sample: GBufferSample;
     sample.kind = ON_SURFACE;
@@ -48,11 +50,36 @@ fn missed_sample() -> GBufferSample {
 }
 
 fn interaction_of(sample: GBufferSample) -> SurfaceInteraction {
-    return SurfaceInteraction(sample, NONE, vec2f(), mat2x2f(), false, false);
+    return SurfaceInteraction(sample, NONE, vec2f(), mat2x2f(), false, false, Lobes());
+}
+
+// Leaves a PBR surface with the lobes that a G-buffer sample can hold, and returns the others. Its diffuse lobe becomes its
+// albedo, and the light that the rest can be given here joins its emission.
+fn take_lobes(point: ptr<function, SurfacePoint>, ray: Ray) -> Lobes {
+    let surface = (*point).surface;
+    let bsdf = bsdf_of(surface, (*point).normal, -normalize(ray.direction), (*point).is_front);
+    var lobes = Lobes(bsdf.gloss, vec3f(), bsdf.boundary, surface.absorption, (*point).clearance);
+    (*point).surface.albedo = diffuse_albedo(bsdf);
+    (*point).surface.emission += reflected_environment(bsdf, surface.occlusion);
+#if TRANSMISSION
+    if bsdf.transmission >= LEAST_TRANSMITTED {
+        lobes.transmitted = transmitted_albedo(bsdf);
+        (*point).surface.emission += unshadowed_light(bsdf, (*point).position) / max(view.exposure, 1e-20);
+    } else {
+        (*point).surface.albedo += transmitted_albedo(bsdf);
+    }
+#endif
+    return lobes;
 }
 
 fn shade(hit: Hit, ray: Ray) -> SurfaceInteraction {
-    let point = surface_point(hit, ray);
+    var point = surface_point(hit, ray);
+    var lobes: Lobes;
+#if PBR
+    if point.surface.is_pbr && point.instance.vista == NONE {
+        lobes = take_lobes(&point, ray);
+    }
+#endif
     var sample = sample_of(point.surface, point.position + point.face_normal * point.clearance, point.face_normal, point.normal);
     sample.terminator_offset = point.terminator_offset;
 #if BILLBOARDS
@@ -64,7 +91,7 @@ fn shade(hit: Hit, ray: Ray) -> SurfaceInteraction {
         sample.base_radiance = point.surface.emission * view.exposure;
     }
 #endif
-    return SurfaceInteraction(sample, point.instance.vista, point.uv, point.footprint, point.is_plain, false);
+    return SurfaceInteraction(sample, point.instance.vista, point.uv, point.footprint, point.is_plain, false, lobes);
 }
 
 // Shades a hit and applies the fog, or looks up the sky for a miss.
@@ -91,6 +118,8 @@ fn interaction_at(hit: Hit, ray: Ray) -> SurfaceInteraction {
         interaction.sample.tone_map_bypass = mix(SKY_TONE_MAP_BYPASS, interaction.sample.tone_map_bypass, transmittance);
         interaction.sample.albedo *= transmittance;
         interaction.sample.specular *= transmittance;
+        interaction.lobes.gloss = dimmed(interaction.lobes.gloss, vec3f(transmittance));
+        interaction.lobes.transmitted *= transmittance;
     }
     return interaction;
 }

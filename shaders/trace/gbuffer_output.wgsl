@@ -1,42 +1,73 @@
-// From a view ray's hit to its pixel's sample of the G-buffer, or on through a vista.
-#expect BLENDS, VISTAS, CLEAR_SKY: bool
+// From a view ray's hit to its pixel's sample of the G-buffer, or on through a vista or glass.
+#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION: bool
 #import shading/console_look
 #import shading/path
 #import trace/rays
-#if VISTAS
+#if VISTAS || TRANSMISSION
 #import shading/vista
+#endif
+#if TRANSMISSION
+#import trace/glass
 #endif
 
 #binding var gbuffer_position: texture_storage_2d<rgba32uint, write>;
 #binding var gbuffer_surface: texture_storage_2d<rgba32uint, write>;
+#if PBR
+#import materials/gloss_texel
+#binding var gbuffer_gloss: texture_storage_2d<rgba32uint, write>;
+#endif
 
-fn store_sample(pixel: vec2u, path: Path, interaction: SurfaceInteraction, hit: Hit) {
+// Whether one of the invocation's rays has been through no vista. Glass leaves it near enough to the eye's own.
+fn comes_from_eye(ray: u32) -> bool {
+#if TRANSMISSION
+    return vista_depth == refractions[ray].count;
+#else
+    return vista_depth == 0u;
+#endif
+}
+
+fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteraction, hit: Hit) {
     var sample = interaction.sample;
 #if CLEAR_SKY
-    if hit.instance == NONE && vista_depth == 0u {
+    if hit.instance == NONE && comes_from_eye(ray) {
         sample.base_radiance *= view.sky_opacity;
         sample.alpha = 1.0 - path.throughput.g * (1.0 - view.sky_opacity);
     }
 #endif
-#if BLENDS || VISTAS
+#if BLENDS || VISTAS || TRANSMISSION
     sample = seen_along(path, sample);
     // `light` takes every sample to be seen from the eye.
-    sample.specular *= f32(vista_depth == 0u);
+    sample.specular *= f32(comes_from_eye(ray));
 #endif
     let seen = ConsoleInputs(interaction.is_plain, interaction.is_blank, path.throughput, path.radiance);
     let surface = surface_texel_for_look(pack_surface_texel(sample), interaction.sample, seen);
     let report = TraceReport(steps, hit.instance, hit.distance, pack_normal(sample.face_normal));
     textureStore(gbuffer_position, pixel, pack_position_texel(sample));
     textureStore(gbuffer_surface, pixel, select(surface, pack_report(report), view.report != NO_REPORT));
+#if PBR
+    textureStore(gbuffer_gloss, pixel, pack_gloss(dimmed(interaction.lobes.gloss, path.throughput)));
+#endif
 }
 
-// Shades the hit of one of the invocation's rays, and stores it. At a vista, it extends the path instead, and returns true.
+// Shades the hit of one of the invocation's rays, and stores it. At a vista or glass, it extends the path instead, and
+// returns true.
 fn shade_or_extend(pixel: vec2u, ray: u32, path: ptr<function, Path>, hit: Hit) -> bool {
 #if BLENDS
     *path = through_layers(*path, accumulated[ray]);
     accumulated[ray] = vec4f();
 #endif
     var interaction = interaction_at(hit, (*path).ray);
+#if TRANSMISSION
+    if hit.instance != NONE {
+        (*path).throughput *= exp(-refractions[ray].absorption * (hit.distance * length((*path).ray.direction)));
+    }
+    if any(interaction.lobes.transmitted > vec3f()) && vista_depth < MAX_VISTA_DEPTH && view.report != PICK_REPORT {
+        *path = refract_path(*path, pixel, ray, interaction, hit.distance);
+        // The last ray sees the sky, or deep glass would be black.
+        (*path).max_distance = select(FAR, 0.0, vista_depth + 1u == MAX_VISTA_DEPTH);
+        return true;
+    }
+#endif
 #if VISTAS
     if interaction.vista != NONE {
         if vista_depth < MAX_VISTA_DEPTH && view.report != PICK_REPORT {
@@ -46,6 +77,6 @@ fn shade_or_extend(pixel: vec2u, ray: u32, path: ptr<function, Path>, hit: Hit) 
         interaction.sample.albedo = vec3f();
     }
 #endif
-    store_sample(pixel, *path, interaction, hit);
+    store_sample(pixel, ray, *path, interaction, hit);
     return false;
 }

@@ -1,6 +1,6 @@
 // Rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
 // Each returns the rays' new ends: a hit shortens a view ray, and makes a shadow ray inactive.
-#expect CUTOUTS, VISTAS: bool
+#expect SHADOW_RAYS, CUTOUTS, VISTAS, TRANSMISSION: bool
 #expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS: bool
 #import shading/console_look
 #import shared/view
@@ -30,9 +30,23 @@ fn in_object_space(rays: Rays, instance: Instance) -> Rays {
     return Rays(transformed(matrix, origin), transformed(matrix, rays.direction), rays.start, rays.end);
 }
 
+fn is_glass(instance: Instance, primitive: u32) -> bool {
+    var material = instance.material;
+    if material == NONE {
+        let of_point = as_point(load_primitive(primitive)).material;
+        material = select(load_triangle(primitive, TRIANGLE_TEXELS).material, of_point, POINT_CLOUDS && instance.kind == POINT_CLOUD);
+    }
+    return (load_material(material).flags & MATERIAL_GLASS) != 0u;
+}
+
 // Shortens the rays that hit a primitive at `distance`.
 fn ends_after(rays: Rays, distance: Floats, instance: Instance, primitive: u32) -> Floats {
     var hit = (distance > Floats(rays.start)) & (distance < rays.end);
+#if SHADOW_RAYS && TRANSMISSION
+    if (instance.flags & HAS_GLASS) != 0u && lane_bits(hit) != 0u {
+        hit &= Bools(!is_glass(instance, primitive));
+    }
+#endif
 #if CUTOUTS
     if (instance.flags & HAS_CUTOUT) != 0u {
         hit = alpha_test(hit, rays, distance, instance, primitive);

@@ -1,5 +1,5 @@
 // Accumulates the blended triangles that rays pass through on the way to their hits.
-#import shading/blended
+#import trace/blended
 #import trace/intersect
 
 // The distance of each ray's last layer. At an edge a ray meets both triangles, and a pane may have a face for each side.

@@ -143,7 +143,7 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
     add_light(walk, emission);
 #if VISTAS
     if point.instance.vista != NONE {
-        var vista = SurfaceInteraction(missed_sample(), point.instance.vista, point.uv, point.footprint, false, false);
+        var vista = SurfaceInteraction(missed_sample(), point.instance.vista, point.uv, point.footprint, false, false, Lobes());
         vista.sample.position = point.position + point.face_normal * point.clearance;
         vista.sample.face_normal = point.face_normal;
         vista.sample.normal = point.normal;

@@ -1,6 +1,6 @@
 // Traces each pixel's view ray, shades its hit, and fills the G-buffer. An invocation traces one packet, and traces it
-// again for as long as some of its rays go on through vistas.
-#expect BLENDS, VISTAS: bool
+// again for as long as some of its rays go on through vistas or glass.
+#expect BLENDS, VISTAS, TRANSMISSION: bool
 #import shared/invocation
 #import shared/loop_budget
 #import shared/view
@@ -16,7 +16,7 @@ fn view_rays(corner: vec2u) -> Rays {
     return Rays(origins, gather(a.direction, b.direction, c.direction, d.direction), 0.0, vec4f(FAR));
 }
 
-#if VISTAS
+#if VISTAS || TRANSMISSION
 // The paths of the lanes that go on through a vista, and a bit for each of those lanes.
 var<private> paths: array<Path, PACKET_LANES>;
 var<private> onward: u32;
@@ -61,7 +61,7 @@ fn trace_both_trees(packet: Packet) -> PacketHits {
 // Shades and stores what a lane's ray hit, or else sends the ray on.
 fn finish_lane(pixel: vec2u, lane: u32, hit: Hit) {
     var path = path_from_eye(pixel);
-#if VISTAS
+#if VISTAS || TRANSMISSION
     if vista_depth > 0u {
         if (onward & (1u << lane)) == 0u {
             return;
@@ -97,7 +97,7 @@ fn main(invocation: Invocation) {
         return;
     }
     var packet = Packet(view_rays(corner), view_rays(lower_corner(corner)));
-#if VISTAS
+#if VISTAS || TRANSMISSION
     loop {
         trace_and_shade(packet, corner);
         if onward == 0u {

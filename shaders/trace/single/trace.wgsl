@@ -1,4 +1,4 @@
-// Traces each pixel's view ray, on through any vistas, shades its hit, and fills the G-buffer. An invocation takes a pixel.
+// Traces each pixel's view ray, on through any vistas and glass, shades its hit, and fills the G-buffer. An invocation takes a pixel.
 #expect BLENDS: bool
 #import shared/loop_budget
 #import trace/gbuffer_output

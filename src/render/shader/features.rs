@@ -55,6 +55,16 @@ bitflags::bitflags! {
     }
 }
 
+impl Features {
+    /// All that only the BSDF's materials use.
+    pub const OF_PBR: Self = Self::PBR
+        .union(Self::PBR_MAPS)
+        .union(Self::PBR_BLENDS)
+        .union(Self::TRANSMISSION)
+        .union(Self::CLEARCOAT)
+        .union(Self::SHEEN);
+}
+
 /// What the kernels that trace rays need to know of a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Traversal {
@@ -73,6 +83,20 @@ impl Traversal {
         Self { features, stack_size }
     }
 
+    /// As `trace` takes them. A classic highlight is not its concern, but it lights glass and blended surfaces itself.
+    pub fn for_gbuffer(self) -> Self {
+        let mut features = self.features - Features::HIGHLIGHTS;
+        if features.intersects(Features::TRANSMISSION | Features::PBR_BLENDS) {
+            features |= Features::SUNS | Features::POINT_LIGHTS;
+        }
+        Self { features, ..self }
+    }
+
+    /// Whether the G-buffer has its third texel.
+    pub fn has_gloss(self) -> bool {
+        self.features.contains(Features::PBR)
+    }
+
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
@@ -80,6 +104,7 @@ impl Traversal {
         let lighting = Features::SUNS | Features::POINT_LIGHTS | Features::CLEAR_SKY;
         let mut features = self.features & (shapes | meshes | Features::PICTURES | lighting);
         features |= self.features & (Features::ORTHOGRAPHIC | Features::SOFT_SHADOWS);
+        features |= self.features & (Features::PBR | Features::TRANSMISSION | Features::CLEARCOAT | Features::SHEEN);
         if self.features.contains(Features::CUTOUTS) {
             let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);

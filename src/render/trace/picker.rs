@@ -22,14 +22,15 @@ pub struct Pick {
 pub(super) struct Picker {
     pub positions: Texture,
     pub reports: Texture,
+    pub gloss: Texture,
     readback: wgpu::Buffer,
 }
 
 impl Picker {
     pub fn new(gpu: &mut Gpu) -> Self {
-        let [positions, reports] = ["picked positions", "reports"].map(|label| gpu.table(label, PACKET_SIZE));
+        let [positions, reports, gloss] = ["picked positions", "reports", "picked gloss"].map(|label| gpu.table(label, PACKET_SIZE));
         let readback = gpu.readback("pick", (wgpu::COPY_BYTES_PER_ROW_ALIGNMENT * PACKET_SIZE.y) as usize);
-        Self { positions, reports, readback }
+        Self { positions, reports, gloss, readback }
     }
 
     /// The packet whose first ray goes through the middle of a pixel.

@@ -41,11 +41,13 @@ impl PreparedScene {
         let (groups, mut ids) = store_groups(gpu, cache, scene)?;
         let mut deformations = DeformPlan::new(gpu, cache, &scene.objects)?;
         let objects = object_instances(gpu, cache, &scene.objects, &mut deformations, frame.show, is_traced)?;
-        let has_vistas = objects.opaque.iter().any(|instance| instance.vista.is_some())
-            || groups.iter().any(|group| group.features.contains(Features::VISTAS));
-        let billboards = Billboards::new(gpu, cache, scene, frame, has_vistas)?;
+        let opaque = objects.opaque.iter().map(|instance| instance.features);
+        let opaque: Features = opaque.chain(groups.iter().map(|group| group.features)).collect();
+        let has_vistas = opaque.contains(Features::VISTAS);
+        let sends_rays_on = has_vistas || opaque.contains(Features::TRANSMISSION);
+        let billboards = Billboards::new(gpu, cache, scene, frame, sends_rays_on)?;
         let shadowing_art = shadow_features(&billboards.instances);
-        let lights = Lights::new(scene, frame, has_vistas);
+        let lights = Lights::new(scene, frame, sends_rays_on);
         let sky_faces = store_sky(gpu, cache, &scene.environment.sky)?;
         let panorama = match &scene.environment.sky {
             Sky::Panorama { picture, .. } if !frame.is_console => cache.panorama(gpu, picture)?,
@@ -92,8 +94,8 @@ impl PreparedScene {
             transport,
             has_clear_sky: features.contains(Features::CLEAR_SKY),
             view,
-            rays_per_path: if has_vistas { 1 + Vista::MAX_DEPTH } else { 1 },
-            traversal: Traversal::new(features, stack_depth, kernels),
+            rays_per_path: if sends_rays_on { 1 + Vista::MAX_DEPTH } else { 1 },
+            traversal: Traversal::new(features, stack_depth, kernels).for_gbuffer(),
             shadow_traversal: Traversal::new(shadow_features, stack_depth, kernels).for_shadows(),
             batches: lights.batches(stored.first_light, loop_budget, frame.show == Show::Color && !frame.is_console),
             is_batched: lights.are_batched(loop_budget),
@@ -232,7 +234,12 @@ fn with_environment(mut features: Features, view: &records::View, scene: &Scene,
     features.set(Features::ORTHOGRAPHIC, view.apex > 0.0);
     features.set(Features::CLEAR_SKY, frame.has_clear_sky(scene));
     features.set(Features::FOG, view.fog > 0.0);
+    // A debug view stops at glass, but shows the normals of a map.
+    if frame.show != Show::Color {
+        features -= Features::OF_PBR - (Features::PBR | Features::PBR_MAPS);
+    }
     if frame.is_console {
+        features -= Features::OF_PBR;
         features = (features | Features::CONSOLE) - (Features::STARS | Features::FOG | Features::FACING_RATIO);
     }
     features

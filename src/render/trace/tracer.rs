@@ -1,5 +1,7 @@
 //! The passes that turn a 3D scene into a picture: `trace`, then lighting, a tile and a sample at a time.
 
+use std::ops::Range;
+
 use glam::UVec2;
 
 use super::deformer::Deformer;
@@ -23,6 +25,8 @@ fn tile_pixels(kernels: Kernels) -> u32 {
 struct Targets {
     gbuffer_position: Texture,
     gbuffer_surface: Texture,
+    /// Made when a scene with PBR materials first needs it.
+    gbuffer_gloss: Option<Texture>,
     light_sums: wgpu::Buffer,
     sample_sums: wgpu::Buffer,
     rounds: Rounds,
@@ -37,6 +41,7 @@ impl Targets {
         Self {
             gbuffer_position: gpu.table("G-buffer position", tile),
             gbuffer_surface: gpu.table("G-buffer surface", tile),
+            gbuffer_gloss: None,
             light_sums: gpu.storage("light sums", sums_size),
             sample_sums: gpu.storage("sample sums", sums_size),
             rounds: Rounds::new(gpu, tile / kernels.pixels_per_invocation()),
@@ -98,6 +103,9 @@ impl Tracer {
         if self.targets.picture.size() != padded {
             self.targets = Targets::new(commands.gpu, padded);
         }
+        if prepared.traversal.has_gloss() && self.targets.gbuffer_gloss.is_none() {
+            self.targets.gbuffer_gloss = Some(commands.gpu.table("G-buffer gloss", self.targets.gbuffer_position.size()));
+        }
         let (trace, shade) = (Kernel::Trace(prepared.traversal), shading_kernel(prepared, frame));
         commands.gpu.pipelines.prepare(trace);
         commands.gpu.pipelines.prepare(shade);
@@ -113,9 +121,13 @@ impl Tracer {
                 let jitter = frame.jitter(sample_index);
                 let tile = TileParams { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
                 commands.reserve(u64::from(size.element_product()) * u64::from(prepared.rays_per_path))?;
-                commands.write(&self.tile, &[tile]);
+                // Glass and blended surfaces take the first batch of lights.
+                let Range { start: first_light, end: end_of_lights } = prepared.batches[0].addresses;
+                commands.write(&self.tile, &[TileParams { first_light, end_of_lights, ..tile }]);
                 let items = size / commands.gpu.target().kernels.pixels_per_invocation();
-                commands.dispatch(trace, items, &self.with_gbuffer(&[("scene_buffer", &cache.scene_buffer.texels)]));
+                let mut resources = self.with_gbuffer(&[("scene_buffer", &cache.scene_buffer.texels)]);
+                resources.extend(self.gloss(trace));
+                commands.dispatch(trace, items, &resources);
                 self.shade(commands, shade, &cache.scene_buffer, prepared, tile)?;
             }
             if let Some(outlined) = &outlined {
@@ -164,7 +176,8 @@ impl Tracer {
             Kernel::Mask(_) => (rays, &[("scene_buffer", scene_buffer), ("picture", picture)]),
             _ => (tile.size, &[("picture", picture)]),
         };
-        let resources = self.with_gbuffer(own);
+        let mut resources = self.with_gbuffer(own);
+        resources.extend(self.gloss(kernel));
         for (index, batch) in prepared.batches.iter().enumerate() {
             commands.reserve(u64::from(tile.size.element_product()) * u64::from(batch.shadows.max(1)))?;
             for round in 0..batch.rounds {
@@ -191,6 +204,12 @@ impl Tracer {
             ("gbuffer_surface", &self.targets.gbuffer_surface),
         ];
         [&shared, own].concat()
+    }
+
+    /// The G-buffer's third texel, if the kernel has it.
+    fn gloss(&self, kernel: Kernel) -> Option<Resource<'_>> {
+        let has_it = matches!(kernel, Kernel::Trace(traversal) | Kernel::Light { traversal, .. } if traversal.has_gloss());
+        Some(("gbuffer_gloss", self.targets.gbuffer_gloss.as_ref().filter(|_| has_it)?))
     }
 
     /// Uploads a scene, and starts compiling the one kernel that it is sure to need.
@@ -224,17 +243,17 @@ impl Tracer {
         let picker = self.picker.get_or_insert_with(|| Picker::new(commands.gpu));
         commands.write(&self.view, &[records::View { report: records::View::PICK_REPORT, ..prepared.view }]);
         commands.write(&self.tile, &[Picker::tile(pixel)]);
-        commands.dispatch(
-            Kernel::Trace(prepared.traversal),
-            UVec2::ONE,
-            &[
+        let mut resources: Vec<Resource<'_>> = vec![
                 ("view", &self.view),
                 ("tile", &self.tile),
                 ("scene_buffer", &cache.scene_buffer.texels),
                 ("gbuffer_position", &picker.positions),
                 ("gbuffer_surface", &picker.reports),
-            ],
-        );
+        ];
+        if prepared.traversal.has_gloss() {
+            resources.push(("gbuffer_gloss", &picker.gloss));
+        }
+        commands.dispatch(Kernel::Trace(prepared.traversal), UVec2::ONE, &resources);
         picker.read(commands, &prepared, pixel)
     }
 }

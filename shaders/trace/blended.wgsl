@@ -1,10 +1,27 @@
 // The shading of a blended triangle.
 //
-// A pixel has one G-buffer sample for the lights, so these are lit by the ambient light and from the eye.
+// A pixel has one G-buffer sample for the lights, so these take no shadows. A classic one is lit by the ambient light and
+// from the eye.
+#expect PBR_BLENDS: bool
 #import shading/console_look
 #import shading/geometry
 #import shading/material
 #import shared/view
+#if PBR_BLENDS
+#import shading/lobes
+
+// The ray is in the instance's space. What the surface transmits goes straight on, as what it does not cover does.
+fn pbr_layer(instance: Instance, address: u32, origin: vec3f, direction: vec3f, distance: f32) -> vec4f {
+    let world_from_object = inverse(object_from_world(instance));
+    let from_eye = world_from_object * origin + (instance.position - view.eye);
+    let ray = Ray(from_eye, world_from_object * direction, view.per_column, view.per_row, view.apex);
+    let point = point_of_instance(instance, Hit(distance, NONE, address), ray);
+    let bsdf = bsdf_of(point.surface, point.normal, -normalize(ray.direction), true);
+    let diffuse = diffuse_albedo(bsdf) * ambient_light(point.normal) * point.surface.occlusion;
+    let unlit = diffuse + reflected_environment(bsdf, point.surface.occlusion) + point.surface.emission;
+    return vec4f(unlit * view.exposure + unshadowed_light(bsdf, point.position), 1.0 - luma(transmitted_albedo(bsdf)));
+}
+#endif
 
 // Premultiplied, in the blend space. Where the material is opaque enough to pass its alpha test, it is clear here.
 fn blended_layer(instance: Instance, address: u32, origin: vec3f, direction: vec3f, distance: f32) -> vec4f {
@@ -16,6 +33,11 @@ fn blended_layer(instance: Instance, address: u32, origin: vec3f, direction: vec
     if (material.flags & MATERIAL_BLENDED) == 0u || alpha >= material.cutout {
         return vec4f();
     }
+#if PBR_BLENDS
+    if (material.flags & MATERIAL_PBR) != 0u {
+        return pbr_layer(instance, address, origin, direction, distance) * alpha;
+    }
+#endif
     var albedo = material.color * geometry.color;
     if material.color_texture != NONE {
         let width = (view.apex + distance) * length(direction) * length(view.per_row) * view.filter_width;
