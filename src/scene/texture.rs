@@ -42,7 +42,13 @@ pub enum Wrap {
 impl Texture {
     /// A filtered texture that repeats.
     pub fn new(picture: Picture) -> Self {
-        Self { picture, filter: Filter::Linear, wrap: [Wrap::Repeat; 2], picture_from_surface: Affine2::IDENTITY, uses_second_uvs: false }
+        Self {
+            picture,
+            filter: Filter::Linear,
+            wrap: [Wrap::Repeat; 2],
+            picture_from_surface: Affine2::IDENTITY,
+            uses_second_uvs: false,
+        }
     }
 
     /// Chooses the filter.

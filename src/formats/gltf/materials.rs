@@ -1,6 +1,6 @@
-//! glTF's materials and textures, as far as ours can show them.
+//! glTF's materials and textures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::{Affine2, Vec3, Vec4};
 use gltf_json::material::AlphaMode;
@@ -9,14 +9,16 @@ use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Image, Index};
 
 use super::document::{Document, read_uri};
+use super::pbr::{self, Description};
 use crate::formats::io::files::Files;
-use crate::scene::{Color, Filter, Material, Picture, Texture, Wrap};
+use crate::level::keys::printable;
+use crate::scene::{Color, Filter, Material, MaterialMap, Picture, Texture, Wrap};
 
 #[derive(Clone, Default)]
 pub(super) struct Surface {
     pub material: Material,
-    /// The `TEXCOORD` set that its textures use, if it has any.
-    pub uv_set: Option<u32>,
+    /// The `TEXCOORD` sets that its textures use: at most two, which become the mesh's first and second.
+    pub uv_sets: Vec<u32>,
     pub is_single_sided: bool,
 }
 
@@ -27,74 +29,32 @@ struct Decoded {
 }
 
 /// Reads each material and picture once, when it is first used.
-#[derive(Default)]
 pub(super) struct Materials {
     surfaces: HashMap<usize, Surface>,
     images: HashMap<String, Result<Decoded, String>>,
+    /// Once one material needs the BSDF, the frame pays for it, and the rest look the better for matching.
+    is_pbr: bool,
 }
 
 impl Materials {
+    pub fn new(document: &Document<'_>) -> Self {
+        let used = document.root.meshes.iter().flat_map(|mesh| &mesh.primitives).filter_map(|one| one.material);
+        let used: BTreeSet<_> = used.map(|index| index.value()).collect();
+        let is_pbr = !used.into_iter().filter_map(|index| document.root.materials.get(index)).all(pbr::is_plain);
+        Self { surfaces: HashMap::new(), images: HashMap::new(), is_pbr }
+    }
+
     /// One that is not there is plain.
     pub fn get(&mut self, document: &Document<'_>, index: Index<gltf_json::Material>, files: &mut Files) -> Surface {
         if !self.surfaces.contains_key(&index.value()) {
-            let surface = document.get("materials", index).map(|json| self.read(document, json, files));
+            let surface = document.get("materials", index).map(|json| {
+                let name = format!("materials[{index}]");
+                MaterialReader { materials: self, document, files, name, uv_sets: Vec::new() }.read(json)
+            });
             let surface = surface.map_err(|cause| document.leave_out(files, "a primitive's material", cause));
             self.surfaces.insert(index.value(), surface.unwrap_or_default());
         }
         self.surfaces[&index.value()].clone()
-    }
-
-    fn read(&mut self, document: &Document<'_>, json: &gltf_json::Material, files: &mut Files) -> Surface {
-        let extensions = json.extensions.clone().unwrap_or_default();
-        let pbr = &json.pbr_metallic_roughness;
-        let (color, base, roughness, metallic) = match &extensions.pbr_specular_glossiness {
-            Some(old) => (old.diffuse_factor.0, &old.diffuse_texture, 1.0 - old.glossiness_factor.0, 0.0),
-            // The factors only scale this texture, which we do not read: take the middle way.
-            None if pbr.metallic_roughness_texture.is_some() => {
-                (pbr.base_color_factor.0, &pbr.base_color_texture, pbr.roughness_factor.0 * 0.6, 0.0)
-            }
-            None => (pbr.base_color_factor.0, &pbr.base_color_texture, pbr.roughness_factor.0, pbr.metallic_factor.0),
-        };
-        let color = Vec4::from(color);
-        // With no surroundings to mirror, a metal keeps its colour and gets a stronger highlight.
-        let highlight = 0.04 + 0.25 * metallic * (1.0 - roughness);
-        let mut material = Material::new(Color(color.truncate())).with_highlight(highlight, roughness);
-        if extensions.unlit.is_some() {
-            material = material.unlit();
-        }
-
-        let (texture, has_solid_parts) = self.texture(document, base, files).unzip();
-        // Glass lets light through by another way than alpha. What is left of it here shows its shape.
-        let transmission = extensions.transmission.map_or(0.0, |glass| glass.transmission_factor.0.clamp(0.0, 1.0));
-        let opacity =
-            (1.0 - 0.8 * transmission) * if json.alpha_mode == Valid(AlphaMode::Opaque) { 1.0 } else { color.w };
-        material = match json.alpha_mode {
-            Valid(AlphaMode::Mask) => {
-                material.with_opacity(color.w).with_cutout(json.alpha_cutoff.unwrap_or_default().0)
-            }
-            Valid(AlphaMode::Blend) => {
-                material.with_opacity(opacity).blended(solid_from(has_solid_parts == Some(true), opacity))
-            }
-            _ if transmission > 0.0 => material.with_opacity(opacity).blended(Material::NEARLY_OPAQUE),
-            _ => material,
-        };
-        if let Some(texture) = texture {
-            material = material.with_texture(texture);
-        }
-        let strength = extensions.emissive_strength.map_or(1.0, |strength| strength.emissive_strength.0);
-        let emission = Color(Vec3::from(json.emissive_factor.0) * strength);
-        let glow = if emission == Color::BLACK { &None } else { &json.emissive_texture };
-        match self.texture(document, glow, files) {
-            Some((texture, _)) => material = material.with_emission(emission).with_emission_texture(texture),
-            None if glow.is_none() => material = material.with_emission(emission),
-            None => {}
-        }
-
-        let uv_set = base
-            .as_ref()
-            .or(glow.as_ref())
-            .map(|info| transform_of(info).and_then(|t| t.tex_coord).unwrap_or(info.tex_coord));
-        Surface { material, uv_set, is_single_sided: !json.double_sided }
     }
 
     fn image(&mut self, document: &Document<'_>, index: Index<Image>, files: &mut Files) -> Result<Decoded, String> {
@@ -113,8 +73,7 @@ impl Materials {
     }
 
     /// With whether its picture has solid parts. One that is at fault is left out.
-    fn texture(&mut self, document: &Document<'_>, info: &Option<Info>, files: &mut Files) -> Option<(Texture, bool)> {
-        let info = info.as_ref()?;
+    fn texture(&mut self, document: &Document<'_>, info: &Info, files: &mut Files) -> Option<(Texture, bool)> {
         let part = format!("textures[{}]", info.index);
         let json =
             document.get("textures", info.index).map_err(|cause| document.leave_out(files, &part, cause)).ok()?;
@@ -138,6 +97,89 @@ impl Materials {
             texture = texture.with_transform(Affine2::from_scale_angle_translation(scale, angle, offset));
         }
         Some((texture, has_solid_parts))
+    }
+}
+
+struct MaterialReader<'a> {
+    materials: &'a mut Materials,
+    document: &'a Document<'a>,
+    files: &'a mut Files,
+    /// Its place in the file.
+    name: String,
+    uv_sets: Vec<u32>,
+}
+
+impl MaterialReader<'_> {
+    fn read(mut self, json: &gltf_json::Material) -> Surface {
+        let extensions = json.extensions.clone().unwrap_or_default();
+        let metal = &json.pbr_metallic_roughness;
+        let (color, base, roughness) = match &extensions.pbr_specular_glossiness {
+            Some(old) => (old.diffuse_factor.0, &old.diffuse_texture, 1.0 - old.glossiness_factor.0),
+            None => (metal.base_color_factor.0, &metal.base_color_texture, metal.roughness_factor.0),
+        };
+        let color = Vec4::from(color);
+        let mut material = Material::new(Color(color.truncate())).with_highlight(0.04, roughness);
+
+        // The colour's texture is read first, so that it has the first set, which the alpha test takes.
+        let (texture, has_solid_parts) = base.as_ref().and_then(|info| self.texture(info)).unzip();
+        material = match json.alpha_mode {
+            Valid(AlphaMode::Mask) => {
+                material.with_opacity(color.w).with_cutout(json.alpha_cutoff.unwrap_or_default().0)
+            }
+            Valid(AlphaMode::Blend) => {
+                material.with_opacity(color.w).blended(solid_from(has_solid_parts == Some(true), color.w))
+            }
+            _ => material,
+        };
+        if let Some(texture) = texture {
+            material = material.with_texture(texture);
+        }
+        let strength = extensions.emissive_strength.map_or(1.0, |strength| strength.emissive_strength.0);
+        let emission = Color(Vec3::from(json.emissive_factor.0) * strength);
+        match json.emissive_texture.as_ref().filter(|_| emission != Color::BLACK).map(|info| self.texture(info)) {
+            Some(Some((texture, _))) => material = material.with_emission(emission).with_emission_texture(texture),
+            Some(None) => {}
+            None => material = material.with_emission(emission),
+        }
+
+        material = if extensions.unlit.is_some() { material.unlit() } else { self.with_pbr(material, json) };
+        // A ray has to meet the far side of a volume.
+        let is_solid = material.0.pbr.as_ref().is_some_and(|pbr| pbr.is_solid());
+        Surface { material, uv_sets: self.uv_sets, is_single_sided: !json.double_sided && !is_solid }
+    }
+
+    fn with_pbr(&mut self, material: Material, json: &gltf_json::Material) -> Material {
+        let Description { mut pbr, maps, faults } = pbr::describe(json);
+        for (key, cause) in faults {
+            self.document.leave_out(self.files, format_args!("{}.{key}", self.name), printable(cause));
+        }
+        if !self.materials.is_pbr {
+            return material;
+        }
+        for (map, info) in maps {
+            match self.texture(&info) {
+                Some((texture, _)) => drop(pbr.maps.insert(map, texture)),
+                // The factor is 1 wherever there is a map, and few such models are all metal.
+                None if map == MaterialMap::MetallicRoughness => pbr.metallic = 0.0,
+                None => {}
+            }
+        }
+        material.with_pbr(|own| *own = pbr)
+    }
+
+    /// As [`Materials::texture`], on its own set of coordinates.
+    fn texture(&mut self, info: &Info) -> Option<(Texture, bool)> {
+        let set = transform_of(info).and_then(|transform| transform.tex_coord).unwrap_or(info.tex_coord);
+        if self.uv_sets.len() == 2 && !self.uv_sets.contains(&set) {
+            let cause = format_args!("TEXCOORD_{set} would be its third set of coordinates, and two is the limit");
+            self.document.leave_out(self.files, format_args!("{}: textures[{}]", self.name, info.index), cause);
+            return None;
+        }
+        let (texture, has_solid_parts) = self.materials.texture(self.document, info, self.files)?;
+        if !self.uv_sets.contains(&set) {
+            self.uv_sets.push(set);
+        }
+        Some((Texture { uses_second_uvs: set != self.uv_sets[0], ..texture }, has_solid_parts))
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn read_all(
     files: &mut Files,
 ) -> Result<HashMap<usize, Vec<Part>>, String> {
     // All is counted before any is built, so that a file which describes too much is refused at once.
-    let (mut materials, mut first_with_key, mut plans) = (Materials::default(), HashMap::new(), Vec::new());
+    let (mut materials, mut first_with_key, mut plans) = (Materials::new(document), HashMap::new(), Vec::new());
     for index in wanted {
         let json = &document.root.meshes[index];
         let surfaces: Vec<_> =
@@ -75,7 +75,7 @@ fn sharing_key(json: &gltf_json::Mesh, surfaces: &[Surface]) -> String {
     let key = |(primitive, surface): (&Primitive, &Surface)| {
         let Primitive { attributes, indices, mode, targets, .. } = primitive;
         let material = (!may_be_overridden(surfaces)).then_some(primitive.material);
-        format!("{:?}", (attributes, indices, mode, targets, material, surface.uv_set, surface.is_single_sided))
+        format!("{:?}", (attributes, indices, mode, targets, material, &surface.uv_sets, surface.is_single_sided))
     };
     json.primitives.iter().zip(surfaces).map(key).collect()
 }
@@ -153,7 +153,7 @@ impl Parts {
             Valid(mode) => mode,
             Invalid => return Err("its mode is unknown".to_owned()),
         };
-        let Some(attributes) = Attributes::open(document, primitive, surface.uv_set)? else { return Ok(()) };
+        let Some(attributes) = Attributes::open(document, primitive, &surface.uv_sets)? else { return Ok(()) };
         let listed = primitive.indices.map(|accessor| document.elements(accessor)).transpose()?;
         let available = attributes.positions.count;
         let count = listed.as_ref().map_or(available, |listed| listed.count);
@@ -203,6 +203,7 @@ struct Attributes<'a> {
     normals: Option<Elements<'a>>,
     colors: Option<Elements<'a>>,
     uvs: Option<Elements<'a>>,
+    second_uvs: Option<Elements<'a>>,
     /// Joints and weights.
     skin: Vec<[Option<Elements<'a>>; 2]>,
     /// Positions and normals.
@@ -211,10 +212,11 @@ struct Attributes<'a> {
 
 impl<'a> Attributes<'a> {
     /// A primitive without positions is to be skipped.
-    fn open(document: &'a Document<'_>, primitive: &Primitive, uv_set: Option<u32>) -> Result<Option<Self>, String> {
+    fn open(document: &'a Document<'_>, primitive: &Primitive, uv_sets: &[u32]) -> Result<Option<Self>, String> {
         let open = |accessor: Option<_>| accessor.map(|accessor| document.elements(accessor)).transpose();
         let attribute = |semantic| open(primitive.attributes.get(&Valid(semantic)).copied());
         let Some(positions) = attribute(Semantic::Positions)? else { return Ok(None) };
+        let uvs = |place: usize| uv_sets.get(place).map_or(Ok(None), |&set| attribute(Semantic::TexCoords(set)));
         let skin =
             (0..MOST_JOINT_SETS).map(|set| Ok([attribute(Semantic::Joints(set))?, attribute(Semantic::Weights(set))?]));
         let targets =
@@ -223,7 +225,8 @@ impl<'a> Attributes<'a> {
             positions,
             normals: attribute(Semantic::Normals)?,
             colors: attribute(Semantic::Colors(0))?,
-            uvs: uv_set.map_or(Ok(None), |set| attribute(Semantic::TexCoords(set)))?,
+            uvs: uvs(0)?,
+            second_uvs: uvs(1)?,
             skin: skin.collect::<Result<_, String>>()?,
             targets: targets.collect::<Result<_, String>>()?,
         }))
@@ -233,6 +236,7 @@ impl<'a> Attributes<'a> {
         let mut vertex = Vertex::new(self.positions.floats(index).into())
             .with_normal(floats(&self.normals, index).into())
             .with_uv(floats(&self.uvs, index).into());
+        vertex.second_uv = floats(&self.second_uvs, index).into();
         if let Some(colors) = self.colors.as_ref().filter(|colors| index < colors.count) {
             let [red, green, blue, alpha] = colors.floats(index);
             vertex = vertex.with_color(Color::linear(red, green, blue));

@@ -9,6 +9,7 @@ mod lights;
 mod materials;
 mod meshes;
 mod nodes;
+mod pbr;
 mod recenter;
 
 use std::path::Path;

@@ -12,8 +12,8 @@ use super::sheet::{self, stencils};
 use super::tops::Tops;
 use crate::level::Sheet;
 use crate::level::keys::quoted;
-use crate::level::schema::{FILTERS, WRAPS};
-use crate::scene::{Color, Filter, Material, Picture, Texture};
+use crate::level::schema::{FILTERS, MAPS, WRAPS};
+use crate::scene::{Color, Filter, Material, Pbr, Picture, Texture};
 
 pub(super) struct Materials<'a> {
     named: BTreeMap<&'a str, Material>,
@@ -61,6 +61,7 @@ fn read_material(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Re
         }
         (None, None) => {}
     }
+    material = with_pbr(material, table, |field| read_texture(field, sheet, assets))?;
     if table.value("unlit")? {
         material = material.unlit().with_relief(table.value("relief")?);
     } else if let Some(relief) = table.field("relief") {
@@ -79,6 +80,49 @@ fn read_material(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Re
         material = material.with_texture(texture);
     }
     Ok(material)
+}
+
+/// Makes the material physically based, if its keys ask for anything that a classic one lacks.
+fn with_pbr(
+    mut material: Material,
+    table: Table<'_>,
+    mut read_texture: impl FnMut(Field<'_>) -> Result<Texture>,
+) -> Result<Material> {
+    let mut pbr = Pbr {
+        metallic: table.get("metallic")?.unwrap_or(0.0),
+        ior: table.value("ior")?,
+        specular: table.value("specular")?,
+        specular_color: table.value("specular_color")?,
+        transmission: table.value("transmission")?,
+        is_thin: table.value("thin")?,
+        attenuation_color: table.value("attenuation_color")?,
+        attenuation_distance: table.value("attenuation_distance")?,
+        clearcoat: table.value("clearcoat")?,
+        clearcoat_roughness: table.value("clearcoat_roughness")?,
+        sheen: table.value("sheen")?,
+        sheen_roughness: table.value("sheen_roughness")?,
+        ..Pbr::default()
+    };
+    let is_layered = pbr.transmission > 0.0 || pbr.clearcoat > 0.0 || pbr.sheen != Color::BLACK;
+    let is_plastic = (pbr.ior, pbr.specular, pbr.specular_color) == (Pbr::default().ior, 1.0, Color::WHITE);
+    if table.any_of(&["metallic", "maps"]).is_none() && is_plastic && !is_layered {
+        return Ok(material);
+    }
+    if let Some(highlight) = table.field("highlight").filter(|_| material.0.highlight > 0.0) {
+        return Err(
+            highlight.error("this material is physically based, so it takes `specular` in place of `highlight`")
+        );
+    }
+    if let Some(maps) = table.get_with("maps", Field::table)? {
+        (pbr.normal_scale, pbr.occlusion_strength) = (maps.value("normal_scale")?, maps.value("occlusion_strength")?);
+        for (name, map, _) in MAPS {
+            pbr.maps.extend(maps.get_with(name, &mut read_texture)?.map(|texture| (map, texture)));
+        }
+        if let Some(texture) = maps.get_with("emission", &mut read_texture)? {
+            material = material.with_emission_texture(texture);
+        }
+    }
+    Ok(material.with_pbr(|own| *own = pbr))
 }
 
 fn read_texture(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Texture> {

@@ -2,11 +2,26 @@
 
 use super::sheet;
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list_of, map, pair, per_axis};
-use crate::scene::{Filter, Wrap};
+use crate::scene::{Filter, MaterialMap, Pbr, Wrap};
 
 pub(crate) const FILTERS: [(&str, Filter); 2] = [("linear", Filter::Linear), ("nearest", Filter::Nearest)];
 pub(crate) const WRAPS: [(&str, Wrap); 3] =
     [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
+
+/// The keys of a material's `maps`, but for `emission`, each with its help.
+pub(crate) const MAPS: [(&str, MaterialMap, &str); 11] = [
+    ("normal", MaterialMap::Normal, "Red is toward the picture's right, and green toward its top"),
+    ("occlusion", MaterialMap::Occlusion, "In red, the share of the ambient light that arrives"),
+    ("metallic_roughness", MaterialMap::MetallicRoughness, "`roughness` in green, and `metallic` in blue"),
+    ("transmission", MaterialMap::Transmission, "In red"),
+    ("specular", MaterialMap::Specular, "In alpha"),
+    ("specular_color", MaterialMap::SpecularColor, "A colour"),
+    ("glossiness", MaterialMap::Glossiness, "In alpha. It multiplies 1 less the `roughness`"),
+    ("clearcoat", MaterialMap::Clearcoat, "In red"),
+    ("clearcoat_roughness", MaterialMap::ClearcoatRoughness, "In green"),
+    ("sheen", MaterialMap::Sheen, "A colour"),
+    ("sheen_roughness", MaterialMap::SheenRoughness, "In alpha"),
+];
 
 pub(super) fn material() -> TableType {
     let bricks =
@@ -32,7 +47,7 @@ pub(super) fn material() -> TableType {
             key("highlight", Interval::FRACTION, "The specular strength. Plastic has about 0.05")
                 .default(0)
                 .example("0.05"),
-            key("roughness", Interval::FRACTION, "How wide and dim the highlight is").default(0.4),
+            key("roughness", Interval::FRACTION, "0 is polished, and 1 is matt").default(0.4),
             key("emission", Type::Color, "A colour that the surface gives off. It lights nothing else")
                 .example(r##""#ffb060""##),
             key(
@@ -55,6 +70,53 @@ pub(super) fn material() -> TableType {
                 .example("0.5"),
         ],
     )
+    .including(&pbr())
+}
+
+fn pbr() -> TableType {
+    let share = |name, help| key(name, Interval::FRACTION, help);
+    TableType::new(
+        "PBR material",
+        [
+            share("metallic", "The share that is metal, and reflects in its `color`. At 0 it is plastic").example("1"),
+            key(
+                "ior",
+                Interval::closed(1.0, Pbr::MOST_IOR.into()),
+                "The index of refraction. Water has 1.33, and diamond 2.42",
+            )
+            .default(1.5),
+            share("specular", "Scales the reflection of what is not metal").default(1),
+            key("specular_color", Type::Color, "Tints that reflection, where it is seen head-on").default("#ffffff"),
+            share("transmission", "The share of the light that goes through, tinted by its `color`")
+                .default(0)
+                .example("1"),
+            key("thin", Type::Flag, "A thin wall, such as a pane, which neither refracts nor absorbs").default(false),
+            key("attenuation_color", Type::Color, "What is left of white light after `attenuation_distance` inside it")
+                .default("#ffffff")
+                .example(r##""#60c090""##),
+            key("attenuation_distance", Interval::POSITIVE, "In the world's units").default(1),
+            share("clearcoat", "The strength of a layer of varnish").default(0).example("1"),
+            share("clearcoat_roughness", "The roughness of the varnish").default(0),
+            key("sheen", Type::Color, "The colour of the soft rim that cloth has")
+                .default("#000000")
+                .example(r##""#ffffff""##),
+            share("sheen_roughness", "How far the sheen spreads from the rim").default(0.5),
+            key("maps", maps(), "Textures that vary these over the surface").example("{}"),
+        ],
+    )
+}
+
+fn maps() -> TableType {
+    let picture = |name, help| {
+        key(name, either([Type::Text, texture().into()]), help)
+            .example(r##"{ rows = ["a"], palette = { a = "#8080ff" } }"##)
+    };
+    let others = [
+        picture("emission", "A colour, which multiplies `emission`"),
+        key("normal_scale", Interval::closed(-100.0, 100.0), "Steepens or flattens the normal map").default(1),
+        key("occlusion_strength", Interval::FRACTION, "How much the occlusion map counts").default(1),
+    ];
+    TableType::new("maps", MAPS.map(|(name, _, help)| picture(name, help)).into_iter().chain(others))
 }
 
 fn texture() -> TableType {

@@ -25,7 +25,7 @@ pub(crate) use art::{
 pub(crate) use entities::ENTITY;
 pub(crate) use environment::{LIGHTINGS, RAMPS, SKY_FACES, UPS};
 pub(crate) use json::to_json_schema;
-pub(crate) use materials::{FILTERS, WRAPS};
+pub(crate) use materials::{FILTERS, MAPS, WRAPS};
 pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
 pub(crate) use placement::NAME_SHARERS;
 pub(crate) use top::{FORMAT, LEVEL, level};

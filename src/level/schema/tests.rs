@@ -8,8 +8,9 @@ use super::{ENTITY, LEVEL};
 use crate::formats::toml_writer;
 use crate::level::rules::STOCK_BEHAVIOURS;
 
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 8] = [
     "docs/levels.md",
+    "docs/materials.md",
     "docs/kinds.md",
     "docs/pixel-art.md",
     "docs/console-maps.md",

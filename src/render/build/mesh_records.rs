@@ -140,7 +140,10 @@ impl<'a> MeshRecords<'a> {
             normal: if is_smooth { pack_normal(vertex.normal) } else { records::Vertex::NO_NORMAL },
         };
         let colors = vertices.map(|vertex| u32::from_le_bytes(vertex.color));
-        let uv_set = |uvs: [Vec2; 3]| records::TriangleUvs { uvs: uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }), padding: [0; 2] };
+        let uv_set = |uvs: [Vec2; 3]| records::TriangleUvs {
+            uvs: uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }),
+            padding: [0; 2],
+        };
         let uv_sets = [vertices.map(|vertex| vertex.uv), vertices.map(|vertex| vertex.second_uv)].map(uv_set);
         let end = texels.len() + self.stride as usize;
         texels.extend_from_slice(bytemuck::cast_slice(&[records::Triangle {

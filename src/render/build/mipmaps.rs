@@ -27,8 +27,7 @@ impl Mipmaps {
             Encoding::Linear => halve_linear(picture),
         };
         let longest = |picture: &Picture| picture.width().max(picture.height());
-        let halvings =
-            std::iter::successors(Some(picture.clone()), |last| (longest(last) > 1).then(|| halve(last)));
+        let halvings = std::iter::successors(Some(picture.clone()), |last| (longest(last) > 1).then(|| halve(last)));
         Self(halvings.skip_while(|mip| longest(mip) > LARGEST_SIDE).collect())
     }
 

@@ -53,7 +53,8 @@ pub(super) fn material_record(material: &MaterialData, color_texture: u32, emiss
 fn material_flags(material: &MaterialData) -> u32 {
     let pbr = pbr_of(material);
     // A map may take the metal away.
-    let metallic = |pbr: &Pbr| if pbr.maps.contains_key(&MaterialMap::MetallicRoughness) { 0.0 } else { share(pbr.metallic) };
+    let metallic =
+        |pbr: &Pbr| if pbr.maps.contains_key(&MaterialMap::MetallicRoughness) { 0.0 } else { share(pbr.metallic) };
     let transmission = pbr.map_or(0.0, |pbr| share(pbr.transmission) * (1.0 - metallic(pbr)));
     let unreflected = pbr.map_or(0.0, |pbr| 1.0 - Pbr::reflectance_of(ior_of(pbr)));
     // Each of the two faces of a volume lets by its root.

@@ -8,11 +8,16 @@ use std::sync::Arc;
 
 use super::cache::Cache;
 use super::instances::instance_of;
-use super::materials::{StoredMaterial, StoredPicture, is_solid, material_features, material_record, pbr_of, pbr_record, shared_maps, texture_record};
+use super::materials::{
+    StoredMaterial, StoredPicture, is_solid, material_features, material_record, pbr_of, pbr_record, shared_maps,
+    texture_record,
+};
 use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
 use super::palettes::swatches;
 use super::scene_buffer::SceneBuffer;
-use crate::render::build::{Encoding, InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance};
+use crate::render::build::{
+    Encoding, InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance,
+};
 use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{self, NONE, Texel, texels};
 use crate::scene::{
@@ -107,7 +112,11 @@ impl ResourceCache {
         let mut texels = bytemuck::cast_slice(&[pbr_record(pbr, material.roughness, maps.len())]).to_vec();
         for map in maps {
             let texture = texture_record(map.texture, self.picture(gpu, &map.texture.picture, map.encoding)?);
-            texels.extend_from_slice(bytemuck::cast_slice(&[records::PbrMap { texture, roles: map.roles, padding: [0; 3] }]));
+            texels.extend_from_slice(bytemuck::cast_slice(&[records::PbrMap {
+                texture,
+                roles: map.roles,
+                padding: [0; 3],
+            }]));
         }
         Ok(texels)
     }
@@ -122,7 +131,8 @@ impl ResourceCache {
             slots.into_iter().flatten().map(|texture| self.texture(gpu, texture)).collect::<Result<Vec<_>, _>>()?;
         let textures: &[Texel] = bytemuck::cast_slice(&textures);
         let pbr = self.pbr_records(gpu, data)?;
-        let range = self.scene_buffer.allocate(gpu, texels::<records::Material>() as usize + pbr.len() + textures.len())?;
+        let range =
+            self.scene_buffer.allocate(gpu, texels::<records::Material>() as usize + pbr.len() + textures.len())?;
 
         // The textures come last.
         let [first, last] = [range.end - textures.len() as u32, range.end - texels::<records::Texture>()];
@@ -130,7 +140,8 @@ impl ResourceCache {
         let emission_texture = if data.emission_texture.is_some() { last } else { NONE };
         let record = material_record(data, color_texture, emission_texture);
         self.scene_buffer.write(gpu, range.start, &[bytemuck::cast_slice(&[record]), &pbr[..], textures].concat());
-        let stored = StoredMaterial { address: range.start, features: material_features(data), is_solid: is_solid(data) };
+        let stored =
+            StoredMaterial { address: range.start, features: material_features(data), is_solid: is_solid(data) };
         Ok(self.materials.insert(&material.0, Some(range), stored))
     }
 

@@ -28,7 +28,8 @@ pub(super) struct Picker {
 
 impl Picker {
     pub fn new(gpu: &mut Gpu) -> Self {
-        let [positions, reports, gloss] = ["picked positions", "reports", "picked gloss"].map(|label| gpu.table(label, PACKET_SIZE));
+        let [positions, reports, gloss] =
+            ["picked positions", "reports", "picked gloss"].map(|label| gpu.table(label, PACKET_SIZE));
         let readback = gpu.readback("pick", (wgpu::COPY_BYTES_PER_ROW_ALIGNMENT * PACKET_SIZE.y) as usize);
         Self { positions, reports, gloss, readback }
     }

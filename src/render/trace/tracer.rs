@@ -104,7 +104,8 @@ impl Tracer {
             self.targets = Targets::new(commands.gpu, padded);
         }
         if prepared.traversal.has_gloss() && self.targets.gbuffer_gloss.is_none() {
-            self.targets.gbuffer_gloss = Some(commands.gpu.table("G-buffer gloss", self.targets.gbuffer_position.size()));
+            self.targets.gbuffer_gloss =
+                Some(commands.gpu.table("G-buffer gloss", self.targets.gbuffer_position.size()));
         }
         let (trace, shade) = (Kernel::Trace(prepared.traversal), shading_kernel(prepared, frame));
         commands.gpu.pipelines.prepare(trace);
@@ -208,7 +209,7 @@ impl Tracer {
 
     /// The G-buffer's third texel, if the kernel has it.
     fn gloss(&self, kernel: Kernel) -> Option<Resource<'_>> {
-        let has_it = matches!(kernel, Kernel::Trace(traversal) | Kernel::Light { traversal, .. } if traversal.has_gloss());
+        let has_it = matches!(kernel, Kernel::Trace(traversal) | Kernel::Mask(traversal) | Kernel::Light { traversal, .. } if traversal.has_gloss());
         Some(("gbuffer_gloss", self.targets.gbuffer_gloss.as_ref().filter(|_| has_it)?))
     }
 
@@ -244,11 +245,11 @@ impl Tracer {
         commands.write(&self.view, &[records::View { report: records::View::PICK_REPORT, ..prepared.view }]);
         commands.write(&self.tile, &[Picker::tile(pixel)]);
         let mut resources: Vec<Resource<'_>> = vec![
-                ("view", &self.view),
-                ("tile", &self.tile),
-                ("scene_buffer", &cache.scene_buffer.texels),
-                ("gbuffer_position", &picker.positions),
-                ("gbuffer_surface", &picker.reports),
+            ("view", &self.view),
+            ("tile", &self.tile),
+            ("scene_buffer", &cache.scene_buffer.texels),
+            ("gbuffer_position", &picker.positions),
+            ("gbuffer_surface", &picker.reports),
         ];
         if prepared.traversal.has_gloss() {
             resources.push(("gbuffer_gloss", &picker.gloss));
