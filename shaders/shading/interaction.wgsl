@@ -1,7 +1,7 @@
 // From a view ray's hit to its sample of the G-buffer: ambient light, sky and fog.
 #expect BILLBOARDS, VISTAS, FOG, STARS, PBR, TRANSMISSION: bool
 #import shading/console_look
-#import shading/environment
+#import shading/diffuse_light
 #import shading/gbuffer
 #import shading/lobes
 #import shading/surface_point
@@ -20,14 +20,16 @@ struct SurfaceInteraction {
     lobes: Lobes,
 }
 
-fn sample_of(surface: Surface, position: vec3f, face_normal: vec3f, normal: vec3f) -> GBufferSample {
-    let irradiance = select(ambient_light(normal) * view.exposure * surface.occlusion, vec3f(1.0), surface.is_unlit);
+fn sample_of(point: SurfacePoint) -> GBufferSample {
+    let surface = point.surface;
+    let irradiance = select(diffuse_light(point) * view.exposure * surface.occlusion, vec3f(1.0), surface.is_unlit);
     let lit = f32(!surface.is_unlit);
     var sample: GBufferSample;
     sample.kind = ON_SURFACE;
-    sample.position = position;
-    sample.face_normal = face_normal;
-    sample.normal = normal;
+    sample.position = point.position + point.face_normal * point.clearance;
+    sample.terminator_offset = point.terminator_offset;
+    sample.face_normal = point.face_normal;
+    sample.normal = point.normal;
     sample.albedo = surface.albedo * lit;
     sample.specular = surface.specular * lit;
     sample.roughness = surface.roughness;
@@ -80,8 +82,7 @@ fn shade(hit: Hit, ray: Ray) -> SurfaceInteraction {
         lobes = take_lobes(&point, ray);
     }
 #endif
-    var sample = sample_of(point.surface, point.position + point.face_normal * point.clearance, point.face_normal, point.normal);
-    sample.terminator_offset = point.terminator_offset;
+    var sample = sample_of(point);
 #if BILLBOARDS
     sample.kind = select(ON_SURFACE, ON_BILLBOARD, point.instance.kind == BILLBOARD);
 #endif

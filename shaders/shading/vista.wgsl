@@ -76,3 +76,13 @@ fn follow(before: Path, interaction: SurfaceInteraction, hit: Hit) -> Path {
     }
     return path;
 }
+
+// As `follow`, for a kernel that keeps no G-buffer. The vista's own emission is left to it.
+fn follow_from(path: Path, point: SurfacePoint, hit: Hit) -> Path {
+    var interaction = SurfaceInteraction(missed_sample(), point.instance.vista, point.uv, point.footprint, false, false, Lobes());
+    interaction.sample.position = point.position + point.face_normal * point.clearance;
+    interaction.sample.face_normal = point.face_normal;
+    interaction.sample.normal = point.normal;
+    interaction.sample.albedo = point.surface.albedo;
+    return follow(path, interaction, hit);
+}

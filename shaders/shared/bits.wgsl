@@ -39,6 +39,16 @@ fn unpack_bytes(packed: u32) -> vec4f {
     return vec4f(bytes_of(packed)) * (1.0 / 255.0);
 }
 
+// Three numbers from 0 to 1, in ten bits each.
+fn pack_tens(shares: vec3f) -> u32 {
+    let tens = rounded3(saturate(shares) * 1023.0);
+    return tens.x | (tens.y << 10u) | (tens.z << 20u);
+}
+
+fn unpack_tens(packed: u32) -> vec3f {
+    return vec3f(vec3i((vec3u(packed) >> vec3u(0u, 10u, 20u)) & vec3u(1023u))) * (1.0 / 1023.0);
+}
+
 // The first lane that has the highest value.
 fn highest_lane(four: vec4f) -> u32 {
     let pairs = max(four.xz, four.yw);

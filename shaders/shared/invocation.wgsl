@@ -9,11 +9,15 @@ struct Invocation {
     @builtin(local_invocation_index) index: u32,
 }
 
+// The workgroup's number. lavapipe gives each thread one contiguous range of workgroups, so interleaving them keeps
+// one thread from getting all the sky. `workgroups.y` is the swizzle stride.
+fn swizzled_workgroup(invocation: Invocation) -> u32 {
+    return invocation.workgroup.x * invocation.workgroups.y + invocation.workgroup.y;
+}
+
 // Which block of 8 x 8 items the workgroup takes, where there are `across` to a row.
 fn block_of(invocation: Invocation, across: u32) -> vec2u {
-    // Workgroup swizzle. lavapipe gives each thread one contiguous range of workgroups, so interleaving them keeps
-    // one thread from getting all the sky. `workgroups.y` is the swizzle stride.
-    let swizzled = invocation.workgroup.x * invocation.workgroups.y + invocation.workgroup.y;
+    let swizzled = swizzled_workgroup(invocation);
     return vec2u(swizzled % across, swizzled / across);
 }
 

@@ -27,15 +27,6 @@ fn weighted_sum(a: FilmPixel, a_weight: f32, b: FilmPixel, b_weight: f32) -> Fil
     );
 }
 
-fn pack_tens(shares: vec3f) -> u32 {
-    let tens = rounded3(saturate(shares) * 1023.0);
-    return tens.x | (tens.y << 10u) | (tens.z << 20u);
-}
-
-fn unpack_tens(packed: u32) -> vec3f {
-    return vec3f(vec3i((vec3u(packed) >> vec3u(0u, 10u, 20u)) & vec3u(1023u))) * (1.0 / 1023.0);
-}
-
 fn pack_film_light(pixel: FilmPixel) -> vec4u {
     let shares = rounded2(saturate(vec2f(pixel.tone_map_bypass, pixel.alpha)) * 65535.0);
     return vec4u(bitcast<vec3u>(pixel.radiance), shares.x | (shares.y << 16u));

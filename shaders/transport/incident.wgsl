@@ -17,7 +17,7 @@ struct IncidentLight {
 }
 
 fn from_light(address: u32, position: vec3f, u: vec2f) -> IncidentLight {
-    let light = load_light(address);
+    let light = displaced(load_light(address), position, u);
     let incidence = incidence_of(light, position);
     // A light of power 1 makes a white surface white, which takes an irradiance of pi.
     let weight = light.power * (PI * falloff(light, incidence, light.min_distance));

@@ -35,8 +35,7 @@ var<private> sums: FilmPixel;
 
 fn start_walk(pixel: vec2u, index: u32) -> Walk {
     var numbers = sampler_for(pixel.x | (pixel.y << 16u), index);
-    let at = vec2f(pixel) + next_2d(&numbers);
-    let ray = Ray(vec3f(), view.corner + at.x * view.per_column + at.y * view.per_row, view.per_column, view.per_row, 0.0);
+    let ray = camera_ray(vec2f(pixel) + next_2d(&numbers));
     vista_depth = 0u;
     return Walk(Path(ray, FAR, vec3f(), vec3f(1.0), false), numbers, 0u, 0.0, false, false);
 }
@@ -143,12 +142,7 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
     add_light(walk, emission);
 #if VISTAS
     if point.instance.vista != NONE {
-        var vista = SurfaceInteraction(missed_sample(), point.instance.vista, point.uv, point.footprint, false, false, Lobes());
-        vista.sample.position = point.position + point.face_normal * point.clearance;
-        vista.sample.face_normal = point.face_normal;
-        vista.sample.normal = point.normal;
-        vista.sample.albedo = point.surface.albedo;
-        (*walk).path = follow((*walk).path, vista, hit);
+        (*walk).path = follow_from((*walk).path, point, hit);
         (*walk).pdf = 0.0;
         vista_depth++;
         return vista_depth <= MAX_VISTA_DEPTH;

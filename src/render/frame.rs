@@ -6,7 +6,7 @@ use super::shader::FrameParams;
 use super::sprites::{Blitter, Layer};
 use super::store::ResourceCache;
 use super::trace::Tracer;
-use super::transport::PathTracer;
+use super::transport::{Lightmapper, PathTracer};
 use crate::scene::{Lighting, Scene, Show};
 
 pub(super) struct Passes {
@@ -14,6 +14,7 @@ pub(super) struct Passes {
     pub tracer: Tracer,
     /// It is there while frames are path-traced.
     pub path_tracer: Option<PathTracer>,
+    lightmapper: Lightmapper,
     resampler: Resampler,
     upscaler: Upscaler,
     blitter: Blitter,
@@ -28,6 +29,7 @@ impl Passes {
             cache: ResourceCache::new(gpu),
             tracer: Tracer::new(gpu),
             path_tracer: None,
+            lightmapper: Lightmapper::default(),
             resampler: Resampler::new(gpu),
             upscaler: Upscaler::new(gpu),
             blitter: Blitter::new(gpu),
@@ -38,7 +40,7 @@ impl Passes {
 
     /// Whether another frame of the same scene would be a better one.
     pub fn is_refining(&self) -> bool {
-        self.path_tracer.as_ref().is_some_and(PathTracer::is_refining)
+        self.path_tracer.as_ref().is_some_and(PathTracer::is_refining) || !self.lightmapper.is_settled()
     }
 
     /// Records the frame. Its picture stays on the GPU, and may be a little larger than was asked for.
@@ -48,22 +50,28 @@ impl Passes {
         scene: &Scene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
-        let Self { cache, tracer, path_tracer, resampler, upscaler, blitter, fader, interface_blitter } = self;
+        let Self { cache, tracer, path_tracer, lightmapper, resampler, upscaler, blitter, fader, interface_blitter } =
+            self;
         cache.evict_dropped();
         let lighting = if scene.is_traced() { frame.lighting(scene) } else { Lighting::Direct };
         path_tracer.take_if(|_| lighting != Lighting::Traced);
+        let needs = lightmapper.prepare(commands.gpu, cache, tracer, scene, lighting)?;
         let under_sprites = match (&scene.picture, scene.background) {
             (Some(picture), _) => resampler.resample(commands, picture, frame).map(Some),
             (None, None) => {
                 let size = frame.traced_size.unwrap_or(frame.size);
                 let reduced = FrameParams { size, ..*frame };
-                let traced = tracer.upload(commands, cache, scene, &reduced).and_then(|prepared| match lighting {
-                    Lighting::Traced => {
-                        let path_tracer = PathTracer::in_slot(path_tracer, commands.gpu, &reduced);
-                        path_tracer.trace(commands, &cache.scene_buffer, &prepared, &reduced)
-                    }
-                    _ => tracer.trace(commands, cache, &prepared, &reduced),
-                });
+                let traced =
+                    tracer.upload(commands, cache, scene, &reduced, needs).and_then(|prepared| match lighting {
+                        Lighting::Traced => {
+                            let path_tracer = PathTracer::in_slot(path_tracer, commands.gpu, &reduced);
+                            path_tracer.trace(commands, &cache.scene_buffer, &prepared, &reduced)
+                        }
+                        _ => {
+                            let lightmap = lightmapper.update(commands, &cache.scene_buffer, &prepared, &reduced)?;
+                            tracer.trace(commands, cache, &prepared, lightmap, &reduced)
+                        }
+                    });
                 traced.map(|traced| Some(upscaler.enlarge(commands, traced, size, frame)))
             }
             (None, Some(_)) => Ok(None),

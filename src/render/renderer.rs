@@ -13,8 +13,9 @@ use super::frame::Passes;
 use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
 use super::shader::{FrameParams, Kernels};
 use super::trace::Pick;
+use super::transport::bake;
 use crate::grid::{Grid, GridFormat};
-use crate::scene::{HdrPicture, Lighting, Picture, Scene, Show, View};
+use crate::scene::{HdrPicture, Lighting, Lightmap, Picture, Scene, Show, View};
 
 /// Turns scenes into cells or pixels.
 ///
@@ -140,10 +141,20 @@ impl Renderer {
         self.gpu.check()
     }
 
+    /// Works out the light on a scene's [groups](crate::Group), from its lights, its sky and what glows in them, for
+    /// [`Lighting::Baked`](crate::scene::Lighting::Baked) and [`Mixed`](crate::scene::Lighting::Mixed).
+    ///
+    /// Other objects play no part. `progress` is told the share that is done, from 0 to 1.
+    pub fn bake(&mut self, scene: &Scene, mut progress: impl FnMut(f64)) -> Result<Lightmap, RenderError> {
+        let Passes { cache, tracer, .. } = &mut self.passes;
+        cache.evict_dropped();
+        bake(&mut self.gpu, cache, tracer, scene, &mut progress)
+    }
+
     /// Renders one grid, which depends on the arguments alone, and waits for it.
     pub fn render(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Grid, RenderError> {
         self.quantizer.forget();
-        self.submit(scene, view, format, None)?;
+        self.submit(scene, &View { stands_alone: true, ..*view }, format, None)?;
         self.quantizer.forget();
         self.quantizer.receive_newest(&self.gpu)
     }
@@ -196,7 +207,7 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> Result<Picture, RenderError> {
-        let frame = plan_pixels(view, UVec2::new(width, height))?;
+        let frame = plan_pixels(&View { stands_alone: true, ..*view }, UVec2::new(width, height))?;
         let mut commands = Commands::new(&mut self.gpu);
         let picture = self.passes.record(&mut commands, scene, &frame)?;
         self.readback.read(commands, picture, frame.size)

@@ -146,6 +146,8 @@ pub struct View {
     pub(crate) coarseness: u32,
     /// Whether the scene and the camera are those of the last frame, so that a path tracer may add to its samples.
     pub(crate) refines: bool,
+    /// Whether it is a still, which waits for dynamic light to settle.
+    pub(crate) stands_alone: bool,
 }
 
 impl View {
@@ -165,6 +167,7 @@ impl View {
             denoises: false,
             coarseness: 0,
             refines: false,
+            stands_alone: false,
         }
     }
 

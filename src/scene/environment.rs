@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::{Color, HdrPicture, Lighting, Picture};
+use super::{Color, HdrPicture, Lighting, Lightmap, Picture};
 
 /// What surrounds the objects of a scene.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Environment {
     pub exposure: f32,
     /// Whether light bounces, and how that is worked out.
     pub lighting: Lighting,
+    /// For [`Lighting::Baked`] and [`Lighting::Mixed`]. Without one, the renderer bakes when it first sees the scene's groups.
+    pub lightmap: Option<Lightmap>,
     /// Whether [`Glyphs::Ramp`](crate::Glyphs::Ramp) draws by the rules of the console ray caster: one ray a cell,
     /// whose light picks the glyph and leaves the colour alone.
     pub(crate) has_console_ramp: bool,
@@ -51,6 +53,7 @@ impl Default for Environment {
             fog: None,
             exposure: 1.0,
             lighting: Lighting::Direct,
+            lightmap: None,
             has_console_ramp: false,
             sky_opacity: 1.0,
             soft_boxes: None,

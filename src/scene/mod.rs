@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
 //! | Surfaces | [`Material`], [`MaterialMap`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
-//! | Light and sky | [`Light`], [`Environment`], [`Lighting`]; an [`HdrPicture`] for a panorama |
+//! | Light and sky | [`Light`], [`Environment`], [`Lighting`], [`Lightmap`]; an [`HdrPicture`] for a panorama |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
 //! | Animated models | [`Node`], [`Track`], [`MorphDelta`], which a [`RigBuilder`](crate::level::RigBuilder) puts together |
@@ -23,6 +23,7 @@ mod environment;
 mod hdr_picture;
 mod light;
 mod lighting;
+mod lightmap;
 mod material;
 mod mesh;
 mod object;
@@ -43,6 +44,7 @@ pub use environment::{Environment, Sky};
 pub use hdr_picture::HdrPicture;
 pub use light::Light;
 pub use lighting::Lighting;
+pub use lightmap::Lightmap;
 pub use material::{Material, MaterialMap};
 pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
@@ -58,6 +60,7 @@ pub(crate) use deformed::Deformed;
 pub(crate) use environment::SoftBoxes;
 pub(crate) use hdr_picture::HdrPictureData;
 pub(crate) use light::Source;
+pub(crate) use lightmap::{Lattice, LightmapData, Texels};
 pub(crate) use material::{MaterialData, Pbr};
 pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData};
@@ -118,6 +121,16 @@ impl Scene {
     /// With those that billboards carry.
     pub(crate) fn all_lights(&self) -> impl Iterator<Item = Light> {
         self.lights.iter().copied().chain(self.billboards.iter().filter_map(|billboard| billboard.light_at(self.time)))
+    }
+
+    /// The same, with no flicker.
+    pub(crate) fn steady_lights(&self) -> impl Iterator<Item = Light> {
+        self.lights.iter().copied().chain(self.billboards.iter().filter_map(Billboard::steady_light))
+    }
+
+    /// The groups that lightmaps cover.
+    pub(crate) fn scenery(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| group.0.is_scenery)
     }
 
     /// Removes all that was added. The environment, the background, the picture and the time stay.

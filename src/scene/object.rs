@@ -238,6 +238,8 @@ impl Object {
 }
 
 /// A static batch: objects that stand still. Their BVH is built and uploaded once, and clones share it.
+///
+/// They get the texels of a [`Lightmap`](super::Lightmap), and all else is lit by its probes.
 #[derive(Clone, Debug)]
 #[doc(alias = "static batch")]
 pub struct Group(pub(crate) Arc<GroupData>);
@@ -247,11 +249,24 @@ pub(crate) struct GroupData {
     pub objects: Vec<Object>,
     /// Those that are deformed or blended, and so need records of their own in each frame.
     pub apart: Vec<Object>,
+    /// Whether it is there for good, and so is worth a lightmap's texels.
+    pub is_scenery: bool,
+}
+
+impl Group {
+    /// Of things that stand still only for now.
+    pub(crate) fn passing(objects: Vec<Object>) -> Self {
+        Self::new(objects, false)
+    }
+
+    fn new(objects: impl IntoIterator<Item = Object>, is_scenery: bool) -> Self {
+        let (apart, objects) = objects.into_iter().partition(|object| object.deformation.is_some() || object.blends());
+        Self(Arc::new(GroupData { objects, apart, is_scenery }))
+    }
 }
 
 impl FromIterator<Object> for Group {
     fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
-        let (apart, objects) = objects.into_iter().partition(|object| object.deformation.is_some() || object.blends());
-        Self(Arc::new(GroupData { objects, apart }))
+        Self::new(objects, true)
     }
 }

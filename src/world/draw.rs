@@ -34,7 +34,7 @@ impl PristineBatch {
                     objects.extend(objects_of(id, node, parts, entities, 0.0));
                 }
             }
-            (entities.pristine, (objects.len() >= LEAST_BATCHED).then(|| objects.into_iter().collect()))
+            (entities.pristine, (objects.len() >= LEAST_BATCHED).then(|| Group::passing(objects)))
         };
         cached.get_or_insert_with(make).1.clone()
     }

@@ -10,6 +10,7 @@ mod panorama;
 mod rigging_records;
 mod simplify;
 mod tlas;
+mod unwrap;
 
 pub(super) use bvh::{Bvh, Leaves, TreeSummary};
 pub(super) use chunks::{Chunk, split_into_chunks, texel_budget};
@@ -20,3 +21,4 @@ pub(super) use nodes::NodeFormat;
 pub(super) use panorama::PanoramaRecords;
 pub(super) use rigging_records::{RiggingRecords, StoredRigging};
 pub(super) use tlas::{InstanceIds, StoredTlas, Tlas, TlasInstance, inverse_axes};
+pub(super) use unwrap::{CellTable, Scenery, Unwrapped};

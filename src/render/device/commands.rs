@@ -15,7 +15,7 @@ use super::texture::{Texture, extent, rows_of};
 use crate::render::shader::Kernel;
 use crate::render::shader::records::WORKGROUP_SIDE;
 
-/// The stride by which workgroups are interleaved: see `block_of` in `invocation.wgsl`.
+/// The stride by which workgroups are interleaved: see `swizzled_workgroup` in `invocation.wgsl`.
 pub(crate) const SWIZZLE_STRIDE: u32 = 32;
 
 /// The parts of a long job that may be queued at once. The GPU has the next to hand while the CPU wakes and records another.

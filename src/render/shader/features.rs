@@ -52,6 +52,8 @@ bitflags::bitflags! {
 
         const EMITTERS = 1 << 48;
         const LISTS_SHAPES = 1 << 49;
+        const LIGHTMAP = 1 << 50;
+        const BAKED_SHADOWS = 1 << 51;
     }
 }
 

@@ -40,6 +40,8 @@ pub(crate) struct FrameParams {
     pub denoises: bool,
     /// Whether a path tracer makes a picture, or only adds to its film.
     pub develops: bool,
+    /// Whether it may owe nothing to the frames before it, nor leave anything to those after.
+    pub stands_alone: bool,
 }
 
 impl FrameParams {
@@ -64,6 +66,7 @@ impl FrameParams {
             refines: view.refines,
             denoises: view.denoises,
             develops: true,
+            stands_alone: view.stands_alone,
         }
     }
 

@@ -34,6 +34,8 @@ pub(crate) enum Kernel {
     Mask(Traversal),
     Inspect(Show),
     PathTrace(Traversal),
+    Gather(Traversal),
+    Filter,
     Develop {
         has_clear_sky: bool,
     },
@@ -82,6 +84,8 @@ impl Kernel {
             Self::Mask(_) => by_family("trace/single/mask", "trace/packets/mask"),
             Self::Inspect(_) => "shading/inspect",
             Self::PathTrace(_) => "transport/path_trace",
+            Self::Gather(_) => "transport/gather",
+            Self::Filter => "transport/filter",
             Self::Develop { .. } => "transport/develop",
             Self::Outline { .. } => "shading/outline",
             Self::Blit { .. } => "sprites/blit",
@@ -113,7 +117,7 @@ impl Kernel {
 
     /// Whether its rays go every way. Packets are of no use to those, so it has one ray a thread in both families.
     fn scatters(self) -> bool {
-        matches!(self, Self::PathTrace(_))
+        matches!(self, Self::PathTrace(_) | Self::Gather(_))
     }
 
     /// Whether it may stop early and resume in another dispatch: see `loop_budget.wgsl`.
@@ -140,7 +144,7 @@ impl Kernel {
             [traversal.constants(), vec![("SHADOW_RAYS", Bool(are_shadow_rays))]].concat()
         };
         let own = match self {
-            Self::Trace(traversal) | Self::PathTrace(traversal) => rays(traversal, false),
+            Self::Trace(traversal) | Self::PathTrace(traversal) | Self::Gather(traversal) => rays(traversal, false),
             Self::Develop { has_clear_sky } => vec![("CLEAR_SKY", Bool(has_clear_sky))],
             Self::Light { traversal, batched, averages } => {
                 [rays(traversal, true), vec![("BATCHED", Bool(batched)), ("AVERAGES", Bool(averages))]].concat()
@@ -160,7 +164,7 @@ impl Kernel {
             Self::Present { is_srgb } => vec![("SRGB_SURFACE", Bool(is_srgb))],
             #[cfg(any(feature = "tabs", test))]
             Self::Downsample => Vec::new(),
-            Self::Demodulate | Self::Atrous => Vec::new(),
+            Self::Filter | Self::Demodulate | Self::Atrous => Vec::new(),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };
         let scheduling = vec![

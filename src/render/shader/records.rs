@@ -2,7 +2,7 @@
 //! says what its fields mean. Tests compare the layouts, and the constants.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, UVec3, Vec2, Vec3};
 
 use crate::scene::MaterialMap;
 
@@ -146,7 +146,28 @@ records! {
         steps: u32, instance: u32, distance: f32, face_normal: u32,
     }
 
+    // lightmap/
+    struct LightmapParams {
+        eye: Vec3, cells_per_unit: f32,
+        probe_eye: Vec3, probes_per_unit: f32,
+        probe_counts: UVec3, first_probe: u32,
+        hash_shift: u32, padding: [u32; 3],
+    }
+
     // transport/
+    struct SweepParams {
+        eye: Vec3, spacing: f32,
+        probe_spacing: f32, chunk_count: u32, first_ray: u32, rays: u32,
+        blend: f32, light_samples: u32, has_bounces: u32, padding: u32,
+    }
+    struct Site {
+        position: Vec3, texel: u32,
+        face_normal: u32, normal: u32, key: UVec2,
+    }
+    struct Estimate {
+        bounced: Vec3, normal: u32,
+        reach: UVec2, direct: u32, padding: u32,
+    }
     struct TransportScene {
         root: u32, first_light: u32, end_of_lights: u32, first_emitter: u32,
         emitter_count: u32, inverse_emitter_power: f32, listed_boxes: u32, listed_count: u32,
@@ -297,6 +318,7 @@ pub(crate) const TILES_PER_WORKGROUP: u32 = 8;
 pub(crate) const RUNS_PER_WORKGROUP: u32 = 16;
 pub(crate) const LAMBDA_COUNT: u32 = 8;
 pub(crate) const CELL_FIT_TEXELS: u32 = 6;
+pub(crate) const LIGHTMAP_WIDTH: u32 = 4096;
 pub(crate) const MOST_LISTED: usize = 128;
 
 impl View {
@@ -324,6 +346,10 @@ impl Instance {
     pub const SAMPLED_EMITTER: u32 = 256;
     pub const LIGHTMAPPED: u32 = 512;
     pub const HAS_GLASS: u32 = 1024;
+}
+
+impl Site {
+    pub const PROBE_SIDE: u32 = 7;
 }
 
 impl Emitter {

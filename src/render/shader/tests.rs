@@ -41,6 +41,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
         Kernel::Skin,
         Kernel::Assemble,
         Kernel::Refit,
+        Kernel::Filter,
         Kernel::Paint,
         Kernel::Demodulate,
         Kernel::Atrous,
@@ -61,7 +62,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
     );
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for traversal in scenes.map(|features| Traversal::new(features, 40, family)) {
-        kernels.extend([Kernel::Trace(traversal), Kernel::PathTrace(traversal)]);
+        kernels.extend([Kernel::Trace(traversal), Kernel::PathTrace(traversal), Kernel::Gather(traversal)]);
         let traversal = traversal.for_shadows();
         kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
         kernels.extend(
@@ -236,6 +237,7 @@ fn a_folder_imports_only_from_those_before_it() {
         "sprites",
         "sky",
         "materials",
+        "lightmap",
         "shading",
         "trace",
         "trace/packets",
@@ -343,6 +345,8 @@ fn constants_have_the_same_values_in_wgsl() {
         ("SLAB_EMITTER", records::Emitter::SLAB),
         ("SPHERE_EMITTER", records::Emitter::SPHERE),
         ("EMITTER_TEXELS", texels::<records::Emitter>()),
+        ("LIGHTMAP_WIDTH", records::LIGHTMAP_WIDTH),
+        ("PROBE_SIDE", records::Site::PROBE_SIDE),
         ("MOST_LISTED", records::MOST_LISTED as u32),
         ("MIRROR", Vista::MIRROR),
         ("PORTAL", Vista::PORTAL),

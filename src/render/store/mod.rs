@@ -2,6 +2,7 @@
 
 mod cache;
 mod instances;
+mod lightmap;
 mod materials;
 mod meshes;
 mod palettes;
@@ -10,6 +11,7 @@ mod scene_buffer;
 mod texel_store;
 mod vistas;
 
+pub(super) use lightmap::StoredLightmap;
 pub(super) use meshes::StoredMesh;
 pub(super) use resource_cache::ResourceCache;
 pub(super) use scene_buffer::SceneBuffer;

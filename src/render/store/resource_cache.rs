@@ -236,7 +236,7 @@ impl ResourceCache {
         let mut instances = Vec::new();
         for object in &group.0.objects {
             if let Some(mut instance) = self.instance(gpu, object, None)? {
-                instance.record.flags |= records::Instance::LIGHTMAPPED;
+                instance.record.flags |= records::pack_flags([(records::Instance::LIGHTMAPPED, group.0.is_scenery)]);
                 instances.push(instance);
             }
         }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::render::device::LoopBudget;
 use crate::render::shader::records::{self, pack_rgb, texels};
 use crate::render::shader::{Features, FrameParams};
-use crate::scene::{Light, Scene, Show, Source};
+use crate::scene::{Light, Lighting, Scene, Show, Source};
 
 /// It bounds the time of one dispatch, and `light_culling.wgsl` has a bit for each.
 pub(super) const MOST_IN_A_BATCH: usize = 64;
@@ -37,7 +37,7 @@ impl Lights {
             Show::Shadows => *index == 0,
             _ => false,
         };
-        let all: Vec<_> = scene.all_lights().collect();
+        let all: Vec<_> = scene.all_lights().filter(|_| frame.lighting(scene) != Lighting::Baked).collect();
         let wanted = all.iter().copied().enumerate().filter(is_wanted);
         let records = wanted.map(|(_, light)| light_record(&light, frame.camera.eye, scene.environment.exposure));
         Self {
@@ -82,7 +82,7 @@ impl Lights {
     }
 }
 
-fn features_of(light: &Light) -> Features {
+pub(super) fn features_of(light: &Light) -> Features {
     let kind = if light.position().is_some() { Features::POINT_LIGHTS } else { Features::SUNS };
     if light.size > 0.0 { kind | Features::SOFT_SHADOWS } else { kind }
 }
@@ -97,7 +97,7 @@ fn reaches_view(light: &Light, frame: &FrameParams) -> bool {
     range > 0.0 && outside(right, half.x) < range && outside(up, half.y) < range
 }
 
-pub(super) fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
+pub(crate) fn light_record(light: &Light, eye: Vec3, exposure: f32) -> records::Light {
     let (cone_axis, cone_offset) = light.cone.map_or((Vec3::ZERO, 1.0), |cone| {
         let [inner, outer] = [cone.inner, cone.outer].map(|degrees| degrees.to_radians().cos());
         let steepness = 1.0 / (inner - outer).max(1e-4);

@@ -10,7 +10,8 @@ mod tracer;
 mod transport_scene;
 mod view;
 
+pub(super) use lights::light_record;
 pub use picker::Pick;
-pub(super) use prepared_scene::PreparedScene;
+pub(super) use prepared_scene::{Needs, PreparedScene};
 pub(super) use tracer::Tracer;
 pub(super) use transport_scene::TransportScene;

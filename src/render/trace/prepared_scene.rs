@@ -12,6 +12,15 @@ use crate::render::sprites::Billboards;
 use crate::render::store::{ResourceCache, SceneBuffer};
 use crate::scene::{Lighting, Material, Object, Scene, Show, Sky, Texture, Vista, Wrap};
 
+bitflags::bitflags! {
+    /// What a frame's passes need besides view rays and shadow rays.
+    #[derive(Clone, Copy, PartialEq)]
+    pub(crate) struct Needs: u8 {
+        const LIGHTMAP = 1;
+        const SCATTERING = 2;
+    }
+}
+
 pub(crate) struct PreparedScene {
     pub view: records::View,
     /// The most that a view ray and those that go on from it come to.
@@ -23,8 +32,7 @@ pub(crate) struct PreparedScene {
     pub loop_budget: LoopBudget,
     pub ids: Vec<InstanceIds>,
     pub has_clear_sky: bool,
-    /// If rays are to scatter in this frame.
-    pub transport: Option<(TransportScene, Traversal)>,
+    transport: Option<(TransportScene, Traversal)>,
 }
 
 impl PreparedScene {
@@ -34,9 +42,10 @@ impl PreparedScene {
         deformer: &mut Deformer,
         scene: &Scene,
         frame: &FrameParams,
+        needs: Needs,
     ) -> Result<Self, RenderError> {
         // Store the assets that are new, and gather this frame's instances, lights and sky.
-        let (gpu, is_traced) = (&mut *commands.gpu, frame.lighting(scene) == Lighting::Traced);
+        let (gpu, is_traced) = (&mut *commands.gpu, needs == Needs::SCATTERING);
         cache.store_meshes_of(gpu, scene, &mut |_| ())?;
         let (groups, mut ids) = store_groups(gpu, cache, scene)?;
         let mut deformations = DeformPlan::new(gpu, cache, &scene.objects)?;
@@ -53,11 +62,12 @@ impl PreparedScene {
             Sky::Panorama { picture, .. } if !frame.is_console => cache.panorama(gpu, picture)?,
             _ => NONE,
         };
-        let transport = is_traced.then(|| {
-            let solid_art =
-                billboards.instances.iter().filter(|instance| !instance.features.contains(Features::BLENDS));
-            let instances = objects.opaque.iter().chain(solid_art).cloned().collect();
-            TransportScene::new(gpu, cache, scene, frame.camera.eye, scene.all_lights(), instances, groups.clone())
+        let transport = needs.contains(Needs::SCATTERING).then(|| {
+            // A lightmap leaves out what would change it in every frame: flicker, and billboards, which turn to the eye.
+            let lights: Vec<_> = if is_traced { scene.all_lights().collect() } else { scene.steady_lights().collect() };
+            let art = billboards.instances.iter().filter(|art| is_traced && !art.features.contains(Features::BLENDS));
+            let instances = objects.opaque.iter().chain(art).cloned().collect();
+            TransportScene::new(gpu, cache, scene, frame.camera.eye, &lights, instances, groups.clone())
         });
         let transport = transport.transpose()?;
 
@@ -70,13 +80,15 @@ impl PreparedScene {
         deformer.deform(commands, &cache.scene_buffer, &deformations);
 
         // Describe the frame to the kernels, and choose their variants.
+        // Through a vista, what is far from the eye may be seen close up. A lightmap is of the whole meshes.
+        let has_lods = !has_vistas && needs.is_empty();
         let view = records::View {
             root: stored.opaque.map_or(NONE, |tree| tree.root),
             blended_root: stored.blended.map_or(NONE, |tree| tree.root),
             sky_faces: stored.sky_faces,
             panorama,
             negligible_light: lights.negligible(),
-            ..view_record(scene, frame, stored.opaque.map(|tree| tree.summary.bounds), has_vistas)
+            ..view_record(scene, frame, stored.opaque.map(|tree| tree.summary.bounds), has_lods)
         };
         let features = stored.trees().map(|tree| tree.features).collect::<Features>();
         let features = with_environment(features, &view, scene, frame);
@@ -85,11 +97,17 @@ impl PreparedScene {
         let stack_depth = stored.trees().map(|tree| tree.summary.stack_depth).max().unwrap_or(0);
         let loop_budget = loop_budget(commands.gpu, stored.opaque);
         let kernels = commands.gpu.target().kernels;
+        let sky = Features::SKY_PICTURES | Features::PANORAMA | Features::STUDIO;
         let transport = transport.map(|transport| {
-            let traversal =
-                Traversal::new(features | transport.features, stack_depth.max(transport.stack_depth), kernels);
+            let (seen, depth) = if is_traced { (features, stack_depth) } else { (features & sky, 0) };
+            let traversal = Traversal::new(seen | transport.features, depth.max(transport.stack_depth), kernels);
             (transport, traversal)
         });
+        let mut features = features;
+        if needs.contains(Needs::LIGHTMAP) {
+            features |= Features::LIGHTMAP;
+            features.set(Features::BAKED_SHADOWS, frame.lighting(scene) == Lighting::Baked);
+        }
         Ok(Self {
             transport,
             has_clear_sky: features.contains(Features::CLEAR_SKY),
@@ -102,6 +120,14 @@ impl PreparedScene {
             loop_budget,
             ids,
         })
+    }
+
+    /// # Panics
+    ///
+    /// Unless it was uploaded for [`Needs::SCATTERING`].
+    pub fn scattering(&self) -> (&TransportScene, Traversal) {
+        let (transport, traversal) = self.transport.as_ref().expect("it was uploaded for rays that scatter");
+        (transport, *traversal)
     }
 }
 

@@ -6,12 +6,12 @@ use glam::UVec2;
 
 use super::deformer::Deformer;
 use super::picker::{Pick, Picker};
-use super::prepared_scene::PreparedScene;
+use super::prepared_scene::{Needs, PreparedScene};
 use crate::render::device::{Commands, Gpu, RenderError, Resource, Rounds, Texture};
 use crate::render::shader::records::{self, PACKET_SIZE, TileParams};
 use crate::render::shader::{FrameParams, Kernel, Kernels};
-use crate::render::store::{ResourceCache, SceneBuffer};
-use crate::scene::{Scene, Show};
+use crate::render::store::{ResourceCache, SceneBuffer, StoredLightmap};
+use crate::scene::{Lighting, Scene, Show};
 
 /// The most pixels in a tile, which bounds the memory between passes. A GPU takes all of 1080p at once.
 fn tile_pixels(kernels: Kernels) -> u32 {
@@ -87,8 +87,9 @@ impl Tracer {
         cache: &mut ResourceCache,
         scene: &Scene,
         frame: &FrameParams,
+        needs: Needs,
     ) -> Result<PreparedScene, RenderError> {
-        PreparedScene::upload(commands, cache, &mut self.deformer, scene, frame)
+        PreparedScene::upload(commands, cache, &mut self.deformer, scene, frame, needs)
     }
 
     /// Records the frame. The picture may be a little larger than it, to hold whole packets.
@@ -97,6 +98,7 @@ impl Tracer {
         commands: &mut Commands<'_>,
         cache: &ResourceCache,
         prepared: &PreparedScene,
+        lightmap: Option<&StoredLightmap>,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
         let padded = frame.padded_size();
@@ -111,6 +113,11 @@ impl Tracer {
         commands.gpu.pipelines.prepare(trace);
         commands.gpu.pipelines.prepare(shade);
         commands.write(&self.view, &[prepared.view]);
+        let mut scene: Vec<Resource<'_>> = vec![("scene_buffer", &cache.scene_buffer.texels)];
+        if let Some(lightmap) = lightmap {
+            lightmap.set_eye(commands, prepared.view.eye);
+            scene.extend(lightmap.resources());
+        }
         let outlined = frame.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
 
         let rays_per_pixel = prepared.batches.iter().map(|batch| batch.shadows).fold(prepared.rays_per_path, u32::max);
@@ -126,7 +133,7 @@ impl Tracer {
                 let Range { start: first_light, end: end_of_lights } = prepared.batches[0].addresses;
                 commands.write(&self.tile, &[TileParams { first_light, end_of_lights, ..tile }]);
                 let items = size / commands.gpu.target().kernels.pixels_per_invocation();
-                let mut resources = self.with_gbuffer(&[("scene_buffer", &cache.scene_buffer.texels)]);
+                let mut resources = self.with_gbuffer(&scene);
                 resources.extend(self.gloss(trace));
                 commands.dispatch(trace, items, &resources);
                 self.shade(commands, shade, &cache.scene_buffer, prepared, tile)?;
@@ -221,11 +228,9 @@ impl Tracer {
         scene: &Scene,
         frame: &FrameParams,
     ) -> Result<(), RenderError> {
-        let prepared = PreparedScene::upload(&mut commands, cache, &mut self.deformer, scene, frame)?;
+        let prepared = self.upload(&mut commands, cache, scene, frame, Needs::empty())?;
         // Whether the console look applies depends on the glyphs, which are not known yet.
-        if let Some((_, traversal)) = prepared.transport {
-            commands.gpu.pipelines.prepare(Kernel::PathTrace(traversal));
-        } else if !scene.environment.has_console_ramp {
+        if !scene.environment.has_console_ramp && frame.lighting(scene) == Lighting::Direct {
             commands.gpu.pipelines.prepare(Kernel::Trace(prepared.traversal));
         }
         commands.submit();
@@ -240,7 +245,7 @@ impl Tracer {
         frame: &FrameParams,
         pixel: UVec2,
     ) -> Result<Option<Pick>, RenderError> {
-        let prepared = PreparedScene::upload(&mut commands, cache, &mut self.deformer, scene, frame)?;
+        let prepared = self.upload(&mut commands, cache, scene, frame, Needs::empty())?;
         let picker = self.picker.get_or_insert_with(|| Picker::new(commands.gpu));
         commands.write(&self.view, &[records::View { report: records::View::PICK_REPORT, ..prepared.view }]);
         commands.write(&self.tile, &[Picker::tile(pixel)]);

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::lights::light_record;
+use super::lights::{features_of, light_record};
 use crate::render::build::{Emitters, StoredTlas, Tlas, TlasInstance};
 use crate::render::device::{Commands, Gpu, RenderError};
 use crate::render::shader::records::{self, FrustumShape, Instance, ListedShape, MOST_LISTED, NONE, Texel, texels};
@@ -28,7 +28,7 @@ impl TransportScene {
         cache: &mut ResourceCache,
         scene: &Scene,
         eye: Vec3,
-        lights: impl Iterator<Item = Light>,
+        lights: &[Light],
         mut instances: Vec<TlasInstance>,
         mut groups: Vec<StoredTlas>,
     ) -> Result<Self, RenderError> {
@@ -43,7 +43,8 @@ impl TransportScene {
             listed.sort_by_key(|instance| instance.record.kind);
         }
         let emitters = Emitters::new(grouped().chain(&scene.objects), eye);
-        let lights = lights.map(|light| light_record(&light, eye, 1.0));
+        let mut features: Features = lights.iter().map(features_of).collect();
+        let lights = lights.iter().map(|light| light_record(light, eye, 1.0));
         let lights: Vec<_> = lights.filter(|light| light.source.is_finite() && light.power.is_finite()).collect();
 
         let format = cache.scene_buffer.node_format;
@@ -63,11 +64,6 @@ impl TransportScene {
             address + (records.len() - part.len()) as u32
         });
 
-        let kind_of = |light: &records::Light| match light.kind {
-            records::Light::SUN => Features::SUNS,
-            _ => Features::POINT_LIGHTS,
-        };
-        let mut features: Features = lights.iter().map(kind_of).collect();
         features.extend(tree.iter().map(|tree| tree.features).chain(listed.iter().map(|instance| instance.features)));
         features.set(Features::EMITTERS, !emitters.records.is_empty());
         features.set(Features::LISTS_SHAPES, !listed.is_empty());

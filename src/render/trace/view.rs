@@ -26,12 +26,7 @@ fn lod_tolerance(frame: &FrameParams) -> f32 {
 }
 
 /// All but the addresses, which are left as `NONE`. `bounds` are those of what is opaque.
-pub(super) fn view_record(
-    scene: &Scene,
-    frame: &FrameParams,
-    bounds: Option<Bounds>,
-    has_vistas: bool,
-) -> records::View {
+pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bounds>, has_lods: bool) -> records::View {
     let environment = &scene.environment;
     let (eye, [right, up, ahead], half) = (frame.camera.eye, frame.camera.axes(), frame.half_extent());
     let [zenith, horizon, ground] = match environment.sky {
@@ -67,8 +62,7 @@ pub(super) fn view_record(
         sky_intensity,
         samples: frame.samples,
         filter_width: filter_width(frame),
-        // Through a vista, what is far from the eye may be seen close up.
-        lod_tolerance: if has_vistas { 0.0 } else { lod_tolerance(frame) },
+        lod_tolerance: if has_lods { lod_tolerance(frame) } else { 0.0 },
         sky_opacity: environment.sky_opacity,
         premultiplies: frame.is_for_cells.into(),
         report: if frame.show == Show::Cost { records::View::COST_REPORT } else { records::View::NO_REPORT },

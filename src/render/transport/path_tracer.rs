@@ -67,9 +67,9 @@ impl PathTracer {
         prepared: &PreparedScene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
-        let (transport, traversal) = prepared.transport.as_ref().expect("it was prepared for paths");
+        let (transport, traversal) = prepared.scattering();
         let (kernel, develop) =
-            (Kernel::PathTrace(*traversal), Kernel::Develop { has_clear_sky: prepared.has_clear_sky });
+            (Kernel::PathTrace(traversal), Kernel::Develop { has_clear_sky: prepared.has_clear_sky });
         commands.gpu.pipelines.prepare(kernel);
         commands.gpu.pipelines.prepare(develop);
         if frame.denoises {
@@ -81,8 +81,8 @@ impl PathTracer {
         self.samples = first;
         while self.samples < first + frame.samples {
             let samples = paths_at_once(commands.gpu, transport).min(first + frame.samples - self.samples);
-            // Paths spread over a pixel by themselves, so textures and meshes need little filtering.
-            let view = records::View { samples, filter_width: 0.4, lod_tolerance: 0.0, ..prepared.view };
+            // Paths spread over a pixel by themselves, so textures need little filtering.
+            let view = records::View { samples, filter_width: 0.4, ..prepared.view };
             commands.write(&self.bindings.view, &[view]);
             self.add_paths(commands, scene_buffer, kernel, samples)?;
         }

@@ -175,12 +175,16 @@ impl Billboard {
     }
 
     pub(crate) fn light_at(&self, time: f64) -> Option<Light> {
-        let mut light = self.light?.transformed(Affine3A::from_translation(self.middle()));
+        let mut light = self.steady_light()?;
         if matches!(self.sprite.art, Art::Flame(_)) {
             // Three waves that never line up, so that the light does not repeat with the frames.
             let waves = [0.83, 1.91, 3.17].map(|rate| (rate * self.sprite.progress(time)).sin() as f32);
             light.power = light.power * (1.0 + FLICKER * Vec3::from(waves).dot(Vec3::new(0.45, 0.35, 0.2)));
         }
         Some(light)
+    }
+
+    pub(crate) fn steady_light(&self) -> Option<Light> {
+        Some(self.light?.transformed(Affine3A::from_translation(self.middle())))
     }
 }
