@@ -1,9 +1,10 @@
 // From a view ray's hit to its sample of the G-buffer: ambient light, sky and fog.
 #expect BILLBOARDS, VISTAS, FOG, STARS, PBR, TRANSMISSION: bool
 #import shading/console_look
-#import shading/diffuse_light
+#import shading/environment
 #import shading/gbuffer
 #import shading/lobes
+#import shading/mapped_light
 #import shading/surface_point
 #import shared/view
 
@@ -20,9 +21,9 @@ struct SurfaceInteraction {
     lobes: Lobes,
 }
 
-fn sample_of(point: SurfacePoint) -> GBufferSample {
+fn sample_of(point: SurfacePoint, mapped: vec3f) -> GBufferSample {
     let surface = point.surface;
-    let irradiance = select(diffuse_light(point) * view.exposure * surface.occlusion, vec3f(1.0), surface.is_unlit);
+    let irradiance = select((ambient_light(point.normal) + mapped) * view.exposure * surface.occlusion, vec3f(1.0), surface.is_unlit);
     let lit = f32(!surface.is_unlit);
     var sample: GBufferSample;
     sample.kind = ON_SURFACE;
@@ -57,12 +58,13 @@ fn interaction_of(sample: GBufferSample) -> SurfaceInteraction {
 
 // Leaves a PBR surface with the lobes that a G-buffer sample can hold, and returns the others. Its diffuse lobe becomes its
 // albedo, and the light that the rest can be given here joins its emission.
-fn take_lobes(point: ptr<function, SurfacePoint>, ray: Ray) -> Lobes {
+fn take_lobes(point: ptr<function, SurfacePoint>, ray: Ray, mapped: vec3f) -> Lobes {
     let surface = (*point).surface;
     let bsdf = bsdf_of(surface, (*point).normal, -normalize(ray.direction), (*point).is_front);
     var lobes = Lobes(bsdf.gloss, vec3f(), bsdf.boundary, surface.absorption, (*point).clearance);
     (*point).surface.albedo = diffuse_albedo(bsdf);
-    (*point).surface.emission += reflected_environment(bsdf, surface.occlusion);
+    let reflection = reflected_environment(bsdf, surface.occlusion);
+    (*point).surface.emission += normalized_reflection(reflection, specular_albedo(bsdf) * surface.occlusion, bsdf.normal, mapped);
 #if TRANSMISSION
     if bsdf.transmission >= LEAST_TRANSMITTED {
         lobes.transmitted = transmitted_albedo(bsdf);
@@ -76,13 +78,14 @@ fn take_lobes(point: ptr<function, SurfacePoint>, ray: Ray) -> Lobes {
 
 fn shade(hit: Hit, ray: Ray) -> SurfaceInteraction {
     var point = surface_point(hit, ray);
+    let mapped = mapped_light(point);
     var lobes: Lobes;
 #if PBR
     if point.surface.is_pbr && point.instance.vista == NONE {
-        lobes = take_lobes(&point, ray);
+        lobes = take_lobes(&point, ray, mapped);
     }
 #endif
-    var sample = sample_of(point);
+    var sample = sample_of(point, mapped);
 #if BILLBOARDS
     sample.kind = select(ON_SURFACE, ON_BILLBOARD, point.instance.kind == BILLBOARD);
 #endif

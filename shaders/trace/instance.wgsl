@@ -1,8 +1,9 @@
 // Rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
 // Each returns the rays' new ends: a hit shortens a view ray, and makes a shadow ray inactive.
-#expect SHADOW_RAYS, CUTOUTS, VISTAS, TRANSMISSION: bool
+#expect SHADOW_RAYS, SCATTERS, CUTOUTS, VISTAS, TRANSMISSION: bool
 #expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS: bool
 #import shading/console_look
+#import shading/material
 #import shared/view
 #import trace/intersect
 #if CUTOUTS
@@ -30,21 +31,25 @@ fn in_object_space(rays: Rays, instance: Instance) -> Rays {
     return Rays(transformed(matrix, origin), transformed(matrix, rays.direction), rays.start, rays.end);
 }
 
-fn is_glass(instance: Instance, primitive: u32) -> bool {
+fn lets_light_by(instance: Instance, primitive: u32) -> bool {
     var material = instance.material;
     if material == NONE {
         let of_point = as_point(load_primitive(primitive)).material;
         material = select(load_triangle(primitive, TRIANGLE_TEXELS).material, of_point, POINT_CLOUDS && instance.kind == POINT_CLOUD);
     }
+#if SCATTERS
+    return shadow_transmittance(load_material(material)) > glass_threshold;
+#else
     return (load_material(material).flags & MATERIAL_GLASS) != 0u;
+#endif
 }
 
 // Shortens the rays that hit a primitive at `distance`.
 fn ends_after(rays: Rays, distance: Floats, instance: Instance, primitive: u32) -> Floats {
     var hit = (distance > Floats(rays.start)) & (distance < rays.end);
-#if SHADOW_RAYS && TRANSMISSION
-    if (instance.flags & HAS_GLASS) != 0u && lane_bits(hit) != 0u {
-        hit &= Bools(!is_glass(instance, primitive));
+#if SHADOW_RAYS && TRANSMISSION || SCATTERS && TRANSMISSION
+    if are_shadow_rays() && (instance.flags & HAS_GLASS) != 0u && lane_bits(hit) != 0u {
+        hit &= Bools(!lets_light_by(instance, primitive));
     }
 #endif
 #if CUTOUTS

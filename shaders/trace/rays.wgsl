@@ -43,6 +43,9 @@ var<private> vista_depth: u32;
 // Where rays scatter, a blended surface is there for a random share of them. This differs from ray to ray.
 var<private> alpha_seed: u32;
 
+// There, a shadow ray goes through the glass that transmits more than this.
+var<private> glass_threshold: f32;
+
 // The nodes and primitives that it has visited.
 var<private> steps: u32;
 

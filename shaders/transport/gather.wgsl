@@ -2,7 +2,7 @@
 //
 // A ray that hits something takes the light that the lightmap already has there. So it makes one bounce, and each sweep
 // over the sites adds another.
-#expect EMITTERS, VISTAS: bool
+#expect EMITTERS, TRANSMISSION, VISTAS: bool
 #import lightmap/lookup
 #import shading/bsdf
 #import shading/path
@@ -18,6 +18,7 @@
 const RAYS_TO_BURY = 8u;
 // The rays that gather, for each one that goes straight to an emitter or the environment.
 const RAYS_PER_SOURCE_SAMPLE = 2u;
+const MOST_PANES = 8u;
 
 // A site, from the eye.
 struct Origin {
@@ -65,7 +66,7 @@ fn measure_reach(invocation: Invocation, origin: Origin) -> mat2x3f {
 fn arriving(invocation: Invocation, origin: Origin, position: vec3f, light: IncidentLight) -> vec3f {
     var radiance = light.weight * (max(dot(origin.normal, light.wi), 0.0) / PI);
     if light.casts_shadows && any(radiance > vec3f()) {
-        radiance *= f32(is_unblocked(invocation, shadow_ray(light, position, origin.face_normal)));
+        radiance *= f32(arrives(invocation, light, position, origin.face_normal, LEAST_TRANSMITTED));
     }
     return radiance;
 }
@@ -150,6 +151,15 @@ fn gather_ray(invocation: Invocation, origin: vec3f, direction: vec3f, ray_pdf: 
         }
 #endif
         let bsdf = bsdf_of(point.surface, point.normal, -onward, point.is_front);
+#if TRANSMISSION
+        // Glass only tints what lies beyond.
+        if bsdf.transmission > 0.5 && vista_depth < MOST_PANES {
+            path.throughput *= transmitted_albedo(bsdf);
+            path.ray.origin = point.position - point.face_normal * point.clearance;
+            vista_depth++;
+            continue;
+        }
+#endif
         let cached = cached_light(point);
         let reflected = (diffuse_albedo(bsdf) + specular_albedo(bsdf)) * cached.rgb * f32(sweep.has_bounces);
         light = select(vec4f(reflected, cached.w), vec4f(point.surface.albedo, 1.0), point.surface.is_unlit);

@@ -52,6 +52,13 @@ fn shadow_ray(light: IncidentLight, position: vec3f, normal: vec3f) -> Rays {
     return Rays(source, (position + normal * rounding - source) / light.distance, light.margin + rounding, light.distance);
 }
 
+// Whether a sample reaches a point. No scattered ray can find a light through glass, so a light's shadow ray goes
+// straight through the glass that transmits more than `u`.
+fn arrives(invocation: Invocation, light: IncidentLight, position: vec3f, normal: vec3f, u: f32) -> bool {
+    glass_threshold = select(u, 1.0, light.pdf > 0.0);
+    return is_unblocked(invocation, shadow_ray(light, position, normal));
+}
+
 // Multiple importance sampling: the share of a sample that goes to the technique whose density is `own`.
 fn power_heuristic(own: f32, other: f32) -> f32 {
     let ratio = min(other / max(own, 1e-18), 1e18);

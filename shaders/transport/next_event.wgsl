@@ -5,6 +5,7 @@
 #expect EMITTERS: bool
 #import shading/bsdf
 #import transport/incident
+#import transport/sampler
 
 // Weighted reservoir sampling. One number makes every choice, so the choices stay stratified.
 struct Reservoir {
@@ -49,21 +50,24 @@ fn choose_light(position: vec3f, normal: vec3f, u: vec4f) -> IncidentLight {
     return reservoir.kept;
 }
 
-// The light that a point sends toward the last vertex, of that which reaches it directly.
-fn next_event(invocation: Invocation, point: SurfacePoint, bsdf: Bsdf, u: vec4f) -> vec3f {
+// The light that a point sends toward the last vertex, of that which reaches it directly. `is_diffused` says that an
+// earlier vertex has had the light that comes through glass from lights.
+fn next_event(invocation: Invocation, point: SurfacePoint, bsdf: Bsdf, is_diffused: bool, u: vec4f) -> vec3f {
     let is_billboard = point.instance.kind == BILLBOARD;
-    let light = choose_light(point.position, select(point.normal, vec3f(), is_billboard), u);
+    let light = choose_light(point.position, select(point.normal, vec3f(), is_billboard || bsdf.transmission > 0.0), u);
     var scattered = evaluate_bsdf(bsdf, light.wi);
     if light.pdf > 0.0 {
         scattered *= power_heuristic(light.pdf, bsdf_pdf(bsdf, light.wi));
     } else if is_billboard {
         scattered = point.surface.albedo * (wrap_lighting(dot(point.normal, light.wi)) / PI);
+    } else if is_diffused && (dot(point.normal, light.wi) < 0.0 || (bsdf.transmission > 0.0 && !point.is_front)) {
+        scattered = vec3f();
     }
     var radiance = scattered * light.weight;
     if light.casts_shadows && any(radiance > vec3f()) {
         let side = select(point.face_normal, -point.face_normal, dot(point.normal, light.wi) < 0.0);
         let lift = point.clearance + point.terminator_offset * grazing(dot(side, light.wi));
-        radiance *= f32(is_unblocked(invocation, shadow_ray(light, point.position + side * lift, side)));
+        radiance *= f32(arrives(invocation, light, point.position + side * lift, side, f32(pcg_output(alpha_seed) >> 24u) / 256.0));
     }
     return radiance;
 }

@@ -2,7 +2,7 @@
 //
 // Light is found both by next-event estimation and by sampling the BSDF, and the two are weighed by the power heuristic.
 // One loop runs over all the paths' vertices: a thread whose path has ended starts its next, and waits for no other.
-#expect EMITTERS, BLENDS, VISTAS, FOG, CLEAR_SKY: bool
+#expect EMITTERS, TRANSMISSION, BLENDS, VISTAS, FOG, CLEAR_SKY: bool
 #import shading/path
 #import shared/loop_budget
 #import transport/film_input
@@ -135,6 +135,11 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
     // Add what the surface gives off.
     let point = surface_point(hit, ray);
     let direction = normalize(ray.direction);
+#if TRANSMISSION
+    if point.surface.is_solid && !point.is_front {
+        (*walk).path.throughput *= volume_transmittance(point.surface, hit.distance * length(ray.direction));
+    }
+#endif
     var emission = point.surface.emission * view.exposure;
 #if EMITTERS
     emission *= bsdf_share(*walk, emitter_pdf_at(point, direction, hit.distance));
@@ -163,7 +168,7 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
 
     // Add the light that reaches it directly, and go on for the rest.
     let bsdf = bsdf_of(point.surface, point.normal, -direction, point.is_front);
-    var radiance = next_event(invocation, point, bsdf, vec4f(u_source, u_choices));
+    var radiance = next_event(invocation, point, bsdf, (*walk).is_diffused, vec4f(u_source, u_choices));
     if !(*walk).is_diffused {
         radiance += diffuse_albedo(bsdf) * ambient_light(point.normal);
     }
