@@ -3,7 +3,10 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use crate::app::lighting::Bake;
 use crate::app::messages::report;
+use crate::app::options::Options;
+use crate::app::viewed_level::ViewedLevel;
 use crate::app::{Result, games, loading, walker};
 use crate::formats::{self, Loaded, simplified};
 use crate::level::keys::printable;
@@ -21,7 +24,9 @@ pub struct Findings {
     /// Each once, though several levels may include the file that has it.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
-    pub levels: usize,
+    pub levels: Vec<PathBuf>,
+    /// The lightmaps that no longer serve their levels.
+    pub stale_lightmaps: Vec<PathBuf>,
     /// Every file that was read or looked for.
     pub files: BTreeSet<PathBuf>,
     known: BTreeSet<String>,
@@ -33,12 +38,12 @@ pub fn check(first: &Path) -> Findings {
     let mut findings = Findings::default();
     let (mut waiting, mut seen) = (VecDeque::from([first.to_owned()]), BTreeSet::from([simplified(first)]));
     while let Some(path) = waiting.pop_front() {
-        if findings.levels == MOST_LEVELS {
+        if findings.levels.len() == MOST_LEVELS {
             findings.add_error(format!("{}: the game is over the limit of {MOST_LEVELS} levels", path.display()));
             break;
         }
-        let is_first = findings.levels == 0;
-        findings.levels += 1;
+        let is_first = findings.levels.is_empty();
+        findings.levels.push(path.clone());
         match if is_first { loading::read(Some(&path)) } else { formats::load(&path).map_err(Into::into) } {
             Ok(loaded) => {
                 let next = findings.add_level(loaded, &path, is_first).into_iter();
@@ -48,6 +53,12 @@ pub fn check(first: &Path) -> Findings {
         }
     }
     findings
+}
+
+/// The levels of a game that has no errors, from the first.
+pub fn levels_from(first: &Path) -> Result<Vec<PathBuf>> {
+    let Findings { errors, levels, .. } = check(first);
+    errors.into_iter().next().map_or(Ok(levels), |error| Err(error.into()))
 }
 
 impl Findings {
@@ -62,6 +73,7 @@ impl Findings {
         if let Err(error) = walker::check(&level, path) {
             self.add_error(error);
         }
+        self.check_lightmap(&level, path);
         let is_played = !is_first || level.rules.as_ref().is_some_and(|rules| rules.title.is_some());
         if is_played && !has_start(&level) {
             self.add_error(format!("{}: the level has no player to start from", path.display()));
@@ -76,6 +88,15 @@ impl Findings {
             }
         }
         next
+    }
+
+    fn check_lightmap(&mut self, level: &Level, path: &Path) {
+        let file = Bake::file_beside(path);
+        let bake = || Bake::of(&ViewedLevel::new(level.clone(), &Options::default(), 1.0).level, Some(path));
+        if let Some(fault) = formats::has_file(&file).then(bake).and_then(|bake| bake.fault()) {
+            self.add_warning(format!("{fault}; `glyphray bake` makes a fresh one"));
+            self.stale_lightmaps.push(file);
+        }
     }
 
     /// A fault in play is only a warning, since a script may count on an earlier level, or on a program's functions.
@@ -113,7 +134,7 @@ impl Findings {
             1 => format!("1 {noun}"),
             _ => format!("{count} {noun}s"),
         };
-        let counts = [count(self.levels, "level"), count(self.errors.len(), "error")];
+        let counts = [count(self.levels.len(), "level"), count(self.errors.len(), "error")];
         format!("checked {}: {}, {}", counts[0], counts[1], count(self.warnings.len(), "warning"))
     }
 }

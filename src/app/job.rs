@@ -3,10 +3,10 @@
 use glam::UVec2;
 
 use crate::app::Result;
+use crate::app::lighting::TracedExport;
 use crate::app::options::Options;
 use crate::app::progress::Progress;
 use crate::app::request::{Opened, Request};
-use crate::app::traced_export::TracedExport;
 use crate::app::viewed_level::ViewedLevel;
 use crate::app::viewer::Viewer;
 use crate::engine::{Engine, Game, Screen};
@@ -61,13 +61,16 @@ impl<'a> Job<'a> {
         let source = match opened {
             Opened::Game(game, _) => play(game),
             Opened::Level(loaded) if is_replay => {
-                play(Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)))
+                let mut viewer = Viewer::new(*loaded, request, renderer.adapter(), 0.0);
+                viewer.viewed.lightmap.bake_now(&mut renderer)?;
+                play(Box::new(viewer))
             }
             Opened::Level(loaded) => {
                 let mut viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
                 if let Some(format) = screen.grid {
                     viewed.suit(format);
                 }
+                viewed.find_lightmap(request.input, options);
                 viewed.prepare(&mut renderer, options)?;
                 Source::Level(Box::new(viewed), Box::default())
             }
@@ -135,20 +138,21 @@ impl<'a> Job<'a> {
             Source::Level(viewed, scene) => {
                 let camera = viewed.camera_at(time);
                 scene.clear();
-                viewed.level.add_to(scene, camera, time);
+                viewed.add_to(scene, camera, time);
                 let mut view = viewed.view(camera, self.options, self.screen, usual_samples);
                 // The cells were trimmed to the picture, and what is left over is less than one.
                 view.stretches |= self.screen.grid.is_some();
                 (&**scene, view, None)
             }
             Source::Game(engine) => {
-                engine.tick([], time);
+                engine.tick_with(&mut self.renderer, [], time);
                 let frame = engine.frame();
                 let view = frame.view.with_samples(self.options.samples.unwrap_or(usual_samples));
                 (frame.scene, view, Some(frame.overlay))
             }
         };
-        view.denoises = self.options.denoise;
+        // The frames after the first go on from its settled light.
+        (view.denoises, view.stands_alone) = (self.options.denoise, index == 0);
         if let Some(export) = &self.export {
             view = export.all_but_last_slice(&mut self.renderer, scene, view, self.screen, index)?;
         }

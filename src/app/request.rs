@@ -96,16 +96,18 @@ impl<'a> Request<'a> {
     pub fn open(&self) -> Result<(Opened, Renderer)> {
         let (opened, renderer) = match self.input.filter(|_| self.is_game) {
             Some(name) => {
-                let renderer = self.options.renderer()?;
-                let (game, cells) = games::open(name, self.settings(session::live_samples(renderer.adapter())))?;
+                let mut renderer = self.options.renderer()?;
+                let (game, cells) =
+                    games::open(name, self.settings(session::live_samples(renderer.adapter())), &mut renderer)?;
                 (Opened::Game(game, cells), renderer)
             }
             None => match loading::load_with_renderer(self.input, self.options)? {
-                (loaded, renderer)
+                (loaded, mut renderer)
                     if walker::has_start(&loaded.level) && !self.options.places_camera() && !self.is_turned =>
                 {
-                    let walker =
+                    let mut walker =
                         WalkerGame::new(self.path(), loaded, self.settings(session::live_samples(renderer.adapter())))?;
+                    walker.lightmap.bake_now(&mut renderer)?;
                     (Opened::Game(Box::new(walker), None), renderer)
                 }
                 (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),

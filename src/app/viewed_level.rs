@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use glam::{DVec3, Vec3};
 
+use crate::app::lighting::LevelLightmap;
 use crate::app::options::{Hdri, Options};
 use crate::app::progress::Progress;
 use crate::engine::Screen;
@@ -80,6 +81,7 @@ pub struct ViewedLevel {
     pub own_camera: Option<usize>,
     /// Degrees a second.
     pub orbit: f64,
+    pub lightmap: LevelLightmap,
 }
 
 impl ViewedLevel {
@@ -110,6 +112,7 @@ impl ViewedLevel {
             own_camera: own_camera.filter(|_| options.eye.or(options.look_at).is_none()),
             orbit: options.orbit.unwrap_or(level.orbit.into()),
             studio: level.studio,
+            lightmap: LevelLightmap::None,
             level,
         };
         if !options.light.is_empty() {
@@ -144,10 +147,21 @@ impl ViewedLevel {
         }
     }
 
-    /// Uploads the level, with a bar if that takes long.
-    pub fn prepare(&self, renderer: &mut Renderer, options: &Options) -> crate::app::Result {
+    /// `path` is the level's.
+    pub fn find_lightmap(&mut self, path: Option<&Path>, options: &Options) {
+        self.lightmap = LevelLightmap::of(&self.level, path, options);
+    }
+
+    pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        self.level.add_to(scene, camera, time);
+        self.lightmap.add_to(scene);
+    }
+
+    /// Uploads the level, and bakes it if that is wanted, with a bar if either takes long.
+    pub fn prepare(&mut self, renderer: &mut Renderer, options: &Options) -> crate::app::Result {
         let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
-        self.level.add_to(&mut scene, camera, options.time);
+        self.lightmap.bake_now(renderer)?;
+        self.add_to(&mut scene, camera, options.time);
         let view = View::new(camera).with_show(options.show.unwrap_or_default());
         let share = Mutex::new(0.0);
         let work = || renderer.prepare(&scene, &view, |done| *share.lock().expect("nothing panics with it") = done);

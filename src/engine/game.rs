@@ -244,9 +244,10 @@ impl Step<'_> {
         Some(value)
     }
 
-    #[cfg(all(test, target_os = "linux", feature = "cli"))]
-    pub(crate) fn renderer(&mut self) -> &mut Renderer {
-        self.renderer.as_mut().expect("a host gives one")
+    /// A host gives one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn renderer(&mut self) -> Option<&mut Renderer> {
+        self.renderer.as_deref_mut()
     }
 
     /// Makes this step the last.

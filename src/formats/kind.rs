@@ -72,6 +72,7 @@ const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
     ),
     (&[b"v/1\x01"], "this is an EXR picture, which glyphray does not read"),
     (&[b"II*\0", b"MM\0*", b"8BPS"], "this is a TIFF or Photoshop picture: convert it to PNG"),
+    (&[super::lightmap::SIGNATURE], "this is a lightmap: open the level that it is beside"),
     (&[b"%PDF-"], "this is a PDF document, which glyphray does not read"),
     (&[b"7z\xbc\xaf", b"Rar!"], "this is a 7-Zip or RAR archive: unpack it"),
     (

@@ -5,6 +5,7 @@
 //! | Read a level, a model or a picture | [`load()`], or [`load_embedded`] for files that the program carries |
 //! | Read a TOML level from memory | [`parse_level`], or a [`Loader`] for one version after another |
 //! | Reload when something changes | [`Loaded::files`] and [`LoadError::files`] |
+//! | Keep a bake for the next run | [`write_lightmap`] and [`load_lightmap`] |
 //! | Add a format of your own | [`Format`] and [`register`] |
 //! | Write a console map, or the level for one | [`convert()`] and [`revise_map`] |
 //!
@@ -16,6 +17,7 @@ mod convert;
 mod gltf;
 mod io;
 mod kind;
+mod lightmap;
 mod load;
 mod loader;
 mod mesh;
@@ -29,6 +31,7 @@ mod toml;
 
 pub use self::convert::{Converted, convert, revise_map};
 pub use self::io::error::LoadError;
+pub use self::lightmap::{load_lightmap, write_lightmap};
 pub use self::load::{Loaded, load, load_embedded, load_hdr_picture, load_picture, parse_level};
 pub use self::loader::Loader;
 pub use self::registry::{Format, LoadContext, register};
@@ -37,6 +40,8 @@ pub use self::registry::{Format, LoadContext, register};
 pub(crate) use self::io::file_system::{has_file, mount, name_within};
 #[cfg(feature = "cli")]
 pub(crate) use self::kind::is_named_as_model;
+#[cfg(feature = "cli")]
+pub(crate) use self::lightmap::{Fingerprint, Unusable, read_lightmap};
 pub(crate) use self::load::read_text;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use self::toml::writer as toml_writer;

@@ -35,10 +35,10 @@ impl Game for Saboteur {
         for event in step.events {
             match event {
                 Event::Key(Key::Char('l'), _) => {
-                    step.renderer().destroy_device();
+                    step.renderer().unwrap().destroy_device();
                     self.losses += 1;
                 }
-                Event::Key(Key::Char('v'), _) => step.renderer().misuse_device(),
+                Event::Key(Key::Char('v'), _) => step.renderer().unwrap().misuse_device(),
                 Event::Key(Key::Char('q'), _) => step.quit(),
                 _ => continue,
             }

@@ -13,6 +13,7 @@
 
 mod animation;
 mod artwork;
+mod baking;
 mod copies;
 mod entity;
 mod framing;

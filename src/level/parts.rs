@@ -115,6 +115,21 @@ impl Parts {
         }
     }
 
+    /// Adds the objects, the lights and the lights of pixel art that have no motion, as they are at first.
+    pub(super) fn add_still_to(&self, scene: &mut Scene) {
+        let level = &self.level;
+        let objects = self.objects.iter().filter(|index| !level.moving.contains(index));
+        scene.add_group(&objects.map(|&index| self.object_at(index, 0.0)).collect());
+        let is_still =
+            |index: &&usize| level.lights[**index].1.is_empty() && !level.animator.lights.contains_key(index);
+        scene.lights.extend(self.lights.iter().filter(is_still).filter_map(|&index| level.light_at(index, 0.0)));
+        for (artwork, motions) in self.artworks.iter().map(|&index| &level.artworks[index]) {
+            if artwork.gives_light() && motions.is_empty() {
+                artwork.add_to(scene, Affine3A::IDENTITY, level.up.world_from_level());
+            }
+        }
+    }
+
     pub fn add_lights_to(&self, scene: &mut Scene, placement: Affine3A, time: f64) {
         for &index in &self.lights {
             if let Some(light) = self.level.light_at(index, time) {

@@ -16,7 +16,7 @@ pub(crate) struct MeshData {
     pub vertices: Vertices,
     pub triangles: Vec<[u32; 3]>,
     /// The first triangle of each run that shares a material, and the index of that. Those before any run have the first.
-    material_runs: Vec<(u32, u32)>,
+    pub material_runs: Vec<(u32, u32)>,
     pub materials: Vec<Material>,
     pub bounds: Option<Bounds>,
     /// A point cloud has no triangles. Its vertices are balls, each with one of these.

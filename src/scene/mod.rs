@@ -59,7 +59,7 @@ pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use deformed::Deformed;
 pub(crate) use environment::SoftBoxes;
 pub(crate) use hdr_picture::HdrPictureData;
-pub(crate) use light::Source;
+pub(crate) use light::{Cone, Source};
 pub(crate) use lightmap::{Lattice, LightmapData, Texels};
 pub(crate) use material::{MaterialData, Pbr};
 pub(crate) use mesh::{MeshData, Triangle};

@@ -13,6 +13,7 @@ use self::arcade::Arcade;
 use crate::app::Result;
 use crate::app::walker::{GameSettings, WalkerGame};
 use crate::engine::Game;
+use crate::render::Renderer;
 
 pub const NAMES: [&str; 4] = ["meadow", "lighthouse", "pong", "snake"];
 
@@ -30,13 +31,17 @@ pub fn is_named_by(input: &Path) -> bool {
 }
 
 /// The game with one of the `NAMES`; and the cells that show all of it, if it is flat.
-pub fn open(name: &Path, settings: GameSettings) -> Result<(Box<dyn Game>, Option<UVec2>)> {
+pub fn open(name: &Path, settings: GameSettings, renderer: &mut Renderer) -> Result<(Box<dyn Game>, Option<UVec2>)> {
     let seed = settings.options.seed;
     Ok(match name.to_str() {
         Some("meadow") => (Box::new(meadow::Meadow::new(seed)), Some(meadow::CELLS)),
         Some("pong") => (Box::new(Arcade::new(pong::Pong::new(seed))), None),
         Some("snake") => (Box::new(Arcade::new(snake::Snake::new(seed))), None),
-        _ => (Box::new(lighthouse(settings)?), None),
+        _ => {
+            let mut walker = lighthouse(settings)?;
+            walker.lightmap.bake_now(renderer)?;
+            (Box::new(walker), None)
+        }
     })
 }
 

@@ -34,7 +34,10 @@ fn append_to(program: Vec<u8>, folder: &Path, output: &Path) -> Result {
     }
     sources::add(&findings.files);
     sources::protect(output)?;
-    let Gathered { contents, warnings, .. } = Gathered::of(folder, output)?;
+    let Gathered { mut contents, warnings, .. } = Gathered::of(folder, output)?;
+    for name in findings.stale_lightmaps.iter().filter_map(|file| name_within(folder, file)) {
+        contents.remove(&name);
+    }
     warnings.iter().for_each(|warning| report("warning", warning));
     findings.files.iter().try_for_each(|file| check_is_packed(file, folder, &contents))?;
     let bytes = archive::write(&contents, program)?;

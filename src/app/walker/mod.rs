@@ -22,6 +22,7 @@ use self::active_level::ActiveLevel;
 use self::interface::{Circumstances, Interface, Purpose};
 use self::saves::GameFiles;
 use self::sounds::Sounds;
+use crate::app::lighting::{LevelLightmap, preview};
 use crate::app::options::Options;
 use crate::app::viewed_level::view_of;
 use crate::app::watch::{Reloads, watch};
@@ -68,6 +69,7 @@ pub struct WalkerGame {
     settings: GameSettings,
     files: GameFiles,
     active: ActiveLevel,
+    pub(crate) lightmap: LevelLightmap,
     interface: Interface,
     pub(super) sounds: Sounds,
     reloads: Option<Reloads>,
@@ -130,6 +132,7 @@ impl WalkerGame {
             settings,
             files,
             active,
+            lightmap: LevelLightmap::None,
             reloads: None,
             saved: None,
             checkpoint: None,
@@ -143,6 +146,7 @@ impl WalkerGame {
             has_left: false,
         };
         walker.watch(loaded.files);
+        walker.find_lightmap();
         walker.set_checkpoint();
         if has_title_screen && !walker.settings.is_playtest {
             walker.interface.open_screen("title", &mut walker.active);
@@ -194,6 +198,13 @@ impl WalkerGame {
             .then(|| watch(self.active.path.clone(), files, self.settings.options.hdri.clone()));
     }
 
+    fn find_lightmap(&mut self) {
+        if !self.settings.is_playtest {
+            let path = self.settings.embedded.is_empty().then_some(self.active.path.as_path());
+            self.lightmap = LevelLightmap::of(self.active.world.level(), path, &self.settings.options);
+        }
+    }
+
     fn is_finished_game(&self) -> bool {
         self.interface.circumstances.title.is_some() && !self.settings.is_playtest
     }
@@ -234,6 +245,10 @@ impl Game for WalkerGame {
                 self.interface.notices.complain_for_good(format!("{error}\nThis is the last version that loaded."));
             }
         }
+        self.is_stale |= self.lightmap.is_wanted();
+        if let Some(outcome) = self.lightmap.step(step, self.settings.is_live) {
+            self.interface.notices.add(&outcome);
+        }
         if std::mem::take(&mut self.has_new_actions) {
             step.input.set_actions(self.interface.actions());
         }
@@ -259,6 +274,10 @@ impl Game for WalkerGame {
         let share = self.share_of_step(moment);
         let time = (self.active.world.time() - f64::from(Step::SECONDS * (1.0 - share))).max(0.0);
         self.active.world.add_to(scene, self.with_own_fov(self.active.camera(share)), time);
+        self.lightmap.add_to(scene);
+        if self.settings.is_playtest {
+            preview(scene);
+        }
         let overlay;
         (scene.interface, overlay) = self.interface.draw(moment.screen);
         self.overlay.set(overlay);
@@ -285,6 +304,9 @@ impl Game for WalkerGame {
 
     fn end_frame(&mut self, overlay: &mut Grid) {
         (*overlay, self.is_stale, self.has_new_notices) = (self.overlay.take(), false, false);
+        if self.settings.is_live {
+            self.lightmap.draw_notice(overlay);
+        }
     }
 
     fn has_changed(&self) -> bool {
@@ -330,6 +352,7 @@ impl Game for WalkerGame {
             self.interface.notices.say(warning);
         }
         self.watch(loaded.files);
+        self.find_lightmap();
         (self.has_new_actions, self.is_stale) = (true, true);
         Ok(())
     }

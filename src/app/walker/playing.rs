@@ -17,6 +17,7 @@ impl WalkerGame {
             ActiveLevel::new(&self.active.path, loaded.level, &self.settings.options, &self.settings.functions, None)?;
         active.resume(&mut self.active)?;
         self.active = active;
+        self.find_lightmap();
         self.interface.take_level(&mut self.active);
         self.has_new_actions = true;
         let warning = loaded.warnings.first();

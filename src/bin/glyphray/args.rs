@@ -89,6 +89,8 @@ pub enum Command {
         /// A level, a game's folder or a pack
         input: PathBuf,
     },
+    /// Work out a level's light once, for --lighting baked and mixed, and save it beside the level
+    Bake(Bake),
     /// Make one file of a game's folder, or a program that plays it
     Pack(Pack),
     /// Turn a console map into a TOML level, or back
@@ -123,6 +125,24 @@ pub struct Doctor {
 }
 
 impl Doctor {
+    pub fn options(&self) -> Options {
+        Options { adapter: self.adapter.clone(), kernels: self.kernels, ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct Bake {
+    /// A level, a map or a model; or a game's folder, for all its levels
+    pub input: PathBuf,
+    /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// The kernels made for hardware, or those for software adapters. Either runs on any adapter; auto goes by its kind
+    #[arg(long, value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
+    kernels: KernelChoice,
+}
+
+impl Bake {
     pub fn options(&self) -> Options {
         Options { adapter: self.adapter.clone(), kernels: self.kernels, ..Options::default() }
     }

@@ -40,7 +40,7 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
         Opened::Game(game, _) => game,
         // A level is a function of time, so it can start at any.
         Opened::Level(loaded) if play.replay.is_none() && play.record.is_none() => {
-            let viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
+            let mut viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
             viewer.viewed.prepare(&mut renderer, request.options)?;
             return play_out(viewer, &mut renderer, &play);
         }

@@ -1,6 +1,7 @@
 //! The `glyphray` command: its arguments and its subcommands.
 
 mod args;
+mod bake;
 mod bench;
 mod check;
 mod convert;
@@ -72,6 +73,7 @@ fn run(mut cli: Cli) -> Result {
             editor::run(&args.file, &options, &live)
         }
         Some(Command::New { kind, folder }) => new::run(kind, &folder),
+        Some(Command::Bake(args)) => bake::run(&args),
         Some(Command::Pack(args)) => pack::run(&args),
         Some(Command::Check { input }) => check::run(&input),
         Some(Command::Schema { input }) => schema::run(input.as_deref()),

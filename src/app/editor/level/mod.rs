@@ -195,6 +195,7 @@ impl LevelEditor {
     fn add_level(&self, scene: &mut Scene, document: &Document, projection: &Projection) {
         let level = self.cut_level.as_ref().map_or(document.level(), |(level, _)| level);
         level.add_to(scene, projection.view.camera, self.time);
+        crate::app::lighting::preview(scene);
         // A plan is seen from afar.
         scene.environment.fog.take_if(|_| self.eye.plan.is_some());
     }

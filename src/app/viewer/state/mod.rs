@@ -2,6 +2,8 @@
 
 mod playback;
 
+use std::path::{Path, PathBuf};
+
 use glam::{UVec2, Vec2};
 
 use super::controls::{orbit, pan, zoom};
@@ -37,6 +39,8 @@ pub struct Viewer {
     /// What keys have chosen.
     style: Option<(Glyphs, Colors)>,
     adapter: Adapter,
+    input: Option<PathBuf>,
+    is_live: bool,
     pub viewed: ViewedLevel,
     reloads: Option<Reloads>,
     /// Takes the place of the camera in a flat level.
@@ -70,6 +74,8 @@ impl Viewer {
             options: options.clone(),
             style: None,
             adapter: adapter.clone(),
+            input: request.input.map(Path::to_owned),
+            is_live: request.is_live,
             reloads: watched.map(|path| watch(path.to_owned(), loaded.files, options.hdri.clone())),
             scroller: scroller_for(&viewed, screen),
             screen,
@@ -88,6 +94,7 @@ impl Viewer {
             viewed,
         };
         viewer.reset_camera();
+        viewer.find_lightmap();
         let hint = if viewer.scroller.is_some() { FLAT_HINT } else { HINT };
         viewer.say(loaded.warnings.first().map_or(hint.to_owned(), |warning| format!("warning: {warning}")));
         viewer
@@ -95,6 +102,10 @@ impl Viewer {
 
     fn say(&mut self, note: impl Into<String>) {
         self.note = Some((note.into(), NOTE_SECONDS));
+    }
+
+    fn find_lightmap(&mut self) {
+        self.viewed.find_lightmap(self.input.as_deref(), &self.options);
     }
 
     fn fit(&mut self, screen: Screen) {
@@ -139,6 +150,7 @@ impl Viewer {
                 (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
                 self.follow_subject(|viewed, _| *viewed = newer);
                 self.fit(self.screen);
+                self.find_lightmap();
                 self.is_turning = self.viewed.orbit != 0.0 && !self.is_steered;
                 self.error = None;
                 if !is_same_canvas {
@@ -200,7 +212,10 @@ impl Viewer {
         match (setting, self.style()) {
             ('g', Some((glyphs, colors))) => self.style = Some((after(GLYPHS, glyphs), colors)),
             ('c', Some((glyphs, colors))) => self.style = Some((glyphs, after(COLORS, colors))),
-            ('v', _) => self.options.show = Some(after(SHOWS, self.options.show.unwrap_or_default())),
+            ('v', _) => {
+                self.options.show = Some(after(SHOWS, self.options.show.unwrap_or_default()));
+                self.find_lightmap();
+            }
             _ => return self.say("F10 switches between pixels and glyphs"),
         }
         self.say(self.flags());
@@ -209,6 +224,7 @@ impl Viewer {
     fn cycle_lighting(&mut self) {
         let lighting = after(&LIGHTINGS, self.viewed.level.environment.lighting);
         (self.options.lighting, self.viewed.level.environment.lighting) = (Some(lighting), lighting);
+        self.find_lightmap();
         self.say(format!("--lighting {}", name_of(&LIGHTINGS, &lighting)));
     }
 
@@ -280,6 +296,10 @@ impl Game for Viewer {
         if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
             self.reload(result);
         }
+        self.is_stale |= self.viewed.lightmap.is_wanted();
+        if let Some(outcome) = self.viewed.lightmap.step(step, self.is_live) {
+            self.say(outcome);
+        }
         if let Some((_, left)) = &mut self.note {
             *left -= Step::SECONDS;
         }
@@ -289,7 +309,7 @@ impl Game for Viewer {
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
         let (camera, time) = self.ahead(moment.since_step);
-        self.viewed.level.add_to(scene, camera, time);
+        self.viewed.add_to(scene, camera, time);
     }
 
     fn view(&self, moment: &Moment) -> View {
@@ -307,6 +327,7 @@ impl Game for Viewer {
         if self.shows_help {
             overlay::help(grid, &self.viewed, &[&self.flags(), &self.adapter.to_string()]);
         }
+        self.viewed.lightmap.draw_notice(grid);
         if let Some(error) = &self.error {
             overlay::error(grid, error);
         }

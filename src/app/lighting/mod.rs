@@ -1,0 +1,9 @@
+//! What the modes with bounces take of the command: lightmap files, baking, and long path-traced exports.
+
+mod bake;
+mod level_lightmap;
+mod traced_export;
+
+pub use self::bake::{Bake, bake_levels};
+pub use self::level_lightmap::{LevelLightmap, preview};
+pub use self::traced_export::TracedExport;
