@@ -16,7 +16,7 @@ struct Boundary {
 
 fn boundary_of(surface: Surface, is_front: bool) -> Boundary {
     // Refraction at an index of 1 would be a delta lobe.
-    let ior = max(surface.ior, 1.01);
+    let ior = max(surface.ior, 1.002);
     let alpha = surface.roughness * surface.roughness * select(saturate(2.0 * surface.ior - 2.0), 1.0, surface.is_solid);
     return Boundary(select(1.0 / ior, ior, is_front), max(alpha, MIN_ROUGHNESS * MIN_ROUGHNESS), surface.is_solid);
 }

@@ -63,7 +63,7 @@ fn take_lobes(point: ptr<function, SurfacePoint>, ray: Ray, mapped: vec3f) -> Lo
     let bsdf = bsdf_of(surface, (*point).normal, -normalize(ray.direction), (*point).is_front);
     var lobes = Lobes(bsdf.gloss, vec3f(), bsdf.boundary, surface.absorption, (*point).clearance);
     (*point).surface.albedo = diffuse_albedo(bsdf);
-    let reflection = reflected_environment(bsdf, surface.occlusion);
+    let reflection = reflected_environment(bsdf) * surface.occlusion;
     (*point).surface.emission += normalized_reflection(reflection, specular_albedo(bsdf) * surface.occlusion, bsdf.normal, mapped);
 #if TRANSMISSION
     if bsdf.transmission >= LEAST_TRANSMITTED {

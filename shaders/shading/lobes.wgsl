@@ -1,5 +1,5 @@
 // How the G-buffer's kernels take a PBR surface: its BSDF is parted into lobes, and each is lit in its own way.
-#expect CLEARCOAT, SHEEN: bool
+#expect CLEARCOAT, SHEEN, PANORAMA, STUDIO: bool
 #import shading/bsdf
 #import shading/environment
 #import shading/lights
@@ -25,20 +25,26 @@ fn dominant_direction(normal: vec3f, wo: vec3f, roughness: f32) -> vec3f {
     return normalize(mix(normal, reflect(-wo, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)));
 }
 
+// Under a plain sky, the `ambient` light stands for the surroundings too. Without it, metal indoors would be black.
+fn mirrored_light(normal: vec3f, wo: vec3f, roughness: f32, ambient: vec3f) -> vec3f {
+    let sky = environment_radiance(dominant_direction(normal, wo, roughness), roughness);
+    return select(max(sky, ambient), sky, PANORAMA || STUDIO);
+}
+
 // Image-based lighting by the split sum: a lobe's albedo, times the environment as blurred by that lobe.
-fn reflected_environment(bsdf: Bsdf, occlusion: f32) -> vec3f {
+fn reflected_environment(bsdf: Bsdf) -> vec3f {
+    let ambient = ambient_light(bsdf.normal);
     let gloss = bsdf.gloss;
-    var radiance = bsdf.specular * environment_radiance(dominant_direction(bsdf.normal, gloss.wo, gloss.roughness), gloss.roughness);
+    var radiance = bsdf.specular * mirrored_light(bsdf.normal, gloss.wo, gloss.roughness, ambient);
 #if CLEARCOAT
     if bsdf.clearcoat > 0.0 {
-        let direction = dominant_direction(bsdf.normal, gloss.wo, gloss.clearcoat_roughness);
-        radiance += bsdf.clearcoat * environment_radiance(direction, gloss.clearcoat_roughness);
+        radiance += bsdf.clearcoat * mirrored_light(bsdf.normal, gloss.wo, gloss.clearcoat_roughness, ambient);
     }
 #endif
 #if SHEEN
-    radiance += bsdf.sheen * ambient_light(bsdf.normal);
+    radiance += bsdf.sheen * ambient;
 #endif
-    return radiance * occlusion;
+    return radiance;
 }
 
 // The tile's lights, with no shadows, for a surface in front of the one that the G-buffer holds. It is exposed already.

@@ -68,10 +68,10 @@ fn texture_point(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray
     return TexturePoint(uvs.uv, footprint_of(uvs, instance, normal, ray, distance), gradients);
 }
 
-// A mapped normal, bent back if need be so that the ray meets its front.
-fn facing_ray(normal: vec3f, direction: vec3f) -> vec3f {
+// A mapped normal, bent back if need be. The far side of a real bump is hidden, and would show here as a bright rim.
+fn facing_ray(mapped: vec3f, unmapped: vec3f, direction: vec3f) -> vec3f {
     let wo = -normalize(direction);
-    return normalize(normal + wo * max(0.02 - dot(normal, wo), 0.0));
+    return normalize(mapped + wo * max(min(dot(unmapped, wo), 0.3) - dot(mapped, wo), 0.0));
 }
 
 fn billboard_point(hit: Hit, instance: Instance, ray: Ray) -> SurfacePoint {
@@ -112,7 +112,12 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
     // Bound how far rounding can have sunk the hit into the surface.
     let world_per_object = 1.0 / dot(crossed, face_normal * side);
     let position = ray.origin + direction * unbiased(hit.distance, MESHES && instance.kind == MESH && side < 0.0);
-    let clearance = ROUNDING * (geometry.error_scale * world_per_object + largest(abs(position)) + largest(abs(eye)));
+    var clearance = ROUNDING * (geometry.error_scale * world_per_object + largest(abs(position)) + largest(abs(eye)));
+#if TRANSMISSION
+    if (instance.flags & HAS_GLASS) != 0u && instance.kind != MESH && side < 0.0 {
+        clearance -= FAR_GLASS_BIAS * hit.distance * dot(direction, face_normal);
+    }
+#endif
     let offset = select(geometry.back_offset, geometry.front_offset, agreement > 0.0);
     let terminator_offset = max(dot(offset, normalize(geometry.face_normal)) * side * world_per_object, 0.0);
 
@@ -129,7 +134,7 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
     if (material.flags & MATERIAL_PBR) != 0u {
         let mapped = with_pbr_material(surface, geometry.material + MATERIAL_TEXELS, normal * side, points);
         surface = mapped.surface;
-        normal = select(normal, facing_ray(mapped.normal * side, direction), PBR_MAPS);
+        normal = select(normal, facing_ray(mapped.normal * side, normal, direction), PBR_MAPS);
     }
 #endif
 #if TRANSMISSION

@@ -7,6 +7,9 @@ const HAS_ANALYTIC_SHAPES = FRUSTA || SPHERES || DISCS;
 // to the ray wins. SketchUp, for one, writes a face for each side of a wall.
 const BACK_FACE_BIAS = select(1.0 + 1.0 / 65536.0, 1.0, SHADOW_RAYS);
 
+// The far side of a glass box or sphere is put this share farther, so that what it stands on wins.
+const FAR_GLASS_BIAS = 1.0 / 4096.0;
+
 fn unbiased(distance: f32, is_back: bool) -> f32 {
     return distance * select(1.0, 1.0 / BACK_FACE_BIAS, is_back);
 }

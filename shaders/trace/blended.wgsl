@@ -17,9 +17,9 @@ fn pbr_layer(instance: Instance, address: u32, origin: vec3f, direction: vec3f, 
     let ray = Ray(from_eye, world_from_object * direction, view.per_column, view.per_row, view.apex);
     let point = point_of_instance(instance, Hit(distance, NONE, address), ray);
     let bsdf = bsdf_of(point.surface, point.normal, -normalize(ray.direction), true);
-    let diffuse = diffuse_albedo(bsdf) * ambient_light(point.normal) * point.surface.occlusion;
-    let unlit = diffuse + reflected_environment(bsdf, point.surface.occlusion) + point.surface.emission;
-    return vec4f(unlit * view.exposure + unshadowed_light(bsdf, point.position), 1.0 - luma(transmitted_albedo(bsdf)));
+    let reflected = (diffuse_albedo(bsdf) * ambient_light(point.normal) + reflected_environment(bsdf)) * point.surface.occlusion;
+    let radiance = (reflected + point.surface.emission) * view.exposure + unshadowed_light(bsdf, point.position);
+    return vec4f(radiance, 1.0 - luma(transmitted_albedo(bsdf)));
 }
 #endif
 

@@ -1,6 +1,6 @@
 // Sends a view ray on through a surface that transmits, as through a vista. The surface's own reflections join the path.
 #import shading/path
-#import shared/hash
+#import shared/dither
 #import trace/rays
 
 // What one of the invocation's rays has been through.
@@ -19,8 +19,8 @@ fn blur_of(boundary: Boundary) -> f32 {
 
 // A lone sample takes the normal, since noise costs bytes. More lie on a spiral, which each pixel turns by its own amount.
 fn facet_for_sample(pixel: vec2u, lobes: Lobes, normal: vec3f) -> vec3f {
-    let index = f32((tile.sample_index * 7919u) % view.samples);
-    let turn = hash3(vec3u(tile.origin + pixel, vista_depth)).x;
+    let index = f32(tile.sample_index);
+    let turn = bayer(tile.origin + pixel) + 0.618034 * f32(vista_depth);
     // The few samples that there are stay out of the lobe's long tail.
     let u = vec2f(index / f32(view.samples), fract(index * 0.381966 + turn));
     return select(normal, sample_facet(normal, lobes.gloss.wo, lobes.boundary.alpha, u), view.samples > 1u);

@@ -96,6 +96,9 @@ fn hit_shape(rays: Rays, instance: Instance) -> Floats {
         interval.enter = max(interval.enter, min(interval.leave, Floats(1e-10)));
     }
 #endif
+#if TRANSMISSION
+    interval.leave *= select(1.0, 1.0 + FAR_GLASS_BIAS, (instance.flags & HAS_GLASS) != 0u && instance.kind != DISC);
+#endif
     let end = ends_after(rays, interval.enter, instance, NONE);
     if !SHOWS_FAR_SIDES {
         return end;

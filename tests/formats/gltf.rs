@@ -22,7 +22,7 @@ fn square() -> Value {
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "mesh": 0 }],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "indices": 2, "material": 0 }] }],
-        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0 } }],
         "textures": [{ "source": 0 }],
         "images": [{ "bufferView": 2, "mimeType": "image/png" }],
         "accessors": [
@@ -131,14 +131,14 @@ fn texture_transforms_alpha_modes_and_emission_show() {
     for mode in ["MASK", "BLEND"] {
         assert_eq!(quarters_with(|json| json["materials"][0]["alphaMode"] = mode.into()), "rgbs");
     }
-    let glowing = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveTexture": { "index": 0 }, "emissiveFactor": [0, 1, 1] });
+    let glowing = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0 }, "emissiveTexture": { "index": 0 }, "emissiveFactor": [0, 1, 1] });
     assert_eq!(quarters_with(|json| json["materials"][0] = glowing), "-gb-");
 }
 
 #[test]
 fn a_blended_surface_lets_through_its_share_and_a_masked_one_all_or_nothing() {
     let sky_through = |mode: &str, alpha: f32| {
-        let black = json!({ "baseColorFactor": [0, 0, 0, alpha] });
+        let black = json!({ "baseColorFactor": [0, 0, 0, alpha], "metallicFactor": 0 });
         let mut level =
             load_with(|json| json["materials"][0] = json!({ "alphaMode": mode, "pbrMetallicRoughness": black }))
                 .unwrap()
@@ -152,6 +152,40 @@ fn a_blended_surface_lets_through_its_share_and_a_masked_one_all_or_nothing() {
     let found = [("BLEND", 0.5), ("BLEND", 0.75), ("BLEND", 1.0), ("MASK", 0.4), ("MASK", 0.6), ("OPAQUE", 0.1)]
         .map(|(mode, alpha)| sky_through(mode, alpha));
     assert!(found.iter().zip([188, 137, 0, 255, 0, 0]).all(|(found, wanted)| found.abs_diff(wanted) <= 2), "{found:?}");
+}
+
+/// The square's second set of coordinates are its positions, from -1 to 1. Its colour leaves only the red quarter, on the first.
+#[test]
+fn each_texture_has_its_own_set_of_coordinates_and_transform() {
+    let glowing = |emissive_texture: Value| {
+        quarters_with(|json| {
+            json["accessors"][3] = json!({ "bufferView": 0, "componentType": 5122, "type": "VEC2", "count": 4 });
+            primitive(json)["attributes"]["TEXCOORD_1"] = 3.into();
+            let material = &mut json["materials"][0];
+            material["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 0, 0, 1]);
+            (material["emissiveFactor"], material["emissiveTexture"]) = (json!([0, 1, 1]), emissive_texture);
+        })
+    };
+    let moved = |mut transform: Value| {
+        transform["scale"] = json!([0.5, -0.5]);
+        json!({ "KHR_texture_transform": transform })
+    };
+    assert_eq!(glowing(json!({ "index": 0 })), "rgb-");
+    assert_eq!(glowing(json!({ "index": 0, "texCoord": 1, "extensions": moved(json!({ "offset": [0, 0] })) })), "rbg-");
+    assert_eq!(
+        glowing(json!({ "index": 0, "extensions": moved(json!({ "offset": [0.5, 0], "texCoord": 1 })) })),
+        "s--g"
+    );
+}
+
+#[test]
+fn a_blended_metal_mirrors_the_sky_over_its_share() {
+    let gold = json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": { "baseColorFactor": [1, 0.5, 0, 0.5], "roughnessFactor": 0 } });
+    let mut level = load_with(|json| json["materials"][0] = gold).unwrap().level;
+    (level.studio, level.environment.sky) = (Studio::Off, Sky::plain(Color::WHITE * 0.5));
+    // Of the sky's 0.5, it leaves all of the red, three quarters of the green and half of the blue.
+    let found = framed(&level).pixel(16, 16);
+    assert!(found.iter().zip([188, 165, 137]).all(|(found, wanted)| found.abs_diff(wanted) <= 2), "{found:?}");
 }
 
 #[test]
@@ -169,7 +203,8 @@ fn punctual_lights_are_placed_and_exposed_whatever_their_units() {
             json["extensions"] =
                 json!({ "KHR_lights_punctual": { "lights": [{ "type": kind, "intensity": intensity, "spot": {} }] } });
             json["nodes"] = json!([{ "mesh": 0, "children": [1] }, { "translation": [0, 0, 4], "extensions": { "KHR_lights_punctual": { "light": 0 } } }]);
-            json["materials"][0] = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.3, 0.3, 0.3, 1] } });
+            json["materials"][0] =
+                json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.3, 0.3, 0.3, 1], "metallicFactor": 0 } });
         });
         let level = level.unwrap().level;
         let positions: Vec<_> = level.lights().map(|light| light.position()).collect();
@@ -207,8 +242,9 @@ fn many_meshes_may_share_their_accessors_and_keep_their_own_materials() {
     let primitive = |index: usize| json!({ "attributes": { "POSITION": corners }, "material": index });
     glb.json["meshes"] = (0..1000).map(|index| json!({ "primitives": [primitive(index)] })).collect();
     let color = |index| if index == 999 { [0, 1, 0, 1] } else { [1, 0, 0, 1] };
-    glb.json["materials"] =
-        (0..1000).map(|index| json!({ "pbrMetallicRoughness": { "baseColorFactor": color(index) } })).collect();
+    glb.json["materials"] = (0..1000)
+        .map(|index| json!({ "pbrMetallicRoughness": { "baseColorFactor": color(index), "metallicFactor": 0 } }))
+        .collect();
     let node = |index: i32| json!({ "mesh": index, "translation": [0, 0, index - 999], "scale": [9, 9, 9] });
     glb.json["nodes"] = (0..1000).map(node).collect();
     let level = Folder::new().load("a.glb", glb.bytes()).unwrap().level;
@@ -254,6 +290,17 @@ fn what_is_not_understood_or_is_at_fault_outside_the_geometry_is_warned_of() {
         (warning(|json| json["nodes"][0]["rotation"] = json!([0, 1, 0, 0])), "`doubleSided`"),
         (warning(|json| primitive(json)["material"] = 7.into()), "no materials[7]"),
         (warning(|json| json["materials"][0]["alphaCutoff"] = "half".into()), "materials[0].alphaCutoff"),
+        (
+            warning(|json| json["materials"][0]["extensions"] = json!({ "KHR_materials_ior": { "ior": "glass" } })),
+            "materials[0].extensions.KHR_materials_ior.ior: invalid type",
+        ),
+        (
+            warning(|json| {
+                json["materials"][0]["normalTexture"] = json!({ "index": 0, "texCoord": 1 });
+                json["materials"][0]["occlusionTexture"] = json!({ "index": 0, "texCoord": 2 });
+            }),
+            "TEXCOORD_2 would be its third set",
+        ),
     ] {
         assert!(warning.contains("a.glb") && warning.contains(wanted), "{wanted}: {warning}");
     }

@@ -17,6 +17,7 @@ mod lighting;
 mod limits;
 mod lods;
 mod materials;
+mod pbr;
 mod picking;
 mod reference;
 #[path = "../../benches/shared/rigged.rs"]

@@ -122,3 +122,58 @@ impl Description {
         self.maps.extend(info.map(|info| (map, info)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plastic_with(extensions: Value) -> gltf_json::Material {
+        let json = json!({ "pbrMetallicRoughness": { "metallicFactor": 0 }, "extensions": extensions });
+        serde_json::from_str(&json.to_string()).unwrap()
+    }
+
+    fn maps_of(description: &Description) -> Vec<(MaterialMap, usize)> {
+        description.maps.iter().map(|(map, info)| (*map, info.index.value())).collect()
+    }
+
+    #[test]
+    fn every_extension_gives_its_factors_and_maps() {
+        let description = describe(&plastic_with(json!({
+            "KHR_materials_transmission": { "transmissionFactor": 0.9, "transmissionTexture": { "index": 1 } },
+            "KHR_materials_volume": { "thicknessFactor": 2, "attenuationColor": [1, 0.5, 0], "attenuationDistance": 3 },
+            "KHR_materials_ior": { "ior": 1.33 },
+            "KHR_materials_clearcoat": {
+                "clearcoatFactor": 0.8, "clearcoatRoughnessFactor": 0.1, "clearcoatRoughnessTexture": { "index": 2 },
+            },
+            "KHR_materials_sheen": { "sheenColorFactor": [0, 0, 1], "sheenColorTexture": { "index": 3 } },
+            "KHR_materials_specular": { "specularFactor": 0.7, "specularColorTexture": { "index": 4 } },
+        })));
+        let pbr = &description.pbr;
+        let factors =
+            [pbr.transmission, pbr.attenuation_distance, pbr.ior, pbr.clearcoat, pbr.clearcoat_roughness, pbr.specular];
+        assert_eq!(factors, [0.9, 3.0, 1.33, 0.8, 0.1, 0.7]);
+        assert_eq!([pbr.attenuation_color, pbr.sheen].map(Color::to_linear), [[1.0, 0.5, 0.0], [0.0, 0.0, 1.0]]);
+        assert!(pbr.is_solid() && description.faults.is_empty());
+        use MaterialMap::*;
+        assert_eq!(maps_of(&description), [(Transmission, 1), (ClearcoatRoughness, 2), (Sheen, 3), (SpecularColor, 4)]);
+    }
+
+    #[test]
+    fn a_specular_glossiness_material_reflects_its_specular_colour() {
+        let old = json!({ "specularFactor": [1, 0.5, 0.25], "specularGlossinessTexture": { "index": 5 } });
+        let description = describe(&plastic_with(json!({ "KHR_materials_pbrSpecularGlossiness": old })));
+        let reflectance = description.pbr.specular_color.0 * Pbr::reflectance_of(description.pbr.ior);
+        assert!(reflectance.abs_diff_eq(Vec3::new(1.0, 0.5, 0.25), 1e-6), "{reflectance}");
+        assert_eq!(maps_of(&description), [(MaterialMap::SpecularColor, 5), (MaterialMap::Glossiness, 5)]);
+    }
+
+    #[test]
+    fn plastic_is_plain_whatever_idle_extensions_it_has() {
+        let idle =
+            json!({ "KHR_materials_ior": { "ior": 1.45 }, "KHR_materials_clearcoat": {}, "KHR_materials_sheen": 7 });
+        assert!(is_plain(&plastic_with(json!({}))) && is_plain(&plastic_with(idle)));
+        assert!(!is_plain(&plastic_with(json!({ "KHR_materials_ior": { "ior": 0 } }))));
+        // glTF's own default is metal.
+        assert!(!is_plain(&gltf_json::Material::default()));
+    }
+}

@@ -23,3 +23,5 @@ pub(super) use kernel::{CellStyle, Kernel};
 pub(super) use preprocess::{Binding, BindingKind, Source};
 pub use target::Kernels;
 pub(super) use target::Target;
+#[cfg(test)]
+pub(super) use tests::test_kernel;

@@ -114,6 +114,12 @@ fn every_file_is_in_some_stage() {
     }
 }
 
+/// The WGSL of a kernel that only a test has. It may import the built-in files.
+pub(crate) fn test_kernel(text: &'static str, features: Features, target: Target) -> String {
+    let constants = Kernel::Trace(Traversal::new(features, 1, target.kernels)).constants(target);
+    preprocess("test", &[FILES, &[("test", text)]].concat(), &constants).unwrap_or_else(|error| panic!("{error}")).text
+}
+
 /// Panics with naga's message, whose quoted lines name their files.
 fn compile(text: &str) -> (naga::Module, ModuleInfo) {
     let module = naga::front::wgsl::parse_str(text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));

@@ -1,5 +1,7 @@
 //! Ray tracing: one frame's uploads, and the passes that deform, trace and light a scene.
 
+#[cfg(test)]
+mod bsdf_tests;
 mod deformer;
 mod lights;
 mod picker;
