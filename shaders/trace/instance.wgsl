@@ -12,6 +12,12 @@
 
 // Shadow rays pass through what casts no shadow.
 fn can_be_hit(instance: Instance) -> bool {
+#if SHADOW_RAYS && TRANSMISSION
+    // A mesh that is all glass need not be traversed.
+    if (instance.flags & HAS_GLASS) != 0u && instance.material != NONE && lets_light_by(instance, NONE) {
+        return false;
+    }
+#endif
     return (instance.flags & select(VISIBLE, CASTS_SHADOWS, are_shadow_rays())) != 0u;
 }
 

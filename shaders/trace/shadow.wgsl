@@ -1,8 +1,8 @@
 // Shadow rays for samples of the G-buffer, and the direct light that they decide.
-#import shading/brdf
 #import shading/gbuffer_input
 #import shading/lights
 #import shared/view
+#import trace/brdf
 #import trace/rays
 
 // The light at an address, moved to this sample's point of it. The points lie on a golden-angle spiral, and are the same

@@ -17,7 +17,6 @@ mod lighting;
 mod limits;
 mod lods;
 mod materials;
-mod pbr;
 mod picking;
 mod reference;
 #[path = "../../benches/shared/rigged.rs"]

@@ -1,5 +1,7 @@
 //! How surfaces and skies look.
 
+mod pbr;
+
 use glyphray::glam::{Affine2, Quat, Vec2, Vec3, vec3};
 use glyphray::{
     Camera, Color, Filter, Light, Material, Mesh, Object, Picture, Shape, Show, Sky, Texture, Vertex, View, Wrap,
