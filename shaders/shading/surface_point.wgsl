@@ -1,11 +1,14 @@
 // From a ray's hit to the point of the surface that it met: its position, its normals and its material there.
-#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION: bool
+#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION, CUSTOM_SHADERS: bool
 #import shading/geometry
 #import shading/material
 #import shared/math
 #import shared/view
 #if PBR
 #import materials/pbr
+#endif
+#if CUSTOM_SHADERS
+#import custom/surface
 #endif
 
 struct Hit {
@@ -66,6 +69,12 @@ fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray,
 fn texture_point(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> TexturePoint {
     let gradients = mat2x3f(uvs.u_gradient * object_from_world(instance), uvs.v_gradient * object_from_world(instance));
     return TexturePoint(uvs.uv, footprint_of(uvs, instance, normal, ray, distance), gradients);
+}
+
+// The side of a square that has the area of a pixel's footprint on a surface.
+fn pixel_width(ray: Ray, distance: f32, normal: vec3f) -> f32 {
+    let cosine = max(abs(dot(normalize(ray.direction), normal)), 1e-4);
+    return (ray.apex + distance) * max(length(ray.per_column), length(ray.per_row)) * view.filter_width * inverseSqrt(cosine);
 }
 
 // A mapped normal, bent back if need be. The far side of a real bump is hidden, and would show here as a bright rim.
@@ -130,11 +139,23 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
         points.second = texture_point(geometry.second_uvs, instance, face_normal, ray, hit.distance);
     }
     var surface = surface_at(material, geometry.color, points);
+#if CUSTOM_SHADERS
+    let unmapped_normal = normal;
+#endif
 #if PBR
     if (material.flags & MATERIAL_PBR) != 0u {
         let mapped = with_pbr_material(surface, geometry.material + MATERIAL_TEXELS, normal * side, points);
         surface = mapped.surface;
         normal = select(normal, facing_ray(mapped.normal * side, normal, direction), PBR_MAPS);
+    }
+#endif
+#if CUSTOM_SHADERS
+    if (material.flags & MATERIAL_SHADER) != 0u {
+        let width = pixel_width(ray, hit.distance, face_normal);
+        let point = shader_point(instance, position, unmapped_normal * side, width, first);
+        let shaded = with_shader(MappedSurface(surface, normal * side), geometry.material, point);
+        surface = shaded.surface;
+        normal = facing_ray(shaded.normal * side, unmapped_normal, direction);
     }
 #endif
 #if TRANSMISSION

@@ -182,6 +182,8 @@ const MATERIAL_PBR = 4u;
 const MATERIAL_SOLID = 8u;
 // It transmits more than it stops, and so casts no shadow in `direct` lighting.
 const MATERIAL_GLASS = 16u;
+// The texel before it has the hash of a user's shader, and the address of its keys.
+const MATERIAL_SHADER = 256u;
 // The flags' top byte is read with `shadow_transmittance`.
 const TRANSMITTANCE_SHIFT = 24u;
 

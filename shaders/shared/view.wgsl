@@ -49,6 +49,8 @@ struct View {
     sky_opacity: f32,
     // Whether the picture is to have premultiplied alpha, as cells take it.
     premultiplies: u32,
+    // In seconds, for users' shaders.
+    time: f32,
 }
 
 // Ray differentials take parallel rays to spread by this angle over the picture's height, from an apex far behind.

@@ -10,7 +10,6 @@ use crate::app::viewed_level::ViewedLevel;
 use crate::app::{Result, games, loading, walker};
 use crate::formats::{self, Loaded, simplified};
 use crate::level::keys::printable;
-use crate::level::rules::level_keys;
 use crate::level::schema::to_json_schema;
 use crate::level::triggers::{exits, has_start, idle_actions};
 use crate::level::{Entity, Level};
@@ -151,11 +150,11 @@ pub fn lints(level: &Level, path: &Path) -> Vec<String> {
     missing.chain(idle_actions(level)).map(placed).collect()
 }
 
-/// The JSON Schema of levels, with the keys of this one's own scripts.
+/// The JSON Schema of levels, with the keys of this one's own scripts and shaders.
 pub fn schema_of(input: &Path) -> Result<String> {
     Ok(schema_for(&if games::is_named_by(input) { Level::new() } else { loading::read(Some(input))?.level }))
 }
 
 pub fn schema_for(level: &Level) -> String {
-    to_json_schema(&level_keys(level.rules.iter().flat_map(|rules| rules.behaviours.values()).map(|own| &**own)))
+    to_json_schema(&level.keys())
 }

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Read a level, a model or a picture | [`load()`], or [`load_embedded`] for files that the program carries |
 //! | Read a TOML level from memory | [`parse_level`], or a [`Loader`] for one version after another |
+//! | Read a WGSL shader for a material | [`parse_shader`] |
 //! | Reload when something changes | [`Loaded::files`] and [`LoadError::files`] |
 //! | Keep a bake for the next run | [`write_lightmap`] and [`load_lightmap`] |
 //! | Add a format of your own | [`Format`] and [`register`] |
@@ -26,6 +27,7 @@ mod obj;
 mod ply;
 mod quake;
 mod registry;
+mod shader;
 mod stl;
 mod toml;
 
@@ -35,6 +37,7 @@ pub use self::lightmap::{load_lightmap, write_lightmap};
 pub use self::load::{Loaded, load, load_embedded, load_hdr_picture, load_picture, parse_level};
 pub use self::loader::Loader;
 pub use self::registry::{Format, LoadContext, register};
+pub use self::shader::parse_shader;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::io::file_system::{has_file, mount, name_within};

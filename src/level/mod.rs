@@ -26,6 +26,7 @@ mod recenter;
 mod rig_builder;
 pub(crate) mod rules;
 pub(crate) mod schema;
+mod shaders;
 mod sheet;
 pub(crate) mod sound;
 mod studio;
@@ -51,6 +52,7 @@ pub use up::Up;
 pub(crate) use animation::{AnimationPlayer, name_or_number};
 pub(crate) use parts::Parts;
 pub(crate) use recenter::{FAR, distant_center};
+pub(crate) use shaders::DeclaredShader;
 
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
 
@@ -98,6 +100,7 @@ pub struct Level {
     pub canvas: Option<UVec2>,
     pub(crate) animator: AnimationPlayer,
     pub(crate) rules: Option<Arc<rules::Rules>>,
+    pub(crate) shaders: BTreeMap<String, Arc<DeclaredShader>>,
     /// Of each kind in the rules.
     pub(crate) looks: BTreeMap<String, Look>,
     /// The looks of the entities that are of kinds, where they start. A world draws the entities instead.
@@ -107,6 +110,8 @@ pub struct Level {
     /// How many of those are billboards with a light.
     carried_lights: usize,
     objects: Vec<(Object, Vec<Motion>)>,
+    /// Whether one of those came with a shader that reads the time.
+    has_animated_shader: bool,
     /// What each of the first objects' places has lost to rounding.
     rounding_errors: Vec<Vec3>,
     /// The indices of the objects that have motions or bindings, or that have been changed.
@@ -143,6 +148,7 @@ impl Level {
         if !motions.is_empty() || object.binding.is_some() {
             self.moving.insert(self.objects.len());
         }
+        self.has_animated_shader |= object.has_animated_shader();
         self.objects.push((object, motions.to_vec()));
         self.objects.len() - 1
     }
@@ -278,6 +284,8 @@ impl Level {
     /// Whether anything changes with time.
     pub fn is_animated(&self) -> bool {
         self.frames.len() > 1
+            || self.has_animated_shader
+            || self.moving.iter().any(|&index| self.objects[index].0.has_animated_shader())
             || self.moving.iter().any(|&index| sample_times(&self.objects[index]).nth(1).is_some())
             || self.animator.playback.as_ref().is_some_and(|playback| playback.seconds > 0.0)
             || self.lights.iter().any(|(_, motions)| !motions.is_empty())
@@ -372,6 +380,13 @@ impl Level {
             left < 0.0
         };
         self.frames.iter().find(is_reached).or(self.frames.last()).map(|(picture, _)| picture)
+    }
+
+    /// The top of its text, with the keys of its own scripts and shaders.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keys(&self) -> schema::TableType {
+        let behaviours = self.rules.iter().flat_map(|rules| rules.behaviours.values()).map(|own| &**own);
+        schema::with_shaders(rules::level_keys(behaviours), self.shaders.values().map(|it| it.keys.clone()).collect())
     }
 
     pub(crate) fn carried_lights(&self) -> usize {

@@ -57,6 +57,27 @@ fn a_stream_of_frames_makes_no_buffer_texture_or_pipeline() {
 }
 
 #[test]
+fn a_shader_is_compiled_again_only_when_its_code_changes_and_leaves_no_kernel_behind() {
+    let mut renderer = Renderer::new().unwrap();
+    let mut red_and_kernels = |default: f32, code: &str| {
+        let source = format!(
+            "/* keys\nred = {default:?}\n*/ fn shade(point: Point, keys: Keys, base: Surface) -> Surface {{
+                var surface = base; surface.color = vec3f({code}); return surface;
+            }}"
+        );
+        let (mut scene, shader) = (Scene::new(), crate::formats::parse_shader(&source, "a.wgsl").unwrap());
+        scene.add(Object::new(Shape::Sphere).with_material(&Material::default().unlit().with_shader(shader)));
+        let red = renderer.render_pixels(&scene, &view(), 1, 1).unwrap().pixel(0, 0)[0];
+        (red, renderer.gpu.pipelines.compiled())
+    };
+    let (first, same, changed) =
+        (red_and_kernels(1.0, "keys.red"), red_and_kernels(0.0, "keys.red"), red_and_kernels(0.0, "1.0 - keys.red"));
+    assert_eq!([first.0, same.0, changed.0], [255, 0, 255]);
+    assert_eq!(same.1, first.1);
+    assert_eq!((changed.1.len(), changed.1.difference(&first.1).count()), (first.1.len(), 1));
+}
+
+#[test]
 fn what_is_dropped_leaves_the_scene_buffer() {
     let mut renderer = Renderer::new().unwrap();
     let mut in_use_after = |scene: &Scene| {

@@ -3,7 +3,7 @@
 //! | For | See |
 //! |---|---|
 //! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
-//! | Surfaces | [`Material`], [`MaterialMap`], [`Texture`], [`Picture`], [`Color`]; a [`Vista`] for a mirror, a portal or a screen |
+//! | Surfaces | [`Material`], [`MaterialMap`], [`Texture`], [`Picture`], [`Color`]; a [`Shader`] for one that WGSL makes; a [`Vista`] for a mirror, a portal or a screen |
 //! | Light and sky | [`Light`], [`Environment`], [`Lighting`], [`Lightmap`]; an [`HdrPicture`] for a panorama |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
@@ -29,6 +29,7 @@ mod mesh;
 mod object;
 mod picture;
 mod random;
+mod shader;
 mod texture;
 mod transform;
 mod vertex;
@@ -49,6 +50,7 @@ pub use material::{Material, MaterialMap};
 pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
 pub use picture::Picture;
+pub use shader::{Shader, ShaderKeyError, ShaderValue};
 pub use texture::{Filter, Texture, Wrap};
 pub use vertex::Vertex;
 pub use vista::Vista;
@@ -65,6 +67,7 @@ pub(crate) use material::{MaterialData, Pbr};
 pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;
+pub(crate) use shader::ShaderCode;
 pub(crate) use transform::thickened;
 pub(crate) use vertex::Vertices;
 

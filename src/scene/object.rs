@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{Binding, Bounds, Color, Deformation, Deformed, Material, Mesh, Vista, thickened};
+use super::{Binding, Bounds, Color, Deformation, Deformed, Material, Mesh, Shader, Vista, thickened};
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
 #[derive(Clone, Debug)]
@@ -223,6 +223,12 @@ impl Object {
 
     pub(crate) fn blends(&self) -> bool {
         self.is_visible && self.own_materials().iter().any(|material| material.0.blends)
+    }
+
+    /// Whether its surface changes with time.
+    pub(crate) fn has_animated_shader(&self) -> bool {
+        let mut materials = self.whole_material().into_iter().chain(self.own_materials());
+        self.is_visible && materials.any(|material| material.0.shader.as_ref().is_some_and(Shader::is_animated))
     }
 
     /// The material that stands for the whole object, unless a mesh's own do.

@@ -83,3 +83,16 @@ fn the_schema_of_a_level_has_the_keys_of_its_scripts() {
     assert_eq!(own["haunt"]["properties"]["chill"]["description"], "How cold.");
     assert!(own["kind"]["properties"]["haunt"].is_object());
 }
+
+#[test]
+fn the_schema_of_a_pack_has_the_keys_of_its_shaders() {
+    let folder = folder();
+    write(&folder, "game.toml", "format = 1\nshaders.wood = 'wood.wgsl'");
+    write(&folder, "wood.wgsl", include_str!("../../scenes/shaders/wood.wgsl"));
+    assert!(command(&folder, "pack . -o a.glyphray").output().unwrap().status.success());
+    std::fs::remove_file(folder.path().join("wood.wgsl")).unwrap();
+    let schema: serde_json::Value = serde_json::from_str(&quietly(&mut command(&folder, "schema a.glyphray"))).unwrap();
+    let [wood, plain] = ["wood", "plain_material"].map(|name| &schema["definitions"][name]);
+    assert!(wood["properties"]["rings"]["default"] == 14 && wood["properties"]["roughness"].is_object());
+    assert!(plain["properties"]["rings"].is_null() && plain["additionalProperties"] == false);
+}

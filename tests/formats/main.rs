@@ -23,6 +23,7 @@ mod registered;
 mod rigged;
 mod rigs;
 mod schema;
+mod shaders;
 #[cfg(feature = "audio")]
 mod sounds;
 mod stl;

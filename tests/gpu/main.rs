@@ -21,6 +21,7 @@ mod picking;
 mod reference;
 #[path = "../../benches/shared/rigged.rs"]
 mod rigged;
+mod shaders;
 mod sprites;
 mod vistas;
 

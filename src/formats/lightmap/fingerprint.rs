@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::scene::{
     Camera, Color, Cone, Deformation, Environment, FaceLayout, HdrPicture, Light, Material, MaterialData, Mesh,
-    MeshData, Object, Pbr, Picture, Scene, Shape, Sky, SoftBoxes, Source, Texture, Vertices, Vista,
+    MeshData, Object, Pbr, Picture, Scene, Shader, ShaderValue, Shape, Sky, SoftBoxes, Source, Texture, Vertices,
+    Vista,
 };
 
 pub(super) fn of(scene: &Scene) -> u128 {
@@ -223,6 +224,7 @@ impl Hashed for Material {
             roughness,
             unlit,
             relief,
+            shader,
             cutout,
             opacity,
             blends,
@@ -230,7 +232,7 @@ impl Hashed for Material {
         } = &*self.0;
         hasher.add_shared(&self.0, |hasher| {
             hasher.add(color).add(texture).add(tile_size).add(emission).add(emission_texture).add(highlight);
-            hasher.add(roughness).add(unlit).add(relief).add(cutout).add(opacity).add(blends).add(pbr)
+            hasher.add(roughness).add(unlit).add(relief).add(shader).add(cutout).add(opacity).add(blends).add(pbr)
         });
     }
 }
@@ -259,6 +261,23 @@ impl Hashed for Pbr {
         hasher.add(sheen).add(sheen_roughness).add(normal_scale).add(occlusion_strength);
         for (&map, texture) in maps {
             hasher.add(&(map as u8)).add(texture);
+        }
+    }
+}
+
+impl Hashed for Shader {
+    fn feed(&self, hasher: &mut Hasher) {
+        let Self { code, values } = self;
+        hasher.add(&code.hash);
+        for value in values {
+            match value {
+                ShaderValue::Number(number) => hasher.add(number),
+                ShaderValue::Integer(integer) => hasher.add(&integer.cast_unsigned()),
+                ShaderValue::Boolean(flag) => hasher.add(flag),
+                ShaderValue::Color(color) => hasher.add(color),
+                ShaderValue::Vector(vector) => hasher.add(vector),
+                ShaderValue::Texture(texture) => hasher.add(texture),
+            };
         }
     }
 }

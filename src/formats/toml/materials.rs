@@ -8,6 +8,7 @@ use glam::Affine2;
 
 use super::assets::Assets;
 use super::document::{Field, Result, Table};
+use super::shaders::{self, Shaders};
 use super::sheet::{self, stencils};
 use super::tops::Tops;
 use crate::level::Sheet;
@@ -16,6 +17,7 @@ use crate::level::schema::{FILTERS, MAPS, WRAPS};
 use crate::scene::{Color, Filter, Material, Pbr, Picture, Texture};
 
 pub(super) struct Materials<'a> {
+    pub shaders: Shaders,
     named: BTreeMap<&'a str, Material>,
     /// Those written in place, by their folder and their text, so that copies share one.
     in_place: HashMap<(&'a Path, &'a str), Material>,
@@ -23,9 +25,10 @@ pub(super) struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub fn read(tops: &Tops<'a>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Self> {
-        let named =
-            tops.named("materials")?.into_iter().map(|field| Ok((field.key, read_material(field, sheet, assets)?)));
-        Ok(Self { named: named.collect::<Result<_>>()?, in_place: HashMap::new() })
+        let shaders = shaders::read_all(tops, assets)?;
+        let read = |field: Field<'a>| Ok((field.key, read_material(field, &shaders, sheet, assets)?));
+        let named = tops.named("materials")?.into_iter().map(read).collect::<Result<_>>()?;
+        Ok(Self { shaders, named, in_place: HashMap::new() })
     }
 
     /// An object's material: a name, or a table in place.
@@ -35,17 +38,17 @@ impl<'a> Materials<'a> {
             return field.lookup("material", &self.named).cloned();
         }
         if !text.starts_with('{') {
-            return read_material(field, sheet, assets);
+            return read_material(field, &self.shaders, sheet, assets);
         }
         Ok(match self.in_place.entry((field.node.referrer(), text)) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(entry) => entry.insert(read_material(field, sheet, assets)?).clone(),
+            Entry::Vacant(entry) => entry.insert(read_material(field, &self.shaders, sheet, assets)?).clone(),
         })
     }
 }
 
-fn read_material(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Material> {
-    let table = field.table()?;
+fn read_material(field: Field<'_>, shaders: &Shaders, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Material> {
+    let (table, shader) = shaders::read_for_material(field, shaders, |field| read_texture(field, sheet, assets))?;
     let color: Color = table.value("color")?;
     let texture = table.get_with("texture", |field| read_texture(field, sheet, assets))?;
     let mut material = Material::new(color).with_highlight(table.value("highlight")?, table.value("roughness")?);
@@ -79,7 +82,7 @@ fn read_material(field: Field<'_>, sheet: &Sheet, assets: &mut Assets<'_>) -> Re
     if let Some(texture) = texture {
         material = material.with_texture(texture);
     }
-    Ok(material)
+    Ok(shader.into_iter().fold(material, Material::with_shader))
 }
 
 /// Makes the material physically based, if its keys ask for anything that a classic one lacks.

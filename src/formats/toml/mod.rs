@@ -14,6 +14,7 @@ mod materials;
 mod names;
 mod objects;
 mod placement;
+mod shaders;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -50,6 +51,7 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     environment::read_first_view(tops.with("camera"), &mut level)?;
     let mut definitions = Definitions::read(&tops, &mut assets)?;
     level.sheet = definitions.sheet.clone();
+    level.shaders = definitions.materials.shaders.clone();
     objects::add(&tops.each_of(&OBJECT_KINDS)?, &mut level, &mut definitions, &mut assets)?;
     lights::add(&tops, &mut level, &mut assets, &mut names)?;
     art::read_canvas(tops.with("canvas"), &mut level)?;

@@ -20,7 +20,7 @@ use crate::level::keys::{self, Node, printable, quoted, suggestion};
 use crate::level::schema::game::{self, DECLARATION, DECLARED_TYPES, DeclaredType};
 use crate::level::schema::{Fallback, Interval, Key, TableType, Type, either, key, list};
 
-/// Some bytes of a script, and what is wrong with them.
+/// Some bytes of a script or a shader, and what is wrong with them.
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub span: Range<usize>,
@@ -28,8 +28,8 @@ pub(crate) struct Fault {
 }
 
 type Result<T> = std::result::Result<T, Fault>;
-type Field<'a> = keys::Field<'a, Item<'a>>;
-type Table<'a> = keys::Table<'a, Item<'a>>;
+type Field<'a> = keys::Field<'a, DeclaredItem<'a>>;
+type Table<'a> = keys::Table<'a, DeclaredItem<'a>>;
 
 /// In the order of their names.
 pub(crate) static STOCK_BEHAVIOURS: LazyLock<Vec<Arc<Behaviour>>> = LazyLock::new(|| {
@@ -45,15 +45,28 @@ pub(crate) static STOCK_BEHAVIOURS: LazyLock<Vec<Arc<Behaviour>>> = LazyLock::ne
 /// The behaviour that a script defines.
 pub(crate) fn declared_by(name: &str, source: Arc<SourceFile>) -> Result<Behaviour> {
     let block = find_block(&source.text)?.unwrap_or_default();
-    // Spaces stand for all that comes before, so that a span is one of the script's.
-    let toml = " ".repeat(block.start) + &source.text[block];
+    let (is_solid, keys) = with_declarations(&source.text, block, |fields| {
+        let is_solid = fields.iter().find(|field| field.key == "solid").map_or(Ok(false), |field| field.read())?;
+        let fields = fields.into_iter().filter(|field| field.key != "solid");
+        Ok((is_solid, read_keys(name, &format!("{name} behaviour"), fields)?))
+    })?;
+    Ok(Behaviour { name: name.to_owned(), help: first_comment(&source.text), source, keys, is_solid })
+}
+
+/// Parses the TOML in a `block` of a text, and hands over its entries in the order that they are written.
+pub(crate) fn with_declarations<T>(
+    text: &str,
+    block: Range<usize>,
+    read: impl FnOnce(Vec<Field<'_>>) -> Result<T>,
+) -> Result<T> {
+    // Spaces stand for all that comes before, so that a span is one of the text's.
+    let toml = " ".repeat(block.start) + &text[block];
     let parsed = DeTable::parse(&toml)
         .map_err(|error| Fault { span: error.span().unwrap_or_default(), cause: error.message().to_owned() })?;
     let root = Spanned::new(0..0, DeValue::Table(parsed.into_inner()));
-    let table = Field::untyped(Item(&root), "keys").unchecked_table()?;
-    let is_solid = table.get("solid")?.unwrap_or(false);
-    let keys = read_keys(name, &format!("{name} behaviour"), table.fields().filter(|field| field.key != "solid"))?;
-    Ok(Behaviour { name: name.to_owned(), help: first_comment(&source.text), source, keys, is_solid })
+    let mut fields: Vec<_> = Field::untyped(DeclaredItem(&root), "keys").unchecked_table()?.fields().collect();
+    fields.sort_by_key(|field| field.node.0.span().start);
+    read(fields)
 }
 
 /// What is between `--[[ keys` at the start of a line and the bracket that closes it.
@@ -253,9 +266,9 @@ fn example_of(ty: &Type, is_list: bool) -> Option<String> {
 
 /// One value of a declaration.
 #[derive(Clone, Copy)]
-struct Item<'a>(&'a Spanned<DeValue<'a>>);
+pub(crate) struct DeclaredItem<'a>(&'a Spanned<DeValue<'a>>);
 
-impl<'a> Node<'a> for Item<'a> {
+impl<'a> Node<'a> for DeclaredItem<'a> {
     type Error = Fault;
 
     fn as_flag(self) -> Option<bool> {

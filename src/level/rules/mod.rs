@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use self::behaviour::{Attachment, Behaviour, Snippet, SnippetKind};
-pub(crate) use self::declaration::{STOCK_BEHAVIOURS, declared_by};
+pub(crate) use self::declaration::{DeclaredItem, Fault, STOCK_BEHAVIOURS, declared_by, with_declarations};
 pub use self::described::json_schema;
 #[cfg(feature = "cli")]
 pub(crate) use self::described::level_keys;

@@ -125,6 +125,12 @@ impl Writer {
             checks.push(json!({ "if": is_variant, "then": reference }));
             completions.push(reference);
         }
+        // A material with no shader has only the keys that all have.
+        if table.other_keys.is_none() && table.declared(tag).is_some_and(|key| key.fallback == Fallback::Absent) {
+            let plain =
+                self.reference(&TableType { tag: None, name: format!("plain {}", table.name), ..table.clone() });
+            checks.push(json!({ "if": { "properties": { tag: false } }, "then": plain }));
+        }
         json!({ "allOf": checks, "anyOf": completions })
     }
 }

@@ -57,6 +57,12 @@ pub(super) fn material() -> TableType {
             )
             .computed("1 with an `emission`")
             .example("1"),
+            key(
+                "shader",
+                Type::Name("shaders"),
+                "A name from [`[shaders]`](shaders.md). Its keys are then the material's too",
+            )
+            .example(r#""water""#),
             key("unlit", Type::Flag, "Shows the colour exactly, whatever the light").default(false),
             key(
                 "relief",

@@ -12,6 +12,7 @@ mod lights;
 mod materials;
 mod objects;
 mod placement;
+mod shaders;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -28,5 +29,8 @@ pub(crate) use json::to_json_schema;
 pub(crate) use materials::{FILTERS, MAPS, WRAPS};
 pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
 pub(crate) use placement::NAME_SHARERS;
+#[cfg(feature = "cli")]
+pub(crate) use shaders::with_shaders;
+pub(crate) use shaders::{MATERIAL, SHADER_KEY, SHADER_KEY_TYPES, ShaderKeyType};
 pub(crate) use top::{FORMAT, LEVEL, level};
-pub(crate) use types::{Fallback, Interval, Key, LARGEST, TableType, Type, either, key, list};
+pub(crate) use types::{Fallback, Interval, Key, LARGEST, TableType, Type, either, key, list, vector};

@@ -8,7 +8,8 @@ use super::{ENTITY, LEVEL};
 use crate::formats::toml_writer;
 use crate::level::rules::STOCK_BEHAVIOURS;
 
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 9] = [
+    "docs/shaders.md",
     "docs/levels.md",
     "docs/materials.md",
     "docs/kinds.md",

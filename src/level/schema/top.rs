@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::types::{TableType, Type, either, integer, key, list, map, tables, vector};
-use super::{art, environment, game, lights, materials, objects, sheet};
+use super::{art, environment, game, lights, materials, objects, shaders, sheet};
 
 /// The version of the level format.
 pub(crate) const FORMAT: i64 = 1;
@@ -31,6 +31,7 @@ fn definitions() -> TableType {
         [
             named("materials", materials::material().into(), "Materials that objects share")
                 .example(r##"{ plain = { color = "#c8c8c8" } }"##),
+            shaders::shaders(),
             named("states", sheet::state().into(), "Colour effects for sprites").example("{ old = { fade = 0.8 } }"),
             named("stencils", sheet::rows(), "Drawings, as rows of characters"),
             named("palettes", sheet::palette().into(), "Colours for the roles of stencils"),

@@ -156,6 +156,17 @@ impl Type {
         self.alternatives().iter().find_map(|ty| if let Self::Table(table) = ty { Some(&**table) } else { None })
     }
 
+    #[cfg(feature = "cli")]
+    fn replace_tables(&mut self, new: &TableType) {
+        match self {
+            Self::Table(table) if table.name == new.name => *self = new.clone().into(),
+            Self::Table(table) => *self = TableType::clone(table).replacing(new).into(),
+            Self::List { item, .. } => item.replace_tables(new),
+            Self::Either(alternatives) => alternatives.iter_mut().for_each(|ty| ty.replace_tables(new)),
+            _ => {}
+        }
+    }
+
     /// Its range, if it may be a number.
     pub fn interval(&self) -> Option<Interval> {
         self.alternatives().iter().find_map(|ty| if let Self::Number(interval) = ty { Some(*interval) } else { None })
@@ -320,6 +331,15 @@ impl TableType {
     pub fn with_variants(self, tag: &str, variants: impl IntoIterator<Item = Self>) -> Self {
         let variants = variants.into_iter().map(|variant| variant.including(&self)).collect();
         Self { tag: Some(tag.to_owned()), variants, ..self }
+    }
+
+    /// With `new` in place of every table within it that has the same name.
+    #[cfg(feature = "cli")]
+    pub fn replacing(mut self, new: &Self) -> Self {
+        for key in self.keys.iter_mut().chain(&mut self.other_keys) {
+            key.ty.replace_tables(new);
+        }
+        Self { variants: self.variants.into_iter().map(|variant| variant.replacing(new)).collect(), ..self }
     }
 
     /// One of the keys that it lists.

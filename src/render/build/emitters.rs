@@ -12,7 +12,7 @@ use crate::scene::{Material, MeshData, Object, Shape};
 const MOST_TRIANGLES: usize = 4096;
 
 fn glows(material: &Material) -> bool {
-    material.0.emission.0.max_element() > 0.0
+    material.0.emission.0.max_element() > 0.0 || material.has_glowing_shader()
 }
 
 /// The runs of a mesh's triangles that glow, each with its material.

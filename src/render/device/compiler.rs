@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bindings::BindingLayout;
 use super::failure::Failure;
-use crate::render::shader::{Kernel, Source, Target};
+use crate::render::shader::{Kernel, LinkedShaders, Target};
 
 /// Clones are cheap, and may go to other threads.
 #[derive(Clone)]
@@ -12,12 +12,25 @@ pub(super) struct Compiler {
     pub device: wgpu::Device,
     pub target: Target,
     pub failure: Arc<Failure>,
+    pub shaders: Arc<LinkedShaders>,
+}
+
+pub(super) struct Compiled {
+    pub module: wgpu::ShaderModule,
+    pub bindings: BindingLayout,
+    /// Whether users' shaders are in it.
+    pub has_shaders: bool,
 }
 
 impl Compiler {
-    pub fn compile(&self, kernel: Kernel, stage: wgpu::ShaderStages) -> (wgpu::ShaderModule, BindingLayout) {
-        let Source { text, bindings } = kernel.source(self.target);
-        (self.module(kernel.name(), &text), BindingLayout::new(&self.device, kernel.name(), &bindings, stage))
+    pub fn compile(&self, kernel: Kernel, stage: wgpu::ShaderStages) -> Compiled {
+        let mut source = kernel.source(self.target);
+        self.shaders.add_to(&mut source);
+        Compiled {
+            module: self.module(kernel.name(), &source.text),
+            bindings: BindingLayout::new(&self.device, kernel.name(), &source.bindings, stage),
+            has_shaders: source.slot.is_some(),
+        }
     }
 
     /// An error in the WGSL becomes the device's failure. It quotes the line, which names the file that it came from.

@@ -58,7 +58,8 @@ impl Gpu {
         let adapter = Adapter::of(&origin.adapter);
         let has_loop_limit = adapter.loop_limit().is_some();
         let target = target_for(&adapter, if adapter.is_software { Kernels::Cpu } else { Kernels::Gpu });
-        let compiler = Compiler { device: device.clone(), target, failure: failure.clone() };
+        let compiler =
+            Compiler { device: device.clone(), target, failure: failure.clone(), shaders: Default::default() };
         // GL has one context, and wgpu panics if a thread waits six seconds for it.
         let compiles_one_at_a_time = adapter.backend == wgpu::Backend::Gl.to_str();
         let mut gpu = Self {

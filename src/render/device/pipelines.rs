@@ -7,18 +7,20 @@ use std::time::{Duration, Instant};
 
 use super::bindings::BindingLayout;
 use super::compile_watch::CompileWatch;
-use super::compiler::Compiler;
+use super::compiler::{Compiled, Compiler};
 use crate::render::shader::{Kernel, Target};
+use crate::scene::ShaderCode;
 
 pub(super) struct Pipeline {
     pub pipeline: wgpu::ComputePipeline,
     pub bindings: BindingLayout,
+    has_shaders: bool,
 }
 
 impl Pipeline {
     fn new(compiler: &Compiler, kernel: Kernel) -> Self {
         let device = &compiler.device;
-        let (module, bindings) = compiler.compile(kernel, wgpu::ShaderStages::COMPUTE);
+        let Compiled { module, bindings, has_shaders } = compiler.compile(kernel, wgpu::ShaderStages::COMPUTE);
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(kernel.name()),
             layout: Some(&bindings.pipeline_layout(device)),
@@ -31,7 +33,7 @@ impl Pipeline {
             },
             cache: None,
         });
-        Self { pipeline, bindings }
+        Self { pipeline, bindings, has_shaders }
     }
 }
 
@@ -46,7 +48,7 @@ pub(crate) struct FullScreenPipeline {
 impl FullScreenPipeline {
     pub fn new(pipelines: &Pipelines, kernel: Kernel, format: wgpu::TextureFormat) -> Self {
         let device = &pipelines.compiler.device;
-        let (module, bindings) = pipelines.compiler.compile(kernel, wgpu::ShaderStages::FRAGMENT);
+        let Compiled { module, bindings, .. } = pipelines.compiler.compile(kernel, wgpu::ShaderStages::FRAGMENT);
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(kernel.name()),
             layout: Some(&bindings.pipeline_layout(device)),
@@ -90,6 +92,15 @@ impl Pipelines {
     pub(super) fn set_target(&mut self, target: Target) {
         self.forget();
         self.compiler.target = target;
+    }
+
+    /// Sets the users' shaders of every kernel that runs them. The kernels that were made with others are dropped.
+    pub fn set_shaders(&mut self, shaders: impl Iterator<Item = Arc<ShaderCode>>) {
+        let Some(changed) = self.compiler.shaders.changed_to(shaders) else { return };
+        self.compiler.shaders = Arc::new(changed);
+        let finished = self.compiling.drain().filter_map(|(kernel, thread)| Some((kernel, thread.join().ok()?)));
+        self.ready.extend(finished.map(|(kernel, pipeline)| (kernel, Arc::new(pipeline))));
+        self.ready.retain(|_, pipeline| !pipeline.has_shaders);
     }
 
     fn forget(&mut self) {
@@ -143,6 +154,11 @@ impl Pipelines {
         });
         self.ready.insert(kernel, pipeline.clone());
         pipeline
+    }
+
+    #[cfg(test)]
+    pub fn compiled(&self) -> std::collections::BTreeSet<wgpu::ComputePipeline> {
+        self.ready.values().map(|ready| ready.pipeline.clone()).collect()
     }
 
     #[cfg(test)]

@@ -49,6 +49,7 @@ bitflags::bitflags! {
 
         const ORTHOGRAPHIC = 1 << 36;
         const SOFT_SHADOWS = 1 << 37;
+        const CUSTOM_SHADERS = 1 << 38;
 
         const EMITTERS = 1 << 48;
         const LISTS_SHAPES = 1 << 49;

@@ -10,6 +10,7 @@ macro_rules! files {
 pub(super) const FILES: &[(&str, &str)] = files! {
     "cells/atlas" "cells/cell" "cells/cell_fit" "cells/fit" "cells/glyphs" "cells/grid" "cells/history" "cells/paint"
     "cells/palette" "cells/present" "cells/quantize" "cells/rate_control" "cells/rate_distortion" "cells/search"
+    "custom/interface" "custom/noise" "custom/surface"
     "deform/assemble" "deform/boxes" "deform/node" "deform/refit" "deform/skin" "deform/tasks" "deform/wide_node"
     "denoise/atrous" "denoise/demodulate" "denoise/texel"
     "lightmap/layout" "lightmap/lookup" "lightmap/reach"

@@ -6,6 +6,7 @@ mod features;
 mod files;
 mod frame_params;
 mod kernel;
+mod linking;
 mod preprocess;
 pub(super) mod records;
 mod target;
@@ -20,7 +21,8 @@ pub(super) use cell_sampling::{CellSampling, GLYPHS_IN_A_ROW};
 pub(super) use features::{Features, Traversal};
 pub(super) use frame_params::{FrameParams, round_up};
 pub(super) use kernel::{CellStyle, Kernel};
-pub(super) use preprocess::{Binding, BindingKind, Source};
+pub(super) use linking::LinkedShaders;
+pub(super) use preprocess::{Binding, BindingKind};
 pub use target::Kernels;
 pub(super) use target::Target;
 #[cfg(test)]

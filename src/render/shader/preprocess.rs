@@ -7,6 +7,7 @@
 //! | `#if A && !B \|\| C`, `#else`, `#endif` | Keeps or drops lines, by constants that this file expects. They nest |
 //! | `#binding var<uniform> name: Type;` | Declares a resource, which gets the next binding number |
 //! | `#input name: format` | Declares a texture to read, and `fn read_name(at: vec2u)`. `SAMPLED_INPUTS` says how it is bound |
+//! | `#slot` | Marks the one place where statements may be added to the result |
 //!
 //! Each line of the result ends with a comment that names its file and line, so any compiler's error shows them.
 
@@ -20,6 +21,8 @@ pub(crate) struct Source {
     pub text: String,
     /// In the order of their binding numbers.
     pub bindings: Vec<Binding>,
+    /// The byte of the text at which `#slot` was.
+    pub slot: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,6 +138,11 @@ impl Assembler<'_> {
                     let texel = parse_format(format).ok_or_else(|| location.error("unknown kind of input"))?;
                     if is_kept {
                         self.input(name, format, texel, location)?;
+                    }
+                }
+                ("#slot", "") => {
+                    if is_kept && self.source.slot.replace(self.source.text.len()).is_some() {
+                        return Err(location.error("a second `#slot`"));
                     }
                 }
                 ("#if", condition) => {
@@ -382,6 +390,7 @@ mod tests {
             ("#expect NO: bool\n#if NO\n#else\n#else\n#endif", 4, "a second `#else`"),
             ("#else", 1, "`#else` has no `#if`"),
             ("#endif", 1, "`#endif` has no `#if`"),
+            ("#slot\n#slot", 2, "a second `#slot`"),
             ("#ifdef YES", 1, "unknown directive `#ifdef YES`"),
             ("#else if YES", 1, "unknown directive `#else if YES`"),
             ("#binding var a: texture_storage_2d<rgba8unorm, read>;", 1, "unknown kind of binding"),

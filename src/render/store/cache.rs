@@ -38,6 +38,11 @@ impl<T, Stored: Clone> Cache<T, Stored> {
         stored
     }
 
+    /// The values that still have an owner.
+    pub fn values(&self) -> impl Iterator<Item = Arc<T>> {
+        self.0.values().filter_map(|entry| entry.value.upgrade())
+    }
+
     pub fn evict_dropped(&mut self, scene_buffer: &mut SceneBuffer) {
         let dropped = self.0.extract_if(|_, entry| entry.value.strong_count() == 0);
         dropped.flat_map(|(_, entry)| entry.texels).for_each(|range| scene_buffer.free(range));

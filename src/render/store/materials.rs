@@ -64,6 +64,7 @@ fn material_flags(material: &MaterialData) -> u32 {
         (records::Material::BLENDED, material.blends),
         (records::Material::PBR, pbr.is_some()),
         (records::Material::SOLID, is_solid(material)),
+        (records::Material::SHADER, material.shader.is_some()),
         (records::Material::GLASS, transmission >= 0.5),
     ]);
     flags | ((transmission * unreflected * tint * 255.0).round() as u32) << records::Material::TRANSMITTANCE_SHIFT
@@ -136,6 +137,9 @@ pub(super) fn material_features(material: &MaterialData) -> Features {
     let mut features = Features::empty();
     features.set(Features::TEXTURES, material.texture.is_some() || material.emission_texture.is_some());
     features.set(Features::EMISSION_TEXTURES, material.emission_texture.is_some());
+    if material.shader.is_some() {
+        features |= Features::CUSTOM_SHADERS | Features::TEXTURES;
+    }
     features.set(Features::CUTOUTS, material.cutout.is_some());
     features.set(Features::FACING_RATIO, facing_ratio(material) > 0.0);
     let pbr = pbr_of(material);

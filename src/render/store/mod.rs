@@ -8,6 +8,7 @@ mod meshes;
 mod palettes;
 mod resource_cache;
 mod scene_buffer;
+mod shaders;
 mod texel_store;
 mod vistas;
 

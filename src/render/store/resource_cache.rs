@@ -15,6 +15,7 @@ use super::materials::{
 use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
 use super::palettes::swatches;
 use super::scene_buffer::SceneBuffer;
+use super::shaders::{ShaderRecords, textures_of};
 use crate::render::build::{
     Encoding, InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance,
 };
@@ -22,7 +23,7 @@ use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{self, NONE, Texel, texels};
 use crate::scene::{
     Group, GroupData, HdrPicture, HdrPictureData, Material, MaterialData, Mesh, MeshData, Object, Palette, PaletteData,
-    Picture, PictureData, Scene, Shape, Stencil, StencilData, Texture,
+    Picture, PictureData, Scene, Shader, ShaderCode, Shape, Stencil, StencilData, Texture,
 };
 
 pub(crate) struct ResourceCache {
@@ -31,6 +32,7 @@ pub(crate) struct ResourceCache {
     linear_pictures: Cache<PictureData, StoredPicture>,
     panoramas: Cache<HdrPictureData, u32>,
     materials: Cache<MaterialData, StoredMaterial>,
+    shaders: Cache<ShaderCode, ()>,
     meshes: Cache<MeshData, Option<StoredMesh>>,
     groups: Cache<GroupData, Option<(StoredTlas, InstanceIds)>>,
     stencils: Cache<StencilData, u32>,
@@ -45,6 +47,7 @@ impl ResourceCache {
             linear_pictures: Cache::new(),
             panoramas: Cache::new(),
             materials: Cache::new(),
+            shaders: Cache::new(),
             meshes: Cache::new(),
             groups: Cache::new(),
             stencils: Cache::new(),
@@ -57,6 +60,7 @@ impl ResourceCache {
         self.groups.evict_dropped(&mut self.scene_buffer);
         self.meshes.evict_dropped(&mut self.scene_buffer);
         self.materials.evict_dropped(&mut self.scene_buffer);
+        self.shaders.evict_dropped(&mut self.scene_buffer);
         self.pictures.evict_dropped(&mut self.scene_buffer);
         self.linear_pictures.evict_dropped(&mut self.scene_buffer);
         self.panoramas.evict_dropped(&mut self.scene_buffer);
@@ -131,18 +135,36 @@ impl ResourceCache {
             slots.into_iter().flatten().map(|texture| self.texture(gpu, texture)).collect::<Result<Vec<_>, _>>()?;
         let textures: &[Texel] = bytemuck::cast_slice(&textures);
         let pbr = self.pbr_records(gpu, data)?;
-        let range =
-            self.scene_buffer.allocate(gpu, texels::<records::Material>() as usize + pbr.len() + textures.len())?;
+        let shader = data.shader.as_ref().map(|shader| self.shader_records(gpu, shader)).transpose()?;
+        let before = shader.as_ref().map_or(0, ShaderRecords::texel_count);
+        let length = before + texels::<records::Material>() as usize + pbr.len() + textures.len();
+        let range = self.scene_buffer.allocate(gpu, length)?;
+        let shader = shader.map(|shader| shader.pack(range.start)).unwrap_or_default();
 
         // The textures come last.
         let [first, last] = [range.end - textures.len() as u32, range.end - texels::<records::Texture>()];
         let color_texture = if data.texture.is_some() { first } else { NONE };
         let emission_texture = if data.emission_texture.is_some() { last } else { NONE };
         let record = material_record(data, color_texture, emission_texture);
-        self.scene_buffer.write(gpu, range.start, &[bytemuck::cast_slice(&[record]), &pbr[..], textures].concat());
-        let stored =
-            StoredMaterial { address: range.start, features: material_features(data), is_solid: is_solid(data) };
+        self.scene_buffer.write(
+            gpu,
+            range.start,
+            &[&shader[..], bytemuck::cast_slice(&[record]), &pbr[..], textures].concat(),
+        );
+        let address = range.start + before as u32;
+        let stored = StoredMaterial { address, features: material_features(data), is_solid: is_solid(data) };
         Ok(self.materials.insert(&material.0, Some(range), stored))
+    }
+
+    fn shader_records<'a>(&mut self, gpu: &mut Gpu, shader: &'a Shader) -> Result<ShaderRecords<'a>, RenderError> {
+        self.shaders.insert(&shader.code, None, ());
+        let textures = textures_of(shader).map(|texture| self.texture(gpu, texture)).collect::<Result<_, _>>()?;
+        Ok(ShaderRecords { shader, textures })
+    }
+
+    /// Every shader that has been in a material and still has an owner, so that a thing which comes and goes compiles nothing.
+    pub fn shaders(&self) -> impl Iterator<Item = Arc<ShaderCode>> {
+        self.shaders.values()
     }
 
     /// A mesh with nothing to hit is not stored. The features include those of its own materials.

@@ -92,6 +92,9 @@ impl PreparedScene {
         };
         let features = stored.trees().map(|tree| tree.features).collect::<Features>();
         let features = with_environment(features, &view, scene, frame);
+        if features.contains(Features::CUSTOM_SHADERS) {
+            commands.gpu.pipelines.set_shaders(cache.shaders());
+        }
         let shadow_features =
             (features - (Features::BILLBOARDS | Features::PICTURES)) | shadowing_art | lights.features;
         let stack_depth = stored.trees().map(|tree| tree.summary.stack_depth).max().unwrap_or(0);

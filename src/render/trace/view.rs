@@ -61,6 +61,7 @@ pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bou
         sky_turn,
         sky_intensity,
         samples: frame.samples,
+        time: scene.time as f32,
         filter_width: filter_width(frame),
         lod_tolerance: if has_lods { lod_tolerance(frame) } else { 0.0 },
         sky_opacity: environment.sky_opacity,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 pub use self::pbr::MaterialMap;
 pub(crate) use self::pbr::Pbr;
-use super::{Color, Texture};
+use super::{Color, Shader, Texture};
 
 /// How a surface looks. Clones are cheap, and share one copy on the GPU.
 ///
@@ -40,6 +40,7 @@ pub(crate) struct MaterialData {
     pub roughness: f32,
     pub unlit: bool,
     pub relief: f32,
+    pub shader: Option<Shader>,
     pub cutout: Option<f32>,
     /// Multiplies the alpha of the texture and of the vertices.
     pub opacity: f32,
@@ -64,6 +65,7 @@ impl Material {
             roughness: 0.5,
             unlit: false,
             relief: 0.0,
+            shader: None,
             cutout: None,
             opacity: 1.0,
             blends: false,
@@ -175,6 +177,20 @@ impl Material {
         self.with(|data| data.cutout = Some(threshold))
     }
 
+    /// Has a shader make the surface, from what the rest of the material gives. That makes it physically based.
+    ///
+    /// If the shader names `transmission` and the material has none, the material's becomes 1.
+    #[must_use]
+    pub fn with_shader(self, shader: Shader) -> Self {
+        let is_opaque = self.0.pbr.as_ref().is_none_or(|pbr| pbr.transmission <= 0.0);
+        let material = if shader.code.sets_transmission && is_opaque { self.with_transmission(1.0) } else { self };
+        material.with_pbr(|_| ()).with(|data| data.shader = Some(shader))
+    }
+
+    pub(crate) fn has_glowing_shader(&self) -> bool {
+        self.0.shader.as_ref().is_some_and(|shader| shader.code.sets_emission)
+    }
+
     pub(crate) fn with_opacity(self, opacity: f32) -> Self {
         self.with(|data| data.opacity = opacity)
     }
@@ -186,7 +202,7 @@ impl Material {
 
     /// Whether all of a surface gives off just its `emission`.
     pub(crate) fn has_even_emission(&self) -> bool {
-        self.0.emission_texture.is_none() && self.0.cutout.is_none() && !self.0.unlit
+        self.0.emission_texture.is_none() && self.0.cutout.is_none() && !self.0.unlit && !self.has_glowing_shader()
     }
 
     /// Whether no part of it is solid.

@@ -1,15 +1,15 @@
-//! What a level's text can say, given its scripts and the files that it includes.
+//! What a level's text can say, given its scripts, its shaders and the files that it includes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::level::rules::{SourceFile, level_keys};
+use crate::level::rules::SourceFile;
 use crate::level::schema::{LEVEL, Type};
 use crate::level::{Level, Value};
 
 #[derive(Debug, Default)]
 pub struct Vocabulary {
-    /// Only a level with rules has behaviours. With it, the scripts that it was made from.
+    /// Only for a level with rules or shaders. With it, the scripts and the shaders that it was made from.
     keys: Option<(Arc<Type>, Vec<Arc<SourceFile>>)>,
     /// The entries of each table of definitions, whichever file they are in.
     entries: BTreeMap<&'static str, Vec<String>>,
@@ -26,19 +26,22 @@ impl Vocabulary {
             table.keys().cloned().collect()
         }
         let sheet = &level.sheet;
-        let art = [
+        let definitions = [
             ("stencils", names(&sheet.stencils)),
             ("figures", names(&sheet.figures)),
             ("palettes", names(&sheet.palettes)),
             ("states", names(&sheet.states)),
+            ("shaders", names(&level.shaders)),
         ];
-        let mut vocabulary = Self { entries: art.into(), ..Self::default() };
+        let mut vocabulary = Self { entries: definitions.into(), ..Self::default() };
+        if level.rules.is_some() || !level.shaders.is_empty() {
+            let scripts = level.rules.iter().flat_map(|rules| rules.behaviours.values()).map(|it| it.source.clone());
+            let sources: Vec<_> = scripts.chain(level.shaders.values().map(|it| it.source.clone())).collect();
+            let kept = earlier.keys.as_ref().filter(|(_, known)| *known == sources).map(|(keys, _)| keys.clone());
+            vocabulary.keys = Some((kept.unwrap_or_else(|| Arc::new(level.keys().into())), sources));
+        }
         let Some(rules) = &level.rules else { return vocabulary };
 
-        let scripts: Vec<_> = rules.behaviours.values().map(|behaviour| behaviour.source.clone()).collect();
-        let fresh = || Arc::new(level_keys(rules.behaviours.values().map(|behaviour| &**behaviour)).into());
-        let kept = earlier.keys.as_ref().filter(|(_, known)| *known == scripts).map(|(keys, _)| keys.clone());
-        vocabulary.keys = Some((kept.unwrap_or_else(fresh), scripts));
         vocabulary.entries.extend([
             ("kinds", names(&rules.kinds)),
             ("vars", names(&rules.variables)),

@@ -22,6 +22,16 @@ fn the_panel_sets_adds_and_removes_keys() {
 }
 
 #[test]
+fn the_panel_offers_a_shaders_keys_and_keeps_to_their_ranges() {
+    let source = "/* keys\nstripes = { default = 4, max = 9, help = 'How many' }\n*/
+        fn shade(point: Point, keys: Keys, base: Surface) -> Surface { return base; }";
+    let box_ = "[[box]]\nname = 'awning'\nmaterial = { shader = 'striped' }";
+    let mut user = User::new(&format!("format = 1\n{box_}\n[shaders.striped]\nsource = '''{source}'''"));
+    user.press("o awning enter enter stripes").sees("How many");
+    user.press("enter ctrl-u 12 enter").sees("`stripes` should be").press("ctrl-u 7 enter").has("stripes = 7");
+}
+
+#[test]
 fn a_value_that_would_not_load_is_refused_with_the_reason() {
     let mut user = User::new(ODD_LEVEL);
     user.press("o light enter enter range enter -3 enter")
