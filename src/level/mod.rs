@@ -100,6 +100,7 @@ pub struct Level {
     pub canvas: Option<UVec2>,
     pub(crate) animator: AnimationPlayer,
     pub(crate) rules: Option<Arc<rules::Rules>>,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "they are for the schema and the editor"))]
     pub(crate) shaders: BTreeMap<String, Arc<DeclaredShader>>,
     /// Of each kind in the rules.
     pub(crate) looks: BTreeMap<String, Look>,
