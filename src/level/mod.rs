@@ -363,6 +363,8 @@ impl Level {
             if let Some(bounds) = in_world.bounds {
                 self.studio.add_to(scene, camera, bounds, &in_world.floor);
             }
+        } else {
+            self.studio.add_reflections_to(&mut scene.environment, camera);
         }
     }
 

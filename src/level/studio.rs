@@ -26,6 +26,13 @@ pub enum Studio {
 const BACKDROP: u32 = 0x161922;
 
 impl Studio {
+    /// For a model with lights of its own. In `direct` soft boxes add no light to those, and give its metals something to mirror.
+    pub(super) fn add_reflections_to(self, environment: &mut Environment, camera: Camera) {
+        if self == Self::LightsAndFloor && environment.lighting == Lighting::Direct && !has_own_sky(environment) {
+            environment.soft_boxes = Some(SoftBoxes { right: camera.axes()[0], intensity: 1.0 });
+        }
+    }
+
     pub(super) fn add_to(self, scene: &mut Scene, camera: Camera, bounds: Bounds, floor: &OnceLock<Object>) {
         if self == Self::Off {
             return;
@@ -33,7 +40,7 @@ impl Studio {
         let environment = &mut scene.environment;
         let (has_panorama, is_direct) =
             (matches!(environment.sky, Sky::Panorama { .. }), environment.lighting == Lighting::Direct);
-        let has_soft_boxes = self == Self::LightsAndFloor || environment.sky == Environment::default().sky;
+        let has_soft_boxes = self == Self::LightsAndFloor || !has_own_sky(environment);
         if has_panorama || has_soft_boxes && !is_direct {
             (environment.ambient_above, environment.ambient_below) = (Color::BLACK, Color::BLACK);
         }
@@ -60,6 +67,10 @@ impl Studio {
             }
         }
     }
+}
+
+fn has_own_sky(environment: &Environment) -> bool {
+    environment.sky != Environment::default().sky
 }
 
 fn add_lights(scene: &mut Scene, camera: Camera, bounds: Bounds, share: f32) {

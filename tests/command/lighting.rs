@@ -58,13 +58,18 @@ fn a_traced_view_is_refined_and_then_sends_nothing() {
     session.ends_cleanly();
 }
 
-/// A floor under a light, which is small enough to bake quickly.
+/// A floor under a red light.
 const FLOOR: &str = "format = 1
 lighting = 'baked'
 camera = { eye = [0, 2, 1] }
 box = [{ size = [2, 0.1, 2], color = '#fff' }]
 light = [{ at = [0, 1, 0], color = '#f00', intensity = 1 }]
 ";
+
+/// The same with a name, which leaves only the probes to bake.
+fn bare() -> String {
+    FLOOR.replace("{ size", "{ name = 'floor', size")
+}
 
 #[test]
 fn a_lightmap_is_used_while_it_is_fresh_and_made_again_when_it_is_not() {
@@ -86,7 +91,7 @@ fn a_lightmap_is_used_while_it_is_fresh_and_made_again_when_it_is_not() {
     quietly(&mut command(&folder, "render a.glyphray --pixels 9x9 -o out.png"));
     assert!(matches!(middle(), [200..=255, ..128, ..128, _]), "{:?}", middle());
 
-    write(&folder, "game/game.toml", FLOOR.replace("#f00", "#0f0"));
+    write(&folder, "game/game.toml", bare().replace("#f00", "#0f0"));
     assert!(warnings(&folder, "check game").contains("game.lightmap: the level has changed") && !packed());
     assert!(warnings(&folder, render).contains("the level has changed"));
     assert!(matches!(middle(), [..128, 200..=255, ..128, _]), "{:?}", middle());
@@ -100,7 +105,7 @@ fn a_lightmap_is_used_while_it_is_fresh_and_made_again_when_it_is_not() {
 #[test]
 fn what_is_not_our_lightmap_is_never_replaced() {
     let folder = folder();
-    write(&folder, "floor.toml", FLOOR);
+    write(&folder, "floor.toml", bare());
     for (bytes, cause) in [("my notes", "not a lightmap"), ("glyphray lightmap\n\x02\0\0\0", "version 2")] {
         write(&folder, "floor.lightmap", bytes);
         assert!(failure(&folder, "bake floor.toml").contains(cause));
@@ -120,7 +125,7 @@ fn what_is_not_our_lightmap_is_never_replaced() {
 #[test]
 fn a_level_that_is_reloaded_is_baked_under_a_notice() {
     let mut session = crate::session::Session::start();
-    write(&session.folder, "ball.toml", FLOOR);
+    write(&session.folder, "ball.toml", bare());
     session.says("Baking the light");
     session.says("saved ball.lightmap");
     assert!(session.folder.path().join("ball.lightmap").is_file());

@@ -58,6 +58,19 @@ fn until_it_says(desktop: &mut Desktop, inspector: &mut Inspector, words: &str) 
 }
 
 #[test]
+fn a_traced_view_that_rests_is_refined() {
+    let mut desktop = Desktop::new([400, 300]);
+    std::fs::write(desktop.folder.path().join("ball.toml"), crate::BALL).unwrap();
+    let inspector = &mut Inspector::start(&mut desktop, &format!("ball.toml --lighting traced --tabs {WINDOWS}x2"));
+    // With n samples, the ball's edge has at most n + 1 shades.
+    let shades = "(({ width, height }, context) => new Set(new Uint32Array(context.getImageData(0, 0, width, height).data.buffer)).size)
+        (document.querySelector('canvas'), document.querySelector('canvas').getContext('2d'))";
+    desktop.until("over 17 shades", |_| front(inspector, shades).as_u64() > Some(17));
+    desktop.act("key q");
+    desktop.ends_well();
+}
+
+#[test]
 fn pong_runs_from_the_page_into_the_icons() {
     let mut desktop = Desktop::new([800, 600]);
     let inspector = &mut Inspector::start(

@@ -66,6 +66,19 @@ fn gl_draws_in_a_window() {
 }
 
 #[test]
+fn a_traced_view_that_rests_is_refined() {
+    let mut desktop = Desktop::start("ball.toml --window --pixels 160x120 --lighting traced", "1");
+    // With n samples, the ball's edge has at most n + 1 shades.
+    desktop.until("over 33 shades of red", |desktop| {
+        let screen = desktop.screen();
+        let reds = screen.pixels().iter().filter(|pixel| pixel[1..3] == [0, 0]).map(|pixel| pixel[0]);
+        reds.collect::<std::collections::BTreeSet<_>>().len() > 33
+    });
+    desktop.act("key q");
+    desktop.ends_well();
+}
+
+#[test]
 fn a_view_that_rests_is_drawn_again_with_more_samples() {
     let mut desktop = Desktop::start("ball.toml --window --pixels 320x200 --eye 0,0,3 --look-at 0,0,0", "1");
     // Two of a pixel's four samples meet the ball.
