@@ -1,8 +1,9 @@
-//! The files that this run has read, so that it writes over none of them.
+//! The files that this run has read, so that it writes over none of them, and can tell when one changes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::SystemTime;
 
 /// With no links in their paths. A game adds to them as it goes from level to level.
 static SOURCES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -20,4 +21,10 @@ pub fn protect(output: &Path) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|about| Ok((about.modified()?, about.len()))).ok()
 }

@@ -3,14 +3,14 @@
 //! Looking at the files a few times a second works on every file system, over SSHFS too, and
 //! however an editor saves.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use crate::app::options::Hdri;
+use crate::app::sources::{Stamp, stamp};
 use crate::formats::{LoadError, Loaded};
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -26,12 +26,6 @@ impl Reloads {
     pub fn newest(&self) -> Option<Result<Loaded, LoadError>> {
         self.receiver.try_iter().last()
     }
-}
-
-pub type Stamp = Option<(SystemTime, u64)>;
-
-pub fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).and_then(|about| Ok((about.modified()?, about.len()))).ok()
 }
 
 fn stamps(files: &[PathBuf]) -> Vec<Stamp> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, str};
 
-use crate::app::watch::{Stamp, stamp};
+use crate::app::sources::{Stamp, stamp};
 use crate::output::AtomicFile;
 
 /// What a file that does not exist starts as.

@@ -2,16 +2,12 @@
 
 use std::cmp::Reverse;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Instant;
 
-use crate::app::messages::{printable, report, report_on_driver};
-use crate::app::options::Options;
 use crate::app::progress::Progress;
-use crate::app::viewed_level::ViewedLevel;
-use crate::app::{Result, check, loading, sources};
+use crate::app::{Result, sources};
 use crate::formats::{Fingerprint, Unusable, has_file, read_lightmap, write_lightmap};
 use crate::level::Level;
 use crate::output::AtomicFile;
@@ -26,7 +22,7 @@ pub struct Bake {
     scene: Scene,
     fingerprint: Fingerprint,
     /// The file beside the level, if that is one.
-    pub own_file: Option<PathBuf>,
+    own_file: Option<PathBuf>,
 }
 
 impl Bake {
@@ -78,6 +74,15 @@ impl Bake {
         Progress::new(has_bar).watch("baking", work, || *share.lock().expect("nothing panics with it"))
     }
 
+    /// Bakes and saves it, unless the file beside the level is fresh. Gives the file, and whether it is new.
+    pub fn update_file(&self, renderer: &mut Renderer) -> Result<(PathBuf, bool)> {
+        if let (Some(file), Ok(_)) = (&self.own_file, self.read_own()) {
+            return Ok((file.clone(), false));
+        }
+        let (own_file, lightmap) = (self.writable_file()?, self.run(renderer, true)?);
+        Ok((own_file.map_or_else(|| self.save_in_cache(&lightmap), |file| self.write(&lightmap, file))?, true))
+    }
+
     /// Beside the level if it can, and else in the cache. Gives the file.
     pub(super) fn save(&self, lightmap: &Lightmap) -> std::result::Result<PathBuf, String> {
         match self.writable_file() {
@@ -122,32 +127,4 @@ fn make_room_in(cache: &Path) -> io::Result<()> {
     let mut files: Vec<_> = files.filter(|file| file.extension().is_some_and(|it| it == "lightmap")).collect();
     files.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|about| about.modified()).ok()));
     files.iter().skip(MOST_CACHED - 1).try_for_each(fs::remove_file)
-}
-
-/// `glyphray bake`: one level, or with `is_game` all that it leads to as well.
-pub fn bake_levels(first: &Path, is_game: bool, options: &Options) -> Result {
-    let mut renderer = options.renderer()?;
-    let levels = if is_game { check::levels_from(first)? } else { vec![first.to_owned()] };
-    for path in levels {
-        let viewed = ViewedLevel::new(loading::load(Some(&path))?.level, options, 1.0);
-        if viewed.is_flat() {
-            report("note", format_args!("{} is flat, so it has no light to bake", path.display()));
-            continue;
-        }
-        let (bake, start) = (Bake::of(&viewed.level, Some(&path)), Instant::now());
-        if let (Some(file), Ok(_)) = (&bake.own_file, bake.read_own()) {
-            writeln!(io::stdout(), "{}", printable(&format!("{} is up to date", file.display())))?;
-            continue;
-        }
-        let (own_file, lightmap) = (bake.writable_file()?, bake.run(&mut renderer, true)?);
-        let file = own_file.map_or_else(|| bake.save_in_cache(&lightmap), |file| bake.write(&lightmap, file))?;
-        let (megabytes, seconds) = (file.metadata()?.len() as f64 / 1e6, start.elapsed().as_secs_f64());
-        writeln!(
-            io::stdout(),
-            "{}",
-            printable(&format!("baked {}: {megabytes:.2} MB in {seconds:.1} s", file.display()))
-        )?;
-    }
-    report_on_driver(&mut renderer);
-    Ok(())
 }

@@ -4,6 +4,6 @@ mod bake;
 mod level_lightmap;
 mod traced_export;
 
-pub use self::bake::{Bake, bake_levels};
+pub use self::bake::Bake;
 pub use self::level_lightmap::{LevelLightmap, preview};
 pub use self::traced_export::TracedExport;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::app::watch::{Stamp, stamp};
+use crate::app::sources::{Stamp, stamp};
 use crate::formats::{LoadError, load_hdr_picture};
 use crate::scene::{HdrPicture, Sky};
 
