@@ -1,5 +1,5 @@
 // From a view ray's hit to its pixel's sample of the G-buffer, or on through a vista or glass.
-#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION: bool
+#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, RESOLVES: bool
 #import shading/console_look
 #import shading/path
 #import trace/rays
@@ -10,11 +10,16 @@
 #import trace/glass
 #endif
 
+// Where there are no lights to add, the sample goes straight to the picture.
+#if RESOLVES
+#import shading/resolve
+#else
 #binding var gbuffer_position: texture_storage_2d<rgba32uint, write>;
 #binding var gbuffer_surface: texture_storage_2d<rgba32uint, write>;
 #if PBR
 #import materials/gloss_texel
 #binding var gbuffer_gloss: texture_storage_2d<rgba32uint, write>;
+#endif
 #endif
 
 // Whether one of the invocation's rays has been through no vista. Glass leaves it near enough to the eye's own.
@@ -39,6 +44,9 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
     // `light` takes every sample to be seen from the eye.
     sample.specular *= f32(comes_from_eye(ray));
 #endif
+#if RESOLVES
+    resolve(pixel, sample.base_radiance, sample.tone_map_bypass, sample.alpha);
+#else
     let seen = ConsoleInputs(interaction.is_plain, interaction.is_blank, path.throughput, path.radiance);
     let surface = surface_texel_for_look(pack_surface_texel(sample), interaction.sample, seen);
     let report = TraceReport(steps, hit.instance, hit.distance, pack_normal(sample.face_normal));
@@ -46,6 +54,7 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
     textureStore(gbuffer_surface, pixel, select(surface, pack_report(report), view.report != NO_REPORT));
 #if PBR
     textureStore(gbuffer_gloss, pixel, pack_gloss(dimmed(interaction.lobes.gloss, path.throughput)));
+#endif
 #endif
 }
 

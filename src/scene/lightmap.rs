@@ -100,3 +100,43 @@ impl fmt::Debug for Lightmap {
         write!(f, "Lightmap({} and {} texels)", self.0.coarse.values.len(), self.0.fine.values.len())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    fn small() -> Lightmap {
+        let lattice = Lattice {
+            origin: Vec3::X,
+            spacing: 0.5,
+            probe_origin: Vec3::Y,
+            probe_spacing: 2.0,
+            probe_counts: UVec3::splat(2),
+        };
+        let texels =
+            || Texels { lattice, keys: vec![1 << 48, 6 << 48 | 5], values: (0..50).map(|n| [n, 1, 2, !n]).collect() };
+        Lightmap(Arc::new(LightmapData { coarse: texels(), fine: texels() }))
+    }
+
+    #[test]
+    fn bytes_read_back_whole_and_not_when_cut_short() {
+        let bytes = small().to_bytes();
+        let read = Lightmap::from_bytes(&bytes).unwrap();
+        assert_eq!((&read.0.fine.keys, &read.0.fine.values), (&small().0.fine.keys, &small().0.fine.values));
+        assert!((0..bytes.len()).all(|length| Lightmap::from_bytes(&bytes[..length]).is_none()));
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn whatever_is_read_of_a_changed_head_is_what_was_there(place in 0..64_usize, byte: u8) {
+            let mut bytes = small().to_bytes();
+            bytes[place] = byte;
+            prop_assert!(Lightmap::from_bytes(&bytes).is_none_or(|read| read.to_bytes() == bytes));
+        }
+    }
+}

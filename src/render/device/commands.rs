@@ -119,7 +119,9 @@ impl<'a> Commands<'a> {
 
     /// As [`Self::dispatch`], for a kernel that shares out its own work. It may get more workgroups than these.
     pub fn dispatch_groups(&mut self, kernel: Kernel, workgroups: u32, resources: &[Resource<'_>]) {
-        self.begin(kernel, resources).dispatch_workgroups(workgroups.div_ceil(SWIZZLE_STRIDE), SWIZZLE_STRIDE, 1);
+        // With fewer, the empty workgroups would all go to some of a software adapter's threads.
+        let stride = workgroups.clamp(1, SWIZZLE_STRIDE);
+        self.begin(kernel, resources).dispatch_workgroups(workgroups.div_ceil(stride), stride, 1);
     }
 
     /// As [`Self::dispatch_groups`], with as many workgroups as a buffer says.

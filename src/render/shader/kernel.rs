@@ -25,6 +25,11 @@ pub(crate) enum Kernel {
     Assemble,
     Refit,
     Trace(Traversal),
+    /// `Trace` and the resolve in one, for a frame that has no lights.
+    Resolving {
+        traversal: Traversal,
+        averages: bool,
+    },
     Light {
         traversal: Traversal,
         batched: bool,
@@ -78,7 +83,7 @@ impl Kernel {
             Self::Skin => "deform/skin",
             Self::Assemble => "deform/assemble",
             Self::Refit => "deform/refit",
-            Self::Trace(_) => by_family("trace/single/trace", "trace/packets/trace"),
+            Self::Trace(_) | Self::Resolving { .. } => by_family("trace/single/trace", "trace/packets/trace"),
             Self::Light { .. } => by_family("trace/single/light", "trace/packets/light"),
             Self::Console(_) => by_family("trace/single/console", "trace/packets/console"),
             Self::Mask(_) => by_family("trace/single/mask", "trace/packets/mask"),
@@ -145,6 +150,9 @@ impl Kernel {
         };
         let own = match self {
             Self::Trace(traversal) | Self::PathTrace(traversal) | Self::Gather(traversal) => rays(traversal, false),
+            Self::Resolving { traversal, averages } => {
+                [rays(traversal, false), vec![("AVERAGES", Bool(averages))]].concat()
+            }
             Self::Develop { has_clear_sky } => vec![("CLEAR_SKY", Bool(has_clear_sky))],
             Self::Light { traversal, batched, averages } => {
                 [rays(traversal, true), vec![("BATCHED", Bool(batched)), ("AVERAGES", Bool(averages))]].concat()
@@ -168,6 +176,7 @@ impl Kernel {
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };
         let scheduling = vec![
+            ("RESOLVES", Bool(matches!(self, Self::Resolving { .. }))),
             ("SCATTERS", Bool(self.scatters())),
             ("PACKETS", Bool(target.kernels == Kernels::Cpu && !self.scatters())),
             ("ROUNDS", Bool(self.runs_in_rounds(target.has_loop_limit))),

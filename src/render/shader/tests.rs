@@ -13,16 +13,19 @@ use super::{CellSampling, CellStyle, Features, Kernel, Kernels, Target, Traversa
 use crate::grid::{Colors, Glyphs};
 use crate::scene::{MaterialMap, Show};
 
-/// Each combination of the features whose `#if`s depend on each other, with none of the rest, all of them, and each alone.
+/// The features whose `#if`s depend on each other.
+const INTERDEPENDENT: Features = Features::CUTOUTS
+    .union(Features::BILLBOARDS)
+    .union(Features::PICTURES)
+    .union(Features::BLENDS)
+    .union(Features::VISTAS)
+    .union(Features::TRANSLUCENCY)
+    .union(Features::CONSOLE);
+
+/// Each combination of those, with none of the rest, all of them, and each alone.
 /// The rest guard blocks that stand alone.
 fn scene_features() -> impl Iterator<Item = Features> {
-    let tested = Features::CUTOUTS
-        | Features::BILLBOARDS
-        | Features::PICTURES
-        | Features::BLENDS
-        | Features::VISTAS
-        | Features::TRANSLUCENCY
-        | Features::CONSOLE;
+    let tested = INTERDEPENDENT;
     let rest = Features::all() - tested;
     let subsets = (0..=tested.bits()).map(Features::from_bits_truncate).filter(move |subset| tested.contains(*subset));
     let possible = subsets.filter(|subset| match subset.contains(Features::TRANSLUCENCY) {
@@ -61,8 +64,13 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
         both.iter().flat_map(|&over_traced| both.map(|is_zoom_even| Kernel::Compose { over_traced, is_zoom_even })),
     );
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
-    for traversal in scenes.map(|features| Traversal::new(features, 40, family)) {
-        kernels.extend([Kernel::Trace(traversal), Kernel::PathTrace(traversal), Kernel::Gather(traversal)]);
+    for (features, traversal) in scenes.map(|features| (features, Traversal::new(features, 40, family))) {
+        kernels.push(Kernel::Trace(traversal));
+        // These are the largest kernels, and take the features that depend on each other only through `Trace`'s files.
+        if features.contains(INTERDEPENDENT - Features::CONSOLE) || !features.intersects(INTERDEPENDENT) {
+            kernels.extend([Kernel::PathTrace(traversal), Kernel::Gather(traversal)]);
+            kernels.push(Kernel::Resolving { traversal, averages: features.contains(Features::MESHES) });
+        }
         let traversal = traversal.for_shadows();
         kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
         kernels.extend(

@@ -32,6 +32,8 @@ pub(crate) struct PreparedScene {
     pub loop_budget: LoopBudget,
     pub ids: Vec<InstanceIds>,
     pub has_clear_sky: bool,
+    /// Whether all its light is in a lightmap.
+    pub is_baked: bool,
     transport: Option<(TransportScene, Traversal)>,
 }
 
@@ -113,6 +115,7 @@ impl PreparedScene {
         }
         Ok(Self {
             transport,
+            is_baked: features.contains(Features::BAKED_SHADOWS),
             has_clear_sky: features.contains(Features::CLEAR_SKY),
             view,
             rays_per_path: if sends_rays_on { 1 + Vista::MAX_DEPTH } else { 1 },

@@ -109,9 +109,11 @@ impl Tracer {
             self.targets.gbuffer_gloss =
                 Some(commands.gpu.table("G-buffer gloss", self.targets.gbuffer_position.size()));
         }
-        let (trace, shade) = (Kernel::Trace(prepared.traversal), shading_kernel(prepared, frame));
-        commands.gpu.pipelines.prepare(trace);
-        commands.gpu.pipelines.prepare(shade);
+        let (trace, shade) = match prepared.is_baked && !frame.has_outlines {
+            true => (Kernel::Resolving { traversal: prepared.traversal, averages: frame.samples > 1 }, None),
+            false => (Kernel::Trace(prepared.traversal), Some(shading_kernel(prepared, frame))),
+        };
+        [trace].into_iter().chain(shade).for_each(|kernel| commands.gpu.pipelines.prepare(kernel));
         commands.write(&self.view, &[prepared.view]);
         let mut scene: Vec<Resource<'_>> = vec![("scene_buffer", &cache.scene_buffer.texels)];
         if let Some(lightmap) = lightmap {
@@ -119,6 +121,15 @@ impl Tracer {
             scene.extend(lightmap.resources());
         }
         let outlined = frame.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
+        let Targets { sample_sums, picture, .. } = &self.targets;
+        let resources = match shade {
+            Some(_) => self.with_gbuffer(&scene).into_iter().chain(self.gloss(trace)).collect(),
+            None => [
+                &scene[..],
+                &[("view", &self.view), ("tile", &self.tile), ("sample_sums", sample_sums), ("picture", picture)],
+            ]
+            .concat(),
+        };
 
         let rays_per_pixel = prepared.batches.iter().map(|batch| batch.shadows).fold(prepared.rays_per_path, u32::max);
         let mut top = 0;
@@ -133,10 +144,10 @@ impl Tracer {
                 let Range { start: first_light, end: end_of_lights } = prepared.batches[0].addresses;
                 commands.write(&self.tile, &[TileParams { first_light, end_of_lights, ..tile }]);
                 let items = size / commands.gpu.target().kernels.pixels_per_invocation();
-                let mut resources = self.with_gbuffer(&scene);
-                resources.extend(self.gloss(trace));
                 commands.dispatch(trace, items, &resources);
-                self.shade(commands, shade, &cache.scene_buffer, prepared, tile)?;
+                if let Some(shade) = shade {
+                    self.shade(commands, shade, &cache.scene_buffer, prepared, tile)?;
+                }
             }
             if let Some(outlined) = &outlined {
                 let resources = self.with_gbuffer(&[("source", &self.targets.picture), ("picture", outlined)]);

@@ -15,7 +15,7 @@ use crate::render::store::StoredLightmap;
 use crate::render::trace::light_record;
 use crate::scene::{Bounds, Scene, Shape, Sky};
 
-const SWEEP: Sweep = Sweep { first_ray: 0, rays: 64, blend: 1.0, light_samples: 4, has_bounces: true };
+const SWEEP: Sweep = Sweep { first_ray: 0, rays: 32, blend: 1.0, light_samples: 2, has_bounces: true };
 /// The sweeps that a chunk gets after a change. Each adds a bounce.
 const SWEEPS: u8 = 8;
 /// The chunks that a frame updates, on a software adapter and on a GPU.

@@ -3,6 +3,8 @@
 mod cells;
 mod facets;
 mod raster;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::sync::Arc;
