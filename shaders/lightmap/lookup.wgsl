@@ -14,14 +14,41 @@ fn light_of(texel: vec4u, has_direct: bool) -> vec3f {
     return unpack_radiance(select(texel.y, texel.x, has_direct));
 }
 
-// A texel's light times its weight, and its weight, for a point at `offset` from it.
-fn weighted_texel(index: u32, offset: vec2f, has_direct: bool) -> vec4f {
-    let texel = load_texel(index);
-    let tent = 1.001 - abs(offset);
-    return vec4f(light_of(texel, has_direct), 1.0) * (tent.x * tent.y * texel_visibility(texel.zw, offset));
+// A cell's texels so far: their light times their weights, and their weights. `darkest` is packed.
+struct Blend {
+    sum: vec4f,
+    darkest: u32,
 }
 
-// The light times a weight, and that weight, which is 0 if the surface has no texels there.
+const NO_LIGHT = 0xffffffffu;
+const NEARLY_IN_REACH = 2.0;
+// The weight of a guess.
+const UNSURE = 1e-4;
+
+// `offset` is from the texel to the point.
+fn with_texel(blend: Blend, index: u32, offset: vec2f, has_direct: bool) -> Blend {
+    let texel = load_texel(index);
+    let light = select(texel.y, texel.x, has_direct);
+    let share = share_of_texel_reach(texel.zw, offset);
+    let tent = 1.0 - abs(offset);
+    let weighted = vec4f(unpack_radiance(light), 1.0) * (tent.x * tent.y * texel_visibility(share));
+    return Blend(blend.sum + weighted, min(blend.darkest, select(NO_LIGHT, light, share < NEARLY_IN_REACH)));
+}
+
+// Bilinear filtering among the texels that see the point. Deep in a corner none is sure to, and the darkest that nearly
+// does stands in: a shadow there is better than a leak.
+fn in_cell(rows: vec2u, at: vec2f, has_direct: bool) -> vec4f {
+    let low = max(at, vec2f(1e-6));
+    let high = min(low - 1.0, vec2f(-1e-6));
+    var blend = with_texel(Blend(vec4f(), NO_LIGHT), rows.x, low, has_direct);
+    blend = with_texel(blend, rows.x + 1u, vec2f(high.x, low.y), has_direct);
+    blend = with_texel(blend, rows.y, vec2f(low.x, high.y), has_direct);
+    blend = with_texel(blend, rows.y + 1u, high, has_direct);
+    let sum = blend.sum + UNSURE * vec4f(unpack_radiance(select(blend.darkest, 0u, blend.darkest == NO_LIGHT)), 1.0);
+    return sum * select(1.0, 1.0 / sum.w, blend.sum.w > 0.0);
+}
+
+// The light times a weight, and that weight, which is 0 if the surface has no texels there, and under UNSURE for a guess.
 //
 // Where a surface faces two axes about equally, their lattices are blended, so there is no seam between them.
 fn from_texels(position: vec3f, face_normal: vec3f, has_direct: bool) -> vec4f {
@@ -33,12 +60,7 @@ fn from_texels(position: vec3f, face_normal: vec3f, has_direct: bool) -> vec4f {
         let at = projected(on_lattice, axis);
         let rows = find_cell(floor(at), side_of(axis, projected(face_normal, axis).z < 0.0));
         if rows.x != NO_CELL.x {
-            // Never 0, so that each corner's direction is known when the kernel is compiled.
-            let low = max(fract(at.xy), vec2f(1e-6));
-            let high = min(low - 1.0, vec2f(-1e-6));
-            let blend = weighted_texel(rows.x, low, has_direct) + weighted_texel(rows.x + 1u, vec2f(high.x, low.y), has_direct)
-                + weighted_texel(rows.y, vec2f(low.x, high.y), has_direct) + weighted_texel(rows.y + 1u, high, has_direct);
-            sum += blend * (projected(shares, axis).z / blend.w);
+            sum += in_cell(rows, fract(at.xy), has_direct) * projected(shares, axis).z;
         }
         shares = select(shares, vec3f(), vec3u(axis) == vec3u(0u, 1u, 2u));
         if !(largest(shares) > 0.0) {

@@ -11,8 +11,8 @@
 fn weighted_neighbour(own: Estimate, index: u32, offset: vec2f) -> vec4f {
     let other = estimates[index];
     let agreement = saturate(8.0 * dot(unpack_normal(own.normal), unpack_normal(other.normal)) - 7.0);
-    let visibility = min(texel_visibility(own.reach, offset), texel_visibility(other.reach, -offset));
-    return vec4f(other.bounced, 1.0) * select(0.0, agreement * visibility, other.normal != 0u && visibility > 0.01);
+    let visibility = texel_visibility(max(share_of_texel_reach(own.reach, offset), share_of_texel_reach(other.reach, -offset)));
+    return vec4f(other.bounced, 1.0) * select(0.0, agreement * visibility, other.normal != 0u);
 }
 
 fn smoothed(site: Site, own: Estimate) -> vec3f {
@@ -42,7 +42,7 @@ fn main(invocation: Invocation) {
     }
     let own = estimates[site.texel];
     var bounced = own.bounced;
-    if sweep.rays > 0u && side_at(site) != PROBE_SIDE {
+    if sweep.copies == 0u && side_at(site) != PROBE_SIDE {
         bounced = smoothed(site, own);
     }
     let texel = vec4u(pack_radiance(bounced + unpack_radiance(own.direct)), pack_radiance(bounced), own.reach);

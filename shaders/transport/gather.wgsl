@@ -48,19 +48,42 @@ fn origin_of(site: Site) -> Origin {
     return Origin(position, normal, unpack_normal(site.face_normal), steps * sweep.spacing, offset, seed);
 }
 
-// The steps that a ray gets from a site, forward along each axis and then backward. What it cannot see past, it stops at.
-fn measure_reach(invocation: Invocation, origin: Origin) -> mat2x3f {
-    var reach = mat2x3f(vec3f(FAR), vec3f(FAR));
-    for (var index = 0u; index < select(6u, 4u, all(origin.steps[2] == vec3f())); index++) {
+// The steps that a ray gets from a site, or FAR.
+struct Reach {
+    forward: vec3f,
+    backward: vec3f,
+    // Of a surface's corners: ++, +-, -+ and --.
+    squareness: vec4f,
+}
+
+// The first six rays go along the axes, and the last four into the corners. One loop, so that traversal is compiled once.
+fn measure_reach(invocation: Invocation, origin: Origin) -> Reach {
+    var reach = Reach(vec3f(FAR), vec3f(FAR), vec4f());
+    let is_probe = any(origin.steps[2] != vec3f());
+    for (var index = 0u; index < select(10u, 6u, is_probe); index++) {
         let is_axis = vec3u(index / 2u) == vec3u(0u, 1u, 2u);
         let is_forward = index % 2u == 0u;
-        let direction = origin.steps * select(vec3f(), vec3f(select(-1.0, 1.0, is_forward)), is_axis);
-        let hit = closest_hit(invocation, Rays(origin.position, direction, 0.0, LONGEST_REACH));
+        let corner = select(-reach.backward.xy, reach.forward.xy, vec2(index < 8u, is_forward));
+        let toward = select(vec3f(corner, 0.0), vec3f(is_axis) * select(-LONGEST_REACH, LONGEST_REACH, is_forward), index < 6u);
+        if largest(abs(toward)) == FAR || (is_axis.z && !is_probe) {
+            continue;
+        }
+        let hit = closest_hit(invocation, Rays(origin.position, origin.steps * toward, 0.0, 1.0));
         let is_found = is_axis & vec3(hit.instance != NONE);
-        reach[0] = select(reach[0], vec3f(hit.distance), is_found & vec3(is_forward));
-        reach[1] = select(reach[1], vec3f(hit.distance), is_found & vec3(!is_forward));
+        reach.forward = select(reach.forward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(is_forward));
+        reach.backward = select(reach.backward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(!is_forward));
+        reach.squareness = select(reach.squareness, vec4f(2.0 - 1.0 / nonzero(hit.distance)), vec4u(index) == vec4u(6u, 7u, 8u, 9u));
     }
     return reach;
+}
+
+fn packed_reach(site: Site, origin: Origin, reach: Reach) -> vec2u {
+    let forward = reach.forward + origin.offset;
+    let backward = reach.backward - origin.offset;
+    if side_at(site) == PROBE_SIDE {
+        return vec2u(pack_reach(forward), pack_reach(backward));
+    }
+    return vec2u(pack_texel_reach(forward.xy, reach.squareness.xy), pack_texel_reach(backward.xy, reach.squareness.zw));
 }
 
 fn arriving(invocation: Invocation, origin: Origin, position: vec3f, light: IncidentLight) -> vec3f {
@@ -72,7 +95,7 @@ fn arriving(invocation: Invocation, origin: Origin, position: vec3f, light: Inci
 }
 
 // The mean over the texel's own square, as far as that is within its reach.
-fn direct_light(invocation: Invocation, origin: Origin, reach: mat2x3f) -> vec3f {
+fn direct_light(invocation: Invocation, origin: Origin, reach: Reach) -> vec3f {
     var sum = vec3f();
     for (var address = transport.first_light; address < transport.end_of_lights; address += LIGHT_TEXELS) {
         if !is_in_range(address, origin.position) {
@@ -81,7 +104,7 @@ fn direct_light(invocation: Invocation, origin: Origin, reach: mat2x3f) -> vec3f
         for (var index = 0u; index < sweep.light_samples; index++) {
             // The same rotated grid in every texel, which keeps a shadow's edge straight.
             let u = (vec2f(f32(index), f32(reverseBits(index) >> 16u) / 65536.0 * f32(sweep.light_samples)) + 0.5) / f32(sweep.light_samples);
-            let aside = clamp(u - 0.5, -0.45 * reach[1].xy, 0.45 * reach[0].xy);
+            let aside = clamp(u - 0.5, -0.45 * reach.backward.xy, 0.45 * reach.forward.xy);
             let position = origin.position + origin.steps * vec3f(aside, 0.0);
             sum += arriving(invocation, origin, position, from_light(address, position, u.yx));
         }
@@ -181,15 +204,12 @@ fn bounced_light(invocation: Invocation, origin: Origin) -> vec4f {
     return sum / f32(sweep.rays);
 }
 
-fn copied_light(site: Site, origin: Origin) -> vec3f {
-    var light = vec4f();
-    if side_at(site) != PROBE_SIDE {
-        light = from_texels(origin.position, origin.face_normal, false);
+// With a weight, as `from_texels` gives it.
+fn copied_light(site: Site, origin: Origin) -> vec4f {
+    if side_at(site) == PROBE_SIDE {
+        return vec4f(from_probes(origin.position, origin.normal, false), 1.0);
     }
-    if light.w == 0.0 {
-        light = vec4f(from_probes(origin.position, origin.normal, false), 1.0);
-    }
-    return light.rgb / light.w;
+    return from_texels(origin.position, origin.face_normal, false);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -203,9 +223,12 @@ fn main(invocation: Invocation) {
     }
     let origin = origin_of(site);
     var estimate = estimates[site.texel];
-    var bounced = vec4f(1.0);
-    if sweep.rays == 0u {
-        bounced = vec4f(copied_light(site, origin), 1.0);
+    var bounced = vec4f();
+    if sweep.copies != 0u {
+        bounced = copied_light(site, origin);
+    }
+    if bounced.w > UNSURE {
+        bounced /= bounced.w;
     } else {
         bounced = bounced_light(invocation, origin);
         if bounced.w > 0.0 && (EMITTERS || SAMPLES_ENVIRONMENT) {
@@ -219,7 +242,7 @@ fn main(invocation: Invocation) {
         estimate.direct = 0u;
         if bounced.w > 0.0 {
             let reach = measure_reach(invocation, origin);
-            estimate.reach = vec2u(pack_reach(reach[0] + origin.offset), pack_reach(reach[1] - origin.offset));
+            estimate.reach = packed_reach(site, origin, reach);
             estimate.direct = pack_radiance(direct_light(invocation, origin, reach));
         }
     }

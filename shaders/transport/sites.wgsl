@@ -21,7 +21,7 @@ struct SweepParams {
     spacing: f32,
     probe_spacing: f32,
     chunk_count: u32,
-    // The rays that gather bounced light. With none, it is copied from the lightmap that is bound.
+    // The rays that gather bounced light.
     first_ray: u32,
     rays: u32,
     // The share that they get in the estimate.
@@ -30,6 +30,8 @@ struct SweepParams {
     light_samples: u32,
     // Whether the lightmap that is bound holds any light yet.
     has_bounces: u32,
+    // Whether bounced light is copied from that, and gathered only where it has none to give.
+    copies: u32,
 }
 
 struct Site {

@@ -22,6 +22,8 @@ pub struct Environment {
     pub lighting: Lighting,
     /// For [`Lighting::Baked`] and [`Lighting::Mixed`]. Without one, the renderer bakes when it first sees the scene's groups.
     pub lightmap: Option<Lightmap>,
+    /// The width of a texel of bounced light, in a lightmap or the radiance cache. Without it, one is chosen to suit the scene.
+    pub texel_size: Option<f32>,
     /// Whether [`Glyphs::Ramp`](crate::Glyphs::Ramp) draws by the rules of the console ray caster: one ray a cell,
     /// whose light picks the glyph and leaves the colour alone.
     pub(crate) has_console_ramp: bool,
@@ -54,6 +56,7 @@ impl Default for Environment {
             exposure: 1.0,
             lighting: Lighting::Direct,
             lightmap: None,
+            texel_size: None,
             has_console_ramp: false,
             sky_opacity: 1.0,
             soft_boxes: None,

@@ -26,6 +26,7 @@ pub(super) fn read(tops: &Tops<'_>, up: Up, assets: &mut Assets<'_>) -> Result<E
         fog: tops.with("fog").get("fog")?,
         exposure: tops.with("exposure").value("exposure")?,
         lighting: tops.with("lighting").choice("lighting", &LIGHTINGS)?,
+        texel_size: tops.with("texel_size").get("texel_size")?,
         has_console_ramp: tops.with("ramp").choice("ramp", &RAMPS)?,
         ..Default::default()
     };

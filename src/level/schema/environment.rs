@@ -24,6 +24,9 @@ pub(super) fn settings() -> TableType {
         [
             key("exposure", Interval::POSITIVE, "Multiplies all light before tone mapping").default(1),
             key("lighting", choice(&LIGHTINGS), "Whether light bounces, and [how](lighting.md)").default("direct"),
+            key("texel_size", Interval::POSITIVE, "The width of a [texel](lighting.md#texels) of bounced light")
+                .computed("to suit the level")
+                .example("0.25"),
             key("fog", Interval::POSITIVE, "The distance at which things have faded halfway into the sky")
                 .example("30"),
             key("sky", sky(), "What is behind everything")

@@ -158,7 +158,7 @@ records! {
     struct SweepParams {
         eye: Vec3, spacing: f32,
         probe_spacing: f32, chunk_count: u32, first_ray: u32, rays: u32,
-        blend: f32, light_samples: u32, has_bounces: u32, padding: u32,
+        blend: f32, light_samples: u32, has_bounces: u32, copies: u32,
     }
     struct Site {
         position: Vec3, texel: u32,

@@ -36,9 +36,9 @@ pub(crate) fn bake(
     progress: &mut dyn FnMut(f64),
 ) -> Result<Lightmap, RenderError> {
     let scenery = Scenery::of(scene);
-    let spacing = |(times, most_texels): (f32, f32)| (scenery.coarsest / times).max(scenery.spacing_for(most_texels));
-    let [coarse, fine] =
-        [COARSE, FINE].map(|resolution| scenery.unwrap(spacing(resolution), 4.0 * spacing(COARSE), MOST_PROBES));
+    let usual = |(times, most_texels): (f32, f32)| (scenery.coarsest / times).max(scenery.spacing_for(most_texels));
+    let spacings = scenery.chosen.map_or([COARSE, FINE].map(usual), |chosen| [chosen, chosen * COARSE.0 / FINE.0]);
+    let [coarse, fine] = spacings.map(|spacing| scenery.unwrap(spacing, 4.0 * spacings[0], MOST_PROBES));
 
     let mut still =
         Scene { groups: scene.scenery().cloned().collect(), lights: scene.steady_lights().collect(), ..Scene::new() };
@@ -68,6 +68,7 @@ fn coarse_sweeps(texels: usize) -> Vec<Sweep> {
         blend: 1.0,
         light_samples: if index == 0 { LIGHT_SAMPLES } else { 0 },
         has_bounces: index > 0,
+        copies: false,
     });
     // A power of two, since the lattice of directions is most even in such runs.
     let averaged = 1 << (ALL_RAYS / u64::from(RAYS) / texels as u64).clamp(1, 8).ilog2();
@@ -77,6 +78,7 @@ fn coarse_sweeps(texels: usize) -> Vec<Sweep> {
         blend: 1.0 / (index + 1) as f32,
         light_samples: 0,
         has_bounces: true,
+        copies: false,
     });
     early.chain(late).collect()
 }
@@ -89,7 +91,8 @@ fn sweep_both(
     progress: &mut dyn FnMut(f64),
 ) -> Result<Lightmap, RenderError> {
     let [bounces, shadows] = [&coarse, &fine].map(|unwrapped| Gatherer::new(commands.gpu, unwrapped));
-    let last = Sweep { first_ray: 0, rays: 0, blend: 1.0, light_samples: LIGHT_SAMPLES, has_bounces: true };
+    let last =
+        Sweep { first_ray: 0, rays: RAYS, blend: 1.0, light_samples: LIGHT_SAMPLES, has_bounces: true, copies: true };
     let early = coarse_sweeps(coarse.texel_count()).into_iter().map(|sweep| (&bounces, sweep));
     let sweeps: Vec<_> = early.chain([(&shadows, last)]).collect();
     let total: u64 = sweeps.iter().map(|(gatherer, sweep)| u64::from(gatherer.chunk_count) * sweep.cost()).sum();

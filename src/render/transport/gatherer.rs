@@ -18,12 +18,13 @@ pub(super) struct Sweep {
     pub blend: f32,
     pub light_samples: u32,
     pub has_bounces: bool,
+    pub copies: bool,
 }
 
 impl Sweep {
     /// About how many rays a site takes.
     pub fn cost(self) -> u64 {
-        u64::from(self.rays + 4 * self.light_samples + 4)
+        u64::from(if self.copies { 0 } else { self.rays } + 6 * self.light_samples + 4)
     }
 }
 
@@ -102,7 +103,8 @@ impl Gatherer {
     }
 
     fn choose(&self, commands: &mut Commands<'_>, eye: Vec3, sweep: Sweep, chunks: &[u32]) {
-        let (lattice, Sweep { first_ray, rays, blend, light_samples, has_bounces }) = (self.lightmap.lattice, sweep);
+        let (lattice, Sweep { first_ray, rays, blend, light_samples, has_bounces, copies }) =
+            (self.lightmap.lattice, sweep);
         let params = SweepParams {
             eye: (eye - lattice.origin) / lattice.spacing,
             spacing: lattice.spacing,
@@ -113,7 +115,7 @@ impl Gatherer {
             blend,
             light_samples,
             has_bounces: has_bounces.into(),
-            padding: 0,
+            copies: copies.into(),
         };
         commands.write(&self.params, &[params]);
         commands.write(&self.chunks, chunks);

@@ -15,6 +15,7 @@ use crate::scene::{GroupData, Lighting, Lightmap, Scene};
 pub(crate) struct Lightmapper {
     /// What `own_bake` and `radiance` were made for.
     scenery: Vec<Weak<GroupData>>,
+    texel_size: Option<u32>,
     own_bake: Option<Lightmap>,
     radiance: Option<RadianceCache>,
     /// The baked one that is on the GPU, and the mode that it is there for.
@@ -35,7 +36,10 @@ impl Lightmapper {
             (self.radiance, self.stored) = (None, None);
             return Ok(if lighting == Lighting::Traced { Needs::SCATTERING } else { Needs::empty() });
         }
-        if !self.scenery.iter().map(Weak::as_ptr).eq(scene.scenery().map(|group| Arc::as_ptr(&group.0))) {
+        let texel_size = scene.environment.texel_size.map(f32::to_bits);
+        if std::mem::replace(&mut self.texel_size, texel_size) != texel_size
+            || !self.scenery.iter().map(Weak::as_ptr).eq(scene.scenery().map(|group| Arc::as_ptr(&group.0)))
+        {
             self.scenery = scene.scenery().map(|group| Arc::downgrade(&group.0)).collect();
             (self.own_bake, self.radiance) = (None, None);
         }

@@ -15,7 +15,7 @@ use crate::render::store::StoredLightmap;
 use crate::render::trace::light_record;
 use crate::scene::{Bounds, Scene, Shape, Sky};
 
-const SWEEP: Sweep = Sweep { first_ray: 0, rays: 32, blend: 1.0, light_samples: 2, has_bounces: true };
+const SWEEP: Sweep = Sweep { first_ray: 0, rays: 32, blend: 1.0, light_samples: 2, has_bounces: true, copies: false };
 /// The sweeps that a chunk gets after a change. Each adds a bounce.
 const SWEEPS: u8 = 8;
 /// The chunks that a frame updates, on a software adapter and on a GPU.
@@ -44,7 +44,7 @@ pub(super) struct RadianceCache {
 impl RadianceCache {
     pub fn new(gpu: &mut Gpu, scene: &Scene) -> Self {
         let scenery = Scenery::of(scene);
-        let spacing = scenery.coarsest.max(scenery.spacing_for(MOST_TEXELS));
+        let spacing = scenery.chosen.unwrap_or(scenery.coarsest).max(scenery.spacing_for(MOST_TEXELS));
         let unwrapped = scenery.unwrap(spacing, 3.0 * spacing, MOST_PROBES);
         Self {
             gatherer: Gatherer::new(gpu, &unwrapped),

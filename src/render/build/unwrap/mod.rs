@@ -35,6 +35,8 @@ pub(crate) struct Scenery<'a> {
     area: f32,
     /// The spacing at which texels just resolve its rooms and furniture. It follows from the shapes, whatever the units.
     pub coarsest: f32,
+    /// The spacing that the scene asks for, within reason.
+    pub chosen: Option<f32>,
 }
 
 pub(crate) struct Unwrapped {
@@ -79,7 +81,9 @@ impl<'a> Scenery<'a> {
         };
         let surfaces: Vec<_> = objects.drain(..).enumerate().map(surface).collect();
         let (area, coarsest) = measure(&surfaces, region);
-        Self { surfaces, region, area, coarsest }
+        let [least, most] = [(area / Lightmap::MAX_TEXELS as f32).sqrt(), region.size().length()];
+        let chosen = scene.environment.texel_size.filter(|size| *size > 0.0).map(|size| size.max(least).min(most));
+        Self { surfaces, region, area, coarsest, chosen }
     }
 
     /// The spacing at which it has about this many texels.
