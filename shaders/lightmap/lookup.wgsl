@@ -18,10 +18,11 @@ fn light_of(texel: vec4u, has_direct: bool) -> vec3f {
 struct Blend {
     sum: vec4f,
     darkest: u32,
+    least_share: f32,
 }
 
 const NO_LIGHT = 0xffffffffu;
-const NEARLY_IN_REACH = 2.0;
+const NEARLY_IN_REACH = 1.15;
 // The weight of a guess.
 const UNSURE = 1e-4;
 
@@ -32,19 +33,20 @@ fn with_texel(blend: Blend, index: u32, offset: vec2f, has_direct: bool) -> Blen
     let share = share_of_texel_reach(texel.zw, offset);
     let tent = 1.0 - abs(offset);
     let weighted = vec4f(unpack_radiance(light), 1.0) * (tent.x * tent.y * texel_visibility(share));
-    return Blend(blend.sum + weighted, min(blend.darkest, select(NO_LIGHT, light, share < NEARLY_IN_REACH)));
+    return Blend(blend.sum + weighted, min(blend.darkest, select(NO_LIGHT, light, share < NEARLY_IN_REACH)), min(blend.least_share, share));
 }
 
 // Bilinear filtering among the texels that see the point. Deep in a corner none is sure to, and the darkest that nearly
-// does stands in: a shadow there is better than a leak.
+// does stands in, fading out: a shadow there is better than a leak.
 fn in_cell(rows: vec2u, at: vec2f, has_direct: bool) -> vec4f {
     let low = max(at, vec2f(1e-6));
     let high = min(low - 1.0, vec2f(-1e-6));
-    var blend = with_texel(Blend(vec4f(), NO_LIGHT), rows.x, low, has_direct);
+    var blend = with_texel(Blend(vec4f(), NO_LIGHT, NEARLY_IN_REACH), rows.x, low, has_direct);
     blend = with_texel(blend, rows.x + 1u, vec2f(high.x, low.y), has_direct);
     blend = with_texel(blend, rows.y, vec2f(low.x, high.y), has_direct);
     blend = with_texel(blend, rows.y + 1u, high, has_direct);
-    let sum = blend.sum + UNSURE * vec4f(unpack_radiance(select(blend.darkest, 0u, blend.darkest == NO_LIGHT)), 1.0);
+    let guess = unpack_radiance(blend.darkest) * saturate(8.0 * (NEARLY_IN_REACH - blend.least_share));
+    let sum = blend.sum + UNSURE * vec4f(guess, 1.0);
     return sum * select(1.0, 1.0 / sum.w, blend.sum.w > 0.0);
 }
 

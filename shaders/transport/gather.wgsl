@@ -60,6 +60,8 @@ struct Reach {
 fn measure_reach(invocation: Invocation, origin: Origin) -> Reach {
     var reach = Reach(vec3f(FAR), vec3f(FAR), vec4f());
     let is_probe = any(origin.steps[2] != vec3f());
+    // Close to the surface, or what overhangs it would hide its foot.
+    let start = origin.position - origin.face_normal * select(0.9 * SITE_CLEARANCE * sweep.spacing, 0.0, is_probe);
     for (var index = 0u; index < select(10u, 6u, is_probe); index++) {
         let is_axis = vec3u(index / 2u) == vec3u(0u, 1u, 2u);
         let is_forward = index % 2u == 0u;
@@ -68,7 +70,7 @@ fn measure_reach(invocation: Invocation, origin: Origin) -> Reach {
         if largest(abs(toward)) == FAR || (is_axis.z && !is_probe) {
             continue;
         }
-        let hit = closest_hit(invocation, Rays(origin.position, origin.steps * toward, 0.0, 1.0));
+        let hit = closest_hit(invocation, Rays(start, origin.steps * toward, 0.0, 1.0));
         let is_found = is_axis & vec3(hit.instance != NONE);
         reach.forward = select(reach.forward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(is_forward));
         reach.backward = select(reach.backward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(!is_forward));

@@ -14,6 +14,8 @@
 
 // The side of a probe's sites.
 const PROBE_SIDE = 7u;
+// How far a site is above its surface, in cells. As in `raster.rs`.
+const SITE_CLEARANCE = 0.02;
 
 struct SweepParams {
     // The eye on the sites' lattice, and the width of a cell.

@@ -14,11 +14,9 @@ mod families;
 mod geometry;
 mod glyphs;
 mod lighting;
-mod lightmaps;
 mod limits;
 mod lods;
 mod materials;
-mod paths;
 mod picking;
 mod reference;
 #[path = "../../benches/shared/rigged.rs"]

@@ -110,6 +110,7 @@ impl Hashed for Environment {
         let Self {
             sky,
             soft_boxes,
+            texel_size,
             stars: _,
             ambient_above: _,
             ambient_below: _,
@@ -130,6 +131,7 @@ impl Hashed for Environment {
             }
             (Sky::Pictures(faces), _) => hasher.add("faces").add(&faces[..]),
         };
+        hasher.add(texel_size);
     }
 }
 

@@ -1,5 +1,8 @@
 //! How much light arrives.
 
+mod lightmaps;
+mod paths;
+
 use glyphray::glam::{DVec3, Vec3, vec3};
 use glyphray::{Camera, Color, Light, Material, Object, Scene, Shape, Sky, View};
 

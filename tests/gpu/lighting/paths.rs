@@ -6,7 +6,7 @@ use glyphray::glam::{Quat, Vec3, vec3};
 use glyphray::scene::Lighting;
 use glyphray::{Camera, Color, Light, Material, Object, Picture, Scene, Shape, Sky, Texture, View};
 
-use super::{assert_alike, darkness, pixels, plain_wall, renderer};
+use crate::{assert_alike, darkness, pixels, plain_wall, renderer};
 
 /// A scene that has one of each thing that these tests use, out of the way, so that they share one kernel.
 pub fn stage() -> Scene {

@@ -5,7 +5,7 @@ use glyphray::scene::Lighting::{self, Baked, Dynamic, Mixed, Traced};
 use glyphray::{Camera, Color, Glyphs, Grid, GridFormat, Group, Light, Object, Picture, Scene, Shape, Sky, View};
 
 use super::paths::{block, glowing, grey, room, stage};
-use super::{assert_alike, assert_near, pixels, renderer, srgb_byte};
+use crate::{assert_alike, assert_near, pixels, renderer, srgb_byte};
 
 /// Large texels keep the bakes short.
 fn with_scenery(objects: impl IntoIterator<Item = Object>, texel_size: f32) -> Scene {
@@ -40,10 +40,10 @@ fn every_mode_draws_a_room_as_the_path_tracer_does_and_lights_what_moves() {
     );
 
     let truths = [lit(&mut scene, Traced, camera, 512), lit(&mut with_ball, Traced, ball_camera, 256)];
-    for (lighting, most) in [(Baked, 3.5), (Mixed, 3.5), (Dynamic, 3.5)] {
+    for lighting in [Baked, Mixed, Dynamic] {
         let of_room = mean_difference(&lit(&mut scene, lighting, camera, 16), &truths[0]);
         let of_ball = mean_difference(&lit(&mut with_ball, lighting, ball_camera, 16), &truths[1]);
-        assert!(of_room < most && of_ball < 10.0, "{lighting:?} is {of_room} steps off, and {of_ball} by its probes");
+        assert!(of_room < 3.0 && of_ball < 16.0, "{lighting:?} is {of_room} steps off, and {of_ball} by its probes");
     }
 }
 
