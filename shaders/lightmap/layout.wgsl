@@ -38,9 +38,12 @@ fn unprojected(v: vec3f, axis: u32) -> vec3f {
     return select(select(v, v.yzx, axis == 1u), v.zxy, axis == 0u);
 }
 
-// The sides are numbered from 1: +X, -X, +Y, -Y, +Z, -Z. An entry that is free has a side of 0.
-fn side_of(axis: u32, is_negative: bool) -> u32 {
-    return 1u + 2u * axis + u32(is_negative);
+// The sides are numbered from 1: +X, -X, +Y, -Y, +Z, -Z. An entry that is free has a side of 0. The backs of surfaces
+// have sides of their own, or the inside of a thin wall would find the texels of its other face.
+const BACK_SIDE = 8u;
+
+fn side_of(axis: u32, is_negative: bool, is_front: bool) -> u32 {
+    return 1u + 2u * axis + u32(is_negative) + select(BACK_SIDE, 0u, is_front);
 }
 
 // The first texels of the two rows of the cell whose low corner is `corner`, or NO_CELL.

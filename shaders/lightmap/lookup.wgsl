@@ -53,14 +53,14 @@ fn in_cell(rows: vec2u, at: vec2f, has_direct: bool) -> vec4f {
 // The light times a weight, and that weight, which is 0 if the surface has no texels there, and under UNSURE for a guess.
 //
 // Where a surface faces two axes about equally, their lattices are blended, so there is no seam between them.
-fn from_texels(position: vec3f, face_normal: vec3f, has_direct: bool) -> vec4f {
+fn from_texels(position: vec3f, face_normal: vec3f, is_front: bool, has_direct: bool) -> vec4f {
     let on_lattice = lightmap.eye + position * lightmap.cells_per_unit;
     var shares = abs(face_normal) - 0.8 * largest(abs(face_normal));
     var sum = vec4f();
     loop {
         let axis = select(select(2u, 1u, shares.y > 0.0), 0u, shares.x > 0.0);
         let at = projected(on_lattice, axis);
-        let rows = find_cell(floor(at), side_of(axis, projected(face_normal, axis).z < 0.0));
+        let rows = find_cell(floor(at), side_of(axis, projected(face_normal, axis).z < 0.0, is_front));
         if rows.x != NO_CELL.x {
             sum += in_cell(rows, fract(at.xy), has_direct) * projected(shares, axis).z;
         }

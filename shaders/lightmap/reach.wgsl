@@ -1,13 +1,16 @@
 // What keeps light from leaking through walls, however large the texels are.
 //
 // Each texel and probe knows its reach: how far a ray gets from it, both ways along each axis. It counts for no point
-// that lies beyond that. One that is inside a wall reaches nothing that can be seen.
+// that lies beyond that.
 #import shared/bits
 #import shared/math
 
 // In cells. What is farther than the first is not looked for, and what is nearer than the second is put there.
 const LONGEST_REACH = 12.0;
 const SHORTEST_REACH = 1.0 / 32.0;
+
+// In place of the reach of a texel that is inside something.
+const BURIED = 0xffffffffu;
 
 // Three reaches, as roots of their inverses.
 fn pack_reach(reach: vec3f) -> u32 {
@@ -31,7 +34,7 @@ fn pack_texel_reach(reach: vec2f, squareness: vec2f) -> u32 {
 fn share_of_texel_reach(packed: vec2u, offset: vec2f) -> f32 {
     let share = share_of_reach(packed, vec3f(offset, 0.0));
     let corner = (select(packed.x, packed.y, offset.x < 0.0) >> select(20u, 25u, offset.y < 0.0)) & 31u;
-    return share.x + share.y - min(share.x, share.y) * f32(i32(corner)) * (1.0 / 31.0);
+    return select(share.x + share.y - min(share.x, share.y) * f32(i32(corner)) * (1.0 / 31.0), FAR, packed.x == BURIED);
 }
 
 fn texel_visibility(share: f32) -> f32 {

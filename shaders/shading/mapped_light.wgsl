@@ -11,7 +11,7 @@ fn mapped_light(point: SurfacePoint) -> vec3f {
     var light = vec4f();
 #if LIGHTMAP
     if (point.instance.flags & LIGHTMAPPED) != 0u {
-        light = from_texels(point.position, point.face_normal, BAKED_SHADOWS);
+        light = from_texels(point.position, point.face_normal, point.is_front, BAKED_SHADOWS);
     }
     if light.w == 0.0 && !point.surface.is_unlit {
         light = vec4f(from_probes(point.position, point.normal, BAKED_SHADOWS), 1.0);

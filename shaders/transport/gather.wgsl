@@ -14,7 +14,8 @@
 #import shading/vista
 #endif
 
-// A site is inside something if this many rays all meet the backs of surfaces.
+// A site is inside something if less than this share of its rays miss the backs of solids, or none of the first few.
+const LEAST_OPEN = 0.4;
 const RAYS_TO_BURY = 8u;
 // The rays that gather, for each one that goes straight to an emitter or the environment.
 const RAYS_PER_SOURCE_SAMPLE = 2u;
@@ -143,7 +144,7 @@ fn source_light(invocation: Invocation, origin: Origin) -> vec3f {
 fn cached_light(point: SurfacePoint) -> vec4f {
     var light = vec4f();
     if (point.instance.flags & LIGHTMAPPED) != 0u {
-        light = from_texels(point.position, point.face_normal, true);
+        light = from_texels(point.position, point.face_normal, point.is_front, true);
     }
     if light.w == 0.0 && point.is_front {
         light = vec4f(from_probes(point.position, point.normal, true), 1.0);
@@ -193,7 +194,7 @@ fn gather_ray(invocation: Invocation, origin: vec3f, direction: vec3f, ray_pdf: 
     return vec4f(path.radiance + path.throughput * light.rgb, light.w);
 }
 
-// The mean of the rays, and 0 if the site is buried.
+// The mean of the rays, and the share of them that ended in the open.
 fn bounced_light(invocation: Invocation, origin: Origin) -> vec4f {
     var sum = vec4f();
     for (var index = 0u; index < sweep.rays && (index < RAYS_TO_BURY || any(sum > vec4f())); index++) {
@@ -211,7 +212,7 @@ fn copied_light(site: Site, origin: Origin) -> vec4f {
     if side_at(site) == PROBE_SIDE {
         return vec4f(from_probes(origin.position, origin.normal, false), 1.0);
     }
-    return from_texels(origin.position, origin.face_normal, false);
+    return from_texels(origin.position, origin.face_normal, side_at(site) < BACK_SIDE, false);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -233,16 +234,16 @@ fn main(invocation: Invocation) {
         bounced /= bounced.w;
     } else {
         bounced = bounced_light(invocation, origin);
-        if bounced.w > 0.0 && (EMITTERS || SAMPLES_ENVIRONMENT) {
+        if bounced.w > LEAST_OPEN && (EMITTERS || SAMPLES_ENVIRONMENT) {
             bounced += vec4f(source_light(invocation, origin), 0.0);
         }
     }
     estimate.bounced = mix(estimate.bounced, select(vec3f(), bounced.rgb, all(bounced.rgb < vec3f(1e18))), sweep.blend);
     estimate.normal = site.normal;
     if sweep.light_samples > 0u {
-        estimate.reach = vec2u(pack_reach(vec3f()));
+        estimate.reach = vec2u(BURIED);
         estimate.direct = 0u;
-        if bounced.w > 0.0 {
+        if bounced.w > LEAST_OPEN {
             let reach = measure_reach(invocation, origin);
             estimate.reach = packed_reach(site, origin, reach);
             estimate.direct = pack_radiance(direct_light(invocation, origin, reach));

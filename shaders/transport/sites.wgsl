@@ -70,7 +70,7 @@ fn side_at(site: Site) -> u32 {
 
 // The axis that it is projected along.
 fn axis_at(site: Site) -> u32 {
-    return min((side_at(site) - 1u) / 2u, 2u);
+    return min((side_at(site) % BACK_SIDE - 1u) / 2u, 2u);
 }
 
 // Where its texel is on the lattice.

@@ -86,7 +86,7 @@ impl Texels {
         let mut key = 0_u64;
         let add = |&[low, high]: &[u32; 2]| {
             key = key.checked_add(u64::from(low) | u64::from(high) << 32).filter(|&next| next > key)?;
-            (1..=6).contains(&(key >> 48)).then_some(key)
+            matches!(key >> 48, 1..=6 | 9..=14).then_some(key)
         };
         let keys = words.split_off(..2 * key_count)?.as_chunks().0.iter().map(add).collect::<Option<_>>()?;
         let planes = words.split_off(..4 * count)?;

@@ -350,6 +350,7 @@ impl Instance {
 
 impl Site {
     pub const PROBE_SIDE: u32 = 7;
+    pub const BACK_SIDE: u32 = 8;
 }
 
 impl Emitter {

@@ -361,6 +361,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("SPHERE_EMITTER", records::Emitter::SPHERE),
         ("EMITTER_TEXELS", texels::<records::Emitter>()),
         ("LIGHTMAP_WIDTH", records::LIGHTMAP_WIDTH),
+        ("BACK_SIDE", records::Site::BACK_SIDE),
         ("PROBE_SIDE", records::Site::PROBE_SIDE),
         ("MOST_LISTED", records::MOST_LISTED as u32),
         ("MIRROR", Vista::MIRROR),

@@ -14,11 +14,12 @@ pub(super) struct Facet {
     pub normals: [Vec3; 3],
     /// Whether it only stands for a curved surface, which is a little way off.
     pub is_approximate: bool,
+    pub is_back: bool,
 }
 
 impl Facet {
     fn flat(corners: [Vec3; 3]) -> Self {
-        Self { corners, normals: [Vec3::ZERO; 3], is_approximate: false }
+        Self { corners, normals: [Vec3::ZERO; 3], is_approximate: false, is_back: false }
     }
 
     fn reversed(self) -> Self {
@@ -49,7 +50,7 @@ impl Surface<'_> {
             if corners.iter().all(|corner| corner.is_finite()) {
                 take(if is_mirrored { facet.reversed() } else { facet });
                 if self.is_two_sided {
-                    take(if is_mirrored { facet } else { facet.reversed() });
+                    take(Facet { is_back: true, ..if is_mirrored { facet } else { facet.reversed() } });
                 }
             }
         };
@@ -106,6 +107,7 @@ fn sphere(rings: u32, take: &mut impl FnMut(Facet)) {
                 corners: normals.map(|normal| normal * 0.5 / (0.75 * step).cos()),
                 normals,
                 is_approximate: true,
+                is_back: false,
             });
         }
     }

@@ -25,6 +25,10 @@ fn projected(vector: DVec3, axis: usize) -> DVec3 {
     [vector.yzx(), vector.zxy(), vector][axis]
 }
 
+pub(super) fn side_of(axis: usize, is_negative: bool, is_back: bool) -> u32 {
+    1 + 2 * axis as u32 + u32::from(is_negative) + u32::from(is_back) * Site::BACK_SIDE
+}
+
 impl Raster {
     /// Nothing beyond `end` gets texels.
     pub fn new(lattice: Lattice, end: Vec3) -> Self {
@@ -49,8 +53,7 @@ impl Raster {
 
     fn add_along(&mut self, axis: usize, facet: &Facet, corners: [DVec3; 3], face_normal: DVec3) {
         let ([a, b, c], facing) = (corners.map(|corner| projected(corner, axis)), projected(face_normal, axis));
-        let (flat, side) =
-            (FlatTriangle::new([a.xy(), b.xy(), c.xy()]), 1 + 2 * axis as u32 + u32::from(facing.z < 0.0));
+        let (flat, side) = (FlatTriangle::new([a.xy(), b.xy(), c.xy()]), side_of(axis, facing.z < 0.0, facet.is_back));
         let slack = if facet.is_approximate { 0.12 } else { CLEARANCE };
         let (low, high, last) = (a.min(b).min(c) - slack, a.max(b).max(c) + slack, projected(self.last, axis));
         let whole = |low: f64, high: f64, last: f64| (low.max(1.0) as u32)..((high.min(last) + 1.0) as u32);

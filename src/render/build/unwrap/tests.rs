@@ -14,12 +14,12 @@ fn scene_of(objects: impl IntoIterator<Item = Object>) -> Scene {
 }
 
 /// Whether a point of a surface has a cell along each axis that the lookup takes.
-fn is_covered(unwrapped: &Unwrapped, point: Vec3, normal: Vec3) -> bool {
+fn is_covered(unwrapped: &Unwrapped, point: Vec3, normal: Vec3, is_back: bool) -> bool {
     let (cells, on_lattice) =
         (CellTable::new(&unwrapped.keys), (point - unwrapped.lattice.origin) / unwrapped.lattice.spacing);
     (0..3).filter(|&axis| normal[axis].abs() > 0.8 * normal.abs().max_element()).all(|axis| {
         let cell = [on_lattice.yzx(), on_lattice.zxy(), on_lattice][axis].as_uvec3();
-        let side = 1 + 2 * axis as u32 + u32::from(normal[axis] < 0.0);
+        let side = raster::side_of(axis, normal[axis] < 0.0, is_back);
         cells.entries.iter().any(|entry| entry[..2] == [cell.x | cell.y << 16, cell.z | side << 16])
     })
 }
@@ -42,7 +42,7 @@ proptest! {
         let unwrapped = scenery.unwrap(4.0 * scenery.coarsest, 1.0, 8);
         let weights = weights.abs() / weights.abs().element_sum();
         let (point, normal) = (a * weights.x + b * weights.y + c * weights.z, (b - a).cross(c - a));
-        prop_assert!(is_covered(&unwrapped, point, normal) && is_covered(&unwrapped, point, -normal));
+        prop_assert!(is_covered(&unwrapped, point, normal, false) && is_covered(&unwrapped, point, -normal, true));
     }
 
     #[test]
@@ -51,7 +51,7 @@ proptest! {
         let (scene, transform) = (scene_of([ball.clone()]), ball.transform);
         let unwrapped = Scenery::of(&scene).unwrap(0.1, 1.0, 8);
         let normal = transform.matrix3.inverse().transpose() * toward;
-        prop_assert!(is_covered(&unwrapped, transform.transform_point3(toward.normalize() / 2.0), normal));
+        prop_assert!(is_covered(&unwrapped, transform.transform_point3(toward.normalize() / 2.0), normal, false));
     }
 }
 
