@@ -218,7 +218,7 @@ impl<'a> Job<'a> {
         let size = self.screen.pixels;
         (0..frames).try_for_each(|index| {
             let render = |renderer: &mut Renderer, scene: &Scene, view: &View, _: Option<&Grid>| {
-                renderer.render_pixels(scene, view, size.x, size.y)
+                renderer.next_pixels(scene, view, size)
             };
             take(index, &self.with_frame(index, samples, render)?)
         })

@@ -207,7 +207,12 @@ impl Renderer {
         width: u32,
         height: u32,
     ) -> Result<Picture, RenderError> {
-        let frame = plan_pixels(&View { stands_alone: true, ..*view }, UVec2::new(width, height))?;
+        self.next_pixels(scene, &View { stands_alone: true, ..*view }, UVec2::new(width, height))
+    }
+
+    /// As [`Self::render_pixels`], for a frame of an animation, whose dynamic light goes on from the last.
+    pub(crate) fn next_pixels(&mut self, scene: &Scene, view: &View, size: UVec2) -> Result<Picture, RenderError> {
+        let frame = plan_pixels(view, size)?;
         let mut commands = Commands::new(&mut self.gpu);
         let picture = self.passes.record(&mut commands, scene, &frame)?;
         self.readback.read(commands, picture, frame.size)

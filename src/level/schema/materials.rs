@@ -48,8 +48,12 @@ pub(super) fn material() -> TableType {
                 .default(0)
                 .example("0.05"),
             key("roughness", Interval::FRACTION, "0 is polished, and 1 is matt").default(0.4),
-            key("emission", Type::Color, "A colour that the surface gives off. It lights nothing else")
-                .example(r##""#ffb060""##),
+            key(
+                "emission",
+                Type::Color,
+                "A colour that the surface gives off. Outside `direct` [lighting](lighting.md), it lights the level",
+            )
+            .example(r##""#ffb060""##),
             key(
                 "glow",
                 Interval::NOT_NEGATIVE,

@@ -20,8 +20,9 @@ const SWEEP: Sweep = Sweep { first_ray: 0, rays: 32, blend: 1.0, light_samples: 
 const SWEEPS: u8 = 8;
 /// The chunks that a frame updates, on a software adapter and on a GPU.
 const CHUNKS_A_FRAME: [usize; 2] = [16, 512];
-/// A first frame waits for no more than this many, the nearest.
-const CHUNKS_AT_FIRST: usize = 256;
+/// A first frame waits for this many sweeps of this many chunks, the nearest.
+const SWEEPS_AT_FIRST: u8 = 4;
+const CHUNKS_AT_FIRST: usize = 128;
 const MOST_TEXELS: f32 = 100_000.0;
 const MOST_PROBES: u32 = 4096;
 
@@ -90,16 +91,13 @@ impl RadianceCache {
         if stands_alone {
             self.chunks.iter_mut().for_each(|chunk| chunk.sweeps_left = SWEEPS);
         }
-        let most = if stands_alone {
-            usize::MAX
-        } else if starts_dark {
-            CHUNKS_AT_FIRST.max(per_frame)
-        } else {
-            per_frame
+        let (most, sweeps) = match (stands_alone, starts_dark) {
+            (true, _) => (usize::MAX, SWEEPS),
+            (false, true) => (CHUNKS_AT_FIRST.max(per_frame), SWEEPS_AT_FIRST),
+            (false, false) => (per_frame, 1),
         };
         let chosen = self.most_urgent(eye, most);
         self.gatherer.begin(commands, source);
-        let sweeps = if starts_dark { SWEEPS } else { 1 };
         for index in 0..sweeps {
             let sweep = Sweep { has_bounces: !starts_dark || index > 0, ..SWEEP };
             self.gatherer.gather(commands, source, &self.gatherer.lightmap, sweep, &chosen)?;

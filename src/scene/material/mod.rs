@@ -159,7 +159,7 @@ impl Material {
         self.with(|data| change(data.pbr.get_or_insert_default()))
     }
 
-    /// Makes the surface emissive. It lights nothing else.
+    /// Makes the surface emissive. Outside [`Lighting::Direct`](super::Lighting::Direct), it lights the scene.
     #[must_use]
     pub fn with_emission(self, emission: Color) -> Self {
         self.with(|data| data.emission = emission)
