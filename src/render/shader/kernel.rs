@@ -134,13 +134,6 @@ impl Kernel {
     ///
     /// If a file has a faulty directive. The files are built in, and a test assembles the variants.
     pub fn source(self, target: Target) -> Source {
-        // TEMPORARY-HOOK begin
-        if let Ok(folder) = std::env::var("GLYPHRAY_SHADERS") {
-            let read = |name: &str| &*std::fs::read_to_string(format!("{folder}/{name}.wgsl")).unwrap().leak();
-            let files: Vec<_> = FILES.iter().map(|&(name, _)| (name, read(name))).collect();
-            return preprocess(self.file(target.kernels), &files, &self.constants(target)).unwrap();
-        }
-        // TEMPORARY-HOOK end
         preprocess(self.file(target.kernels), FILES, &self.constants(target)).unwrap_or_else(|error| panic!("{error}"))
     }
 

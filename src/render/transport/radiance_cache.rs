@@ -19,7 +19,7 @@ const SWEEP: Sweep = Sweep { first_ray: 0, rays: 32, blend: 1.0, light_samples: 
 /// The sweeps that a chunk gets after a change. Each adds a bounce.
 const SWEEPS: u8 = 8;
 /// The chunks that a frame updates, on a software adapter and on a GPU.
-const CHUNKS_A_FRAME: [usize; 2] = [16, 512];
+const CHUNKS_A_FRAME: [usize; 2] = [12, 512];
 /// A first frame waits for this many sweeps of this many chunks, the nearest.
 const SWEEPS_AT_FIRST: u8 = 4;
 const CHUNKS_AT_FIRST: usize = 128;
