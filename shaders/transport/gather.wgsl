@@ -2,7 +2,7 @@
 //
 // A ray that hits something takes the light that the lightmap already has there. So it makes one bounce, and each sweep
 // over the sites adds another.
-#expect EMITTERS, TRANSMISSION, VISTAS: bool
+#expect EMITTERS, SOFT_SHADOWS, TRANSMISSION, VISTAS: bool
 #import lightmap/lookup
 #import shading/bsdf
 #import shading/path
@@ -104,15 +104,17 @@ fn direct_light(invocation: Invocation, origin: Origin, reach: Reach) -> vec3f {
         if !is_in_range(address, origin.position) {
             continue;
         }
-        for (var index = 0u; index < sweep.light_samples; index++) {
-            // The same rotated grid in every texel, which keeps a shadow's edge straight.
-            let u = (vec2f(f32(index), f32(reverseBits(index) >> 16u) / 65536.0 * f32(sweep.light_samples)) + 0.5) / f32(sweep.light_samples);
+        // A soft shadow needs more points than an edge does.
+        let count = f32(sweep.light_samples) * select(1.0, 6.0, SOFT_SHADOWS && load_light(address).half_size > 0.0);
+        for (var index = 0.0; index < count; index += 1.0) {
+            // The same golden-ratio lattice in every texel, which keeps a shadow's edge straight.
+            let u = vec2f((index + 0.5) / count, fract(0.5 + (index + 0.5 - 0.5 * count) * 0.618034));
             let aside = clamp(u - 0.5, -0.45 * reach.backward.xy, 0.45 * reach.forward.xy);
             let position = origin.position + origin.steps * vec3f(aside, 0.0);
-            sum += arriving(invocation, origin, position, from_light(address, position, u.yx));
+            sum += arriving(invocation, origin, position, from_light(address, position, u)) / count;
         }
     }
-    return sum / f32(sweep.light_samples);
+    return sum;
 }
 
 // The share of a gathered ray's light that is not left to the samples of its source, whose density is `source_pdf`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use crate::app::lighting::Bake;
+use crate::app::lighting::{Bake, lights_left_out};
 use crate::app::messages::report;
 use crate::app::options::Options;
 use crate::app::viewed_level::ViewedLevel;
@@ -13,6 +13,7 @@ use crate::level::keys::printable;
 use crate::level::schema::to_json_schema;
 use crate::level::triggers::{exits, has_start, idle_actions};
 use crate::level::{Entity, Level};
+use crate::scene::Lighting;
 use crate::script::{self, Scripts};
 use crate::world::World;
 
@@ -26,6 +27,8 @@ pub struct Findings {
     pub levels: Vec<PathBuf>,
     /// The lightmaps that no longer serve their levels.
     pub stale_lightmaps: Vec<PathBuf>,
+    /// The levels that take a lightmap, and have none.
+    pub unbaked: Vec<PathBuf>,
     /// Every file that was read or looked for.
     pub files: BTreeSet<PathBuf>,
     known: BTreeSet<String>,
@@ -95,6 +98,11 @@ impl Findings {
         if let Some(fault) = formats::has_file(&file).then(bake).and_then(|bake| bake.fault()) {
             self.add_warning(format!("{fault}; `glyphray bake` makes a fresh one"));
             self.stale_lightmaps.push(file);
+        } else if matches!(level.environment.lighting, Lighting::Baked | Lighting::Mixed) && !formats::has_file(&file) {
+            self.unbaked.push(path.to_owned());
+        }
+        if let Some(warning) = lights_left_out(level) {
+            self.add_warning(format!("{}: {warning}", path.display()));
         }
     }
 

@@ -73,8 +73,9 @@ fn a_shader_is_compiled_again_only_when_its_code_changes_and_leaves_no_kernel_be
     let (first, same, changed) =
         (red_and_kernels(1.0, "keys.red"), red_and_kernels(0.0, "keys.red"), red_and_kernels(0.0, "1.0 - keys.red"));
     assert_eq!([first.0, same.0, changed.0], [255, 0, 255]);
-    assert_eq!(same.1, first.1);
-    assert_eq!((changed.1.len(), changed.1.difference(&first.1).count()), (first.1.len(), 1));
+    let all_and_new =
+        |kernels: &[_]| (kernels.len(), kernels.iter().filter(|kernel| !first.1.contains(kernel)).count());
+    assert_eq!([all_and_new(&same.1), all_and_new(&changed.1)], [(first.1.len(), 0), (first.1.len(), 1)]);
 }
 
 #[test]

@@ -60,10 +60,14 @@ impl Bake {
         Some(format!("{}: {cause}", file.display()))
     }
 
-    /// A fresh lightmap, from beside the level or from the cache; or else why it has to be baked.
+    /// A fresh lightmap, from beside the level or from the cache, which then mends that file; or else why it has to be baked.
     pub(super) fn find(&self) -> std::result::Result<Lightmap, String> {
         self.read_own().or_else(|cause| {
             let cached = self.cached_file().and_then(|file| read_lightmap(&file, true, self.fingerprint).ok());
+            if let (Some(lightmap), Ok(Some(file))) = (&cached, self.writable_file()) {
+                // In a read-only folder, the cache goes on serving.
+                let _ = self.write(lightmap, file);
+            }
             cached.ok_or_else(|| self.describe(cause).unwrap_or_else(|| "the level has no lightmap".to_owned()))
         })
     }

@@ -30,6 +30,7 @@ pub enum LevelLightmap {
 pub struct Wanted {
     bake: Bake,
     reason: String,
+    warning: Option<String>,
     /// For which the notice has shown.
     frames: u32,
     seconds: f32,
@@ -46,6 +47,13 @@ pub fn preview(scene: &mut Scene) {
     }
 }
 
+/// A warning, if the level is `baked` and has lights that a bake does not see.
+pub fn lights_left_out(level: &Level) -> Option<String> {
+    let baked = (level.environment.lighting == Lighting::Baked).then(|| level.scene_to_bake().lights.len())?;
+    let left_out = level.lights().len().checked_sub(baked).filter(|&count| count > 0)?;
+    Some(format!("`baked` leaves out the lights that have a name or a motion ({left_out} here); `mixed` shows them"))
+}
+
 impl LevelLightmap {
     /// Looks for one, if the level's lighting takes it. The level has had the `options` applied.
     pub fn of(level: &Level, path: Option<&Path>, options: &Options) -> Self {
@@ -59,7 +67,13 @@ impl LevelLightmap {
         let bake = Bake::of(level, path.filter(|_| is_as_in_file));
         match bake.find() {
             Ok(lightmap) => Self::Ready(lightmap),
-            Err(reason) => Self::Wanted(Box::new(Wanted { bake, reason, frames: 0, seconds: 0.0 })),
+            Err(reason) => Self::Wanted(Box::new(Wanted {
+                bake,
+                reason,
+                warning: lights_left_out(level),
+                frames: 0,
+                seconds: 0.0,
+            })),
         }
     }
 
@@ -72,6 +86,7 @@ impl LevelLightmap {
     pub fn bake_now(&mut self, renderer: &mut Renderer) -> Result {
         let Self::Wanted(wanted) = self else { return Ok(()) };
         report("note", format_args!("{}, so it is baked now", wanted.reason));
+        wanted.warning.iter().for_each(|warning| report("warning", warning));
         let lightmap = wanted.bake.run(renderer, true)?;
         match wanted.bake.save(&lightmap) {
             Ok(file) => report("note", format_args!("saved {}", file.display())),

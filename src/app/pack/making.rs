@@ -38,6 +38,15 @@ fn append_to(program: Vec<u8>, folder: &Path, output: &Path) -> Result {
     for name in findings.stale_lightmaps.iter().filter_map(|file| name_within(folder, file)) {
         contents.remove(&name);
     }
+    for level in &findings.unbaked {
+        report(
+            "warning",
+            format_args!(
+                "{} has no lightmap, so each player has to wait for a bake; `glyphray bake` makes one",
+                level.display()
+            ),
+        );
+    }
     warnings.iter().for_each(|warning| report("warning", warning));
     findings.files.iter().try_for_each(|file| check_is_packed(file, folder, &contents))?;
     let bytes = archive::write(&contents, program)?;

@@ -40,6 +40,18 @@ fn an_error_has_the_file_the_line_and_a_caret_and_the_users_own_names() {
 }
 
 #[test]
+fn the_usual_slips_are_told_in_plain_words() {
+    for (outside, body, cause) in [
+        ("", "var surface = base; surface.color = vec4f(point.uv.x);", "different types"),
+        ("fn half(x: f32) -> f32 { let y = x; }", "", "has to `return`"),
+        ("", "let x = 2.0 * fbm(point.position, 3.0);", "`.value`"),
+    ] {
+        let error = parse_shader(&source(outside, body), "a.wgsl").map(drop).unwrap_err();
+        assert!(error.reason().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn it_needs_a_function_of_the_right_signature() {
     for text in ["", "fn shade() {}", "fn shade(point: Point, keys: Keys, base: Surface) -> f32 { return 1.0; }"] {
         assert!(parse_shader(text, "a.wgsl").unwrap_err().reason().contains("`fn shade(point: Point"), "{text}");

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionError, ValidationError, ValidationFlags, Validator};
 use naga::{AddressSpace, Arena, ArraySize, Expression, Handle, Module, Span, Type, TypeInner};
 
 use super::cost::{self, Refusal};
@@ -24,10 +24,9 @@ pub(super) fn check(shader: &Renamed) -> Result<()> {
     let refused = |(span, cause): Refusal| fault(shader.origin_of(span), &cause);
     check_types(&module).map_err(refused)?;
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-        // The last span is the narrowest, and the last cause the most exact.
+        // The last span is the narrowest.
         let span = error.spans().filter_map(|(span, _)| shader.origin_of(*span)).last();
-        let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |cause| (*cause).source());
-        fault(span, &causes.last().map(ToString::to_string).unwrap_or_default())
+        fault(span, &cause_of(error.as_inner()))
     })?;
     check_signature(&module, &shader.prefix).map_err(refused)?;
     let functions = module.functions.iter().map(|(_, function)| &function.expressions);
@@ -35,6 +34,22 @@ pub(super) fn check(shader: &Renamed) -> Result<()> {
         check_expressions(&module, expressions, shader).map_err(refused)?;
     }
     cost::check(&module).map_err(refused)
+}
+
+/// naga's most exact cause, but for the usual slips, which it tells in its own terms.
+fn cause_of(error: &ValidationError) -> String {
+    let causes = std::iter::successors(Some(error as &dyn Error), |cause| (*cause).source());
+    let last = causes.last().unwrap_or(error);
+    let plain = match last.downcast_ref() {
+        Some(FunctionError::InvalidStoreTypes { .. }) => "the two sides of this assignment have different types",
+        Some(FunctionError::InvalidReturnType { expression: None, .. }) => "the function has to `return` a value",
+        Some(FunctionError::InvalidReturnType { .. }) => "this is not of the type that the function returns",
+        _ if last.to_string().starts_with("Abstract types") => {
+            "a number is combined with what is not one; a noise's number is its `.value`"
+        }
+        _ => return last.to_string(),
+    };
+    plain.to_owned()
 }
 
 fn check_types(module: &Module) -> std::result::Result<(), Refusal> {

@@ -157,7 +157,7 @@ impl Pipelines {
     }
 
     #[cfg(test)]
-    pub fn compiled(&self) -> std::collections::BTreeSet<wgpu::ComputePipeline> {
+    pub fn compiled(&self) -> Vec<wgpu::ComputePipeline> {
         self.ready.values().map(|ready| ready.pipeline.clone()).collect()
     }
 

@@ -76,3 +76,10 @@ fn a_level_that_is_reloaded_is_baked_under_a_notice() {
     session.says("saved ball.lightmap");
     assert!(session.folder.path().join("ball.lightmap").is_file());
 }
+
+#[test]
+fn a_light_that_a_bake_would_leave_out_gets_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    write(&folder, "lamp.toml", "format = 1\nlighting = 'baked'\n[[box]]\n[[light]]\nname = 'lamp'\nat = [0, 2, 0]");
+    assert!(warnings(&folder, "check lamp.toml").contains("lamp.toml: `baked` leaves out the lights"));
+}
