@@ -71,6 +71,7 @@ fn main() {
     if paths.is_empty() {
         let from = |eye: [f32; 3], look_at: [f32; 3]| Some(Camera::new(eye.into(), look_at.into()).with_fov(60.0));
         compare("scenes/cornell.toml", None);
+        compare("scenes/parlour.toml", None);
         compare("scenes/lighthouse/tower.toml", from([0.0, 1.6, -5.0], [0.0, 2.0, -10.0]));
         compare("templates/dungeon/game.toml", from([7.0, 1.6, 20.0], [7.0, 1.5, 16.0]));
     }

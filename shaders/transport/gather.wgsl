@@ -99,6 +99,7 @@ fn arriving(invocation: Invocation, origin: Origin, position: vec3f, light: Inci
 
 // The mean over the texel's own square, as far as that is within its reach.
 fn direct_light(invocation: Invocation, origin: Origin, reach: Reach) -> vec3f {
+    let nearest = nonzero(0.75 * length(origin.steps[2]));
     var sum = vec3f();
     for (var address = transport.first_light; address < transport.end_of_lights; address += LIGHT_TEXELS) {
         if !is_in_range(address, origin.position) {
@@ -111,7 +112,11 @@ fn direct_light(invocation: Invocation, origin: Origin, reach: Reach) -> vec3f {
             let u = vec2f((index + 0.5) / count, fract(0.5 + (index + 0.5 - 0.5 * count) * 0.618034));
             let aside = clamp(u - 0.5, -0.45 * reach.backward.xy, 0.45 * reach.forward.xy);
             let position = origin.position + origin.steps * vec3f(aside, 0.0);
-            sum += arriving(invocation, origin, position, from_light(address, position, u)) / count;
+            var light = from_light(address, position, u);
+            // A probe stands for all of its cell, so a lamp that happens to be next to it must not make it glare.
+            let closeness = min(light.distance, nearest) / nearest;
+            light.weight *= closeness * closeness;
+            sum += arriving(invocation, origin, position, light) / count;
         }
     }
     return sum;

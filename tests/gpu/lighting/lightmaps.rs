@@ -31,7 +31,7 @@ fn every_mode_draws_a_room_as_the_path_tracer_does_and_lights_what_moves() {
     walls[0].material = Some(glyphray::Material::new(Color::linear(0.7, 0.1, 0.1)));
     walls.push(block(vec3(0.0, 1.98, 0.5), vec3(0.8, 0.02, 0.8), &glowing(2.0)));
     walls.push(Object::new(Shape::Sphere).with_material(&grey(0.6)).translated(vec3(0.7, 0.5, -0.7)));
-    let mut scene = with_scenery(walls, 0.3);
+    let mut scene = with_scenery(walls, 0.2);
     scene.add_light(Light::point(vec3(-0.8, 1.0, 0.8), Color::WHITE, 0.2));
     let camera = Camera::new(vec3(0.0, 1.0, 1.4), vec3(0.0, 0.7, 0.0)).with_fov(70.0);
     let (mut with_ball, ball_camera) = (scene.clone(), Camera::new(camera.eye, vec3(-0.5, 1.0, -0.3)).with_fov(3.0));
@@ -43,7 +43,7 @@ fn every_mode_draws_a_room_as_the_path_tracer_does_and_lights_what_moves() {
     for lighting in [Baked, Mixed, Dynamic] {
         let of_room = mean_difference(&lit(&mut scene, lighting, camera, 16), &truths[0]);
         let of_ball = mean_difference(&lit(&mut with_ball, lighting, ball_camera, 16), &truths[1]);
-        assert!(of_room < 3.0 && of_ball < 16.0, "{lighting:?} is {of_room} steps off, and {of_ball} by its probes");
+        assert!(of_room < 2.0 && of_ball < 6.0, "{lighting:?} is {of_room} steps off, and {of_ball} by its probes");
     }
 }
 
