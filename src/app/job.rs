@@ -7,9 +7,9 @@ use crate::app::lighting::TracedExport;
 use crate::app::options::Options;
 use crate::app::progress::Progress;
 use crate::app::request::{Opened, Request};
-use crate::app::viewed_level::ViewedLevel;
+use crate::app::viewed_level::{STEPS_AT_A_TIME, ViewedLevel};
 use crate::app::viewer::Viewer;
-use crate::engine::{Engine, Game, Screen};
+use crate::engine::{Engine, Game, Screen, Step};
 use crate::grid::{Grid, GridFormat};
 use crate::render::{Profile, RenderError, Renderer};
 use crate::scene::{HdrPicture, Picture, Scene, View};
@@ -19,7 +19,8 @@ const PAINTED_CELL_HEIGHT: u32 = 16;
 
 enum Source {
     Level(Box<ViewedLevel>, Box<Scene>),
-    Game(Box<Engine<Box<dyn Game>>>),
+    /// With the time that it has been played to.
+    Game(Box<Engine<Box<dyn Game>>>, f64),
 }
 
 pub struct Job<'a> {
@@ -30,6 +31,8 @@ pub struct Job<'a> {
     /// Frames for each second of the input's own time.
     pub pace: f64,
     export: Option<TracedExport>,
+    /// It has the export's signals.
+    progress: Progress,
     source: Source,
     options: &'a Options,
 }
@@ -56,7 +59,7 @@ impl<'a> Job<'a> {
         let is_replay = replay.is_some();
         let play = |game| {
             let engine = Engine::new(game, screen);
-            Source::Game(Box::new(if let Some(replay) = replay { engine.replaying(replay) } else { engine }))
+            Source::Game(Box::new(if let Some(replay) = replay { engine.replaying(replay) } else { engine }), 0.0)
         };
         let source = match opened {
             Opened::Game(game, _) => play(game),
@@ -71,16 +74,19 @@ impl<'a> Job<'a> {
                     viewed.suit(format);
                 }
                 viewed.find_lightmap(request.input, options);
+                viewed.start(request.path(), options);
                 viewed.prepare(&mut renderer, options)?;
                 Source::Level(Box::new(viewed), Box::default())
             }
         };
-        Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), export: None, source, options })
+        let progress = Progress::new(false);
+        Ok(Self { renderer, screen, replay_seconds, pace: options.fps(), export: None, progress, source, options })
     }
 
     /// Gives path-traced frames the samples that an export of so many calls for, and reports on them as they are added.
     pub fn export(&mut self, frames: u32, progress: &Progress) {
         self.export = Some(TracedExport::new(frames, self.options, progress.clone()));
+        self.progress = progress.silent();
     }
 
     pub fn format(&self) -> GridFormat {
@@ -90,7 +96,7 @@ impl<'a> Job<'a> {
     pub fn moves(&self) -> bool {
         match &self.source {
             Source::Level(viewed, _) => viewed.is_animated() || viewed.orbit != 0.0,
-            Source::Game(_) => true,
+            Source::Game(..) => true,
         }
     }
 
@@ -126,7 +132,22 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Hands over what frame `index` shows. A game cannot go back, so it then stays as it is.
+    /// Takes every step up to `time`. A simulation that has passed it starts again, and a game stays as it is.
+    fn simulate_to(&mut self, time: f64, progress: &Progress) -> Result {
+        let (engine, reached) = match &mut self.source {
+            Source::Level(viewed, _) => return viewed.simulate_to(&mut self.renderer, time, progress),
+            Source::Game(engine, reached) => (engine, reached),
+        };
+        let start = *reached;
+        while *reached < time {
+            *reached = time.min(*reached + STEPS_AT_A_TIME as f64 / Step::RATE);
+            engine.tick_with(&mut self.renderer, [], *reached);
+            progress.report("simulating", (*reached - start) / (time - start))?;
+        }
+        Ok(())
+    }
+
+    /// Hands over what frame `index` shows.
     fn with_frame<T>(
         &mut self,
         index: u32,
@@ -134,6 +155,10 @@ impl<'a> Job<'a> {
         render: impl FnOnce(&mut Renderer, &Scene, &View, Option<&Grid>) -> std::result::Result<T, RenderError>,
     ) -> Result<T> {
         let time = self.options.time + f64::from(index) / self.pace;
+        let progress = if index == 0 { self.progress.prelude() } else { self.progress.clone() };
+        self.simulate_to(time, &progress)?;
+        // Its bar goes with it.
+        drop(progress);
         let (scene, mut view, overlay) = match &mut self.source {
             Source::Level(viewed, scene) => {
                 let camera = viewed.camera_at(time);
@@ -144,8 +169,7 @@ impl<'a> Job<'a> {
                 view.stretches |= self.screen.grid.is_some();
                 (&**scene, view, None)
             }
-            Source::Game(engine) => {
-                engine.tick_with(&mut self.renderer, [], time);
+            Source::Game(engine, _) => {
                 let frame = engine.frame();
                 let view = frame.view.with_samples(self.options.samples.unwrap_or(usual_samples));
                 (frame.scene, view, Some(frame.overlay))

@@ -19,6 +19,7 @@ pub mod request;
 mod scroller;
 pub mod self_test;
 pub mod session;
+mod simulation;
 pub mod soundtrack;
 pub mod sources;
 pub(crate) mod speaker;

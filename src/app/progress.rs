@@ -38,6 +38,16 @@ impl Progress {
         Self::styled(true, "{msg:9} {spinner} {elapsed}")
     }
 
+    /// For a stage that comes before this one's. It has a bar of its own, and the same signals stop it.
+    pub fn prelude(&self) -> Self {
+        Self { is_interrupted: self.is_interrupted.clone(), signal: self.signal.clone(), ..Self::new(true) }
+    }
+
+    /// Shows nothing, but the same signals stop it.
+    pub fn silent(&self) -> Self {
+        Self { bar: None, ..self.clone() }
+    }
+
     fn styled(has_bar: bool, template: &str) -> Self {
         let style = ProgressStyle::with_template(template).expect("it is valid").tick_chars("|/-\\ ");
         let bar = || {

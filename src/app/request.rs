@@ -13,7 +13,7 @@ use crate::engine::{Game, Recording};
 use crate::formats::Loaded;
 use crate::render::Renderer;
 
-/// The most seconds that a game is played for with nobody at the keys: up to its `--time`, or for a cast of a replay.
+/// The most seconds that a game or a simulation runs with nobody at the keys: up to its `--time`, or for a cast of a replay.
 pub const LONGEST_PLAY: f64 = 3600.0;
 
 /// A fault in the arguments that shows only once the input is known.
@@ -53,7 +53,7 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn path(&self) -> &'a Path {
+    pub fn path(&self) -> &'a Path {
         self.input.map_or(
             Path::new("showcase"),
             |input| if stdin::is_named_by(input) { Path::new(stdin::NAME) } else { input },
@@ -117,8 +117,8 @@ impl<'a> Request<'a> {
             viewed_level::check_names(&loaded.level, self.options)
                 .map_err(|cause| format!("{}: {cause}", self.name()))?;
         }
-        let is_played = matches!(opened, Opened::Game(..)) || self.options.replay.is_some();
-        if is_played {
+        let is_function_of_time = matches!(&opened, Opened::Level(loaded) if !loaded.level.is_simulated());
+        if !is_function_of_time || self.options.replay.is_some() {
             self.check_time()?;
         }
         Ok((opened, renderer))

@@ -1,19 +1,23 @@
 //! A level with the flags that change its camera and lights.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use glam::{DVec3, Vec3};
 
 use crate::app::lighting::LevelLightmap;
 use crate::app::options::{Hdri, Options};
 use crate::app::progress::Progress;
+use crate::app::simulation::{Simulation, steps_to};
 use crate::engine::Screen;
 use crate::grid::{Colors, Glyphs, GridFormat};
 use crate::level::triggers::PlayerStart;
 use crate::level::{Level, Studio, Up};
 use crate::render::Renderer;
 use crate::scene::{Camera, Color, Light, Scene, View};
+
+/// The steps that are taken at a time, on the way to a frame that is far ahead.
+pub const STEPS_AT_A_TIME: u64 = 4;
 
 /// Finds a thing by its name, or else by its number from 1. The word `neither` asks for none.
 fn choose<'a>(
@@ -82,6 +86,8 @@ pub struct ViewedLevel {
     /// Degrees a second.
     pub orbit: f64,
     pub lightmap: LevelLightmap,
+    /// It is shown in place of the level, once it has been [started](Self::start).
+    pub(super) simulation: Option<Simulation>,
 }
 
 impl ViewedLevel {
@@ -113,6 +119,7 @@ impl ViewedLevel {
             orbit: options.orbit.unwrap_or(level.orbit.into()),
             studio: level.studio,
             lightmap: LevelLightmap::None,
+            simulation: None,
             level,
         };
         if !options.light.is_empty() {
@@ -152,8 +159,42 @@ impl ViewedLevel {
         self.lightmap = LevelLightmap::of(&self.level, path, options);
     }
 
+    /// Gives a level that is simulated its world, at time 0. `path` is the level's.
+    pub fn start(&mut self, path: &Path, options: &Options) {
+        if self.level.is_simulated() {
+            // The studio's floor would hold nothing up.
+            self.studio = if self.studio == Studio::LightsAndFloor { Studio::Lights } else { self.studio };
+            self.level.studio = self.studio;
+            self.simulation = Some(Simulation::new(Arc::new(self.level.clone()), path, options.seed));
+        }
+    }
+
+    /// Takes every step up to `time`, from the start if that has passed. Scripts' errors go to standard error.
+    pub fn simulate_to(&mut self, _renderer: &mut Renderer, time: f64, progress: &Progress) -> crate::app::Result {
+        let Some(simulation) = &mut self.simulation else { return Ok(()) };
+        let last = steps_to(time);
+        if last < simulation.steps() {
+            simulation.restart();
+        }
+        let first = simulation.steps();
+        while simulation.steps() < last {
+            simulation.step();
+            if (simulation.steps() - first).is_multiple_of(STEPS_AT_A_TIME) {
+                progress.report("simulating", (simulation.steps() - first) as f64 / (last - first) as f64)?;
+            }
+        }
+        simulation.take_errors().iter().for_each(|error| crate::app::messages::report("error", error));
+        Ok(())
+    }
+
+    /// A simulation has to have been taken to `time`.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
-        self.level.add_to(scene, camera, time);
+        match &self.simulation {
+            Some(simulation) => simulation.add_to(scene, camera, time),
+            None => self.level.add_to(scene, camera, time),
+        }
+        // A key may have changed it since the world was made.
+        scene.environment.lighting = self.level.environment.lighting;
         self.lightmap.add_to(scene);
     }
 
@@ -184,7 +225,7 @@ impl ViewedLevel {
         of_model
             .chain([frames.map(|&(_, seconds)| f64::from(seconds)).sum()])
             .reduce(f64::max)
-            .filter(|&seconds| seconds > 0.0)
+            .filter(|&seconds| seconds > 0.0 && self.simulation.is_none())
     }
 
     /// Leaves out the studio's floor where there are too few tones to tell it from the model.
@@ -195,8 +236,9 @@ impl ViewedLevel {
             if is_coarse && self.studio == Studio::LightsAndFloor { Studio::Lights } else { self.studio };
     }
 
+    /// Whether anything ever moves.
     pub fn is_animated(&self) -> bool {
-        self.level.is_animated()
+        self.simulation.is_some() || self.level.is_animated()
     }
 
     /// Where its animation and the orbit have taken the camera.

@@ -28,6 +28,7 @@ pub(crate) mod rules;
 pub(crate) mod schema;
 mod shaders;
 mod sheet;
+mod simulated;
 pub(crate) mod sound;
 mod studio;
 pub(crate) mod triggers;

@@ -1,4 +1,4 @@
-//! The text over the picture: the help, a passing note, and a broken file's error.
+//! The text over the picture: the help, a passing note, and the error of a broken file or script.
 
 use crate::app::viewed_level::ViewedLevel;
 use crate::app::widgets::{ALARM, PLAIN, panel};
@@ -13,6 +13,8 @@ const IN_THE_WORLD: &[&str] = &[
 ];
 const ON_A_CANVAS: &[&str] = &["drag, arrows         scroll"];
 const IF_IT_MOVES: &[&str] = &["space , .            pause, step back, on", "[ ]                  slower, faster"];
+const IF_IT_IS_SIMULATED: &[&str] =
+    &["space .              pause, step on", "[ ]                  slower, faster", "R                    start again"];
 const IF_IT_HAS_ANIMATIONS: &[&str] = &["n N                  next, last animation"];
 const IF_IT_HAS_CAMERAS: &[&str] = &["k                    next camera"];
 const ANYWHERE: &[&str] = &[
@@ -31,7 +33,10 @@ pub fn help(grid: &mut Grid, viewed: &ViewedLevel, status: &[&str]) {
     let only_if = |applies: bool, lines| if applies { lines } else { &[][..] };
     let lines = [
         if viewed.is_flat() { ON_A_CANVAS } else { IN_THE_WORLD },
-        only_if(viewed.is_animated() || viewed.orbit != 0.0, IF_IT_MOVES),
+        match viewed.simulation {
+            Some(_) => IF_IT_IS_SIMULATED,
+            None => only_if(viewed.is_animated() || viewed.orbit != 0.0, IF_IT_MOVES),
+        },
         only_if(!viewed.level.animations().is_empty(), IF_IT_HAS_ANIMATIONS),
         only_if(viewed.level.cameras().len() > 0, IF_IT_HAS_CAMERAS),
         ANYWHERE,
@@ -42,6 +47,5 @@ pub fn help(grid: &mut Grid, viewed: &ViewedLevel, status: &[&str]) {
 }
 
 pub fn error(grid: &mut Grid, error: &str) {
-    let lines: Vec<_> = error.lines().chain(["This is the last version that loaded."]).collect();
-    panel(grid, &lines, ALARM, |_, _| (0, 0));
+    panel(grid, &error.lines().collect::<Vec<_>>(), ALARM, |_, _| (0, 0));
 }

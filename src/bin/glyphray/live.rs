@@ -6,6 +6,7 @@ use std::path::Path;
 
 use glyphray::Game;
 use glyphray::app::options::Live;
+use glyphray::app::progress::Progress;
 use glyphray::app::request::{Opened, Request};
 use glyphray::app::session::play_out;
 use glyphray::app::viewer::Viewer;
@@ -38,10 +39,11 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
     live.record.iter().chain(&live.save).try_for_each(|path| sources::protect(path))?;
     let game: Box<dyn Game> = match opened {
         Opened::Game(game, _) => game,
-        // A level is a function of time, so it can start at any.
+        // A level can start at any time. One that is simulated is first taken there.
         Opened::Level(loaded) if play.replay.is_none() && play.record.is_none() => {
             let mut viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
             viewer.viewed.prepare(&mut renderer, request.options)?;
+            viewer.viewed.simulate_to(&mut renderer, request.options.time, &Progress::new(true))?;
             return play_out(viewer, &mut renderer, &play);
         }
         Opened::Level(loaded) => Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)),

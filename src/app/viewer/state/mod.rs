@@ -1,6 +1,7 @@
 //! What the viewer shows, and how the user's input changes it.
 
 mod playback;
+mod simulating;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +14,7 @@ use crate::app::options::values::{COLORS, GLYPHS, SHOWS, name_of};
 use crate::app::request::Request;
 use crate::app::scroller::Scroller;
 use crate::app::session::live_samples;
+use crate::app::simulation::Simulation;
 use crate::app::viewed_level::ViewedLevel;
 use crate::app::watch::{Reloads, watch};
 use crate::engine::{Game, Moment, Screen, Step};
@@ -40,6 +42,8 @@ pub struct Viewer {
     style: Option<(Glyphs, Colors)>,
     adapter: Adapter,
     input: Option<PathBuf>,
+    /// What errors call the input.
+    path: PathBuf,
     is_live: bool,
     pub viewed: ViewedLevel,
     reloads: Option<Reloads>,
@@ -69,12 +73,14 @@ impl Viewer {
     pub fn new(loaded: Loaded, request: Request<'_>, adapter: &Adapter, time: f64) -> Self {
         let (options, screen) = (request.options, Screen::of_pixels(1, 1));
         let watched = request.input.filter(|path| request.is_live && path.is_file());
-        let viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
+        let mut viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
+        viewed.start(request.path(), options);
         let mut viewer = Self {
             options: options.clone(),
             style: None,
             adapter: adapter.clone(),
             input: request.input.map(Path::to_owned),
+            path: request.path().to_owned(),
             is_live: request.is_live,
             reloads: watched.map(|path| watch(path.to_owned(), loaded.files, options.hdri.clone())),
             scroller: scroller_for(&viewed, screen),
@@ -145,7 +151,11 @@ impl Viewer {
                 let is_same_canvas =
                     (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
                         == (self.viewed.level.canvas, self.scroller.is_some());
-                let newer = ViewedLevel::new(loaded.level, &self.options, self.screen.aspect());
+                let mut newer = ViewedLevel::new(loaded.level, &self.options, self.screen.aspect());
+                newer.start(&self.path, &self.options);
+                if newer.simulation.is_some() {
+                    self.time = 0.0;
+                }
                 let shift = newer.shift_from(&self.viewed);
                 (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
                 self.follow_subject(|viewed, _| *viewed = newer);
@@ -160,7 +170,7 @@ impl Viewer {
                     loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")),
                 );
             }
-            Err(error) => self.error = Some(error.to_string()),
+            Err(error) => self.error = Some(format!("{error}\nThis is the last version that loaded.")),
         }
     }
 
@@ -191,6 +201,7 @@ impl Viewer {
                 self.reset_camera();
                 self.is_turning = self.viewed.orbit != 0.0;
             }
+            Key::Char('R') | Key::Backspace => self.start_again(),
             Key::Char('o') => self.is_turning ^= true,
             Key::Char(key @ (' ' | ',' | '.' | '[' | ']' | 'n' | 'N' | 'k')) => self.control_playback(key),
             Key::Char('?' | 'h') | Key::Function(1) => self.shows_help ^= true,
@@ -262,7 +273,8 @@ impl Viewer {
     }
 
     fn has_new_picture(&self) -> bool {
-        self.is_stale || !self.is_paused && (self.is_turning || self.viewed.is_animated())
+        let is_simulating = self.viewed.simulation.as_ref().is_some_and(Simulation::is_moving);
+        self.is_stale || !self.is_paused && (self.is_turning || is_simulating || self.viewed.level.is_animated())
     }
 
     /// The camera and the time, `seconds` on.
@@ -305,11 +317,14 @@ impl Game for Viewer {
         }
         self.has_new_overlay |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
         (self.camera, self.time) = self.ahead(Step::SECONDS);
+        self.simulate();
     }
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
         let (camera, time) = self.ahead(moment.since_step);
-        self.viewed.add_to(scene, camera, time);
+        // A simulation is drawn a step behind, to go smoothly between two that are known.
+        let is_behind = self.viewed.simulation.is_some() && !self.is_paused;
+        self.viewed.add_to(scene, camera, if is_behind { time - self.speed / Step::RATE } else { time });
     }
 
     fn view(&self, moment: &Moment) -> View {

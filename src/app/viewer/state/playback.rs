@@ -1,6 +1,8 @@
 //! The keys for time, and for a model's animations and cameras.
 
 use super::Viewer;
+use crate::app::simulation::steps_to;
+use crate::engine::Step;
 
 const SECONDS_A_KEY: f64 = 1.0 / 30.0;
 
@@ -10,6 +12,15 @@ impl Viewer {
             ' ' => {
                 self.is_paused ^= true;
                 self.say(if self.is_paused { "paused" } else { "playing" });
+            }
+            ',' if self.viewed.simulation.is_some() => {
+                self.start_again();
+                self.is_paused = true;
+                self.say("paused at the start: a simulation cannot step back");
+            }
+            '.' if self.viewed.simulation.is_some() => {
+                (self.is_paused, self.time) = (true, (steps_to(self.time) + 1) as f64 / Step::RATE);
+                self.say(format!("paused at --time {:.3}", (self.time * 1e3 + 1e-6).floor() / 1e3));
             }
             ',' | '.' => {
                 (self.is_paused, self.time) =

@@ -1,0 +1,94 @@
+//! A level that runs by itself, with no player: its world and its scripts, in fixed steps.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::engine::Step;
+use crate::input::Input;
+use crate::level::Level;
+use crate::level::triggers::has_start;
+use crate::scene::{Camera, Scene};
+use crate::script::{HostFunctions, Scripts};
+use crate::world::{Request, World, WorldEvent};
+
+/// The steps that reach `time`. One that is a whole number of them takes no more, however it was rounded.
+pub fn steps_to(time: f64) -> u64 {
+    (time * Step::RATE - 1e-3).ceil() as u64
+}
+
+pub struct Simulation {
+    pub world: World,
+    scripts: Scripts,
+    path: PathBuf,
+    seed: u64,
+    /// Since time 0.
+    steps: u64,
+    /// The step at which this world began: a script can restart the level, while the time goes on.
+    first_step: u64,
+    is_moving: bool,
+    /// What the scripts said last.
+    said: Option<String>,
+    errors: Vec<String>,
+}
+
+impl Simulation {
+    /// `path` is the level's.
+    pub fn new(level: Arc<Level>, path: &Path, seed: u64) -> Self {
+        let mut world = World::new(level);
+        // The scripts of a game that is only looked at would miss their player.
+        let mut scripts = match has_start(world.level()) {
+            true => Scripts::default(),
+            false => Scripts::start(&mut world, path, seed, &HostFunctions::new()),
+        };
+        let (path, errors) = (path.to_owned(), scripts.take_errors());
+        Self { world, scripts, path, seed, steps: 0, first_step: 0, is_moving: true, said: None, errors }
+    }
+
+    /// Goes back to time 0.
+    pub fn restart(&mut self) {
+        *self = Self::new(self.world.level().clone(), &self.path, self.seed);
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub fn step(&mut self) {
+        self.scripts.step(&mut self.world, &Input::default());
+        let has_moved = self.world.has_changes();
+        self.world.step();
+        self.is_moving = self.world.end_step() || has_moved || self.world.has_changes();
+        self.steps += 1;
+
+        self.errors.extend(self.scripts.take_errors());
+        for event in self.world.events() {
+            if let WorldEvent::Say { text, .. } = event {
+                self.said = Some(text.clone());
+            }
+        }
+        if self.scripts.take_requests().iter().any(|request| matches!(request, Request::Restart)) {
+            let (steps, errors) = (self.steps, std::mem::take(&mut self.errors));
+            self.restart();
+            (self.steps, self.first_step, self.errors) = (steps, steps, errors);
+        }
+    }
+
+    /// Whether the last step changed the picture.
+    pub fn is_moving(&self) -> bool {
+        self.is_moving
+    }
+
+    /// `time` is within the last step.
+    pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        self.world.add_to(scene, camera, (time - self.first_step as f64 / Step::RATE).max(0.0));
+    }
+
+    pub fn take_said(&mut self) -> Option<String> {
+        self.said.take()
+    }
+
+    /// The scripts', since the last call.
+    pub fn take_errors(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.errors)
+    }
+}
