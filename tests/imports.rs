@@ -10,8 +10,8 @@ use syn::{Attribute, Expr, Item, Token, UseTree, Visibility};
 
 const MOST_FILES: usize = 20;
 /// Each may import only those before it.
-const RENDER_LAYERS: [&str; 9] =
-    ["shader", "device", "build", "store", "sprites", "trace", "transport", "post", "cells"];
+const RENDER_LAYERS: [&str; 10] =
+    ["shader", "device", "build", "store", "simulate", "sprites", "trace", "transport", "post", "cells"];
 
 /// A module or an item, from the root of its crate.
 type ItemPath = Vec<String>;

@@ -142,6 +142,9 @@ impl<'a> Job<'a> {
         while *reached < time {
             *reached = time.min(*reached + STEPS_AT_A_TIME as f64 / Step::RATE);
             engine.tick_with(&mut self.renderer, [], *reached);
+            if *reached < time {
+                self.renderer.simulate(engine.scene())?;
+            }
             progress.report("simulating", (*reached - start) / (time - start))?;
         }
         Ok(())

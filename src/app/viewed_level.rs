@@ -14,10 +14,10 @@ use crate::grid::{Colors, Glyphs, GridFormat};
 use crate::level::triggers::PlayerStart;
 use crate::level::{Level, Studio, Up};
 use crate::render::Renderer;
-use crate::scene::{Camera, Color, Light, Scene, View};
+use crate::scene::{Camera, Color, Light, Scene, SimulationStep, View};
 
 /// The steps that are taken at a time, on the way to a frame that is far ahead.
-pub const STEPS_AT_A_TIME: u64 = 4;
+pub const STEPS_AT_A_TIME: u64 = SimulationStep::KEPT as u64;
 
 /// Finds a thing by its name, or else by its number from 1. The word `neither` asks for none.
 fn choose<'a>(
@@ -170,16 +170,19 @@ impl ViewedLevel {
     }
 
     /// Takes every step up to `time`, from the start if that has passed. Scripts' errors go to standard error.
-    pub fn simulate_to(&mut self, _renderer: &mut Renderer, time: f64, progress: &Progress) -> crate::app::Result {
+    pub fn simulate_to(&mut self, renderer: &mut Renderer, time: f64, progress: &Progress) -> crate::app::Result {
         let Some(simulation) = &mut self.simulation else { return Ok(()) };
         let last = steps_to(time);
         if last < simulation.steps() {
             simulation.restart();
         }
-        let first = simulation.steps();
+        let (first, mut scene) = (simulation.steps(), Scene::new());
         while simulation.steps() < last {
             simulation.step();
             if (simulation.steps() - first).is_multiple_of(STEPS_AT_A_TIME) {
+                scene.clear();
+                simulation.world.add_steps_to(&mut scene);
+                renderer.simulate(&scene)?;
                 progress.report("simulating", (simulation.steps() - first) as f64 / (last - first) as f64)?;
             }
         }

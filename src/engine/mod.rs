@@ -231,17 +231,29 @@ impl<G: Game> Engine<G> {
 
     /// Has the game draw itself, as it is at the time of the last tick.
     pub fn frame(&mut self) -> Frame<'_> {
-        let screen = self.screen();
-        let moment = Moment { screen, since_step: (self.now - self.steps as f64 / Step::RATE).max(0.0) as f32 };
-        self.scene.clear();
-        (self.scene.environment, self.scene.background, self.scene.time) = (Default::default(), None, self.now);
-        self.scene.picture = None;
-        self.game.draw(&mut self.scene, &moment);
+        let (screen, moment) = (self.screen(), self.draw());
         let mut view = self.game.view(&moment);
         let has_same_picture = std::mem::take(&mut view.refines);
         self.overlay = Grid::new(screen.cells.x, screen.cells.y);
         self.game.end_frame(&mut self.overlay);
         Frame { scene: &self.scene, view, screen, overlay: &self.overlay, has_same_picture }
+    }
+
+    /// The scene of [`Self::frame`], without ending a frame.
+    #[cfg(feature = "cli")]
+    pub(crate) fn scene(&mut self) -> &Scene {
+        self.draw();
+        &self.scene
+    }
+
+    fn draw(&mut self) -> Moment {
+        let since_step = (self.now - self.steps as f64 / Step::RATE).max(0.0) as f32;
+        let moment = Moment { screen: self.screen(), since_step };
+        self.scene.clear();
+        (self.scene.environment, self.scene.background, self.scene.time) = (Default::default(), None, self.now);
+        self.scene.picture = None;
+        self.game.draw(&mut self.scene, &moment);
+        moment
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) use parts::Parts;
 pub(crate) use recenter::{FAR, distant_center};
 pub(crate) use shaders::DeclaredShader;
 
-use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista};
+use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista, Wind};
 
 /// Above this many triangles, copies included, bounds are not worth a visit to every vertex.
 const MOST_VISITED: u64 = 100_000_000;
@@ -99,6 +99,8 @@ pub struct Level {
     pub frames: Vec<(Picture, f32)>,
     /// The size of the canvas that a viewer should [fit](crate::View::fitting) to the picture.
     pub canvas: Option<UVec2>,
+    /// What blows its cloth, until a [world](crate::world::World::set_wind) changes it.
+    pub wind: Wind,
     pub(crate) animator: AnimationPlayer,
     pub(crate) rules: Option<Arc<rules::Rules>>,
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "they are for the schema and the editor"))]
@@ -116,7 +118,7 @@ pub struct Level {
     has_animated_shader: bool,
     /// What each of the first objects' places has lost to rounding.
     rounding_errors: Vec<Vec3>,
-    /// The indices of the objects that have motions or bindings, or that have been changed.
+    /// The indices of the objects that have motions, bindings or simulations, or that have been changed.
     moving: BTreeSet<usize>,
     lights: Vec<(Light, Vec<Motion>)>,
     in_world: OnceLock<InWorld>,
@@ -145,9 +147,12 @@ impl Level {
     }
 
     /// Adds an object that makes `motions` in that order, and returns its index, which never changes.
-    pub fn add_object(&mut self, object: Object, motions: &[Motion]) -> usize {
+    pub fn add_object(&mut self, mut object: Object, motions: &[Motion]) -> usize {
         self.in_world.take();
-        if !motions.is_empty() || object.binding.is_some() {
+        if let Some(simulation) = &mut object.simulation {
+            Arc::make_mut(simulation).index = self.objects.len();
+        }
+        if !motions.is_empty() || object.binding.is_some() || object.simulation.is_some() {
             self.moving.insert(self.objects.len());
         }
         self.has_animated_shader |= object.has_animated_shader();

@@ -19,6 +19,8 @@ pub(crate) struct Parts {
     pub moving: Vec<usize>,
     #[cfg_attr(not(feature = "collision"), expect(dead_code, reason = "only what collides goes through them"))]
     pub portals: Vec<usize>,
+    /// Those that are cloth or fluid.
+    pub simulated: Vec<usize>,
     /// The point of the level that an entity's transform places, in the world's coordinates.
     pub origin: Vec3,
     bounds: OnceLock<Option<Bounds>>,
@@ -27,9 +29,20 @@ pub(crate) struct Parts {
 impl Parts {
     fn new(level: &Arc<Level>, objects: Vec<usize>, lights: Vec<usize>, artworks: Vec<usize>, origin: Vec3) -> Self {
         let is_portal = |&index: &usize| matches!(level.objects[index].0.vista, Some(Vista::Portal(_)));
-        let moving = objects.iter().copied().filter(|index| level.moving.contains(index)).collect();
+        let moving: Vec<_> = objects.iter().copied().filter(|index| level.moving.contains(index)).collect();
+        let simulated = moving.iter().copied().filter(|&index| level.objects[index].0.simulation.is_some()).collect();
         let portals = objects.iter().copied().filter(is_portal).collect();
-        Self { level: level.clone(), objects, lights, artworks, moving, portals, origin, bounds: OnceLock::new() }
+        Self {
+            level: level.clone(),
+            objects,
+            lights,
+            artworks,
+            moving,
+            portals,
+            simulated,
+            origin,
+            bounds: OnceLock::new(),
+        }
     }
 
     pub fn all(level: &Arc<Level>) -> Self {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use foldhash::fast::RandomState;
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -263,6 +263,26 @@ impl Solids {
         } else {
             now.transform_point(solid.earlier.inverse_transform_point(point)) - point
         }
+    }
+
+    /// The shapes whose boxes reach into `bounds`, in the order of their keys. Each comes with its transforms before and
+    /// after the move by which it [carries](Self::carried) things.
+    pub(crate) fn within(&self, bounds: Bounds) -> impl Iterator<Item = (&Shape, [Affine3A; 2])> {
+        let (aabb, Queries(pipeline)) = (Aabb::new(bounds.min, bounds.max), self.all());
+        // A leaf may be larger than its solid, by a margin that a restored world would not have.
+        let mut found: Vec<_> = pipeline
+            .intersect_aabb_conservative(aabb)
+            .filter(|(_, collider)| collider.compute_aabb().intersects(&aabb))
+            .map(|(handle, collider)| (key_of(collider), handle, *collider.position()))
+            .collect();
+        found.sort_unstable_by_key(|&(key, ..)| key);
+        found.into_iter().filter_map(|(_, handle, now)| {
+            let solid = self.solids[leaf_of(handle) as usize].as_ref()?;
+            let transform = |pose: Pose| {
+                Affine3A::from_mat3_translation(Mat3::from_quat(pose.rotation) * solid.stretch, pose.translation)
+            };
+            Some((&solid.shape, [if solid.epoch == self.epoch { solid.earlier } else { now }, now].map(transform)))
+        })
     }
 
     /// The first surface on the way from `origin` to `origin + by`.

@@ -56,6 +56,7 @@ impl Passes {
         let lighting = if scene.is_traced() { frame.lighting(scene) } else { Lighting::Direct };
         path_tracer.take_if(|_| lighting != Lighting::Traced);
         let needs = lightmapper.prepare(commands.gpu, cache, tracer, scene, lighting)?;
+        tracer.simulator.advance(commands, scene)?;
         let under_sprites = match (&scene.picture, scene.background) {
             (Some(picture), _) => resampler.resample(commands, picture, frame).map(Some),
             (None, None) => {

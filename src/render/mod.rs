@@ -11,12 +11,13 @@
 //! | Radiance, before the tone map | [`Renderer::render_hdr`] |
 //! | The pixels of a grid, as a terminal would draw it | [`Renderer::paint`] |
 //! | What is under the mouse, as a [`Pick`] | [`Renderer::pick`] |
+//! | Cloth and fluid stepped on, with no picture | [`Renderer::simulate`] |
 //! | The time of each pass, as a [`Profile`] | [`Renderer::profile`] |
 //!
 //! It runs on Vulkan, Metal, DX12 or GL. Without a GPU, it runs on a software adapter such as Mesa's lavapipe,
 //! with [`Kernels`] that are made for that. [`Adapter::all`] lists what there is, and [`Renderer::with_adapter`] chooses one.
 
-// The layers, each of which imports only those before it: shader, device, build, store, sprites, trace, transport, post, cells.
+// The layers, each of which imports only those before it: shader, device, build, store, simulate, sprites, trace, transport, post, cells.
 // The files beside them stand on top. `docs/renderer.md` has the map.
 mod build;
 mod cells;
@@ -28,6 +29,7 @@ mod post;
 mod presenter;
 mod renderer;
 mod shader;
+mod simulate;
 mod sprites;
 mod store;
 #[cfg(test)]

@@ -6,8 +6,8 @@ use glam::UVec2;
 
 use super::cells::{GridLayout, Painter, Quantizer, Typeface};
 use super::device::{
-    Adapter, Commands, CompileListener, Display, Gpu, Origin, PictureReadback, Profile, Profiler, RenderError, Texture,
-    checked_size, take_loop_limit_warning,
+    Adapter, Commands, CompileListener, Display, Gpu, Origin, PictureReadback, Profile, Profiler, RenderError,
+    Submission, Texture, checked_size, take_loop_limit_warning,
 };
 use super::frame::Passes;
 use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
@@ -44,6 +44,8 @@ pub struct Renderer {
     painter: Option<Painter>,
     profiler: Option<Profiler>,
     pub(super) readback: PictureReadback,
+    /// What [`Self::simulate`] last submitted.
+    simulating: Option<Submission>,
     /// The family that was asked for, if one was.
     chosen_kernels: Option<Kernels>,
 }
@@ -73,6 +75,7 @@ impl Renderer {
             painter: None,
             profiler: None,
             readback: PictureReadback::default(),
+            simulating: None,
             chosen_kernels: None,
         }
     }
@@ -151,7 +154,23 @@ impl Renderer {
         bake(&mut self.gpu, cache, tracer, scene, &mut progress)
     }
 
-    /// Renders one grid, which depends on the arguments alone, and waits for it.
+    /// Runs the steps of a scene's [cloth](crate::scene::Cloth) and fluid that have not been run, and draws nothing.
+    ///
+    /// A [world](crate::world::World) gives a scene its last four steps, and each frame runs them in the same way. Any
+    /// before those are lost, so cloth goes in slow motion while frames are slow. To lose none, call this after every
+    /// fourth step. The same steps give the same result on one adapter, however they are shared out.
+    pub fn simulate(&mut self, scene: &Scene) -> Result<(), RenderError> {
+        if scene.steps.is_empty() {
+            return Ok(());
+        }
+        let mut commands = Commands::new(&mut self.gpu);
+        let outcome = self.passes.tracer.simulator.advance(&mut commands, scene);
+        // The GPU runs these while the caller takes the next steps.
+        let earlier = self.simulating.replace(commands.submit());
+        outcome.and_then(|()| earlier.map_or(Ok(()), |earlier| self.gpu.wait(&earlier)))
+    }
+
+    /// Renders one grid, and waits for it. But for cloth and fluid, it depends on the arguments alone.
     pub fn render(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Grid, RenderError> {
         self.quantizer.forget();
         self.submit(scene, &View { stands_alone: true, ..*view }, format, None)?;

@@ -273,6 +273,12 @@ impl MeshBuilder {
         self.build()
     }
 
+    /// Finishes a mesh whose vertices a simulation moves, and whose BVH is refitted to them.
+    pub(crate) fn build_deformable(mut self) -> Mesh {
+        self.mesh.rigging = Some(Rigging::default());
+        self.build()
+    }
+
     /// Finishes the mesh.
     pub fn build(mut self) -> Mesh {
         self.mesh.bounds = Bounds::around(self.mesh.positions());

@@ -7,6 +7,7 @@
 //! | Light and sky | [`Light`], [`Environment`], [`Lighting`], [`Lightmap`]; an [`HdrPicture`] for a panorama |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
+//! | Cloth | [`Cloth`], [`Pin`], [`Wind`] |
 //! | Animated models | [`Node`], [`Track`], [`MorphDelta`], which a [`RigBuilder`](crate::level::RigBuilder) puts together |
 //!
 //! Pictures, materials, meshes, groups, stencils and palettes are shared values: cloning one is cheap, a renderer
@@ -30,10 +31,13 @@ mod object;
 mod picture;
 mod random;
 mod shader;
+mod simulation;
 mod texture;
 mod transform;
 mod vertex;
 mod vista;
+
+use std::sync::Arc;
 
 pub use animation::{MorphDelta, Node, RigError, Track};
 pub use art::{Billboard, Flame, Font, Palette, Pose, Sprite, State, Stencil, StencilError};
@@ -51,6 +55,7 @@ pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
 pub use picture::Picture;
 pub use shader::{Shader, ShaderKeyError, ShaderValue};
+pub use simulation::{Cloth, ClothBuilder, ClothError, Pin, Wind};
 pub use texture::{Filter, Texture, Wrap};
 pub use vertex::Vertex;
 pub use vista::Vista;
@@ -68,6 +73,10 @@ pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;
 pub(crate) use shader::ShaderCode;
+pub(crate) use simulation::{
+    ClothData, Collider, ColliderShape, Description, HeldPin, Run, Simulation, SimulationKey, SimulationStep,
+    points_along,
+};
 pub(crate) use transform::thickened;
 pub(crate) use vertex::Vertices;
 
@@ -91,6 +100,8 @@ pub struct Scene {
     pub(crate) objects: Vec<Object>,
     pub(crate) groups: Vec<Group>,
     pub(crate) lights: Vec<Light>,
+    /// The last few of each cloth and fluid, in order.
+    pub(crate) steps: Vec<Arc<SimulationStep>>,
 }
 
 impl Scene {
@@ -144,6 +155,7 @@ impl Scene {
         self.objects.clear();
         self.groups.clear();
         self.lights.clear();
+        self.steps.clear();
     }
 
     /// Adds a thing that may be elsewhere in the next frame.

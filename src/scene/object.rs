@@ -2,7 +2,10 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::{Binding, Bounds, Color, Deformation, Deformed, Material, Mesh, Shader, Vista, thickened};
+use super::{
+    Binding, Bounds, Cloth, Color, Deformation, Deformed, Description, Material, Mesh, Shader, Simulation,
+    SimulationKey, Vista, thickened,
+};
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
 #[derive(Clone, Debug)]
@@ -65,6 +68,15 @@ pub struct Object {
     /// What a level moves it by. In a scene, it plays no part.
     pub(crate) binding: Option<Arc<Binding>>,
     pub(crate) deformation: Option<Arc<Deformation>>,
+    /// If it is cloth or fluid. Its shape is then how that starts.
+    pub(crate) simulation: Option<Arc<Simulation>>,
+}
+
+/// It is not solid.
+impl From<Cloth> for Object {
+    fn from(cloth: Cloth) -> Self {
+        Self::new(cloth.0.mesh.clone()).simulating(Description::Cloth(cloth))
+    }
 }
 
 /// How a picture is turned on a face: its two axes swap first, and then each may run backward.
@@ -103,6 +115,7 @@ impl Object {
             face_layouts: Default::default(),
             binding: None,
             deformation: None,
+            simulation: None,
         }
     }
 
@@ -213,6 +226,25 @@ impl Object {
         Some(Deformed { mesh, rigging: mesh.rigging.as_ref()?, deformation: self.deformation.as_ref()? })
     }
 
+    fn simulating(self, description: Description) -> Self {
+        Self { simulation: Some(Arc::new(Simulation::new(description))), is_solid: false, ..self }
+    }
+
+    pub(crate) fn simulation_key(&self) -> Option<SimulationKey> {
+        Some(self.simulation.as_ref()?.key(self.id))
+    }
+
+    pub(crate) fn cloth(&self) -> Option<&Cloth> {
+        match &self.simulation.as_ref()?.description {
+            Description::Cloth(cloth) => Some(cloth),
+        }
+    }
+
+    /// Whether kernels make its triangles anew in each frame.
+    pub(crate) fn changes_shape(&self) -> bool {
+        self.deformation.is_some() || self.simulation.is_some()
+    }
+
     /// The materials of a mesh's triangles, unless one stands for the whole object.
     pub(crate) fn own_materials(&self) -> &[Material] {
         match &self.shape {
@@ -253,7 +285,7 @@ pub struct Group(pub(crate) Arc<GroupData>);
 #[derive(Debug)]
 pub(crate) struct GroupData {
     pub objects: Vec<Object>,
-    /// Those that are deformed or blended, and so need records of their own in each frame.
+    /// Those that change shape or are blended, and so need records of their own in each frame.
     pub apart: Vec<Object>,
     /// Whether it is there for good, and so is worth a lightmap's texels.
     pub is_scenery: bool,
@@ -266,7 +298,7 @@ impl Group {
     }
 
     fn new(objects: impl IntoIterator<Item = Object>, is_scenery: bool) -> Self {
-        let (apart, objects) = objects.into_iter().partition(|object| object.deformation.is_some() || object.blends());
+        let (apart, objects) = objects.into_iter().partition(|object| object.changes_shape() || object.blends());
         Self(Arc::new(GroupData { objects, apart, is_scenery }))
     }
 }

@@ -79,8 +79,11 @@ impl<'a> Frame<'a> {
             return;
         }
         let since = if is_held { time } else { actor.map_or(0.0, |actor| actor.since.min(time)) };
-        for &index in parts.objects.iter().filter(|_| !is_batched) {
-            let object = parts.object_posed(index, time, time - since).transformed(placement);
+        // Cloth and fluid go on through a change of pose.
+        let posed = parts.objects.iter().filter(|index| !is_batched && !parts.simulated.contains(index));
+        let posed = posed.map(|&index| parts.object_posed(index, time, time - since));
+        for object in posed.chain(own.simulated.iter().map(|&index| own.object_at(index, time))) {
+            let object = object.transformed(placement);
             scene.add(Object { id: object_id(id), is_visible: object.is_visible && is_visible, ..object });
         }
         if !is_visible {

@@ -55,6 +55,8 @@ mod poses;
 mod request;
 #[cfg(feature = "collision")]
 mod routes;
+#[cfg(feature = "collision")]
+mod simulation;
 mod snapshot;
 #[cfg(all(test, feature = "collision"))]
 mod tests;
@@ -128,6 +130,10 @@ pub struct World {
     pub(crate) script_state: Option<serde_json::Value>,
     #[cfg(feature = "collision")]
     routes: routes::Routes,
+    #[cfg(feature = "collision")]
+    simulations: simulation::Simulations,
+    #[cfg(feature = "collision")]
+    simulation_settings: simulation::SimulationSettings,
     batch: PristineBatch,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
@@ -147,6 +153,10 @@ impl World {
         let mut world = Self {
             #[cfg(feature = "collision")]
             collision: collision::Collision::new(&assets, &entities),
+            #[cfg(feature = "collision")]
+            simulations: simulation::Simulations::new(&assets),
+            #[cfg(feature = "collision")]
+            simulation_settings: simulation::SimulationSettings::default(),
             properties: assets.level.rules.as_ref().map(|rules| rules.variables.clone()).unwrap_or_default(),
             assets,
             entities,
@@ -182,6 +192,8 @@ impl World {
     pub fn step(&mut self) {
         self.time += f64::from(STEP_SECONDS);
         self.update_solids(true);
+        #[cfg(feature = "collision")]
+        self.note_simulations();
         self.events.clear();
         std::mem::swap(&mut self.events, &mut self.pending);
     }
@@ -201,6 +213,8 @@ impl World {
         entities.mark_all_dirty();
         #[cfg(feature = "collision")]
         self.collision.truncate(entities.slot_count());
+        #[cfg(feature = "collision")]
+        self.simulations.restart();
         (self.entities, self.time) = (entities, time);
         self.update_solids(false);
     }
@@ -210,6 +224,8 @@ impl World {
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
         let lag = ((self.time - time) as f32 / STEP_SECONDS).clamp(0.0, 1.0);
         draw::add_to(scene, &Frame { assets: &self.assets, entities: &self.entities, camera, time, lag }, &self.batch);
+        #[cfg(feature = "collision")]
+        self.add_steps_to(scene);
     }
 
     /// Gives a name to a look that entities can [have](Entity::prefab), in place of any with that name.
@@ -224,7 +240,10 @@ impl World {
             self.batch = PristineBatch::default();
         }
         self.assets.kinds.poses.remove(name);
-        self.assets.prefabs.insert(name.into(), Parts::all(&level.into()));
+        let parts = Parts::all(&level.into());
+        #[cfg(feature = "collision")]
+        self.simulations.expect(&parts);
+        self.assets.prefabs.insert(name.into(), parts);
     }
 
     /// Adds an entity. It is drawn at once, and solid from the next [step](Self::step).
@@ -375,10 +394,10 @@ impl World {
         self.update_solids(false);
     }
 
-    /// Whether an entity may have changed since the last step.
+    /// Whether an entity may have changed since the last step. Cloth and fluid always may have.
     #[cfg(feature = "cli")]
     pub(crate) fn has_changes(&self) -> bool {
-        self.entities.has_dirty()
+        self.entities.has_dirty() || self.simulations.is_running()
     }
 }
 

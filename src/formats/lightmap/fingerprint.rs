@@ -165,6 +165,8 @@ impl Hashed for Object {
             vista,
             face_layouts,
             deformation,
+            // Cloth and fluid are not baked.
+            simulation: _,
             is_solid: _,
             id: _,
             binding: _,

@@ -9,7 +9,7 @@ use super::tops::Tops;
 use crate::level::keys::Node;
 use crate::level::schema::{LIGHTINGS, RAMPS, SKY_FACES};
 use crate::level::{Level, Up};
-use crate::scene::{Camera, Color, Environment, Picture, Sky};
+use crate::scene::{Camera, Color, Environment, Picture, Sky, Wind};
 
 /// The directions in which each face's picture runs, rightward and downward.
 const FACE_AXES: [[Vec3; 2]; 6] = [
@@ -41,6 +41,11 @@ pub(super) fn read(tops: &Tops<'_>, up: Up, assets: &mut Assets<'_>) -> Result<E
         environment.ambient_below = ambient.get("below")?.unwrap_or(above) * intensity;
     }
     Ok(environment)
+}
+
+pub(super) fn read_wind(top: Table<'_>) -> Result<Wind> {
+    let Some(table) = top.table("wind")? else { return Ok(Wind::default()) };
+    Ok(Wind::new(table.value("velocity")?).with_gusts(table.value("gusts")?))
 }
 
 pub(super) fn read_first_view(top: Table<'_>, level: &mut Level) -> Result<()> {

@@ -49,6 +49,7 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     level.set_up(tops.with("up").choice("up", &UPS)?);
     level.environment = environment::read(&tops, level.up(), &mut assets)?;
     environment::read_first_view(tops.with("camera"), &mut level)?;
+    level.wind = environment::read_wind(tops.with("wind"))?;
     let mut definitions = Definitions::read(&tops, &mut assets)?;
     level.sheet = definitions.sheet.clone();
     level.shaders = definitions.materials.shaders.clone();
@@ -59,6 +60,7 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     art::add_smoke(&tops.each("smoke")?, &mut level, &mut assets, &mut names)?;
     level.entities = entities::read_all(&tops)?;
     game::add(&tops, &mut level, &mut definitions, &mut assets)?;
+    objects::check_followed(&tops.each("cloth")?, &level)?;
     assets.finish();
     for top in tops.all() {
         top.whole.node.report_mistakes(files);

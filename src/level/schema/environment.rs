@@ -1,7 +1,7 @@
 //! The level's settings, its sky and its camera.
 
 use super::types::{Interval, Key, TableType, Type, choice, either, integer, key, pair, vector};
-use super::{objects, placement};
+use super::{cloth, objects, placement};
 use crate::level::Up;
 use crate::scene::Lighting;
 
@@ -32,6 +32,7 @@ pub(super) fn settings() -> TableType {
             key("sky", sky(), "What is behind everything")
                 .example(r##"{ zenith = "#2c4a7c", horizon = "#a8bcd0", ground = "#3a404c" }"##),
             key("ambient", ambient(), "Light from all round, with no shadows").example("{ intensity = 0.2 }"),
+            key("wind", cloth::wind(), "What blows [cloth](cloth.md#wind)").example("{ velocity = [4, 0, 0] }"),
             key("camera", camera(), "The viewer's first view").example("{ eye = [0, 3, 8], look_at = [0, 0, 0] }"),
             key("canvas", canvas(), "The space of flat art").example("{ size = [160, 90] }"),
             key("up", choice(&UPS), "The axis that points up. If it is left-handed, rotations go the other way round")

@@ -4,6 +4,7 @@
 //! The editor's panel, the JSON Schema and the manual's tables are made from it. `docs/formats.md` says how to add a key.
 
 mod art;
+mod cloth;
 mod entities;
 mod environment;
 pub(crate) mod game;
@@ -23,6 +24,7 @@ pub(crate) use art::{
     ART_KINDS, FACINGS, FLIPS, MOST_STATES, ONLY_IN_WORLD, PICTURE_FRAME_TIME, SPRITE_SOURCES, TRANSPARENCIES,
     Transparency,
 };
+pub(crate) use cloth::PIN_PLACES;
 pub(crate) use entities::ENTITY;
 pub(crate) use environment::{LIGHTINGS, RAMPS, SKY_FACES, UPS};
 pub(crate) use json::to_json_schema;

@@ -3,13 +3,17 @@
 use glam::Vec3;
 
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
-use super::{materials, placement};
+use super::{cloth, materials, placement};
 
-pub(crate) const OBJECT_KINDS: [&str; 8] = ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model"];
+pub(crate) const OBJECT_KINDS: [&str; 9] =
+    ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth"];
 pub(crate) const AXES: [(&str, Vec3); 6] =
     [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
     [("mirror", BuiltInView::Mirror), ("sky", BuiltInView::Sky), ("miniature", BuiltInView::Miniature)];
+
+/// The keys that cloth and fluid do without.
+const NOT_FOR_SIMULATED: [&str; 3] = ["solid", "shows", "body"];
 
 /// What `shows` can say in one word.
 #[derive(Clone, Copy)]
@@ -20,7 +24,7 @@ pub(crate) enum BuiltInView {
 }
 
 /// Each of the [`OBJECT_KINDS`], with its help.
-pub(super) fn all() -> [(TableType, &'static str); 8] {
+pub(super) fn all() -> [(TableType, &'static str); 9] {
     let (common, shape) = (common(), shape());
     let ball = TableType::new("sphere, disc", [key("radius", Interval::POSITIVE, "In place of `size`").default(0.5)])
         .including(&shape)
@@ -38,6 +42,7 @@ pub(super) fn all() -> [(TableType, &'static str); 8] {
         key("top", per_axis(2, Interval::NOT_NEGATIVE), "The top's size over the base's").required().example("0.5");
     let within = key("within", pair(vector()), "Two corners of a box at whose sides it is cut off")
         .example("[[-1, 0, -1], [1, 1, 1]]");
+    let sized_itself = TableType::new("simulated", []);
     let kinds = [
         (TableType::new("box", [uv]), &shape, "Boxes"),
         (TableType::new("pyramid", []), &shape, "Pyramids"),
@@ -47,11 +52,16 @@ pub(super) fn all() -> [(TableType, &'static str); 8] {
         (TableType::new("disc", []), &ball, "Flat circles that face up"),
         (mesh(), &scaled, "Polygons that are written in place"),
         (model(), &scaled, "Models from files"),
+        (cloth::cloth(), &sized_itself, "Sheets that hang, flap and drape"),
     ];
     let (name, motion) = (placement::name(), placement::in_world());
     kinds.map(|(own, size, help)| {
         let table = TableType::new(&own.name, []).including(&common).including(&name).including(size);
-        (table.including(&own).including(&motion), help)
+        let mut table = table.including(&own).including(&motion);
+        if size.name == sized_itself.name {
+            table.keys.retain(|key| !NOT_FOR_SIMULATED.contains(&key.name.as_str()));
+        }
+        (table, help)
     })
 }
 

@@ -8,7 +8,7 @@ use super::{ENTITY, LEVEL};
 use crate::formats::toml_writer;
 use crate::level::rules::STOCK_BEHAVIOURS;
 
-const PAGES: [&str; 9] = [
+const PAGES: [&str; 10] = [
     "docs/shaders.md",
     "docs/levels.md",
     "docs/materials.md",
@@ -18,6 +18,7 @@ const PAGES: [&str; 9] = [
     "docs/sound.md",
     "docs/interface.md",
     "docs/players.md",
+    "docs/cloth.md",
 ];
 /// A line such as `<!-- keys: swing; orbit -->` comes before the table of the keys that these declare.
 const MARKER: [&str; 2] = ["<!-- keys: ", " -->"];

@@ -38,7 +38,7 @@ pub(crate) fn is_sampled_emitter(object: &Object) -> bool {
         }
         Shape::Mesh(mesh) => {
             let count: usize = glowing_runs(object, &mesh.0).map(|(run, _)| run.len()).sum();
-            object.deformation.is_none() && (1..=MOST_TRIANGLES).contains(&count)
+            !object.changes_shape() && (1..=MOST_TRIANGLES).contains(&count)
         }
     };
     is_even && object.is_visible && object.vista.is_none()

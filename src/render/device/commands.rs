@@ -21,6 +21,20 @@ pub(crate) const SWIZZLE_STRIDE: u32 = 32;
 /// The parts of a long job that may be queued at once. The GPU has the next to hand while the CPU wakes and records another.
 const PARTS_IN_FLIGHT: usize = 3;
 
+/// A kernel with its resources.
+pub(crate) struct Dispatch {
+    pipeline: wgpu::ComputePipeline,
+    bindings: wgpu::BindGroup,
+    workgroups: u32,
+}
+
+impl Dispatch {
+    fn set_in(&self, pass: &mut wgpu::ComputePass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bindings, &[]);
+    }
+}
+
 pub(crate) struct Commands<'a> {
     pub gpu: &'a mut Gpu,
     pub encoder: wgpu::CommandEncoder,
@@ -119,17 +133,31 @@ impl<'a> Commands<'a> {
 
     /// As [`Self::dispatch`], for a kernel that shares out its own work. It may get more workgroups than these.
     pub fn dispatch_groups(&mut self, kernel: Kernel, workgroups: u32, resources: &[Resource<'_>]) {
-        // With fewer, the empty workgroups would all go to some of a software adapter's threads.
-        let stride = workgroups.clamp(1, SWIZZLE_STRIDE);
-        self.begin(kernel, resources).dispatch_workgroups(workgroups.div_ceil(stride), stride, 1);
+        let dispatch = self.bind(kernel, workgroups, resources);
+        self.dispatch_all(kernel.name(), [&dispatch]);
+    }
+
+    /// Runs dispatches in turn, in one pass of this name. Each sees what those before it wrote.
+    pub fn dispatch_all<'d>(&mut self, name: &'static str, dispatches: impl IntoIterator<Item = &'d Dispatch>) {
+        let mut pass = self.begin(name);
+        for dispatch in dispatches {
+            // With fewer, the empty workgroups would all go to some of a software adapter's threads.
+            let stride = dispatch.workgroups.clamp(1, SWIZZLE_STRIDE);
+            dispatch.set_in(&mut pass);
+            pass.dispatch_workgroups(dispatch.workgroups.div_ceil(stride), stride, 1);
+        }
     }
 
     /// As [`Self::dispatch_groups`], with as many workgroups as a buffer says.
     pub(super) fn dispatch_indirect(&mut self, kernel: Kernel, counts: &wgpu::Buffer, resources: &[Resource<'_>]) {
-        self.begin(kernel, resources).dispatch_workgroups_indirect(counts, 0);
+        let dispatch = self.bind(kernel, 0, resources);
+        let mut pass = self.begin(kernel.name());
+        dispatch.set_in(&mut pass);
+        pass.dispatch_workgroups_indirect(counts, 0);
     }
 
-    fn begin(&mut self, kernel: Kernel, resources: &[Resource<'_>]) -> wgpu::ComputePass<'_> {
+    /// Makes a dispatch ready for [`Self::dispatch_all`], which may run it many times.
+    pub fn bind(&mut self, kernel: Kernel, workgroups: u32, resources: &[Resource<'_>]) -> Dispatch {
         if !self.gpu.pipelines.is_ready(kernel) {
             // lavapipe finishes compiling a kernel when it first runs, which can overlap with this.
             self.submit();
@@ -142,15 +170,13 @@ impl<'a> Commands<'a> {
             }
             _ => compiled.bindings.bind(&self.gpu.device, resources),
         };
+        Dispatch { pipeline: compiled.pipeline.clone(), bindings, workgroups }
+    }
 
-        let queries = self.timer.as_mut().and_then(|timer| timer.next_queries(kernel.name()));
+    fn begin(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
+        let queries = self.timer.as_mut().and_then(|timer| timer.next_queries(name));
         let timestamp_writes = queries.as_ref().map(|(queries, indices)| self.timestamp_writes(queries, *indices));
-        let mut pass = self
-            .encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(kernel.name()), timestamp_writes });
-        pass.set_pipeline(&compiled.pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
-        pass
+        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
     }
 
     /// lavapipe 22 may stamp a pass's beginning only when the pass is over. So on a software adapter,

@@ -18,9 +18,33 @@ pub(crate) struct CellStyle {
     pub has_alpha: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ClothKernel {
+    Prepare,
+    Neighbors,
+    Constrain,
+    Advance,
+    Drape,
+}
+
+impl ClothKernel {
+    pub const ALL: [Self; 5] = [Self::Prepare, Self::Neighbors, Self::Constrain, Self::Advance, Self::Drape];
+
+    fn file(self) -> &'static str {
+        match self {
+            Self::Prepare => "simulate/cloth/prepare",
+            Self::Neighbors => "simulate/cloth/neighbors",
+            Self::Constrain => "simulate/cloth/constrain",
+            Self::Advance => "simulate/cloth/advance",
+            Self::Drape => "simulate/cloth/drape",
+        }
+    }
+}
+
 /// One variant of a kernel. Each is compiled once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {
+    Cloth(ClothKernel),
     Skin,
     Assemble,
     Refit,
@@ -80,6 +104,7 @@ impl Kernel {
             Kernels::Cpu => packets,
         };
         match self {
+            Self::Cloth(kernel) => kernel.file(),
             Self::Skin => "deform/skin",
             Self::Assemble => "deform/assemble",
             Self::Refit => "deform/refit",
@@ -165,6 +190,7 @@ impl Kernel {
             Self::Present { is_srgb } => vec![("SRGB_SURFACE", Bool(is_srgb))],
             #[cfg(any(feature = "tabs", test))]
             Self::Downsample => Vec::new(),
+            Self::Cloth(_) => Vec::new(),
             Self::Filter | Self::Demodulate | Self::Atrous => Vec::new(),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };

@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 
-use crate::scene::MaterialMap;
+use crate::scene::{Cloth, MaterialMap};
 
 /// A struct's name and size, and the name, offset and size of each field.
 #[cfg(test)]
@@ -182,6 +182,34 @@ records! {
         y_axis: Vec3, unused_y: u32,
         z_axis: Vec3, unused_z: u32,
         radiance: Vec3, padding: u32,
+    }
+
+    // simulate/
+    struct Collider {
+        low: Vec3, kind: u32,
+        high: Vec3, travel: f32,
+        x_axis: Vec3, top_x: f32,
+        y_axis: Vec3, top_z: f32,
+        z_axis: Vec3, root: u32,
+        center: Vec3, half_x: f32,
+        velocity: Vec3, half_y: f32,
+        spin: Vec3, half_z: f32,
+    }
+    struct ClothPin {
+        rows: [[f32; 4]; 3],
+        first: UVec2, last: UVec2,
+    }
+    struct ClothParams {
+        size: UVec2, spacing: Vec2,
+        stretch: Vec2, bend: Vec2,
+        gravity: Vec3, shear: f32,
+        wind: Vec3, gusts: f32,
+        phases: Vec3, drag: f32,
+        shift: Vec3, friction: f32,
+        low: Vec3, thickness: f32,
+        high: Vec3, diameter: f32,
+        slack: f32, pin_count: u32, cell_size: f32, slot_mask: u32,
+        pins: [ClothPin; Cloth::MAX_PINS],
     }
 
     // deform/
@@ -451,6 +479,19 @@ impl Texture {
         size.x | size.y << 12 | across << 24 | down << 26 | u32::from(is_nearest) << 28
     }
 }
+
+impl Collider {
+    pub const BOX: u32 = 0;
+    pub const FRUSTUM: u32 = 1;
+    pub const SPHERE: u32 = 2;
+    pub const DISC: u32 = 3;
+    pub const CAPSULE: u32 = 4;
+    pub const MESH: u32 = 5;
+}
+
+/// The empty texels before a cloth's first column and row: half a patch.
+pub(crate) const CLOTH_BORDER: u32 = 2;
+pub(crate) const CLOTH_SUBSTEPS: u32 = 8;
 
 impl Light {
     pub const POINT: u32 = 0;

@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::constants::Constants;
 use super::files::FILES;
 use super::preprocess::preprocess;
-use super::{CellSampling, CellStyle, Features, Kernel, Kernels, Target, Traversal, records};
+use super::{CellSampling, CellStyle, ClothKernel, Features, Kernel, Kernels, Target, Traversal, records};
 use crate::grid::{Colors, Glyphs};
 use crate::scene::{MaterialMap, Show};
 
@@ -63,6 +63,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
     kernels.extend(
         both.iter().flat_map(|&over_traced| both.map(|is_zoom_even| Kernel::Compose { over_traced, is_zoom_even })),
     );
+    kernels.extend(ClothKernel::ALL.map(Kernel::Cloth));
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for (features, traversal) in scenes.map(|features| (features, Traversal::new(features, 40, family))) {
         kernels.push(Kernel::Trace(traversal));
@@ -247,6 +248,8 @@ fn the_console_look_and_the_loop_budget_each_have_one_file() {
 fn a_folder_imports_only_from_those_before_it() {
     let folders = [
         "shared",
+        "simulate",
+        "simulate/cloth",
         "deform",
         "sprites",
         "sky",
@@ -407,6 +410,15 @@ fn constants_have_the_same_values_in_wgsl() {
         ("BLUR", SpritePrimitive::BLUR),
         ("KIND_SHIFT", SpritePrimitive::KIND_SHIFT),
         ("ADDITIVE", SpritePrimitive::ADDITIVE),
+        ("MOST_COLLIDERS", crate::scene::SimulationStep::MOST_COLLIDERS as u32),
+        ("BOX_COLLIDER", records::Collider::BOX),
+        ("FRUSTUM_COLLIDER", records::Collider::FRUSTUM),
+        ("SPHERE_COLLIDER", records::Collider::SPHERE),
+        ("DISC_COLLIDER", records::Collider::DISC),
+        ("CAPSULE_COLLIDER", records::Collider::CAPSULE),
+        ("MESH_COLLIDER", records::Collider::MESH),
+        ("CLOTH_BORDER", records::CLOTH_BORDER),
+        ("CLOTH_SUBSTEPS", records::CLOTH_SUBSTEPS),
         ("NO_GLYPH", Cell::NO_GLYPH),
         ("DEFAULT_COLOR", Cell::DEFAULT_COLOR),
         ("NODE_TEXELS", texels::<records::Node>()),

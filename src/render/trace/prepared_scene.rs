@@ -1,5 +1,7 @@
 //! The prepared scene: what is uploaded anew for each frame, and all that its passes need to know.
 
+use glam::Affine3A;
+
 use super::deformer::{DeformPlan, Deformer};
 use super::lights::{Batch, Lights, MOST_IN_A_BATCH};
 use super::transport_scene::TransportScene;
@@ -8,6 +10,7 @@ use crate::render::build::{InstanceIds, NodeFormat, StoredTlas, Tlas, TlasInstan
 use crate::render::device::{Commands, Gpu, LoopBudget, RenderError};
 use crate::render::shader::records::{self, Instance, NONE, Texel};
 use crate::render::shader::{Features, FrameParams, Traversal};
+use crate::render::simulate::Simulator;
 use crate::render::sprites::Billboards;
 use crate::render::store::{ResourceCache, SceneBuffer};
 use crate::scene::{Lighting, Material, Object, Scene, Show, Sky, Texture, Vista, Wrap};
@@ -42,6 +45,7 @@ impl PreparedScene {
         commands: &mut Commands<'_>,
         cache: &mut ResourceCache,
         deformer: &mut Deformer,
+        simulator: &Simulator,
         scene: &Scene,
         frame: &FrameParams,
         needs: Needs,
@@ -50,7 +54,7 @@ impl PreparedScene {
         let (gpu, is_traced) = (&mut *commands.gpu, needs == Needs::SCATTERING);
         cache.store_meshes_of(gpu, scene, &mut |_| ())?;
         let (groups, mut ids) = store_groups(gpu, cache, scene)?;
-        let mut deformations = DeformPlan::new(gpu, cache, &scene.objects)?;
+        let mut deformations = DeformPlan::new(gpu, cache, simulator, &scene.objects)?;
         let objects = object_instances(gpu, cache, &scene.objects, &mut deformations, frame.show, is_traced)?;
         let opaque = objects.opaque.iter().map(|instance| instance.features);
         let opaque: Features = opaque.chain(groups.iter().map(|group| group.features)).collect();
@@ -157,14 +161,17 @@ fn object_instances(
     gpu: &mut Gpu,
     cache: &mut ResourceCache,
     objects: &[Object],
-    deformations: &mut DeformPlan,
+    deformations: &mut DeformPlan<'_>,
     show: Show,
     is_traced: bool,
 ) -> Result<ObjectInstances, RenderError> {
     let (mut instances, mut deformed) = (ObjectInstances::default(), deformations.meshes.drain(..).peekable());
     for (index, object) in objects.iter().enumerate() {
         let mesh = deformed.next_if(|(of, _)| *of == index).map(|(_, mesh)| mesh);
-        let Some(mut instance) = cache.instance(gpu, object, mesh)? else { continue };
+        // What is simulated is in the world already.
+        let in_world = object.simulation.as_ref().and(mesh.as_ref());
+        let in_world = in_world.map(|_| Object { transform: Affine3A::IDENTITY, ..object.clone() });
+        let Some(mut instance) = cache.instance(gpu, in_world.as_ref().unwrap_or(object), mesh)? else { continue };
         // A path meets a blended surface by chance, as an opaque one.
         if object.blends() && !is_traced {
             instances.blended.push(instance.blended());

@@ -10,6 +10,7 @@ use super::prepared_scene::{Needs, PreparedScene};
 use crate::render::device::{Commands, Gpu, RenderError, Resource, Rounds, Texture};
 use crate::render::shader::records::{self, PACKET_SIZE, TileParams};
 use crate::render::shader::{FrameParams, Kernel, Kernels};
+use crate::render::simulate::Simulator;
 use crate::render::store::{ResourceCache, SceneBuffer, StoredLightmap};
 use crate::scene::{Lighting, Scene, Show};
 
@@ -59,6 +60,7 @@ impl Targets {
 
 pub(crate) struct Tracer {
     pub shadow_ray_count: wgpu::Buffer,
+    pub simulator: Simulator,
     deformer: Deformer,
     view: wgpu::Buffer,
     tile: wgpu::Buffer,
@@ -71,6 +73,7 @@ impl Tracer {
     pub fn new(gpu: &mut Gpu) -> Self {
         Self {
             shadow_ray_count: gpu.storage("shadow ray count", size_of::<u32>()),
+            simulator: Simulator::default(),
             deformer: Deformer::new(gpu),
             view: gpu.uniform::<records::View>("view"),
             tile: gpu.uniform::<TileParams>("tile"),
@@ -89,7 +92,7 @@ impl Tracer {
         frame: &FrameParams,
         needs: Needs,
     ) -> Result<PreparedScene, RenderError> {
-        PreparedScene::upload(commands, cache, &mut self.deformer, scene, frame, needs)
+        PreparedScene::upload(commands, cache, &mut self.deformer, &self.simulator, scene, frame, needs)
     }
 
     /// Records the frame. The picture may be a little larger than it, to hold whole packets.

@@ -146,6 +146,7 @@ fn state_of(scene: &Scene) -> u64 {
         object.deformation.as_ref().map(|_| scene.time.to_bits()).hash(&mut hasher);
         floats.extend(object.transform.to_cols_array());
     }
+    scene.steps.iter().for_each(|step| (Arc::as_ptr(&step.run), step.number).hash(&mut hasher));
     match &scene.environment.sky {
         Sky::Gradient { zenith, horizon, ground } => {
             floats.extend([zenith, horizon, ground].iter().flat_map(|color| color.0.to_array()))

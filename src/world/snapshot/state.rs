@@ -15,6 +15,8 @@ use crate::world::error::WorldError;
 use crate::world::flat_state::FlatState;
 #[cfg(feature = "collision")]
 use crate::world::routes::Routes;
+#[cfg(feature = "collision")]
+use crate::world::simulation::SimulationSettings;
 use crate::world::trigger_state::TriggerStates;
 use crate::world::walker_state::WalkerState;
 
@@ -45,6 +47,9 @@ pub(super) struct State {
     #[cfg(feature = "collision")]
     #[serde(default, skip_serializing_if = "Routes::is_unused")]
     routes: Routes,
+    #[cfg(feature = "collision")]
+    #[serde(default, skip_serializing_if = "SimulationSettings::is_unused")]
+    simulation: SimulationSettings,
     events: Vec<Event>,
     pending: Vec<Event>,
 }
@@ -89,6 +94,8 @@ impl State {
             scripts: world.script_state.clone(),
             #[cfg(feature = "collision")]
             routes: world.routes.clone(),
+            #[cfg(feature = "collision")]
+            simulation: world.simulation_settings.clone(),
             events: world.events.iter().map(Event::from).collect(),
             pending: world.pending.iter().map(Event::from).collect(),
         }
@@ -110,6 +117,8 @@ impl State {
         world.script_state.clone_from(&self.scripts);
         #[cfg(feature = "collision")]
         world.routes.clone_from(&self.routes);
+        #[cfg(feature = "collision")]
+        world.simulation_settings.clone_from(&self.simulation);
         world.events = self.events.iter().map(Into::into).collect();
         world.pending = self.pending.iter().map(Into::into).collect();
         world.batch = PristineBatch::default();

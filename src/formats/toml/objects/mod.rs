@@ -1,10 +1,13 @@
 //! Shapes, meshes and models.
 
+mod cloth;
 mod mesh;
 mod models;
 mod vistas;
 
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
+
+pub(super) use self::cloth::check_followed;
 
 use self::models::{Part, upright};
 use self::vistas::Vistas;
@@ -16,7 +19,7 @@ use super::names::name_objects;
 use super::placement::{check_reach, placements, read_turns};
 use crate::formats::mesh::dome::dome;
 use crate::level::{FAR, Level, Up};
-use crate::scene::{Bounds, Material, Object, Shape};
+use crate::scene::{Bounds, Material, Object, Shape, SimulationStep};
 
 pub(super) fn add<'a>(
     fields: &[Field<'a>],
@@ -32,6 +35,7 @@ pub(super) fn add<'a>(
         let mut parts = match table.kind() {
             "model" => models::parts(table, transform, level.up(), posing.as_mut(), assets)?,
             "mesh" => vec![(mesh::read(table)?.transformed(transform), None)],
+            "cloth" => vec![(upright(cloth::read(table)?, level.up()).transformed(transform), None)],
             _ => vec![(read_shape(table, transform, at, level.up())?, None)],
         };
         let material = match (table.field("material"), table.field("color")) {
@@ -43,16 +47,25 @@ pub(super) fn add<'a>(
         for (object, _) in &mut parts {
             object.id = table.id();
             object.material = material.clone().or(object.material.take());
-            vistas.read(table, object)?;
+            if object.simulation.is_none() {
+                vistas.read(table, object)?;
+                object.is_solid = table.get("solid")?.unwrap_or(object.is_solid);
+            }
             object.is_visible &= table.value::<bool>("visible")?;
             object.casts_shadows = table.get("shadows")?.unwrap_or(object.is_visible && object.casts_shadows);
-            object.is_solid = table.get("solid")?.unwrap_or(object.is_solid);
         }
 
         let first = level.objects().len();
         add_copies(table, &parts, at, level)?;
         let added = first..level.objects().len();
-        vistas.note_portals(table, added.clone())?;
+        if parts.iter().all(|(object, _)| object.simulation.is_none()) {
+            vistas.note_portals(table, added.clone())?;
+        } else if level.simulated_count() > SimulationStep::MOST_AT_ONCE {
+            let most = SimulationStep::MOST_AT_ONCE;
+            return Err(table
+                .whole
+                .error(format_args!("a level may have {most} cloths and fluids, and this makes more")));
+        }
         name_objects(table, level, added, at)?;
     }
     vistas.join_portals(level)
@@ -79,6 +92,7 @@ fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> 
 
 fn scale_and_rotation(table: Table<'_>) -> Result<Affine3A> {
     let scale = match (table.kind(), table.field("size")) {
+        ("cloth", _) => Vec3::ONE,
         ("mesh" | "model", _) => table.value("scale")?,
         (_, Some(size)) if table.has("radius") => return Err(size.error("give `size` or `radius`, not both")),
         ("sphere" | "disc", None) => Vec3::splat(2.0 * table.value::<f32>("radius")?),

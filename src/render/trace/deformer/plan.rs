@@ -8,16 +8,48 @@ use glam::Mat4;
 use crate::render::build::{StoredRigging, StoredSpace, TreeSummary};
 use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{DeformParams, MorphWeight, NONE, Texel, texels};
+use crate::render::simulate::{ClothSolver, Simulator, Solver};
 use crate::render::store::{ResourceCache, StoredMesh};
 use crate::scene::{Bounds, Deformed, Object, Shape};
 
+/// What moves a mesh's vertices.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Rig(Deformed<'a>),
+    Cloth(&'a ClothSolver),
+}
+
+impl<'a> Source<'a> {
+    fn of(object: &'a Object, simulator: &'a Simulator) -> Option<Self> {
+        match simulator.solver_of(object) {
+            Some(Solver::Cloth(cloth)) => Some(Self::Cloth(cloth)),
+            _ => object.deformed().map(Self::Rig),
+        }
+    }
+
+    /// A box that holds the vertices, and the space in which they are stored.
+    fn place(self) -> Option<(Bounds, StoredSpace)> {
+        match self {
+            Self::Rig(deformed) => deformed.bounds().map(|bounds| (bounds, StoredSpace::new(bounds))),
+            Self::Cloth(cloth) => Some((cloth.bounds(), cloth.space())),
+        }
+    }
+}
+
+pub(super) struct Job<'a> {
+    pub source: Source<'a>,
+    pub rigging: Arc<StoredRigging>,
+    /// The address of its `DeformParams`, and where its vertices are among the scratch texels.
+    pub params: u32,
+    pub vertices: u32,
+}
+
 /// A frame's deformations, with room found for them in the scene buffer.
 #[derive(Default)]
-pub(crate) struct DeformPlan {
+pub(crate) struct DeformPlan<'a> {
     /// For each of the objects that is deformed, its index and what takes the place of its mesh.
     pub meshes: Vec<(usize, StoredMesh)>,
-    /// The address of each one's `DeformParams`, and its rigging.
-    pub(super) jobs: Vec<(u32, Arc<StoredRigging>)>,
+    pub(super) jobs: Vec<Job<'a>>,
     /// The `DeformParams`, each with its morph weights and joints, and their address.
     pub(super) records: Vec<Texel>,
     pub(super) first_record: u32,
@@ -27,18 +59,23 @@ pub(crate) struct DeformPlan {
     pub(super) scratch_texels: u32,
 }
 
-impl DeformPlan {
-    pub fn new(gpu: &mut Gpu, cache: &mut ResourceCache, objects: &[Object]) -> Result<Self, RenderError> {
+impl<'a> DeformPlan<'a> {
+    pub fn new(
+        gpu: &mut Gpu,
+        cache: &mut ResourceCache,
+        simulator: &'a Simulator,
+        objects: &'a [Object],
+    ) -> Result<Self, RenderError> {
         let mut wanted = Vec::new();
         for (index, object) in
             objects.iter().enumerate().filter(|(_, object)| object.is_visible || object.casts_shadows)
         {
-            if let (Shape::Mesh(mesh), Some(deformed)) = (&object.shape, object.deformed())
-                && let Some(bounds) = deformed.bounds().filter(|bounds| bounds.size().is_finite())
+            if let (Shape::Mesh(mesh), Some(source)) = (&object.shape, Source::of(object, simulator))
+                && let Some(place) = source.place().filter(|(bounds, _)| bounds.size().is_finite())
                 && let Some(rest) = cache.mesh(gpu, mesh)?
                 && let Some(rigging) = rest.rigging.clone()
             {
-                wanted.push((index, deformed, bounds, rest, rigging));
+                wanted.push((index, source, place, rest, rigging));
             }
         }
         if wanted.is_empty() {
@@ -56,25 +93,26 @@ impl DeformPlan {
             )));
         }
         let record_texels =
-            wanted.iter().map(|&(_, deformed, ..)| texels::<DeformParams>() as usize + pose(deformed).1.len());
+            wanted.iter().map(|&(_, source, ..)| texels::<DeformParams>() as usize + pose(source).1.len());
         let first_record = cache.scene_buffer.allocate_for_frame(gpu, record_texels.sum())?;
 
         let mut plan = Self { first_record, scratch_texels: copies.len() as u32, copies, ..Self::default() };
         let mut copy = 0;
-        for (index, deformed, bounds, rest, rigging) in wanted {
-            let (space, address) = (StoredSpace::new(bounds), plan.copies.start + copy);
-            let (morph_count, pose) = pose(deformed);
+        for (index, source, (bounds, space), rest, rigging) in wanted {
+            let (address, vertices) = (plan.copies.start + copy, plan.scratch_texels);
+            let (morph_count, pose) = pose(source);
+            let is_skinned = matches!(source, Source::Rig(deformed) if deformed.is_skinned());
             let at = first_record + plan.records.len() as u32;
             let morphs = at + texels::<DeformParams>();
             plan.records.extend_from_slice(bytemuck::cast_slice(&[DeformParams {
                 origin: space.origin,
                 scale: space.unit.recip(),
-                joints: if deformed.is_skinned() { morphs + morph_count } else { NONE },
+                joints: if is_skinned { morphs + morph_count } else { NONE },
                 morphs,
                 morph_count,
                 address,
                 copy,
-                skinned_vertices: plan.scratch_texels,
+                skinned_vertices: vertices,
                 ..rigging.params
             }]));
             plan.records.extend(pose);
@@ -86,14 +124,15 @@ impl DeformPlan {
             plan.meshes.push((index, StoredMesh { root, space, summary, ..rest }));
             copy += rigging.texels;
             plan.scratch_texels += rigging.vertex_count;
-            plan.jobs.push((at, rigging));
+            plan.jobs.push(Job { source, rigging, params: at, vertices });
         }
         Ok(plan)
     }
 }
 
 /// The number of active morph targets; and their records, followed by the joints' matrices.
-fn pose(deformed: Deformed<'_>) -> (u32, Vec<Texel>) {
+fn pose(source: Source<'_>) -> (u32, Vec<Texel>) {
+    let Source::Rig(deformed) = source else { return (0, Vec::new()) };
     let mut records: Vec<_> = deformed
         .morphs()
         .map(|(target, weight)| bytemuck::cast(MorphWeight { index: target as u32, weight, padding: [0; 2] }))

@@ -8,6 +8,7 @@ use glam::Vec3;
 use self::rigged::Glb;
 use super::*;
 use crate::render::shader::records;
+use crate::render::simulate::Simulator;
 use crate::render::store::ResourceCache;
 
 /// Each vertex is within this share of the model's size.
@@ -15,7 +16,7 @@ const TOLERANCE: f32 = 5e-5;
 
 fn check(bytes: &[u8]) {
     let (glb, mut level) = (Glb::parse(bytes), crate::load_embedded("a.glb", &[("a.glb", bytes)]).unwrap().level);
-    let mut gpu = Gpu::new(None).unwrap();
+    let (mut gpu, simulator) = (Gpu::new(None).unwrap(), Simulator::default());
     let (mut cache, mut deformer) = (ResourceCache::new(&mut gpu), Deformer::new(&mut gpu));
     for (animation, step) in
         (0..level.animations().len()).flat_map(|animation| (0..7).map(move |step| (animation, step)))
@@ -23,7 +24,7 @@ fn check(bytes: &[u8]) {
         level.play(&[animation]);
         let time = level.animations()[animation].seconds * step as f32 / 7.0;
         let object = level.object_at(0, time.into());
-        let plan = DeformPlan::new(&mut gpu, &mut cache, std::slice::from_ref(&object)).unwrap();
+        let plan = DeformPlan::new(&mut gpu, &mut cache, &simulator, std::slice::from_ref(&object)).unwrap();
         let mut commands = Commands::new(&mut gpu);
         deformer.deform(&mut commands, &cache.scene_buffer, &plan);
         let readback = commands.gpu.readback("deformed", deformer.deformed.size() as usize);

@@ -1,0 +1,15 @@
+//! Cloth and fluid: what each is, and what its last steps met. The renderer keeps their state.
+
+#![cfg_attr(not(feature = "collision"), allow(dead_code, reason = "only a world that collides takes steps"))]
+
+mod cloth;
+mod description;
+mod step;
+mod wind;
+
+pub use cloth::{Cloth, ClothBuilder, ClothError, Pin};
+pub use wind::Wind;
+
+pub(crate) use cloth::{ClothData, HeldPin, points_along};
+pub(crate) use description::{Description, Simulation, SimulationKey};
+pub(crate) use step::{Collider, ColliderShape, Run, SimulationStep};

@@ -1,0 +1,9 @@
+//! The notes that a world takes in each step for its cloth and fluid, which the renderer runs. They change nothing here.
+
+mod colliders;
+mod notes;
+mod pins;
+mod settings;
+
+pub(super) use notes::Simulations;
+pub(super) use settings::SimulationSettings;
