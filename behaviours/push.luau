@@ -1,4 +1,4 @@
--- Throws a player who is in it, as a spring or a wind does; and anything that `falls`.
+-- Throws a player who is in it, as a spring or a wind does; and a rigid body, or anything that `falls`.
 --[[ keys
 velocity = { type = "vector", required = true, help = "The way and the speed" }
 once = { default = false, help = "Whether it is removed when it has thrown something" }
@@ -7,7 +7,7 @@ sound = { type = "sound", help = "Plays as something comes in" }
 local push = {}
 
 local function is_pushed(other: Entity): boolean
-	return other.is_player or other:get("falls") ~= nil
+	return other.is_player or other.mass ~= nil or other:get("falls") ~= nil
 end
 
 function push.touch(self: Behaviour, other: Entity)

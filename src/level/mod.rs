@@ -24,6 +24,7 @@ mod parts;
 mod playing;
 mod recenter;
 mod rig_builder;
+pub(crate) mod rigid;
 pub(crate) mod rules;
 pub(crate) mod schema;
 mod shaders;
@@ -45,6 +46,7 @@ pub use entity::{Entity, Value};
 pub use motion::Motion;
 pub use named::Named;
 pub use rig_builder::RigBuilder;
+pub use rigid::{Collider, Joint, JointKind, Motor, RigidBody};
 pub use rules::json_schema;
 pub use sheet::Sheet;
 pub use studio::Studio;
@@ -101,6 +103,11 @@ pub struct Level {
     pub canvas: Option<UVec2>,
     /// What blows its cloth, until a [world](crate::world::World::set_wind) changes it.
     pub wind: Wind,
+    /// How much faster bodies, cloth and fluid fall in each second, unless that is as on Earth.
+    pub(crate) gravity: Option<f32>,
+    /// How many of its named things and its entities start as rigid bodies.
+    pub(crate) body_count: usize,
+    pub(crate) joints: Vec<rigid::PlacedJoint>,
     pub(crate) animator: AnimationPlayer,
     pub(crate) rules: Option<Arc<rules::Rules>>,
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "they are for the schema and the editor"))]
@@ -338,6 +345,7 @@ impl Level {
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
         self.add_surroundings_to(scene, camera, time);
         self.with_placed_looks().for_each(|level| level.add_contents_to(scene, time));
+        self.add_joints_to(scene);
     }
 
     fn with_placed_looks(&self) -> impl Iterator<Item = &Self> {

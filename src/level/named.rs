@@ -2,6 +2,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use super::rigid::RigidBody;
+
 /// An object group: the things of a level that go by one name, such as the parts of a model.
 ///
 /// Lights and pixel art may have the name too. If only they do, it has no objects.
@@ -18,11 +20,13 @@ pub struct Named {
     pub(crate) artworks: Vec<usize>,
     /// The indices of the objects that are those lights' bulbs.
     pub(crate) bulbs: Vec<usize>,
+    /// With its speeds in the level's axes.
+    pub(crate) body: Option<RigidBody>,
 }
 
 impl Named {
     /// The objects with these indices, placed by `at`.
     pub fn new(objects: Range<usize>, at: Vec3) -> Self {
-        Self { objects, at, lights: Vec::new(), artworks: Vec::new(), bulbs: Vec::new() }
+        Self { objects, at, lights: Vec::new(), artworks: Vec::new(), bulbs: Vec::new(), body: None }
     }
 }

@@ -78,6 +78,17 @@ impl Parts {
         self.level.object_at(index, time)
     }
 
+    /// Where the motions of its first object have taken that since time 0, from its origin.
+    pub fn motion_at(&self, time: f64) -> Affine3A {
+        let motions = self.objects.first().map_or(&[][..], |&index| &self.level.objects[index].1);
+        if motions.is_empty() {
+            return Affine3A::IDENTITY;
+        }
+        let from_level = Affine3A::from_translation(-self.origin) * self.level.up.world_from_level();
+        let at = |time| from_level * motion::transform_at(motions, time);
+        at(time) * at(0.0).inverse()
+    }
+
     /// With its model's animation at a time of its own.
     pub fn object_posed(&self, index: usize, time: f64, pose_time: f64) -> Object {
         self.level.object_posed(index, time, pose_time)

@@ -76,6 +76,9 @@ impl Level {
         for named in self.names.values_mut() {
             named.at += offset;
         }
+        for placed in &mut self.joints {
+            placed.joint = placed.joint.transformed(shift);
+        }
         self.animator.origin += offset;
         self.in_world.take();
     }

@@ -6,7 +6,7 @@ impl Level {
     /// Whether it has parts that move only as a [`World`](crate::world::World) steps them.
     /// [`Self::add_to`] shows those as they start.
     pub fn is_simulated(&self) -> bool {
-        self.has_cloth_or_fluid()
+        self.has_bodies() || self.has_cloth_or_fluid()
     }
 
     /// Among its objects, or in the look of any kind.

@@ -4,6 +4,7 @@
 
 mod flat;
 mod probes;
+mod rigid;
 mod shapes;
 mod solids;
 mod walking;
@@ -12,4 +13,7 @@ pub use solids::{Body, Contact, Solids};
 pub use walking::Stride;
 
 pub(crate) use flat::{FlatHit, FlatSolids, Rect};
+pub(crate) use rapier3d::math::Pose;
+pub(crate) use rigid::{BodyShape, Hulls, Impact, JointEnd, Opening, RigidSolver};
+pub(crate) use shapes::{is_same_stretch, split_transform};
 pub(crate) use solids::{SolidHandle, SolidKey};

@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use std::mem::Discriminant;
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use rapier3d::math::Pose;
-use rapier3d::prelude::SharedShape;
+use rapier3d::prelude::{SharedShape, TriMeshFlags};
 
 use crate::scene::{Bounds, Object, Shape};
 
@@ -15,7 +15,11 @@ const SPOKES: u32 = 24;
 
 /// Splits an object's transform into a pose, and the stretch that is left to put into its shape.
 pub(super) fn split(object: &Object) -> (Pose, Mat3) {
-    let matrix = Mat3::from(object.transform.matrix3);
+    split_transform(object.transform)
+}
+
+pub(crate) fn split_transform(transform: Affine3A) -> (Pose, Mat3) {
+    let matrix = Mat3::from(transform.matrix3);
     // A thing squashed flat still has two axes to go by.
     let axis = |index: usize| {
         matrix
@@ -26,7 +30,7 @@ pub(super) fn split(object: &Object) -> (Pose, Mat3) {
     let x = axis(0).unwrap_or(Vec3::X);
     let z = axis(1).and_then(|y| x.cross(y).try_normalize()).unwrap_or_else(|| x.any_orthonormal_vector());
     let rotation = Mat3::from_cols(x, z.cross(x), z);
-    let pose = Pose::from_parts(object.transform.translation.into(), Quat::from_mat3(&rotation).normalize());
+    let pose = Pose::from_parts(transform.translation.into(), Quat::from_mat3(&rotation).normalize());
     (pose, rotation.transpose() * matrix)
 }
 
@@ -37,9 +41,15 @@ pub(super) struct ShapeCache {
     latest: HashMap<(Discriminant<Shape>, usize), (Shape, Mat3, SharedShape)>,
     /// The entries that the last sweep left. The next waits for twice as many.
     kept: usize,
+    is_for_contacts: bool,
 }
 
 impl ShapeCache {
+    /// Its meshes know their neighbouring triangles, so a body that slides does not catch on the edges between them.
+    pub fn for_contacts() -> Self {
+        Self { is_for_contacts: true, ..Self::default() }
+    }
+
     /// None for a shape with no area.
     pub fn stretched(&mut self, shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
         // Turning a mesh leaves rounding errors in its stretch, which must not cost a new shape.
@@ -52,7 +62,12 @@ impl ShapeCache {
         {
             return Some(built.clone());
         }
-        let built = stretched(shape, stretch)?;
+        let mut built = stretched(shape, stretch)?;
+        if self.is_for_contacts
+            && let Some(mesh) = built.make_mut().as_trimesh_mut()
+        {
+            mesh.set_flags(TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED).ok()?;
+        }
         self.latest.insert(key, (shape.clone(), stretch, built.clone()));
         Some(built)
     }
@@ -66,7 +81,7 @@ impl ShapeCache {
     }
 }
 
-fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
+pub(super) fn stretched(shape: &Shape, stretch: Mat3) -> Option<SharedShape> {
     let size = stretch.diagonal().abs();
     let is_square = stretch.abs().abs_diff_eq(Mat3::from_diagonal(size), 1e-5 * size.max_element());
     let corners = |top: Vec2| {
@@ -112,6 +127,6 @@ pub(super) fn is_same(a: &Shape, b: &Shape) -> bool {
     }
 }
 
-pub(super) fn is_same_stretch(a: Mat3, b: Mat3) -> bool {
+pub(crate) fn is_same_stretch(a: Mat3, b: Mat3) -> bool {
     a.abs_diff_eq(b, 1e-4 * b.diagonal().abs().max_element())
 }

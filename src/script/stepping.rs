@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use mlua::{MultiValue, Value as LuaValue};
+use mlua::{Function, MultiValue, Value as LuaValue};
 
 use super::contacts::{Pair, difference};
-use super::convert::{Text, to_lua};
+use super::convert::{Point, Text, to_lua};
 use super::instance::Instance;
 use super::runtime::Runtime;
 use crate::input::Input;
@@ -15,6 +15,7 @@ use crate::world::{Entity, EntityId, STEP_SECONDS, WorldEvent};
 
 /// The action that uses what is in front of the player.
 pub(crate) const USE: &str = "use";
+const COLLIDE: &str = "collide";
 /// How far from their body a player can use things, in metres: in the world, and on the canvas.
 const REACH: [f32; 2] = [1.6, 0.75];
 /// The cosine of the widest angle from the way that they face.
@@ -93,8 +94,24 @@ impl Runtime {
                         entity.map_or_else(|| self.all_instances(|_| true), |id| self.instances_of(id).to_vec());
                     receivers.iter().for_each(|instance| _ = self.deliver(instance, &name, &arguments));
                 }
+                WorldEvent::Contact { entity, other, point, normal, impulse, speed } => {
+                    self.tell_of_contact(entity, other, [point, normal], [impulse, speed]);
+                    other.into_iter().for_each(|it| self.tell_of_contact(it, Some(entity), [point, -normal], [impulse, speed]));
+                }
                 _ => {}
             }
+        }
+    }
+
+    fn tell_of_contact(&self, id: EntityId, other: Option<EntityId>, [point, normal]: [Vec3; 2], [impulse, speed]: [f32; 2]) {
+        let contact = || {
+            let table = self.lua.create_table_from([("point", Point(point)), ("normal", Point(normal))])?;
+            table.raw_set("entity", other.filter(|&other| self.exists(other)))?;
+            table.raw_set("impulse", impulse)?;
+            table.raw_set("speed", speed).map(|()| table)
+        };
+        for instance in self.instances_of(id).iter().filter(|it| it.script.functions.raw_get::<Function>(COLLIDE).is_ok()) {
+            contact().into_iter().for_each(|contact| _ = self.hook(instance, COLLIDE, contact));
         }
     }
 

@@ -66,7 +66,8 @@ impl<'a> Frame<'a> {
             true => pixel_of(self.entities, node, self.lag).extend(0.0),
             false => earlier_position(self.entities, node, self.lag),
         };
-        let transform = Affine3A { translation: position.into(), ..resolved.transform };
+        let moved = Affine3A { translation: position.into(), ..resolved.transform };
+        let transform = self.entities.between_steps(node, self.lag).unwrap_or(moved);
         if resolved.visibility == Visibility::Hidden || !transform.is_finite() {
             return;
         }

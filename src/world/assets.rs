@@ -8,10 +8,11 @@ use foldhash::fast::RandomState;
 use glam::{Affine3A, Mat3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::entities::Node;
-use super::entity::{Entity, EntityId};
+use super::entities::{Node, Rigid};
+use super::entity::{AttachedJoint, Entity, EntityId, JOINT};
 use super::kinds::Kinds;
 use super::poses::Poses;
+use crate::level::rigid::PlacedJoint;
 use crate::level::rules::Setup;
 use crate::level::triggers::{PLAYER, is_brush_map, point_of};
 use crate::level::{self, Level, Parts, Value};
@@ -60,6 +61,8 @@ pub(super) struct Assets {
     placed: Vec<Option<Arc<Setup>>>,
     pub kinds: Kinds,
     pub prefabs: HashMap<Arc<str>, Parts, RandomState>,
+    /// Two that share this have the same level, and the same prefab for any name that both know.
+    pub edition: Arc<()>,
 }
 
 impl Assets {
@@ -75,10 +78,15 @@ impl Assets {
             originals,
             placed,
             prefabs,
+            edition: Arc::default(),
             kinds,
             scenery,
             level,
         }
+    }
+
+    pub fn gravity(&self) -> Vec3 {
+        self.level.gravity_in_world(self.kinds.unit)
     }
 
     pub fn parts_of(&self, entity: &Entity) -> Option<&Parts> {
@@ -171,11 +179,36 @@ fn originals(level: &Level, kinds: &Kinds) -> Vec<(Original, Option<Arc<Setup>>)
         entity.prefab = Some(prefab_for(name, level));
         (Origin::Named(name.clone()), entity.at(level.up().to_world(named.at)), Some(name.as_str()), setup)
     });
-    let node = |((origin, entity, name, setup), index): ((_, _, Option<&str>, _), u32)| {
-        let node = Node { name: name.map(str::to_owned), origin: Some(index), is_pristine: true, ..Node::new(entity) };
-        ((origin, node), setup)
+    let node = |((origin, entity, name, setup), index): ((Origin, _, Option<&str>, Option<Arc<Setup>>), u32)| {
+        let of_things = if let Origin::Named(name) = &origin { level.names[name].body } else { None };
+        let body = setup.as_ref().and_then(|setup| setup.rigid_body).or(of_things);
+        let rigid = body.map(|body| Rigid::boxed(body.turned(level.up().world_from_level().matrix3)));
+        let (name, original) = (name.map(str::to_owned), Some(index));
+        ((origin, Node { name, origin: original, is_pristine: true, rigid, ..Node::new(entity) }), setup)
     };
-    named.chain(others).zip(0..).map(node).collect()
+    let mut originals: Vec<_> = named.chain(others).zip(0..).map(node).collect();
+    let joints = joints(level, originals.iter().map(|((_, node), _)| node));
+    for (index, (number, node)) in (originals.len() as u32..).zip((0..).zip(joints)) {
+        let origin = Origin::Nth(format!("[[{JOINT}]]"), number);
+        originals.push(((origin, Node { origin: Some(index), is_pristine: true, ..node }), None));
+    }
+    originals
+}
+
+/// The level's joints, between the entities that it starts with.
+fn joints<'a>(level: &Level, entities: impl Iterator<Item = &'a Node>) -> Vec<Node> {
+    let mut named = HashMap::new();
+    for (index, node) in (0..).zip(entities).filter(|_| !level.joints.is_empty()) {
+        named.entry(node.name.as_deref()).or_insert((EntityId { index, generation: 0 }, node.entity.transform));
+    }
+    let find = |name: &str| named.get(&Some(name)).copied();
+    let attach = |placed: &PlacedJoint| {
+        let joint = placed.joint.transformed(level.up().world_from_level());
+        let attached = AttachedJoint::new(joint, find(&placed.body)?, placed.to.as_deref().and_then(find));
+        let entity = Entity::new(JOINT).at(joint.at);
+        Some(Node { name: placed.name.clone(), joint: Some(Box::new(attached)), ..Node::new(entity) })
+    };
+    level.joints.iter().filter_map(attach).collect()
 }
 
 /// Where a map has put it: the column, the row and which map.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use smallvec::SmallVec;
 
 use super::assets::{Assets, FIRST_ENTITY_ID};
@@ -10,7 +10,7 @@ use super::entities::{Entities, Resolved};
 use super::entity::Visibility;
 use crate::level::Parts;
 use crate::physics::{FlatSolids, SolidHandle, SolidKey, Solids};
-use crate::scene::Object;
+use crate::scene::{Object, Vista};
 
 #[derive(Clone, Debug)]
 pub(super) struct Collision {
@@ -24,12 +24,12 @@ pub(super) struct Collision {
     with_portals: BTreeSet<u32>,
 }
 
-fn key(slot: u32, part: usize) -> SolidKey {
+pub(super) fn key(slot: u32, part: usize) -> SolidKey {
     ((FIRST_ENTITY_ID + slot) as usize, part as u32)
 }
 
 /// An entity's objects, in the world.
-fn objects_of(parts: &Parts, transform: Affine3A, time: f64) -> impl Iterator<Item = Object> {
+pub(super) fn objects_of(parts: &Parts, transform: Affine3A, time: f64) -> impl Iterator<Item = Object> {
     let placement = parts.placement(transform);
     parts.objects.iter().map(move |&index| parts.object_at(index, time).transformed(placement))
 }
@@ -119,18 +119,19 @@ impl Collision {
         }
     }
 
-    pub fn passage(
-        &self,
-        (assets, entities): (&Assets, &Entities),
-        from: Vec3,
-        to: Vec3,
+    /// Those that are in sight.
+    pub fn portals<'a>(
+        &'a self,
+        (assets, entities): (&'a Assets, &'a Entities),
         time: f64,
-    ) -> Option<Affine3A> {
-        let in_scenery = assets.scenery.portals.iter().map(|&index| assets.scenery.object_at(index, time));
+    ) -> impl Iterator<Item = Object> + 'a {
+        let in_scenery = assets.scenery.portals.iter().map(move |&index| assets.scenery.object_at(index, time));
         let found = self.with_portals.iter().filter_map(|&slot| find(slot, assets, entities));
         let shown = found.filter(|(_, resolved)| resolved.visibility == Visibility::Visible);
-        let of_entities = shown.flat_map(|(parts, resolved)| objects_of(parts, resolved.transform, time));
-        in_scenery.chain(of_entities).find_map(|object| object.passage(from, to))
+        let of_entities = shown.flat_map(move |(parts, resolved)| objects_of(parts, resolved.transform, time));
+        in_scenery
+            .chain(of_entities)
+            .filter(|object| object.is_visible && matches!(object.vista, Some(Vista::Portal(_))))
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use glam::Affine3A;
+
 use super::appearance::Frame;
 use super::assets::{Assets, object_id};
-use super::entities::{Entities, Node};
+use super::entities::{Entities, Node, Resolved};
 use super::entity::{EntityId, Visibility};
 use crate::level::Parts;
 use crate::scene::{Group, Object, Scene};
@@ -31,7 +33,7 @@ impl PristineBatch {
             let mut objects = Vec::new();
             for (id, node) in entities.iter() {
                 if let Some(parts) = assets.parts_of(&node.entity).filter(|parts| is_batched(node, parts, assets)) {
-                    objects.extend(objects_of(id, node, parts, entities, 0.0));
+                    objects.extend(objects_of(id, parts, entities.resolve(node), 0.0));
                 }
             }
             (entities.pristine, (objects.len() >= LEAST_BATCHED).then(|| Group::passing(objects)))
@@ -41,17 +43,10 @@ impl PristineBatch {
 }
 
 fn is_batched(node: &Node, parts: &Parts, assets: &Assets) -> bool {
-    node.is_pristine && parts.moving.is_empty() && assets.poses_of(&node.entity).is_none()
+    node.is_pristine && node.rigid.is_none() && parts.moving.is_empty() && assets.poses_of(&node.entity).is_none()
 }
 
-fn objects_of(
-    id: EntityId,
-    node: &Node,
-    parts: &Parts,
-    entities: &Entities,
-    time: f64,
-) -> impl Iterator<Item = Object> {
-    let resolved = entities.resolve(node);
+fn objects_of(id: EntityId, parts: &Parts, resolved: Resolved, time: f64) -> impl Iterator<Item = Object> {
     let placement = parts.placement(resolved.transform);
     let is_drawn = resolved.visibility != Visibility::Hidden && placement.is_finite();
     parts.objects.iter().filter(move |_| is_drawn).map(move |&index| {
@@ -71,7 +66,9 @@ pub(super) fn add_to(scene: &mut Scene, frame: &Frame<'_>, batch: &PristineBatch
     for &index in &assets.scenery.moving {
         scene.add(assets.scenery.object_at(index, time));
     }
-    assets.scenery.add_lights_and_art_to(scene, glam::Affine3A::IDENTITY, None, time);
+    assets.scenery.add_lights_and_art_to(scene, Affine3A::IDENTITY, None, time);
+
+    add_joints_to(scene, frame);
 
     let batch = batch.get(assets, entities);
     if let Some(group) = &batch {
@@ -83,12 +80,32 @@ pub(super) fn add_to(scene: &mut Scene, frame: &Frame<'_>, batch: &PristineBatch
     }
     for (id, node) in entities.iter() {
         let Some(parts) = assets.parts_of(&node.entity) else { continue };
+        let mut resolved = entities.resolve(node);
+        resolved.transform = entities.between_steps(node, frame.lag).unwrap_or(resolved.transform);
         if !is_in_batch(node, parts) {
-            objects_of(id, node, parts, entities, time).for_each(|object| scene.add(object));
+            objects_of(id, parts, resolved, time).for_each(|object| scene.add(object));
         }
-        let resolved = entities.resolve(node);
         if resolved.visibility == Visibility::Visible && resolved.transform.is_finite() {
             parts.add_lights_and_art_to(scene, parts.placement(resolved.transform), Some(object_id(id)), time);
+        }
+    }
+}
+
+/// Ropes and springs.
+fn add_joints_to(scene: &mut Scene, &Frame { assets, entities, time, lag, .. }: &Frame<'_>) {
+    let end = |id: Option<EntityId>, frame: Affine3A| {
+        let Some(id) = id else { return Some(frame.translation.into()) };
+        let node = entities.get(id)?;
+        let transform = entities.between_steps(node, lag).unwrap_or_else(|| entities.resolve(node).transform);
+        let motion = assets.parts_of(&node.entity).map_or(Affine3A::IDENTITY, |parts| parts.motion_at(time));
+        Some((transform * motion * frame).translation.into())
+    };
+    for (id, node) in entities.joints.iter().filter_map(|&slot| entities.at_index(slot)) {
+        if let Some(attached) = node.joint.as_ref().filter(|it| it.joint.has_length())
+            && node.entity.visibility == Visibility::Visible
+            && let Some(ends) = end(Some(attached.body), attached.frames[0]).zip(end(attached.to, attached.frames[1]))
+        {
+            scene.objects.extend(attached.joint.strands(ends.into(), assets.kinds.unit, object_id(id)));
         }
     }
 }

@@ -6,11 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap};
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat};
 
 use super::actor::Actor;
-use super::entity::{Entity, EntityId, Visibility};
+use super::entity::{AttachedJoint, Entity, EntityId, Visibility};
 use super::error::WorldError;
+use crate::level::RigidBody;
 
 /// Finding where an entity is takes a step for each ancestor.
 pub(super) const MOST_ANCESTORS: usize = 256;
@@ -27,6 +28,21 @@ pub(super) struct Node {
     pub is_pristine: bool,
     /// Apart, since a level with no rules has none. A pristine entity has none either.
     pub actor: Option<Box<Actor>>,
+    pub rigid: Option<Box<Rigid>>,
+    pub joint: Option<Box<AttachedJoint>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rigid {
+    pub body: RigidBody,
+    /// Its transform in the world before the last step, if that moved it. Frames are drawn between the two.
+    pub earlier: Option<Affine3A>,
+}
+
+impl Rigid {
+    pub fn boxed(body: RigidBody) -> Box<Self> {
+        Box::new(Self { body, earlier: None })
+    }
 }
 
 impl Node {
@@ -39,6 +55,8 @@ impl Node {
             origin: None,
             is_pristine: false,
             actor: None,
+            rigid: None,
+            joint: None,
         }
     }
 }
@@ -67,6 +85,9 @@ pub(super) struct Entities {
     dirty: Vec<u32>,
     /// How many entities are pristine. It never rises while a world runs.
     pub pristine: usize,
+    /// The slots of the entities that have rigid bodies, and of those that are joints.
+    pub rigid_bodies: BTreeSet<u32>,
+    pub joints: BTreeSet<u32>,
 }
 
 impl Entities {
@@ -106,6 +127,8 @@ impl Entities {
             self.names.entry(name.clone()).or_default().insert(id);
         }
         self.pristine += usize::from(node.is_pristine);
+        self.rigid_bodies.extend(node.rigid.as_ref().map(|_| id.index));
+        self.joints.extend(node.joint.as_ref().map(|_| id.index));
         self.slots[id.index as usize].node = Some(node);
         self.mark_dirty(id.index);
     }
@@ -116,6 +139,8 @@ impl Entities {
         let family = self.with_descendants(id);
         for &id in &family {
             self.set_name(id, None);
+            self.rigid_bodies.remove(&id.index);
+            self.joints.remove(&id.index);
             let slot = &mut self.slots[id.index as usize];
             (slot.node, slot.generation) = (None, slot.generation.wrapping_add(1));
             self.free.push(Reverse(id.index));
@@ -144,6 +169,21 @@ impl Entities {
         let node = self.slots[id.index as usize].node.as_mut()?;
         self.pristine -= usize::from(std::mem::take(&mut node.is_pristine));
         Some(node)
+    }
+
+    pub fn set_rigid_body(&mut self, id: EntityId, body: Option<RigidBody>) {
+        let Some(node) = self.get_mut(id) else { return };
+        node.rigid = body.map(Rigid::boxed);
+        self.rigid_bodies.remove(&id.index);
+        self.rigid_bodies.extend(body.map(|_| id.index));
+    }
+
+    /// The entity counts as changed only if it did already.
+    pub fn set_joint(&mut self, id: EntityId, joint: AttachedJoint) {
+        if let Some(node) = self.node_mut(id) {
+            node.joint = Some(Box::new(joint));
+            self.joints.insert(id.index);
+        }
     }
 
     /// Makes one if need be. The solids need not hear of it, so the slot stays clean.
@@ -240,6 +280,20 @@ impl Entities {
         resolved
     }
 
+    /// Where an entity was `lag` of a step ago, if the solver has moved it or one of its ancestors.
+    pub fn between_steps(&self, node: &Node, lag: f32) -> Option<Affine3A> {
+        let mut family = std::iter::successors((lag > 0.0).then_some(node), |node| self.get(node.parent?));
+        let (mover, earlier) = family.find_map(|node| Some((node, node.rigid.as_ref()?.earlier?)))?;
+        let now = self.resolve(mover).transform;
+        let turn = Quat::from_mat3a(&(earlier.matrix3 * now.matrix3.inverse())).normalize();
+        let back = Affine3A::from_rotation_translation(
+            Quat::IDENTITY.lerp(turn, lag),
+            now.translation.lerp(earlier.translation, lag).into(),
+        );
+        let between = back * Affine3A::from_translation((-now.translation).into()) * self.resolve(node).transform;
+        between.is_finite().then_some(between)
+    }
+
     pub fn mark_dirty(&mut self, index: u32) {
         if !std::mem::replace(&mut self.slots[index as usize].is_dirty, true) {
             self.dirty.push(index);
@@ -254,8 +308,8 @@ impl Entities {
         self.slots.len() as u32
     }
 
-    /// The slots that have changed since the last call, with their descendants'.
-    pub fn take_dirty(&mut self) -> Vec<u32> {
+    /// Takes the descendants of what has changed to have changed too.
+    pub fn spread_dirty(&mut self) {
         let mut next = 0;
         while let Some(&index) = self.dirty.get(next) {
             if let Some((_, node)) = self.at_index(index).filter(|(_, node)| !node.children.is_empty()) {
@@ -265,6 +319,15 @@ impl Entities {
             }
             next += 1;
         }
+    }
+
+    pub fn dirty(&self) -> &[u32] {
+        &self.dirty
+    }
+
+    /// The slots that have changed since the last call, with their descendants'.
+    pub fn take_dirty(&mut self) -> Vec<u32> {
+        self.spread_dirty();
         for &index in &self.dirty {
             self.slots[index as usize].is_dirty = false;
         }

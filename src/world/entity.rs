@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::level::Value;
+use crate::level::{Joint, Value};
+
+/// The class of the entities that are joints.
+pub(super) const JOINT: &str = "joint";
 
 /// Names one entity for as long as it lives. Once that is removed, the id finds nothing, even if another takes its place.
 ///
@@ -122,5 +125,34 @@ impl Entity {
     /// Moves it, and leaves its rotation and scale.
     pub fn set_position(&mut self, position: Vec3) {
         self.transform.translation = position.into();
+    }
+}
+
+/// A [`Joint`] in a world, with what it joins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AttachedJoint {
+    /// As it was added. Its points and its axis play no further part.
+    pub joint: Joint,
+    /// The rigid body that it holds.
+    pub body: EntityId,
+    /// What it holds that to; with `None`, the world.
+    pub to: Option<EntityId>,
+    /// Where it is fixed on each of the two, in that one's own space. A frame's X is the joint's axis.
+    pub frames: [Affine3A; 2],
+}
+
+impl AttachedJoint {
+    /// Each entity comes with its transform in the world.
+    pub(super) fn new(joint: Joint, body: (EntityId, Affine3A), to: Option<(EntityId, Affine3A)>) -> Self {
+        let turn = Quat::from_rotation_arc(Vec3::X, joint.axis.normalize_or(Vec3::Y));
+        let anchor = if joint.has_length() { joint.anchor } else { joint.at };
+        let [first, second] = [joint.at, anchor].map(|point| Affine3A::from_rotation_translation(turn, point));
+        let frames = [body.1.inverse() * first, to.map_or(second, |(_, transform)| transform.inverse() * second)];
+        Self { joint, body: body.0, to: to.map(|(id, _)| id), frames }
+    }
+
+    pub(super) fn entities(&self) -> impl Iterator<Item = EntityId> {
+        [self.body].into_iter().chain(self.to)
     }
 }

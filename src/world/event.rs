@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use glam::Vec3;
+
 use super::entity::EntityId;
 use crate::level::Value;
 
@@ -24,6 +26,22 @@ pub enum WorldEvent {
         player: Option<EntityId>,
         /// The level that it leads to. With none, the game is over.
         level: Option<PathBuf>,
+    },
+    /// A dynamic body hit something, at 0.4 metres a second or more. Two bodies that hit have one event between them.
+    #[doc(alias = "collision")]
+    Contact {
+        /// The body.
+        entity: EntityId,
+        /// What it hit; with `None`, scenery.
+        other: Option<EntityId>,
+        /// Where, in the world.
+        point: Vec3,
+        /// The direction in which the body was pushed.
+        normal: Vec3,
+        /// How hard: kilograms times the change in velocity.
+        impulse: f32,
+        /// How fast the two were closing.
+        speed: f32,
     },
     /// An event of the game's own.
     Message {

@@ -40,6 +40,8 @@ mod assets;
 #[cfg(feature = "collision")]
 mod collision;
 mod draw;
+#[cfg(feature = "collision")]
+mod dynamics;
 mod entities;
 mod entity;
 mod error;
@@ -70,9 +72,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
-pub use entity::{Entity, EntityId, Visibility};
+pub use entity::{AttachedJoint, Entity, EntityId, Visibility};
 pub use error::WorldError;
 pub use event::WorldEvent;
 pub use snapshot::Snapshot;
@@ -113,6 +115,8 @@ pub(crate) const STEP_SECONDS: f32 = 1.0 / STEP_RATE as f32;
 pub struct World {
     /// Whatever the game wants to keep that belongs to no entity. It goes [from level to level](Self::carry_over).
     pub properties: BTreeMap<String, Value>,
+    /// The acceleration with which rigid bodies, cloth and fluid fall. Players have their own.
+    pub gravity: Vec3,
     assets: Assets,
     entities: Entities,
     players: Vec<EntityId>,
@@ -137,6 +141,8 @@ pub struct World {
     batch: PristineBatch,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
+    #[cfg(feature = "collision")]
+    dynamics: dynamics::Dynamics,
 }
 
 impl World {
@@ -158,6 +164,9 @@ impl World {
             #[cfg(feature = "collision")]
             simulation_settings: simulation::SimulationSettings::default(),
             properties: assets.level.rules.as_ref().map(|rules| rules.variables.clone()).unwrap_or_default(),
+            gravity: assets.gravity(),
+            #[cfg(feature = "collision")]
+            dynamics: dynamics::Dynamics::default(),
             assets,
             entities,
             players: Vec::new(),
@@ -187,10 +196,12 @@ impl World {
         self.time
     }
 
-    /// Advances the time by [`Step::SECONDS`](crate::Step::SECONDS), brings the solids to where the entities now are,
+    /// Advances the time by [`Step::SECONDS`](crate::Step::SECONDS), moves the rigid bodies, brings the solids to where the entities now are,
     /// and publishes the [events](Self::events). Call it once in each step of the game.
     pub fn step(&mut self) {
         self.time += f64::from(STEP_SECONDS);
+        #[cfg(feature = "collision")]
+        self.step_bodies();
         self.update_solids(true);
         #[cfg(feature = "collision")]
         self.note_simulations();
@@ -203,7 +214,10 @@ impl World {
         let (dirty, teleported) = (self.entities.take_dirty(), std::mem::take(&mut self.teleported));
         let carries = |slot: Option<u32>| passed && slot.is_none_or(|slot| !teleported.contains(&slot));
         #[cfg(feature = "collision")]
-        self.collision.update((&self.assets, &self.entities), dirty, self.time, carries);
+        {
+            self.collision.update((&self.assets, &self.entities), dirty, self.time, carries);
+            self.dynamics.has_missed_changes |= !passed;
+        }
         #[cfg(not(feature = "collision"))]
         let _ = (dirty, carries);
     }
@@ -243,7 +257,9 @@ impl World {
         let parts = Parts::all(&level.into());
         #[cfg(feature = "collision")]
         self.simulations.expect(&parts);
-        self.assets.prefabs.insert(name.into(), parts);
+        if self.assets.prefabs.insert(name.into(), parts).is_some() {
+            self.assets.edition = Arc::default();
+        }
     }
 
     /// Adds an entity. It is drawn at once, and solid from the next [step](Self::step).
@@ -334,13 +350,18 @@ impl World {
         }
     }
 
-    /// Gives an entity a transform in the world, in one jump: what stands on it is left behind. A player of the stock
-    /// walker comes to rest, looking along the transform's -Z.
+    /// Gives an entity a transform in the world, in one jump: what stands on it is left behind. A dynamic body comes to
+    /// rest. A player of the stock walker comes to rest, looking along the transform's -Z.
     pub fn teleport(&mut self, id: EntityId, transform: Affine3A) {
         self.set_world_transform(id, transform);
+        self.note_jump(id);
         for id in self.entities.with_descendants(id) {
-            self.teleported.insert(id.index);
-            self.forget_motion(id);
+            if let Some(rigid) = self.entities.get_mut(id).and_then(|node| node.rigid.as_mut()) {
+                rigid.earlier = None;
+                if !rigid.body.is_kinematic {
+                    (rigid.body.velocity, rigid.body.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+                }
+            }
         }
         self.flat_players.remove(&id);
         if let Some(walker) = self.walkers.get_mut(&id) {
@@ -348,10 +369,17 @@ impl World {
         }
     }
 
+    fn note_jump(&mut self, id: EntityId) {
+        for id in self.entities.with_descendants(id) {
+            self.teleported.insert(id.index);
+            self.forget_motion(id);
+        }
+    }
+
     /// An entity has jumped to where it is, so it is not drawn on the way there, and rides on nothing.
     fn forget_motion(&mut self, id: EntityId) {
         if let Some(actor) = self.entities.existing_actor_mut(id) {
-            (actor.at, actor.moved, actor.footing) = (None, glam::Vec3::ZERO, Footing::Unknown);
+            (actor.at, actor.moved, actor.footing) = (None, Vec3::ZERO, Footing::Unknown);
         }
     }
 
@@ -410,8 +438,8 @@ impl World {
     }
 
     /// If a point that moves from `from` to `to` goes into a portal, the transform that takes it out of the exit.
-    pub fn passage(&self, from: glam::Vec3, to: glam::Vec3) -> Option<Affine3A> {
-        self.collision.passage((&self.assets, &self.entities), from, to, self.time)
+    pub fn passage(&self, from: Vec3, to: Vec3) -> Option<Affine3A> {
+        self.collision.portals((&self.assets, &self.entities), self.time).find_map(|portal| portal.passage(from, to))
     }
 }
 

@@ -3,6 +3,7 @@
 mod drawing;
 mod entities;
 mod players;
+mod rigid;
 mod snapshots;
 
 use glyphray::glam::Vec3;

@@ -14,6 +14,7 @@ mod materials;
 mod names;
 mod objects;
 mod placement;
+mod rigid;
 mod shaders;
 mod sheet;
 #[cfg(test)]
@@ -61,6 +62,8 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     level.entities = entities::read_all(&tops)?;
     game::add(&tops, &mut level, &mut definitions, &mut assets)?;
     objects::check_followed(&tops.each("cloth")?, &level)?;
+    level.gravity = tops.with("gravity").get("gravity")?;
+    rigid::add_joints(&tops, &mut level)?;
     assets.finish();
     for top in tops.all() {
         top.whole.node.report_mistakes(files);

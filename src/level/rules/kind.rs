@@ -1,6 +1,7 @@
 use glam::{UVec2, Vec3};
 
 use super::Attachment;
+use crate::level::RigidBody;
 use crate::scene::Bounds;
 
 /// A kind's keys, with any that one entity gives in their place.
@@ -14,6 +15,8 @@ pub(crate) struct Setup {
     pub is_one_way: bool,
     /// The way that it faces at first.
     pub toward: Option<Vec3>,
+    /// With its speeds in the level's axes.
+    pub rigid_body: Option<RigidBody>,
     pub behaviours: Vec<Attachment>,
 }
 

@@ -15,6 +15,7 @@ pub(crate) const SCRIPTS: &[(&str, &str)] = &scripts![
     "falls",
     "health",
     "hurts",
+    "impact",
     "lift",
     "patrol",
     "pickup",

@@ -1,7 +1,7 @@
 //! The level's settings, its sky and its camera.
 
 use super::types::{Interval, Key, TableType, Type, choice, either, integer, key, pair, vector};
-use super::{cloth, objects, placement};
+use super::{cloth, objects, placement, rigid};
 use crate::level::Up;
 use crate::scene::Lighting;
 
@@ -29,6 +29,7 @@ pub(super) fn settings() -> TableType {
                 .example("0.25"),
             key("fog", Interval::POSITIVE, "The distance at which things have faded halfway into the sky")
                 .example("30"),
+            rigid::gravity(),
             key("sky", sky(), "What is behind everything")
                 .example(r##"{ zenith = "#2c4a7c", horizon = "#a8bcd0", ground = "#3a404c" }"##),
             key("ambient", ambient(), "Light from all round, with no shadows").example("{ intensity = 0.2 }"),

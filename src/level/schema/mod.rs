@@ -13,6 +13,7 @@ mod lights;
 mod materials;
 mod objects;
 mod placement;
+pub(crate) mod rigid;
 mod shaders;
 mod sheet;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
-use super::{cloth, materials, placement};
+use super::{cloth, materials, placement, rigid};
 
 pub(crate) const OBJECT_KINDS: [&str; 9] =
     ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth"];
@@ -85,6 +85,7 @@ fn common() -> TableType {
                 .computed("`true`, or by what it `shows`")
                 .example("false")
                 .example("true"),
+            rigid::body(),
             key("shadows", Type::Flag, "`false` lets light through")
                 .computed("`visible`, or by what it `shows`")
                 .example("false")

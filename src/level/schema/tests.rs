@@ -8,7 +8,8 @@ use super::{ENTITY, LEVEL};
 use crate::formats::toml_writer;
 use crate::level::rules::STOCK_BEHAVIOURS;
 
-const PAGES: [&str; 10] = [
+const PAGES: &[&str] = &[
+    "docs/physics.md",
     "docs/shaders.md",
     "docs/levels.md",
     "docs/materials.md",
@@ -135,7 +136,7 @@ fn sections_of(line: &str) -> Option<Vec<&str>> {
 
 #[test]
 fn the_manuals_tables_are_those_of_the_schema() {
-    for path in PAGES {
+    for &path in PAGES {
         let (page, mut written) = (fs::read_to_string(path).unwrap().replace("\r\n", "\n"), String::new());
         let mut lines = page.lines().peekable();
         while let Some(line) = lines.next() {
@@ -186,7 +187,7 @@ fn variants() -> Vec<&'static TableType> {
 
 #[test]
 fn every_key_is_in_the_manual() {
-    let pages = PAGES.map(|path| fs::read_to_string(path).unwrap()).concat();
+    let pages = PAGES.iter().map(|path| fs::read_to_string(path).unwrap()).collect::<String>();
     let mut covered: BTreeSet<_> = pages.lines().filter_map(sections_of).flatten().chain(SELF_EVIDENT).collect();
     covered.extend(variants().into_iter().map(|variant| variant.name.as_str()).chain(["action"]));
     for key in all_tables().into_iter().flat_map(|table| &table.keys) {

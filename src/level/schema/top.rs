@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::types::{TableType, Type, either, integer, key, list, map, tables, vector};
-use super::{art, environment, game, lights, materials, objects, shaders, sheet};
+use super::{art, environment, game, lights, materials, objects, rigid, shaders, sheet};
 
 /// The version of the level format.
 pub(crate) const FORMAT: i64 = 1;
@@ -57,6 +57,7 @@ fn contents(behaviours: &TableType) -> TableType {
         (art::flame(), "Flames"),
         (art::storm(), "Clouds that gather and strike"),
         (art::smoke(), "Emitters of smoke"),
+        (rigid::JOINT.clone(), "[Joints](physics.md#joints) between rigid bodies"),
         (sky_camera, "Where the 3D skybox is seen from. Only the first counts"),
         (game::entity(behaviours), "Things that mean something only to a game"),
     ];

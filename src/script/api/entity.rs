@@ -39,12 +39,12 @@ fn gone() -> Error {
 }
 
 impl Runtime {
-    fn read<T>(&self, id: EntityId, read: impl FnOnce(&World, &Entity) -> T) -> Result<T> {
+    pub(super) fn read<T>(&self, id: EntityId, read: impl FnOnce(&World, &Entity) -> T) -> Result<T> {
         let world = self.world();
         Ok(read(&world, world.get(id).ok_or_else(gone)?))
     }
 
-    fn change<T>(&self, id: EntityId, change: impl FnOnce(&mut World) -> T) -> Result<T> {
+    pub(super) fn change<T>(&self, id: EntityId, change: impl FnOnce(&mut World) -> T) -> Result<T> {
         let mut world = self.world.borrow_mut();
         world.get(id).ok_or_else(gone)?;
         Ok(change(&mut world))
@@ -101,12 +101,15 @@ fn declare_fields(api: &mut Api) {
         runtime.read(id, |world, _| Point(world.aim(id)))
     });
 
-    let help = "A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share";
+    let help = "That of a player or a rigid body; set it to throw them. For anything else it is only kept, for behaviours to share";
     api.field(["velocity", "vector", help], |runtime, id| {
-        let own = runtime.read(id, |world, _| world.velocity(id))?;
+        let own = runtime.read(id, |world, _| world.velocity(id).or(world.rigid_body(id).map(|it| it.velocity)))?;
         Ok(Point(own.or(runtime.velocities.borrow().get(&id).copied()).unwrap_or_default()))
     })
     .set_by(|runtime, (id, Point(velocity))| {
+        if runtime.set_speed(id, velocity, |body| &mut body.velocity)? {
+            return Ok(());
+        }
         runtime.change(id, |world| match world.player_of(id) {
             Some(_) => world.set_velocity(id, velocity),
             None => _ = runtime.velocities.borrow_mut().insert(id, velocity),

@@ -9,6 +9,7 @@ use mlua::{Error, IntoLua, Result, Table, Value as LuaValue, Variadic};
 use super::binding::{Api, Owner, wrap};
 use crate::input::Input;
 use crate::level::keys::{quoted, suggestion};
+use crate::level::rigid::MOST_BODIES;
 use crate::scene::Bounds;
 use crate::script::camera::ScriptedCamera;
 use crate::script::convert::{Amount, LONGEST_TEXT, Point, Text, entity_of, from_lua, weight_of};
@@ -32,6 +33,9 @@ impl Runtime {
         self.check_depth()?;
         if self.world().entity_count() >= MOST_ENTITIES {
             return Err(Error::runtime(format!("the world is at its limit of {MOST_ENTITIES} entities")));
+        }
+        if self.world().is_full_of_bodies() && self.rules.kinds.get(kind).is_some_and(|it| it.rigid_body.is_some()) {
+            return Err(Error::runtime(format!("the world is at its limit of {MOST_BODIES} rigid bodies")));
         }
         let id = self.world.borrow_mut().spawn_kind(kind, at);
         let id = id.ok_or_else(|| unknown("kind", kind, self.rules.kinds.keys().filter(|known| *known != kind)))?;

@@ -5,6 +5,7 @@ mod binding;
 mod entity;
 mod game;
 mod reference;
+mod rigid;
 mod variables;
 
 use std::rc::Rc;
@@ -23,6 +24,7 @@ fn bindings() -> Vec<Binding> {
     let mut api = Api { bindings: Vec::new(), owner: Owner::Entity };
     entity::declare(&mut api);
     game::declare(&mut api);
+    rigid::declare(&mut api);
     api.bindings
 }
 

@@ -23,6 +23,8 @@ pub(super) fn definitions(bindings: &[Binding]) -> String {
     format!(
         "-- What glyphray gives to scripts. `glyphray new` writes this file for text editors, and the game never reads it.\n\n\
          export type Hit = {{ entity: Entity?, point: vector, normal: vector, distance: number }}\n\n\
+         --- A hit of a rigid body. `entity` is the other one, unless that is scenery, and `normal` points away from it.\n\
+         export type Contact = {{ entity: Entity?, point: vector, normal: vector, impulse: number, speed: number }}\n\n\
          export type Entity = {{\n{entity}}}\n\n\
          --- The `self` of a hook: an entity, with the behaviour's keys and whatever the script keeps there.\n\
          export type Behaviour = {{\n{entity}\t--- The entity alone, to compare with others and to keep.\n\tentity: Entity,\n\

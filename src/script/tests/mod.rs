@@ -2,6 +2,7 @@
 
 mod api;
 mod behaviours;
+mod rigid;
 mod sandbox;
 mod saving;
 

@@ -38,7 +38,9 @@ impl World {
         let setup = self.assets.kinds.setups.get(name).filter(|_| name != PLAYER)?;
         let mut entity = Entity::new(name).with_prefab(name).at(at);
         self.assets.kinds.apply(setup, &mut entity);
+        let body = setup.rigid_body.map(|body| body.turned(self.level().up().world_from_level().matrix3));
         let id = self.spawn(entity);
+        self.entities.set_rigid_body(id, body);
         let since = self.time;
         *self.entities.actor_mut(id)? = Actor { since, ..Actor::default() };
         Some(id)

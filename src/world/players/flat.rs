@@ -49,7 +49,7 @@ impl FlatMovement {
     }
 
     fn run(&self, world: &mut World, (figure, body): (EntityId, Rect), state: &mut FlatState, command: Command) {
-        let (gravity, tile) = (world.gravity().y, world.unit());
+        let (gravity, tile) = (world.player_gravity().y, world.unit());
         let is_standing = world.is_on_ground(figure) && state.velocity.y >= 0.0;
         state.grace = if is_standing { COYOTE_STEPS } else { state.grace.saturating_sub(1) };
         state.buffer = if command.jumps { BUFFER_STEPS } else { state.buffer.saturating_sub(1) };

@@ -14,7 +14,7 @@ const FASTEST: f32 = 1000.0;
 
 impl World {
     /// The acceleration with which the player falls.
-    pub(crate) fn gravity(&self) -> Vec3 {
+    pub(crate) fn player_gravity(&self) -> Vec3 {
         let usual = if self.is_flat() { FLAT_GRAVITY * self.unit() } else { GRAVITY * self.assets.kinds.height };
         let own = self.level().rules.as_ref().and_then(|rules| rules.player.gravity);
         if self.has_gravity() { -self.up() * own.unwrap_or(usual) } else { Vec3::ZERO }

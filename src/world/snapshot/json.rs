@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::level::Value;
@@ -123,6 +123,7 @@ pub(super) enum Event {
     Removed(EntityId),
     Say { player: Option<EntityId>, text: String },
     Exit { player: Option<EntityId>, level: Option<PathBuf> },
+    Contact { entity: EntityId, other: Option<EntityId>, point: Vec3, normal: Vec3, impulse: f32, speed: f32 },
     Message { name: String, entity: Option<EntityId>, value: Property },
 }
 
@@ -133,6 +134,9 @@ impl From<&WorldEvent> for Event {
             WorldEvent::Removed(id) => Self::Removed(id),
             WorldEvent::Say { player, text } => Self::Say { player, text },
             WorldEvent::Exit { player, level } => Self::Exit { player, level },
+            WorldEvent::Contact { entity, other, point, normal, impulse, speed } => {
+                Self::Contact { entity, other, point, normal, impulse, speed }
+            }
             WorldEvent::Message { name, entity, value } => Self::Message { name, entity, value: (&value).into() },
         }
     }
@@ -145,6 +149,9 @@ impl From<&Event> for WorldEvent {
             Event::Removed(id) => Self::Removed(id),
             Event::Say { player, text } => Self::Say { player, text },
             Event::Exit { player, level } => Self::Exit { player, level },
+            Event::Contact { entity, other, point, normal, impulse, speed } => {
+                Self::Contact { entity, other, point, normal, impulse, speed }
+            }
             Event::Message { name, entity, value } => Self::Message { name, entity, value: (&value).into() },
         }
     }

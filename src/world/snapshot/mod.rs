@@ -2,6 +2,7 @@
 
 mod format1;
 mod json;
+mod rigid;
 mod state;
 
 use std::borrow::Cow;
@@ -31,6 +32,8 @@ pub struct Snapshot {
     /// The level that it is of, so that a game knows which to load. It is empty until the game sets it.
     pub level: PathBuf,
     contents: Contents,
+    #[cfg(feature = "collision")]
+    warm_start: super::dynamics::WarmStart,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,7 +97,12 @@ impl Snapshot {
             }
             None => return Err("this is not a saved game".into()),
         };
-        Ok(Self { level, contents })
+        Ok(Self {
+            level,
+            contents,
+            #[cfg(feature = "collision")]
+            warm_start: Default::default(),
+        })
     }
 
     fn state_for(&self, world: &World, fit: Fit) -> Result<Cow<'_, State>, WorldError> {
@@ -108,7 +116,12 @@ impl Snapshot {
 impl World {
     /// The world as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { level: PathBuf::new(), contents: Contents::Current(Box::new(State::of(self))) }
+        Snapshot {
+            level: PathBuf::new(),
+            contents: Contents::Current(Box::new(State::of(self))),
+            #[cfg(feature = "collision")]
+            warm_start: self.warm_start(),
+        }
     }
 
     /// Goes back to a snapshot of this level, with the same ids. If it fails, nothing has changed.
@@ -116,13 +129,20 @@ impl World {
     /// The level may have been edited since. Entities that the game had not changed are as the level now has them, and
     /// new ones are added. It fails if one that the game had changed is no longer in the level.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), WorldError> {
-        snapshot.state_for(self, Fit::Exact)?.restore(self, Fit::Exact)
+        self.restore_as(snapshot, Fit::Exact)
+    }
+
+    fn restore_as(&mut self, snapshot: &Snapshot, fit: Fit) -> Result<(), WorldError> {
+        snapshot.state_for(self, fit)?.restore(self, fit)?;
+        #[cfg(feature = "collision")]
+        self.resume_from(&snapshot.warm_start);
+        Ok(())
     }
 
     /// As [`Self::restore`], but what no longer fits the level is dropped, and the level's new variables are added.
     /// It fails only for a save that is damaged.
     pub(crate) fn restore_leniently(&mut self, snapshot: &Snapshot) -> Result<(), WorldError> {
-        snapshot.state_for(self, Fit::Lenient)?.restore(self, Fit::Lenient)?;
+        self.restore_as(snapshot, Fit::Lenient)?;
         let level = self.level().clone();
         for (name, value) in level.rules.iter().flat_map(|rules| &rules.variables) {
             self.properties.entry(name.clone()).or_insert_with(|| value.clone());

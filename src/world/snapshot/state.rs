@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::json::{EntityState, Event, Properties, convert_all};
+use super::rigid::{BodyState, JointState};
 use crate::world::World;
 use crate::world::actor::Actor;
 use crate::world::assets::Origin;
 use crate::world::draw::PristineBatch;
-use crate::world::entities::{Entities, Node};
-use crate::world::entity::EntityId;
+use crate::world::entities::{Entities, Node, Rigid};
+use crate::world::entity::{AttachedJoint, EntityId};
 use crate::world::error::WorldError;
 use crate::world::flat_state::FlatState;
 #[cfg(feature = "collision")]
@@ -31,6 +33,9 @@ pub(super) enum Fit {
 pub(super) struct State {
     time: f64,
     properties: Properties,
+    /// Left out while it is the level's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    gravity: Option<Vec3>,
     players: Vec<EntityId>,
     entities: Vec<Record>,
     /// The ids that the empty slots will give out.
@@ -64,6 +69,10 @@ struct Record {
     state: Option<EntityState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     actor: Option<Box<Actor>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    body: Option<Box<BodyState>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    joint: Option<Box<JointState>>,
 }
 
 impl State {
@@ -77,12 +86,15 @@ impl State {
                 originals[index as usize].0.clone()
             });
             let state = (!node.is_pristine).then(|| EntityState::new(&node.entity, node.name.clone(), node.parent));
-            entities.push(Record { id, origin, state, actor: node.actor.clone() });
+            let body = state.as_ref().and(node.rigid.as_ref()).map(|rigid| Box::new(BodyState::new(rigid.body)));
+            let joint = state.as_ref().and(node.joint.as_deref()).map(|joint| Box::new(JointState::new(joint)));
+            entities.push(Record { id, origin, state, actor: node.actor.clone(), body, joint });
         }
         let gone = originals.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone);
         Self {
             time: world.time,
             properties: convert_all(&world.properties),
+            gravity: Some(world.gravity).filter(|own| own.is_finite() && *own != world.assets.gravity()),
             players: world.players.clone(),
             entities,
             free: world.entities.free_ids().collect(),
@@ -109,6 +121,7 @@ impl State {
         }
         world.replace_entities(entities, self.time);
         world.properties = convert_all(&self.properties);
+        world.gravity = self.gravity.unwrap_or(world.assets.gravity());
         world.players.clone_from(&self.players);
         world.teleported = self.teleported.iter().copied().collect();
         world.walkers = self.walkers.iter().copied().collect();
@@ -134,7 +147,7 @@ impl State {
         }
         let mut nodes: Vec<_> = self.free.iter().map(|&id| (id, None)).collect();
         let gone = |id: &EntityId| (EntityId { generation: id.generation.wrapping_add(1), ..*id }, None);
-        for Record { id, origin, state, actor } in &self.entities {
+        for Record { id, origin, state, actor, body, joint } in &self.entities {
             let original = origin.as_ref().and_then(|origin| unseen.remove(origin));
             nodes.push(match (state, original, origin) {
                 (Some(_), None, Some(_)) if fit == Fit::Lenient => gone(id),
@@ -147,6 +160,8 @@ impl State {
                             name: state.name.clone(),
                             origin,
                             actor: actor.clone(),
+                            rigid: body.as_ref().map(|body| Rigid::boxed(body.0)),
+                            joint: joint.as_ref().map(|joint| Box::new(joint.attached())),
                             ..Node::new(state.entity())
                         }),
                     )
@@ -173,6 +188,7 @@ impl State {
         for (_, node) in originals.iter().filter(|(origin, _)| unseen.contains_key(origin)) {
             entities.insert(node.clone());
         }
+        rejoin(&mut entities);
         Ok(entities)
     }
 
@@ -210,5 +226,21 @@ impl State {
         }
         world.properties.extend(convert_all(&self.properties));
         players
+    }
+}
+
+/// Gives the joints that are as the level has them the ids that the level's entities have here.
+fn rejoin(entities: &mut Entities) {
+    let pristine =
+        entities.joints.iter().filter_map(|&slot| entities.at_index(slot)).filter(|(_, node)| node.is_pristine);
+    let joints: Vec<_> = pristine.filter_map(|(id, node)| Some((id, **node.joint.as_ref()?))).collect();
+    let by_origin =
+        entities.iter().take_while(|_| !joints.is_empty()).filter_map(|(id, node)| Some((node.origin?, id)));
+    let ids: HashMap<_, _> = by_origin.collect();
+    // The next step removes a joint whose entity is gone.
+    let here =
+        |original: EntityId| ids.get(&original.index).copied().unwrap_or(EntityId { index: u32::MAX, ..original });
+    for (id, joint) in joints {
+        entities.set_joint(id, AttachedJoint { body: here(joint.body), to: joint.to.map(here), ..joint });
     }
 }

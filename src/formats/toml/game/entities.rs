@@ -12,6 +12,7 @@ use super::scripts::Behaviours;
 use super::setup::{Draft, centered_box, is_setup_key};
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::entities::value;
+use crate::formats::toml::rigid::check_count;
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rules::Setup;
 use crate::level::schema::ENTITY;
@@ -158,6 +159,8 @@ impl<'a, 'k> Placer<'a, 'k> {
             return Err(field.error(format_args!("the game is over the limit of {MOST_ENTITIES} entities in a level")));
         }
         self.weight.add(template.weight, field)?;
+        level.body_count += usize::from(template.setup.as_ref().is_some_and(|setup| setup.rigid_body.is_some()));
+        check_count(level.body_count, field)?;
         let mut entity = template.entity.clone();
         entity.properties.extend(at.map(|at| ("at".to_owned(), Value::from(level.up().to_level(at)))));
         if let Some(setup) = &template.setup {

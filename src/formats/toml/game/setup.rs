@@ -8,10 +8,12 @@ use glam::{Vec2, Vec3, vec3};
 use super::context::Context;
 use super::scripts::{self, Behaviours};
 use crate::formats::toml::document::{Field, Result, Table};
-use crate::level::Value;
 use crate::level::keys::Node;
+use crate::level::rigid::read_body;
 use crate::level::rules::{Attachment, Behaviour, Setup};
 use crate::level::schema::game::BODY;
+use crate::level::triggers::PLAYER;
+use crate::level::{RigidBody, Value};
 use crate::scene::Bounds;
 
 const MOST_BEHAVIOURS: usize = 64;
@@ -24,6 +26,7 @@ pub(super) struct Draft<'a> {
     pub solid: Option<bool>,
     is_one_way: bool,
     pub toward: Option<Vec3>,
+    pub rigid_body: Option<RigidBody>,
     pub uses: Vec<Use<'a>>,
 }
 
@@ -47,6 +50,13 @@ impl<'a> Draft<'a> {
             self.toward = Some(
                 context.point(field)?.try_normalize().ok_or_else(|| field.expected("a direction, not all zeros"))?,
             );
+        }
+        if let Some(field) = body.field("body") {
+            self.rigid_body = read_body(field, self.rigid_body)?;
+            let is_player = table.kind() == PLAYER || table.get::<&str>("class").ok().flatten() == Some(PLAYER);
+            if self.rigid_body.is_some() && (is_player || context.level.background.is_some()) {
+                return Err(field.error("neither a player nor anything in a flat level can be a rigid body"));
+            }
         }
         self.add_behaviours(table, known, context)
     }
@@ -137,9 +147,11 @@ impl<'a> Draft<'a> {
         self.uses.push(Use { behaviour: behaviour.clone(), keys: Arc::new(keys), field });
     }
 
-    /// Whether it says that it is solid, or one of its behaviours does.
+    /// Whether it says that it is solid, or is a rigid body, or one of its behaviours is solid.
     pub fn asks_to_be_solid(&self) -> bool {
-        self.solid.unwrap_or(self.is_one_way || self.uses.iter().any(|known| known.behaviour.is_solid))
+        self.solid.unwrap_or(
+            self.is_one_way || self.rigid_body.is_some() || self.uses.iter().any(|known| known.behaviour.is_solid),
+        )
     }
 
     /// `body` is for one that gives no `size`. If it `is_wall`, it is solid unless it says not.
@@ -149,6 +161,7 @@ impl<'a> Draft<'a> {
             is_solid: self.solid.unwrap_or(is_wall || self.asks_to_be_solid()),
             is_one_way: self.is_one_way,
             toward: self.toward,
+            rigid_body: self.rigid_body,
             behaviours: Vec::new(),
         }
     }

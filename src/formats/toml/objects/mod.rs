@@ -17,8 +17,9 @@ use super::definitions::Definitions;
 use super::document::{Field, Result, Table};
 use super::names::name_objects;
 use super::placement::{check_reach, placements, read_turns};
+use super::rigid::{body_of, name_bodies};
 use crate::formats::mesh::dome::dome;
-use crate::level::{FAR, Level, Up};
+use crate::level::{FAR, Level, Named, Up};
 use crate::scene::{Bounds, Material, Object, Shape, SimulationStep};
 
 pub(super) fn add<'a>(
@@ -56,7 +57,7 @@ pub(super) fn add<'a>(
         }
 
         let first = level.objects().len();
-        add_copies(table, &parts, at, level)?;
+        let places = add_copies(table, &parts, at, level)?;
         let added = first..level.objects().len();
         if parts.iter().all(|(object, _)| object.simulation.is_none()) {
             vistas.note_portals(table, added.clone())?;
@@ -66,14 +67,20 @@ pub(super) fn add<'a>(
                 .whole
                 .error(format_args!("a level may have {most} cloths and fluids, and this makes more")));
         }
-        name_objects(table, level, added, at)?;
+        let copies = added.clone().step_by(parts.len().max(1)).zip(places);
+        match body_of(table)? {
+            Some(body) => name_bodies(table, level, body, copies.map(|(it, at)| Named::new(it..it + parts.len(), at)))?,
+            None => name_objects(table, level, added, at)?,
+        }
     }
     vistas.join_portals(level)
 }
 
-fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> Result<()> {
+/// Returns their places.
+fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> Result<Vec<Vec3>> {
     let exact_at: Option<DVec3> = if at.abs().max_element() > FAR { table.get("at")? } else { None };
-    for placement in placements(table, level, parts.len(), 0)? {
+    let copies = placements(table, level, parts.len(), 0)?;
+    for placement in &copies {
         for (object, frame) in parts {
             let motions = [&placement.motions[..], frame.as_slice()].concat();
             let placed = object.clone().transformed(placement.transform);
@@ -87,7 +94,7 @@ fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> 
             }
         }
     }
-    Ok(())
+    Ok(copies.iter().map(|copy| copy.transform.translation.into()).collect())
 }
 
 fn scale_and_rotation(table: Table<'_>) -> Result<Affine3A> {

@@ -6,7 +6,7 @@ use super::player::PLAYER_KEYS;
 use super::values;
 use crate::level::schema::entities::ENTITY;
 use crate::level::schema::types::{Interval, Key, TableType, Type, either, key, list, list_of, map, tables};
-use crate::level::schema::{art, lights, objects};
+use crate::level::schema::{art, lights, objects, rigid};
 
 /// The tables that a kind's look is made of.
 pub(crate) const LOOK_KINDS: [&str; 14] = [
@@ -24,6 +24,7 @@ pub(crate) static BODY: LazyLock<TableType> = LazyLock::new(|| {
             .example("false"),
         key("one_way", Type::Flag, "On the canvas, it blocks only what lands on it").default(false),
         key("toward", Type::Point, "The way that it faces").computed("-Z; on the canvas, right").example("[1, 0, 0]"),
+        rigid::body(),
         script(),
     ];
     TableType::new("body", keys)
@@ -64,7 +65,7 @@ fn look() -> TableType {
     let objects = objects::all().map(|(table, help)| (table.example(), table, help));
     let others = others.map(|(table, help, example)| (example.to_owned(), table, help));
     let keys = objects.into_iter().chain(others).map(|(example, mut table, help)| {
-        table.keys.retain(|key| key.name != "name");
+        table.keys.retain(|key| key.name != "name" && key.name != "body");
         let at = table.keys.iter_mut().find(|key| key.name == "at").expect("each has a place");
         *at = key("at", at.ty.clone(), "Where it is, from the kind's origin").computed("standing on that");
         (at.declared_in, at.examples) = ("part of a look".to_owned(), vec!["[0, 0, 0]".to_owned()]);

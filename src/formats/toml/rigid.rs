@@ -1,0 +1,109 @@
+//! `body` and `[[joint]]`.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+
+use super::document::{Field, Result, Table};
+use super::tops::Tops;
+use crate::level::keys::quoted;
+use crate::level::rigid::{MOST_BODIES, MOST_JOINTS, PlacedJoint, read_body, read_joint};
+use crate::level::{Level, Named, RigidBody};
+
+/// Reads an object's `body`.
+pub(super) fn body_of(table: Table<'_>) -> Result<Option<RigidBody>> {
+    let body = table.get_with("body", |field| read_body(field, None))?.flatten();
+    match table.any_of(&["spin", "swing", "orbit"]) {
+        Some(motion) if body.is_some_and(|body| !body.is_kinematic) => {
+            Err(motion.error(format_args!("a body with {} needs `kinematic = true`", quoted(motion.key))))
+        }
+        _ => Ok(body),
+    }
+}
+
+/// Makes each of a table's copies an entity with a body. `copies` has their objects and places.
+pub(super) fn name_bodies(
+    table: Table<'_>,
+    level: &mut Level,
+    body: RigidBody,
+    copies: impl Iterator<Item = Named>,
+) -> Result<()> {
+    let own: Option<&str> = table.get("name")?;
+    for (index, named) in copies.enumerate() {
+        level.body_count += 1;
+        check_count(level.body_count, table.whole)?;
+        let name = own.map_or_else(|| format!("#{}", level.body_count), |own| later_copy(own, index));
+        if level.names.insert(name.clone(), Named { body: Some(body), ..named }).is_some() {
+            let culprit = table.field("name").unwrap_or(table.whole);
+            return Err(culprit.error(format_args!("another object is called {} already", quoted(&name))));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_count(bodies: usize, culprit: Field<'_>) -> Result<()> {
+    if bodies > MOST_BODIES {
+        return Err(culprit.error(format_args!("the level is over the limit of {MOST_BODIES} rigid bodies")));
+    }
+    Ok(())
+}
+
+/// Copies are called `plank`, `plank#2` and so on.
+fn later_copy(name: &str, by: usize) -> String {
+    let numbered = name.rsplit_once('#').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+    let (stem, number) = numbered.unwrap_or((name, 1));
+    if by == 0 { name.to_owned() } else { format!("{stem}#{}", number as usize + by) }
+}
+
+/// The level has its entities by now.
+pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
+    let fields = tops.each("joint")?;
+    let has_body = if fields.is_empty() { BTreeMap::new() } else { names_with_bodies(level) };
+    for field in fields {
+        let table = field.table()?;
+        let (joint, body, to) = (read_joint(table, level.up().axis())?, table.require("body")?, table.field("to"));
+        let (count, step) = match table.table("repeat")? {
+            Some(repeat) => (repeat.value::<usize>("count")?, repeat.value("step")?),
+            None => (1, Vec3::ZERO),
+        };
+        if count > MOST_JOINTS - level.joints.len() {
+            return Err(field.error(format_args!("the level is over the limit of {MOST_JOINTS} joints")));
+        }
+        if !*body.lookup("name", &has_body)? {
+            return Err(body.error(format_args!("{} is no rigid body: give it a `body`", quoted(body.text()?))));
+        }
+        if let Some(to) = to {
+            to.lookup("name", &has_body)?;
+            if to.text()? == body.text()? {
+                return Err(to.error("a body cannot be joined to itself"));
+            }
+        }
+        for index in 0..count {
+            let copy_of = |field: Field<'_>| match later_copy(field.text()?, index) {
+                name if has_body.contains_key(&name) => Ok(name),
+                name => Err(field.error(format_args!("copy {} of the joint finds no {}", index + 1, quoted(&name)))),
+            };
+            level.joints.push(PlacedJoint {
+                joint: joint.transformed(Affine3A::from_translation(step * index as f32)),
+                body: copy_of(body)?,
+                to: to.map(copy_of).transpose()?,
+                name: table.get("name")?.map(|name| later_copy(name, index)),
+                id: table.id(),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Every name of some things or of an entity, and whether that has a body.
+fn names_with_bodies(level: &Level) -> BTreeMap<String, bool> {
+    let mut names: BTreeMap<_, _> =
+        level.names.iter().map(|(name, named)| (name.clone(), named.body.is_some())).collect();
+    for (index, entity) in level.entities.iter().enumerate() {
+        let setup = level.rules.as_ref().and_then(|rules| rules.placed.get(&index));
+        if let Some(name) = entity.properties.get("name").and_then(|name| name.as_text()) {
+            *names.entry(name.to_owned()).or_default() |= setup.is_some_and(|setup| setup.rigid_body.is_some());
+        }
+    }
+    names
+}
