@@ -96,21 +96,31 @@ impl Runtime {
                 }
                 WorldEvent::Contact { entity, other, point, normal, impulse, speed } => {
                     self.tell_of_contact(entity, other, [point, normal], [impulse, speed]);
-                    other.into_iter().for_each(|it| self.tell_of_contact(it, Some(entity), [point, -normal], [impulse, speed]));
+                    other
+                        .into_iter()
+                        .for_each(|it| self.tell_of_contact(it, Some(entity), [point, -normal], [impulse, speed]));
                 }
                 _ => {}
             }
         }
     }
 
-    fn tell_of_contact(&self, id: EntityId, other: Option<EntityId>, [point, normal]: [Vec3; 2], [impulse, speed]: [f32; 2]) {
+    fn tell_of_contact(
+        &self,
+        id: EntityId,
+        other: Option<EntityId>,
+        [point, normal]: [Vec3; 2],
+        [impulse, speed]: [f32; 2],
+    ) {
         let contact = || {
             let table = self.lua.create_table_from([("point", Point(point)), ("normal", Point(normal))])?;
             table.raw_set("entity", other.filter(|&other| self.exists(other)))?;
             table.raw_set("impulse", impulse)?;
             table.raw_set("speed", speed).map(|()| table)
         };
-        for instance in self.instances_of(id).iter().filter(|it| it.script.functions.raw_get::<Function>(COLLIDE).is_ok()) {
+        for instance in
+            self.instances_of(id).iter().filter(|it| it.script.functions.raw_get::<Function>(COLLIDE).is_ok())
+        {
             contact().into_iter().for_each(|contact| _ = self.hook(instance, COLLIDE, contact));
         }
     }

@@ -1,0 +1,75 @@
+use super::*;
+
+#[test]
+fn a_script_makes_a_body_strikes_it_and_hears_it_land() {
+    let mut rig = Rig::with_script(
+        "function it:init()
+            self:set_body({ mass = 4, layer = { 1, 2 } })
+            self:apply_impulse(game.up * 20)
+            self.angular_velocity = game.up * 90
+            game.say(`{self.mass} {self.velocity.y} {math.round(self.angular_velocity.y)}`)
+        end
+        function it:collide(contact)
+            game.say(`{contact.entity} {math.round(contact.speed)} {math.round(contact.impulse / 4)} {contact.normal.y}`)
+        end",
+    );
+    rig.wait(2.0);
+    rig.has_no_errors();
+    assert_eq!(rig.said, ["4 5 90", "nil 5 5 1"]);
+}
+
+#[test]
+fn a_script_joins_a_body_drives_it_and_lets_go_across_a_save() {
+    let mut rig = Rig::with_script(
+        "function it:init()
+            self:set_body(true)
+            self.rail = game.join({ type = 'slider', body = self, at = self.center, limits = { 0, 2 } })
+            self.rail.motor_speed = 1
+            self:after(3, 'drop')
+        end
+        function it:drop() self.rail:remove() end",
+    );
+    rig.wait(1.0);
+    assert!((rig.at("a").y - 1.0).abs() < 0.05, "{}", rig.at("a"));
+    rig.reloaded();
+    rig.wait(1.9);
+    assert!((rig.at("a").y - 2.0).abs() < 0.05, "{}", rig.at("a"));
+    rig.wait(2.0);
+    assert!(rig.at("a").y.abs() < 0.02, "{}", rig.at("a"));
+    rig.has_no_errors();
+}
+
+#[test]
+fn bad_keys_are_errors_that_say_why() {
+    for (call, cause) in [
+        ("self:set_body({ mass = 0 })", "`mass` should be"),
+        ("self:set_body({ mass = 0 / 0 })", "`mass` should be"),
+        ("self:set_body({ mas = 1 })", "did you mean `mass`"),
+        ("player:set_body(true)", "neither a player"),
+        ("self.motor_speed = 1", "only a hinge or a slider"),
+        ("game.join({ type = 'ball', body = self, at = self.at })", "holds a rigid body"),
+        ("game.join({ type = 'rope', body = self, at = self.at })", "`anchor` is missing"),
+    ] {
+        let mut rig = Rig::with_script(&format!("function it:init() {call} end"));
+        rig.wait(0.1);
+        assert!(rig.errors.concat().contains(cause), "{call}: {:?}", rig.errors);
+    }
+}
+
+#[test]
+fn an_impact_is_as_loud_as_it_is_hard_and_the_hardest_breaks_it() {
+    let dropped = |speed: u32| {
+        let kinds = format!(
+            "a = {{ box = {{}}, body.velocity = [0, {speed}, 0], impact = {{ sound = 'thud', breaks_at = 7, actions = [{{ do = 'add', var = 'n' }}] }} }}
+             b = {{}}"
+        );
+        let mut rig = Rig::corridor("vars.n = 0\nsounds.thud = { notes = 'c2' }", "#P...a.....#", &kinds, &[]);
+        rig.wait(2.0);
+        rig.has_no_errors();
+        let volume_of = |request| if let Request::Sound { volume, .. } = request { Some(volume) } else { None };
+        (rig.requests().into_iter().find_map(volume_of).unwrap(), rig.places_of("a").len(), rig.var("n"))
+    };
+    let (volume, left, broken) = dropped(3);
+    assert!((volume - 0.5).abs() < 0.05 && (left, broken) == (1, 0.0), "{volume}");
+    assert_eq!(dropped(8), (1.0, 0, 1.0));
+}
