@@ -9,11 +9,12 @@ use crate::app::{sources, stdin};
 use crate::formats::Loaded;
 use crate::render::Renderer;
 
-pub const SCENES: [(&str, &str); 6] = [
+pub const SCENES: [(&str, &str); 7] = [
     ("showcase", include_str!("../../scenes/showcase.toml")),
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("cornell", include_str!("../../scenes/cornell.toml")),
     ("lights", include_str!("../../scenes/lights.toml")),
+    ("crates", include_str!("../../scenes/crates.toml")),
     ("turtles", include_str!("../../scenes/turtles.toml")),
     ("storm", include_str!("../../scenes/storm.toml")),
 ];

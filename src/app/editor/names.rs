@@ -1,11 +1,11 @@
-//! Names, and what refers to them: a trigger's actions and a portal's exit.
+//! Names, and what refers to them: a trigger's actions, a portal's exit and a joint's ends.
 
 use std::collections::HashSet;
 
 use super::source::{KeyPath, Node, Source};
 
 /// The tables at the top of a level that place something.
-pub const THING_KINDS: [&str; 19] = [
+pub const THING_KINDS: [&str; 20] = [
     "box",
     "pyramid",
     "frustum",
@@ -14,6 +14,7 @@ pub const THING_KINDS: [&str; 19] = [
     "disc",
     "mesh",
     "model",
+    "joint",
     "light",
     "sun",
     "sprite",
@@ -51,7 +52,9 @@ fn references(source: &Source, name: &str) -> Vec<[KeyPath; 2]> {
         let joined = is_joined(&key_path, table).then(|| [key_path.join("name"), key_path.clone()]);
         let actions =
             source.tables(&key_path.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
-        joined.into_iter().chain(actions).chain([
+        let ends = ["body", "to"].map(|end| [key_path.join(end), key_path.clone()]);
+        let ends = ends.into_iter().filter(|[_, whole]| whole.0[0] == "joint");
+        joined.into_iter().chain(actions).chain(ends).chain([
             [key_path.join("watch"), key_path.join("watch")],
             [key_path.join("shows").join("portal"), key_path.join("shows")],
         ])

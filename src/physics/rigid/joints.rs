@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
     GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder, RigidBodyHandle,
@@ -12,6 +13,8 @@ use crate::level::{Joint, JointKind};
 
 /// How hard a motor is held to its speed. With a 240th of a second for a substep, it is all but rigid.
 const MOTOR_GAIN: f32 = 1e6;
+/// That a motor adds. Every body that touches its own takes them too.
+const MOST_ITERATIONS: usize = 24;
 
 /// A frame whose X is the joint's axis.
 #[derive(Clone, Copy)]
@@ -33,6 +36,9 @@ impl RigidSolver {
         let (held_at, data) = (in_world.next(), data_of(joint, second.1, first.1));
         if first.0 == second.0 {
             return self.remove_joint(key);
+        }
+        if let (JointEnd::OnBody(key, frame), JointKind::Hinge, Some(_)) = (ends[0], joint.kind, joint.motor) {
+            self.stiffen(key, frame);
         }
         let is_same = |known: &&Joined| {
             [second.0, first.0].map(|body| body.or(known.stand_in)) == known.bodies.map(Some)
@@ -60,6 +66,18 @@ impl RigidSolver {
         } else if joint.motor.is_some_and(|motor| motor.speed != 0.0) {
             // A slow motor would be taken for one at rest.
             self.wake(known.bodies);
+        }
+    }
+
+    /// rapier solves a motor apart from its hinge, so each iteration turns the body as if it were hinged at its centre of mass.
+    fn stiffen(&mut self, key: u32, frame: Pose) {
+        let Some(known) = &self.bodies[key as usize] else { return };
+        let (mass, axis) = (known.shape.unit_mass, frame.rotation * Vec3::X);
+        let arm = (frame.translation - mass.local_com).reject_from_normalized(axis);
+        let leverage = mass.mass() * arm.length_squared() / axis.dot(mass.reconstruct_inertia_matrix() * axis);
+        let iterations = (leverage as usize).min(MOST_ITERATIONS);
+        if self.world.bodies[known.handle].additional_pgs_iterations() < iterations {
+            self.world.bodies[known.handle].set_additional_pgs_iterations(iterations);
         }
     }
 

@@ -87,7 +87,7 @@ impl LevelEditor {
             let mut added = Vec::new();
             for (kind, table) in tables_of(entry) {
                 let value = |child: &Node| match (table.vector(&child.key), table.pair(&child.key)) {
-                    (Some(at), _) if child.key == "at" => list(numbers(
+                    (Some(at), _) if ["at", "anchor"].contains(&child.key.as_str()) => list(numbers(
                         foot + up.to_level(at.as_vec3()).as_dvec3().map(|length| (length * 1e4).round() / 1e4),
                     )),
                     (_, Some(at)) if child.key == "at" => {

@@ -64,6 +64,9 @@ impl Change {
                     .at
                     .or((thing.table_kind() == "entity").then_some(DVec3::ZERO))
                     .ok_or_else(|| cannot("has no place"))?;
+                if let Some(anchor) = table.vector("anchor").filter(|_| thing.table_kind() == "joint") {
+                    source.set_items(&thing.key_path.join("anchor"), &numbers(anchor + by))?;
+                }
                 source
                     .set_items(&thing.key_path.join(thing.key), &numbers(at + by)[..if thing.is_flat { 2 } else { 3 }])
             }

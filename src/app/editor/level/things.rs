@@ -13,7 +13,7 @@ use crate::level::{Level, Up};
 use crate::scene::{Bounds, Shape};
 
 /// For what is not seen, or is hard to click: a character and a colour.
-const ICONS: [(&str, char, u32); 15] = [
+const ICONS: [(&str, char, u32); 16] = [
     ("light", '*', 0xffe060),
     ("flame", '^', 0xff9840),
     ("smoke", '~', 0xc0c0c8),
@@ -21,6 +21,7 @@ const ICONS: [(&str, char, u32); 15] = [
     ("player", 'P', 0x70e070),
     ("trigger", 'T', 0xffa030),
     ("destination", '>', 0xffa030),
+    ("joint", 'J', 0xb0e060),
     ("shake", 'S', 0xe080e0),
     ("fade", 'F', 0xe080e0),
     ("clip wall", '#', 0xff70b0),
@@ -109,6 +110,7 @@ impl Thing {
         let links = [table.text("target"), table.text("watch"), shows.and_then(|shows| shows.text("portal"))];
         let links = links
             .into_iter()
+            .chain(["body", "to"].map(|end| table.text(end).filter(|_| table_kind == "joint")))
             .chain(actions.iter().map(|(_, action)| action.text("target")))
             .flatten()
             .map(str::to_owned);
@@ -133,7 +135,7 @@ impl Thing {
             heading: table
                 .get("spot")
                 .unwrap_or(table)
-                .vector("toward")
+                .vector(if table_kind == "joint" { "axis" } else { "toward" })
                 .or(table.vector("look_at").zip(at).map(|(to, eye)| to - eye))
                 .and_then(|way| way.as_vec3().try_normalize()),
             span: table.span.start..table.end(),
