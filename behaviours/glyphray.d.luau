@@ -15,6 +15,8 @@ export type Entity = {
 	aim: vector,
 	--- A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share.
 	velocity: vector,
+	--- The share of it that is in [a liquid](liquids.md), from 0 to 1.
+	submerged: number,
 	--- Whether it stood on something after its last `move`.
 	is_on_ground: boolean,
 	--- One that is hidden gives no light, touches nothing and cannot be used.
@@ -73,6 +75,8 @@ export type Behaviour = {
 	aim: vector,
 	--- A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share.
 	velocity: vector,
+	--- The share of it that is in [a liquid](liquids.md), from 0 to 1.
+	submerged: number,
 	--- Whether it stood on something after its last `move`.
 	is_on_ground: boolean,
 	--- One that is hidden gives no light, touches nothing and cannot be used.
@@ -153,6 +157,8 @@ declare game: {
 	overlap: (center: vector, size: vector, kind: string?) -> { Entity },
 	--- Those that reach into a ball, the nearest first.
 	near: (at: vector, radius: number, kind: string?) -> { Entity },
+	--- The [liquid](liquids.md) at a point.
+	liquid_at: (at: vector) -> { density: number, drag: number, current: vector }?,
 	--- Whether a box is in a solid.
 	is_blocked: (center: vector, size: vector) -> boolean,
 	--- Sends a message to every behaviour, in the next step.

@@ -1,11 +1,14 @@
 // From a ray's hit to the point of the surface that it met: its position, its normals and its material there.
-#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION, CUSTOM_SHADERS: bool
+#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION, CUSTOM_SHADERS, LIQUIDS: bool
 #import shading/geometry
 #import shading/material
 #import shared/math
 #import shared/view
 #if PBR
 #import materials/pbr
+#endif
+#if LIQUIDS && PBR
+#import materials/ripples
 #endif
 #if CUSTOM_SHADERS
 #import custom/surface
@@ -147,6 +150,12 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
         let mapped = with_pbr_material(surface, geometry.material + MATERIAL_TEXELS, normal * side, points);
         surface = mapped.surface;
         normal = select(normal, facing_ray(mapped.normal * side, normal, direction), PBR_MAPS);
+    }
+#endif
+#if LIQUIDS && PBR
+    if (material.flags & MATERIAL_RIPPLES) != 0u {
+        let width = pixel_width(ray, hit.distance, face_normal) / material.tile_size;
+        normal = facing_ray(rippled(normal, (view.eye + position).xz / material.tile_size, view.time, width), normal, direction);
     }
 #endif
 #if CUSTOM_SHADERS

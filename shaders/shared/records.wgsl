@@ -184,6 +184,8 @@ const MATERIAL_SOLID = 8u;
 const MATERIAL_GLASS = 16u;
 // The texel before it has the hash of a user's shader, and the address of its keys.
 const MATERIAL_SHADER = 256u;
+// It ripples as water does. Its tile size is the length of the longest wave.
+const MATERIAL_RIPPLES = 2048u;
 // The flags' top byte is read with `shadow_transmittance`.
 const TRANSMITTANCE_SHIFT = 24u;
 

@@ -51,6 +51,13 @@ struct View {
     premultiplies: u32,
     // In seconds, for users' shaders.
     time: f32,
+    // Whether the eye is in a liquid, and the corners of the box that that fills, from the eye.
+    is_submerged: u32,
+    liquid_box: mat2x3f,
+    // The colour that things fade into there, the light on it, and how fast they fade.
+    liquid_color: vec3f,
+    liquid_light: f32,
+    liquid_extinction: vec3f,
 }
 
 // Ray differentials take parallel rays to spread by this angle over the picture's height, from an apex far behind.

@@ -1,5 +1,5 @@
 // From a view ray's hit to its pixel's sample of the G-buffer, or on through a vista or glass.
-#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, RESOLVES: bool
+#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, LIQUIDS, RESOLVES: bool
 #import shading/console_look
 #import shading/path
 #import trace/rays
@@ -8,6 +8,9 @@
 #endif
 #if TRANSMISSION
 #import trace/glass
+#endif
+#if LIQUIDS
+#import shading/underwater
 #endif
 
 // Where there are no lights to add, the sample goes straight to the picture.
@@ -39,7 +42,7 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
         sample.alpha = 1.0 - path.throughput.g * (1.0 - view.sky_opacity);
     }
 #endif
-#if BLENDS || VISTAS || TRANSMISSION
+#if BLENDS || VISTAS || TRANSMISSION || LIQUIDS
     sample = seen_along(path, sample);
     // `light` takes every sample to be seen from the eye.
     sample.specular *= f32(comes_from_eye(ray));
@@ -61,6 +64,14 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
 // Shades the hit of one of the invocation's rays, and stores it. At a vista or glass, it extends the path instead, and
 // returns true.
 fn shade_or_extend(pixel: vec2u, ray: u32, path: ptr<function, Path>, hit: Hit) -> bool {
+#if LIQUIDS
+    if starts_under_water((*path).ray) {
+        *path = through_liquid(*path, hit.distance, 1.0);
+#if TRANSMISSION
+        refractions[ray].absorption = vec3f();
+#endif
+    }
+#endif
 #if BLENDS
     *path = through_layers(*path, accumulated[ray]);
     accumulated[ray] = vec4f();

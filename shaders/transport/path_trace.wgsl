@@ -2,7 +2,7 @@
 //
 // Light is found both by next-event estimation and by sampling the BSDF, and the two are weighed by the power heuristic.
 // One loop runs over all the paths' vertices: a thread whose path has ended starts its next, and waits for no other.
-#expect EMITTERS, TRANSMISSION, BLENDS, VISTAS, FOG, CLEAR_SKY: bool
+#expect EMITTERS, TRANSMISSION, BLENDS, VISTAS, FOG, LIQUIDS, CLEAR_SKY: bool
 #import shading/path
 #import shared/loop_budget
 #import transport/film_input
@@ -10,6 +10,9 @@
 #import transport/sampler
 #if VISTAS
 #import shading/vista
+#endif
+#if LIQUIDS
+#import shading/underwater
 #endif
 
 #binding var next_film_light: texture_storage_2d<rgba32uint, write>;
@@ -28,6 +31,8 @@ struct Walk {
     // Whether it has been scattered yet, and whether by a diffuse lobe.
     is_scattered: bool,
     is_diffused: bool,
+    // That of the volume that it has gone into. A pool has things in it, so a ray may end before its far side.
+    absorption: vec3f,
 }
 
 // The sums of the invocation's paths.
@@ -37,7 +42,7 @@ fn start_walk(pixel: vec2u, index: u32) -> Walk {
     var numbers = sampler_for(pixel.x | (pixel.y << 16u), index);
     let ray = camera_ray(vec2f(pixel) + next_2d(&numbers));
     vista_depth = 0u;
-    return Walk(Path(ray, FAR, vec3f(), vec3f(1.0), false), numbers, 0u, 0.0, false, false);
+    return Walk(Path(ray, FAR, vec3f(), vec3f(1.0), false), numbers, 0u, 0.0, false, false, vec3f());
 }
 
 // The share of the light at the end of the ray that is counted here, and not by next-event estimation.
@@ -69,6 +74,11 @@ fn escape(walk: ptr<function, Walk>) {
 fn cross_to(invocation: Invocation, walk: ptr<function, Walk>, hit: Hit) -> f32 {
     let ray = (*walk).path.ray;
     var transmittance = 1.0;
+#if LIQUIDS
+    if starts_under_water(ray) {
+        (*walk).path = through_liquid((*walk).path, hit.distance, f32(!(*walk).is_diffused));
+    }
+#endif
     if !(*walk).is_diffused {
 #if BLENDS
         let rays = Rays(ray.origin, ray.direction, 0.0, hit.distance);
@@ -135,7 +145,13 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
     // Add what the surface gives off.
     let point = surface_point(hit, ray);
     let direction = normalize(ray.direction);
-#if TRANSMISSION
+#if TRANSMISSION && LIQUIDS
+    if !starts_under_water(ray) {
+        let absorption = select((*walk).absorption, point.surface.absorption, point.surface.is_solid && !point.is_front);
+        (*walk).path.throughput *= exp(-absorption * (hit.distance * length(ray.direction)));
+    }
+#endif
+#if TRANSMISSION && !LIQUIDS
     if point.surface.is_solid && !point.is_front {
         (*walk).path.throughput *= volume_transmittance(point.surface, hit.distance * length(ray.direction));
     }
@@ -174,6 +190,11 @@ fn advance(invocation: Invocation, walk: ptr<function, Walk>) -> bool {
     }
     add_light(walk, radiance * view.exposure);
     let sample = sample_bsdf(bsdf, vec3f(u_direction, u_lobe.y));
+#if TRANSMISSION && LIQUIDS
+    if point.surface.is_solid {
+        (*walk).absorption = point.surface.absorption * f32((dot(point.normal, sample.wi) < 0.0) == point.is_front);
+    }
+#endif
     return scatter(walk, point, sample, hit.distance, u_lobe.x) && (*walk).vertices < MOST_VERTICES;
 }
 

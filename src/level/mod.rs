@@ -18,6 +18,7 @@ mod copies;
 mod entity;
 mod framing;
 pub(crate) mod keys;
+mod liquids;
 mod motion;
 mod named;
 mod parts;
@@ -259,6 +260,15 @@ impl Level {
     /// The lights, before they move.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = &Light> {
         self.lights.iter().map(|(light, _)| light)
+    }
+
+    /// Takes away the faces between the liquids of its scenery that touch.
+    pub(crate) fn join_liquids(&mut self) {
+        let is_named = |index: &usize| self.names.values().any(|named| named.objects.contains(index));
+        let liquids = self.objects.iter_mut().enumerate().filter(|(_, (object, _))| object.is_liquid());
+        let still = liquids.filter(|(index, _)| !self.moving.contains(index) && !is_named(index));
+        liquids::join(still.map(|(_, (object, _))| object).collect(), self.up.world_from_level());
+        self.in_world.take();
     }
 
     /// The axis that points up.

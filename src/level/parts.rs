@@ -21,6 +21,7 @@ pub(crate) struct Parts {
     pub portals: Vec<usize>,
     /// Those that are cloth or fluid.
     pub simulated: Vec<usize>,
+    pub liquids: Vec<usize>,
     /// The point of the level that an entity's transform places, in the world's coordinates.
     pub origin: Vec3,
     bounds: OnceLock<Option<Bounds>>,
@@ -32,6 +33,7 @@ impl Parts {
         let moving: Vec<_> = objects.iter().copied().filter(|index| level.moving.contains(index)).collect();
         let simulated = moving.iter().copied().filter(|&index| level.objects[index].0.simulation.is_some()).collect();
         let portals = objects.iter().copied().filter(is_portal).collect();
+        let liquids = objects.iter().copied().filter(|&index| level.objects[index].0.is_liquid()).collect();
         Self {
             level: level.clone(),
             objects,
@@ -40,6 +42,7 @@ impl Parts {
             moving,
             portals,
             simulated,
+            liquids,
             origin,
             bounds: OnceLock::new(),
         }

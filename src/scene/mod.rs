@@ -2,7 +2,7 @@
 //!
 //! | For | See |
 //! |---|---|
-//! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still |
+//! | Geometry | [`Object`], [`Shape`], [`Mesh`]; a [`Group`] for what stands still; a [`Liquid`] to fill one with |
 //! | Surfaces | [`Material`], [`MaterialMap`], [`Texture`], [`Picture`], [`Color`]; a [`Shader`] for one that WGSL makes; a [`Vista`] for a mirror, a portal or a screen |
 //! | Light and sky | [`Light`], [`Environment`], [`Lighting`], [`Lightmap`]; an [`HdrPicture`] for a panorama |
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
@@ -25,6 +25,7 @@ mod hdr_picture;
 mod light;
 mod lighting;
 mod lightmap;
+mod liquid;
 mod material;
 mod mesh;
 mod object;
@@ -50,6 +51,7 @@ pub use hdr_picture::HdrPicture;
 pub use light::Light;
 pub use lighting::Lighting;
 pub use lightmap::Lightmap;
+pub use liquid::Liquid;
 pub use material::{Material, MaterialMap};
 pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
@@ -68,6 +70,7 @@ pub(crate) use environment::SoftBoxes;
 pub(crate) use hdr_picture::HdrPictureData;
 pub(crate) use light::{Cone, Source};
 pub(crate) use lightmap::{Lattice, LightmapData, Texels};
+pub(crate) use liquid::{Haze, Plane, Volume, WATER_COLOR, water};
 pub(crate) use material::{MaterialData, Pbr};
 pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData};
@@ -140,6 +143,12 @@ impl Scene {
     /// The same, with no flicker.
     pub(crate) fn steady_lights(&self) -> impl Iterator<Item = Light> {
         self.lights.iter().copied().chain(self.billboards.iter().filter_map(Billboard::steady_light))
+    }
+
+    /// The objects that are filled with a liquid.
+    pub(crate) fn liquids(&self) -> impl Iterator<Item = &Object> {
+        let grouped = self.groups.iter().flat_map(|group| group.0.liquids.iter().map(|&index| &group.0.objects[index]));
+        grouped.chain(self.objects.iter().filter(|object| object.is_liquid()))
     }
 
     /// The groups that lightmaps cover.

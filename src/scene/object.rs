@@ -3,8 +3,8 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{
-    Binding, Bounds, Cloth, Color, Deformation, Deformed, Description, Material, Mesh, Shader, Simulation,
-    SimulationKey, Vista, thickened,
+    Binding, Bounds, Cloth, Color, Deformation, Deformed, Description, Liquid, Material, Mesh, Shader, Simulation,
+    SimulationKey, Vista, Volume, WATER_COLOR, thickened, water,
 };
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
@@ -24,6 +24,40 @@ pub enum Shape {
     Disc,
     /// Triangles.
     Mesh(Mesh),
+}
+
+impl Shape {
+    /// Points that span it, and the normals of its faces that are not along an axis.
+    fn outline(&self) -> (Vec<Vec3>, Vec<Vec3>) {
+        const SPHERE_FACES: u8 = 120;
+        let corners = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) }.corners();
+        match self {
+            Self::Box => (corners.to_vec(), Vec::new()),
+            Self::Frustum { top } => {
+                let taper = |corner: Vec3| if corner.y > 0.0 { corner * Vec3::new(top.x, 1.0, top.y) } else { corner };
+                let lean = (1.0 - *top) / 2.0;
+                let sides = [-1.0, 1.0].map(|side| [Vec3::new(side, lean.x, 0.0), Vec3::new(0.0, lean.y, side)]);
+                (corners.map(taper).to_vec(), sides.concat())
+            }
+            Self::Sphere => {
+                // A golden-angle spiral spreads them evenly.
+                let normals = (0..SPHERE_FACES).map(f32::from).map(|index| {
+                    let height = (2.0 * index + 1.0) / f32::from(SPHERE_FACES) - 1.0;
+                    let round = Vec2::from_angle(index * 2.399_963) * (1.0 - height * height).sqrt();
+                    Vec3::new(round.x, height, round.y)
+                });
+                (normals.clone().map(|normal| normal / 2.0).collect(), normals.collect())
+            }
+            Self::Disc => Default::default(),
+            Self::Mesh(mesh) => {
+                let points: Vec<_> = mesh.0.positions().collect();
+                let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+                let outward =
+                    |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a) * (b - a).cross(c - a).dot(a - middle).signum();
+                (points, mesh.triangles().map(outward).collect())
+            }
+        }
+    }
 }
 
 impl From<Mesh> for Shape {
@@ -70,6 +104,8 @@ pub struct Object {
     pub(crate) deformation: Option<Arc<Deformation>>,
     /// If it is cloth or fluid. Its shape is then how that starts.
     pub(crate) simulation: Option<Arc<Simulation>>,
+    /// The liquid that it is filled with, in the shape's space.
+    pub(crate) filling: Option<Arc<Vec<Volume>>>,
 }
 
 /// It is not solid.
@@ -116,6 +152,7 @@ impl Object {
             binding: None,
             deformation: None,
             simulation: None,
+            filling: None,
         }
     }
 
@@ -135,6 +172,25 @@ impl Object {
     #[must_use]
     pub fn showing(self, vista: Vista) -> Self {
         Self { vista: Some(vista), ..self }
+    }
+
+    /// Makes the object a volume of liquid, which is not solid and casts no shadow. It looks like water, unless the object
+    /// has a material. A mesh counts as convex, and a disc holds nothing. Later transforms turn the current.
+    #[must_use]
+    #[doc(alias("water", "buoyancy"))]
+    pub fn filled_with(self, liquid: Liquid) -> Self {
+        static WATER: LazyLock<Material> = LazyLock::new(|| water(WATER_COLOR));
+        let liquid = liquid.clamped();
+        let way = self.transform.inverse().transform_vector3(liquid.current).normalize_or_zero();
+        let (points, normals) = self.shape.outline();
+        let volume = Volume::around(&points, normals, Liquid { current: way * liquid.current.length(), ..liquid });
+        Self {
+            filling: Some(Arc::new(Vec::from_iter(volume))),
+            material: self.material.or_else(|| Some(WATER.clone())),
+            is_solid: false,
+            casts_shadows: false,
+            ..self
+        }
     }
 
     /// Applies a transform after those so far.
@@ -214,6 +270,24 @@ impl Object {
         }
     }
 
+    pub(crate) fn is_liquid(&self) -> bool {
+        self.filling.is_some()
+    }
+
+    /// The convex pieces of its liquid, where the object is.
+    pub(crate) fn volumes(&self) -> impl Iterator<Item = Volume> {
+        self.filling.iter().flat_map(|pieces| pieces.iter()).filter_map(|piece| piece.transformed(self.transform))
+    }
+
+    /// Whether a point is in the box round one of those.
+    pub(crate) fn may_hold(&self, point: Vec3) -> bool {
+        let holds = |bounds: Bounds| bounds.min.cmple(point).all() && point.cmple(bounds.max).all();
+        self.filling
+            .iter()
+            .flat_map(|pieces| pieces.iter())
+            .any(|piece| holds(piece.bounds.transformed(self.transform)))
+    }
+
     /// The object as its model's animation has it at `time`.
     pub(crate) fn posed(mut self, time: f64) -> Self {
         let Some(binding) = self.binding.take() else { return self };
@@ -260,7 +334,11 @@ impl Object {
     /// Whether its surface changes with time.
     pub(crate) fn has_animated_shader(&self) -> bool {
         let mut materials = self.whole_material().into_iter().chain(self.own_materials());
-        self.is_visible && materials.any(|material| material.0.shader.as_ref().is_some_and(Shader::is_animated))
+        self.is_visible
+            && materials.any(|material| {
+                material.0.shader.as_ref().is_some_and(Shader::is_animated)
+                    || material.0.pbr.as_ref().is_some_and(|pbr| pbr.has_ripples)
+            })
     }
 
     /// The material that stands for the whole object, unless a mesh's own do.
@@ -289,6 +367,8 @@ pub(crate) struct GroupData {
     pub apart: Vec<Object>,
     /// Whether it is there for good, and so is worth a lightmap's texels.
     pub is_scenery: bool,
+    /// The indices of the objects that are filled with a liquid.
+    pub liquids: Vec<usize>,
 }
 
 impl Group {
@@ -298,8 +378,10 @@ impl Group {
     }
 
     fn new(objects: impl IntoIterator<Item = Object>, is_scenery: bool) -> Self {
-        let (apart, objects) = objects.into_iter().partition(|object| object.changes_shape() || object.blends());
-        Self(Arc::new(GroupData { objects, apart, is_scenery }))
+        let (apart, objects): (_, Vec<_>) =
+            objects.into_iter().partition(|object| object.changes_shape() || object.blends());
+        let liquids = (0..objects.len()).filter(|&index| objects[index].is_liquid()).collect();
+        Self(Arc::new(GroupData { objects, apart, is_scenery, liquids }))
     }
 }
 

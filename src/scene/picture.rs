@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Color;
+
 /// Rows of sRGB pixels with straight alpha, from the top left. Clones share the pixels.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture(pub(crate) Arc<PictureData>);
@@ -54,6 +56,13 @@ impl Picture {
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         assert!(x < self.width(), "column {x} of {}", self.width());
         self.pixels()[y as usize * self.width() as usize + x as usize]
+    }
+
+    /// That of up to 256 of its pixels.
+    pub(crate) fn mean_color(&self) -> Color {
+        let some = self.pixels().iter().step_by((self.pixels().len() / 256) | 1);
+        let linear = |&[red, green, blue, _]: &[u8; 4]| Color::hex(u32::from_be_bytes([0, red, green, blue])).0;
+        Color(some.clone().map(linear).sum::<glam::Vec3>() / some.len().max(1) as f32)
     }
 }
 

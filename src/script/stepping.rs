@@ -88,6 +88,7 @@ impl Runtime {
                     self.init(id);
                 }
                 WorldEvent::Removed(id) => self.forget(id),
+                WorldEvent::Splash { entity, liquid, point, speed } => self.splash(entity, liquid, point, speed),
                 WorldEvent::Message { name, entity, value } => {
                     let arguments = MultiValue::from_iter(to_lua(&self.lua, &value));
                     let receivers =
@@ -122,6 +123,15 @@ impl Runtime {
             self.instances_of(id).iter().filter(|it| it.script.functions.raw_get::<Function>(COLLIDE).is_ok())
         {
             contact().into_iter().for_each(|contact| _ = self.hook(instance, COLLIDE, contact));
+        }
+    }
+
+    /// Tells what has come into a liquid, and the liquid.
+    fn splash(&self, entity: EntityId, liquid: Option<EntityId>, point: Vec3, speed: f32) {
+        let entity = self.world().figure_of(entity);
+        for (id, other) in [(entity, liquid)].into_iter().chain(liquid.map(|liquid| (liquid, Some(entity)))) {
+            let arguments = self.lua.pack_multi((other, Point(point), speed)).unwrap_or_default();
+            self.instances_of(id).iter().for_each(|instance| _ = self.deliver(instance, "splash", &arguments));
         }
     }
 

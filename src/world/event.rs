@@ -43,6 +43,17 @@ pub enum WorldEvent {
         /// How fast the two were closing.
         speed: f32,
     },
+    /// A player or a rigid body has come into a liquid.
+    Splash {
+        /// Who or what it was.
+        entity: EntityId,
+        /// The liquid's entity, unless it is scenery.
+        liquid: Option<EntityId>,
+        /// Where it met the liquid.
+        point: Vec3,
+        /// How fast it was going.
+        speed: f32,
+    },
     /// An event of the game's own.
     Message {
         /// What happened.

@@ -48,6 +48,7 @@ mod error;
 mod event;
 mod flat_state;
 mod kinds;
+mod liquids;
 #[cfg(feature = "collision")]
 mod navigation;
 #[cfg(feature = "collision")]
@@ -99,6 +100,7 @@ use self::assets::{Assets, FIRST_ENTITY_ID};
 use self::draw::PristineBatch;
 use self::entities::{Entities, Node};
 use self::flat_state::FlatState;
+use self::liquids::Liquids;
 use self::trigger_state::TriggerStates;
 use self::walker_state::WalkerState;
 use crate::level::{Level, Parts, Value};
@@ -139,6 +141,7 @@ pub struct World {
     #[cfg(feature = "collision")]
     simulation_settings: simulation::SimulationSettings,
     batch: PristineBatch,
+    liquids: Liquids,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
     #[cfg(feature = "collision")]
@@ -163,6 +166,7 @@ impl World {
             simulations: simulation::Simulations::new(&assets),
             #[cfg(feature = "collision")]
             simulation_settings: simulation::SimulationSettings::default(),
+            liquids: Liquids::new(&assets, &entities),
             properties: assets.level.rules.as_ref().map(|rules| rules.variables.clone()).unwrap_or_default(),
             gravity: assets.gravity(),
             #[cfg(feature = "collision")]
@@ -213,6 +217,7 @@ impl World {
     fn update_solids(&mut self, passed: bool) {
         let (dirty, teleported) = (self.entities.take_dirty(), std::mem::take(&mut self.teleported));
         let carries = |slot: Option<u32>| passed && slot.is_none_or(|slot| !teleported.contains(&slot));
+        self.liquids.update((&self.assets, &self.entities), &dirty, self.time, passed);
         #[cfg(feature = "collision")]
         {
             self.collision.update((&self.assets, &self.entities), dirty, self.time, carries);
@@ -257,6 +262,7 @@ impl World {
         let parts = Parts::all(&level.into());
         #[cfg(feature = "collision")]
         self.simulations.expect(&parts);
+        self.liquids.may_change |= !parts.liquids.is_empty();
         if self.assets.prefabs.insert(name.into(), parts).is_some() {
             self.assets.edition = Arc::default();
         }

@@ -26,6 +26,11 @@ pub(crate) struct WalkerState {
     /// How far walls have brought a third-person camera in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) drawn_in: f32,
+    /// Whether the player is in a liquid, and whether they are on their way up out of one, to a ledge.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_wet: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_climbing_out: bool,
     /// The camera's position and angles a step ago, unless the player has jumped there.
     #[serde(skip)]
     pub(super) earlier: Option<(Vec3, Vec2)>,

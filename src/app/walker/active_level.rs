@@ -105,6 +105,10 @@ impl ActiveLevel {
         is_flying
     }
 
+    pub fn has_liquids(&self) -> bool {
+        self.players.has_liquids
+    }
+
     pub fn is_flying(&self) -> bool {
         self.players.walker().is_some_and(|walker| walker.is_flying(&self.world, self.player))
     }

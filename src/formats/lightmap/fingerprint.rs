@@ -170,6 +170,7 @@ impl Hashed for Object {
             is_solid: _,
             id: _,
             binding: _,
+            filling: _,
         } = self;
         match shape {
             Shape::Box => hasher.add("box"),
@@ -259,6 +260,7 @@ impl Hashed for Pbr {
             normal_scale,
             occlusion_strength,
             maps,
+            has_ripples: _,
         } = self;
         hasher.add(metallic).add(ior).add(specular).add(specular_color).add(transmission).add(is_thin);
         hasher.add(attenuation_color).add(attenuation_distance).add(clearcoat).add(clearcoat_roughness);

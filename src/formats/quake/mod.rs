@@ -10,19 +10,23 @@ mod trains;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 
 use self::brush::{Overlaps, Side};
 use self::parse::{MapBrush, MapEntity};
 use self::rules::{Pool, ReadLevel};
-use self::textures::{Role, Textures, harmful_liquid, is_sky, role_of};
+use self::textures::{Role, Textures, harmful_liquid, is_liquid, is_sky, liquid_of, role_of};
 use self::trains::Corners;
 use super::io::error::LoadError;
 use super::io::files::Files;
 use super::io::source::Source;
 use crate::level::{Entity, Level, Named, Studio, Up, Value};
-use crate::scene::{Bounds, MeshBuilder, Object, Vertex};
+use crate::scene::{Bounds, Haze, MeshBuilder, Object, Vertex, Volume};
+
+/// How far one sees under water, in the map's units.
+const VISIBILITY: f32 = 400.0;
 
 /// With `read_rules`, the map is to be played, and its items and trains get behaviours. One that a level places has none.
 pub(super) fn read(
@@ -159,7 +163,9 @@ impl<'a> Reader<'a> {
                     .warn(format_args!("{path}:{line}: this brush's faces do not enclose a space; it is left out"));
                 continue;
             };
-            match sides.iter().map(|side| role_of(side.face.texture)).max().unwrap_or(Role::Wall) {
+            let is_wet = sides.iter().any(|side| is_liquid(side.face.texture));
+            let roles = sides.iter().map(|side| role_of(side.face.texture)).chain(is_wet.then_some(Role::Liquid));
+            match roles.max().unwrap_or(Role::Wall) {
                 Role::Hint => {}
                 role if role == Role::Trigger || owner.class().starts_with("trigger") => triggers.push((sides, false)),
                 Role::Liquid => liquids.push((sides, true)),
@@ -170,6 +176,7 @@ impl<'a> Reader<'a> {
         if is_part_of_world(owner) {
             self.pools.extend(liquids.iter().filter_map(|(sides, _)| pool_of(sides)));
         }
+        let filling: Vec<_> = liquids.iter().filter_map(|(sides, _)| self.volume_of(sides)).collect();
         let is_solid = !owner.class().contains("illusionary");
         let kinds = [
             (walls, [true, is_solid, true]),
@@ -196,7 +203,21 @@ impl<'a> Reader<'a> {
             casts_shadows,
             ..Object::new(builder.build())
         };
-        parts.into_iter().map(object).collect()
+        let mut objects: Vec<_> = parts.into_iter().map(object).collect();
+        if let Some(surface) = objects.iter_mut().rfind(|it| !it.is_solid && !it.casts_shadows && !filling.is_empty()) {
+            surface.filling = Some(Arc::new(filling));
+        }
+        objects
+    }
+
+    /// What there is to swim in of a brush of liquid. A teleporter only looks like one.
+    fn volume_of(&mut self, sides: &[Side<'a>]) -> Option<Volume> {
+        let wet = sides.iter().filter(|side| is_liquid(side.face.texture));
+        let texture = wet.max_by_key(|side| role_of(side.face.texture))?.face.texture;
+        let corners: Vec<_> = sides.iter().flat_map(|side| &side.polygon).map(|corner| corner.as_vec3()).collect();
+        let normals = sides.iter().map(|side| side.plane.normal.as_vec3());
+        let volume = Volume::around(&corners, normals, liquid_of(texture)?)?;
+        Some(Volume { haze: Some(Haze::of(&self.textures.get(texture, self.files).material, VISIBILITY)), ..volume })
     }
 
     fn add_polygon(&mut self, builder: &mut MeshBuilder, side: &Side<'a>, polygon: &[DVec3], is_visible: bool) {

@@ -9,7 +9,7 @@ use super::parse::MapEntity;
 use crate::formats::io::files::Files;
 use crate::formats::io::folders::{Folders, extension};
 use crate::formats::io::picture::{EXTENSIONS, cutout_for_blending};
-use crate::scene::{Color, Filter, Material, Texture};
+use crate::scene::{Color, Filter, Liquid, Material, Texture};
 
 /// Where a folder of textures is looked for. Editors keep it beside the folder of maps.
 const FOLDERS: [&str; 4] = ["textures", "../textures", "../../textures", "."];
@@ -59,6 +59,21 @@ pub(super) fn harmful_liquid(texture: &str) -> Option<&'static str> {
     ["lava", "slime"].into_iter().find(|liquid| base_name(texture).contains(liquid))
 }
 
+/// Its faces may be unseen all the same, as those of `*waterskip` are.
+pub(super) fn is_liquid(texture: &str) -> bool {
+    base_name(texture).starts_with(['*', '#', '!'])
+}
+
+pub(super) fn liquid_of(texture: &str) -> Option<Liquid> {
+    let (density, drag) = match harmful_liquid(texture) {
+        _ if base_name(texture).contains("tele") => return None,
+        Some("lava") => (2.5, 4.0),
+        Some(_) => (1.1, 2.0),
+        None => (1.0, 1.0),
+    };
+    Some(Liquid { density, drag, ..Liquid::default() })
+}
+
 pub(super) fn role_of(texture: &str) -> Role {
     match base_name(texture).as_str() {
         "hint" | "hintskip" | "origin" | "areaportal" | "monsterclip" | "botclip" => Role::Hint,
@@ -66,7 +81,7 @@ pub(super) fn role_of(texture: &str) -> Role {
         "clip" | "playerclip" => Role::Clip,
         "nodraw" | "caulk" | "null" => Role::Skip,
         name if name.ends_with("skip") => Role::Skip,
-        name if name.starts_with(['*', '#', '!']) => Role::Liquid,
+        _ if is_liquid(texture) => Role::Liquid,
         name if name.starts_with('{') => Role::Fence,
         _ if is_sky(texture) => Role::Clip,
         _ => Role::Wall,

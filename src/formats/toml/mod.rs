@@ -64,6 +64,7 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     objects::check_followed(&tops.each("cloth")?, &level)?;
     level.gravity = tops.with("gravity").get("gravity")?;
     rigid::add_joints(&tops, &mut level)?;
+    level.join_liquids();
     assets.finish();
     for top in tops.all() {
         top.whole.node.report_mistakes(files);

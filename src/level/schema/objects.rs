@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
 use super::{cloth, materials, placement, rigid};
+use crate::scene::Liquid;
 
 pub(crate) const OBJECT_KINDS: [&str; 9] =
     ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth"];
@@ -13,7 +14,7 @@ pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
     [("mirror", BuiltInView::Mirror), ("sky", BuiltInView::Sky), ("miniature", BuiltInView::Miniature)];
 
 /// The keys that cloth and fluid do without.
-const NOT_FOR_SIMULATED: [&str; 3] = ["solid", "shows", "body"];
+const NOT_FOR_SIMULATED: [&str; 4] = ["liquid", "solid", "shows", "body"];
 
 /// What `shows` can say in one word.
 #[derive(Clone, Copy)]
@@ -92,9 +93,30 @@ fn common() -> TableType {
                 .example("true"),
             key("shows", either([choice(&VIEWS), shows().into()]), "Makes it a mirror, a portal, a screen or a window")
                 .example("{ camera = { eye = [0, 3, 8] } }"),
+            key(
+                "liquid",
+                either([Type::Flag, liquid().into()]),
+                "Makes it [a liquid](liquids.md), to float and swim in",
+            )
+            .default(false)
+            .example("true"),
         ],
     )
     .with_only_one_of(&["color", "material"])
+}
+
+fn liquid() -> TableType {
+    let [least, most] = Liquid::DENSITIES.map(|density| (f64::from(density) * 1e3).round() / 1e3);
+    TableType::new(
+        "liquid",
+        [
+            key("density", Interval::closed(least, most), "Water's is 1. What is less dense floats").default(1),
+            key("drag", Interval::closed(0.0, Liquid::MOST_DRAG.into()), "How much it resists motion. Water's is 1")
+                .default(1),
+            key("current", vector(), "Its velocity. It turns with the copies of a kind or a `repeat`")
+                .default([0, 0, 0]),
+        ],
+    )
 }
 
 fn shape() -> TableType {

@@ -10,6 +10,7 @@ use crate::level::rules::STOCK_BEHAVIOURS;
 
 const PAGES: &[&str] = &[
     "docs/physics.md",
+    "docs/liquids.md",
     "docs/shaders.md",
     "docs/levels.md",
     "docs/materials.md",

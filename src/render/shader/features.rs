@@ -55,6 +55,8 @@ bitflags::bitflags! {
         const LISTS_SHAPES = 1 << 49;
         const LIGHTMAP = 1 << 50;
         const BAKED_SHADOWS = 1 << 51;
+
+        const LIQUIDS = 1 << 58;
     }
 }
 

@@ -45,7 +45,10 @@ records! {
         ground: Vec3, samples: u32,
         sky_turn: Vec2, sky_intensity: f32, panorama: u32,
         report: u32, blended_root: u32, filter_width: f32, lod_tolerance: f32,
-        sky_opacity: f32, premultiplies: u32, time: f32, padding: u32,
+        sky_opacity: f32, premultiplies: u32, time: f32, is_submerged: u32,
+        liquid_box: [[f32; 4]; 2],
+        liquid_color: Vec3, liquid_light: f32,
+        liquid_extinction: Vec3, padding: u32,
     }
     struct TileParams {
         origin: UVec2, size: UVec2,
@@ -459,6 +462,7 @@ impl Material {
     pub const SOLID: u32 = 8;
     pub const GLASS: u32 = 16;
     pub const SHADER: u32 = 256;
+    pub const RIPPLES: u32 = 2048;
 
     pub const TRANSMITTANCE_SHIFT: u32 = 24;
 }

@@ -377,6 +377,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("NO_NORMAL", records::Vertex::NO_NORMAL),
         ("MATERIAL_UNLIT", Material::UNLIT),
         ("MATERIAL_SHADER", Material::SHADER),
+        ("MATERIAL_RIPPLES", Material::RIPPLES),
         ("MATERIAL_BLENDED", Material::BLENDED),
         ("MATERIAL_PBR", Material::PBR),
         ("MATERIAL_SOLID", Material::SOLID),

@@ -65,6 +65,7 @@ fn material_flags(material: &MaterialData) -> u32 {
         (records::Material::PBR, pbr.is_some()),
         (records::Material::SOLID, is_solid(material)),
         (records::Material::SHADER, material.shader.is_some()),
+        (records::Material::RIPPLES, pbr.is_some_and(|pbr| pbr.has_ripples)),
         (records::Material::GLASS, transmission >= 0.5),
     ]);
     flags | ((transmission * unreflected * tint * 255.0).round() as u32) << records::Material::TRANSMITTANCE_SHIFT
@@ -158,6 +159,7 @@ fn pbr_features(pbr: &Pbr, blends: bool) -> Features {
     features.set(Features::PBR_BLENDS, blends);
     features.set(Features::TRANSMISSION, pbr.transmission > 0.0);
     features.set(Features::CLEARCOAT, pbr.clearcoat > 0.0);
+    features.set(Features::LIQUIDS, pbr.has_ripples);
     features.set(Features::SHEEN, pbr.sheen.0.max_element() > 0.0);
     features
 }

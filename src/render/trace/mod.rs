@@ -10,6 +10,7 @@ mod prepared_scene;
 mod tests;
 mod tracer;
 mod transport_scene;
+mod underwater;
 mod view;
 
 pub(super) use lights::light_record;

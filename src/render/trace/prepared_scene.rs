@@ -273,12 +273,14 @@ fn with_environment(mut features: Features, view: &records::View, scene: &Scene,
     features.set(Features::ORTHOGRAPHIC, view.apex > 0.0);
     features.set(Features::CLEAR_SKY, frame.has_clear_sky(scene));
     features.set(Features::FOG, view.fog > 0.0);
+    // Whether or not the eye is in one, so that a dive compiles no kernel.
+    features.set(Features::LIQUIDS, features.contains(Features::LIQUIDS) || scene.liquids().next().is_some());
     // A debug view stops at glass, but shows the normals of a map.
     if frame.show != Show::Color {
         features -= Features::OF_PBR - (Features::PBR | Features::PBR_MAPS);
     }
     if frame.is_console {
-        features -= Features::OF_PBR;
+        features -= Features::OF_PBR | Features::LIQUIDS;
         features = (features | Features::CONSOLE) - (Features::STARS | Features::FOG | Features::FACING_RATIO);
     }
     features

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::underwater::submerge;
 use crate::render::shader::{FrameParams, records};
 use crate::scene::{Bounds, Camera, Scene, Show, Sky, SoftBoxes};
 
@@ -40,7 +41,7 @@ pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bou
     };
     let is_orthographic = frame.camera.orthographic.is_some();
     let (nearest, farthest) = bounds.map_or((1.0, 2.0), |bounds| depth_range(bounds, frame.camera));
-    records::View {
+    let mut view = records::View {
         eye,
         ahead,
         apex: frame.apex(),
@@ -68,5 +69,7 @@ pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bou
         premultiplies: frame.is_for_cells.into(),
         report: if frame.show == Show::Cost { records::View::COST_REPORT } else { records::View::NO_REPORT },
         ..Default::default()
-    }
+    };
+    submerge(&mut view, scene);
+    view
 }

@@ -52,6 +52,8 @@ pub(crate) struct Pbr {
     pub normal_scale: f32,
     pub occlusion_strength: f32,
     pub maps: BTreeMap<MaterialMap, Texture>,
+    /// Whether it ripples as water does. The longest wave is as long as the material's tile.
+    pub has_ripples: bool,
 }
 
 impl Default for Pbr {
@@ -73,6 +75,7 @@ impl Default for Pbr {
             normal_scale: 1.0,
             occlusion_strength: 1.0,
             maps: BTreeMap::new(),
+            has_ripples: false,
         }
     }
 }

@@ -115,6 +115,10 @@ fn declare_fields(api: &mut Api) {
             None => _ = runtime.velocities.borrow_mut().insert(id, velocity),
         })
     });
+    api.field(
+        ["submerged", "number", "The share of it that is in [a liquid](liquids.md), from 0 to 1"],
+        |runtime, id| runtime.read(id, |world, _| world.submerged(world.player_of(id).unwrap_or(id))),
+    );
     api.field(["is_on_ground", "boolean", "Whether it stood on something after its last `move`"], |runtime, id| {
         runtime.read(id, |world, _| world.is_on_ground(id))
     });

@@ -10,7 +10,7 @@ use super::binding::{Api, Owner, wrap};
 use crate::input::Input;
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rigid::MOST_BODIES;
-use crate::scene::Bounds;
+use crate::scene::{Bounds, Liquid};
 use crate::script::camera::ScriptedCamera;
 use crate::script::convert::{Amount, LONGEST_TEXT, Point, Text, entity_of, from_lua, weight_of};
 use crate::script::random::Random;
@@ -164,6 +164,14 @@ fn declare_queries(api: &mut Api) {
             Ok(found.into_iter().map(|(_, id)| id).collect::<Vec<_>>())
         },
     );
+    let ty = "(at: vector) -> { density: number, drag: number, current: vector }?";
+    api.function(["liquid_at", ty, "The [liquid](liquids.md) at a point"], |runtime, Point(at)| {
+        let table = |liquid: Liquid| {
+            let table = runtime.lua.create_table_from([("density", liquid.density), ("drag", liquid.drag)])?;
+            table.raw_set("current", Point(liquid.current)).map(|()| table)
+        };
+        runtime.world().liquid_at(at).map(table).transpose()
+    });
     let help = "Whether a box is in a solid";
     api.function(
         ["is_blocked", "(center: vector, size: vector) -> boolean", help],

@@ -23,7 +23,7 @@ use crate::level::Level;
 use crate::level::rules::{PlayerView, Rules};
 use crate::level::triggers::{PLAYER, PlayerStart, player_view, point_of, tile_size};
 use crate::physics::Rect;
-use crate::scene::{Bounds, View};
+use crate::scene::{Bounds, Object, View};
 
 /// From each camera to the player, in heights of the eye.
 const BEHIND: f32 = 2.5;
@@ -36,6 +36,8 @@ const WAYS: [(&str, char, Key); 4] =
 pub(crate) struct Players {
     view: PlayerView,
     movement: Movement,
+    /// Whether there is anything to dive in.
+    pub has_liquids: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,12 +57,18 @@ impl Players {
                 reached.max.y.max(level.canvas.filter(|_| rules.maps.is_empty()).map_or(0.0, |it| it.y as f32));
             let (extent, bottom) =
                 (rules.maps.first().map(|_| reached), lowest + start.height + 2.0 * tile_size(rules));
-            return Ok(Self { view, movement: Movement::Flat(FlatMovement { start, extent, bottom }) });
+            return Ok(Self {
+                view,
+                movement: Movement::Flat(FlatMovement { start, extent, bottom }),
+                has_liquids: false,
+            });
         }
         let walker = Walker::of_level(level, path)?;
         let usual = walker.height * if view == PlayerView::TopDown { ABOVE } else { BEHIND };
         let length = level.rules.as_ref().and_then(|rules| rules.player.distance).unwrap_or(usual);
-        Ok(Self { view, movement: Movement::Walking(walker, Boom { length, height: walker.height }) })
+        let mut looks = level.looks.values().map(|look| &*look.at_rest).chain([level]);
+        let has_liquids = looks.any(|look| look.objects().any(Object::is_liquid));
+        Ok(Self { view, movement: Movement::Walking(walker, Boom { length, height: walker.height }), has_liquids })
     }
 
     /// What moves the players, unless the game is flat.
@@ -206,7 +214,8 @@ impl Players {
         let ways = WAYS
             .into_iter()
             .flat_map(|(action, letter, arrow)| [letter.into(), arrow.into()].map(|it| (name(action), it)));
-        self.has_jump().then(|| ("jump", ' '.into())).into_iter().chain(ways).collect()
+        let sinks = self.has_liquids.then(|| ("sink", 'c'.into()));
+        self.has_jump().then(|| ("jump", ' '.into())).into_iter().chain(ways).chain(sinks).collect()
     }
 
     /// What [those actions](Self::actions) ask for.
@@ -227,7 +236,9 @@ impl Players {
         };
         let jumps = self.has_jump() && input.was_pressed("jump");
         let ends_jump = self.has_jump() && !guesses_releases && !input.is_held("jump");
-        Command { walk, jumps, ends_jump, guesses_releases, ..Command::default() }
+        let is_held = |action, is_bound: bool| f32::from(is_bound && input.is_held(action));
+        let rise = is_held("jump", self.has_jump()) - is_held("sink", self.has_liquids);
+        Command { walk, rise, jumps, ends_jump, guesses_releases, ..Command::default() }
     }
 
     /// What a player sees on a screen of `pixels`, a `share` of the way from the step before to the last.

@@ -124,6 +124,7 @@ pub(super) enum Event {
     Say { player: Option<EntityId>, text: String },
     Exit { player: Option<EntityId>, level: Option<PathBuf> },
     Contact { entity: EntityId, other: Option<EntityId>, point: Vec3, normal: Vec3, impulse: f32, speed: f32 },
+    Splash { entity: EntityId, liquid: Option<EntityId>, point: Vec3, speed: f32 },
     Message { name: String, entity: Option<EntityId>, value: Property },
 }
 
@@ -137,6 +138,7 @@ impl From<&WorldEvent> for Event {
             WorldEvent::Contact { entity, other, point, normal, impulse, speed } => {
                 Self::Contact { entity, other, point, normal, impulse, speed }
             }
+            WorldEvent::Splash { entity, liquid, point, speed } => Self::Splash { entity, liquid, point, speed },
             WorldEvent::Message { name, entity, value } => Self::Message { name, entity, value: (&value).into() },
         }
     }
@@ -152,6 +154,7 @@ impl From<&Event> for WorldEvent {
             Event::Contact { entity, other, point, normal, impulse, speed } => {
                 Self::Contact { entity, other, point, normal, impulse, speed }
             }
+            Event::Splash { entity, liquid, point, speed } => Self::Splash { entity, liquid, point, speed },
             Event::Message { name, entity, value } => Self::Message { name, entity, value: (&value).into() },
         }
     }

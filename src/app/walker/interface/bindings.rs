@@ -4,8 +4,6 @@ use super::preferences::Preferences;
 use crate::app::walker::active_level::ActiveLevel;
 use crate::input::{Actions, Control, Key};
 
-/// They do nothing where nobody flies.
-const FLYING: [&str; 2] = ["fly", "sink"];
 /// Of each list, the first that the game has names one way to move.
 const MOVES: [&[&str]; 4] = [&["ahead", "up"], &["left"], &["back", "down"], &["right"]];
 const HINT_WIDTH: usize = 72;
@@ -16,11 +14,12 @@ pub struct Bindings {
     /// Those that the level names.
     own: Vec<String>,
     may_fly: bool,
+    may_dive: bool,
 }
 
 impl Bindings {
     pub fn new(level: &ActiveLevel, preferences: &Preferences) -> Self {
-        let mut bindings = Self { may_fly: level.may_fly, ..Self::default() };
+        let mut bindings = Self { may_fly: level.may_fly, may_dive: level.has_liquids(), ..Self::default() };
         for (action, control) in level.default_actions() {
             bindings.keys_mut(&action).push(control);
         }
@@ -62,7 +61,8 @@ impl Bindings {
 
     /// Those that the user may change.
     pub fn listed(&self) -> impl Iterator<Item = &(String, Vec<Control>)> {
-        self.actions.iter().filter(|(name, _)| self.may_fly || self.own.contains(name) || !FLYING.contains(&&**name))
+        let is_idle = |name: &str| !self.may_fly && (name == "fly" || name == "sink" && !self.may_dive);
+        self.actions.iter().filter(move |(name, _)| self.own.contains(name) || !is_idle(name))
     }
 
     pub fn uses(&self, control: Control) -> bool {

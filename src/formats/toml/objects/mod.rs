@@ -1,6 +1,7 @@
 //! Shapes, meshes and models.
 
 mod cloth;
+mod liquids;
 mod mesh;
 mod models;
 mod vistas;
@@ -50,6 +51,7 @@ pub(super) fn add<'a>(
             object.material = material.clone().or(object.material.take());
             if object.simulation.is_none() {
                 vistas.read(table, object)?;
+                liquids::read(table, object)?;
                 object.is_solid = table.get("solid")?.unwrap_or(object.is_solid);
             }
             object.is_visible &= table.value::<bool>("visible")?;
