@@ -2,6 +2,9 @@
 
 export type Hit = { entity: Entity?, point: vector, normal: vector, distance: number }
 
+--- A hit of a rigid body. `entity` is the other one, unless that is scenery, and `normal` points away from it.
+export type Contact = { entity: Entity?, point: vector, normal: vector, impulse: number, speed: number }
+
 export type Entity = {
 	--- The middle of its base. Setting it moves it through anything, with what stands on it.
 	at: vector,
@@ -13,7 +16,7 @@ export type Entity = {
 	facing: vector,
 	--- Where a player in first person looks, and else its `facing`.
 	aim: vector,
-	--- A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share.
+	--- That of a player or a rigid body; set it to throw them. For anything else it is only kept, for behaviours to share.
 	velocity: vector,
 	--- The share of it that is in [a liquid](liquids.md), from 0 to 1.
 	submerged: number,
@@ -59,6 +62,16 @@ export type Entity = {
 	run: (self: any, actions: { any }?, other: Entity?) -> (),
 	--- Takes it out of the world when this step is over. It gets no more hooks.
 	remove: (self: any) -> (),
+	--- Makes it [a rigid body](physics.md), or changes the keys of the one that it is. `false` ends that.
+	set_body: (self: any, keys: { [string]: any } | boolean) -> (),
+	--- In kilograms, if it is a rigid body that can be pushed.
+	mass: number?,
+	--- A rigid body's axis of turning, times the degrees that it turns in a second.
+	angular_velocity: vector,
+	--- Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`.
+	apply_impulse: (self: any, impulse: vector, at: vector?) -> (),
+	--- That of a hinge's or a slider's motor. With `nil`, the joint moves freely.
+	motor_speed: number?,
 }
 
 --- The `self` of a hook: an entity, with the behaviour's keys and whatever the script keeps there.
@@ -73,7 +86,7 @@ export type Behaviour = {
 	facing: vector,
 	--- Where a player in first person looks, and else its `facing`.
 	aim: vector,
-	--- A player's speed; set it to throw them. For anything else it is only kept, for behaviours to share.
+	--- That of a player or a rigid body; set it to throw them. For anything else it is only kept, for behaviours to share.
 	velocity: vector,
 	--- The share of it that is in [a liquid](liquids.md), from 0 to 1.
 	submerged: number,
@@ -119,6 +132,16 @@ export type Behaviour = {
 	run: (self: any, actions: { any }?, other: Entity?) -> (),
 	--- Takes it out of the world when this step is over. It gets no more hooks.
 	remove: (self: any) -> (),
+	--- Makes it [a rigid body](physics.md), or changes the keys of the one that it is. `false` ends that.
+	set_body: (self: any, keys: { [string]: any } | boolean) -> (),
+	--- In kilograms, if it is a rigid body that can be pushed.
+	mass: number?,
+	--- A rigid body's axis of turning, times the degrees that it turns in a second.
+	angular_velocity: vector,
+	--- Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`.
+	apply_impulse: (self: any, impulse: vector, at: vector?) -> (),
+	--- That of a hinge's or a slider's motor. With `nil`, the joint moves freely.
+	motor_speed: number?,
 	--- The entity alone, to compare with others and to keep.
 	entity: Entity,
 	--- Sends itself a message later, in place of any such timer. With 0, that is as soon as timers are next looked at.
@@ -183,6 +206,8 @@ declare game: {
 	holds: (condition: any, self: Entity?, other: Entity?) -> boolean,
 	--- A key that is a template, filled in.
 	format: (template: string?, self: Entity?, other: Entity?) -> string?,
+	--- Adds [a joint](physics.md#joints), whose `body` and `to` are entities. Remove it to let go.
+	join: (keys: { [string]: any }) -> Entity,
 }
 
 declare input: {

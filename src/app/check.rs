@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use crate::app::lighting::{Bake, lights_left_out};
+use crate::app::lighting::{Bake, lights_left_out, takes_lightmap};
 use crate::app::messages::report;
 use crate::app::options::Options;
 use crate::app::viewed_level::ViewedLevel;
@@ -13,7 +13,6 @@ use crate::level::keys::printable;
 use crate::level::schema::to_json_schema;
 use crate::level::triggers::{exits, has_start, idle_actions};
 use crate::level::{Entity, Level};
-use crate::scene::Lighting;
 use crate::script::{self, Scripts};
 use crate::world::World;
 
@@ -95,11 +94,11 @@ impl Findings {
     fn check_lightmap(&mut self, level: &Level, path: &Path) {
         let file = Bake::file_beside(path);
         let bake = || Bake::of(&ViewedLevel::new(level.clone(), &Options::default(), 1.0).level, Some(path));
-        if let Some(fault) = formats::has_file(&file).then(bake).and_then(|bake| bake.fault()) {
+        if !formats::has_file(&file) {
+            self.unbaked.extend(takes_lightmap(level.environment.lighting).then(|| path.to_owned()));
+        } else if let Some(fault) = bake().fault() {
             self.add_warning(format!("{fault}; `glyphray bake` makes a fresh one"));
             self.stale_lightmaps.push(file);
-        } else if matches!(level.environment.lighting, Lighting::Baked | Lighting::Mixed) && !formats::has_file(&file) {
-            self.unbaked.push(path.to_owned());
         }
         if let Some(warning) = lights_left_out(level) {
             self.add_warning(format!("{}: {warning}", path.display()));

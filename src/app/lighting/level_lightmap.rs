@@ -36,7 +36,7 @@ pub struct Wanted {
     seconds: f32,
 }
 
-fn takes_lightmap(lighting: Lighting) -> bool {
+pub fn takes_lightmap(lighting: Lighting) -> bool {
     matches!(lighting, Lighting::Baked | Lighting::Mixed)
 }
 

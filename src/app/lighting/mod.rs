@@ -5,5 +5,5 @@ mod level_lightmap;
 mod traced_export;
 
 pub use self::bake::Bake;
-pub use self::level_lightmap::{LevelLightmap, lights_left_out, preview};
+pub use self::level_lightmap::{LevelLightmap, lights_left_out, preview, takes_lightmap};
 pub use self::traced_export::TracedExport;
