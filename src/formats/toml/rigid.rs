@@ -8,7 +8,7 @@ use super::document::{Field, Result, Table};
 use super::tops::Tops;
 use crate::level::keys::quoted;
 use crate::level::rigid::{MOST_BODIES, MOST_JOINTS, PlacedJoint, read_body, read_joint};
-use crate::level::{Level, Named, RigidBody};
+use crate::level::{Level, Named, RigidBody, Value};
 
 /// Reads an object's `body`.
 pub(super) fn body_of(table: Table<'_>) -> Result<Option<RigidBody>> {
@@ -58,10 +58,12 @@ fn later_copy(name: &str, by: usize) -> String {
 /// The level has its entities by now.
 pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
     let fields = tops.each("joint")?;
-    let has_body = if fields.is_empty() { BTreeMap::new() } else { names_with_bodies(level) };
+    let named = if fields.is_empty() { BTreeMap::new() } else { all_named(level) };
     for field in fields {
         let table = field.table()?;
-        let (joint, body, to) = (read_joint(table, level.up().axis())?, table.require("body")?, table.field("to"));
+        let (body, to) = (table.require("body")?, table.field("to"));
+        let other = to.map(|to| to.lookup("name", &named)).transpose()?;
+        let joint = read_joint(table, level.up().axis(), other.map(|other| other.at))?;
         let (count, step) = match table.table("repeat")? {
             Some(repeat) => (repeat.value::<usize>("count")?, repeat.value("step")?),
             None => (1, Vec3::ZERO),
@@ -69,18 +71,15 @@ pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
         if count > MOST_JOINTS - level.joints.len() {
             return Err(field.error(format_args!("the level is over the limit of {MOST_JOINTS} joints")));
         }
-        if !*body.lookup("name", &has_body)? {
+        if !body.lookup("name", &named)?.has_body {
             return Err(body.error(format_args!("{} is no rigid body: give it a `body`", quoted(body.text()?))));
         }
-        if let Some(to) = to {
-            to.lookup("name", &has_body)?;
-            if to.text()? == body.text()? {
-                return Err(to.error("a body cannot be joined to itself"));
-            }
+        if let Some(to) = to.filter(|to| to.text().ok() == body.text().ok()) {
+            return Err(to.error("a body cannot be joined to itself"));
         }
         for index in 0..count {
             let copy_of = |field: Field<'_>| match later_copy(field.text()?, index) {
-                name if has_body.contains_key(&name) => Ok(name),
+                name if named.contains_key(&name) => Ok(name),
                 name => Err(field.error(format_args!("copy {} of the joint finds no {}", index + 1, quoted(&name)))),
             };
             level.joints.push(PlacedJoint {
@@ -95,15 +94,21 @@ pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
     Ok(())
 }
 
-/// Every name of some things or of an entity, and whether that has a body.
-fn names_with_bodies(level: &Level) -> BTreeMap<String, bool> {
-    let mut names: BTreeMap<_, _> =
-        level.names.iter().map(|(name, named)| (name.clone(), named.body.is_some())).collect();
+/// What a joint can be attached to.
+struct Attachable {
+    at: Vec3,
+    has_body: bool,
+}
+
+fn all_named(level: &Level) -> BTreeMap<String, Attachable> {
+    let of_things = |named: &Named| Attachable { at: named.at, has_body: named.body.is_some() };
+    let mut all: BTreeMap<_, _> = level.names.iter().map(|(name, named)| (name.clone(), of_things(named))).collect();
     for (index, entity) in level.entities.iter().enumerate() {
+        let Some(name) = entity.properties.get("name").and_then(Value::as_text) else { continue };
+        let at = entity.properties.get("at").and_then(Value::as_vector).unwrap_or_default();
         let setup = level.rules.as_ref().and_then(|rules| rules.placed.get(&index));
-        if let Some(name) = entity.properties.get("name").and_then(|name| name.as_text()) {
-            *names.entry(name.to_owned()).or_default() |= setup.is_some_and(|setup| setup.rigid_body.is_some());
-        }
+        all.entry(name.to_owned()).or_insert(Attachable { at, has_body: false }).has_body |=
+            setup.is_some_and(|setup| setup.rigid_body.is_some());
     }
-    names
+    all
 }

@@ -50,8 +50,12 @@ pub(crate) fn read_body<'a, N: Node<'a>>(
     }))
 }
 
-/// All but what it joins. `up` is the axis of one that gives none.
-pub(crate) fn read_joint<'a, N: Node<'a>>(table: Table<'a, N>, up: Vec3) -> Result<Joint, N::Error> {
+/// All but what it joins. `up` is the axis of one that gives none, and `other` the place of what it is held to.
+pub(crate) fn read_joint<'a, N: Node<'a>>(
+    table: Table<'a, N>,
+    up: Vec3,
+    other: Option<Vec3>,
+) -> Result<Joint, N::Error> {
     let kind = table.choice("type", &JOINT_KINDS)?;
     let own_keys: &[&str] = match kind {
         JointKind::Fixed => &[],
@@ -61,9 +65,9 @@ pub(crate) fn read_joint<'a, N: Node<'a>>(table: Table<'a, N>, up: Vec3) -> Resu
         JointKind::Rope => &["anchor", "length", "thickness", "color"],
     };
     let is_common = |key| ["type", "body", "to", "at", "name", "repeat"].contains(&key);
-    if let Some(idle) = table.fields().find(|field| !is_common(field.key) && !own_keys.contains(&field.key)) {
-        let name = table.require("type")?.text()?;
-        return Err(idle.error(format_args!("a {name} joint has no {}", quoted(idle.key))));
+    // Only a warning, so that the editor can change a joint's type.
+    for idle in table.fields().filter(|field| !is_common(field.key) && !own_keys.contains(&field.key)) {
+        idle.node.warn(format_args!("a {} joint has no use for {}", table.require("type")?.text()?, quoted(idle.key)));
     }
     let limits = |field: Field<'a, N>| match field.read::<Vec2>()?.to_array() {
         [least, most] if least > most => Err(field.expected("the least, and then the most")),
@@ -78,7 +82,7 @@ pub(crate) fn read_joint<'a, N: Node<'a>>(table: Table<'a, N>, up: Vec3) -> Resu
     };
     let usual = Joint::new(kind, table.value("at")?);
     Ok(Joint {
-        anchor: if usual.has_length() { table.require("anchor")?.read()? } else { usual.at },
+        anchor: table.get("anchor")?.or(other).unwrap_or(usual.at + up),
         axis: table.get("axis")?.unwrap_or(up),
         limits: table.get_with("limits", limits)?,
         swing: table.get("swing")?,

@@ -88,7 +88,9 @@ pub(crate) static JOINT: LazyLock<TableType> = LazyLock::new(|| {
             .example("[-90, 90]"),
         key("motor", TableType::new("motor", motor), "Drives a hinge or a slider").example("{ speed = 90 }"),
         key("swing", SWING, "How far a ball leans from its axis").computed("no limit").example("45"),
-        key("anchor", vector(), "The other end of a rope or a spring, which needs one").example("[0, 2, 0]"),
+        key("anchor", vector(), "The other end of a rope or a spring")
+            .computed("the place of `to`, or 1 above `at`")
+            .example("[0, 2, 0]"),
         key("length", LENGTH, "A rope's length, or a spring's at rest").computed("as it is placed").example("2"),
         key("frequency", FREQUENCY, "A spring's stiffness, as swings in a second").default(1),
         key("damping", DAMPING, "A spring's. At 1 it no longer swings").default(0.1),

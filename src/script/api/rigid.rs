@@ -40,8 +40,9 @@ impl Runtime {
         if table.has("repeat") {
             return Err(Error::runtime("only a level's joints have `repeat`"));
         }
+        let other = to.and_then(|to| self.world().position_of(to));
         let (joint, name) =
-            (read_joint(table, Vec3::Y).map_err(Error::runtime)?, table.get("name").map_err(Error::runtime)?);
+            (read_joint(table, Vec3::Y, other).map_err(Error::runtime)?, table.get("name").map_err(Error::runtime)?);
         let mut world = self.world.borrow_mut();
         let id = world.add_joint(joint, body, to).map_err(Error::runtime)?;
         world.set_name(id, name);

@@ -48,7 +48,7 @@ fn bad_keys_are_errors_that_say_why() {
         ("player:set_body(true)", "neither a player"),
         ("self.motor_speed = 1", "only a hinge or a slider"),
         ("game.join({ type = 'ball', body = self, at = self.at })", "holds a rigid body"),
-        ("game.join({ type = 'rope', body = self, at = self.at })", "`anchor` is missing"),
+        ("game.join({ type = 'rope', body = self })", "`at` is missing"),
     ] {
         let mut rig = Rig::with_script(&format!("function it:init() {call} end"));
         rig.wait(0.1);

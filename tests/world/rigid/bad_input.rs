@@ -22,8 +22,6 @@ fn a_bad_key_is_an_error_with_its_place() {
         ("[[joint]]\ntype = 'ball'\nbody = 'crate'\nat = [0, 0, 0]", "is no rigid body"),
         (&joint("type = 'ball'\nbody = 'crat'"), "did you mean `crate`"),
         (&joint("type = 'ball'\nbody = 'crate'\nto = 'crate'"), "to itself"),
-        (&joint("type = 'rope'\nbody = 'crate'"), "needs `anchor`"),
-        (&joint("type = 'fixed'\nbody = 'crate'\nmotor.speed = 1"), "a fixed joint has no `motor`"),
         (&joint("type = 'hinge'\nbody = 'crate'\nlimits = [9, 1]"), "the least, and then the most"),
         (&joint("type = 'ball'\nbody = 'crate'\nrepeat.count = 2"), "finds no `crate#2`"),
         (&joint("type = 'ball'\nbody = 'crate'\nrepeat.count = 20001"), "limit of 20000 joints"),
@@ -33,6 +31,14 @@ fn a_bad_key_is_an_error_with_its_place() {
         let error = glyphray::parse_level(&level, "yard.toml").unwrap_err().to_string();
         assert!(error.contains("yard.toml:") && error.contains(cause), "{keys}: {error}");
     }
+}
+
+#[test]
+fn a_key_that_a_joint_has_no_use_for_is_a_warning() {
+    let joint = "[[joint]]\ntype = 'fixed'\nbody = 'a'\nat = [0, 0, 0]\nmotor.speed = 1";
+    let loaded = glyphray::parse_level(&format!("format = 1\n[[box]]\nname = 'a'\nbody = true\n{joint}"), "a.toml");
+    let warnings = loaded.unwrap().warnings.concat();
+    assert!(warnings.contains("a.toml:9") && warnings.contains("a fixed joint has no use for `motor`"), "{warnings}");
 }
 
 #[test]
