@@ -25,7 +25,7 @@ fn a_bad_key_is_an_error_with_its_place() {
         (&joint("type = 'hinge'\nbody = 'crate'\nlimits = [9, 1]"), "the least, and then the most"),
         (&joint("type = 'ball'\nbody = 'crate'\nrepeat.count = 2"), "finds no `crate#2`"),
         (&joint("type = 'ball'\nbody = 'crate'\nrepeat.count = 20001"), "limit of 20000 joints"),
-        ("[kinds.player]\nbody = true", "neither a player"),
+        ("[kinds.a]\n[[entity]]\nclass = 'player'\nat = [0, 0, 0]\nbody = true", "neither a player"),
     ] {
         let level = format!("format = 1\n[[box]]\nname = 'crate'\n{keys}");
         let error = glyphray::parse_level(&level, "yard.toml").unwrap_err().to_string();

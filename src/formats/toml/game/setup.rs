@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
         }
         if let Some(field) = body.field("body") {
             self.rigid_body = read_body(field, self.rigid_body)?;
-            let is_player = table.kind() == PLAYER || table.get::<&str>("class").ok().flatten() == Some(PLAYER);
+            let is_player = table.field("class").is_some_and(|class| class.node.as_text() == Some(PLAYER));
             if self.rigid_body.is_some() && (is_player || context.level.background.is_some()) {
                 return Err(field.error("neither a player nor anything in a flat level can be a rigid body"));
             }

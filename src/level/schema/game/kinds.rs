@@ -48,7 +48,8 @@ pub(super) fn with_behaviours(table: TableType, behaviours: &TableType) -> Table
 pub(super) fn kinds(behaviours: &TableType) -> Type {
     let like = key("like", values::kind(), "An earlier kind to start from").example(r#""wall""#);
     let kind = with_behaviours(TableType::new("kind", [like]).including(&BODY).including(&look()), behaviours);
-    let player = TableType { name: "player kind".to_owned(), ..kind.clone().including(&PLAYER_KEYS) };
+    let mut player = TableType { name: "player kind".to_owned(), ..kind.clone().including(&PLAYER_KEYS) };
+    player.keys.retain(|key| key.name != "body");
     let player = key("player", player, "The player's look, behaviours and way of moving").example("{}");
     TableType::new("kinds", [player]).with_other_keys(key("NAME", kind, "A kind").example("{ box = {} }")).into()
 }
