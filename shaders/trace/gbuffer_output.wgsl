@@ -10,7 +10,7 @@
 #import trace/glass
 #endif
 #if LIQUIDS
-#import shading/underwater
+#import trace/underwater
 #endif
 
 // Where there are no lights to add, the sample goes straight to the picture.

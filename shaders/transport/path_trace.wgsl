@@ -12,7 +12,7 @@
 #import shading/vista
 #endif
 #if LIQUIDS
-#import shading/underwater
+#import trace/underwater
 #endif
 
 #binding var next_film_light: texture_storage_2d<rgba32uint, write>;

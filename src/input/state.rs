@@ -96,9 +96,19 @@ impl Input {
     }
 
     /// Whether the game has an action of this name, so that asking about it will not panic.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    #[cfg_attr(not(feature = "collision"), allow(dead_code))]
     pub(crate) fn has_action(&self, action: &str) -> bool {
         self.actions.has(action)
+    }
+
+    /// As if no key of these actions were down.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without(&self, actions: &[&str]) -> Self {
+        let is_kept = |control: Control| !actions.iter().any(|it| self.actions.controls(it).any(|own| own == control));
+        let mut rest = self.clone();
+        rest.held.retain(|held| is_kept(held.control));
+        rest.pressed.retain(|&control| is_kept(control));
+        rest
     }
 
     /// Replaces the actions, as when the user has chosen other keys.

@@ -14,6 +14,6 @@ pub use walking::Stride;
 
 pub(crate) use flat::{FlatHit, FlatSolids, Rect};
 pub(crate) use rapier3d::math::Pose;
-pub(crate) use rigid::{BodyShape, Hulls, Impact, JointEnd, Opening, RigidSolver};
+pub(crate) use rigid::{BodyShape, Hulls, Impact, JointEnd, Load, Opening, RigidSolver, Simulated, WATER};
 pub(crate) use shapes::{is_same_stretch, split_transform};
 pub(crate) use solids::{SolidHandle, SolidKey};

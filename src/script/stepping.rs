@@ -96,6 +96,7 @@ impl Runtime {
                     receivers.iter().for_each(|instance| _ = self.deliver(instance, &name, &arguments));
                 }
                 WorldEvent::Contact { entity, other, point, normal, impulse, speed } => {
+                    let other = other.map(|other| self.world().figure_of(other));
                     self.tell_of_contact(entity, other, [point, normal], [impulse, speed]);
                     other
                         .into_iter()

@@ -53,6 +53,7 @@ mod liquids;
 mod navigation;
 #[cfg(feature = "collision")]
 mod players;
+mod pools;
 mod poses;
 #[cfg(feature = "cli")]
 mod request;
@@ -100,7 +101,7 @@ use self::assets::{Assets, FIRST_ENTITY_ID};
 use self::draw::PristineBatch;
 use self::entities::{Entities, Node};
 use self::flat_state::FlatState;
-use self::liquids::Liquids;
+use self::pools::Liquids;
 use self::trigger_state::TriggerStates;
 use self::walker_state::WalkerState;
 use crate::level::{Level, Parts, Value};
@@ -207,6 +208,8 @@ impl World {
         #[cfg(feature = "collision")]
         self.step_bodies();
         self.update_solids(true);
+        #[cfg(feature = "collision")]
+        self.wake_floaters();
         #[cfg(feature = "collision")]
         self.note_simulations();
         self.events.clear();

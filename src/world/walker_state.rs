@@ -3,6 +3,8 @@
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::entity::EntityId;
+
 /// The most degrees that a player looks up or down.
 pub(super) const STEEPEST: f32 = 85.0;
 
@@ -31,9 +33,31 @@ pub(crate) struct WalkerState {
     pub(super) is_wet: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) is_climbing_out: bool,
+    /// None unless the world has rigid bodies, which are all that needs it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) build: Option<Build>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) hold: Option<Hold>,
     /// The camera's position and angles a step ago, unless the player has jumped there.
     #[serde(skip)]
     pub(super) earlier: Option<(Vec3, Vec2)>,
+}
+
+/// What the solver has to know of a player's `Walker`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Build {
+    pub height: f32,
+    pub mass: f32,
+}
+
+/// A rigid body that is being carried.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Hold {
+    pub body: EntityId,
+    /// Its rotation, from the player's heading.
+    pub turn: Quat,
+    /// Whether it has gone into a portal, and the player has not yet.
+    pub is_beyond_portal: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -15,6 +15,8 @@ use crate::scene::{Camera, Fade, View};
 use crate::script::{HostFunctions, Scripts, USE};
 use crate::world::{EntityId, Players, Request, Snapshot, Triggers, World, WorldError};
 
+pub const FIRE: &str = "fire";
+
 pub struct ActiveLevel {
     pub path: PathBuf,
     pub world: World,
@@ -25,6 +27,8 @@ pub struct ActiveLevel {
     scripts: Scripts,
     seed: u64,
     functions: HostFunctions,
+    /// Whether the key that threw something is still down.
+    has_thrown: bool,
 }
 
 impl ActiveLevel {
@@ -46,7 +50,7 @@ impl ActiveLevel {
 
         let (path, seed, functions) = (path.to_owned(), options.seed, functions.clone());
         let scripts = Scripts::start(&mut world, &path, seed, &functions);
-        Ok(Self { path, world, player, may_fly: true, players, triggers, scripts, seed, functions })
+        Ok(Self { path, world, player, may_fly: true, players, triggers, scripts, seed, functions, has_thrown: false })
     }
 
     pub fn rules(&self) -> Option<&Arc<Rules>> {
@@ -117,11 +121,11 @@ impl ActiveLevel {
         self.triggers.fade(&self.world)
     }
 
-    /// The keys of the level's view; and in a game, those that use and fire.
+    /// The keys of the level's view; and in a game or among rigid bodies, those that use and fire.
     pub fn default_actions(&self) -> Vec<(String, Control)> {
-        let of_game =
-            [(USE, 'e'.into()), (USE, Key::Enter.into()), ("fire", 'x'.into()), ("fire", Button::Right.into())];
-        let all = self.players.actions().into_iter().chain(of_game.into_iter().filter(|_| self.rules().is_some()));
+        let of_game = [(USE, 'e'.into()), (USE, Key::Enter.into()), (FIRE, 'x'.into()), (FIRE, Button::Right.into())];
+        let has_hands = self.rules().is_some() || self.world.level().has_bodies();
+        let all = self.players.actions().into_iter().chain(of_game.into_iter().filter(|_| has_hands));
         all.map(|(action, control)| (action.to_owned(), control)).collect()
     }
 
@@ -133,7 +137,14 @@ impl ActiveLevel {
         command.toggles_flight &= self.may_fly;
 
         self.triggers.step(&mut self.world);
-        self.scripts.step(&mut self.world, input);
+        // The keys that drop and throw do nothing else; and with empty hands, what a script offers comes first.
+        let is_carrying = self.is_carrying();
+        self.has_thrown =
+            is_carrying && command.throws || self.has_thrown && input.has_action(FIRE) && input.is_held(FIRE);
+        let rest =
+            (is_carrying || self.has_thrown).then(|| input.without(if is_carrying { &[FIRE, USE] } else { &[FIRE] }));
+        self.scripts.step(&mut self.world, rest.as_ref().unwrap_or(input));
+        command.grabs &= is_carrying || self.scripts.prompt().is_none();
         let has_moved = self.world.has_changes();
         self.world.step();
         self.players.step(&mut self.world, self.player, command);
@@ -192,6 +203,14 @@ impl ActiveLevel {
 
     /// What the use key would do.
     pub fn prompt(&self) -> Option<String> {
-        self.scripts.prompt()
+        if self.is_carrying() {
+            return Some("Drop".to_owned());
+        }
+        let can_grab = || self.players.walker()?.within_reach(&self.world, self.player);
+        self.scripts.prompt().or_else(|| can_grab().map(|_| "Pick up".to_owned()))
+    }
+
+    pub fn is_carrying(&self) -> bool {
+        self.world.carried_by(self.player).is_some()
     }
 }

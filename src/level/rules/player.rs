@@ -11,6 +11,8 @@ pub(crate) struct PlayerSetup {
     pub fov: Option<f32>,
     /// From the camera to the player.
     pub distance: Option<f32>,
+    pub mass: Option<f32>,
+    pub strength: Option<f32>,
 }
 
 impl PlayerSetup {

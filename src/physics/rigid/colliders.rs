@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::f32::consts::PI;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::{Affine3A, Mat3, Vec3};
 use rapier3d::math::Pose;
@@ -23,7 +23,7 @@ const THINNEST: f32 = 0.01;
 /// The radii that 32-bit floats can simulate, in metres.
 const RADII: std::ops::Range<f32> = 1e-4..1e5;
 /// In kilograms for each cubic metre.
-const WATER: f32 = 1000.0;
+pub(crate) const WATER: f32 = 1000.0;
 
 /// In the space of the body's pose.
 pub(crate) struct BodyShape {
@@ -35,6 +35,8 @@ pub(crate) struct BodyShape {
     pub radius: f32,
     /// The least side of its box.
     pub thickness: f32,
+    /// The triangles of each part, once it has been in a liquid.
+    pub(super) surfaces: OnceLock<Vec<Vec<[Vec3; 3]>>>,
 }
 
 impl BodyShape {
@@ -54,7 +56,13 @@ impl BodyShape {
             parts.iter().map(|(pose, shape)| shape.mass_properties(1.0).transform_by(pose)).sum();
         let radius = (bounds.maxs - unit_mass.local_com).max(unit_mass.local_com - bounds.mins).length();
         let is_usable = RADII.contains(&(radius / unit)) && unit_mass.mass().is_normal();
-        is_usable.then(|| Self { parts, unit_mass, radius, thickness: bounds.extents().min_element() })
+        is_usable.then(|| Self {
+            parts,
+            unit_mass,
+            radius,
+            thickness: bounds.extents().min_element(),
+            surfaces: OnceLock::new(),
+        })
     }
 
     pub fn volume(&self) -> f32 {

@@ -5,12 +5,15 @@
 mod colliders;
 mod impacts;
 mod joints;
+mod loads;
 mod obstacles;
 mod openings;
 mod solver;
+mod surface;
 
-pub(crate) use colliders::{BodyShape, Hulls};
+pub(crate) use colliders::{BodyShape, Hulls, WATER};
 pub(crate) use impacts::Impact;
 pub(crate) use joints::JointEnd;
+pub(crate) use loads::Load;
 pub(crate) use openings::Opening;
-pub(crate) use solver::RigidSolver;
+pub(crate) use solver::{RigidSolver, Simulated};

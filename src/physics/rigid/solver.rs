@@ -1,6 +1,6 @@
 //! rapier's world, and the dynamic bodies in it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use rapier3d::prelude::{
 use super::colliders::BodyShape;
 use crate::level::RigidBody;
 use crate::physics::shapes::ShapeCache;
-use crate::physics::solids::SolidKey;
+use crate::physics::solids::{Body, SolidKey};
 use crate::scene::{Bounds, Shape};
 
 /// A body that has fallen this many metres past every obstacle is put to sleep.
@@ -34,6 +34,9 @@ pub(crate) struct RigidSolver {
     pub(super) extent: Option<Bounds>,
     /// The keys of the bodies that are awake, or were before the last step.
     pub(super) moved: Vec<u32>,
+    /// The keys of the bodies that have loads, and the players' capsules by their ids.
+    pub(super) loaded: BTreeSet<u32>,
+    pub(super) capsules: BTreeMap<usize, Body>,
 }
 
 /// A dynamic body, as the last step left it.
@@ -92,6 +95,8 @@ impl RigidSolver {
             shapes: ShapeCache::for_contacts(),
             extent: None,
             moved: Vec::new(),
+            loaded: BTreeSet::new(),
+            capsules: BTreeMap::new(),
         }
     }
 
@@ -241,6 +246,8 @@ impl Clone for RigidSolver {
             shapes: self.shapes.clone(),
             extent: self.extent,
             moved: self.moved.clone(),
+            loaded: self.loaded.clone(),
+            capsules: self.capsules.clone(),
         }
     }
 }

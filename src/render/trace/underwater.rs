@@ -13,7 +13,7 @@ const LEAST_LIGHT: f32 = 0.04;
 /// A pool of many pieces is followed this many pieces out from the eye's, at least.
 const FARTHEST_PIECE: usize = 32;
 
-/// Sets the fields that `shading/underwater.wgsl` reads, if the eye is in a liquid.
+/// Sets the fields that `trace/underwater.wgsl` reads, if the eye is in a liquid.
 pub(super) fn submerge(view: &mut records::View, scene: &Scene) {
     let volumes = || scene.liquids().flat_map(|object| object.volumes().map(move |volume| (object, volume)));
     let near = scene.liquids().filter(|object| object.may_hold(view.eye));

@@ -119,6 +119,9 @@ fn declare_fields(api: &mut Api) {
         ["submerged", "number", "The share of it that is in [a liquid](liquids.md), from 0 to 1"],
         |runtime, id| runtime.read(id, |world, _| world.submerged(world.player_of(id).unwrap_or(id))),
     );
+    api.field(["carried", "Entity?", "The rigid body that a player is carrying"], |runtime, id| {
+        runtime.read(id, |world, _| world.carried_by(world.player_of(id)?))
+    });
     api.field(["is_on_ground", "boolean", "Whether it stood on something after its last `move`"], |runtime, id| {
         runtime.read(id, |world, _| world.is_on_ground(id))
     });

@@ -57,6 +57,9 @@ impl World {
         let portals: Vec<_> = self.collision.portals((&self.assets, &self.entities), self.time).collect();
         let gravity = Some(self.gravity).filter(|gravity| gravity.length_squared().is_finite()).unwrap_or_default();
         let gravity = gravity.clamp_length_max(STRONGEST_GRAVITY * self.unit());
+        let mut loads = self.buoyancy(&mirror.solver, gravity);
+        self.add_players_to(&mut mirror.solver, &mut loads, gravity);
+        mirror.solver.set_loads(loads, gravity);
         mirror.solver.step(gravity, &Vec::from_iter(portals.iter().map(Opening::of)));
 
         for Impact { body, other, point, normal, impulse, speed } in mirror.solver.impacts() {

@@ -1,11 +1,11 @@
-//! A world's liquids: where they are, and what is in them.
+//! What is in a world's liquids, and what they do to it.
 
-mod index;
+#[cfg(feature = "collision")]
+mod buoyancy;
 mod polyhedron;
 
 use glam::Vec3;
 
-pub(super) use self::index::{Immersion, Liquids};
 use self::polyhedron::Polyhedron;
 use super::{EntityId, World};
 use crate::level::triggers::TALLNESS;
@@ -27,6 +27,11 @@ impl World {
         if self.walkers.contains_key(&id) {
             let (eye, height) = (self.assets.kinds.height, TALLNESS * self.assets.kinds.height);
             return self.liquids.immersion(at - Vec3::Y * eye, height).map_or(0.0, |it| it.depth / height);
+        }
+        #[cfg(feature = "collision")]
+        if let Some((_, shape, pose)) = self.dynamic_body(id) {
+            let parts = self.wet_parts(id, pose * shape.center_of_mass(), &shape, pose.rotation);
+            return (parts.iter().fold(0.0, |sum, (moments, ..)| sum + moments.volume) / shape.volume()).min(1.0);
         }
         let solid = self.assets.local_body(node).map(Polyhedron::of_box).unwrap_or_default();
         let solid = solid.mapped(|corner| transform.transform_vector3(corner));

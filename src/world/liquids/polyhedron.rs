@@ -75,7 +75,11 @@ impl Polyhedron {
                 continue;
             }
             let [a, b, c] = [0, 1, 2].map(|turn| (lone + turn) % 3);
-            let [ab, ac] = [b, c].map(|to| triangle[a].lerp(triangle[to], heights[a] / (heights[a] - heights[to])));
+            // From the lower end, so that both triangles of an edge find the very same point.
+            let cut = |from: usize, to: usize| {
+                triangle[from].lerp(triangle[to], heights[from] / (heights[from] - heights[to]))
+            };
+            let [ab, ac] = [b, c].map(|other| if under == 1 { cut(a, other) } else { cut(other, a) });
             let hub = *hub.get_or_insert(ab);
             if under == 1 {
                 kept.extend([[triangle[a], ab, ac], [hub, ac, ab]]);
@@ -86,11 +90,11 @@ impl Polyhedron {
         Self(kept)
     }
 
-    /// Its part in each of the volumes, less what is in an earlier one. Its corners count from `origin`.
-    pub fn parts_in<'v>(self, volumes: impl IntoIterator<Item = &'v Volume>, origin: Vec3) -> Vec<(Self, &'v Volume)> {
+    /// Its part in each of the volumes, less what is in an earlier one, with that volume's index. Its corners count from `origin`.
+    pub fn parts_in<'v>(self, volumes: impl IntoIterator<Item = &'v Volume>, origin: Vec3) -> Vec<(Self, usize)> {
         let thin = 1e-5 * self.bounds().map_or(0.0, |bounds| bounds.size().max_element());
-        let (mut left, mut parts, mut volumes) = (vec![self], Vec::new(), volumes.into_iter().peekable());
-        while let Some(volume) = volumes.next() {
+        let (mut left, mut parts, mut volumes) = (vec![self], Vec::new(), volumes.into_iter().enumerate().peekable());
+        while let Some((index, volume)) = volumes.next() {
             let planes = || volume.planes.iter().map(|plane| plane.seen_from(origin));
             let is_last = volumes.peek().is_none();
             for mut piece in std::mem::take(&mut left) {
@@ -104,7 +108,7 @@ impl Polyhedron {
                         piece = piece.clipped(plane);
                     }
                 }
-                parts.extend((!piece.0.is_empty()).then_some((piece, volume)));
+                parts.extend((!piece.0.is_empty()).then_some((piece, index)));
             }
         }
         parts

@@ -238,7 +238,7 @@ impl Players {
         let ends_jump = self.has_jump() && !guesses_releases && !input.is_held("jump");
         let is_held = |action, is_bound: bool| f32::from(is_bound && input.is_held(action));
         let rise = is_held("jump", self.has_jump()) - is_held("sink", self.has_liquids);
-        Command { walk, rise, jumps, ends_jump, guesses_releases, ..Command::default() }
+        Command { walk, rise, jumps, ends_jump, guesses_releases, ..Command::of_hands(input) }
     }
 
     /// What a player sees on a screen of `pixels`, a `share` of the way from the step before to the last.

@@ -220,7 +220,7 @@ impl State {
                     world.add_player(new);
                 }
                 if let Some(&(_, walker)) = self.walkers.iter().find(|(id, _)| *id == old) {
-                    world.walkers.insert(new, WalkerState { ground: None, ..walker });
+                    world.walkers.insert(new, WalkerState { ground: None, hold: None, ..walker });
                 }
             }
         }

@@ -22,6 +22,10 @@ pub struct Command {
     pub jumps: bool,
     /// Whether to take off or to land. A player who flies goes through anything.
     pub toggles_flight: bool,
+    /// Whether to pick up the rigid body that is [within reach](super::Walker::within_reach), or to put down the one in hand.
+    pub grabs: bool,
+    /// Whether to throw the one in hand.
+    pub throws: bool,
     /// Whether the jump key is known to be up, which cuts a platformer's jump short.
     pub(crate) ends_jump: bool,
     /// Whether it comes from keys whose releases are not reported.
@@ -60,7 +64,7 @@ impl Command {
         letters.map(|(action, letter)| (action, Key::Char(letter))).into_iter().chain(others)
     }
 
-    /// What [those keys](Self::actions) and the mouse ask for.
+    /// What [those keys](Self::actions) and the mouse ask for. If you add the actions `use` and `fire`, they grab and throw.
     pub fn from_input(input: &Input) -> Self {
         Self {
             walk: Vec2::new(input.axis("left", "right"), input.axis("back", "ahead")),
@@ -70,8 +74,13 @@ impl Command {
             runs: input.is_held("run"),
             jumps: input.was_pressed("jump"),
             toggles_flight: input.was_pressed("fly"),
-            ..Self::default()
+            ..Self::of_hands(input)
         }
+    }
+
+    pub(in crate::world) fn of_hands(input: &Input) -> Self {
+        let [grabs, throws] = ["use", "fire"].map(|action| input.has_action(action) && input.was_pressed(action));
+        Self { grabs, throws, ..Self::default() }
     }
 
     /// No command moves anyone faster than the keys could.

@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Walker;
 use super::command::Command;
+use super::settings::Walker;
 use crate::level::triggers::TALLNESS;
 use crate::physics::{Body, Stride};
 use crate::world::kinds::RADIUS;
 use crate::world::walker_state::{STEEPEST, WalkerState, direction_of};
-use crate::world::{STEP_SECONDS, World};
+use crate::world::{EntityId, STEP_SECONDS, World};
 
 // Sizes, speeds and accelerations are in heights of the eye.
 pub(in crate::world) const GRAVITY: f32 = 10.0;
@@ -34,9 +34,15 @@ pub(super) struct Mover<'a> {
     pub world: &'a World,
     pub eye: Vec3,
     pub state: WalkerState,
+    /// The impulses that the step has for rigid bodies, each with its point.
+    pub shoves: Vec<(EntityId, Vec3, Vec3)>,
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
+    pub fn new(walker: &'a Walker, world: &'a World, eye: Vec3, state: WalkerState) -> Self {
+        Self { walker, world, eye, state, shoves: Vec::new() }
+    }
+
     pub fn feet(&self) -> Vec3 {
         self.eye - Vec3::Y * self.walker.height
     }
@@ -104,9 +110,10 @@ impl Mover<'_> {
 
     /// Moves among the solids, by so much and as far as the ground has `carried` the player.
     pub fn stride(&mut self, by: Vec3, carried: Vec3) -> Stride {
-        let (state, height) = (&mut self.state, self.walker.height);
+        let (is_pushing, state, height) = (self.push_ahead(), &mut self.state, self.walker.height);
         let mut body = capsule(self.eye, height);
-        body.step_height = self.walker.step.unwrap_or(body.step_height);
+        let step_height = self.walker.step.unwrap_or(body.step_height);
+        body.step_height = if is_pushing { 0.0 } else { step_height };
         // What rises has come into the body already, so the body follows it without asking.
         body.feet.y += carried.y.max(0.0);
         let stride = self.world.solids().walk(&mut body, by + carried.with_y(0.0));
@@ -115,7 +122,10 @@ impl Mover<'_> {
         let ground = stride.ground.map(|ground| (ground.id, ground.part));
         let was_standing = std::mem::replace(&mut state.ground, ground).is_some();
         if was_standing && ground.is_some() && stride.moved.y.abs() > 1e-3 * height {
-            state.lag = (state.lag + stride.moved.y - carried.y.min(0.0)).max(-body.step_height).min(body.step_height);
+            state.lag = (state.lag + stride.moved.y - carried.y.min(0.0)).max(-step_height).min(step_height);
+        }
+        if let Some((solid, _)) = ground.filter(|_| !was_standing) {
+            self.land_on(solid, -by.y / STEP_SECONDS);
         }
         stride
     }

@@ -17,11 +17,11 @@ const LEAST_HOP: f32 = 0.4;
 const CLEARANCE: f32 = 0.04;
 
 impl Mover<'_> {
-    /// Takes the player through any portal that this step has led into, from an eye and a state `before` it. Returns
-    /// the passage.
+    /// Takes the player through any portal that this step has led into, from an eye and a state `before` it. Says
+    /// whether there was one.
     ///
     /// One in the floor is entered by the feet, so it may lie on a solid. Any other is entered by the eye.
-    pub fn pass_portals(&mut self, eye_before: Vec3, before: WalkerState) -> Option<Affine3A> {
+    pub fn pass_portals(&mut self, eye_before: Vec3, before: WalkerState) -> bool {
         let (height, feet) = (self.walker.height, self.feet());
         if !self.state.is_flying && self.state.velocity.y <= 0.0 {
             let from = feet + Vec3::Y * ((eye_before.y - self.eye.y).max(0.0) + UNDER * height);
@@ -29,10 +29,10 @@ impl Mover<'_> {
                 // The floor under it may have stopped the fall already.
                 self.state.velocity.y = self.state.velocity.y.min(before.velocity.y);
                 self.tumble(passage, feet, Vec3::NEG_Y);
-                return Some(passage);
+                return true;
             }
         }
-        let passage = self.world.passage(eye_before, self.eye)?;
+        let Some(passage) = self.world.passage(eye_before, self.eye) else { return false };
         if turned(passage, Vec3::Y).y > 0.7 || self.state.is_flying {
             let state = &mut self.state;
             self.eye = passage.transform_point3(self.eye);
@@ -46,7 +46,7 @@ impl Mover<'_> {
             let across = if is_overhead { Vec3::Y } else { turned(passage.inverse(), Vec3::Y) };
             self.tumble(passage, self.eye, across * across.dot(self.eye - eye_before).signum());
         }
-        Some(passage)
+        true
     }
 
     /// Comes out of an exit that may face any way, clear of it and with all their speed. `point` went in along `inward`.

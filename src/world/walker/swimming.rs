@@ -7,7 +7,7 @@ use super::mover::{Mover, capsule};
 use crate::level::triggers::TALLNESS;
 use crate::world::STEP_SECONDS;
 use crate::world::kinds::RADIUS;
-use crate::world::liquids::Immersion;
+use crate::world::pools::Immersion;
 use crate::world::walker_state::direction_of;
 
 // Depths and speeds are in heights of the eye.
@@ -63,7 +63,8 @@ impl Mover<'_> {
         let is_idle = way == Vec3::ZERO || is_afloat && way.y == 0.0;
         wanted.y = if is_idle { to_surface.clamp(-DRIFT * height, DRIFT * height) } else { wanted.y };
         wanted += liquid.current;
-        wanted.y = wanted.y.min(to_surface.max(0.0) + liquid.current.y.max(0.0));
+        let under_surface = too_deep.max(immersion.depth - FLOATING_DEPTH * height);
+        wanted.y = wanted.y.min((BOBBING * under_surface).max(to_surface) + liquid.current.y.max(0.0));
 
         let agility = 1.0 - (1.0 - AGILITY).powf(liquid.drag.clamp(0.5, 4.0));
         self.state.velocity = self.eased(self.state.velocity, wanted, agility);

@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod bodies;
+mod floating;
 mod joints;
 mod portals;
 mod replays;
+mod walking;
 
 use glyphray::glam::Vec3;
 use glyphray::level::RigidBody;

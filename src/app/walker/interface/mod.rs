@@ -27,7 +27,7 @@ use self::lettering::Lettering;
 use self::notices::Notices;
 use self::options::OptionsMenu;
 use self::surface::{Metrics, Surface};
-use super::active_level::ActiveLevel;
+use super::active_level::{ActiveLevel, FIRE};
 use crate::app::widgets::{Answer, Area, CHOSEN, DIM, PLAIN, panel, shortened, width_of};
 use crate::engine::{Screen, Step};
 use crate::grid::Grid;
@@ -35,6 +35,7 @@ use crate::input::{Actions, Event, Key};
 use crate::level::rules::Rules;
 use crate::level::schema::game::StockChoice;
 use crate::scene::Sprite;
+use crate::script::USE;
 
 /// For so long after a window interrupts play, nothing is chosen in it: the player may be tapping a key.
 const GRACE_SECONDS: f32 = 0.4;
@@ -52,7 +53,8 @@ pub struct Interface {
     lettering: Lettering,
     hud: Vec<hud::Line>,
     /// What the use key would do.
-    prompt: Option<String>,
+    /// Actions, each with what it would do.
+    prompts: Vec<(&'static str, String)>,
     /// The last is in front, and only it shows.
     windows: Vec<Window>,
     options: Option<OptionsMenu>,
@@ -77,7 +79,7 @@ impl Interface {
             rules: None,
             lettering: Lettering::new(&level.world.level().sheet.font),
             hud: Vec::new(),
-            prompt: None,
+            prompts: Vec::new(),
             windows: Vec::new(),
             options: None,
             waiting: VecDeque::new(),
@@ -124,12 +126,11 @@ impl Interface {
 
     /// Works out the HUD and the prompt, and says whether they have changed.
     pub fn update(&mut self, level: &mut ActiveLevel) -> bool {
-        let new = match &self.rules {
-            Some(rules) => (hud::evaluate(&rules.interface.hud, level), level.prompt()),
-            None => (Vec::new(), None),
-        };
-        let has_changed = (&new.0, &new.1) != (&self.hud, &self.prompt);
-        (self.hud, self.prompt) = new;
+        let hud = self.rules.as_ref().map_or(Vec::new(), |rules| hud::evaluate(&rules.interface.hud, level));
+        let throw = level.is_carrying().then(|| (FIRE, "Throw".to_owned()));
+        let new = (hud, Vec::from_iter(level.prompt().map(|text| (USE, text)).into_iter().chain(throw)));
+        let has_changed = (&new.0, &new.1) != (&self.hud, &self.prompts);
+        (self.hud, self.prompts) = new;
         has_changed
     }
 
@@ -292,20 +293,23 @@ impl Interface {
         match (&self.options, self.windows.last()) {
             (Some(options), _) => options.draw(&mut surface, &self.bindings, &self.preferences),
             (_, Some(window)) => window.draw(&mut surface),
-            _ => self.draw_prompt(&mut surface.grid),
+            _ => self.draw_prompts(&mut surface.grid),
         }
         self.notices.draw_errors(&mut surface.grid);
         surface.finish()
     }
 
-    /// The use key, and what it would do, a little under the middle.
-    fn draw_prompt(&self, grid: &mut Grid) {
-        let (Some(text), Some(key)) = (&self.prompt, self.bindings.key_name("use")) else { return };
-        let (key, cells) = (format!(" {key} "), uvec2(grid.columns(), grid.rows()));
-        let text = format!(" {} ", shortened(text, (cells.x as usize).saturating_sub(width_of(&key) + 2)));
-        let mut area = Area::of(cells).middle(uvec2((width_of(&key) + width_of(&text)) as u32, 1));
-        area.corner.y = cells.y * 2 / 3;
-        area.write(grid, uvec2(0, 0), &key, CHOSEN);
-        area.write(grid, uvec2(width_of(&key) as u32, 0), &text, PLAIN);
+    /// Each key, and what it would do, a little under the middle.
+    fn draw_prompts(&self, grid: &mut Grid) {
+        let cells = uvec2(grid.columns(), grid.rows());
+        let keyed = self.prompts.iter().filter_map(|(action, text)| Some((self.bindings.key_name(action)?, text)));
+        for ((key, text), row) in keyed.zip(cells.y * 2 / 3..cells.y) {
+            let key = format!(" {key} ");
+            let text = format!(" {} ", shortened(text, (cells.x as usize).saturating_sub(width_of(&key) + 2)));
+            let mut area = Area::of(cells).middle(uvec2((width_of(&key) + width_of(&text)) as u32, 1));
+            area.corner.y = row;
+            area.write(grid, uvec2(0, 0), &key, CHOSEN);
+            area.write(grid, uvec2(width_of(&key) as u32, 0), &text, PLAIN);
+        }
     }
 }

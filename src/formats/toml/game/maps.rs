@@ -15,7 +15,7 @@ use crate::level::Value;
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rules::{Setup, TextMap};
 use crate::level::triggers::PLAYER;
-use crate::scene::Bounds;
+use crate::scene::{Bounds, Object};
 
 /// Of all a level's maps together.
 const MOST_CELLS: usize = 1 << 20;
@@ -53,7 +53,9 @@ pub(super) fn add_all<'a>(
         let mut map = grid.map.clone();
         // On the canvas, what comes later is in front.
         if let Some(floor) = &floor {
-            for (place, _) in grid.cells().filter(|&(_, character)| character != ' ') {
+            let pools = grid.legend.iter().filter(|(_, pieces)| pieces.iter().any(Piece::is_pool));
+            let open: Vec<_> = pools.map(|(&character, _)| character).chain([' ']).collect();
+            for (place, _) in grid.cells().filter(|(_, character)| !open.contains(character)) {
                 grid.place(floor, place, field, &mut map, placer, context)?;
             }
         }
@@ -94,6 +96,14 @@ impl Piece {
         let is_scenery =
             is_plain && setup.behaviours.is_empty() && setup.rigid_body.is_none() && (has_look || setup.is_solid);
         Self { template, offset, is_scenery }
+    }
+
+    /// Whether it has a liquid that is mostly under the floor, which would cover it.
+    fn is_pool(&self) -> bool {
+        self.template.look.as_ref().is_some_and(|look| {
+            let mut volumes = look.objects().flat_map(Object::volumes);
+            volumes.any(|volume| look.up().to_world(volume.bounds.center()).y + self.offset.y < 0.0)
+        })
     }
 }
 

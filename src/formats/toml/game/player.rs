@@ -29,6 +29,8 @@ pub(super) fn read(top: Table<'_>, context: &mut Context<'_, '_>) -> Result<()> 
         ("gravity", &mut setup.gravity),
         ("fov", &mut setup.fov),
         ("distance", &mut setup.distance),
+        ("mass", &mut setup.mass),
+        ("strength", &mut setup.strength),
     ];
     for (key, number) in numbers {
         *number = table.get(key)?.or(*number);

@@ -109,7 +109,8 @@ pub(super) fn text_map(behaviours: &TableType) -> TableType {
             key("cell", Interval::closed(1e-3, 1e6), "The side of a cell")
                 .computed("2; on the canvas, 8 pixels")
                 .example("2"),
-            key("floor", values::kind(), "A kind for every cell that is not a space").example(r#""floor""#),
+            key("floor", values::kind(), "A kind for every cell that is not a space or [a pool](liquids.md)")
+                .example(r#""floor""#),
             key("at", Type::Point, "The outer corner of the first cell").computed("the origin").example("[0, 0, 0]"),
         ],
     )

@@ -43,6 +43,12 @@ pub(crate) static PLAYER_KEYS: LazyLock<TableType> = LazyLock::new(|| {
         key("distance", amount.without_min(), "From the camera to the player, in third person and top-down")
             .computed("2.5 heights, or 10 top-down")
             .example("5"),
+        key("mass", Interval::closed(0.001, 1e6), "In kilograms. It weighs on the rigid bodies that it stands on")
+            .computed("80")
+            .example("60"),
+        key("strength", amount, "The kilograms of the heaviest body that it picks up. It pushes about six times that")
+            .computed("120")
+            .example("40"),
     ];
     TableType::new("player's kind", keys)
 });

@@ -7,14 +7,14 @@ use glam::Vec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
+use super::assets::Assets;
+use super::entities::Entities;
+use super::entity::{EntityId, Visibility};
 use crate::scene::{Bounds, Liquid, Volume};
-use crate::world::assets::Assets;
-use crate::world::entities::Entities;
-use crate::world::entity::{EntityId, Visibility};
 
 /// A volume in the world.
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::world) struct Pool {
+pub(super) struct Pool {
     pub volume: Volume,
     /// None for scenery.
     pub owner: Option<EntityId>,
@@ -43,7 +43,7 @@ impl Pools {
 
 /// How an upright line, such as a player, stands in the liquids.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::world) struct Immersion {
+pub(super) struct Immersion {
     /// How much of its length is in them, and the height of the top of that.
     pub depth: f32,
     pub surface: f32,
@@ -53,7 +53,7 @@ pub(in crate::world) struct Immersion {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::world) struct Liquids {
+pub(super) struct Liquids {
     still: Arc<Pools>,
     /// Those of the scenery that moves, and then those of the entities.
     moving: Arc<Pools>,
