@@ -1,11 +1,14 @@
 // The differential geometry of a shape at the point that a ray hit, in object space.
-#expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES: bool
+#expect MESHES, POINT_CLOUDS, FRUSTA, SPHERES, FLUIDS: bool
 #expect SMOOTH, VERTEX_COLORS, TEXTURES, SECOND_UVS, FACE_LAYOUTS: bool
 #import shared/color
 #import shared/math
 #import shared/normal
 #import shared/records
 #import shared/shapes
+#if FLUIDS
+#import shared/level_set
+#endif
 
 // Texture coordinates, and their gradients along the surface.
 struct UvDerivatives {
@@ -156,6 +159,47 @@ fn frustum_normal(top: vec2f, origin: vec3f, direction: vec3f, distance: f32) ->
     return select(select(z, x, miss.x < miss.z), y, miss.y <= min(miss.x, miss.z));
 }
 
+#if FLUIDS
+// In voxels: how far marching may have missed the surface, and how far its facets stray from a smooth one.
+const FLUID_CLEARANCE = 0.04;
+const FLUID_FACET_HEIGHT = 0.25;
+
+fn fluid_geometry(instance: Instance, point: vec3f) -> Geometry {
+    let shape = fluid_shape(instance);
+    let size = size_in_voxels(shape);
+    let place = (point + 0.5) * size;
+    let voxel = voxel_at(shape, place);
+    let face_normal = unit(-gradient_in(voxel) * size + vec3f(0.0, 1e-9, 0.0));
+
+    // A voxel's own gradient jumps at its sides. Differences across two voxels do not.
+    var slope = vec3f();
+    for (var axis = vec3f(1.0, 0.0, 0.0); any(axis != vec3f()); axis = vec3f(0.0, axis.xy)) {
+        slope += axis * (level_at(shape, place - axis) - level_at(shape, place + axis));
+    }
+    // Across a drop they cancel.
+    let normal = select(face_normal, unit(slope * size), dot(slope * size, face_normal) > 1e-3);
+    let voxel_depth = 1.0 / length(face_normal * size);
+    let uvs = face_uvs(point, vec3f(0.0, 1.0, 0.0));
+    let lift = face_normal * (FLUID_FACET_HEIGHT * voxel_depth);
+    let error_scale = FLUID_CLEARANCE * voxel_depth / ROUNDING;
+    var geometry = Geometry(face_normal, normal, uvs, uvs, vec3f(1.0), 1.0, instance.material, lift, vec3f(), error_scale);
+
+    let past_walls = (abs(point) - 0.5) * size;
+    let past = largest(past_walls);
+    if -past < level_in(voxel) {
+        let is_along_x = past_walls.x == past;
+        let is_along_y = past_walls.y == past && !is_along_x;
+        let wall = vec3f(vec3(is_along_x, is_along_y, !is_along_x && !is_along_y)) * sign(point);
+        geometry.face_normal = wall;
+        geometry.shading_normal = wall;
+        geometry.uvs = face_uvs(point, wall);
+        geometry.front_offset = vec3f();
+        geometry.error_scale = 1.0;
+    }
+    return geometry;
+}
+#endif
+
 // `primitive` is the address of the triangle or the point that was hit, if the instance has those.
 fn geometry_at(instance: Instance, primitive: u32, origin: vec3f, direction: vec3f, distance: f32) -> Geometry {
 #if POINT_CLOUDS
@@ -169,6 +213,11 @@ fn geometry_at(instance: Instance, primitive: u32, origin: vec3f, direction: vec
     }
 #endif
     let point = origin + distance * direction;
+#if FLUIDS
+    if instance.kind == FLUID {
+        return fluid_geometry(instance, point);
+    }
+#endif
     var normal = vec3f(0.0, 1.0, 0.0);
 #if FRUSTA
     if instance.kind == FRUSTUM {

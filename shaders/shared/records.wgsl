@@ -9,6 +9,7 @@ const SPHERE = 2u;
 const DISC = 3u;
 const BILLBOARD = 4u;
 const POINT_CLOUD = 5u;
+const FLUID = 6u;
 
 // The flags of an instance.
 const CASTS_SHADOWS = 1u;
@@ -44,7 +45,7 @@ struct Instance {
     position: vec3f,
     // The address of its Vista, or NONE.
     vista: u32,
-    // A union, tagged by `kind`. Read it with `mesh_shape`, `frustum_shape` or `billboard_shape`.
+    // A union, tagged by `kind`. Read it with `mesh_shape`, `frustum_shape`, `fluid_shape` or `billboard_shape`.
     shape: vec4u,
 }
 
@@ -81,6 +82,17 @@ struct FrustumShape {
 
 fn frustum_shape(instance: Instance) -> FrustumShape {
     return FrustumShape(bitcast<vec2f>(instance.shape.xy), instance.shape.z);
+}
+
+struct FluidShape {
+    // In voxels.
+    size: vec3u,
+    // Their address. `level_set.wgsl` has the layout.
+    voxels: u32,
+}
+
+fn fluid_shape(instance: Instance) -> FluidShape {
+    return FluidShape(instance.shape.xyz, instance.shape.w);
 }
 
 struct BillboardShape {

@@ -1,7 +1,7 @@
 // What intersection and shading have to agree on about shapes.
-#expect SHADOW_RAYS, FRUSTA, SPHERES, DISCS: bool
+#expect SHADOW_RAYS, FRUSTA, SPHERES, DISCS, FLUIDS: bool
 
-const HAS_ANALYTIC_SHAPES = FRUSTA || SPHERES || DISCS;
+const HAS_ANALYTIC_SHAPES = FRUSTA || SPHERES || DISCS || FLUIDS;
 
 // A hit on a triangle's back is put this many times as far, so that of two faces in one place, the one that is turned
 // to the ray wins. SketchUp, for one, writes a face for each side of a wall.

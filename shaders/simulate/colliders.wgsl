@@ -65,6 +65,18 @@ fn gap_at(contact: Contact, moved: vec3f, seconds: f32) -> f32 {
     return contact.distance + dot(moved - contact.velocity * seconds, contact.normal);
 }
 
+// The first collider from `first` on whose bounds are within `reach` of a point, or else their count.
+// A loop of its own, so that lanes which run together pass over the far ones at little cost.
+fn next_in_reach(first: u32, point: vec3f, reach: f32) -> u32 {
+    var index = first;
+    for (; index < colliders.count.x; index++) {
+        if all(point + reach >= colliders.list[index].low) && all(point - reach <= colliders.list[index].high) {
+            break;
+        }
+    }
+    return index;
+}
+
 // The nearest solid that may come within `reach` of a point in this step.
 fn nearest_contact(point: vec3f, reach: f32) -> Contact {
     return next_contact(point, reach, NO_CONTACT, NO_CONTACT);
@@ -76,12 +88,7 @@ fn next_contact(point: vec3f, reach: f32, first: Contact, second: Contact) -> Co
     var nearest = NO_CONTACT;
     var index = 0u;
     loop {
-        // A loop of its own, so that lanes which run together pass over the far ones at little cost.
-        for (; index < colliders.count.x; index++) {
-            if all(point + reach >= colliders.list[index].low) && all(point - reach <= colliders.list[index].high) {
-                break;
-            }
-        }
+        index = next_in_reach(index, point, reach);
         if index >= colliders.count.x {
             break;
         }

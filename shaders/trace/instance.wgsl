@@ -1,13 +1,16 @@
 // Rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
 // Each returns the rays' new ends: a hit shortens a view ray, and makes a shadow ray inactive.
 #expect SHADOW_RAYS, SCATTERS, CUTOUTS, VISTAS, TRANSMISSION: bool
-#expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS: bool
+#expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS, FLUIDS: bool
 #import shading/console_look
 #import shading/material
 #import shared/view
 #import trace/intersect
 #if CUTOUTS
 #import trace/cutout
+#endif
+#if FLUIDS
+#import trace/fluid
 #endif
 
 // Shadow rays pass through what casts no shadow.
@@ -86,6 +89,11 @@ fn shape_interval(rays: Rays, instance: Instance) -> Interval {
 #if SPHERES
     if instance.kind == SPHERE {
         return sphere_interval(rays);
+    }
+#endif
+#if FLUIDS
+    if instance.kind == FLUID {
+        return fluid_interval(rays, fluid_shape(instance));
     }
 #endif
 #if DISCS

@@ -8,6 +8,7 @@
 //! | Pixel art | [`Stencil`], [`Palette`], [`Sprite`]; a [`Billboard`] to stand it in the world |
 //! | Effects | [`Flame`], [`Smoke`], [`Storm`] |
 //! | Cloth | [`Cloth`], [`Pin`], [`Wind`] |
+//! | Fluid | [`Fluid`], [`FluidSource`], [`FluidDrain`] |
 //! | Animated models | [`Node`], [`Track`], [`MorphDelta`], which a [`RigBuilder`](crate::level::RigBuilder) puts together |
 //!
 //! Pictures, materials, meshes, groups, stencils and palettes are shared values: cloning one is cheap, a renderer
@@ -57,7 +58,9 @@ pub use mesh::{Mesh, MeshBuilder};
 pub use object::{Group, Object, Shape};
 pub use picture::Picture;
 pub use shader::{Shader, ShaderKeyError, ShaderValue};
-pub use simulation::{Cloth, ClothBuilder, ClothError, Pin, Wind};
+pub use simulation::{
+    Cloth, ClothBuilder, ClothError, Fluid, FluidBuilder, FluidDrain, FluidError, FluidSource, Pin, Wind,
+};
 pub use texture::{Filter, Texture, Wrap};
 pub use vertex::Vertex;
 pub use vista::Vista;
@@ -77,8 +80,8 @@ pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;
 pub(crate) use shader::ShaderCode;
 pub(crate) use simulation::{
-    ClothData, Collider, ColliderShape, Description, HeldPin, Run, Simulation, SimulationKey, SimulationStep,
-    points_along,
+    ClothData, Collider, ColliderShape, Description, FluidData, HeldPin, Run, Simulation, SimulationKey,
+    SimulationStep, points_along,
 };
 pub(crate) use transform::thickened;
 pub(crate) use vertex::Vertices;

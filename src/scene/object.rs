@@ -3,8 +3,8 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{
-    Binding, Bounds, Cloth, Color, Deformation, Deformed, Description, Liquid, Material, Mesh, Shader, Simulation,
-    SimulationKey, Vista, Volume, WATER_COLOR, thickened, water,
+    Binding, Bounds, Cloth, Color, Deformation, Deformed, Description, Fluid, Liquid, Material, Mesh, Shader,
+    Simulation, SimulationKey, Vista, Volume, WATER_COLOR, thickened, water,
 };
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
@@ -102,7 +102,7 @@ pub struct Object {
     /// What a level moves it by. In a scene, it plays no part.
     pub(crate) binding: Option<Arc<Binding>>,
     pub(crate) deformation: Option<Arc<Deformation>>,
-    /// If it is cloth or fluid. Its shape is then how that starts.
+    /// If it is cloth or fluid. Its shape is then how the cloth starts, or the fluid's box.
     pub(crate) simulation: Option<Arc<Simulation>>,
     /// The liquid that it is filled with, in the shape's space.
     pub(crate) filling: Option<Arc<Vec<Volume>>>,
@@ -112,6 +112,13 @@ pub struct Object {
 impl From<Cloth> for Object {
     fn from(cloth: Cloth) -> Self {
         Self::new(cloth.0.mesh.clone()).simulating(Description::Cloth(cloth))
+    }
+}
+
+/// Its shape is the box, and its material is water. It is not solid.
+impl From<Fluid> for Object {
+    fn from(fluid: Fluid) -> Self {
+        Self::new(Shape::Box).scaled(fluid.0.size).with_material(&fluid.water()).simulating(Description::Fluid(fluid))
     }
 }
 
@@ -311,10 +318,18 @@ impl Object {
     pub(crate) fn cloth(&self) -> Option<&Cloth> {
         match &self.simulation.as_ref()?.description {
             Description::Cloth(cloth) => Some(cloth),
+            Description::Fluid(_) => None,
         }
     }
 
-    /// Whether kernels make its triangles anew in each frame.
+    pub(crate) fn fluid(&self) -> Option<&Fluid> {
+        match &self.simulation.as_ref()?.description {
+            Description::Fluid(fluid) => Some(fluid),
+            Description::Cloth(_) => None,
+        }
+    }
+
+    /// Whether kernels make its surface anew in each frame.
     pub(crate) fn changes_shape(&self) -> bool {
         self.deformation.is_some() || self.simulation.is_some()
     }

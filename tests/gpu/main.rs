@@ -11,6 +11,7 @@ mod effects;
 mod emulator;
 mod environment;
 mod families;
+mod fluid;
 mod geometry;
 mod glyphs;
 mod lighting;

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod entities;
+mod fluid;
 mod players;
 mod rigid;
 mod snapshots;

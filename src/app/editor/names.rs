@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::source::{KeyPath, Node, Source};
 
 /// The tables at the top of a level that place something.
-pub const THING_KINDS: [&str; 20] = [
+pub const THING_KINDS: [&str; 21] = [
     "box",
     "pyramid",
     "frustum",
@@ -15,6 +15,7 @@ pub const THING_KINDS: [&str; 20] = [
     "mesh",
     "model",
     "joint",
+    "fluid",
     "light",
     "sun",
     "sprite",

@@ -61,7 +61,7 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     art::add_smoke(&tops.each("smoke")?, &mut level, &mut assets, &mut names)?;
     level.entities = entities::read_all(&tops)?;
     game::add(&tops, &mut level, &mut definitions, &mut assets)?;
-    objects::check_followed(&tops.each("cloth")?, &level)?;
+    objects::check_followed(&tops.each_of(&["cloth", "fluid"])?, &level)?;
     level.gravity = tops.with("gravity").get("gravity")?;
     rigid::add_joints(&tops, &mut level)?;
     level.join_liquids();

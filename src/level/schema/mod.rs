@@ -7,6 +7,7 @@ mod art;
 mod cloth;
 mod entities;
 mod environment;
+mod fluid;
 pub(crate) mod game;
 mod json;
 mod lights;

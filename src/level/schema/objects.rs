@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
-use super::{cloth, materials, placement, rigid};
+use super::{cloth, fluid, materials, placement, rigid};
 use crate::scene::Liquid;
 
-pub(crate) const OBJECT_KINDS: [&str; 9] =
-    ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth"];
+pub(crate) const OBJECT_KINDS: [&str; 10] =
+    ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth", "fluid"];
 pub(crate) const AXES: [(&str, Vec3); 6] =
     [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
@@ -25,7 +25,7 @@ pub(crate) enum BuiltInView {
 }
 
 /// Each of the [`OBJECT_KINDS`], with its help.
-pub(super) fn all() -> [(TableType, &'static str); 9] {
+pub(super) fn all() -> [(TableType, &'static str); 10] {
     let (common, shape) = (common(), shape());
     let ball = TableType::new("sphere, disc", [key("radius", Interval::POSITIVE, "In place of `size`").default(0.5)])
         .including(&shape)
@@ -54,6 +54,7 @@ pub(super) fn all() -> [(TableType, &'static str); 9] {
         (mesh(), &scaled, "Polygons that are written in place"),
         (model(), &scaled, "Models from files"),
         (cloth::cloth(), &sized_itself, "Sheets that hang, flap and drape"),
+        (fluid::fluid(), &sized_itself, "Liquids that pour and splash, each within a box"),
     ];
     let (name, motion) = (placement::name(), placement::in_world());
     kinds.map(|(own, size, help)| {

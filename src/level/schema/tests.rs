@@ -19,6 +19,7 @@ const PAGES: &[&str] = &[
     "docs/console-maps.md",
     "docs/sound.md",
     "docs/interface.md",
+    "docs/fluid.md",
     "docs/players.md",
     "docs/cloth.md",
 ];

@@ -38,10 +38,10 @@ pub(crate) fn is_sampled_emitter(object: &Object) -> bool {
         }
         Shape::Mesh(mesh) => {
             let count: usize = glowing_runs(object, &mesh.0).map(|(run, _)| run.len()).sum();
-            !object.changes_shape() && (1..=MOST_TRIANGLES).contains(&count)
+            (1..=MOST_TRIANGLES).contains(&count)
         }
     };
-    is_even && object.is_visible && object.vista.is_none()
+    is_even && !object.changes_shape() && object.is_visible && object.vista.is_none()
 }
 
 #[derive(Default)]

@@ -41,10 +41,67 @@ impl ClothKernel {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FluidKernel {
+    Solids,
+    Cut,
+    Weigh,
+    Diffuse,
+    Divergence,
+    Relax,
+    Project,
+    Extrapolate,
+    Emit,
+    Advect,
+    Room,
+    Splat,
+    Blur,
+    Pack,
+}
+
+impl FluidKernel {
+    pub const ALL: [Self; 14] = [
+        Self::Solids,
+        Self::Cut,
+        Self::Weigh,
+        Self::Diffuse,
+        Self::Divergence,
+        Self::Relax,
+        Self::Project,
+        Self::Extrapolate,
+        Self::Emit,
+        Self::Advect,
+        Self::Room,
+        Self::Splat,
+        Self::Blur,
+        Self::Pack,
+    ];
+
+    fn file(self) -> &'static str {
+        match self {
+            Self::Solids => "simulate/fluid/solids",
+            Self::Cut => "simulate/fluid/cut",
+            Self::Weigh => "simulate/fluid/weigh",
+            Self::Diffuse => "simulate/fluid/diffuse",
+            Self::Divergence => "simulate/fluid/divergence",
+            Self::Relax => "simulate/fluid/relax",
+            Self::Project => "simulate/fluid/project",
+            Self::Extrapolate => "simulate/fluid/extrapolate",
+            Self::Emit => "simulate/fluid/emit",
+            Self::Advect => "simulate/fluid/advect",
+            Self::Room => "simulate/surface/room",
+            Self::Splat => "simulate/surface/splat",
+            Self::Blur => "simulate/surface/blur",
+            Self::Pack => "simulate/surface/pack",
+        }
+    }
+}
+
 /// One variant of a kernel. Each is compiled once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {
     Cloth(ClothKernel),
+    Fluid(FluidKernel),
     Skin,
     Assemble,
     Refit,
@@ -105,6 +162,7 @@ impl Kernel {
         };
         match self {
             Self::Cloth(kernel) => kernel.file(),
+            Self::Fluid(kernel) => kernel.file(),
             Self::Skin => "deform/skin",
             Self::Assemble => "deform/assemble",
             Self::Refit => "deform/refit",
@@ -190,7 +248,7 @@ impl Kernel {
             Self::Present { is_srgb } => vec![("SRGB_SURFACE", Bool(is_srgb))],
             #[cfg(any(feature = "tabs", test))]
             Self::Downsample => Vec::new(),
-            Self::Cloth(_) => Vec::new(),
+            Self::Cloth(_) | Self::Fluid(_) => Vec::new(),
             Self::Filter | Self::Demodulate | Self::Atrous => Vec::new(),
             Self::Skin | Self::Assemble | Self::Refit | Self::Resample | Self::RateControl | Self::Paint => Vec::new(),
         };

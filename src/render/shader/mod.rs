@@ -20,7 +20,7 @@ pub(crate) use cell_sampling::FINENESS;
 pub(super) use cell_sampling::{CellSampling, GLYPHS_IN_A_ROW};
 pub(super) use features::{Features, Traversal};
 pub(super) use frame_params::{FrameParams, round_up};
-pub(super) use kernel::{CellStyle, ClothKernel, Kernel};
+pub(super) use kernel::{CellStyle, ClothKernel, FluidKernel, Kernel};
 pub(super) use linking::LinkedShaders;
 pub(super) use preprocess::{Binding, BindingKind};
 pub use target::Kernels;

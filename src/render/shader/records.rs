@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 
-use crate::scene::{Cloth, MaterialMap};
+use crate::scene::{Cloth, Fluid, MaterialMap};
 
 /// A struct's name and size, and the name, offset and size of each field.
 #[cfg(test)]
@@ -89,6 +89,9 @@ records! {
     }
     struct FrustumShape {
         top: Vec2, face_layouts: u32, padding: u32,
+    }
+    struct FluidShape {
+        size: UVec3, voxels: u32,
     }
     struct BillboardShape {
         first_primitive: u32, primitive_count: u32, half_size: Vec2,
@@ -213,6 +216,35 @@ records! {
         high: Vec3, diameter: f32,
         slack: f32, pin_count: u32, cell_size: f32, slot_mask: u32,
         pins: [ClothPin; Cloth::MAX_PINS],
+    }
+    struct FluidParams {
+        size: UVec3, end: u32,
+        strides: UVec3, slot_count: u32,
+        gravity: Vec3, full_weight: f32,
+        stretch: Vec3, relaxation: f32,
+        diffusion: f32, substep_seconds: f32, substeps: f32, serial: u32,
+    }
+    struct FluidParticle {
+        position: Vec3, state: u32,
+    }
+    struct Nozzle {
+        center: Vec3, first: u32,
+        velocity: Vec3, made: u32,
+        across: [f32; 4],
+        along: [f32; 4],
+    }
+    struct DrainBox {
+        rows: [[f32; 4]; 3],
+    }
+    struct Outlets {
+        nozzles: [Nozzle; Fluid::MAX_OUTLETS],
+        drains: [DrainBox; Fluid::MAX_OUTLETS],
+        nozzle_count: u32, drain_count: u32, new_particles: u32, padding: u32,
+    }
+    struct SurfaceLattice {
+        size: UVec3, run_count: u32,
+        strides: UVec3, particle_density: f32,
+        voxels_per_cell: Vec3, padding: u32,
     }
 
     // deform/
@@ -365,6 +397,7 @@ impl Instance {
     pub const DISC: u32 = 3;
     pub const BILLBOARD: u32 = 4;
     pub const POINT_CLOUD: u32 = 5;
+    pub const FLUID: u32 = 6;
 
     pub const CASTS_SHADOWS: u32 = 1;
     pub const HAS_CUTOUT: u32 = 2;
@@ -496,6 +529,16 @@ impl Collider {
 /// The empty texels before a cloth's first column and row: half a patch.
 pub(crate) const CLOTH_BORDER: u32 = 2;
 pub(crate) const CLOTH_SUBSTEPS: u32 = 8;
+
+pub(crate) const FLUID_WIDTH: u32 = 256;
+pub(crate) const TOP_SPEED: f32 = 3.0;
+pub(crate) const PARTICLE_WEIGHT: u32 = 128;
+pub(crate) const BLOCK_SLOTS: u32 = 1024;
+pub(crate) const FULL_POINT: u32 = 250;
+
+impl FluidParticle {
+    pub const LIVE: u32 = 1;
+}
 
 impl Light {
     pub const POINT: u32 = 0;

@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::constants::Constants;
 use super::files::FILES;
 use super::preprocess::preprocess;
-use super::{CellSampling, CellStyle, ClothKernel, Features, Kernel, Kernels, Target, Traversal, records};
+use super::{CellSampling, CellStyle, ClothKernel, Features, FluidKernel, Kernel, Kernels, Target, Traversal, records};
 use crate::grid::{Colors, Glyphs};
 use crate::scene::{MaterialMap, Show};
 
@@ -64,6 +64,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
         both.iter().flat_map(|&over_traced| both.map(|is_zoom_even| Kernel::Compose { over_traced, is_zoom_even })),
     );
     kernels.extend(ClothKernel::ALL.map(Kernel::Cloth));
+    kernels.extend(FluidKernel::ALL.map(Kernel::Fluid));
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for (features, traversal) in scenes.map(|features| (features, Traversal::new(features, 40, family))) {
         kernels.push(Kernel::Trace(traversal));
@@ -250,6 +251,8 @@ fn a_folder_imports_only_from_those_before_it() {
         "shared",
         "simulate",
         "simulate/cloth",
+        "simulate/fluid",
+        "simulate/surface",
         "deform",
         "sprites",
         "sky",
@@ -420,6 +423,12 @@ fn constants_have_the_same_values_in_wgsl() {
         ("MESH_COLLIDER", records::Collider::MESH),
         ("CLOTH_BORDER", records::CLOTH_BORDER),
         ("CLOTH_SUBSTEPS", records::CLOTH_SUBSTEPS),
+        ("FLUID", Instance::FLUID),
+        ("FLUID_WIDTH", records::FLUID_WIDTH),
+        ("PARTICLE_WEIGHT", records::PARTICLE_WEIGHT),
+        ("BLOCK_SLOTS", records::BLOCK_SLOTS),
+        ("FULL_POINT", records::FULL_POINT),
+        ("LIVE", records::FluidParticle::LIVE),
         ("NO_GLYPH", Cell::NO_GLYPH),
         ("DEFAULT_COLOR", Cell::DEFAULT_COLOR),
         ("NODE_TEXELS", texels::<records::Node>()),

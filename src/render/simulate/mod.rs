@@ -3,7 +3,9 @@
 mod cloth;
 mod colliders;
 mod collision_meshes;
+mod fluid;
 mod simulator;
 
 pub(super) use cloth::ClothSolver;
+pub(super) use fluid::FluidSolver;
 pub(super) use simulator::{Simulator, Solver};

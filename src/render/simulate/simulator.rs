@@ -6,11 +6,13 @@ use std::sync::{Arc, Weak};
 
 use super::cloth::ClothSolver;
 use super::colliders::Colliders;
+use super::fluid::FluidSolver;
 use crate::render::device::{Commands, RenderError};
 use crate::scene::{Description, Object, Run, Scene, SimulationKey, SimulationStep};
 
 pub(crate) enum Solver {
     Cloth(ClothSolver),
+    Fluid(Box<FluidSolver>),
 }
 
 impl Solver {
@@ -18,6 +20,7 @@ impl Solver {
     fn new(commands: &mut Commands<'_>, first: &SimulationStep) -> Result<Self, RenderError> {
         Ok(match &first.description {
             Description::Cloth(cloth) => Self::Cloth(ClothSolver::new(commands.gpu, cloth, first)),
+            Description::Fluid(fluid) => Self::Fluid(Box::new(FluidSolver::new(commands.gpu, fluid, first))),
         })
     }
 
@@ -29,6 +32,7 @@ impl Solver {
     ) -> Result<(), RenderError> {
         match self {
             Self::Cloth(cloth) => cloth.step(commands, colliders, step),
+            Self::Fluid(fluid) => fluid.step(commands, colliders, step),
         }
     }
 }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod bsdf_tests;
 mod deformer;
+mod fluids;
 mod lights;
 mod picker;
 mod prepared_scene;

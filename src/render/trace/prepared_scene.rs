@@ -3,6 +3,7 @@
 use glam::Affine3A;
 
 use super::deformer::{DeformPlan, Deformer};
+use super::fluids::Fluids;
 use super::lights::{Batch, Lights, MOST_IN_A_BATCH};
 use super::transport_scene::TransportScene;
 use super::view::view_record;
@@ -55,7 +56,9 @@ impl PreparedScene {
         cache.store_meshes_of(gpu, scene, &mut |_| ())?;
         let (groups, mut ids) = store_groups(gpu, cache, scene)?;
         let mut deformations = DeformPlan::new(gpu, cache, simulator, &scene.objects)?;
-        let objects = object_instances(gpu, cache, &scene.objects, &mut deformations, frame.show, is_traced)?;
+        let mut fluids = Fluids::new(simulator, is_traced);
+        let objects =
+            object_instances(gpu, cache, &scene.objects, &mut deformations, &mut fluids, frame.show, is_traced)?;
         let opaque = objects.opaque.iter().map(|instance| instance.features);
         let opaque: Features = opaque.chain(groups.iter().map(|group| group.features)).collect();
         let has_vistas = opaque.contains(Features::VISTAS);
@@ -84,6 +87,7 @@ impl PreparedScene {
         cache.scene_buffer.write_for_frame(commands, billboards.address, bytemuck::cast_slice(&billboards.primitives));
         transport.iter().for_each(|transport| transport.write(commands, &cache.scene_buffer));
         deformer.deform(commands, &cache.scene_buffer, &deformations);
+        fluids.write(commands, &cache.scene_buffer)?;
 
         // Describe the frame to the kernels, and choose their variants.
         // Through a vista, what is far from the eye may be seen close up. A lightmap is of the whole meshes.
@@ -162,11 +166,16 @@ fn object_instances(
     cache: &mut ResourceCache,
     objects: &[Object],
     deformations: &mut DeformPlan<'_>,
+    fluids: &mut Fluids<'_>,
     show: Show,
     is_traced: bool,
 ) -> Result<ObjectInstances, RenderError> {
     let (mut instances, mut deformed) = (ObjectInstances::default(), deformations.meshes.drain(..).peekable());
     for (index, object) in objects.iter().enumerate() {
+        if let Some(fluid) = object.fluid() {
+            instances.opaque.extend(fluids.instance(gpu, cache, object, fluid)?);
+            continue;
+        }
         let mesh = deformed.next_if(|(of, _)| *of == index).map(|(_, mesh)| mesh);
         // What is simulated is in the world already.
         let in_world = object.simulation.as_ref().and(mesh.as_ref());

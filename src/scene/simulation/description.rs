@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use super::cloth::Cloth;
+use super::fluid::Fluid;
 
 /// Shared and immutable.
 #[derive(Clone, Debug)]
 pub(crate) enum Description {
     Cloth(Cloth),
+    Fluid(Fluid),
 }
 
 impl Description {
     fn address(&self) -> usize {
         match self {
             Self::Cloth(cloth) => Arc::as_ptr(&cloth.0).addr(),
+            Self::Fluid(fluid) => Arc::as_ptr(&fluid.0).addr(),
         }
     }
 }

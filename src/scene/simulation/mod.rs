@@ -4,12 +4,15 @@
 
 mod cloth;
 mod description;
+mod fluid;
 mod step;
 mod wind;
 
 pub use cloth::{Cloth, ClothBuilder, ClothError, Pin};
+pub use fluid::{Fluid, FluidBuilder, FluidDrain, FluidError, FluidSource};
 pub use wind::Wind;
 
 pub(crate) use cloth::{ClothData, HeldPin, points_along};
 pub(crate) use description::{Description, Simulation, SimulationKey};
+pub(crate) use fluid::FluidData;
 pub(crate) use step::{Collider, ColliderShape, Run, SimulationStep};

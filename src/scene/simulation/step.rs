@@ -34,6 +34,8 @@ pub(crate) struct SimulationStep {
     pub colliders: Vec<Collider>,
     /// Those of a cloth's pins that hold.
     pub pins: Vec<HeldPin>,
+    /// For each of a fluid's sources and then each drain, the transform from its space to the world, unless it is off.
+    pub outlets: Vec<Option<Affine3A>>,
 }
 
 impl SimulationStep {

@@ -2,6 +2,7 @@
 
 mod colliders;
 mod notes;
+mod outlets;
 mod pins;
 mod settings;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::colliders::{Capsules, colliders_in};
+use super::outlets::{outlets_of, region_of};
 use super::pins::Pins;
 use crate::level::Parts;
 use crate::scene::{Description, Object, Run, Scene, SimulationStep};
@@ -92,6 +93,7 @@ impl World {
         let mut running = earlier.filter(|running| running.steps[0].key == key).unwrap_or_default();
         let (pins, region) = match &description {
             Description::Cloth(cloth) => running.pins.step(self, owner, &cloth.0, object),
+            Description::Fluid(fluid) => (Vec::new(), region_of(&fluid.0, object)),
         };
         if !region.size().length().is_finite() {
             return None;
@@ -110,6 +112,7 @@ impl World {
             region,
             colliders: colliders_in(region, self.solids(), &self.simulations.capsules),
             pins,
+            outlets: object.fluid().map(|fluid| outlets_of(self, &fluid.0, object)).unwrap_or_default(),
         };
         if running.steps.len() == SimulationStep::KEPT {
             running.steps.pop_front();

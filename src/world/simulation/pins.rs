@@ -85,7 +85,7 @@ fn attach(world: &World, owner: Option<EntityId>, object: &Object, id: EntityId)
     Some((id, in_level().or_else(|| Some(pose_now(world, id)?.inverse() * object.transform))?))
 }
 
-fn pose_now(world: &World, id: EntityId) -> Option<Affine3A> {
+pub(super) fn pose_now(world: &World, id: EntityId) -> Option<Affine3A> {
     Some(pose_of(world, world.entities.get(id)?, world.world_transform(id)?, world.time))
 }
 

@@ -13,11 +13,12 @@ use crate::level::{Level, Up};
 use crate::scene::{Bounds, Shape};
 
 /// For what is not seen, or is hard to click: a character and a colour.
-const ICONS: [(&str, char, u32); 16] = [
+const ICONS: [(&str, char, u32); 17] = [
     ("light", '*', 0xffe060),
     ("flame", '^', 0xff9840),
     ("smoke", '~', 0xc0c0c8),
     ("storm", '!', 0xb0b8ff),
+    ("fluid", 'U', 0x60b0ff),
     ("player", 'P', 0x70e070),
     ("trigger", 'T', 0xffa030),
     ("destination", '>', 0xffa030),

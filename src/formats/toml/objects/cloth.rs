@@ -3,8 +3,6 @@
 use glam::{UVec2, Vec2};
 
 use crate::formats::toml::document::{Field, Result, Table};
-use crate::level::Level;
-use crate::level::keys::quoted;
 use crate::level::schema::PIN_PLACES;
 use crate::scene::{Cloth, Object, Pin, points_along};
 
@@ -48,23 +46,4 @@ fn read_pin(field: Field<'_>) -> Result<Pin> {
 fn read_place(field: Field<'_>) -> Result<Vec2> {
     field.list().ok().filter(|items| items.len() == 2).ok_or_else(|| field.expected("two numbers from 0 to 1"))?;
     field.read()
-}
-
-/// A pin can follow only what has a name, unless there are scripts to give one later.
-pub(in crate::formats::toml) fn check_followed(cloths: &[Field<'_>], level: &Level) -> Result<()> {
-    if level.rules.is_some() {
-        return Ok(());
-    }
-    let of_entities = level.entities.iter().filter_map(|entity| entity.properties.get("name")?.as_text());
-    let names: Vec<_> = level.names.keys().map(String::as_str).chain(of_entities).collect();
-    for cloth in cloths {
-        for pin in pins_of(cloth.table()?)?.into_iter().filter(|pin| pin.is_table()) {
-            if let Some(follows) = pin.table()?.field("follows")
-                && !names.contains(&follows.text()?)
-            {
-                return Err(follows.error(format_args!("nothing is called {}", quoted(follows.text()?))));
-            }
-        }
-    }
-    Ok(())
 }

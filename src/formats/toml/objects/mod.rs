@@ -1,6 +1,8 @@
 //! Shapes, meshes and models.
 
 mod cloth;
+mod fluid;
+mod followed;
 mod liquids;
 mod mesh;
 mod models;
@@ -8,7 +10,7 @@ mod vistas;
 
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 
-pub(super) use self::cloth::check_followed;
+pub(super) use self::followed::check_followed;
 
 use self::models::{Part, upright};
 use self::vistas::Vistas;
@@ -38,6 +40,7 @@ pub(super) fn add<'a>(
             "model" => models::parts(table, transform, level.up(), posing.as_mut(), assets)?,
             "mesh" => vec![(mesh::read(table)?.transformed(transform), None)],
             "cloth" => vec![(upright(cloth::read(table)?, level.up()).transformed(transform), None)],
+            "fluid" => vec![(upright(fluid::read(table, level.up())?, level.up()).transformed(transform), None)],
             _ => vec![(read_shape(table, transform, at, level.up())?, None)],
         };
         let material = match (table.field("material"), table.field("color")) {
@@ -101,7 +104,7 @@ fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> 
 
 fn scale_and_rotation(table: Table<'_>) -> Result<Affine3A> {
     let scale = match (table.kind(), table.field("size")) {
-        ("cloth", _) => Vec3::ONE,
+        ("cloth" | "fluid", _) => Vec3::ONE,
         ("mesh" | "model", _) => table.value("scale")?,
         (_, Some(size)) if table.has("radius") => return Err(size.error("give `size` or `radius`, not both")),
         ("sphere" | "disc", None) => Vec3::splat(2.0 * table.value::<f32>("radius")?),
