@@ -8,6 +8,7 @@ use rapier3d::prelude::{
     GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder, RigidBodyHandle,
 };
 
+use super::obstacles::nearest_to;
 use super::solver::{Joined, RigidSolver};
 use crate::level::{Joint, JointKind};
 
@@ -55,6 +56,7 @@ impl RigidSolver {
             return;
         };
         if let Some((stand_in, at)) = known.stand_in.zip(held_at)
+            && let at = nearest_to(self.world.bodies[stand_in].position(), at)
             && *self.world.bodies[stand_in].position() != at
         {
             self.world.bodies[stand_in].set_next_kinematic_position(at);

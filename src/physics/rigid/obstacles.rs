@@ -13,6 +13,12 @@ use crate::scene::{Bounds, Object, Shape};
 /// No obstacle reaches farther, so that the area of its box is finite.
 const FARTHEST: f32 = 1e12;
 
+/// `pose`, with the sign of its quaternion that is nearer to that of `earlier`. With the other, rapier would find a speed
+/// of a whole turn in one step.
+pub(super) fn nearest_to(earlier: &Pose, pose: Pose) -> Pose {
+    if earlier.rotation.dot(pose.rotation) < 0.0 { Pose::from_parts(pose.translation, -pose.rotation) } else { pose }
+}
+
 impl RigidSolver {
     /// Adds an obstacle, or moves or changes it. It has the friction, the bounce and the layers of `surface`.
     /// If it `jumps`, it takes no speed from the move. An object that is not solid removes it.
@@ -68,7 +74,8 @@ impl RigidSolver {
         if jumps {
             self.world.bodies[handle].set_position(pose, true);
         } else {
-            self.world.bodies[handle].set_next_kinematic_position(pose);
+            let body = &mut self.world.bodies[handle];
+            body.set_next_kinematic_position(nearest_to(body.position(), pose));
         }
     }
 
