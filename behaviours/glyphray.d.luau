@@ -16,10 +16,12 @@ export type Entity = {
 	facing: vector,
 	--- Where a player in first person looks, and else its `facing`.
 	aim: vector,
-	--- That of a player or a rigid body; set it to throw them. For anything else it is only kept, for behaviours to share.
+	--- That of a player, a rigid body or a ragdoll; set it to throw them. For anything else it is only kept, for behaviours to share.
 	velocity: vector,
 	--- The share of it that is in [a liquid](liquids.md), from 0 to 1.
 	submerged: number,
+	--- The rigid body that a player is carrying.
+	carried: Entity?,
 	--- Whether it stood on something after its last `move`.
 	is_on_ground: boolean,
 	--- One that is hidden gives no light, touches nothing and cannot be used.
@@ -46,6 +48,12 @@ export type Entity = {
 	play: (self: any, pose: string?, seconds: number?) -> boolean,
 	--- Gives its pixel art a colour effect, if `[states]` has that one; or none.
 	set_state: (self: any, state: string?) -> boolean,
+	--- Whether its model is [a ragdoll](ragdolls.md). To make one of a model that has no skin is an error.
+	is_ragdoll: boolean,
+	--- A ragdoll's rigid bodies, from its root outward.
+	bones: { Entity },
+	--- Adds a ragdoll that looks and moves as it does, and has no behaviours.
+	spawn_ragdoll: (self: any) -> Entity,
 	--- Whether no wall or shut door hides it. By default it sees all round, however far.
 	sees: (self: any, other: Entity | vector, range: number?, fov: number?) -> boolean,
 	--- Whether it is within range, which is 10 metres by default and which each wall between them halves.
@@ -86,10 +94,12 @@ export type Behaviour = {
 	facing: vector,
 	--- Where a player in first person looks, and else its `facing`.
 	aim: vector,
-	--- That of a player or a rigid body; set it to throw them. For anything else it is only kept, for behaviours to share.
+	--- That of a player, a rigid body or a ragdoll; set it to throw them. For anything else it is only kept, for behaviours to share.
 	velocity: vector,
 	--- The share of it that is in [a liquid](liquids.md), from 0 to 1.
 	submerged: number,
+	--- The rigid body that a player is carrying.
+	carried: Entity?,
 	--- Whether it stood on something after its last `move`.
 	is_on_ground: boolean,
 	--- One that is hidden gives no light, touches nothing and cannot be used.
@@ -116,6 +126,12 @@ export type Behaviour = {
 	play: (self: any, pose: string?, seconds: number?) -> boolean,
 	--- Gives its pixel art a colour effect, if `[states]` has that one; or none.
 	set_state: (self: any, state: string?) -> boolean,
+	--- Whether its model is [a ragdoll](ragdolls.md). To make one of a model that has no skin is an error.
+	is_ragdoll: boolean,
+	--- A ragdoll's rigid bodies, from its root outward.
+	bones: { Entity },
+	--- Adds a ragdoll that looks and moves as it does, and has no behaviours.
+	spawn_ragdoll: (self: any) -> Entity,
 	--- Whether no wall or shut door hides it. By default it sees all round, however far.
 	sees: (self: any, other: Entity | vector, range: number?, fov: number?) -> boolean,
 	--- Whether it is within range, which is 10 metres by default and which each wall between them halves.

@@ -7,6 +7,7 @@ state = { default = "hurt", help = "The colour effect that it has meanwhile, if 
 sound = { type = "sound", help = "Plays as it is hurt" }
 death_sound = { type = "sound", help = "Plays in place of that as it dies" }
 death = { type = "actions", help = "Run as it dies. It is then removed, unless it is a player" }
+ragdoll = { type = "number", min = 0, help = "It then leaves a [ragdoll](ragdolls.md), for so many seconds. Its model needs a skin" }
 ]]
 local health = {}
 
@@ -37,8 +38,19 @@ function health.hurt(self: Behaviour, amount: number?, source: Entity?)
 	end
 	game.sound(self.death_sound or self.sound, self.center)
 	self:run(self.death, source)
-	if not self.is_player then
-		self:remove()
+	if self.is_player then
+		return
+	end
+	self:remove()
+	if self.ragdoll then
+		local ragdoll = self:spawn_ragdoll()
+		ragdoll:run({ { ["do"] = "wait", seconds = self.ragdoll } :: any, { ["do"] = "remove", target = "self" } })
+		-- It falls away from the blow.
+		local away = if source and source.exists then self.center - source.center else vector.zero
+		away -= game.up * vector.dot(away, game.up)
+		if vector.magnitude(away) > 0 then
+			ragdoll.velocity += vector.normalize(away) * 2 * game.unit
+		end
 	end
 end
 

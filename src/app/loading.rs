@@ -9,7 +9,7 @@ use crate::app::{sources, stdin};
 use crate::formats::Loaded;
 use crate::render::Renderer;
 
-pub const SCENES: [(&str, &str); 8] = [
+pub const SCENES: [(&str, &str); 9] = [
     ("showcase", include_str!("../../scenes/showcase.toml")),
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("cornell", include_str!("../../scenes/cornell.toml")),
@@ -18,6 +18,13 @@ pub const SCENES: [(&str, &str); 8] = [
     ("fluid", include_str!("../../scenes/fluid.toml")),
     ("turtles", include_str!("../../scenes/turtles.toml")),
     ("storm", include_str!("../../scenes/storm.toml")),
+    ("ragdolls", include_str!("../../scenes/ragdolls.toml")),
+];
+
+/// The files that those refer to.
+const SCENE_FILES: [(&str, &[u8]); 2] = [
+    ("ragdolls/dummy.glb", include_bytes!("../../scenes/ragdolls/dummy.glb")),
+    ("ragdolls/stunts.luau", include_bytes!("../../scenes/ragdolls/stunts.luau")),
 ];
 
 /// Reads a file, or a built-in scene if no file has its name. With no input, it is the showcase.
@@ -36,7 +43,9 @@ pub fn load_with_renderer(input: Option<&Path>, options: &Options) -> crate::app
 pub fn read(input: Option<&Path>) -> crate::app::Result<Loaded> {
     let path = input.unwrap_or(Path::new(SCENES[0].0));
     match SCENES.iter().find(|(name, _)| path == Path::new(name)) {
-        Some((name, text)) if input.is_none() || !path.is_file() => Ok(crate::formats::parse_level(text, name)?),
+        Some(&(name, text)) if input.is_none() || !path.is_file() => {
+            Ok(crate::formats::load_embedded(name, &[&[(name, text.as_bytes())], &SCENE_FILES[..]].concat())?)
+        }
         _ if stdin::is_named_by(path) => stdin::load(),
         _ => Ok(crate::formats::load(path)?),
     }

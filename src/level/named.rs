@@ -22,11 +22,13 @@ pub struct Named {
     pub(crate) bulbs: Vec<usize>,
     /// With its speeds in the level's axes.
     pub(crate) body: Option<RigidBody>,
+    /// The seconds after which it becomes a ragdoll.
+    pub(crate) ragdoll: Option<f32>,
 }
 
 impl Named {
     /// The objects with these indices, placed by `at`.
     pub fn new(objects: Range<usize>, at: Vec3) -> Self {
-        Self { objects, at, lights: Vec::new(), artworks: Vec::new(), bulbs: Vec::new(), body: None }
+        Self { objects, at, lights: Vec::new(), artworks: Vec::new(), bulbs: Vec::new(), body: None, ragdoll: None }
     }
 }

@@ -92,6 +92,22 @@ impl Parts {
         at(time) * at(0.0).inverse()
     }
 
+    /// Its objects for an entity with this transform: moved by their motions, but with their models not yet posed.
+    #[cfg(feature = "collision")]
+    pub fn unposed(&self, transform: Affine3A, time: f64) -> Vec<Object> {
+        let placement = self.placement(transform) * self.level.up.world_from_level();
+        let objects = self.objects.iter().map(|&index| &self.level.objects[index]);
+        let there = objects.filter(|(_, motions)| motion::is_there_at(motions, time));
+        there.map(|(it, motions)| it.clone().transformed(placement * motion::transform_at(motions, time))).collect()
+    }
+
+    /// Which of its objects is the first that has a skin, and no motions.
+    #[cfg(feature = "collision")]
+    pub fn skin_without_motions(&self) -> Option<usize> {
+        let mut objects = self.objects.iter().map(|&index| &self.level.objects[index]);
+        objects.position(|(object, motions)| object.is_skinned() && motions.is_empty())
+    }
+
     /// With its model's animation at a time of its own.
     pub fn object_posed(&self, index: usize, time: f64, pose_time: f64) -> Object {
         self.level.object_posed(index, time, pose_time)

@@ -4,6 +4,7 @@
 
 mod flat;
 mod probes;
+pub(crate) mod ragdoll;
 mod rigid;
 mod shapes;
 mod solids;

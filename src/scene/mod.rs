@@ -65,7 +65,9 @@ pub use texture::{Filter, Texture, Wrap};
 pub use vertex::Vertex;
 pub use vista::Vista;
 
-pub(crate) use animation::{Binding, Clip, Deformation, Influence, Interpolation, Playback, Property, Rig, Rigging};
+pub(crate) use animation::{
+    Binding, Clip, Deformation, Influence, Interpolation, Playback, Property, Rig, Rigging, SkeletonPose,
+};
 pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use deformed::Deformed;

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::{
     Binding, Bounds, Cloth, Color, Deformation, Deformed, Description, Fluid, Liquid, Material, Mesh, Shader,
-    Simulation, SimulationKey, Vista, Volume, WATER_COLOR, thickened, water,
+    Simulation, SimulationKey, SkeletonPose, Vista, Volume, WATER_COLOR, thickened, water,
 };
 
 /// Geometry in its own space. The built-in shapes span -0.5 to 0.5, so a scale is their size.
@@ -296,10 +296,23 @@ impl Object {
     }
 
     /// The object as its model's animation has it at `time`.
-    pub(crate) fn posed(mut self, time: f64) -> Self {
+    pub(crate) fn posed(self, time: f64) -> Self {
+        let Some(pose) = self.binding.as_ref().map(|binding| binding.playback.pose(time)) else { return self };
+        self.posed_as(&pose)
+    }
+
+    /// The object as a pose of its model's rig has it.
+    pub(crate) fn posed_as(mut self, pose: &SkeletonPose) -> Self {
         let Some(binding) = self.binding.take() else { return self };
-        let (transform, deformation) = binding.pose(self.transform, time);
+        let (transform, deformation) = binding.pose(self.transform, pose);
         Self { transform, deformation: deformation.map(Arc::new), ..self }
+    }
+
+    /// Whether joints move its vertices. One that has been posed no longer knows.
+    pub(crate) fn is_skinned(&self) -> bool {
+        let Shape::Mesh(Mesh(mesh)) = &self.shape else { return false };
+        self.binding.as_ref().is_some_and(|binding| binding.skin.is_some())
+            && mesh.rigging.as_ref().is_some_and(|rigging| rigging.joint_count() > 0)
     }
 
     pub(crate) fn deformed(&self) -> Option<Deformed<'_>> {

@@ -97,6 +97,12 @@ impl Runtime {
                 }
                 WorldEvent::Contact { entity, other, point, normal, impulse, speed } => {
                     let other = other.map(|other| self.world().figure_of(other));
+                    // What a bone meets, its ragdoll does.
+                    let whole = |id| self.world().ragdoll_of(id).unwrap_or(id);
+                    let (entity, other) = (whole(entity), other.map(whole));
+                    if other == Some(entity) {
+                        continue;
+                    }
                     self.tell_of_contact(entity, other, [point, normal], [impulse, speed]);
                     other
                         .into_iter()

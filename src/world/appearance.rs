@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::actor::{Activity, Actor, Footing};
+use super::actor::Footing;
 use super::assets::{Assets, FIRST_ENTITY_ID, object_id};
 use super::entities::{Entities, Node};
 use super::entity::{EntityId, Visibility};
@@ -47,7 +47,7 @@ impl<'a> Frame<'a> {
     /// `is_batched` says whose objects are in the scene already.
     pub fn add_to(&self, scene: &mut Scene, is_batched: impl Fn(&Node, &Parts) -> bool) {
         let with_parts = |(id, node): (EntityId, &'a Node)| Some((id, node, self.assets.parts_of(&node.entity)?));
-        let mut drawn: Vec<_> = self.entities.iter().filter_map(with_parts).collect();
+        let mut drawn: Vec<_> = self.entities.iter().filter(|(_, node)| !node.is_limp).filter_map(with_parts).collect();
         if self.assets.kinds.is_flat {
             // Within a layer, the later is in front: the lower on the screen when seen from above, and else the player.
             let is_top_down = self.assets.kinds.view == PlayerView::TopDown;
@@ -125,11 +125,7 @@ impl<'a> Frame<'a> {
             let has_front = poses.is_some_and(|poses| poses.walks) || actor.is_some_and(|it| it.facing.is_some());
             (direction, has_front && direction.x < -0.1)
         };
-        let side = Side::of(direction);
-        let posed = poses.and_then(|poses| match actor {
-            Some(Actor { played: Some((name, _)), .. }) => poses.named(name, side, faces_left),
-            _ => poses.doing(actor.map_or(Activity::Idle, |actor| actor.activity), side, faces_left),
-        });
+        let posed = poses.and_then(|poses| poses.of_actor(actor, Side::of(direction), faces_left));
         posed.unwrap_or(Look { parts: own, is_mirrored: faces_left, is_held: false })
     }
 }

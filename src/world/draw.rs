@@ -78,7 +78,7 @@ pub(super) fn add_to(scene: &mut Scene, frame: &Frame<'_>, batch: &PristineBatch
     if assets.level.rules.is_some() {
         return frame.add_to(scene, is_in_batch);
     }
-    for (id, node) in entities.iter() {
+    for (id, node) in entities.iter().filter(|(_, node)| !node.is_limp) {
         let Some(parts) = assets.parts_of(&node.entity) else { continue };
         let mut resolved = entities.resolve(node);
         resolved.transform = entities.between_steps(node, frame.lag).unwrap_or(resolved.transform);

@@ -30,6 +30,8 @@ pub(super) struct Node {
     pub actor: Option<Box<Actor>>,
     pub rigid: Option<Box<Rigid>>,
     pub joint: Option<Box<AttachedJoint>>,
+    /// Whether it is drawn as a ragdoll, and not as its prefab.
+    pub is_limp: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,7 @@ impl Node {
             actor: None,
             rigid: None,
             joint: None,
+            is_limp: false,
         }
     }
 }
@@ -184,6 +187,11 @@ impl Entities {
             node.joint = Some(Box::new(joint));
             self.joints.insert(id.index);
         }
+    }
+
+    #[cfg(feature = "collision")]
+    pub fn set_limp(&mut self, id: EntityId, is_limp: bool) {
+        self.get_mut(id).into_iter().for_each(|node| node.is_limp = is_limp);
     }
 
     /// Makes one if need be. The solids need not hear of it, so the slot stays clean.

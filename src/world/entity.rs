@@ -10,6 +10,9 @@ use crate::level::{Joint, Value};
 
 /// The class of the entities that are joints.
 pub(super) const JOINT: &str = "joint";
+/// That of a ragdoll's bodies.
+#[cfg(feature = "collision")]
+pub(super) const BONE: &str = "ragdoll_bone";
 
 /// Names one entity for as long as it lives. Once that is removed, the id finds nothing, even if another takes its place.
 ///

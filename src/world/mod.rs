@@ -55,6 +55,8 @@ mod navigation;
 mod players;
 mod pools;
 mod poses;
+#[cfg(feature = "collision")]
+mod ragdolls;
 #[cfg(feature = "cli")]
 mod request;
 #[cfg(feature = "collision")]
@@ -147,6 +149,8 @@ pub struct World {
     collision: collision::Collision,
     #[cfg(feature = "collision")]
     dynamics: dynamics::Dynamics,
+    #[cfg(feature = "collision")]
+    ragdolls: ragdolls::Ragdolls,
 }
 
 impl World {
@@ -172,6 +176,8 @@ impl World {
             gravity: assets.gravity(),
             #[cfg(feature = "collision")]
             dynamics: dynamics::Dynamics::default(),
+            #[cfg(feature = "collision")]
+            ragdolls: ragdolls::Ragdolls::default(),
             assets,
             entities,
             players: Vec::new(),
@@ -188,6 +194,8 @@ impl World {
             batch: PristineBatch::default(),
         };
         world.update_solids(false);
+        #[cfg(feature = "collision")]
+        world.schedule_ragdolls();
         world
     }
 
@@ -204,9 +212,13 @@ impl World {
     /// Advances the time by [`Step::SECONDS`](crate::Step::SECONDS), moves the rigid bodies, brings the solids to where the entities now are,
     /// and publishes the [events](Self::events). Call it once in each step of the game.
     pub fn step(&mut self) {
+        #[cfg(feature = "collision")]
+        self.prepare_ragdolls();
         self.time += f64::from(STEP_SECONDS);
         #[cfg(feature = "collision")]
         self.step_bodies();
+        #[cfg(feature = "collision")]
+        self.follow_ragdolls();
         self.update_solids(true);
         #[cfg(feature = "collision")]
         self.wake_floaters();
@@ -247,6 +259,8 @@ impl World {
         let lag = ((self.time - time) as f32 / STEP_SECONDS).clamp(0.0, 1.0);
         draw::add_to(scene, &Frame { assets: &self.assets, entities: &self.entities, camera, time, lag }, &self.batch);
         #[cfg(feature = "collision")]
+        self.add_ragdolls_to(scene, time, lag);
+        #[cfg(feature = "collision")]
         self.add_steps_to(scene);
     }
 
@@ -262,6 +276,8 @@ impl World {
             self.batch = PristineBatch::default();
         }
         self.assets.kinds.poses.remove(name);
+        #[cfg(feature = "collision")]
+        self.forget_skeleton(name);
         let parts = Parts::all(&level.into());
         #[cfg(feature = "collision")]
         self.simulations.expect(&parts);
@@ -291,6 +307,8 @@ impl World {
             self.walkers.remove(&id);
             self.flat_players.remove(&id);
             self.send(WorldEvent::Removed(id));
+            #[cfg(feature = "collision")]
+            self.end_ragdoll(id);
         }
         !removed.is_empty()
     }
@@ -362,6 +380,8 @@ impl World {
     /// Gives an entity a transform in the world, in one jump: what stands on it is left behind. A dynamic body comes to
     /// rest. A player of the stock walker comes to rest, looking along the transform's -Z.
     pub fn teleport(&mut self, id: EntityId, transform: Affine3A) {
+        #[cfg(feature = "collision")]
+        self.teleport_bones(id, transform);
         self.set_world_transform(id, transform);
         self.note_jump(id);
         for id in self.entities.with_descendants(id) {
@@ -429,6 +449,11 @@ impl World {
     pub(crate) fn set_time(&mut self, time: f64) {
         self.time = time;
         self.update_solids(false);
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_prefab(&self, name: &str) -> bool {
+        self.assets.prefabs.contains_key(name)
     }
 
     /// Whether an entity may have changed since the last step. Cloth and fluid always may have.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::actor::Activity;
+use super::actor::{Activity, Actor};
 use crate::level::{Level, Parts};
 
 /// The way that something faces on the screen.
@@ -80,14 +80,22 @@ impl Poses {
     }
 
     /// The variant for a side, or else the nearest. A plain pose faces right.
-    pub fn named(&self, name: &str, side: Side, faces_left: bool) -> Option<Look<'_>> {
+    fn named(&self, name: &str, side: Side, faces_left: bool) -> Option<Look<'_>> {
         let Variants { plain, sides: [up, down, left, right] } = self.by_name.get(name)?;
         let others = [(plain, faces_left), (right, faces_left), (left, !faces_left), (down, false), (up, false)];
         let look = |(parts, is_mirrored)| Some(Look { parts: Option::as_ref(parts)?, is_mirrored, is_held: false });
         self.drawn_for(name, side).or_else(|| others.into_iter().find_map(look))
     }
 
-    pub fn doing(&self, activity: Activity, side: Side, faces_left: bool) -> Option<Look<'_>> {
+    /// The pose that it has been told to play, or else that of what it does.
+    pub fn of_actor(&self, actor: Option<&Actor>, side: Side, faces_left: bool) -> Option<Look<'_>> {
+        match actor {
+            Some(Actor { played: Some((name, _)), .. }) => self.named(name, side, faces_left),
+            _ => self.doing(actor.map_or(Activity::Idle, |actor| actor.activity), side, faces_left),
+        }
+    }
+
+    fn doing(&self, activity: Activity, side: Side, faces_left: bool) -> Option<Look<'_>> {
         let named = |name| self.named(name, side, faces_left);
         // One that has no `idle_up` does not turn away when it stops walking up.
         let mid_stride = || self.drawn_for("walk", side).map(|look| Look { is_held: true, ..look });

@@ -40,6 +40,25 @@ fn keys_and_the_mouse_zoom_pan_and_reset() {
 }
 
 #[test]
+fn a_simulation_is_paused_stepped_and_started_again() {
+    let folder = crate::offscreen::folder();
+    crate::offscreen::write(&folder, "drop.toml", crate::offscreen::simulated::DROP);
+    let mut line = command(GLYPHRAY, "--glyphs half --colors true --samples 1");
+    line.arg(folder.path().join("drop.toml"));
+    let mut session = Session::of(line);
+    let is_red_at = |row| move |screen: &Screen| background(screen, row, 40) == RED;
+    session.says("drag or click things");
+    session.until("it land", is_red_at(22));
+    session.type_in(",");
+    session.until("it back at the top", is_red_at(13));
+    session.types("...", "paused at --time 0.050");
+    session.type_in(" ");
+    session.until("it land again", is_red_at(22));
+    session.type_in(" R");
+    session.until("it at the top again", is_red_at(13));
+}
+
+#[test]
 fn a_still_scene_sends_nothing() {
     let mut session = Session::start();
     session.until("the hint go", |screen| !screen.contents().contains("quit"));

@@ -1,3 +1,5 @@
+pub mod simulated;
+
 use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};

@@ -1,5 +1,7 @@
 //! Animated models that a program builds.
 
+mod dummy;
+
 use glyphray::glam::{Affine3A, Quat, Vec3, vec3};
 use glyphray::level::RigBuilder;
 use glyphray::scene::{MorphDelta, Node, Track};

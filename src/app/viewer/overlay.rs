@@ -13,8 +13,13 @@ const IN_THE_WORLD: &[&str] = &[
 ];
 const ON_A_CANVAS: &[&str] = &["drag, arrows         scroll"];
 const IF_IT_MOVES: &[&str] = &["space , .            pause, step back, on", "[ ]                  slower, faster"];
-const IF_IT_IS_SIMULATED: &[&str] =
-    &["space .              pause, step on", "[ ]                  slower, faster", "R                    start again"];
+const IF_IT_IS_SIMULATED: &[&str] = &[
+    "drag a thing         carry, throw, stir",
+    "click a thing        shove",
+    "space .              pause, step on",
+    "[ ]                  slower, faster",
+    "R                    start again",
+];
 const IF_IT_HAS_ANIMATIONS: &[&str] = &["n N                  next, last animation"];
 const IF_IT_HAS_CAMERAS: &[&str] = &["k                    next camera"];
 const ANYWHERE: &[&str] = &[

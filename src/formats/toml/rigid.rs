@@ -6,9 +6,10 @@ use glam::{Affine3A, Vec3};
 
 use super::document::{Field, Result, Table};
 use super::tops::Tops;
-use crate::level::keys::quoted;
+use crate::level::keys::{Node, quoted};
 use crate::level::rigid::{MOST_BODIES, MOST_JOINTS, PlacedJoint, read_body, read_joint};
 use crate::level::{Level, Named, RigidBody, Value};
+use crate::scene::Object;
 
 /// Reads an object's `body`.
 pub(super) fn body_of(table: Table<'_>) -> Result<Option<RigidBody>> {
@@ -19,6 +20,22 @@ pub(super) fn body_of(table: Table<'_>) -> Result<Option<RigidBody>> {
         }
         _ => Ok(body),
     }
+}
+
+/// The seconds after which something goes limp, from its `ragdoll`.
+pub(super) fn read_ragdoll(field: Field<'_>) -> Result<Option<f32>> {
+    match field.node.as_flag() {
+        Some(flag) => Ok(flag.then_some(0.0)),
+        None => field.read().map(Some),
+    }
+}
+
+/// `field` is the `ragdoll` that asks for one.
+pub(super) fn check_skin<'o>(mut objects: impl Iterator<Item = &'o Object>, field: Field<'_>) -> Result<()> {
+    if objects.any(Object::is_skinned) {
+        return Ok(());
+    }
+    Err(field.error("a ragdoll needs a model with a skin, and this has none: `body` makes it fall in one piece"))
 }
 
 /// Makes each of a table's copies an entity with a body. `copies` has their objects and places.

@@ -118,6 +118,11 @@ impl Ranges for RigidBody {
 }
 
 impl RigidBody {
+    /// For a ragdoll that has been given none. It just floats.
+    pub(crate) fn of_flesh() -> Self {
+        Self { is_kinematic: true, density: 0.9, ..Self::default() }
+    }
+
     /// With its speeds in other axes.
     pub(crate) fn turned(self, turn: Mat3A) -> Self {
         let angular_velocity = turn * self.angular_velocity * turn.determinant().signum();

@@ -13,7 +13,10 @@ impl Level {
     /// Whether it has any, or a kind that would be one.
     pub(crate) fn has_bodies(&self) -> bool {
         let mut kinds = self.rules.iter().flat_map(|rules| rules.kinds.values());
-        self.body_count > 0 || kinds.any(|setup| setup.rigid_body.is_some())
+        let mut placed = self.rules.iter().flat_map(|rules| rules.placed.values());
+        self.body_count > 0
+            || kinds.any(|setup| setup.rigid_body.is_some() || setup.ragdoll.is_some())
+            || placed.any(|setup| setup.ragdoll.is_some())
     }
 
     /// In the world's axes. `unit` is what stands for a metre.

@@ -17,6 +17,8 @@ pub(crate) struct Setup {
     pub toward: Option<Vec3>,
     /// With its speeds in the level's axes.
     pub rigid_body: Option<RigidBody>,
+    /// The seconds after which it becomes a ragdoll.
+    pub ragdoll: Option<f32>,
     pub behaviours: Vec<Attachment>,
 }
 

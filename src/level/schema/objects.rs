@@ -201,6 +201,7 @@ fn model() -> TableType {
             key("animation", either([Type::Text, Type::Flag]), "The name of the one to play, or `false` for none")
                 .computed("the first")
                 .example("false"),
+            rigid::ragdoll(),
             key("unlit", Type::Flag, "Shows its colours exactly").default(false),
             key("centered", Type::Flag, "Puts the middle of its bounds at `at`").default(false),
             key("upright", Type::Flag, "`false` takes its coordinates as they are").default(true),

@@ -59,6 +59,11 @@ pub(super) fn body() -> Key {
     key("body", RIGID_BODY.clone(), help).example("true").example("{ mass = 10, bounce = 0.3 }")
 }
 
+pub(super) fn ragdoll() -> Key {
+    let help = "Makes its skinned model a [ragdoll](ragdolls.md): at once, or after so many seconds";
+    key("ragdoll", either([Type::Flag, Interval::closed(0.0, 1e6).into()]), help).default(false)
+}
+
 pub(super) fn gravity() -> Key {
     key("gravity", GRAVITY, "How much faster [bodies](physics.md), cloth and fluid fall in each second")
         .computed("9.81 metres")

@@ -35,6 +35,8 @@ pub(crate) struct BodyShape {
     pub radius: f32,
     /// The least side of its box.
     pub thickness: f32,
+    /// Whether it is a ragdoll's, which the solver takes more care over.
+    pub is_bone: bool,
     /// The triangles of each part, once it has been in a liquid.
     pub(super) surfaces: OnceLock<Vec<Vec<[Vec3; 3]>>>,
 }
@@ -61,6 +63,7 @@ impl BodyShape {
             unit_mass,
             radius,
             thickness: bounds.extents().min_element(),
+            is_bone: false,
             surfaces: OnceLock::new(),
         })
     }

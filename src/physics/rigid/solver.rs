@@ -9,7 +9,8 @@ use glam::{Mat3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, ColliderHandle, GenericJoint, Group, ImpulseJointHandle,
-    InteractionGroups, InteractionTestMode, PhysicsHooks, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    InteractionGroups, InteractionTestMode, MassProperties, PhysicsHooks, PhysicsWorld, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape,
 };
 
 use super::colliders::BodyShape;
@@ -20,6 +21,9 @@ use crate::scene::{Bounds, Shape};
 
 /// A body that has fallen this many metres past every obstacle is put to sleep.
 const LOST: f32 = 300.0;
+/// What a ragdoll's bone is given: inertia, over its mass and its radius squared; and iterations.
+const BONE_INERTIA: f32 = 0.6;
+const BONE_ITERATIONS: usize = 2;
 /// A collider's `user_data` is the id of its solid, or the key of its body with this bit.
 pub(super) const OF_A_BODY: u128 = 1 << 64;
 
@@ -151,6 +155,7 @@ impl RigidSolver {
             .gravity_scale(body.gravity_scale)
             .sleeping(is_asleep)
             .user_data(key.into());
+        let builder = if shape.is_bone { steadied(builder, shape, shape.mass(&body, self.unit())) } else { builder };
         let (handle, density) = (self.world.insert_body(builder), shape.mass(&body, self.unit()) / shape.volume());
         for (pose, part) in &shape.parts {
             let collider = collider_of(part.clone(), &body).position(*pose).density(density);
@@ -211,6 +216,13 @@ impl RigidSolver {
             known.body.is_asleep = own.is_sleeping() || !own.is_enabled();
         }
     }
+}
+
+/// A thin bone has next to no inertia about its length, and its limits and contacts then kick it to and fro.
+fn steadied(builder: RigidBodyBuilder, shape: &BodyShape, mass: f32) -> RigidBodyBuilder {
+    let inertia = Vec3::splat(BONE_INERTIA * mass * shape.radius.powi(2));
+    let builder = builder.additional_mass_properties(MassProperties::new(shape.center_of_mass(), 0.0, inertia));
+    builder.additional_pgs_iterations(BONE_ITERATIONS)
 }
 
 /// With the friction, the bounce and the layers of a body.

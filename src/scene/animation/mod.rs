@@ -14,5 +14,5 @@ pub use track::Track;
 
 pub(crate) use deformation::{Deformation, Influence, Rigging};
 pub(crate) use playback::{Binding, Playback};
-pub(crate) use rig::{Clip, Rig};
+pub(crate) use rig::{Clip, Rig, SkeletonPose};
 pub(crate) use track::{Interpolation, Property};

@@ -25,8 +25,12 @@ impl Playback {
         Arc::new(Self { rig, clips, seconds, last: Mutex::default() })
     }
 
-    fn pose(&self, time: f64) -> Arc<SkeletonPose> {
-        let time = if self.seconds > 0.0 { time.rem_euclid(self.seconds.into()) as f32 } else { 0.0 };
+    pub fn within_loop(&self, time: f64) -> f32 {
+        if self.seconds > 0.0 { time.rem_euclid(self.seconds.into()) as f32 } else { 0.0 }
+    }
+
+    pub fn pose(&self, time: f64) -> Arc<SkeletonPose> {
+        let time = self.within_loop(time);
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         last.take_if(|(known, _)| *known != time);
         last.get_or_insert_with(|| (time, Arc::new(self.rig.pose(&self.clips, time)))).1.clone()
@@ -60,9 +64,9 @@ impl Binding {
         self.playback.pose(time).rig_from_node[self.node] * self.node_from_rig
     }
 
-    /// The transform and the deformation at `time` of an object whose transform is `at_rest`.
-    pub fn pose(&self, at_rest: Affine3A, time: f64) -> (Affine3A, Option<Deformation>) {
-        let (placement, pose) = (at_rest * self.node_from_rig, self.playback.pose(time));
+    /// The transform and the deformation, in a pose of its rig, of an object whose transform is `at_rest`.
+    pub fn pose(&self, at_rest: Affine3A, pose: &SkeletonPose) -> (Affine3A, Option<Deformation>) {
+        let placement = at_rest * self.node_from_rig;
         let joints = self.skin.iter().flat_map(|&skin| &self.playback.rig.skins[skin]);
         let joints: Vec<_> = joints.map(|&(node, node_from_mesh)| pose.rig_from_node[node] * node_from_mesh).collect();
         let weights = pose.nodes[self.node].weights.clone();

@@ -85,11 +85,14 @@ impl Rig {
         (0..self.clips.len()).filter(is_free).collect()
     }
 
-    /// For each node, whether some clip moves it or an ancestor.
+    /// For each node, whether it or an ancestor can move: by a clip, or as a joint of a ragdoll.
     pub fn moving_nodes(&self) -> Vec<bool> {
         let mut moves = vec![false; self.nodes.len()];
         for track in self.clips.iter().flat_map(|clip| &clip.tracks) {
             moves[track.node] = true;
+        }
+        for &(joint, _) in self.skins.iter().flatten() {
+            moves[joint] = true;
         }
         for &index in &self.order {
             moves[index] |= self.nodes[index].parent.is_some_and(|parent| moves[parent]);

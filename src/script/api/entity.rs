@@ -79,6 +79,7 @@ pub(super) fn declare(api: &mut Api) {
     api.owner = Owner::Entity;
     declare_fields(api);
     declare_motion(api);
+    declare_ragdoll(api);
     declare_senses(api);
     declare_dealings(api);
     api.owner = Owner::Behaviour;
@@ -101,12 +102,17 @@ fn declare_fields(api: &mut Api) {
         runtime.read(id, |world, _| Point(world.aim(id)))
     });
 
-    let help = "That of a player or a rigid body; set it to throw them. For anything else it is only kept, for behaviours to share";
+    let help = "That of a player, a rigid body or a ragdoll; set it to throw them. For anything else it is only kept, for behaviours to share";
     api.field(["velocity", "vector", help], |runtime, id| {
-        let own = runtime.read(id, |world, _| world.velocity(id).or(world.rigid_body(id).map(|it| it.velocity)))?;
+        let own = runtime.read(id, |world, _| {
+            world.velocity(id).or(world.ragdoll_velocity(id)).or(world.rigid_body(id).map(|it| it.velocity))
+        })?;
         Ok(Point(own.or(runtime.velocities.borrow().get(&id).copied()).unwrap_or_default()))
     })
     .set_by(|runtime, (id, Point(velocity))| {
+        if let Some(own) = runtime.read(id, |world, _| world.ragdoll_velocity(id))? {
+            return runtime.change(id, |world| world.throw_ragdoll(id, velocity - own));
+        }
         if runtime.set_speed(id, velocity, |body| &mut body.velocity)? {
             return Ok(());
         }
@@ -182,6 +188,21 @@ fn declare_motion(api: &mut Api) {
     let help = "Gives its pixel art a colour effect, if `[states]` has that one; or none";
     api.function(["set_state", "(state: string?) -> boolean", help], |runtime, (id, state): (_, Option<Text>)| {
         runtime.change(id, |world| world.set_state(id, state.as_deref()))
+    });
+}
+
+fn declare_ragdoll(api: &mut Api) {
+    let help = "Whether its model is [a ragdoll](ragdolls.md). To make one of a model that has no skin is an error";
+    api.field(["is_ragdoll", "boolean", help], |runtime, id| runtime.read(id, |world, _| !world.bones(id).is_empty()))
+        .set_by(|runtime, (id, is_ragdoll)| {
+            runtime.change(id, |world| world.set_ragdoll(id, is_ragdoll))?.map_err(Error::runtime)
+        });
+    api.field(["bones", "{ Entity }", "A ragdoll's rigid bodies, from its root outward"], |runtime, id| {
+        runtime.read(id, |world, _| world.bones(id).to_vec())
+    });
+    let help = "Adds a ragdoll that looks and moves as it does, and has no behaviours";
+    api.function(["spawn_ragdoll", "() -> Entity", help], |runtime, id| {
+        runtime.change(id, |world| world.spawn_ragdoll(id))?.map_err(Error::runtime)
     });
 }
 

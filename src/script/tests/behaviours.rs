@@ -242,3 +242,27 @@ fn a_thin_trigger_on_the_floor_feels_the_body() {
     rig.hold('w', 2.0);
     assert_eq!(rig.said, ["Click."]);
 }
+
+#[test]
+fn what_dies_leaves_a_ragdoll_for_a_while() {
+    let model = format!("model.file = '{}/scenes/ragdolls/dummy.glb'", env!("CARGO_MANIFEST_DIR"));
+    let blow = "return { init = function(self) self:after(0.2, 'strike') end, strike = function(self)
+        local it = game.all('a')[1]
+        it.is_ragdoll = true
+        assert(it.is_ragdoll and #it.bones > 10)
+        it.is_ragdoll = false
+        it:send('hurt', 1, self)
+        self.is_ragdoll = true
+    end }";
+    let kinds = format!("a = {{ {model}, health.ragdoll = 2 }}\nb = {{ sphere = {{}}, script = 'blow.luau' }}");
+    let mut rig = Rig::corridor("", "#P.ba......#", &kinds, &[("blow.luau", blow)]);
+    let stood = rig.at("a");
+    rig.wait(0.6);
+    assert!(rig.causes()[0].ends_with("\"b\" cannot be a ragdoll: it has no model with a skin"), "{:?}", rig.errors);
+    rig.reloaded();
+    rig.wait(1.4);
+    let highest = rig.places_of("ragdoll_bone").iter().map(|at| at.y).fold(0.0, f32::max);
+    assert!(rig.places_of("a").is_empty() && rig.at("ragdoll").x > stood.x + 0.3 && highest < 0.6, "{highest}");
+    rig.wait(0.4);
+    assert_eq!(rig.world.rigid_bodies().count() + rig.world.joints().count() + rig.places_of("ragdoll").len(), 0);
+}

@@ -42,6 +42,7 @@ impl World {
         let id = self.spawn(entity);
         self.entities.set_rigid_body(id, body);
         let since = self.time;
+        self.schedule_ragdoll(id, since);
         *self.entities.actor_mut(id)? = Actor { since, ..Actor::default() };
         Some(id)
     }

@@ -101,7 +101,8 @@ impl World {
         let [walks, jumps, falls] = poses.map_or([false; 3], |poses| [poses.walks, poses.jumps, poses.falls]);
         // A door or a lift keeps its heading as it slides. A figure is turned by its player.
         let is_mere_art = parts.objects.is_empty() && !node.entity.is_solid;
-        let turns = (walks || is_mere_art) && node.rigid.is_none() && node.entity.class != PLAYER;
+        let is_steered = node.rigid.as_ref().is_none_or(|rigid| walks && rigid.body.is_kinematic) && !node.is_limp;
+        let turns = (walks || is_mere_art) && is_steered && node.entity.class != PLAYER;
         let at = Some(Vec3::from(self.entities.resolve(node).transform.translation)).filter(|at| at.is_finite());
         let (up, time) = (if self.has_gravity() { self.up() } else { Vec3::ZERO }, self.time);
         let least = STILL * self.unit() * STEP_SECONDS;

@@ -51,21 +51,27 @@ impl World {
         nodes.filter_map(|(id, node)| Some((id, &node.rigid.as_ref()?.body)))
     }
 
-    /// A dynamic body's mass, in kilograms.
+    /// A dynamic body's mass, or a [ragdoll's](Self::set_ragdoll), in kilograms.
     pub fn mass_of(&self, id: EntityId) -> Option<f32> {
-        let (body, shape, _) = self.dynamic_body(id)?;
+        let Some((body, shape, _)) = self.dynamic_body(id) else { return self.ragdoll_mass(id) };
         Some(shape.mass(&body, self.unit()))
     }
 
-    /// Where a dynamic body's centre of mass is, in the world.
+    /// Where a dynamic body's or a ragdoll's centre of mass is, in the world.
     pub fn center_of_mass(&self, id: EntityId) -> Option<Vec3> {
-        let (_, shape, pose) = self.dynamic_body(id)?;
+        let Some((_, shape, pose)) = self.dynamic_body(id) else {
+            return self.mean_of_bones(id, |bone| self.center_of_mass(bone));
+        };
         Some(pose * shape.center_of_mass())
     }
 
     /// Strikes a dynamic body at a point of the world. Its velocity changes at once, by `impulse` over its mass.
+    /// A ragdoll's bones share it, and the nearest takes the brunt.
     pub fn apply_impulse(&mut self, id: EntityId, impulse: Vec3, point: Vec3) {
-        let Some((mut body, shape, pose)) = self.dynamic_body(id) else { return };
+        let Some((mut body, shape, pose)) = self.dynamic_body(id) else {
+            self.strike_ragdoll(id, impulse, point);
+            return;
+        };
         shape.apply_impulse(&mut body, pose, impulse, point, self.unit());
         if let Some(own) = self.rigid_body_mut(id).filter(|_| (body.velocity + body.angular_velocity).is_finite()) {
             let [velocity, angular_velocity] =

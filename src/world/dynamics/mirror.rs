@@ -12,7 +12,7 @@ use crate::physics::{BodyShape, JointEnd, Pose, RigidSolver, is_same_stretch, sp
 use crate::scene::{Object, Shape};
 use crate::world::collision::{key, objects_of};
 use crate::world::entities::Node;
-use crate::world::entity::AttachedJoint;
+use crate::world::entity::{AttachedJoint, BONE};
 use crate::world::{EntityId, STEP_SECONDS, Visibility, World};
 
 /// A dynamic body's key is its entity's slot, and so is a joint's.
@@ -72,7 +72,9 @@ pub(super) fn shape_of(
     known.or_else(|| {
         let stretch = if is_same_stretch(stretch, Mat3::IDENTITY) { Mat3::IDENTITY } else { stretch };
         let objects = colliding_objects(world, node, Affine3A::from_mat3(stretch));
-        Some((Arc::new(BodyShape::new(&objects, collider, world.unit(), &world.dynamics.hulls)?), stretch))
+        let mut shape = BodyShape::new(&objects, collider, world.unit(), &world.dynamics.hulls)?;
+        shape.is_bone = node.entity.class == BONE;
+        Some((Arc::new(shape), stretch))
     })
 }
 

@@ -16,6 +16,8 @@ use crate::world::entity::{AttachedJoint, EntityId};
 use crate::world::error::WorldError;
 use crate::world::flat_state::FlatState;
 #[cfg(feature = "collision")]
+use crate::world::ragdolls::SavedRagdolls;
+#[cfg(feature = "collision")]
 use crate::world::routes::Routes;
 #[cfg(feature = "collision")]
 use crate::world::simulation::SimulationSettings;
@@ -52,6 +54,9 @@ pub(super) struct State {
     #[cfg(feature = "collision")]
     #[serde(default, skip_serializing_if = "Routes::is_unused")]
     routes: Routes,
+    #[cfg(feature = "collision")]
+    #[serde(default, skip_serializing_if = "SavedRagdolls::is_empty")]
+    ragdolls: SavedRagdolls,
     #[cfg(feature = "collision")]
     #[serde(default, skip_serializing_if = "SimulationSettings::is_unused")]
     simulation: SimulationSettings,
@@ -107,6 +112,8 @@ impl State {
             #[cfg(feature = "collision")]
             routes: world.routes.clone(),
             #[cfg(feature = "collision")]
+            ragdolls: world.saved_ragdolls(),
+            #[cfg(feature = "collision")]
             simulation: world.simulation_settings.clone(),
             events: world.events.iter().map(Event::from).collect(),
             pending: world.pending.iter().map(Event::from).collect(),
@@ -119,7 +126,11 @@ impl State {
         if let Some(id) = players.into_iter().find(|&&id| entities.get(id).is_none()) {
             return Err(WorldError::new(format!("its player, entity {}, is missing", id.index)));
         }
+        #[cfg(feature = "collision")]
+        world.fit_saved_skeletons(&self.ragdolls);
         world.replace_entities(entities, self.time);
+        #[cfg(feature = "collision")]
+        world.restore_ragdolls(&self.ragdolls);
         world.properties = convert_all(&self.properties);
         world.gravity = self.gravity.unwrap_or(world.assets.gravity());
         world.players.clone_from(&self.players);

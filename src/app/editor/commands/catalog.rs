@@ -44,12 +44,17 @@ pub(super) fn ask(document: &Document) -> Outcome {
 fn add_art_and_models(prompt: &mut Prompt, is_flat: bool) {
     prompt.add(Row::new("pixel art", "a stencil or a figure of this level"), |editor| editor.ask_for_art_to_place());
     if !is_flat {
-        prompt.add(Row::new("model", "from a file: glTF, OBJ, STL, PLY"), |editor| ask_for_model(&editor.document));
+        prompt.add(Row::new("model", "from a file: glTF, OBJ, STL, PLY"), |editor| {
+            ask_for_model(&editor.document, false)
+        });
+        prompt.add(Row::new("ragdoll", "a model with a skin, which falls limp"), |editor| {
+            ask_for_model(&editor.document, true)
+        });
     }
 }
 
-fn add_model(editor: &mut Editor, name: &str) -> Outcome {
-    editor.level.add_model(&mut editor.document, name).map(Next::from)
+fn add_model(editor: &mut Editor, name: &str, is_ragdoll: bool) -> Outcome {
+    editor.level.add_model(&mut editor.document, name, is_ragdoll).map(Next::from)
 }
 
 fn model_files(folder: &Path, depth: u32) -> Vec<PathBuf> {
@@ -65,23 +70,25 @@ fn model_files(folder: &Path, depth: u32) -> Vec<PathBuf> {
     paths.flat_map(found).take(MOST_ENTRIES_READ).collect()
 }
 
-fn ask_for_model(document: &Document) -> Outcome {
+fn ask_for_model(document: &Document, is_ragdoll: bool) -> Outcome {
     let folder = document.path().with_file_name(".").join(document.source().root().text("folder").unwrap_or("."));
     let mut names: Vec<_> = model_files(&folder, 1)
         .iter()
         .filter_map(|path| Some(path.strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/")))
         .collect();
     names.sort();
-    let type_in = || {
-        Prompt::field("A model", "Its file, from the level's folder", "", |editor, name| add_model(editor, name.trim()))
-            .ask()
+    let type_in = move || {
+        Prompt::field("A model", "Its file, from the level's folder", "", move |editor, name| {
+            add_model(editor, name.trim(), is_ragdoll)
+        })
+        .ask()
     };
     if names.is_empty() {
         return type_in();
     }
     let mut prompt = Prompt::menu("Which model?");
     for name in names {
-        prompt.add(Row::new(&name, ""), move |editor| add_model(editor, &name));
+        prompt.add(Row::new(&name, ""), move |editor| add_model(editor, &name, is_ragdoll));
     }
     prompt.add(Row::new("another file", ""), move |_| type_in());
     prompt.ask()

@@ -118,8 +118,9 @@ impl LevelEditor {
     }
 
     /// Stands it on the cursor, at a size that suits the player.
-    pub fn add_model(&mut self, document: &mut Document, file: &str) -> Feedback {
-        let (up, entries) = (document.level().up(), vec![("file".to_owned(), quote(file))]);
+    pub fn add_model(&mut self, document: &mut Document, file: &str, is_ragdoll: bool) -> Feedback {
+        let (up, mut entries) = (document.level().up(), vec![("file".to_owned(), quote(file))]);
+        entries.extend(is_ragdoll.then(|| ("ragdoll".to_owned(), "true".to_owned())));
         let key_path = document.preview(|source| self.place(source, "model", entries.clone(), up))?;
         self.select(document, Some(key_path.clone()));
         if let Some(thing) = self.selected().filter(|thing| thing.frame.is_some()) {

@@ -59,7 +59,7 @@ fn all_that_is_offered_can_be_added_copied_and_deleted() {
             let row = user.screen().lines().find_map(|line| Some(line.split_once("> ")?.1.to_owned())).unwrap();
             if index > 0 && row.starts_with("box") {
                 break;
-            } else if row.starts_with("pixel art") || row.starts_with("model") {
+            } else if ["pixel art", "model", "ragdoll"].iter().any(|name| row.starts_with(name)) {
                 user.press("esc");
                 continue;
             }
@@ -79,6 +79,17 @@ fn a_model_stands_on_the_mark_at_a_size_that_suits_the_player() {
     let bounds = user.press("n model enter sail enter").level().object(1).unwrap().bounds().unwrap();
     assert!(bounds.min.abs_diff_eq(vec3(-0.4, 0.0, 0.0), 0.01) && (bounds.max.y - 1.6).abs() < 0.01, "{bounds:?}");
     assert!(!user.press("u").text().contains("model"));
+}
+
+#[test]
+fn a_ragdoll_is_placed_from_a_model_that_has_a_skin() {
+    let mut user = User::of("new.toml", None);
+    std::fs::write(user.path.with_file_name("sail.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
+    std::fs::write(user.path.with_file_name("dummy.glb"), include_bytes!("../../../../scenes/ragdolls/dummy.glb"))
+        .unwrap();
+    assert!(user.press("n ragdoll enter dummy enter").level().is_simulated());
+    assert!(user.press("u n ragdoll enter sail enter").screen().contains("needs a model with a skin"));
+    assert!(!user.text().contains("model"));
 }
 
 #[test]

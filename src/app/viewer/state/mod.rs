@@ -1,12 +1,14 @@
 //! What the viewer shows, and how the user's input changes it.
 
 mod playback;
+mod poking;
 mod simulating;
 
 use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec2};
 
+use self::poking::Poke;
 use super::controls::{orbit, pan, zoom};
 use super::overlay;
 use crate::app::options::Options;
@@ -26,6 +28,7 @@ use crate::render::Adapter;
 use crate::scene::{Camera, Scene, View};
 
 const HINT: &str = "drag or use the arrows to look round; ? for help; q to quit";
+const SIMULATED_HINT: &str = "drag or click things to move them, drag elsewhere to look round; ? for help; q to quit";
 const FLAT_HINT: &str = "drag to scroll, + and - to zoom; ? for help; q to quit";
 const NOTE_SECONDS: f32 = 4.0;
 const DEGREES_A_KEY: f32 = 6.0;
@@ -64,6 +67,7 @@ pub struct Viewer {
     /// Of the level's time, but not of the orbit.
     speed: f64,
     grip: Option<Vec2>,
+    poke: Option<Poke>,
     /// With the seconds that it has left.
     note: Option<(String, f32)>,
     error: Option<String>,
@@ -95,13 +99,18 @@ impl Viewer {
             time,
             speed: 1.0,
             grip: None,
+            poke: None,
             note: None,
             error: None,
             viewed,
         };
         viewer.reset_camera();
         viewer.find_lightmap();
-        let hint = if viewer.scroller.is_some() { FLAT_HINT } else { HINT };
+        let hint = match (&viewer.scroller, &viewer.viewed.simulation) {
+            (Some(_), _) => FLAT_HINT,
+            (_, Some(_)) => SIMULATED_HINT,
+            _ => HINT,
+        };
         viewer.say(loaded.warnings.first().map_or(hint.to_owned(), |warning| format!("warning: {warning}")));
         viewer
     }
@@ -285,7 +294,8 @@ impl Viewer {
         if self.viewed.own_camera.is_some() && !self.is_steered && !self.is_turning {
             return (self.viewed.camera_at(time), time);
         }
-        (self.camera.orbited(if self.is_turning { (speed * seconds) as f32 } else { 0.0 }), time)
+        // What is held stays under the pointer.
+        (self.camera.orbited(if self.is_turning && self.poke.is_none() { (speed * seconds) as f32 } else { 0.0 }), time)
     }
 }
 
@@ -301,7 +311,9 @@ impl Game for Viewer {
             }
             match event {
                 Event::Key(key, held) if !self.press(key, held) => step.quit(),
-                Event::Mouse { action, pixel, modifiers, .. } => self.point(action, pixel, modifiers),
+                Event::Mouse { action, pixel, modifiers, .. } if !self.poke(action, pixel, modifiers, step) => {
+                    self.point(action, pixel, modifiers)
+                }
                 _ => {}
             }
         }

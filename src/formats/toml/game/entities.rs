@@ -12,7 +12,7 @@ use super::scripts::Behaviours;
 use super::setup::{Draft, centered_box, is_setup_key};
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::entities::value;
-use crate::formats::toml::rigid::check_count;
+use crate::formats::toml::rigid::{check_count, check_skin};
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rules::Setup;
 use crate::level::schema::ENTITY;
@@ -118,6 +118,14 @@ impl<'a, 'k> Placer<'a, 'k> {
     fn template(&mut self, entity: Entity, draft: &Draft<'a>, context: &mut Context<'_, '_>) -> Result<Template> {
         let (level, is_flat) = (&*context.level, context.level.background.is_some());
         let named = entity.properties.get("name").and_then(|name| level.names.get(name.as_text()?));
+        if let Some((_, field)) = draft.ragdoll {
+            if entity.class == PLAYER {
+                return Err(field.error("a player cannot be a ragdoll"));
+            }
+            let of_kind = level.looks.get(&entity.class).into_iter().flat_map(|look| look.at_rest.objects());
+            let of_name = named.into_iter().flat_map(|named| named.objects.clone()).filter_map(|it| level.object(it));
+            check_skin(of_kind.chain(of_name), field)?;
+        }
         let source = self.kinds.get_mut(entity.class.as_str());
         let mut setup = match (&source, named) {
             (Some(source), _) => {

@@ -8,6 +8,7 @@ use super::looks::{self, Anchor, Looks, Weight};
 use super::scripts::Behaviours;
 use super::setup::Draft;
 use crate::formats::toml::document::{Field, Result, Table};
+use crate::formats::toml::rigid::check_skin;
 use crate::formats::toml::tops::Tops;
 use crate::level::Look;
 use crate::level::keys::quoted;
@@ -62,6 +63,10 @@ pub(super) fn read<'a>(
             source.tables.extend(table.each_of(&LOOK_KINDS)?);
             (source.look, source.body) = looks.read(&source.tables, Anchor::Standing, context.assets)?;
             source.weight = Weight::of(&source.look.at_rest);
+        }
+        // One with no look may be only for others to be like.
+        if let Some((_, ragdoll)) = source.draft.ragdoll.filter(|_| !source.tables.is_empty()) {
+            check_skin(source.look.at_rest.objects(), ragdoll)?;
         }
         sources.insert(field.key, source);
     }

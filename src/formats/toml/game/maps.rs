@@ -93,8 +93,11 @@ impl Piece {
         if setup.body.is_none() && entity.class != PLAYER && (setup.is_solid || !setup.behaviours.is_empty()) {
             Arc::make_mut(setup).body = Some(standing_box(Vec3::splat(map.cell), is_flat));
         }
-        let is_scenery =
-            is_plain && setup.behaviours.is_empty() && setup.rigid_body.is_none() && (has_look || setup.is_solid);
+        let is_scenery = is_plain
+            && setup.behaviours.is_empty()
+            && setup.rigid_body.is_none()
+            && setup.ragdoll.is_none()
+            && (has_look || setup.is_solid);
         Self { template, offset, is_scenery }
     }
 

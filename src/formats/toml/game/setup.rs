@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, vec3};
 use super::context::Context;
 use super::scripts::{self, Behaviours};
 use crate::formats::toml::document::{Field, Result, Table};
+use crate::formats::toml::rigid::read_ragdoll;
 use crate::level::keys::Node;
 use crate::level::rigid::read_body;
 use crate::level::rules::{Attachment, Behaviour, Setup};
@@ -27,6 +28,8 @@ pub(super) struct Draft<'a> {
     is_one_way: bool,
     pub toward: Option<Vec3>,
     pub rigid_body: Option<RigidBody>,
+    /// The seconds after which it goes limp, and the key that says so.
+    pub ragdoll: Option<(f32, Field<'a>)>,
     pub uses: Vec<Use<'a>>,
 }
 
@@ -57,6 +60,9 @@ impl<'a> Draft<'a> {
             if self.rigid_body.is_some() && (is_player || context.level.background.is_some()) {
                 return Err(field.error("neither a player nor anything in a flat level can be a rigid body"));
             }
+        }
+        if let Some(field) = body.field("ragdoll") {
+            self.ragdoll = read_ragdoll(field)?.map(|seconds| (seconds, field));
         }
         self.add_behaviours(table, known, context)
     }
@@ -162,6 +168,7 @@ impl<'a> Draft<'a> {
             is_one_way: self.is_one_way,
             toward: self.toward,
             rigid_body: self.rigid_body,
+            ragdoll: self.ragdoll.map(|(seconds, _)| seconds),
             behaviours: Vec::new(),
         }
     }

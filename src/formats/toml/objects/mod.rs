@@ -20,9 +20,9 @@ use super::definitions::Definitions;
 use super::document::{Field, Result, Table};
 use super::names::name_objects;
 use super::placement::{check_reach, placements, read_turns};
-use super::rigid::{body_of, name_bodies};
+use super::rigid::{body_of, check_skin, name_bodies, read_ragdoll};
 use crate::formats::mesh::dome::dome;
-use crate::level::{FAR, Level, Named, Up};
+use crate::level::{FAR, Level, Named, RigidBody, Up};
 use crate::scene::{Bounds, Material, Object, Shape, SimulationStep};
 
 pub(super) fn add<'a>(
@@ -73,8 +73,13 @@ pub(super) fn add<'a>(
                 .error(format_args!("a level may have {most} cloths and fluids, and this makes more")));
         }
         let copies = added.clone().step_by(parts.len().max(1)).zip(places);
-        match body_of(table)? {
-            Some(body) => name_bodies(table, level, body, copies.map(|(it, at)| Named::new(it..it + parts.len(), at)))?,
+        let ragdoll = table.field("ragdoll").map(read_ragdoll).transpose()?.flatten();
+        if ragdoll.is_some() {
+            check_skin(parts.iter().map(|(object, _)| object), table.require("ragdoll")?)?;
+        }
+        let copies = copies.map(|(it, at)| Named { ragdoll, ..Named::new(it..it + parts.len(), at) });
+        match body_of(table)?.or(ragdoll.map(|_| RigidBody::of_flesh())) {
+            Some(body) => name_bodies(table, level, body, copies)?,
             None => name_objects(table, level, added, at)?,
         }
     }

@@ -25,6 +25,7 @@ pub(crate) static BODY: LazyLock<TableType> = LazyLock::new(|| {
         key("one_way", Type::Flag, "On the canvas, it blocks only what lands on it").default(false),
         key("toward", Type::Point, "The way that it faces").computed("-Z; on the canvas, right").example("[1, 0, 0]"),
         rigid::body(),
+        rigid::ragdoll(),
         script(),
     ];
     TableType::new("body", keys)
@@ -49,7 +50,7 @@ pub(super) fn kinds(behaviours: &TableType) -> Type {
     let like = key("like", values::kind(), "An earlier kind to start from").example(r#""wall""#);
     let kind = with_behaviours(TableType::new("kind", [like]).including(&BODY).including(&look()), behaviours);
     let mut player = TableType { name: "player kind".to_owned(), ..kind.clone().including(&PLAYER_KEYS) };
-    player.keys.retain(|key| key.name != "body");
+    player.keys.retain(|key| key.name != "body" && key.name != "ragdoll");
     let player = key("player", player, "The player's look, behaviours and way of moving").example("{}");
     TableType::new("kinds", [player]).with_other_keys(key("NAME", kind, "A kind").example("{ box = {} }")).into()
 }
@@ -66,7 +67,7 @@ fn look() -> TableType {
     let objects = objects::all().map(|(table, help)| (table.example(), table, help));
     let others = others.map(|(table, help, example)| (example.to_owned(), table, help));
     let keys = objects.into_iter().chain(others).map(|(example, mut table, help)| {
-        table.keys.retain(|key| key.name != "name" && key.name != "body");
+        table.keys.retain(|key| !["name", "body", "ragdoll"].contains(&key.name.as_str()));
         let at = table.keys.iter_mut().find(|key| key.name == "at").expect("each has a place");
         *at = key("at", at.ty.clone(), "Where it is, from the kind's origin").computed("standing on that");
         (at.declared_in, at.examples) = ("part of a look".to_owned(), vec!["[0, 0, 0]".to_owned()]);

@@ -1,7 +1,11 @@
 //! A level that runs by itself, with no player: its world and its scripts, in fixed steps.
 
+mod hand;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub use self::hand::Hand;
 
 use crate::engine::Step;
 use crate::input::Input;
@@ -18,6 +22,8 @@ pub fn steps_to(time: f64) -> u64 {
 
 pub struct Simulation {
     pub world: World,
+    /// While the mouse holds or stirs something.
+    pub hand: Option<Hand>,
     scripts: Scripts,
     path: PathBuf,
     seed: u64,
@@ -41,7 +47,7 @@ impl Simulation {
             false => Scripts::start(&mut world, path, seed, &HostFunctions::new()),
         };
         let (path, errors) = (path.to_owned(), scripts.take_errors());
-        Self { world, scripts, path, seed, steps: 0, first_step: 0, is_moving: true, said: None, errors }
+        Self { world, hand: None, scripts, path, seed, steps: 0, first_step: 0, is_moving: true, said: None, errors }
     }
 
     /// Goes back to time 0.
@@ -55,6 +61,7 @@ impl Simulation {
 
     pub fn step(&mut self) {
         self.scripts.step(&mut self.world, &Input::default());
+        self.hand.iter().for_each(|hand| hand.step(&mut self.world));
         let has_moved = self.world.has_changes();
         self.world.step();
         self.is_moving = self.world.end_step() || has_moved || self.world.has_changes();
@@ -71,6 +78,10 @@ impl Simulation {
             self.restart();
             (self.steps, self.first_step, self.errors) = (steps, steps, errors);
         }
+    }
+
+    pub fn let_go(&mut self) {
+        self.hand.take().into_iter().for_each(|hand| hand.let_go(&mut self.world));
     }
 
     /// Whether the last step changed the picture.

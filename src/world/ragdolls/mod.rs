@@ -1,0 +1,11 @@
+//! Entities whose skin follows rigid bodies in place of an animation. Each bone and each joint is an entity of its own.
+
+mod starting;
+mod state;
+mod stepping;
+mod tangles;
+#[cfg(test)]
+mod tests;
+mod whole;
+
+pub(super) use state::{Ragdolls, SavedRagdolls};
