@@ -16,6 +16,7 @@ mod geometry;
 mod glyphs;
 mod lighting;
 mod limits;
+mod liquids;
 mod lods;
 mod materials;
 mod picking;

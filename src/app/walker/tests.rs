@@ -1,5 +1,6 @@
 //! The walker, played headless.
 
+mod bodies;
 mod brush_maps;
 mod interface;
 

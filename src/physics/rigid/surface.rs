@@ -11,18 +11,16 @@ const SPOKES: u32 = 12;
 const RINGS: u32 = 8;
 
 impl BodyShape {
-    /// The closed surfaces of its parts, from its centre of mass, once it has been turned.
-    pub fn triangles(&self, rotation: Quat) -> Vec<[Vec3; 3]> {
-        let (mut all, surfaces) =
-            (Vec::new(), self.surfaces.get_or_init(|| self.parts.iter().map(|part| surface_of(&part.1)).collect()));
-        for ((pose, shape), surface) in self.parts.iter().zip(surfaces) {
+    /// Those of each of its parts, from its centre of mass, once it has been turned.
+    pub fn triangles(&self, rotation: Quat) -> impl Iterator<Item = Vec<[Vec3; 3]>> {
+        let surfaces = self.surfaces.get_or_init(|| self.parts.iter().map(|(_, shape)| surface_of(shape)).collect());
+        self.parts.iter().zip(surfaces).map(move |((pose, shape), surface)| {
             let offset = rotation * (pose.translation - self.center_of_mass());
             // A ball's facets stay as they are, or it would come to rest on one.
             let turn =
                 if shape.as_ball().is_some() { Mat3::IDENTITY } else { Mat3::from_quat(rotation * pose.rotation) };
-            all.extend(surface.iter().map(|corners| corners.map(|corner| turn * corner + offset)));
-        }
-        all
+            surface.iter().map(|corners| corners.map(|corner| turn * corner + offset)).collect()
+        })
     }
 
     /// Its inertia tensor for each kilogram, once it has been turned.

@@ -73,3 +73,27 @@ fn an_impact_is_as_loud_as_it_is_hard_and_the_hardest_breaks_it() {
     assert!((volume - 0.5).abs() < 0.05 && (left, broken) == (1, 0.0), "{volume}");
     assert_eq!(dropped(8), (1.0, 0, 1.0));
 }
+
+#[test]
+fn a_script_asks_about_liquids_and_hears_a_splash() {
+    let mut rig = Rig::with_script(
+        "function it:init()
+            self.at += game.up * 3
+            self:set_body({ density = 3 })
+        end
+        function it:splash(other, point, speed)
+            game.say(`{other.name} {game.liquid_at(point).density} {game.liquid_at(point + game.up)} {speed > 3}`)
+            self:after(2, 'measure')
+        end
+        function it:measure() game.say(`{math.round(100 * self.submerged)}`) end",
+    );
+    let mut tank = crate::level::Level::new();
+    let brine = crate::scene::Liquid { density: 1.5, ..Default::default() };
+    tank.add_object(crate::Object::new(crate::Shape::Box).scaled(Vec3::new(1.5, 3.0, 1.5)).filled_with(brine), &[]);
+    rig.world.add_prefab("tank", tank);
+    let tank = rig.world.spawn(crate::world::Entity::new("tank").with_prefab("tank").at(rig.at("a").with_y(0.0)));
+    rig.world.set_name(tank, Some("tank"));
+    rig.wait(3.0);
+    rig.has_no_errors();
+    assert_eq!(rig.said, ["tank 1.5 nil true", "100"]);
+}

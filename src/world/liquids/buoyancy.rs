@@ -61,9 +61,9 @@ impl World {
         if pools.is_empty() {
             return Vec::new();
         }
-        let parts = Polyhedron(shape.triangles(rotation)).parts_in(pools.iter().map(|pool| &pool.volume), center);
-        let parts =
-            parts.into_iter().map(|(part, index)| (part.moments(), pools[index].volume.liquid, pools[index].owner));
+        let solids = shape.triangles(rotation).map(Polyhedron::of_triangles);
+        let parts = solids.flat_map(|solid| solid.parts_in(pools.iter().map(|pool| &pool.volume), center));
+        let parts = parts.map(|(part, index)| (part.moments(), pools[index].volume.liquid, pools[index].owner));
         parts.filter(|(moments, ..)| moments.volume > 0.0).collect()
     }
 

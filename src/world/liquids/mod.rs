@@ -33,14 +33,13 @@ impl World {
             let parts = self.wet_parts(id, pose * shape.center_of_mass(), &shape, pose.rotation);
             return (parts.iter().fold(0.0, |sum, (moments, ..)| sum + moments.volume) / shape.volume()).min(1.0);
         }
-        let solid = self.assets.local_body(node).map(Polyhedron::of_box).unwrap_or_default();
-        let solid = solid.mapped(|corner| transform.transform_vector3(corner));
+        let solid = self.assets.local_body(node).map(|own| Polyhedron::of_box(own, transform)).unwrap_or_default();
         let whole = solid.moments().volume;
         let Some(bounds) = solid.bounds().filter(|_| whole.is_normal()) else {
             return self.liquid_at(at).is_some().into();
         };
         let pools = self.liquids.near(Bounds { min: bounds.min + at, max: bounds.max + at });
         let parts = solid.parts_in(pools.iter().filter(|it| it.owner != Some(id)).map(|pool| &pool.volume), at);
-        (parts.iter().map(|(part, _)| part.moments().volume).sum::<f32>() / whole).clamp(0.0, 1.0)
+        (parts.iter().fold(0.0, |sum, (part, _)| sum + part.moments().volume) / whole).clamp(0.0, 1.0)
     }
 }

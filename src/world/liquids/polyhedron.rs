@@ -1,15 +1,19 @@
-//! The part of a solid that is in liquids: its triangles are clipped by their planes, and each cut is closed again.
+//! The part of a solid that is in liquids: its faces are clipped by their planes, and each cut is closed again.
 
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 
 use crate::scene::{Bounds, Plane, Volume};
 
 /// Cutting overlaps out of a solid stops at this many pieces, so that a heap of liquids takes bounded time.
 const MOST_PIECES: usize = 64;
 
-/// A closed surface, whose triangles run anticlockwise from outside.
+/// A convex solid, whose faces run anticlockwise from outside.
 #[derive(Clone, Debug, Default)]
-pub(in crate::world) struct Polyhedron(pub Vec<[Vec3; 3]>);
+pub(in crate::world) struct Polyhedron {
+    /// Those of each face in turn, and where each face ends.
+    corners: Vec<Vec3>,
+    ends: Vec<usize>,
+}
 
 /// The integrals over a solid of 1, of the position, and of its outer product.
 #[derive(Clone, Copy, Debug)]
@@ -20,31 +24,45 @@ pub(in crate::world) struct Moments {
 }
 
 impl Polyhedron {
-    pub fn of_box(bounds: Bounds) -> Self {
-        const FACES: [[usize; 4]; 6] =
-            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let corners = bounds.corners();
-        Self(
-            FACES
-                .into_iter()
-                .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
-                .map(|it| it.map(|at| corners[at]))
-                .collect(),
-        )
+    pub fn of_triangles(triangles: Vec<[Vec3; 3]>) -> Self {
+        Self { ends: (1..=triangles.len()).map(|count| 3 * count).collect(), corners: triangles.into_flattened() }
     }
 
-    pub fn mapped(&self, place: impl Fn(Vec3) -> Vec3) -> Self {
-        Self(self.0.iter().map(|corners| corners.map(&place)).collect())
+    /// Only the transform's axes count.
+    pub fn of_box(bounds: Bounds, transform: Affine3A) -> Self {
+        const FACES: [[usize; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let corners = bounds.corners().map(|corner| transform.transform_vector3(corner));
+        let mut corners: Vec<_> = FACES.as_flattened().iter().map(|&index| corners[index]).collect();
+        if transform.matrix3.determinant() < 0.0 {
+            corners.reverse();
+        }
+        Self { corners, ends: (1..=FACES.len()).map(|count| 4 * count).collect() }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::around(self.0.as_flattened().iter().copied())
+        Bounds::around(self.corners.iter().copied())
     }
 
-    /// Summed over the tetrahedra between the origin and its triangles.
+    fn faces(&self) -> impl Iterator<Item = &[Vec3]> {
+        self.ends.iter().scan(0, |start, &end| Some(&self.corners[std::mem::replace(start, end)..end]))
+    }
+
+    /// Makes a face of the corners since the last, if there are enough.
+    fn end_face(&mut self) {
+        let start = self.ends.last().copied().unwrap_or(0);
+        if self.corners.len() >= start + 3 {
+            self.ends.push(self.corners.len());
+        } else {
+            self.corners.truncate(start);
+        }
+    }
+
+    /// Summed over the tetrahedra between the origin and a fan of each face.
     pub fn moments(&self) -> Moments {
         let outer = |it: Vec3| Mat3::from_cols(it * it.x, it * it.y, it * it.z);
-        self.0.iter().fold(Moments { volume: 0.0, first: Vec3::ZERO, second: Mat3::ZERO }, |sum, &[a, b, c]| {
+        let fans = self.faces().flat_map(|face| face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]));
+        fans.fold(Moments { volume: 0.0, first: Vec3::ZERO, second: Mat3::ZERO }, |sum, [a, b, c]| {
             let volume = a.dot(b.cross(c)) / 6.0;
             Moments {
                 volume: sum.volume + volume,
@@ -56,38 +74,37 @@ impl Polyhedron {
 
     /// The least and the greatest height of its corners over a plane.
     fn reach(&self, plane: Plane) -> (f32, f32) {
-        let heights = self.0.as_flattened().iter().map(|&corner| plane.height(corner));
+        let heights = self.corners.iter().map(|&corner| plane.height(corner));
         heights.fold((f32::MAX, f32::MIN), |(least, most), height| (least.min(height), most.max(height)))
     }
 
-    /// What is under a plane. Each edge of the cut is joined to one point of it, so the edges need no sorting.
+    /// What is under a plane.
     fn clipped(&self, plane: Plane) -> Self {
-        let (mut kept, mut hub) = (Vec::with_capacity(2 * self.0.len()), None);
-        for triangle in &self.0 {
-            let heights = triangle.map(|corner| plane.height(corner));
-            let under = heights.iter().filter(|&&height| height <= 0.0).count();
-            // The corner that is alone on its side.
-            let Some(lone) = heights.iter().position(|&height| (height <= 0.0) == (under == 1)) else {
-                kept.push(*triangle);
-                continue;
-            };
-            if under == 0 {
-                continue;
+        let (mut kept, mut cap) = (Self::default(), Vec::new());
+        for face in self.faces() {
+            for (&from, &to) in face.iter().zip(face.iter().cycle().skip(1)) {
+                let (start, end) = (plane.height(from), plane.height(to));
+                kept.corners.extend((start <= 0.0).then_some(from));
+                if (start <= 0.0) != (end <= 0.0) {
+                    // From the lower end, so that both faces of an edge find the very same point.
+                    let crossing = match start <= 0.0 {
+                        true => from.lerp(to, start / (start - end)),
+                        false => to.lerp(from, end / (end - start)),
+                    };
+                    kept.corners.push(crossing);
+                    // The edge's other face crosses it the other way.
+                    cap.extend((start <= 0.0).then_some(crossing));
+                }
             }
-            let [a, b, c] = [0, 1, 2].map(|turn| (lone + turn) % 3);
-            // From the lower end, so that both triangles of an edge find the very same point.
-            let cut = |from: usize, to: usize| {
-                triangle[from].lerp(triangle[to], heights[from] / (heights[from] - heights[to]))
-            };
-            let [ab, ac] = [b, c].map(|other| if under == 1 { cut(a, other) } else { cut(other, a) });
-            let hub = *hub.get_or_insert(ab);
-            if under == 1 {
-                kept.extend([[triangle[a], ab, ac], [hub, ac, ab]]);
-            } else {
-                kept.extend([[ab, triangle[b], triangle[c]], [ab, triangle[c], ac], [hub, ab, ac]]);
-            }
+            kept.end_face();
         }
-        Self(kept)
+        let (middle, across) = (cap.iter().sum::<Vec3>() / cap.len() as f32, plane.normal.any_orthonormal_vector());
+        let angle =
+            |corner: &Vec3| (corner - middle).dot(plane.normal.cross(across)).atan2((corner - middle).dot(across));
+        cap.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+        kept.corners.extend(cap);
+        kept.end_face();
+        kept
     }
 
     /// Its part in each of the volumes, less what is in an earlier one, with that volume's index. Its corners count from `origin`.
@@ -108,7 +125,7 @@ impl Polyhedron {
                         piece = piece.clipped(plane);
                     }
                 }
-                parts.extend((!piece.0.is_empty()).then_some((piece, index)));
+                parts.extend((!piece.ends.is_empty()).then_some((piece, index)));
             }
         }
         parts

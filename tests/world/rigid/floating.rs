@@ -173,3 +173,22 @@ fn a_liquid_that_cannot_be_is_refused() {
         assert!(error.contains("a.toml:") && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn no_face_is_left_between_the_cells_of_a_pool_and_they_have_no_floor() {
+    let level = crate::level(
+        "map = { rows = ['ww', 'w.'], floor = 'tile', legend.w = 'pool' }
+         kinds.tile.box = { size = [2, 1, 2] }
+         kinds.pool.box = { at = [0, -1, 0], size = 2, liquid = true }",
+    );
+    let area = |object: &glyphray::Object| match &object.shape {
+        glyphray::Shape::Mesh(mesh) => {
+            let placed = mesh.triangles().map(|corners| corners.map(|it| object.transform.transform_point3(it)));
+            placed.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+        }
+        _ => 0.0,
+    };
+    // Three tops, three bottoms and eight sides. The cells overlap a little.
+    assert_near(level.objects().map(area).sum(), 14.0 * 4.0, 0.5);
+    assert_eq!(level.objects().filter(|object| object.is_solid).count(), 1);
+}

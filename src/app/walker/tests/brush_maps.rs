@@ -107,3 +107,25 @@ fn a_train_that_has_a_trigger_waits_for_it_and_stops_at_the_end_of_its_track() {
     bot.wait(2.0);
     assert_eq!(bot.entity("*1").position().z, -332.0);
 }
+
+#[test]
+fn the_player_swims_across_water_slime_and_lava_and_climbs_out() {
+    for (texture, swims) in
+        [("*water1", true), ("*waterskip", true), ("*slime", true), ("*lava1", true), ("*teleport", false)]
+    {
+        let brushes = [
+            brushes::brush([-64, -64, -200], [64, 64, 0], "rock 0 0 0 1 1"),
+            brushes::brush([64, -64, -200], [256, 64, -8], &format!("{texture} 0 0 0 1 1")),
+            brushes::brush([64, -64, -216], [256, 64, -200], "rock 0 0 0 1 1"),
+            brushes::brush([256, -64, -200], [2000, 64, 8], "rock 0 0 0 1 1"),
+        ];
+        let map = brushes::entity("classname=worldspawn", &brushes)
+            + &brushes::entity("classname=info_player_start;origin=0 0 24", &[]);
+        let (mut bot, _folder) = Bot::among(&[("a.map", &map)]);
+        bot.hold('w', 0.5);
+        bot.wait(2.5);
+        assert_eq!((-8.0..10.0).contains(&bot.eye().y), swims, "{texture}: {}", bot.eye());
+        bot.hold('w', 3.0);
+        assert_eq!(bot.eye().x > 280.0 && (bot.eye().y - 54.0).abs() < 2.0, swims, "{texture}: {}", bot.eye());
+    }
+}
