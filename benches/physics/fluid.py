@@ -5,16 +5,18 @@ extrapolation, in a box with no solids, sources or drains. Lengths are in cells,
 
     fluid.py CELLS_X CELLS_Y CELLS_Z FILLED_X FILLED_Y CELL SWEEPS
 
-For each count that it reads, it takes that many steps, and prints their seconds and then the mean
-X and Y of the particles.
+For each count that it reads, it takes that many steps, and prints their seconds.
 """
+
+# Taichi has no stubs, and refuses `-> None`.
+# mypy: disable-error-code="import-untyped, import-not-found, no-untyped-def, no-untyped-call, untyped-decorator, no-any-return, valid-type, index"
 
 import sys
 import time
 from typing import Any
 
 import numpy as np
-import taichi as ti  # type: ignore[import-untyped]
+import taichi as ti
 
 NX, NY, NZ, FILLED_X, FILLED_Y = (int(word) for word in sys.argv[1:6])
 GRAVITY = -9.81 / 60**2 / float(sys.argv[6])
@@ -46,8 +48,8 @@ unknowns = ti.Vector.field(2, ti.f32, **PADDED)
 projected = ti.Matrix.field(3, 3, ti.f32, **PADDED)
 faces = ti.Matrix.field(3, 2, ti.f32, **PADDED)
 
-Vector = ti.template()
-Axis = ti.template()
+Vector: Any = ti.template()
+Axis: Any = ti.template()
 
 
 @ti.func
@@ -57,13 +59,13 @@ def wet_share(liquid: float, empty: float) -> float:
 
 
 @ti.func
-def weigh(cell: Vector):  # type: ignore[valid-type]
+def weigh(cell: Vector):
     low, weight, velocity = sums[cell], 0.0, ti.Vector.zero(ti.f32, 3)
     for a in ti.static(range(3)):
         own = low[a] & (2**WEIGHT_BITS - 1)
         above = sums[cell + AXES[a]][a] & (2**WEIGHT_BITS - 1)
-        weight += own * ti.select(cell[a] == 0, 2, 1)  # type: ignore[index]
-        weight += above * ti.select(cell[a] == SIZE[a] - 1, 2, 1)  # type: ignore[index]
+        weight += own * ti.select(cell[a] == 0, 2, 1)
+        weight += above * ti.select(cell[a] == SIZE[a] - 1, 2, 1)
         velocity[a] = (low[a] >> WEIGHT_BITS) / (ti.max(own, 1) * MOMENTUM_STEPS)
     fill = weight / (6 * FULL_WEIGHT)
     fills[cell] = fill
@@ -71,7 +73,7 @@ def weigh(cell: Vector):  # type: ignore[valid-type]
 
 
 @ti.func
-def set_up_equations(cell: Vector):  # type: ignore[valid-type]
+def set_up_equations(cell: Vector):
     fill, pressure, inverse_diagonal = fills[cell], 0.0, 0.0
     if fill > 0.5:
         divergence, diagonal, least_excess = 0.0, 1e-5, -0.5
@@ -90,7 +92,7 @@ def set_up_equations(cell: Vector):  # type: ignore[valid-type]
 
 
 @ti.func
-def relax(cell: Vector):  # type: ignore[valid-type]
+def relax(cell: Vector):
     inverse_diagonal = inverse_diagonals[cell]
     if inverse_diagonal > 0:
         total = right_sides[cell]
@@ -104,12 +106,12 @@ def relax(cell: Vector):  # type: ignore[valid-type]
 
 
 @ti.func
-def project(cell: Vector):  # type: ignore[valid-type]
+def project(cell: Vector):
     fill, here = fills[cell], unknowns[cell]
     for a in ti.static(range(3)):
         beyond = fills[cell - AXES[a]]
         face = ti.Vector([velocities[cell][a] + GRAVITY * (a == 1), 0.0, 0.0])
-        if cell[a] > 0 and ti.max(fill, beyond) > 0.5:  # type: ignore[index]
+        if cell[a] > 0 and ti.max(fill, beyond) > 0.5:
             span = wet_share(ti.max(fill, beyond), ti.min(fill, beyond))
             fall = (unknowns[cell - AXES[a]] - here) / span
             face += ti.Vector([fall[0], fall[1], 1.0])
@@ -117,10 +119,10 @@ def project(cell: Vector):  # type: ignore[valid-type]
 
 
 @ti.func
-def extrapolate(cell: Vector):  # type: ignore[valid-type]
+def extrapolate(cell: Vector):
     for a in ti.static(range(3)):
         face = projected[cell][a, :]
-        if cell[a] == 0:  # type: ignore[index]
+        if cell[a] == 0:
             face.fill(0.0)
         elif face[2] == 0:
             around = ti.Vector.zero(ti.f32, 3)
@@ -134,7 +136,7 @@ def extrapolate(cell: Vector):  # type: ignore[valid-type]
 
 
 @ti.func
-def corner(point: Vector, a: Axis, side: Vector):  # type: ignore[valid-type]
+def corner(point: Vector, a: Axis, side: Vector):
     """One of the eight faces round a point: its cell, its weights along each axis, and its offset."""
     staggered = point - 0.5 * (1 - AXES[a])
     place = ti.floor(staggered) + side
@@ -213,8 +215,7 @@ def main() -> None:
             move()
             sweeps = SWEEPS
         ti.sync()
-        seconds = time.perf_counter() - start
-        print(seconds, *positions.to_numpy().mean(0)[:2], flush=True)
+        print(time.perf_counter() - start, flush=True)
 
 
 if __name__ == "__main__":

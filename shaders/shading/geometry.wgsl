@@ -161,7 +161,7 @@ fn frustum_normal(top: vec2f, origin: vec3f, direction: vec3f, distance: f32) ->
 
 #if FLUIDS
 // In voxels: how far marching may have missed the surface, and how far its facets stray from a smooth one.
-const FLUID_CLEARANCE = 0.04;
+const FLUID_CLEARANCE = 0.012;
 const FLUID_FACET_HEIGHT = 0.25;
 
 fn fluid_geometry(instance: Instance, point: vec3f) -> Geometry {

@@ -6,8 +6,8 @@
 const SHORTEST_STRIDE = 0.5;
 const LONGEST_STRIDE = 2.0;
 
-// A crossing is found once the level is this near to zero, which is a two-hundredth of a voxel.
-const LEVEL_TOLERANCE = 0.002;
+// A crossing is found once the level is this near to zero, which is a four-hundredth of a voxel.
+const LEVEL_TOLERANCE = 0.001;
 const MOST_REFINEMENTS = 6u;
 
 // Where a ray enters the liquid, or where it leaves if it starts inside, as an interval's two ends.

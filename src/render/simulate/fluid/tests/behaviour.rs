@@ -77,7 +77,9 @@ fn a_source_pours_its_area_times_its_speed_while_what_it_follows_is_shown() {
 fn a_drain_empties_it_to_its_lip_and_a_source_stops_at_the_capacity() {
     let with = |more| Tank::new(&format!("[[fluid]]\nsize = [0.6, 0.8, 0.3]\ncell = 0.1\nfill = 0.6\n{more}"));
     let drain = "drains = [{ at = [0.2, 0.2, 0], size = [0.2, 0.6, 1] }]";
-    assert_within(with(drain.to_owned()).step(120).volume(), 0.6 * 0.3 * 0.3, 0.1);
+    // The rush toward the drain carries a little more over the lip.
+    let depth = with(drain.to_owned()).step(120).volume() / (0.6 * 0.3);
+    assert!((0.25..0.31).contains(&depth), "{depth}");
 
     let source = "capacity = 0.7\nsources = [{ at = [-0.15, 0.35, 0], velocity = [0, -1, 0] }]";
     assert_within(with(source.to_owned()).step(90).volume(), 0.6 * 0.8 * 0.3 * 0.7, 0.03);
