@@ -72,25 +72,27 @@ fn the_gate_is_locked_and_a_ghost_kills_and_the_game_is_tried_again() {
 #[test]
 fn a_crate_is_thrown_into_the_pool_and_a_coin_is_fetched_from_its_bottom() {
     let mut bot = Bot::start("dungeon");
-    let afloat = |bot: &Bot| bot.places_of("crate").iter().filter(|at| at.x > 18.0 && at.y < 0.5).count();
-    bot.walk("", &[(4, 9), (4, 8)]);
-    bot.step(&[Event::MouseMoved(ivec2(600, 0))]);
+    let afloat = |bot: &Bot| bot.places_of("crate").iter().filter(|at| at.x > 10.0 && at.y < 0.5).count();
+    assert_eq!(bot.places_of("crate").len(), 3);
+    bot.walk("", &[(4, 9), (7, 9)]);
+    bot.wait(1.5);
+    bot.step(&[Event::MouseMoved(ivec2(550, 0))]);
     bot.wait(0.2);
     bot.sees("Pick up");
     bot.tap(Key::Char('e'));
     bot.wait(0.3);
     bot.sees("Drop x Throw");
-    bot.walk("", &[(4, 9), (8, 9)]);
+    bot.walk("", &[(4, 2)]);
     bot.tap(Key::Char('x'));
     bot.wait(1.5);
     assert_eq!(afloat(&bot), 1);
 
-    bot.walk("", &[(9, 9)]);
+    bot.walk("", &[(4, 1), (5, 1)]);
     (0..60).for_each(|_| bot.hold("c"));
-    bot.walk("c", &[(11, 9), (10, 10)]);
+    bot.walk("c", &[(7, 1), (6, 2)]);
     assert_eq!(bot.var("coins"), 1.0);
     (0..60).for_each(|_| bot.hold(" "));
-    bot.walk("", &[(10, 11), (8, 11)]);
+    bot.walk("", &[(6, 3), (4, 3)]);
     bot.wait(0.5);
     assert!(bot.feet().y.abs() < 0.05, "{}", bot.feet());
     bot.replays();

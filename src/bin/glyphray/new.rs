@@ -25,7 +25,9 @@ macro_rules! files {
 
 pub fn run(template: Template, folder: &Path) -> Result {
     let files: &[_] = match template {
-        Template::Dungeon => files!("dungeon": "game.toml" "vault.toml" "rules.toml" "art.toml" "sounds.toml"),
+        Template::Dungeon => {
+            files!("dungeon": "game.toml" "vault.toml" "cistern.toml" "rules.toml" "art.toml" "sounds.toml")
+        }
         Template::Platformer => {
             files!("platformer": "game.toml" "night.toml" "rules.toml" "art.toml" "backdrop.toml" "sounds.toml")
         }
