@@ -3,7 +3,7 @@ local stunts = {}
 
 local KINDS = { "dummy", "red_dummy", "green_dummy" }
 -- The seconds from one to the next, and for which one that is stuck lies there.
-local GAP, PATIENCE = 1.2, 20
+local GAP, PATIENCE = 0.9, 20
 
 function stunts.init(self: Behaviour)
 	self.count = 0

@@ -58,7 +58,7 @@ impl Hand {
         // In a world that is full of bodies, they meet it too.
         let _ = world
             .set_rigid_body(entity, Some(RigidBody { is_kinematic: true, collides_with: 0, ..RigidBody::default() }));
-        Self { goal, entity, held: None, stride: radius / 2.0 }
+        Self { goal, entity, held: None, stride: radius / 4.0 }
     }
 
     /// Comes before each step of the world.

@@ -12,7 +12,7 @@ use crate::world::EntityId;
 /// A press that is over sooner, with no drag, is a click.
 const CLICK_SECONDS: f64 = 0.4;
 /// The ball's radius, in heights of the picture.
-const BALL: f32 = 0.06;
+const BALL: f32 = 0.08;
 
 /// A press that has met something to move.
 pub(super) struct Poke {
