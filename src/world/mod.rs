@@ -456,10 +456,14 @@ impl World {
         self.assets.prefabs.contains_key(name)
     }
 
-    /// Whether an entity may have changed since the last step. Cloth and fluid always may have.
+    /// Whether an entity may have changed since the last step, or may in the next. Cloth and fluid always may.
     #[cfg(feature = "cli")]
     pub(crate) fn has_changes(&self) -> bool {
-        self.entities.has_dirty() || self.simulations.is_running()
+        let moves = |(_, body): (_, &crate::level::RigidBody)| match body.is_kinematic {
+            true => (body.velocity, body.angular_velocity) != (Vec3::ZERO, Vec3::ZERO),
+            false => !body.is_asleep,
+        };
+        self.entities.has_dirty() || self.simulations.is_running() || self.rigid_bodies().any(moves)
     }
 }
 

@@ -103,3 +103,21 @@ impl Simulation {
         std::mem::take(&mut self.errors)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_moves_until_everything_sleeps() {
+        let text = "format = 1\nbox = [{ size = [9, 1, 9] }, { at = [0, 3, 0], body = true }]";
+        let level = crate::formats::parse_level(text, "a.toml").unwrap().level;
+        let mut simulation = Simulation::new(level.into(), Path::new("a.toml"), 1);
+        let step = |_| {
+            simulation.step();
+            simulation.is_moving()
+        };
+        let moves: Vec<_> = (0..180).map(step).collect();
+        assert!(moves[..40].iter().all(|&moves| moves) && !moves[120..].contains(&true), "{moves:?}");
+    }
+}
