@@ -70,6 +70,8 @@ export type Entity = {
 	run: (self: any, actions: { any }?, other: Entity?) -> (),
 	--- Takes it out of the world when this step is over. It gets no more hooks.
 	remove: (self: any) -> (),
+	--- Lets go of one of its [cloth's](cloth.md#pins) pins, counted from 1; or of them all.
+	unpin: (self: any, pin: number?) -> (),
 	--- Makes it [a rigid body](physics.md), or changes the keys of the one that it is. `false` ends that.
 	set_body: (self: any, keys: { [string]: any } | boolean) -> (),
 	--- In kilograms, if it is a rigid body that can be pushed.
@@ -148,6 +150,8 @@ export type Behaviour = {
 	run: (self: any, actions: { any }?, other: Entity?) -> (),
 	--- Takes it out of the world when this step is over. It gets no more hooks.
 	remove: (self: any) -> (),
+	--- Lets go of one of its [cloth's](cloth.md#pins) pins, counted from 1; or of them all.
+	unpin: (self: any, pin: number?) -> (),
 	--- Makes it [a rigid body](physics.md), or changes the keys of the one that it is. `false` ends that.
 	set_body: (self: any, keys: { [string]: any } | boolean) -> (),
 	--- In kilograms, if it is a rigid body that can be pushed.
@@ -222,6 +226,10 @@ declare game: {
 	holds: (condition: any, self: Entity?, other: Entity?) -> boolean,
 	--- A key that is a template, filled in.
 	format: (template: string?, self: Entity?, other: Entity?) -> string?,
+	--- The [wind's](cloth.md#wind) velocity and gusts.
+	wind: () -> (vector, number),
+	--- Changes the wind. Its gusts, from 0 to 1, stay as they are unless they are given.
+	set_wind: (velocity: vector, gusts: number?) -> (),
 	--- Adds [a joint](physics.md#joints), whose `body` and `to` are entities. Remove it to let go.
 	join: (keys: { [string]: any }) -> Entity,
 }

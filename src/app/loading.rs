@@ -9,12 +9,13 @@ use crate::app::{sources, stdin};
 use crate::formats::Loaded;
 use crate::render::Renderer;
 
-pub const SCENES: [(&str, &str); 9] = [
+pub const SCENES: [(&str, &str); 10] = [
     ("showcase", include_str!("../../scenes/showcase.toml")),
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("cornell", include_str!("../../scenes/cornell.toml")),
     ("lights", include_str!("../../scenes/lights.toml")),
     ("crates", include_str!("../../scenes/crates.toml")),
+    ("cloth", include_str!("../../scenes/cloth.toml")),
     ("fluid", include_str!("../../scenes/fluid.toml")),
     ("turtles", include_str!("../../scenes/turtles.toml")),
     ("storm", include_str!("../../scenes/storm.toml")),

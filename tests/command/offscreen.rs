@@ -268,3 +268,25 @@ fn a_picture_is_never_replaced_by_its_own_rendering() {
     assert_eq!(command(&folder, "render out.png -o ./out.png").output().unwrap().status.code(), Some(2));
     assert_eq!(glyphray::load_picture(folder.path().join("out.png")).unwrap().pixels(), before.pixels());
 }
+
+#[test]
+fn cloth_takes_every_step_in_a_level_and_in_a_game_whatever_the_frame_rate() {
+    let flag = "{ points = 9, at = [0, 1.6, -2], pins = ['left'], material = { color = '#f00', unlit = true } }";
+    let level = format!("cloth = {flag}\ncamera = {{ eye = [0, 1.6, 0], look_at = [0, 1.6, -2] }}");
+    let game = format!(
+        "kinds.flag.cloth = {flag}\nbox = {{ size = [9, 1, 9], at = [0, -0.5, 0], visible = false }}
+        entity = [{{ class = 'player', at = [0, 1.6, 0] }}, {{ class = 'flag', at = [0, 0, 0] }}]"
+    );
+    for (text, rate) in [(level, 3), (game, 7)] {
+        let folder = folder();
+        write(&folder, "a.toml", format!("format = 1\nwind.velocity = [2, 0, 3]\n{text}"));
+        let frames = rate + 1;
+        let arguments = format!("render a.toml --pixels 48x48 --samples 1 --fps {rate} --frames {frames} -o %d.png");
+        quietly(&mut command(&folder, &arguments));
+        let mut paths: Vec<_> = (0..=frames).map(|index| folder.path().join(format!("{index}.png"))).collect();
+        paths.retain(|path| path.exists());
+        let [earlier, last] = [rate - 1, rate].map(|index| glyphray::load_picture(&paths[index]).unwrap());
+        let still = picture(&folder, "a.toml --pixels 48x48 --samples 1 --time 1");
+        assert!(still.pixels() == last.pixels() && still.pixels() != earlier.pixels(), "{text}");
+    }
+}

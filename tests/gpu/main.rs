@@ -4,6 +4,7 @@ mod bandwidth;
 mod billboards;
 mod blends;
 mod cameras;
+mod cloth;
 mod console;
 mod deformation;
 mod effects;

@@ -10,6 +10,6 @@ fn main(invocation: Invocation) {
     if is_point(texel) {
         let point = texel - CLOTH_BORDER;
         // A normal of 0 would say that it has none.
-        vertices[point.y * cloth.size.x + point.x] = vec4u(read_settled(texel).xyz, max(pack_normal(normal_at(texel)), 1u));
+        vertices[point.y * cloth.size.x + point.x] = vec4u(read_settled(texel).xyz, max(pack_normal(normal_at(texel, 1u)), 1u));
     }
 }

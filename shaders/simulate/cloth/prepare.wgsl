@@ -43,7 +43,7 @@ fn anchor_of(texel: vec2u) -> Anchor {
     return nearest;
 }
 
-// Three waves that cross, with lengths of some metres. `gust_phases` in `cloth.rs` has the same wave vectors.
+// Three waves that cross, with lengths of some metres. `gust_phases` in `params.rs` has the same wave vectors.
 fn wind_at(position: vec3f) -> vec3f {
     let waves = sin(cloth.phases + position * mat3x3f(0.5, 0.2, 0.3, -0.9, 1.1, 1.3, 2.3, 1.7, -1.9));
     let swell = dot(waves, vec3f(0.6, 0.25, 0.15));
@@ -77,7 +77,9 @@ fn main(invocation: Invocation) {
     }
     let position = settled_at(texel) + cloth.shift;
     var velocity = (floats(read_predicted(texel)).xyz - settled_at(texel)) / CLOTH_SUBSTEP;
-    var drive = cloth.gravity + air_acceleration(wind_at(position) - velocity, normal_at(texel));
+    // A ripple that the wind crosses within a step would only grow, so the air feels none.
+    let span = rounded(length(cloth.wind) * CLOTH_STEP / max(cloth.spacing.x, cloth.spacing.y)) + 1u;
+    var drive = cloth.gravity + air_acceleration(wind_at(position) - velocity, normal_at(texel, span));
 
     let anchor = anchor_of(texel);
     let is_pinned = anchor.distance == 0.0;

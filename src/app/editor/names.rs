@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::source::{KeyPath, Node, Source};
 
 /// The tables at the top of a level that place something.
-pub const THING_KINDS: [&str; 21] = [
+pub const THING_KINDS: [&str; 22] = [
     "box",
     "pyramid",
     "frustum",
@@ -15,6 +15,7 @@ pub const THING_KINDS: [&str; 21] = [
     "mesh",
     "model",
     "joint",
+    "cloth",
     "fluid",
     "light",
     "sun",
@@ -55,7 +56,9 @@ fn references(source: &Source, name: &str) -> Vec<[KeyPath; 2]> {
             source.tables(&key_path.join("actions")).into_iter().map(|(action, _)| [action.join("target"), action]);
         let ends = ["body", "to"].map(|end| [key_path.join(end), key_path.clone()]);
         let ends = ends.into_iter().filter(|[_, whole]| whole.0[0] == "joint");
-        joined.into_iter().chain(actions).chain(ends).chain([
+        let pins = source.tables(&key_path.join("pins")).into_iter().map(|(pin, _)| pin.join("follows"));
+        let pins = pins.map(|follows| [follows.clone(), follows]);
+        joined.into_iter().chain(actions).chain(ends).chain(pins).chain([
             [key_path.join("watch"), key_path.join("watch")],
             [key_path.join("shows").join("portal"), key_path.join("shows")],
         ])

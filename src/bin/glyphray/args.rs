@@ -12,7 +12,7 @@ use glyphray::glam::UVec2;
 use glyphray::{Colors, Renderer};
 
 const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a game's folder or pack, \
- a picture, - for standard input, a built-in scene (showcase, gallery, cornell, lights, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
+ a picture, - for standard input, a built-in scene (showcase, gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]

@@ -32,7 +32,12 @@ pub(super) fn cloth() -> TableType {
                 .default(0.2),
             key("stretch", Interval::closed(0.0, 1.0), "The share by which a metre that hangs below stretches it")
                 .default(0),
-            key("bend", Interval::closed(0.0, 1.0), "Its stiffness, as a bending length in metres").default(0.03),
+            key(
+                "bend",
+                Interval::closed(0.0, 1.0),
+                "Its stiffness, as a bending length in metres. It counts as at least a cell",
+            )
+            .default(0.05),
             key("friction", Interval::closed(0.0, 10.0), "Against solids").default(0.5),
             key("self_collision", Type::Flag, "`false` lets it pass through itself, and saves time").default(true),
             key("range", Interval::closed(0.0, 100.0), "The metres that it can fall or be blown once no pin holds it")

@@ -56,7 +56,7 @@ impl Cloth {
             gather: 1.0,
             weight: 0.2,
             stretch: 0.0,
-            bend: 0.03,
+            bend: 0.05,
             friction: 0.5,
             collides_with_itself: true,
             range: 8.0,
@@ -152,7 +152,8 @@ impl ClothBuilder {
         Self { stretch, ..self }
     }
 
-    /// Sets its bending length, in metres from 0 to 1: twice that droops by about 43 degrees over an edge. The default is 0.03.
+    /// Sets its bending length, in metres from 0 to 1, which is about the size of its folds. The default is 0.05,
+    /// and it counts as at least the distance between points.
     pub fn with_bend(self, bend: f32) -> Self {
         Self { bend, ..self }
     }

@@ -82,6 +82,7 @@ pub(super) fn declare(api: &mut Api) {
     declare_ragdoll(api);
     declare_senses(api);
     declare_dealings(api);
+    super::cloth::declare_for_entities(api);
     api.owner = Owner::Behaviour;
     declare_behaviour(api);
 }

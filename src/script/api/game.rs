@@ -89,6 +89,7 @@ pub(super) fn declare(api: &mut Api) {
     declare_queries(api);
     declare_outputs(api);
     declare_expressions(api);
+    super::cloth::declare_for_game(api);
     api.owner = Owner::Library("input");
     declare_input(api);
     api.owner = Owner::Library("camera");

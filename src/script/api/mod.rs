@@ -2,6 +2,7 @@
 //! Luau, the type definitions for editors and the reference in the manual.
 
 mod binding;
+mod cloth;
 mod entity;
 mod game;
 mod reference;

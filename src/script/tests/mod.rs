@@ -2,6 +2,7 @@
 
 mod api;
 mod behaviours;
+mod cloth;
 mod rigid;
 mod sandbox;
 mod saving;

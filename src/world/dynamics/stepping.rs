@@ -26,6 +26,12 @@ pub(in crate::world) struct Dynamics {
 }
 
 impl World {
+    /// [`Self::gravity`] as a solver can take it.
+    pub(in crate::world) fn tamed_gravity(&self) -> Vec3 {
+        let gravity = Some(self.gravity).filter(|gravity| gravity.length_squared().is_finite()).unwrap_or_default();
+        gravity.clamp_length_max(STRONGEST_GRAVITY * self.unit())
+    }
+
     /// Replaces rapier: each [step](Self::step) calls `solver` instead, once the time has advanced.
     ///
     /// It reads [`Self::rigid_bodies`], [`Self::joints`] and [`Self::gravity`], sets the entities' transforms and the
@@ -55,8 +61,7 @@ impl World {
         mirror.take_in(self, (!takes_all).then(|| self.entities.dirty()));
 
         let portals: Vec<_> = self.collision.portals((&self.assets, &self.entities), self.time).collect();
-        let gravity = Some(self.gravity).filter(|gravity| gravity.length_squared().is_finite()).unwrap_or_default();
-        let gravity = gravity.clamp_length_max(STRONGEST_GRAVITY * self.unit());
+        let gravity = self.tamed_gravity();
         let mut loads = self.buoyancy(&mirror.solver, gravity);
         self.add_players_to(&mut mirror.solver, &mut loads, gravity);
         mirror.solver.set_loads(loads, gravity);

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::state::Capsules;
 use crate::level::triggers::TALLNESS;
 use crate::physics::Solids;
 use crate::scene::{Bounds, Collider, ColliderShape, Shape, SimulationStep};
@@ -10,10 +11,6 @@ use crate::world::entity::EntityId;
 use crate::world::kinds::RADIUS;
 
 const UNIT_CUBE: Bounds = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
-
-/// Each walking player's, through the last step.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Capsules(Vec<(EntityId, Collider)>);
 
 impl Capsules {
     pub fn moved_on(&self, world: &World) -> Self {

@@ -5,6 +5,6 @@ mod notes;
 mod outlets;
 mod pins;
 mod settings;
+mod state;
 
-pub(super) use notes::Simulations;
-pub(super) use settings::SimulationSettings;
+pub(super) use state::{SimulationSettings, Simulations};

@@ -1,53 +1,14 @@
 //! The last few steps of each cloth and fluid.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::colliders::{Capsules, colliders_in};
+use super::colliders::colliders_in;
 use super::outlets::{outlets_of, region_of};
-use super::pins::Pins;
-use crate::level::Parts;
+use super::state::Running;
 use crate::scene::{Description, Object, Run, Scene, SimulationStep};
 use crate::world::World;
-use crate::world::assets::{Assets, object_id};
+use crate::world::assets::object_id;
 use crate::world::entity::EntityId;
-
-#[derive(Clone, Debug, Default)]
-pub(in crate::world) struct Simulations {
-    /// Whether the scenery or any prefab has cloth or fluid.
-    is_needed: bool,
-    /// By the entity, if it is not scenery, and the object's index in its level.
-    running: BTreeMap<(Option<EntityId>, usize), Running>,
-    capsules: Capsules,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Running {
-    steps: VecDeque<Arc<SimulationStep>>,
-    pins: Pins,
-}
-
-impl Simulations {
-    pub fn new(assets: &Assets) -> Self {
-        let mut all = assets.prefabs.values().chain([&assets.scenery]);
-        Self { is_needed: all.any(|parts| !parts.simulated.is_empty()), ..Self::default() }
-    }
-
-    pub fn expect(&mut self, prefab: &Parts) {
-        self.is_needed |= !prefab.simulated.is_empty();
-    }
-
-    /// Makes each start afresh in the next step.
-    pub fn restart(&mut self) {
-        (self.running, self.capsules) = Default::default();
-    }
-
-    pub fn is_running(&self) -> bool {
-        !self.running.is_empty()
-    }
-}
 
 impl World {
     /// All that [`Renderer::simulate`](crate::Renderer::simulate) needs of a scene.
@@ -106,7 +67,7 @@ impl World {
             number: last.map_or(0, |last| last.number + 1),
             time: self.time,
             transform: object.transform,
-            gravity: Vec3::NEG_Y * 9.81 * self.assets.kinds.unit,
+            gravity: self.tamed_gravity(),
             wind: self.wind(),
             unit: self.assets.kinds.unit,
             region,

@@ -2,23 +2,11 @@
 
 use glam::Affine3A;
 
+use super::state::{Attachment, Pins};
 use crate::scene::{Bounds, ClothData, HeldPin, Object, thickened};
 use crate::world::World;
 use crate::world::entities::Node;
 use crate::world::entity::EntityId;
-
-/// An entity that a pin follows, and the transform from the cloth's space to that entity's.
-type Attachment = (EntityId, Affine3A);
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Pins {
-    /// For each pin, once it has found the entity that it follows.
-    attachments: Vec<Option<Attachment>>,
-    /// Where the cloth could be when a pin last held it, or else where it started.
-    last_held: Option<Bounds>,
-    /// Its length when the cloth started, which no later scale changes.
-    diagonal: Option<f32>,
-}
 
 impl Pins {
     /// The pins that hold when this step ends, and the cloth's region.

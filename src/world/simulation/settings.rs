@@ -1,7 +1,6 @@
 //! What a game can change of its cloth: the wind, and which pins hold.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::scene::Wind;
 use crate::world::World;
@@ -9,26 +8,6 @@ use crate::world::entity::EntityId;
 
 /// In metres a second.
 const STRONGEST_WIND: f32 = 100.0;
-
-/// A snapshot holds these.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(in crate::world) struct SimulationSettings {
-    /// In place of the level's.
-    wind: Option<Wind>,
-    /// For some entities, a bit for each pin that has let go.
-    released: Vec<(EntityId, u16)>,
-}
-
-impl SimulationSettings {
-    pub fn is_unused(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub(super) fn released_pins(&self, owner: Option<EntityId>) -> u16 {
-        self.released.iter().find(|&&(id, _)| Some(id) == owner).map_or(0, |&(_, bits)| bits)
-    }
-}
 
 impl World {
     /// What blows its cloth. At first it is the [level's](crate::Level::wind).

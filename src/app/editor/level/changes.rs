@@ -43,7 +43,7 @@ impl Sizing {
             "sphere" | "disc" => Self::Whole("radius"),
             "mesh" | "model" => Self::Whole("scale"),
             "light" | "sun" => Self::Whole("intensity"),
-            "smoke" => Self::Whole("size"),
+            "smoke" | "cloth" => Self::Whole("size"),
             _ => Self::None,
         }
     }
@@ -95,11 +95,10 @@ impl Change {
                     true => number((old + (factor - 1.0).signum()).max(1.0)),
                     false => number(format!("{:.2e}", old * factor).parse().unwrap_or(old)),
                 };
-                match table.vector(key) {
-                    Some(old) => source.set_items(&thing.key_path.join(key), &old.to_array().map(scaled)),
-                    None => {
-                        source.set(&thing.key_path.join(key), &scaled(table.number(key).or(default).unwrap_or(1.0)))
-                    }
+                match (table.vector(key), table.two_numbers(key)) {
+                    (Some(old), _) => source.set_items(&thing.key_path.join(key), &old.to_array().map(scaled)),
+                    (_, Some(old)) => source.set_items(&thing.key_path.join(key), &old.to_array().map(scaled)),
+                    _ => source.set(&thing.key_path.join(key), &scaled(table.number(key).or(default).unwrap_or(1.0))),
                 }
             }
             (Self::Scale(_), _) => Err(cannot("has no size")),

@@ -1,5 +1,6 @@
 //! The loader and the trigger reader, against the schema.
 
+mod cloth;
 mod game;
 
 use std::collections::BTreeSet;

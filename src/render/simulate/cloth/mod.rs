@@ -1,6 +1,10 @@
 //! A cloth's tables, and the passes of its steps. `simulate/cloth/sheet.wgsl` has the method.
 
 mod params;
+#[cfg(all(test, feature = "collision"))]
+mod reference;
+#[cfg(all(test, feature = "collision"))]
+mod tests;
 
 use glam::{UVec2, Vec3};
 

@@ -48,7 +48,8 @@ pub(super) fn material_params(cloth: &ClothData, spacing: Vec2) -> ClothParams {
         size: settings.points,
         spacing,
         stretch: settings.stretch * squares / fall,
-        bend: (squares * squares / (settings.bend.powi(3) * fall).max(1e-20)).min(Vec2::splat(1e20)),
+        // A fold that is tighter than a cell would show as a crease.
+        bend: (spacing / settings.bend.max(cell)).powf(3.0) * spacing / fall,
         shear: (SHEAR + settings.stretch) * spacing.element_product() / fall,
         drag: AIR_PRESSURE / settings.weight,
         friction: settings.friction,
