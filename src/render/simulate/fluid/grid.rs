@@ -39,7 +39,7 @@ impl Grid {
         let poured = fluid.sources.iter().map(|source| source.velocity.length() * scale).fold(0.0, f32::max);
         let fall = (axes.transpose() * first.gravity).abs().element_sum();
         let cells = (poured * poured + 2.0 * fall).sqrt() * SimulationStep::SECONDS / cell;
-        let substeps = (cells / CELLS_IN_A_SUBSTEP).ceil().max(1.0).min(MOST_SUBSTEPS);
+        let substeps = (cells / CELLS_IN_A_SUBSTEP).ceil().clamp(1.0, MOST_SUBSTEPS);
 
         let padded = (size + 1) | 1;
         Self {
