@@ -2,6 +2,7 @@
 
 mod controls;
 mod overlay;
+mod pointer;
 mod state;
 
 pub use self::state::Viewer;

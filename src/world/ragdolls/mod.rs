@@ -1,5 +1,6 @@
 //! Entities whose skin follows rigid bodies in place of an animation. Each bone and each joint is an entity of its own.
 
+mod saving;
 mod starting;
 mod state;
 mod stepping;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec2};
 
-use self::poking::Poke;
 use super::controls::{orbit, pan, zoom};
 use super::overlay;
+use super::pointer::Poke;
 use crate::app::options::Options;
 use crate::app::options::values::{COLORS, GLYPHS, SHOWS, name_of};
 use crate::app::request::Request;

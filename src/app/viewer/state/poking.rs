@@ -4,35 +4,15 @@ use glam::{UVec2, Vec3};
 
 use super::Viewer;
 use crate::app::simulation::Hand;
-use crate::engine::{Screen, Step};
+use crate::app::viewer::pointer::{Poke, ray_through};
+use crate::engine::Step;
 use crate::input::{Button, Modifiers, Mouse};
-use crate::scene::{Camera, Scene};
-use crate::world::EntityId;
+use crate::scene::Scene;
 
 /// A press that is over sooner, with no drag, is a click.
 const CLICK_SECONDS: f64 = 0.4;
 /// The ball's radius, in heights of the picture.
 const BALL: f32 = 0.08;
-
-/// A press that has met something to move.
-pub(super) struct Poke {
-    /// The pointer moves in the plane through a point that has this normal.
-    point: Vec3,
-    normal: Vec3,
-    /// What has been grabbed, where and when, until the mouse moves.
-    click: Option<(EntityId, UVec2, f64)>,
-}
-
-/// The origin and the direction of the ray through a pixel.
-fn ray_through(camera: Camera, screen: Screen, pixel: UVec2) -> (Vec3, Vec3) {
-    let [right, up, ahead] = camera.axes();
-    let heights = (pixel.as_vec2() + 0.5 - screen.pixels.as_vec2() / 2.0) * screen.pixel_extent();
-    let across = (right * heights.x - up * heights.y) * camera.height_in_view();
-    match camera.orthographic {
-        Some(_) => (camera.eye + across, ahead),
-        None => (camera.eye, (camera.look_at + across - camera.eye).normalize_or(ahead)),
-    }
-}
 
 impl Viewer {
     /// Says whether that was all that the mouse did.
