@@ -52,6 +52,8 @@ mod liquids;
 #[cfg(feature = "collision")]
 mod navigation;
 #[cfg(feature = "collision")]
+mod physics_state;
+#[cfg(feature = "collision")]
 mod players;
 mod pools;
 mod poses;
@@ -113,6 +115,9 @@ use crate::scene::{Camera, Scene};
 pub(crate) const STEP_RATE: f64 = 60.0;
 pub(crate) const STEP_SECONDS: f32 = 1.0 / STEP_RATE as f32;
 
+#[cfg(feature = "collision")]
+type OwnSolver = Arc<dyn Fn(&mut World) + Send + Sync>;
+
 /// A level in play. The [module](self) has an example.
 ///
 /// Positions are in the world's coordinates, where Y is up, whichever axis is up in the level's file.
@@ -140,17 +145,19 @@ pub struct World {
     #[cfg(feature = "collision")]
     routes: routes::Routes,
     #[cfg(feature = "collision")]
-    simulations: simulation::Simulations,
+    simulations: physics_state::simulation::Simulations,
     #[cfg(feature = "collision")]
-    simulation_settings: simulation::SimulationSettings,
+    simulation_settings: physics_state::simulation::SimulationSettings,
     batch: PristineBatch,
     liquids: Liquids,
     #[cfg(feature = "collision")]
     collision: collision::Collision,
     #[cfg(feature = "collision")]
-    dynamics: dynamics::Dynamics,
+    dynamics: physics_state::dynamics::Dynamics,
     #[cfg(feature = "collision")]
-    ragdolls: ragdolls::Ragdolls,
+    own_solver: Option<OwnSolver>,
+    #[cfg(feature = "collision")]
+    ragdolls: physics_state::ragdolls::Ragdolls,
 }
 
 impl World {
@@ -168,16 +175,18 @@ impl World {
             #[cfg(feature = "collision")]
             collision: collision::Collision::new(&assets, &entities),
             #[cfg(feature = "collision")]
-            simulations: simulation::Simulations::new(&assets),
+            simulations: physics_state::simulation::Simulations::new(&assets),
             #[cfg(feature = "collision")]
-            simulation_settings: simulation::SimulationSettings::default(),
+            simulation_settings: physics_state::simulation::SimulationSettings::default(),
             liquids: Liquids::new(&assets, &entities),
             properties: assets.level.rules.as_ref().map(|rules| rules.variables.clone()).unwrap_or_default(),
             gravity: assets.gravity(),
             #[cfg(feature = "collision")]
-            dynamics: dynamics::Dynamics::default(),
+            dynamics: physics_state::dynamics::Dynamics::default(),
             #[cfg(feature = "collision")]
-            ragdolls: ragdolls::Ragdolls::default(),
+            own_solver: None,
+            #[cfg(feature = "collision")]
+            ragdolls: physics_state::ragdolls::Ragdolls::default(),
             assets,
             entities,
             players: Vec::new(),

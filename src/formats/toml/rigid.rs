@@ -6,8 +6,8 @@ use glam::{Affine3A, Vec3};
 
 use super::document::{Field, Result, Table};
 use super::tops::Tops;
-use crate::level::keys::{Node, quoted};
-use crate::level::rigid::{MOST_BODIES, MOST_JOINTS, PlacedJoint, read_body, read_joint};
+use crate::level::keys::{Node, quoted, read_body, read_joint};
+use crate::level::rigid::{MOST_BODIES, MOST_JOINTS, PlacedJoint};
 use crate::level::{Level, Named, RigidBody, Value};
 use crate::scene::Object;
 

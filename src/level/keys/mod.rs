@@ -10,9 +10,13 @@
 
 mod messages;
 mod node;
+mod ranges;
 mod reader;
+mod rigid;
 mod values;
 
 pub(crate) use messages::{printable, quoted, suggestion};
 pub(crate) use node::{Node, ValueNode};
+pub(crate) use ranges::Ranges;
 pub(crate) use reader::{Field, FromField, Table};
+pub(crate) use rigid::{read_body, read_joint};

@@ -1,7 +1,5 @@
 use glam::{Mat3A, Vec3};
 
-use crate::level::schema::{Interval, rigid as ranges};
-
 /// In a level, or in a world.
 pub(crate) const MOST_BODIES: usize = 20_000;
 
@@ -71,48 +69,6 @@ impl Default for RigidBody {
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
             is_asleep: false,
-        }
-    }
-}
-
-/// Data whose numbers a program may have set to anything.
-pub(crate) trait Ranges: Copy {
-    /// Shows `visit` each number, with its name, its range and what may take its place.
-    fn visit(&mut self, visit: &mut impl FnMut(&str, &mut f32, Interval, f32));
-
-    fn check(mut self) -> Result<(), String> {
-        let mut fault = None;
-        self.visit(&mut |name, number, range, _| {
-            if !range.contains(*number) {
-                fault.get_or_insert_with(|| format!("`{name}` should be {range}, not {number}"));
-            }
-        });
-        fault.map_or(Ok(()), Err)
-    }
-
-    /// With every number that is out of its range replaced.
-    fn mended(mut self) -> Self {
-        self.visit(&mut |_, number, range, usual| {
-            if !range.contains(*number) {
-                *number = usual;
-            }
-        });
-        self
-    }
-}
-
-impl Ranges for RigidBody {
-    fn visit(&mut self, visit: &mut impl FnMut(&str, &mut f32, Interval, f32)) {
-        let usual = Self::default();
-        self.mass.iter_mut().for_each(|mass| visit("mass", mass, ranges::MASS, 1.0));
-        visit("density", &mut self.density, ranges::DENSITY, usual.density);
-        visit("friction", &mut self.friction, ranges::FRICTION, usual.friction);
-        visit("bounce", &mut self.bounce, Interval::FRACTION, usual.bounce);
-        visit("damping", &mut self.damping, ranges::DAMPING, usual.damping);
-        visit("angular_damping", &mut self.angular_damping, ranges::DAMPING, usual.angular_damping);
-        visit("gravity_scale", &mut self.gravity_scale, ranges::GRAVITY_SCALE, usual.gravity_scale);
-        for (name, vector) in [("velocity", &mut self.velocity), ("angular_velocity", &mut self.angular_velocity)] {
-            vector.as_mut().iter_mut().for_each(|number| visit(name, number, ranges::SPEED, 0.0));
         }
     }
 }

@@ -1,7 +1,5 @@
 use glam::{Affine3A, Vec3};
 
-use super::body::Ranges;
-use crate::level::schema::{Interval, rigid as ranges};
 use crate::scene::Color;
 
 /// In a level, or in a world.
@@ -109,25 +107,6 @@ impl Joint {
         let handedness = if self.kind == JointKind::Slider { 1.0 } else { transform.matrix3.determinant().signum() };
         let [at, anchor] = [self.at, self.anchor].map(|point| transform.transform_point3(point));
         Self { at, anchor, axis: transform.transform_vector3(self.axis) * handedness, ..self }
-    }
-}
-
-impl Ranges for Joint {
-    fn visit(&mut self, visit: &mut impl FnMut(&str, &mut f32, Interval, f32)) {
-        for (name, vector) in [("at", &mut self.at), ("anchor", &mut self.anchor), ("axis", &mut self.axis)] {
-            vector.as_mut().iter_mut().for_each(|number| visit(name, number, Interval::ANY, 0.0));
-        }
-        let travel = if self.kind == JointKind::Slider { ranges::TRAVEL } else { ranges::TURN };
-        self.limits.iter_mut().flatten().for_each(|limit| visit("limits", limit, travel, 0.0));
-        self.swing.iter_mut().for_each(|swing| visit("swing", swing, ranges::SWING, 0.0));
-        if let Some(Motor { speed, force }) = &mut self.motor {
-            visit("speed", speed, ranges::SPEED, 0.0);
-            force.iter_mut().for_each(|force| visit("force", force, Interval::NOT_NEGATIVE, 0.0));
-        }
-        self.length.iter_mut().for_each(|length| visit("length", length, ranges::LENGTH, 0.0));
-        visit("frequency", &mut self.frequency, ranges::FREQUENCY, 1.0);
-        visit("damping", &mut self.damping, ranges::DAMPING, 0.1);
-        self.thickness.iter_mut().for_each(|thickness| visit("thickness", thickness, ranges::LENGTH, 0.0));
     }
 }
 

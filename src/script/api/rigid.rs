@@ -4,8 +4,7 @@ use glam::Vec3;
 use mlua::{Error, Lua, Result, Table, Value as LuaValue};
 
 use super::binding::{Api, Owner};
-use crate::level::keys::{Field, ValueNode};
-use crate::level::rigid::{read_body, read_joint};
+use crate::level::keys::{Field, ValueNode, read_body, read_joint};
 use crate::level::schema::Type;
 use crate::level::schema::rigid::{JOINT, RIGID_BODY, SPEED};
 use crate::level::{JointKind, Motor, RigidBody, Value};

@@ -6,7 +6,8 @@ use glam::Vec3;
 
 use super::mirror::shape_of;
 use crate::level::RigidBody;
-use crate::level::rigid::{MOST_BODIES, Ranges};
+use crate::level::keys::Ranges;
+use crate::level::rigid::MOST_BODIES;
 use crate::physics::{BodyShape, Pose, split_transform};
 use crate::world::{EntityId, World, WorldError};
 

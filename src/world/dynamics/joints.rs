@@ -1,7 +1,8 @@
 //! The entities that are joints.
 
 use crate::level::Joint;
-use crate::level::rigid::{MOST_JOINTS, Ranges};
+use crate::level::keys::Ranges;
+use crate::level::rigid::MOST_JOINTS;
 use crate::world::entity::{AttachedJoint, JOINT};
 use crate::world::{Entity, EntityId, World, WorldError};
 

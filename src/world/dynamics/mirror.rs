@@ -6,53 +6,15 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3};
 
 use super::crowding::Crowding;
-use crate::level::rigid::Ranges;
-use crate::level::{Collider, Parts, RigidBody};
+use crate::level::keys::Ranges;
+use crate::level::{Parts, RigidBody};
 use crate::physics::{BodyShape, JointEnd, Pose, RigidSolver, is_same_stretch, split_transform};
 use crate::scene::{Object, Shape};
 use crate::world::collision::{key, objects_of};
 use crate::world::entities::Node;
 use crate::world::entity::{AttachedJoint, BONE};
+use crate::world::physics_state::dynamics::{Mirror, Slot, Source};
 use crate::world::{EntityId, STEP_SECONDS, Visibility, World};
-
-/// A dynamic body's key is its entity's slot, and so is a joint's.
-#[derive(Clone, Debug)]
-pub(in crate::world) struct Mirror {
-    pub solver: RigidSolver,
-    slots: Vec<Slot>,
-    /// The slots whose obstacles move by themselves.
-    animated: BTreeSet<u32>,
-    /// That of the assets that it was made from.
-    edition: Arc<()>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Slot {
-    source: Option<Source>,
-    obstacles: usize,
-}
-
-/// What a dynamic body was made from.
-#[derive(Clone, Debug)]
-pub(super) struct Source {
-    id: EntityId,
-    prefab: Option<Arc<str>>,
-    collider: Collider,
-    /// What is left of its transform without its pose.
-    stretch: Mat3,
-    /// In the world, when the two last agreed. A pose that was found from it again would be rounded otherwise.
-    transform: Affine3A,
-}
-
-/// The solver's contacts, with which a snapshot in memory goes on exactly as its world did. They are no part of its value.
-#[derive(Clone, Debug, Default)]
-pub(in crate::world) struct WarmStart(pub(super) Option<Arc<Mirror>>);
-
-impl PartialEq for WarmStart {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
 
 /// The shape of an entity's body, and the stretch that it was made for. The mirror's is taken if it still fits.
 pub(super) fn shape_of(

@@ -6,6 +6,3 @@ mod joints;
 mod mirror;
 mod portals;
 mod stepping;
-
-pub(super) use mirror::WarmStart;
-pub(super) use stepping::Dynamics;

@@ -4,26 +4,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use super::mirror::{Mirror, WarmStart};
 use super::portals;
-use crate::level::rigid::Ranges;
-use crate::physics::{Hulls, Impact, Opening};
+use crate::level::keys::Ranges;
+use crate::physics::{Impact, Opening};
+use crate::world::physics_state::dynamics::{Mirror, WarmStart};
 use crate::world::{STEP_SECONDS, World, WorldEvent};
 
 /// In metres a second, each second.
 const STRONGEST_GRAVITY: f32 = 1e4;
-
-type OwnSolver = Arc<dyn Fn(&mut World) + Send + Sync>;
-
-#[derive(Clone, Default)]
-pub(in crate::world) struct Dynamics {
-    /// None until there is a body. Snapshots share it, so the step after one copies it.
-    pub mirror: Option<Arc<Mirror>>,
-    /// Whether entities have changed without the mirror's hearing of it.
-    pub has_missed_changes: bool,
-    pub hulls: Hulls,
-    own_solver: Option<OwnSolver>,
-}
 
 impl World {
     /// [`Self::gravity`] as a solver can take it.
@@ -37,16 +25,16 @@ impl World {
     /// It reads [`Self::rigid_bodies`], [`Self::joints`] and [`Self::gravity`], sets the entities' transforms and the
     /// bodies' speeds, and [sends](Self::send) any contacts. Snapshots hold those, and nothing that it keeps elsewhere.
     pub fn set_solver(&mut self, solver: impl Fn(&mut Self) + Send + Sync + 'static) {
-        self.dynamics.own_solver = Some(Arc::new(solver));
+        self.own_solver = Some(Arc::new(solver));
         self.dynamics.mirror = None;
     }
 
     pub(in crate::world) fn step_bodies(&mut self) {
         self.remove_loose_joints();
         // It is out of the world meanwhile, so one that steps the world does not call itself.
-        if let Some(solver) = self.dynamics.own_solver.take() {
+        if let Some(solver) = self.own_solver.take() {
             solver(self);
-            self.dynamics.own_solver.get_or_insert(solver);
+            self.own_solver.get_or_insert(solver);
             return;
         }
         let known = self.dynamics.mirror.take().filter(|mirror| mirror.is_of(self));

@@ -2,11 +2,8 @@
 
 mod saving;
 mod starting;
-mod state;
 mod stepping;
 mod tangles;
 #[cfg(test)]
 mod tests;
 mod whole;
-
-pub(super) use state::{Ragdolls, SavedRagdolls};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::state::{Ragdoll, Ragdolls, SavedRagdolls, bone_prefab};
+use crate::world::physics_state::ragdolls::{Ragdoll, Ragdolls, SavedRagdolls, bone_prefab};
 use crate::level::Level;
 use crate::physics::ragdoll::Skeleton;
 use crate::scene::Object;

@@ -2,12 +2,13 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::state::{Ragdoll, bone_prefab};
-use crate::level::rigid::{MOST_BODIES, MOST_JOINTS, Ranges};
+use crate::level::keys::Ranges;
+use crate::level::rigid::{MOST_BODIES, MOST_JOINTS};
 use crate::level::{Joint, JointKind, RigidBody};
 use crate::physics::ragdoll::{Limit, Moment, Skeleton};
 use crate::world::assets::object_id;
 use crate::world::entity::{AttachedJoint, BONE, JOINT};
+use crate::world::physics_state::ragdolls::{Ragdoll, bone_prefab};
 use crate::world::poses::Side;
 use crate::world::{Entity, EntityId, STEP_SECONDS, Visibility, World, WorldError};
 

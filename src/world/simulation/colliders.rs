@@ -2,13 +2,13 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::state::Capsules;
 use crate::level::triggers::TALLNESS;
 use crate::physics::Solids;
 use crate::scene::{Bounds, Collider, ColliderShape, Shape, SimulationStep};
 use crate::world::World;
 use crate::world::entity::EntityId;
 use crate::world::kinds::RADIUS;
+use crate::world::physics_state::simulation::Capsules;
 
 const UNIT_CUBE: Bounds = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
 

@@ -5,6 +5,3 @@ mod notes;
 mod outlets;
 mod pins;
 mod settings;
-mod state;
-
-pub(super) use state::{SimulationSettings, Simulations};

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::colliders::colliders_in;
 use super::outlets::{outlets_of, region_of};
-use super::state::Running;
 use crate::scene::{Description, Object, Run, Scene, SimulationStep};
 use crate::world::World;
 use crate::world::assets::object_id;
 use crate::world::entity::EntityId;
+use crate::world::physics_state::simulation::Running;
 
 impl World {
     /// All that [`Renderer::simulate`](crate::Renderer::simulate) needs of a scene.

@@ -2,11 +2,11 @@
 
 use glam::Affine3A;
 
-use super::state::{Attachment, Pins};
 use crate::scene::{Bounds, ClothData, HeldPin, Object, thickened};
 use crate::world::World;
 use crate::world::entities::Node;
 use crate::world::entity::EntityId;
+use crate::world::physics_state::simulation::{Attachment, Pins};
 
 impl Pins {
     /// The pins that hold when this step ends, and the cloth's region.

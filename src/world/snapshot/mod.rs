@@ -33,7 +33,7 @@ pub struct Snapshot {
     pub level: PathBuf,
     contents: Contents,
     #[cfg(feature = "collision")]
-    warm_start: super::dynamics::WarmStart,
+    warm_start: super::physics_state::dynamics::WarmStart,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::level::rigid::Ranges;
+use crate::level::keys::Ranges;
 use crate::level::{Collider, Joint, JointKind, Motor, RigidBody};
 use crate::scene::Color;
 use crate::world::entity::{AttachedJoint, EntityId};

@@ -16,11 +16,11 @@ use crate::world::entity::{AttachedJoint, EntityId};
 use crate::world::error::WorldError;
 use crate::world::flat_state::FlatState;
 #[cfg(feature = "collision")]
-use crate::world::ragdolls::SavedRagdolls;
+use crate::world::physics_state::ragdolls::SavedRagdolls;
+#[cfg(feature = "collision")]
+use crate::world::physics_state::simulation::SimulationSettings;
 #[cfg(feature = "collision")]
 use crate::world::routes::Routes;
-#[cfg(feature = "collision")]
-use crate::world::simulation::SimulationSettings;
 use crate::world::trigger_state::TriggerStates;
 use crate::world::walker_state::WalkerState;
 

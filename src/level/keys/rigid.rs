@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::body::RigidBody;
-use super::joint::{Joint, JointKind, Motor};
-use crate::level::keys::{Field, Node, Table, quoted};
+use super::messages::quoted;
+use super::node::Node;
+use super::reader::{Field, Table};
+use crate::level::rigid::{Joint, JointKind, Motor, RigidBody};
 use crate::level::schema::rigid::{COLLIDERS, JOINT_KINDS, SPEED, TURN};
 
 /// Reads `true`, `false` or a table, whose keys are laid over those of the body that there is.

@@ -14,14 +14,14 @@ use crate::world::entity::EntityId;
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct Simulations {
     /// Whether the scenery or any prefab has cloth or fluid.
-    pub(super) is_needed: bool,
+    pub is_needed: bool,
     /// By the entity, if it is not scenery, and the object's index in its level.
-    pub(super) running: BTreeMap<(Option<EntityId>, usize), Running>,
-    pub(super) capsules: Capsules,
+    pub running: BTreeMap<(Option<EntityId>, usize), Running>,
+    pub capsules: Capsules,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Running {
+pub(in crate::world) struct Running {
     pub steps: VecDeque<Arc<SimulationStep>>,
     pub pins: Pins,
 }
@@ -48,13 +48,13 @@ impl Simulations {
 
 /// Each walking player's, through the last step.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Capsules(pub Vec<(EntityId, Collider)>);
+pub(in crate::world) struct Capsules(pub Vec<(EntityId, Collider)>);
 
 /// An entity that a pin follows, and the transform from the cloth's space to that entity's.
-pub(super) type Attachment = (EntityId, Affine3A);
+pub(in crate::world) type Attachment = (EntityId, Affine3A);
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pins {
+pub(in crate::world) struct Pins {
     /// For each pin, once it has found the entity that it follows.
     pub attachments: Vec<Option<Attachment>>,
     /// Where the cloth could be when a pin last held it, or else where it started.
@@ -68,9 +68,9 @@ pub(super) struct Pins {
 #[serde(default)]
 pub(in crate::world) struct SimulationSettings {
     /// In place of the level's.
-    pub(super) wind: Option<Wind>,
+    pub wind: Option<Wind>,
     /// For some entities, a bit for each pin that has let go.
-    pub(super) released: Vec<(EntityId, u16)>,
+    pub released: Vec<(EntityId, u16)>,
 }
 
 impl SimulationSettings {
@@ -78,7 +78,7 @@ impl SimulationSettings {
         *self == Self::default()
     }
 
-    pub(super) fn released_pins(&self, owner: Option<EntityId>) -> u16 {
+    pub fn released_pins(&self, owner: Option<EntityId>) -> u16 {
         self.released.iter().find(|&&(id, _)| Some(id) == owner).map_or(0, |&(_, bits)| bits)
     }
 }

@@ -11,15 +11,15 @@ use crate::world::entity::EntityId;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct Ragdolls {
-    pub(super) limp: BTreeMap<EntityId, Ragdoll>,
+    pub limp: BTreeMap<EntityId, Ragdoll>,
     /// The times at which others go limp by themselves.
-    pub(super) due: BTreeMap<EntityId, f64>,
+    pub due: BTreeMap<EntityId, f64>,
     /// By prefab. Each of their bones has a prefab too.
-    pub(super) skeletons: BTreeMap<String, Arc<Skeleton>>,
+    pub skeletons: BTreeMap<String, Arc<Skeleton>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Ragdoll {
+pub(in crate::world) struct Ragdoll {
     pub prefab: String,
     pub bones: Vec<EntityId>,
     /// That at which it took over.
@@ -35,8 +35,8 @@ pub(super) struct Ragdoll {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::world) struct SavedRagdolls {
-    pub(super) limp: Vec<(EntityId, Ragdoll)>,
-    pub(super) due: Vec<(EntityId, f64)>,
+    pub limp: Vec<(EntityId, Ragdoll)>,
+    pub due: Vec<(EntityId, f64)>,
 }
 
 impl SavedRagdolls {
@@ -45,6 +45,6 @@ impl SavedRagdolls {
     }
 }
 
-pub(super) fn bone_prefab(prefab: &str, bone: usize) -> String {
+pub(in crate::world) fn bone_prefab(prefab: &str, bone: usize) -> String {
     format!("{prefab} (bone {bone})")
 }
