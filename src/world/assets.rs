@@ -48,6 +48,8 @@ impl fmt::Display for Origin {
 }
 
 type Original = (Origin, Node);
+/// What an original is made from. The text is its name.
+type Start<'a> = (Origin, Entity, Option<&'a str>, Option<Arc<Setup>>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Assets {
@@ -179,7 +181,7 @@ fn originals(level: &Level, kinds: &Kinds) -> Vec<(Original, Option<Arc<Setup>>)
         entity.prefab = Some(prefab_for(name, level));
         (Origin::Named(name.clone()), entity.at(level.up().to_world(named.at)), Some(name.as_str()), setup)
     });
-    let node = |((origin, entity, name, setup), index): ((Origin, _, Option<&str>, Option<Arc<Setup>>), u32)| {
+    let node = |((origin, entity, name, setup), index): (Start<'_>, u32)| {
         let of_things = if let Origin::Named(name) = &origin { level.names[name].body } else { None };
         let body = setup.as_ref().and_then(|setup| setup.rigid_body).or(of_things);
         let rigid = body.map(|body| Rigid::boxed(body.turned(level.up().world_from_level().matrix3)));

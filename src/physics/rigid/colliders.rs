@@ -150,10 +150,11 @@ fn outermost(mut points: Vec<Vec3>) -> Vec<Vec3> {
 }
 
 type Corners = Arc<[Vec<Vec3>]>;
+type ByMesh = HashMap<(usize, Collider), (Mesh, Corners)>;
 
 /// The corners of each mesh's convex parts, which are slow to find. Clones share them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Hulls(Arc<Mutex<HashMap<(usize, Collider), (Mesh, Corners)>>>);
+pub(crate) struct Hulls(Arc<Mutex<ByMesh>>);
 
 impl Hulls {
     fn of(&self, mesh: &Mesh, collider: Collider) -> Corners {

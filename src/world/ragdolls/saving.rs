@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use crate::world::physics_state::ragdolls::{Ragdoll, Ragdolls, SavedRagdolls, bone_prefab};
 use crate::level::Level;
 use crate::physics::ragdoll::Skeleton;
 use crate::scene::Object;
 use crate::world::assets::Origin;
+use crate::world::physics_state::ragdolls::{Ragdoll, Ragdolls, SavedRagdolls, bone_prefab};
 use crate::world::{EntityId, World};
 
 impl World {

@@ -192,7 +192,7 @@ fn dummy() -> Glb {
         }
     }
 
-    let node = |(index, &((name, side), parent, at)): (usize, &((&str, f64), Option<usize>, DVec3))| {
+    let node = |(index, &((name, side), parent, at)): (usize, &((&str, f64), _, DVec3))| {
         let name = format!("{}{name}", ["left ", "", "right "][(side + 1.0) as usize]);
         let from = parent.map_or(DVec3::ZERO, |parent| joints[parent].2);
         let children: Vec<_> = (0..joints.len()).filter(|&child| joints[child].1 == Some(index)).collect();

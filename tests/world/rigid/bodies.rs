@@ -159,6 +159,12 @@ fn what_moves_by_itself_carries_a_body_and_is_not_pushed() {
 }
 
 #[test]
+fn a_turntable_flings_nothing_at_any_angle() {
+    let mut world = world_of("[[box]]\nsize = [6, 1, 6]\nspin = 60\n[[box]]\nname = 'a'\nat = [1, 1, 0]\nbody = true");
+    assert_near(range_over(&mut world, 7.0, |world| body(world, "a").velocity.length()).1, 60_f32.to_radians(), 0.15);
+}
+
+#[test]
 fn copies_and_kinds_are_bodies_each() {
     let world = after(
         1.5,
