@@ -1,14 +1,9 @@
 //! Which of a step's contacts were hits.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, ContactPair};
 
-use super::solver::{OF_A_BODY, RigidSolver};
-
-/// Things that meet more slowly than this, in metres a second, only rest or roll on each other.
-const GENTLEST: f32 = 0.4;
+use super::solver::{GENTLEST, OF_A_BODY, RigidSolver, Simulated};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Impact {
@@ -22,67 +17,70 @@ pub(crate) struct Impact {
     pub speed: f32,
 }
 
+/// The velocity at a point is `at_origin + angular × point`. Points are from the centre of the body that was jolted.
+#[derive(Clone, Copy, Default)]
+struct Twist {
+    at_origin: Vec3,
+    angular: Vec3,
+}
+
+impl Twist {
+    fn of([center, velocity, angular]: [Vec3; 3], origin: Vec3) -> Self {
+        Self { at_origin: velocity + angular.cross(origin - center), angular }
+    }
+}
+
 impl RigidSolver {
     /// Those of the last step, in order: one for each two things, however many of their parts met.
     pub fn impacts(&self) -> Vec<Impact> {
-        let (gentlest, mut found) = (GENTLEST * self.unit(), BTreeMap::<_, Impact>::new());
-        let fall = self.world.gravity * self.world.integration_parameters.dt;
+        let mut found = Vec::new();
         // Most bodies rest or fly, and their contacts need not be looked at.
-        let is_jolted = |key: u32| {
-            self.body(key).is_some_and(|known| {
-                let [change, turn] =
-                    [known.body.velocity - known.earlier[1], known.body.angular_velocity - known.earlier[2]];
-                change.length().min((change - fall).length()) + turn.length() * known.shape.radius > gentlest / 2.0
-            })
-        };
-        for (key, known) in
-            self.moved.iter().filter(|&&key| is_jolted(key)).filter_map(|&key| Some((key, self.body(key)?)))
+        for (key, known) in self.moved.iter().filter_map(|&key| Some((key, self.body(key).filter(|it| it.is_jolted)?)))
         {
+            let first = found.len();
             for &own in self.world.bodies[known.handle].colliders() {
-                for pair in self.world.narrow_phase.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact())
-                {
-                    let other = self.owner_of(if pair.collider1 == own { pair.collider2 } else { pair.collider1 });
-                    if other.is_ok_and(|other| other < key && self.has_moved(other) && is_jolted(other)) {
-                        continue;
+                let pairs = self.world.narrow_phase.contact_pairs_with(own);
+                for impact in pairs.filter_map(|pair| self.impact_in(pair, own, key, known)) {
+                    match found[first..].iter_mut().find(|it: &&mut Impact| it.other == impact.other) {
+                        Some(same) => same.impulse += impact.impulse,
+                        None => found.push(impact),
                     }
-                    let Some((point, normal, speed)) = self.fastest_point(pair).filter(|it| it.2 > gentlest) else {
-                        continue;
-                    };
-                    let normal = if pair.collider1 == own { -normal } else { normal };
-                    let impact = Impact { body: key, other, point, normal, impulse: 0.0, speed };
-                    found.entry((key, other)).or_insert(impact).impulse += pair.total_impulse_magnitude();
                 }
             }
         }
-        found.into_values().filter(|impact| impact.impulse > 0.0).collect()
+        found
     }
 
-    fn has_moved(&self, key: u32) -> bool {
-        self.moved.binary_search(&key).is_ok()
-    }
-
-    fn owner_of(&self, collider: ColliderHandle) -> Result<u32, usize> {
-        let data = self.world.colliders[collider].user_data;
-        if data & OF_A_BODY == 0 { Err(data as usize) } else { Ok(data as u32) }
-    }
-
-    /// Where the two were closing fastest, with the normal from the first to the second, and that speed.
-    fn fastest_point(&self, pair: &ContactPair) -> Option<(Vec3, Vec3, f32)> {
-        let velocity_at = |collider: ColliderHandle, point: Vec3| match self.owner_of(collider) {
-            Ok(key) => self.body(key).filter(|_| self.has_moved(key)).map(|known| {
-                let [center, velocity, angular_velocity] = known.earlier;
-                velocity + angular_velocity.cross(point - center)
-            }),
-            Err(_) => self.world.colliders[collider].parent().map(|it| self.world.bodies[it].velocity_at_point(point)),
+    /// At the point where the two were closing fastest. Of two bodies that were jolted, the first has the impact.
+    fn impact_in(&self, pair: &ContactPair, own: ColliderHandle, key: u32, known: &Simulated) -> Option<Impact> {
+        let (theirs, sign) = if pair.collider1 == own { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
+        let (collider, center) = (&self.world.colliders[theirs], known.earlier_center());
+        let (other, motion) = if collider.user_data & OF_A_BODY == 0 {
+            let mover = collider.parent().map(|handle| &self.world.bodies[handle]);
+            (Err(collider.user_data as usize), mover.map(|it| [it.center_of_mass(), it.linvel(), it.angvel()]))
+        } else {
+            let other = collider.user_data as u32;
+            (Ok(other), Some(self.body(other).filter(|it| other > key || !it.is_jolted)?.earlier))
         };
-        let points = pair.solver_manifolds().iter().flat_map(|manifold| {
-            manifold.data.solver_contacts.iter().map(|contact| {
-                let (point, _) = manifold.data.solver_contact_world_points(contact, &self.world.bodies);
-                let [first, second] =
-                    [pair.collider1, pair.collider2].map(|it| velocity_at(it, point).unwrap_or_default());
-                (point, manifold.data.normal, (first - second).dot(manifold.data.normal))
-            })
-        });
-        points.max_by(|a, b| a.2.total_cmp(&b.2))
+        let (ours, theirs) =
+            (Twist::of(known.earlier, center), motion.map(|it| Twist::of(it, center)).unwrap_or_default());
+        let (mut fastest, mut speed) = (None, GENTLEST * self.unit());
+        for data in pair.solver_manifolds().iter().map(|manifold| &manifold.data) {
+            let normal = data.normal * sign;
+            let at_center = (theirs.at_origin - ours.at_origin).dot(normal);
+            let gradient = normal.cross(theirs.angular - ours.angular);
+            if at_center + gradient.length() * known.shape.radius <= speed {
+                continue;
+            }
+            for contact in &data.solver_contacts {
+                let (point, _) = data.solver_contact_world_points(contact, &self.world.bodies);
+                let closing = at_center + gradient.dot(point - center);
+                if closing > speed {
+                    (fastest, speed) = (Some((point, normal)), closing);
+                }
+            }
+        }
+        let ((point, normal), impulse) = (fastest?, pair.total_impulse_magnitude());
+        (impulse > 0.0).then_some(Impact { body: key, other, point, normal, impulse, speed })
     }
 }

@@ -24,6 +24,8 @@ const LOST: f32 = 300.0;
 /// What a ragdoll's bone is given: inertia, over its mass and its radius squared; and iterations.
 const BONE_INERTIA: f32 = 0.6;
 const BONE_ITERATIONS: usize = 2;
+/// Things that meet more slowly than this, in metres a second, only rest or roll on each other.
+pub(super) const GENTLEST: f32 = 0.4;
 /// A collider's `user_data` is the id of its solid, or the key of its body with this bit.
 pub(super) const OF_A_BODY: u128 = 1 << 64;
 
@@ -52,9 +54,16 @@ pub(crate) struct Simulated {
     pub pose: Pose,
     /// Its centre of mass and its speeds before that step.
     pub(super) earlier: [Vec3; 3],
+    pub(super) is_jolted: bool,
 }
 
 impl Simulated {
+    /// Whether its speeds changed by more than gravity explains, which `fall` is.
+    fn feels_a_jolt(&self, fall: Vec3, unit: f32) -> bool {
+        let (change, turn) = (self.body.velocity - self.earlier[1], self.body.angular_velocity - self.earlier[2]);
+        change.length().min((change - fall).length()) + turn.length() * self.shape.radius > GENTLEST * unit / 2.0
+    }
+
     pub fn center(&self) -> Vec3 {
         self.pose * self.shape.center_of_mass()
     }
@@ -163,7 +172,8 @@ impl RigidSolver {
         }
         self.bodies.resize(self.bodies.len().max(key as usize + 1), None);
         let earlier = [pose * shape.center_of_mass(), Vec3::ZERO, Vec3::ZERO];
-        self.bodies[key as usize] = Some(Simulated { handle, shape: shape.clone(), body, pose, earlier });
+        self.bodies[key as usize] =
+            Some(Simulated { handle, shape: shape.clone(), body, pose, earlier, is_jolted: false });
         self.moved.extend((!is_asleep).then_some(key));
     }
 
@@ -202,7 +212,13 @@ impl RigidSolver {
         }
         self.world.step_with_events(hooks, &());
 
-        self.moved.retain(|&key| self.bodies[key as usize].as_ref().is_some_and(|known| !known.body.is_asleep));
+        self.moved.retain(|&key| {
+            let Some(known) = &mut self.bodies[key as usize] else { return false };
+            if known.body.is_asleep {
+                (known.earlier, known.is_jolted) = ([known.center(), Vec3::ZERO, Vec3::ZERO], false);
+            }
+            !known.body.is_asleep
+        });
         let awake = self.world.islands.active_bodies().map(|handle| &self.world.bodies[handle]);
         self.moved.extend(awake.filter(|own| own.is_dynamic()).map(|own| own.user_data as u32));
         self.moved.sort_unstable();
@@ -214,6 +230,7 @@ impl RigidSolver {
             known.pose = *own.position();
             (known.body.velocity, known.body.angular_velocity) = (own.linvel(), own.angvel());
             known.body.is_asleep = own.is_sleeping() || !own.is_enabled();
+            known.is_jolted = known.feels_a_jolt(gravity * seconds, self.world.integration_parameters.length_unit);
         }
     }
 }

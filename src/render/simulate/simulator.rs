@@ -11,7 +11,7 @@ use crate::render::device::{Commands, RenderError};
 use crate::scene::{Description, Object, Run, Scene, SimulationKey, SimulationStep};
 
 pub(crate) enum Solver {
-    Cloth(ClothSolver),
+    Cloth(Box<ClothSolver>),
     Fluid(Box<FluidSolver>),
 }
 
@@ -19,7 +19,7 @@ impl Solver {
     /// As it is before `first`.
     fn new(commands: &mut Commands<'_>, first: &SimulationStep) -> Result<Self, RenderError> {
         Ok(match &first.description {
-            Description::Cloth(cloth) => Self::Cloth(ClothSolver::new(commands.gpu, cloth, first)),
+            Description::Cloth(cloth) => Self::Cloth(Box::new(ClothSolver::new(commands.gpu, cloth, first))),
             Description::Fluid(fluid) => Self::Fluid(Box::new(FluidSolver::new(commands.gpu, fluid, first))),
         })
     }
