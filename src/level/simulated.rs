@@ -27,7 +27,7 @@ impl Level {
     }
 
     /// Whether it has any bodies, or a kind that would be one.
-    fn has_bodies(&self) -> bool {
+    pub(crate) fn has_bodies(&self) -> bool {
         let mut kinds = self.rules.iter().flat_map(|rules| rules.kinds.values());
         let mut placed = self.rules.iter().flat_map(|rules| rules.placed.values());
         self.body_count > 0
