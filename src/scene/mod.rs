@@ -81,9 +81,11 @@ pub(crate) use mesh::{MeshData, Triangle};
 pub(crate) use object::{FaceLayout, GroupData};
 pub(crate) use picture::PictureData;
 pub(crate) use shader::ShaderCode;
+#[cfg(feature = "collision")]
+pub(crate) use simulation::HeldPin;
 pub(crate) use simulation::{
-    ClothData, Collider, ColliderShape, Description, FluidData, HeldPin, Run, Simulation, SimulationKey,
-    SimulationStep, points_along,
+    ClothData, Collider, ColliderShape, Description, FluidData, Run, Simulation, SimulationKey, SimulationStep,
+    points_along,
 };
 pub(crate) use transform::thickened;
 pub(crate) use vertex::Vertices;

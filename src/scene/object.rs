@@ -328,6 +328,7 @@ impl Object {
         Some(self.simulation.as_ref()?.key(self.id))
     }
 
+    #[cfg(feature = "collision")]
     pub(crate) fn cloth(&self) -> Option<&Cloth> {
         match &self.simulation.as_ref()?.description {
             Description::Cloth(cloth) => Some(cloth),

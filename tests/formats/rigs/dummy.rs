@@ -192,7 +192,8 @@ fn dummy() -> Glb {
         }
     }
 
-    let node = |(index, &((name, side), parent, at)): (usize, &((&str, f64), _, DVec3))| {
+    let node = |index: usize| {
+        let ((name, side), parent, at) = joints[index];
         let name = format!("{}{name}", ["left ", "", "right "][(side + 1.0) as usize]);
         let from = parent.map_or(DVec3::ZERO, |parent| joints[parent].2);
         let children: Vec<_> = (0..joints.len()).filter(|&child| joints[child].1 == Some(index)).collect();
@@ -202,7 +203,7 @@ fn dummy() -> Glb {
         }
         node
     };
-    let nodes: Vec<Value> = joints.iter().enumerate().map(node).chain([json!({ "mesh": 0, "skin": 0 })]).collect();
+    let nodes: Vec<Value> = (0..joints.len()).map(node).chain([json!({ "mesh": 0, "skin": 0 })]).collect();
     let scenes = json!([{ "nodes": [0, joints.len()] }]);
     let json = json!({ "asset": { "version": "2.0" }, "nodes": nodes, "scenes": scenes, "scene": 0 });
     let mut glb = Glb { json, binary: Vec::new() };
