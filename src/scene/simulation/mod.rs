@@ -12,7 +12,9 @@ pub use cloth::{Cloth, ClothBuilder, ClothError, Pin};
 pub use fluid::{Fluid, FluidBuilder, FluidDrain, FluidError, FluidSource};
 pub use wind::Wind;
 
-pub(crate) use cloth::{ClothData, HeldPin, points_along};
+#[cfg(feature = "collision")]
+pub(crate) use cloth::HeldPin;
+pub(crate) use cloth::{ClothData, points_along};
 pub(crate) use description::{Description, Simulation, SimulationKey};
 pub(crate) use fluid::FluidData;
 pub(crate) use step::{Collider, ColliderShape, Run, SimulationStep};
