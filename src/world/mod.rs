@@ -266,7 +266,11 @@ impl World {
     /// are at `time`, which is [`Self::time`] or near it.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
         let lag = ((self.time - time) as f32 / STEP_SECONDS).clamp(0.0, 1.0);
+        #[cfg(feature = "collision")]
+        let first = scene.objects.len();
         draw::add_to(scene, &Frame { assets: &self.assets, entities: &self.entities, camera, time, lag }, &self.batch);
+        #[cfg(feature = "collision")]
+        self.add_bodies_at_exits(scene, first, time);
         #[cfg(feature = "collision")]
         self.add_ragdolls_to(scene, time, lag);
         #[cfg(feature = "collision")]

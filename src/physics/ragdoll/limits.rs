@@ -16,6 +16,8 @@ const LEAST_MOTION: f32 = 20.0;
 const LEAST_BEND: f32 = 8.0;
 /// How far a knee or an elbow folds.
 const FOLDED: f32 = 135.0;
+/// How far the middle of a foot has to be ahead of its ankle to show the front, as a share of the leg's length.
+const LEAST_FOOT: f32 = 0.02;
 
 /// Directions are as they are at rest, and angles are in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,11 +59,20 @@ impl Role {
 pub(super) fn limits(model: &Model, pieces: &[Piece]) -> Vec<Option<Limit>> {
     let (directions, samples) = (directions(model, pieces), sample_turns(model, pieces));
     let roles = roles(model, pieces, &directions);
+    let front = front(model, pieces, &roles);
     let limit = |index: usize| {
         let parent = pieces[index].parent?;
         let at_rest = [Quat::IDENTITY].into_iter();
         let turns: Vec<_> = at_rest.chain(samples.iter().map(|all| all[parent].inverse() * all[index])).collect();
-        let hinge = (roles[index] == Role::Forearm).then(|| hinge(directions[parent], directions[index], &turns));
+        let folds_toward = match roles[parent] {
+            Role::Thigh => front.map(|front| -front),
+            Role::UpperArm => front,
+            _ => None,
+        };
+        let hinge = (roles[index] == Role::Forearm).then(|| {
+            hinge(directions[parent], directions[index], &turns)
+                .or_else(|| straight_hinge(directions[index], folds_toward?, &turns))
+        });
         Some(hinge.flatten().unwrap_or_else(|| ball(directions[index], &turns, roles[index])))
     };
     (0..pieces.len()).map(limit).collect()
@@ -108,6 +119,18 @@ fn roles(model: &Model, pieces: &[Piece], directions: &[Vec3]) -> Vec<Role> {
         });
     }
     roles
+}
+
+/// The way that the feet of a figure on two legs point.
+fn front(model: &Model, pieces: &[Piece], roles: &[Role]) -> Option<Vec3> {
+    let lead = |thigh: usize| {
+        let foot = &pieces[std::iter::successors(Some(thigh), |&it| children(pieces, it).pop()).last()?];
+        let middle = foot.hull.center();
+        Some((middle - model.pivot(foot.node)).with_y(0.0) / middle.distance(model.pivot(pieces[thigh].node)))
+    };
+    let leads: Vec<_> = (0..pieces.len()).filter(|&index| roles[index] == Role::Thigh).filter_map(lead).collect();
+    let [left, right] = leads[..] else { return None };
+    Some(left.midpoint(right)).filter(|lead| lead.length() > LEAST_FOOT).map(Vec3::normalize)
 }
 
 /// For moments all through the animations, how each piece is turned from rest.
@@ -159,6 +182,14 @@ fn hinge(parent_along: Vec3, along: Vec3, turns: &[Quat]) -> Option<Limit> {
         let straightest = (least - 2.0 * SLACK.to_radians()).max(0.0).min(least);
         Limit::Hinge { axis, angles: [straightest - bend, (most + SLACK.to_radians()).max(FOLDED.to_radians()) - bend] }
     })
+}
+
+/// For a limb that is never bent, as in a T-pose with no animation.
+fn straight_hinge(along: Vec3, folds_toward: Vec3, turns: &[Quat]) -> Option<Limit> {
+    let is_still = turns.iter().all(|&turn| along.angle_between(turn * along).to_degrees() < LEAST_MOTION);
+    let axis = Some(along.cross(folds_toward)).filter(|axis| is_still && axis.length() > 0.5)?.normalize();
+    let [least, _] = range(turns.iter().map(|&turn| angle_about(turn, axis)));
+    Some(Limit::Hinge { axis, angles: [least, FOLDED.to_radians()] })
 }
 
 fn ball(along: Vec3, turns: &[Quat], role: Role) -> Limit {

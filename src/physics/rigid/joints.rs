@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
-    GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder, RigidBodyHandle,
+    GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, MassProperties, RigidBodyBuilder, RigidBodyHandle,
 };
 
 use super::obstacles::nearest_to;
@@ -14,8 +14,9 @@ use crate::level::{Joint, JointKind};
 
 /// How hard a motor is held to its speed. With a 240th of a second for a substep, it is all but rigid.
 const MOTOR_GAIN: f32 = 1e6;
-/// That a motor adds. Every body that touches its own takes them too.
-const MOST_ITERATIONS: usize = 24;
+/// The iterations that a motor adds for each unit of leverage. Every body that touches its own takes them too.
+const ITERATIONS: f32 = 4.0;
+const MOST_LEVERAGE: f32 = 6.0;
 
 /// A frame whose X is the joint's axis.
 #[derive(Clone, Copy)]
@@ -72,14 +73,24 @@ impl RigidSolver {
     }
 
     /// rapier solves a motor apart from its hinge, so each iteration turns the body as if it were hinged at its centre of mass.
+    /// It takes more iterations the more of the inertia is the arm's. A small body on a long arm is given more of its own.
     fn stiffen(&mut self, key: u32, frame: Pose) {
         let Some(known) = &self.bodies[key as usize] else { return };
         let (mass, axis) = (known.shape.unit_mass, frame.rotation * Vec3::X);
         let arm = (frame.translation - mass.local_com).reject_from_normalized(axis);
-        let leverage = mass.mass() * arm.length_squared() / axis.dot(mass.reconstruct_inertia_matrix() * axis);
-        let iterations = (leverage as usize).min(MOST_ITERATIONS);
+        // Both are for each kilogram.
+        let (of_arm, own) = (arm.length_squared(), axis.dot(mass.reconstruct_inertia_matrix() * axis) / mass.mass());
+        let iterations = (ITERATIONS * (of_arm / own).min(MOST_LEVERAGE)) as usize;
         if self.world.bodies[known.handle].additional_pgs_iterations() < iterations {
-            self.world.bodies[known.handle].set_additional_pgs_iterations(iterations);
+            let lacking = (of_arm / MOST_LEVERAGE - own) * known.shape.mass(&known.body, self.unit());
+            let body = &mut self.world.bodies[known.handle];
+            body.set_additional_pgs_iterations(iterations);
+            if lacking > 0.0 {
+                body.set_additional_mass_properties(
+                    MassProperties::new(mass.local_com, 0.0, Vec3::splat(lacking)),
+                    true,
+                );
+            }
         }
     }
 

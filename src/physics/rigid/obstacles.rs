@@ -2,7 +2,7 @@
 
 use glam::Mat3;
 use rapier3d::math::Pose;
-use rapier3d::prelude::{RigidBodyBuilder, SharedShape};
+use rapier3d::prelude::{ActiveHooks, RigidBodyBuilder, SharedShape};
 
 use super::solver::{Obstacle, RigidSolver, collider_of};
 use crate::level::RigidBody;
@@ -70,6 +70,11 @@ impl RigidSolver {
                 self.world.insert(RigidBodyBuilder::kinematic_position_based().pose(known.pose), collider);
             handle
         });
+        // rapier reuses a contact's lever arms through 11 degrees of a turn, unless there is a hook. On a turntable, that
+        // would take a body outward by 13% a second. This hook is only ever called for sensors.
+        if known.pose.rotation != pose.rotation && self.world.colliders[known.collider].active_hooks().is_empty() {
+            self.world.colliders[known.collider].set_active_hooks(ActiveHooks::FILTER_INTERSECTION_PAIR);
+        }
         known.pose = pose;
         if jumps {
             self.world.bodies[handle].set_position(pose, true);

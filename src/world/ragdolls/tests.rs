@@ -96,7 +96,22 @@ fn a_figure_gets_a_trunk_limbs_and_hinges_that_fold_the_right_way() {
     let mass: f32 = world.bones(id).iter().map(|&bone| world.mass_of(bone).unwrap()).sum();
     assert!((mass - 70.0).abs() < 0.01 && (13..=17).contains(&world.bones(id).len()), "{mass} {:?}", world.bones(id));
     assert_eq!(world.joints().count(), world.bones(id).len() - 1);
+    assert_knees_fold_back_and_elbows_forward(&world);
+}
 
+#[test]
+fn straight_limbs_with_no_animation_fold_by_the_way_that_the_feet_point() {
+    let mut unanimated = DUMMY.to_vec();
+    let key = unanimated.windows(10).position(|text| text == b"animations").unwrap();
+    unanimated[key] = b'_';
+    let files = [("a.toml", &b"format = 1\nmodel = [{ name = 'it', file = 'a.glb' }]"[..]), ("a.glb", &unanimated)];
+    let mut world = World::new(load_embedded("a.toml", &files).unwrap().level);
+    world.set_ragdoll(world.find("it").unwrap(), true).unwrap();
+    assert_knees_fold_back_and_elbows_forward(&world);
+}
+
+#[track_caller]
+fn assert_knees_fold_back_and_elbows_forward(world: &World) {
     // It faces -Z. Each hinge, by its height, with the way that its bone's end goes as it folds.
     let hinges = world.joints().map(|(_, it)| it.joint).filter(|joint| joint.kind == JointKind::Hinge);
     let folds = hinges.map(|joint| {

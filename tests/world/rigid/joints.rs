@@ -56,11 +56,11 @@ fn a_motor_keeps_its_speed_unless_its_force_is_too_small() {
     let hinge = |motor: &str| {
         bob(&format!("type = 'hinge'\nat = [0, 0, 0]\naxis = [0, 0, 1]\nmotor = {{ {motor} }}")).replace("0.05", "0.5")
     };
-    // A ball on a long arm is the worst case for a motor, and has 3% of slack.
     let wheel = after(2.0, &hinge("speed = 45").replace("at = [0, 0, 0]", "at = [2, 0, 0]"));
     assert_near(body(&wheel, "a").angular_velocity.z.to_degrees(), 45.0, 0.1);
+    // A ball on a long arm is the worst case for a motor.
     let arm = at(&after(2.0, &hinge("speed = 45")), "a");
-    assert_near(arm.y.atan2(arm.x).to_degrees(), 90.0, 2.7);
+    assert_near(arm.y.atan2(arm.x).to_degrees(), 90.0, 0.9);
     assert!(at(&after(10.0, &hinge("speed = 0.5")), "a").y > 0.16);
     // The weight's torque is 59.
     assert!(at(&after(0.5, &hinge("speed = 45, force = 70")), "a").y > 0.1);
