@@ -85,6 +85,10 @@ local function glide(move: Move, dt: number): boolean
 	if not target.exists then
 		return false
 	end
+	-- A rigid body would fall ever faster on the way.
+	if target.mass and not target.is_ragdoll then
+		target.velocity, target.angular_velocity = vector.zero, vector.zero
+	end
 	local by = (move.to - target.at) * (dt / math.max(move.seconds, dt))
 	if not target:would_crush(by) then
 		target.at += by

@@ -48,6 +48,9 @@ local function swap(self: Behaviour)
 end
 
 function door.init(self: Behaviour)
+	if self.mass then
+		self:set_body({ kinematic = true })
+	end
 	self.is_open, self.openness = false, 0
 	set_open(self, false)
 end

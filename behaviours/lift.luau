@@ -19,6 +19,9 @@ local function has_rider(self: Behaviour): boolean
 end
 
 function lift.init(self: Behaviour)
+	if self.mass then
+		self:set_body({ kinematic = true })
+	end
 	self.home, self.is_out, self.rested = self.at, false, self.wait
 end
 

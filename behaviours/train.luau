@@ -10,6 +10,9 @@ running = { default = true, help = "Whether it moves from the first" }
 local train = {}
 
 function train.init(self: Behaviour)
+	if self.mass then
+		self:set_body({ kinematic = true })
+	end
 	self.home, self.next, self.resting = self.at, 1, 0
 end
 

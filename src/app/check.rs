@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::app::lighting::{Bake, lights_left_out, takes_lightmap};
 use crate::app::messages::report;
 use crate::app::options::Options;
+use crate::app::simulation::{Simulation, steps_to};
 use crate::app::viewed_level::ViewedLevel;
 use crate::app::{Result, games, loading, walker};
 use crate::formats::{self, Loaded, simplified};
@@ -108,11 +109,16 @@ impl Findings {
     /// A fault in play is only a warning, since a script may count on an earlier level, or on a program's functions.
     fn run_scripts(&mut self, level: Level, path: &Path) {
         let errors = Scripts::try_loading(&mut World::new(level.clone()), path);
-        if errors.is_empty() && has_start(&level) {
-            for fault in walker::faults_in_first_second(level, path) {
-                self.add_warning(fault);
+        let faults = match errors.is_empty() {
+            true if has_start(&level) => walker::faults_in_first_second(level, path),
+            true if level.is_simulated() => {
+                let mut simulation = Simulation::new(level.into(), path, Options::default().seed);
+                (0..steps_to(1.0)).for_each(|_| simulation.step());
+                simulation.take_errors()
             }
-        }
+            _ => Vec::new(),
+        };
+        faults.into_iter().for_each(|fault| self.add_warning(fault));
         errors.into_iter().for_each(|error| self.add_error(error));
     }
 

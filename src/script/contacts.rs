@@ -14,7 +14,7 @@ const MOST_PAIRS: usize = 200_000;
 /// An entity that listens for touches, and one that it touches.
 pub(super) type Pair = (EntityId, EntityId);
 
-/// The bodies of a world's kinds and triggers at one moment. A hidden one has none.
+/// The bodies of a world's kinds, triggers and rigid bodies at one moment. A hidden one has none.
 pub(super) struct Bodies {
     /// By their least X.
     sorted: Vec<(Bounds, EntityId)>,
@@ -28,9 +28,11 @@ fn overlap(a: Bounds, b: Bounds) -> bool {
 
 impl Bodies {
     pub fn of(world: &World) -> Self {
+        let counts =
+            |id| world.setup_of(id).is_some() || world.rigid_body(id).is_some() && world.ragdoll_of(id).is_none();
         // In first person, the player's figure is hidden.
         let shown = world.entities().filter(|(id, entity)| {
-            world.player_of(*id).is_some() || entity.visibility == Visibility::Visible && world.setup_of(*id).is_some()
+            world.player_of(*id).is_some() || entity.visibility == Visibility::Visible && counts(*id)
         });
         let mut sorted: Vec<_> = shown.filter_map(|(id, _)| Some((world.body(id)?, id))).collect();
         sorted.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));

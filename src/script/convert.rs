@@ -6,6 +6,7 @@ use glam::Vec3;
 use mlua::{Error, FromLua, IntoLua, LightUserData, Lua, Result, Value as LuaValue, Vector};
 
 use crate::level::Value;
+use crate::level::schema::Type;
 use crate::world::EntityId;
 
 /// Beyond this, a point's square is not finite.
@@ -122,19 +123,29 @@ pub(super) fn number_of(value: &LuaValue) -> f32 {
 
 /// A list of three floats becomes a vector. Tables are read-only, since many entities share a kind's keys.
 pub(super) fn to_lua(lua: &Lua, value: &Value) -> Result<LuaValue> {
+    declared_to_lua(lua, value, None)
+}
+
+/// The same, but what is declared as a list of numbers stays a list.
+pub(super) fn declared_to_lua(lua: &Lua, value: &Value, ty: Option<&Type>) -> Result<LuaValue> {
+    let item_type = ty.and_then(|ty| ty.item(false));
     let table = match value {
         Value::Bool(flag) => return Ok(LuaValue::Boolean(*flag)),
         Value::Integer(number) => return Ok(LuaValue::Number(*number as f64)),
         Value::Float(number) => return Ok(LuaValue::Number(*number)),
         Value::Text(text) => return text.as_str().into_lua(lua),
         Value::List(items) => match items[..] {
-            [Value::Float(x), Value::Float(y), Value::Float(z)] => {
+            [Value::Float(x), Value::Float(y), Value::Float(z)] if !matches!(item_type, Some(Type::Number(_))) => {
                 return Ok(LuaValue::Vector(Vector::new(x as f32, y as f32, z as f32)));
             }
-            _ => lua.create_sequence_from(items.iter().map(|item| to_lua(lua, item)).collect::<Result<Vec<_>>>()?)?,
+            _ => lua.create_sequence_from(
+                items.iter().map(|item| declared_to_lua(lua, item, item_type)).collect::<Result<Vec<_>>>()?,
+            )?,
         },
         Value::Table(entries) => {
-            let entries = entries.iter().map(|(key, value)| Ok((key.as_str(), to_lua(lua, value)?)));
+            let type_of = |key| Some(&ty?.table()?.declared(key)?.ty);
+            let entries =
+                entries.iter().map(|(key, value)| Ok((key.as_str(), declared_to_lua(lua, value, type_of(key))?)));
             lua.create_table_from(entries.collect::<Result<Vec<_>>>()?)?
         }
     };

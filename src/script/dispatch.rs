@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mlua::{Error, FromLuaMulti, Function, IntoLua, IntoLuaMulti, MultiValue, Result, Value as LuaValue};
 
 use super::budget::Account;
-use super::convert::to_lua;
+use super::convert::declared_to_lua;
 use super::error::ScriptError;
 use super::instance::{Class, Instance, InstanceKey, Script};
 use super::runtime::Runtime;
@@ -64,8 +64,10 @@ impl Runtime {
         let make = || {
             let fields = self.lua.create_table()?;
             script.functions.for_each(|name: LuaValue, value: LuaValue| fields.raw_set(name, value))?;
+            let behaviour = self.rules.behaviours.get(&attachment.behaviour);
             for (key, value) in &attachment.keys {
-                fields.raw_set(key.as_str(), to_lua(&self.lua, value)?)?;
+                let ty = behaviour.and_then(|behaviour| behaviour.keys.declared(key)).map(|key| &key.ty);
+                fields.raw_set(key.as_str(), declared_to_lua(&self.lua, value, ty)?)?;
             }
             self.of_behaviour.get().expect("the API is installed").call(fields)
         };

@@ -72,6 +72,23 @@ fn later_copy(name: &str, by: usize) -> String {
     if by == 0 { name.to_owned() } else { format!("{stem}#{}", number as usize + by) }
 }
 
+/// Those of copies too.
+pub(super) fn joint_names(tops: &Tops<'_>) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for field in tops.each("joint")? {
+        let table = field.table()?;
+        let (name, copies) = (table.get("name")?, 0..repeat_of(table)?.0.min(MOST_JOINTS - names.len()));
+        names.extend(copies.filter_map(|index| Some(later_copy(name?, index))));
+    }
+    Ok(names)
+}
+
+/// A joint's count and step.
+fn repeat_of(joint: Table<'_>) -> Result<(usize, Vec3)> {
+    let Some(repeat) = joint.table("repeat")? else { return Ok((1, Vec3::ZERO)) };
+    Ok((repeat.value("count")?, repeat.value("step")?))
+}
+
 /// The level has its entities by now.
 pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
     let fields = tops.each("joint")?;
@@ -79,12 +96,12 @@ pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
     for field in fields {
         let table = field.table()?;
         let (body, to) = (table.require("body")?, table.field("to"));
+        if let Some(to) = to.filter(|to| to.text().ok() == Some("world") && !named.contains_key("world")) {
+            return Err(to.error("nothing is called `world`: a joint with no `to` holds its body to the world"));
+        }
         let other = to.map(|to| to.lookup("name", &named)).transpose()?;
         let joint = read_joint(table, level.up().axis(), other.map(|other| other.at))?;
-        let (count, step) = match table.table("repeat")? {
-            Some(repeat) => (repeat.value::<usize>("count")?, repeat.value("step")?),
-            None => (1, Vec3::ZERO),
-        };
+        let (count, step) = repeat_of(table)?;
         if count > MOST_JOINTS - level.joints.len() {
             return Err(field.error(format_args!("the level is over the limit of {MOST_JOINTS} joints")));
         }
@@ -94,15 +111,17 @@ pub(super) fn add_joints(tops: &Tops<'_>, level: &mut Level) -> Result<()> {
         if let Some(to) = to.filter(|to| to.text().ok() == body.text().ok()) {
             return Err(to.error("a body cannot be joined to itself"));
         }
+        // One chassis takes all the wheels.
+        let is_shared = to.map(Field::text).transpose()?.is_some_and(|to| !named.contains_key(&later_copy(to, 1)));
         for index in 0..count {
-            let copy_of = |field: Field<'_>| match later_copy(field.text()?, index) {
+            let copy_of = |field: Field<'_>, index| match later_copy(field.text()?, index) {
                 name if named.contains_key(&name) => Ok(name),
                 name => Err(field.error(format_args!("copy {} of the joint finds no {}", index + 1, quoted(&name)))),
             };
             level.joints.push(PlacedJoint {
                 joint: joint.transformed(Affine3A::from_translation(step * index as f32)),
-                body: copy_of(body)?,
-                to: to.map(copy_of).transpose()?,
+                body: copy_of(body, index)?,
+                to: to.map(|to| copy_of(to, if is_shared { 0 } else { index })).transpose()?,
                 name: table.get("name")?.map(|name| later_copy(name, index)),
                 id: table.id(),
             });

@@ -17,7 +17,7 @@ pub(crate) const JOINT_KINDS: [(&str, JointKind); 6] = [
 
 // Rust's values are held to the same ranges as a level's.
 pub(crate) const MASS: Interval = Interval::closed(0.0, 1e9).without_min();
-pub(crate) const DENSITY: Interval = Interval::closed(0.0, 1000.0).without_min();
+pub(crate) const DENSITY: Interval = Interval::closed(0.0, 100.0).without_min().with_unit(" times water's");
 pub(crate) const FRICTION: Interval = Interval::closed(0.0, 100.0);
 pub(crate) const DAMPING: Interval = Interval::closed(0.0, 1000.0);
 pub(crate) const GRAVITY_SCALE: Interval = Interval::closed(-100.0, 100.0);
@@ -34,7 +34,7 @@ pub(crate) static RIGID_BODY: LazyLock<Type> = LazyLock::new(|| {
     let speeds = || list_of(3, 3, SPEED);
     let keys = [
         key("mass", MASS, "In kilograms").computed("by its `density`").example("10"),
-        key("density", DENSITY, "That of water is 1").default(0.5),
+        key("density", DENSITY, "What is under 1 floats").default(0.5),
         key("friction", FRICTION, "0 is ice, and 1 rubber. Scenery has 0.6").default(0.6),
         key("bounce", Interval::FRACTION, "The share of its speed that it keeps in a hit").default(0).example("0.6"),
         key("collider", choice(&COLLIDERS), "What a mesh collides as: its convex hull, or convex parts")
@@ -101,8 +101,12 @@ pub(crate) static JOINT: LazyLock<TableType> = LazyLock::new(|| {
         key("damping", DAMPING, "A spring's. At 1 it no longer swings").default(0.1),
         key("thickness", LENGTH, "Of a rope, or a spring's wire. 0 hides it").computed("0.04 metres").example("0.1"),
         key("color", Type::Color, "Of a rope or a spring").default("#b09a70"),
-        key("repeat", TableType::new("joint's repeat", repeat), "Makes copies, each for the next copies of the two")
-            .example("{ count = 1, step = [1, 0, 0] }"),
+        key(
+            "repeat",
+            TableType::new("joint's repeat", repeat),
+            "Makes copies. The second joins the second copies of `body` and `to`, and so on",
+        )
+        .example("{ count = 1, step = [1, 0, 0] }"),
     ];
     TableType::new("joint", keys)
 });

@@ -274,6 +274,7 @@ impl Display for Interval {
             (true, true) => write!(f, "{min} or more"),
             (false, true) => write!(f, "more than {min}"),
             (true, false) => write!(f, "from {min} to {max}{}", self.unit),
+            (false, false) if self.includes_max => write!(f, "more than {min} and at most {max}{}", self.unit),
             (false, false) => write!(f, "between {min} and {max}{}", self.unit),
         }
     }

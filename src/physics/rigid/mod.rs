@@ -8,6 +8,7 @@ mod joints;
 mod loads;
 mod obstacles;
 mod openings;
+mod sleep;
 mod solver;
 mod surface;
 

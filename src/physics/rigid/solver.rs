@@ -9,7 +9,7 @@ use glam::{Mat3, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, ColliderHandle, GenericJoint, Group, ImpulseJointHandle,
-    InteractionGroups, InteractionTestMode, MassProperties, PhysicsHooks, PhysicsWorld, RigidBodyBuilder,
+    InteractionGroups, InteractionTestMode, LockedAxes, MassProperties, PhysicsHooks, PhysicsWorld, RigidBodyBuilder,
     RigidBodyHandle, SharedShape,
 };
 
@@ -40,6 +40,8 @@ pub(crate) struct RigidSolver {
     pub(super) extent: Option<Bounds>,
     /// The keys of the bodies that are awake, or were before the last step.
     pub(super) moved: Vec<u32>,
+    /// The keys of the bodies that were added asleep and that rapier has yet to put to sleep, each with the steps left for that.
+    pub(super) drowsy: BTreeMap<u32, u8>,
     /// The keys of the bodies that have loads, and the players' capsules by their ids.
     pub(super) loaded: BTreeSet<u32>,
     pub(super) capsules: BTreeMap<usize, Body>,
@@ -108,6 +110,7 @@ impl RigidSolver {
             shapes: ShapeCache::for_contacts(),
             extent: None,
             moved: Vec::new(),
+            drowsy: BTreeMap::new(),
             loaded: BTreeSet::new(),
             capsules: BTreeMap::new(),
         }
@@ -142,6 +145,9 @@ impl RigidSolver {
         if known.pose != pose {
             own.set_position(pose, false);
         }
+        if self.drowsy.remove(&key).is_some() {
+            own.set_locked_axes(LockedAxes::empty(), false);
+        }
         own.set_linvel(body.velocity, false);
         own.set_angvel(body.angular_velocity, false);
         if is_put_to_sleep {
@@ -162,7 +168,6 @@ impl RigidSolver {
             .linear_damping(body.damping)
             .angular_damping(body.angular_damping)
             .gravity_scale(body.gravity_scale)
-            .sleeping(is_asleep)
             .user_data(key.into());
         let builder = if shape.is_bone { steadied(builder, shape, shape.mass(&body, self.unit())) } else { builder };
         let (handle, density) = (self.world.insert_body(builder), shape.mass(&body, self.unit()) / shape.volume());
@@ -174,11 +179,12 @@ impl RigidSolver {
         let earlier = [pose * shape.center_of_mass(), Vec3::ZERO, Vec3::ZERO];
         self.bodies[key as usize] =
             Some(Simulated { handle, shape: shape.clone(), body, pose, earlier, is_jolted: false });
-        self.moved.extend((!is_asleep).then_some(key));
+        if is_asleep { self.start_asleep(key, handle) } else { self.moved.push(key) }
     }
 
     /// Says whether there was one.
     pub fn remove_body(&mut self, key: u32) -> bool {
+        self.drowsy.remove(&key);
         let known = self.bodies.get_mut(key as usize).and_then(Option::take);
         known.is_some_and(|known| self.world.remove_body(known.handle).is_some())
     }
@@ -211,6 +217,7 @@ impl RigidSolver {
             }
         }
         self.world.step_with_events(hooks, &());
+        self.put_to_sleep();
 
         self.moved.retain(|&key| {
             let Some(known) = &mut self.bodies[key as usize] else { return false };
@@ -220,7 +227,8 @@ impl RigidSolver {
             !known.body.is_asleep
         });
         let awake = self.world.islands.active_bodies().map(|handle| &self.world.bodies[handle]);
-        self.moved.extend(awake.filter(|own| own.is_dynamic()).map(|own| own.user_data as u32));
+        let awake = awake.filter(|own| own.is_dynamic()).map(|own| own.user_data as u32);
+        self.moved.extend(awake.filter(|key| !self.drowsy.contains_key(key)));
         self.moved.sort_unstable();
         self.moved.dedup();
         for &key in &self.moved {
@@ -275,6 +283,7 @@ impl Clone for RigidSolver {
             shapes: self.shapes.clone(),
             extent: self.extent,
             moved: self.moved.clone(),
+            drowsy: self.drowsy.clone(),
             loaded: self.loaded.clone(),
             capsules: self.capsules.clone(),
         }

@@ -84,8 +84,7 @@ fn declare_bodies(api: &mut Api) {
         let is_body = runtime.set_speed(id, degrees.map(f32::to_radians), |body| &mut body.angular_velocity)?;
         is_body.then_some(()).ok_or_else(|| Error::runtime("only a rigid body has an `angular_velocity`"))
     });
-    let help =
-        "Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`";
+    let help = "Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`. With no `mass`, nothing happens";
     let ty = "(impulse: vector, at: vector?) -> ()";
     api.function(["apply_impulse", ty, help], |runtime, (id, Point(impulse), at): (_, _, Option<Point>)| {
         runtime.change(id, |world| {

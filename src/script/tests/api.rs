@@ -45,6 +45,16 @@ fn print_shows_what_is_in_a_table() {
 }
 
 #[test]
+fn a_list_of_three_numbers_is_no_vector() {
+    let script = "--[[ keys\ntimes = { type = 'number', list = true }\nby = { type = 'vector' }\n]]
+        return { init = function(self) print(typeof(self.times), typeof(self.by)) end }";
+    let kinds = "a = { script = 'it.luau', it = { times = [1, 2, 3], by = [1, 2, 3] } }\nb = {}";
+    let mut rig = Rig::corridor("", "#P.a#", kinds, &[("it.luau", script)]);
+    rig.wait(0.1);
+    assert_eq!(rig.said, ["table  vector"]);
+}
+
+#[test]
 fn a_script_with_no_touch_hook_can_ask_what_it_touches() {
     let mut rig = Rig::with_script("function it:step() vars.n = #self:touching() end");
     let counts = [0.0, 0.9, 0.6].map(|seconds| {

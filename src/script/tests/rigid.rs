@@ -40,6 +40,24 @@ fn a_script_joins_a_body_drives_it_and_lets_go_across_a_save() {
 }
 
 #[test]
+fn plain_bodies_are_found_and_moved_and_a_lift_that_is_a_body_does_not_fall() {
+    let top = "vars.n = 0
+        box = [{ name = 'crate', at = [8, 0.5, 2], body = true }]
+        joint = [{ name = 'tie', type = 'rope', body = 'crate', at = [8, 1, 2] }]
+        trigger = [{ on = 'start', actions = [
+            { do = 'remove', target = 'tie' },
+            { do = 'move', target = 'crate', by = [0, 1, 0], seconds = 2 },
+        ] }]";
+    let kinds =
+        "a = { box = {}, body = true, lift = { by = [0, 1, 0], on = 'always', wait = 9 } }\nb.script = 'it.luau'";
+    let script = "return { step = function() vars.n = game.near(vector.create(8, 1, 2), 0.5)[1].center.y end }";
+    let mut rig = Rig::corridor(top, "#P....a..b.#", kinds, &[("it.luau", script)]);
+    rig.wait(1.0);
+    rig.has_no_errors();
+    assert!((rig.var("n") - 1.0).abs() < 0.08 && rig.at("a").y == 1.0, "{} {}", rig.var("n"), rig.at("a"));
+}
+
+#[test]
 fn bad_keys_are_errors_that_say_why() {
     for (call, cause) in [
         ("self:set_body({ mass = 0 })", "`mass` should be"),
@@ -47,7 +65,7 @@ fn bad_keys_are_errors_that_say_why() {
         ("self:set_body({ mas = 1 })", "did you mean `mass`"),
         ("player:set_body(true)", "neither a player"),
         ("self.motor_speed = 1", "only a hinge or a slider"),
-        ("game.join({ type = 'ball', body = self, at = self.at })", "holds a rigid body"),
+        ("game.join({ type = 'ball', body = self, at = self.at })", "is no rigid body"),
         ("game.join({ type = 'rope', body = self })", "`at` is missing"),
     ] {
         let mut rig = Rig::with_script(&format!("function it:init() {call} end"));

@@ -16,8 +16,11 @@ impl World {
         let place =
             |id| self.world_transform(id).map(|at| (id, at)).ok_or_else(|| WorldError::new("there is no such entity"));
         let attached = AttachedJoint::new(joint, place(body)?, to.map(place).transpose()?);
-        if self.rigid_body(body).is_none() || to == Some(body) {
-            return Err(WorldError::new("a joint holds a rigid body to something else"));
+        if self.rigid_body(body).is_none() {
+            return Err(WorldError::new("the joint's `body` is no rigid body"));
+        }
+        if to == Some(body) {
+            return Err(WorldError::new("a body cannot be joined to itself"));
         }
         if self.entities.joints.len() >= MOST_JOINTS {
             return Err(WorldError::new(format!("the world is at its limit of {MOST_JOINTS} joints")));

@@ -159,6 +159,21 @@ fn what_moves_by_itself_carries_a_body_and_is_not_pushed() {
 }
 
 #[test]
+fn what_starts_asleep_on_the_floor_stays_as_it_is_until_it_is_struck() {
+    let tower = "[[box]]\nname = 'a'\nat = [0, 0.5, 0]\nbody.asleep = true\nrepeat = { count = 8, step = [0, 1, 0] }
+                 [[box]]\nname = 'domino'\nsize = [0.008, 0.048, 0.024]\nat = [3, 0.024, 0]\nbody.asleep = true
+                 [[box]]\nname = 'under'\nat = [6, 0.5, 0]\nbody.asleep = true\n[[box]]\nat = [6, 1.5, 0]\nbody = true";
+    let mut world = world_of(&format!("{FLOOR}{tower}"));
+    assert_eq!(range_over(&mut world, 1.0, |world| f32::from(body(world, "a#8").is_asleep)), (1.0, 1.0));
+    assert_eq!([at(&world, "a#8"), at(&world, "domino")], [vec3(0.0, 7.5, 0.0), vec3(3.0, 0.024, 0.0)]);
+    assert!(at(&world, "under").abs_diff_eq(vec3(6.0, 0.5, 0.0), 2e-3), "{}", at(&world, "under"));
+
+    world.apply_impulse(world.find("a#8").unwrap(), Vec3::Z * 2000.0, Vec3::Y * 7.5);
+    assert!(range_over(&mut world, 3.0, |world| at(world, "a").y).0 > 0.49);
+    assert_near(at(&world, "a#8").y, 0.5, 0.25);
+}
+
+#[test]
 fn a_turntable_flings_nothing_at_any_angle() {
     let mut world = world_of("[[box]]\nsize = [6, 1, 6]\nspin = 60\n[[box]]\nname = 'a'\nat = [1, 1, 0]\nbody = true");
     assert_near(range_over(&mut world, 7.0, |world| body(world, "a").velocity.length()).1, 60_f32.to_radians(), 0.15);

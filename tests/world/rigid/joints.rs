@@ -68,6 +68,20 @@ fn a_motor_keeps_its_speed_unless_its_force_is_too_small() {
 }
 
 #[test]
+fn repeated_joints_give_one_cart_its_wheels() {
+    let side = |name: &str, z: f32| {
+        let copies = format!("at = [-0.7, 0.35, {z}]\nrepeat = {{ count = 2, step = [1.4, 0, 0] }}");
+        format!(
+            "[[sphere]]\nname = '{name}'\nradius = 0.35\nbody = true\n{copies}
+             [[joint]]\ntype = 'hinge'\nbody = '{name}'\nto = 'a'\naxis = [0, 0, -1]\nmotor.speed = 180\n{copies}\n"
+        )
+    };
+    let cart = "[[box]]\nname = 'a'\nsize = [2, 0.2, 1]\nat = [0, 0.9, 0]\nbody = true\n";
+    let world = after(2.0, &format!("{FLOOR}{cart}{}{}", side("left", -0.7), side("right", 0.7)));
+    assert_near(body(&world, "a").velocity.x, 0.35 * std::f32::consts::PI, 0.02);
+}
+
+#[test]
 fn repeated_joints_make_a_chain_that_follows_what_it_hangs_from() {
     let mut world = after(
         2.0,

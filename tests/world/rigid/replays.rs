@@ -59,6 +59,18 @@ fn a_file_holds_every_body_and_joint_and_always_goes_on_the_same_way() {
 }
 
 #[test]
+fn what_is_at_rest_stays_so_however_often_it_is_saved_and_loaded() {
+    let tower = "[[box]]\nname = 'a'\nat = [0, 0.5, 0]\nbody = true\nrepeat = { count = 8, step = [0, 1, 0] }";
+    let mut world = after(4.0, &format!("{FLOOR}{tower}"));
+    let top = at(&world, "a#8");
+    for _ in 0..5 {
+        world.restore(&through_a_file(&world.snapshot())).unwrap();
+        run(&mut world, 0.5);
+    }
+    assert_eq!((at(&world, "a#8"), body(&world, "a#8").is_asleep), (top, true));
+}
+
+#[test]
 fn a_save_finds_its_joints_in_a_level_that_has_gained_things() {
     let saved = through_a_file(&after(1.0, &heap()).snapshot());
     let mut world = world_of(&format!("[[box]]\nname = 'new'\nat = [50, 5, 0]\nbody = true\n{}", heap()));

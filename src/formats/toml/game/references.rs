@@ -6,6 +6,7 @@ use std::path::Path;
 use super::context::{Context, Reference, Referent};
 use crate::formats::io::error::LoadError;
 use crate::formats::toml::document::Result;
+use crate::formats::toml::rigid::joint_names;
 use crate::formats::toml::tops::Tops;
 use crate::level::Value;
 use crate::level::keys::{quoted, suggestion};
@@ -25,7 +26,8 @@ pub(super) fn check(tops: &Tops<'_>, context: &mut Context<'_, '_>) -> Result<()
     ];
     let of_entities = context.level.entities.iter().filter_map(|it| it.properties.get("name").and_then(Value::as_text));
     let names: Vec<_> = of_entities.map(str::to_owned).chain(context.level.names.keys().cloned()).collect();
-    let targets = names.iter().map(String::as_str).chain(["self", "other", PLAYER]).collect();
+    let joints = joint_names(tops)?;
+    let targets = names.iter().chain(&joints).map(String::as_str).chain(["self", "other", PLAYER]).collect();
 
     for Reference { to, name, place } in std::mem::take(&mut context.references) {
         let (known, lack, is_fatal): (&BTreeSet<_>, _, _) = match to {
