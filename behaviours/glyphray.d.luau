@@ -78,7 +78,7 @@ export type Entity = {
 	mass: number?,
 	--- A rigid body's axis of turning, times the degrees that it turns in a second.
 	angular_velocity: vector,
-	--- Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`.
+	--- Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`. With no `mass`, nothing happens.
 	apply_impulse: (self: any, impulse: vector, at: vector?) -> (),
 	--- That of a hinge's or a slider's motor. With `nil`, the joint moves freely.
 	motor_speed: number?,
@@ -158,7 +158,7 @@ export type Behaviour = {
 	mass: number?,
 	--- A rigid body's axis of turning, times the degrees that it turns in a second.
 	angular_velocity: vector,
-	--- Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`.
+	--- Strikes a rigid body, by default at its centre of mass. Its velocity changes by `impulse` over its `mass`. With no `mass`, nothing happens.
 	apply_impulse: (self: any, impulse: vector, at: vector?) -> (),
 	--- That of a hinge's or a slider's motor. With `nil`, the joint moves freely.
 	motor_speed: number?,

@@ -135,7 +135,7 @@ pub(super) fn declared_to_lua(lua: &Lua, value: &Value, ty: Option<&Type>) -> Re
         Value::Float(number) => return Ok(LuaValue::Number(*number)),
         Value::Text(text) => return text.as_str().into_lua(lua),
         Value::List(items) => match items[..] {
-            [Value::Float(x), Value::Float(y), Value::Float(z)] if !matches!(item_type, Some(Type::Number(_))) => {
+            [Value::Float(x), Value::Float(y), Value::Float(z)] if item_type.and_then(Type::interval).is_none() => {
                 return Ok(LuaValue::Vector(Vector::new(x as f32, y as f32, z as f32)));
             }
             _ => lua.create_sequence_from(

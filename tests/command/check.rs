@@ -70,6 +70,34 @@ fn info_and_check_warn_of_the_walkers_actions_that_do_nothing() {
 }
 
 #[test]
+fn check_runs_the_scripts_of_a_simulation_that_has_no_player() {
+    let folder = folder();
+    write(&folder, "a.toml", "format = 1\ngame.script = 's.luau'\nbox.body = true");
+    write(&folder, "s.luau", "return { step = function() assert(game.time() < 0.5, 'too late') end }");
+    assert!(warnings(&folder, "check a.toml").contains("too late"));
+}
+
+#[test]
+fn check_warns_of_water_that_would_be_missing_and_knows_a_joint_by_name() {
+    let folder = folder();
+    for (keys, warning) in [
+        ("sources = { velocity = [0, -1, 0] }", ""),
+        ("sources = [{ at = [0, 1.2, 0], velocity = [0, -1, 0] }]", "outside the fluid's box"),
+        ("drains = [{ at = [0, -0.7, 0], size = 0.3 }]", "outside the fluid's box"),
+        ("drains = [{ at = [0, -0.6, 0], size = 0.3 }]", ""),
+        ("fill = { at = [2, 0, 0], size = 1 }", "outside the fluid's box"),
+        ("size = 6\nsources = [{ velocity = [0, -1, 0] }]", "thinner than a cell"),
+    ] {
+        let rest =
+            "box = { name = 'b', body = true }\njoint = { name = 'j', type = 'ball', body = 'b', at = [0, 1, 0] }
+            trigger = [{ on = 'start', actions = [{ do = 'remove', target = 'j' }] }]";
+        write(&folder, "a.toml", format!("format = 1\n{rest}\n[[fluid]]\n{keys}"));
+        let found = warnings(&folder, "check a.toml");
+        assert!(found.contains(warning) && found.is_empty() == warning.is_empty(), "{keys}: {found}");
+    }
+}
+
+#[test]
 fn the_schema_of_a_level_has_the_keys_of_its_scripts() {
     let folder = folder();
     write(&folder, "game.toml", "format = 1\nkinds.a.script = 'haunt.luau'");

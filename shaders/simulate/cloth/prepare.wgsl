@@ -59,12 +59,17 @@ fn air_acceleration(airflow: vec3f, normal: vec3f) -> vec3f {
     return across * implicit.x + (airflow - across) * implicit.y;
 }
 
+// Contacts are looked for a hair above a point, so that a cloth which is laid exactly on a flat solid is all on top of it.
+fn lift() -> vec3f {
+    return vec3f(0.0, 0.01 * cloth.thickness, 0.0);
+}
+
 // A point that is in too deep starts on the plane, which then carries it out.
 fn plane_for(contact: Contact, position: vec3f) -> vec4u {
     if contact.distance == FAR {
         return NO_PLANE;
     }
-    let gap = contact.distance - cloth.thickness;
+    let gap = contact.distance - dot(contact.normal, lift()) - cloth.thickness;
     let escape = clamp(-gap / CLOTH_STEP, 0.0, ESCAPE_SPEED);
     return pack_plane(contact.normal, position - contact.normal * max(gap, 0.0), contact.velocity + contact.normal * escape);
 }
@@ -94,10 +99,10 @@ fn main(invocation: Invocation) {
 
     // Its neighbours may pull it farther than it would go alone.
     let reach = 5.0 * cloth.thickness + (1.5 * length(velocity) + 2.0) * CLOTH_STEP;
-    let first = nearest_contact(position, reach);
+    let first = nearest_contact(position + lift(), reach);
     var second = NO_CONTACT;
     if first.distance < FAR {
-        second = next_contact(position, reach, first, NO_CONTACT);
+        second = next_contact(position + lift(), reach, first, NO_CONTACT);
     }
     textureStore(first_planes, texel, plane_for(first, position));
     textureStore(second_planes, texel, plane_for(second, position));

@@ -17,6 +17,8 @@ const FREQUENCY: [f32; 2] = [2.5, 30.0];
 const STEADYING: f32 = 0.12;
 /// In metres a second.
 const SHOVE: f32 = 4.0;
+/// The steps that a ball takes to go in. It stays for those however short the click.
+const PLUNGE_STEPS: u32 = 8;
 
 pub struct Hand {
     /// Where the pointer is.
@@ -25,6 +27,9 @@ pub struct Hand {
     held: Option<EntityId>,
     /// The farthest that it goes in a step.
     stride: f32,
+    /// The steps for which it stays even if it `is_released`.
+    steps_left: u32,
+    pub is_released: bool,
 }
 
 impl Hand {
@@ -41,7 +46,7 @@ impl Hand {
         let spring = Joint { frequency, damping: 0.7, thickness: Some(0.0), ..Joint::new(JointKind::Spring, at) };
         let entity = world.spawn(Entity::new(POINTER).at(at));
         world.add_joint(spring, held, Some(entity)).inspect_err(|_| _ = world.remove(entity)).ok()?;
-        Some(Self { goal: at, entity, held: Some(held), stride: f32::MAX })
+        Some(Self { goal: at, entity, held: Some(held), stride: f32::MAX, steps_left: 0, is_released: false })
     }
 
     /// A ball that is solid and not seen, on its way `from` one point to another. Bodies pass through it.
@@ -58,11 +63,12 @@ impl Hand {
         // In a world that is full of bodies, they meet it too.
         let _ = world
             .set_rigid_body(entity, Some(RigidBody { is_kinematic: true, collides_with: 0, ..RigidBody::default() }));
-        Self { goal, entity, held: None, stride: radius / 4.0 }
+        Self { goal, entity, held: None, stride: radius / 4.0, steps_left: PLUNGE_STEPS, is_released: false }
     }
 
     /// Comes before each step of the world.
-    pub fn step(&self, world: &mut World) {
+    pub fn step(&mut self, world: &mut World) {
+        self.steps_left = self.steps_left.saturating_sub(1);
         let Some(entity) = world.get_mut(self.entity) else { return };
         let by = ((self.goal - entity.position()) * EAGERNESS).clamp_length_max(self.stride);
         entity.set_position(entity.position() + by);
@@ -70,6 +76,10 @@ impl Hand {
             body.velocity = body.velocity.lerp(by / Step::SECONDS, STEADYING);
             body.angular_velocity *= 1.0 - STEADYING;
         }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_released && self.steps_left == 0
     }
 
     /// What it held goes on at the speed that it has.

@@ -61,7 +61,10 @@ impl Simulation {
 
     pub fn step(&mut self) {
         self.scripts.step(&mut self.world, &Input::default());
-        self.hand.iter().for_each(|hand| hand.step(&mut self.world));
+        if self.hand.as_ref().is_some_and(Hand::is_done) {
+            self.let_go();
+        }
+        self.hand.iter_mut().for_each(|hand| hand.step(&mut self.world));
         let has_moved = self.world.has_changes();
         self.world.step();
         self.is_moving = self.world.end_step() || has_moved || self.world.has_changes();
@@ -107,6 +110,20 @@ impl Simulation {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_ball_that_is_released_at_once_still_goes_in() {
+        let level = crate::formats::parse_level("format = 1\nfluid.size = 1", "a.toml").unwrap().level;
+        let mut simulation = Simulation::new(level.into(), Path::new("a.toml"), 1);
+        simulation.hand = Some(Hand::ball(&mut simulation.world, glam::Vec3::Y * 0.3, glam::Vec3::ZERO, 0.2));
+        simulation.hand.iter_mut().for_each(|hand| hand.is_released = true);
+        let step = |_| {
+            simulation.step();
+            simulation.world.entities().next().map(|(_, ball)| ball.position().y)
+        };
+        let heights: Vec<_> = (0..9).map(step).collect();
+        assert!(heights[7].unwrap() < 0.05 && heights[8].is_none(), "{heights:?}");
+    }
 
     #[test]
     fn it_moves_until_everything_sleeps() {

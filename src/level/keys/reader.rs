@@ -255,7 +255,7 @@ impl<'a, N: Node<'a>> Table<'a, N> {
     /// The tables written `[[key]]`. A lone `[key]` counts as one.
     pub fn each(self, key: &str) -> Result<Vec<Field<'a, N>>, N::Error> {
         match self.field(key) {
-            Some(lone) if lone.is_table() => Ok(vec![lone]),
+            Some(lone) if lone.is_table() => Ok(vec![Field { ty: lone.ty.item(true).unwrap_or(lone.ty), ..lone }]),
             Some(list) => list.list(),
             None => Ok(Vec::new()),
         }

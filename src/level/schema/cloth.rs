@@ -35,7 +35,7 @@ pub(super) fn cloth() -> TableType {
             key(
                 "bend",
                 Interval::closed(0.0, 1.0),
-                "Its stiffness, as a bending length in metres. It counts as at least a cell",
+                "Its stiffness, as a bending length in metres. It counts as from one cell to about five",
             )
             .default(0.05),
             key("friction", Interval::closed(0.0, 10.0), "Against solids").default(0.5),

@@ -11,7 +11,7 @@ pub(super) fn fluid() -> TableType {
         [
             key("size", size(), "Of the box that it stays in").default(1),
             key("cell", Interval::closed(1e-5, 1e6), "The side of a cell, which is its finest detail")
-                .computed("what makes about 4,096")
+                .computed("for about 4,096 cells")
                 .example("0.1"),
             key("fill", either([share.into(), block.into()]), "How it starts: a share of the box's height, or a block")
                 .computed("`0.5`; with a source, `0`")
@@ -31,7 +31,7 @@ fn size() -> Type {
 }
 
 fn at() -> Key {
-    key("at", vector(), "Its centre, from the box's").default([0, 0, 0])
+    key("at", vector(), "Its centre, measured from that of the fluid's box").default([0, 0, 0])
 }
 
 fn follows() -> Key {

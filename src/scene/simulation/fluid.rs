@@ -211,7 +211,10 @@ impl FluidBuilder {
         let usual = (self.size.element_product() / Fluid::USUAL_CELLS).cbrt().min(shortest / 2.0);
         let cell = self.cell.unwrap_or(usual.max(longest / Fluid::MAX_CELLS_ALONG as f32));
         let cells = (self.size / cell).round();
-        let cause = if cells.min_element() < 2.0 {
+        let cause = if cells.min_element() < 2.0 && self.cell.is_none() {
+            let most = Fluid::MAX_CELLS_ALONG / 2;
+            return Err(FluidError(format!("a fluid's box may be up to {most} times as long as it is thin")));
+        } else if cells.min_element() < 2.0 {
             "needs at least 2 each way".to_owned()
         } else if cells.max_element() > Fluid::MAX_CELLS_ALONG as f32 {
             format!("may have {} each way", Fluid::MAX_CELLS_ALONG)

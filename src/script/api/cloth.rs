@@ -35,6 +35,9 @@ pub(super) fn declare_for_game(api: &mut Api) {
         |runtime, (Point(velocity), gusts): (Point, Option<Amount>)| {
             let mut world = runtime.world.borrow_mut();
             let gusts = gusts.map_or(world.wind().gusts, |Amount(gusts)| gusts);
+            if gusts > 1.0 {
+                return Err(mlua::Error::runtime(format!("gusts should be from 0 to 1, not {gusts}")));
+            }
             world.set_wind(Wind::new(velocity).with_gusts(gusts));
             Ok(())
         },

@@ -36,7 +36,7 @@ pub enum Sizing {
 impl Sizing {
     pub fn of(thing: &Thing) -> Self {
         match thing.table_kind() {
-            "box" | "pyramid" | "frustum" | "dome" => Self::PerAxis,
+            "box" | "pyramid" | "frustum" | "dome" | "fluid" => Self::PerAxis,
             "entity" | "trigger" if thing.frame.is_some() && !thing.is_of_kind => Self::PerAxis,
             "sprite" | "flame" if thing.is_flat => Self::Whole("scale"),
             "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel"),

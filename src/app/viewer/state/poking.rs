@@ -38,7 +38,7 @@ impl Viewer {
                 if let Some(((id, ..), hand)) = click.zip(simulation.hand.as_ref()) {
                     hand.shove(&mut simulation.world, id, direction);
                 }
-                simulation.let_go();
+                simulation.hand.iter_mut().for_each(|hand| hand.is_released = true);
                 self.poke = None;
             }
             _ => return false,

@@ -33,8 +33,11 @@ fn pins_of(table: Table<'_>) -> Result<Vec<Field<'_>>> {
 
 fn read_pin(field: Field<'_>) -> Result<Pin> {
     if field.is_text() {
-        let [one, other] = field.choice(&PIN_PLACES)?;
+        let [one, other] = Field { key: "pin", ..field }.choice(&PIN_PLACES)?;
         return Ok(Pin::between(one, other));
+    }
+    if !field.is_table() {
+        return Err(field.error("a pin is the name of a place, such as \"top\", or a table, such as { at = [0, 0] }"));
     }
     let table = field.table()?;
     let at = table.require("at")?;

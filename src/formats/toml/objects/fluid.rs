@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::level::Up;
-use crate::scene::{Fluid, FluidDrain, FluidSource, Object};
+use crate::level::keys::Node;
+use crate::scene::{Fluid, FluidData, FluidDrain, FluidSource, Object};
 
 /// In the world's axes, where Y is up.
 pub(super) fn read(table: Table<'_>, up: Up) -> Result<Object> {
@@ -36,7 +37,35 @@ pub(super) fn read(table: Table<'_>, up: Up) -> Result<Object> {
         let drain = FluidDrain::new(vector(table, "at")?, vector(table, "size")?.abs());
         fluid = fluid.with_drain(table.get("follows")?.into_iter().fold(drain, FluidDrain::following));
     }
-    Ok(fluid.build().map_err(|error| table.whole.error(error))?.into())
+    let fluid = fluid.build().map_err(|error| table.whole.error(error))?;
+    warn_of_idle_parts(table, &fluid.0)?;
+    Ok(fluid.into())
+}
+
+/// Each of these would only show as water that is missing.
+fn warn_of_idle_parts(table: Table<'_>, fluid: &FluidData) -> Result<()> {
+    let warn_if_outside = |part: Table<'_>, at: Vec3, size: Vec3| {
+        if !part.has("follows") && (2.0 * at.abs() - size).cmpgt(fluid.size).any() {
+            part.whole.node.warn(format_args!("this is outside the fluid's box, from whose centre its `at` counts"));
+        }
+    };
+    if let Some(block) = table.field("fill").filter(|block| block.is_table() && fluid.fill.is_none()) {
+        warn_if_outside(block.table()?, Vec3::MAX, Vec3::ZERO);
+    }
+    for (part, drain) in tables_in(table, "drains")?.into_iter().zip(&fluid.drains) {
+        warn_if_outside(part, drain.at, drain.size);
+    }
+    let cell = (fluid.size / fluid.cells.as_vec3()).max_element();
+    for (part, source) in tables_in(table, "sources")?.into_iter().zip(&fluid.sources) {
+        warn_if_outside(part, source.at, Vec3::ZERO);
+        if source.radius < cell / 2.0 {
+            let advice = "give it a larger `radius`, or the fluid a smaller `cell`";
+            part.whole
+                .node
+                .warn(format_args!("this source is thinner than a cell of {cell:.3}, so it drips: {advice}"));
+        }
+    }
+    Ok(())
 }
 
 fn tables_in<'a>(table: Table<'a>, key: &str) -> Result<Vec<Table<'a>>> {

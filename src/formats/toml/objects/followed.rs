@@ -2,7 +2,7 @@
 
 use crate::formats::toml::document::{Field, Result};
 use crate::level::Level;
-use crate::level::keys::quoted;
+use crate::level::keys::{quoted, suggestion};
 
 /// They can follow only what has a name, unless there are scripts to give one later.
 pub(in crate::formats::toml) fn check_followed(simulated: &[Field<'_>], level: &Level) -> Result<()> {
@@ -18,7 +18,12 @@ pub(in crate::formats::toml) fn check_followed(simulated: &[Field<'_>], level: &
             if let Some(follows) = follower.table()?.field("follows")
                 && !names.contains(&follows.text()?)
             {
-                return Err(follows.error(format_args!("nothing is called {}", quoted(follows.text()?))));
+                let (name, known) = (follows.text()?, names.iter().copied());
+                return Err(follows.error(format_args!(
+                    "nothing is called {}; {}",
+                    quoted(name),
+                    suggestion(name, known)
+                )));
             }
         }
     }

@@ -106,6 +106,14 @@ fn steps_match_the_plain_reference() {
 }
 
 #[test]
+fn a_rug_that_is_laid_exactly_on_a_flat_floor_is_all_on_top() {
+    for floor in ["disc.radius = 3", "box.size = [6, 0, 6]"] {
+        let points = Bench::new(&format!("{floor}\ncloth = {{ size = 2, points = 12, rotate = [-90, 0, 0] }}")).run(20);
+        assert!(points.iter().all(|point| point.y > 0.0), "{floor}: {points:?}");
+    }
+}
+
+#[test]
 fn a_hanging_strip_is_a_catenary_within_a_fiftieth_of_its_sag() {
     let strip = "size = [2, 0.0625]\npoints = [33, 2]\nrotate = [-90, 0, 0]\nbend = 0\nweight = 0.05";
     let pins = "pins = ['left', { at = 'right', follows = 'hand' }]";
