@@ -1,7 +1,7 @@
 //! Which of a step's contacts were hits.
 
 use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, ContactPair};
+use rapier3d::prelude::ContactPair;
 
 use super::solver::{GENTLEST, OF_A_BODY, RigidSolver, Simulated};
 
@@ -30,37 +30,55 @@ impl Twist {
     }
 }
 
+/// When more than one body in this many is jolted, reading every pair in turn is quicker than following each body's list.
+const FEW_JOLTED: usize = 8;
+
 impl RigidSolver {
     /// Those of the last step, in order: one for each two things, however many of their parts met.
     pub fn impacts(&self) -> Vec<Impact> {
-        let mut found = Vec::new();
         // Most bodies rest or fly, and their contacts need not be looked at.
-        for (key, known) in self.moved.iter().filter_map(|&key| Some((key, self.body(key).filter(|it| it.is_jolted)?)))
-        {
-            let first = found.len();
-            for &own in self.world.bodies[known.handle].colliders() {
-                let pairs = self.world.narrow_phase.contact_pairs_with(own);
-                for impact in pairs.filter_map(|pair| self.impact_in(pair, own, key, known)) {
-                    match found[first..].iter_mut().find(|it: &&mut Impact| it.other == impact.other) {
-                        Some(same) => same.impulse += impact.impulse,
-                        None => found.push(impact),
-                    }
-                }
+        let jolted = Vec::from_iter(self.moved.iter().filter_map(|&key| Some((key, self.jolted(key)?))));
+        let (narrow_phase, mut found) = (&self.world.narrow_phase, Vec::new());
+        if jolted.len() * FEW_JOLTED > self.world.bodies.len() {
+            found.extend(narrow_phase.contact_pairs().filter_map(|pair| self.impact_in(pair)));
+        } else {
+            for (key, known) in jolted {
+                let colliders = self.world.bodies[known.handle].colliders().iter();
+                let pairs = colliders.flat_map(|&own| narrow_phase.contact_pairs_with(own));
+                found.extend(pairs.filter_map(|pair| self.impact_in(pair)).filter(|impact| impact.body == key));
             }
         }
+        found.sort_by_key(|impact| (impact.body, impact.other));
+        found.dedup_by(|later, first| {
+            let is_same = (later.body, later.other) == (first.body, first.other);
+            first.impulse += if is_same { later.impulse } else { 0.0 };
+            is_same
+        });
         found
     }
 
+    fn jolted(&self, key: u32) -> Option<&Simulated> {
+        self.body(key).filter(|known| known.is_jolted)
+    }
+
     /// At the point where the two were closing fastest. Of two bodies that were jolted, the first has the impact.
-    fn impact_in(&self, pair: &ContactPair, own: ColliderHandle, key: u32, known: &Simulated) -> Option<Impact> {
-        let (theirs, sign) = if pair.collider1 == own { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
-        let (collider, center) = (&self.world.colliders[theirs], known.earlier_center());
-        let (other, motion) = if collider.user_data & OF_A_BODY == 0 {
-            let mover = collider.parent().map(|handle| &self.world.bodies[handle]);
-            (Err(collider.user_data as usize), mover.map(|it| [it.center_of_mass(), it.linvel(), it.angvel()]))
-        } else {
-            let other = collider.user_data as u32;
-            (Ok(other), Some(self.body(other).filter(|it| other > key || !it.is_jolted)?.earlier))
+    fn impact_in(&self, pair: &ContactPair) -> Option<Impact> {
+        let impulse = Some(pair.total_impulse_magnitude()).filter(|&impulse| impulse > 0.0)?;
+        let colliders = [pair.collider1, pair.collider2].map(|handle| &self.world.colliders[handle]);
+        let owners = colliders.map(|it| match it.user_data & OF_A_BODY {
+            0 => Err(it.user_data as usize),
+            _ => Ok(it.user_data as u32),
+        });
+        let sides = (0..2).filter_map(|side| Some((owners[side].ok()?, side)));
+        let (key, side, known) =
+            sides.filter_map(|(key, side)| Some((key, side, self.jolted(key)?))).min_by_key(|&(key, ..)| key)?;
+        let (other, sign, center) = (owners[1 - side], [-1.0, 1.0][side], known.earlier_center());
+        let motion = match other {
+            Ok(other) => Some(self.body(other)?.earlier),
+            Err(_) => {
+                let mover = colliders[1 - side].parent().map(|handle| &self.world.bodies[handle]);
+                mover.map(|it| [it.center_of_mass(), it.linvel(), it.angvel()])
+            }
         };
         let (ours, theirs) =
             (Twist::of(known.earlier, center), motion.map(|it| Twist::of(it, center)).unwrap_or_default());
@@ -80,7 +98,6 @@ impl RigidSolver {
                 }
             }
         }
-        let ((point, normal), impulse) = (fastest?, pair.total_impulse_magnitude());
-        (impulse > 0.0).then_some(Impact { body: key, other, point, normal, impulse, speed })
+        fastest.map(|(point, normal)| Impact { body: key, other, point, normal, impulse, speed })
     }
 }
