@@ -23,6 +23,8 @@ use crate::scene::{Bounds, Object, Shape};
 /// a margin of so many times its size.
 const FEW_MOVERS: usize = 256;
 const MARGIN: f32 = 1.0;
+/// The box also holds where it will be after this many more moves like the last.
+const STEPS_AHEAD: f32 = 16.0;
 
 /// A character capsule: upright, such as a person. One that is no higher than it is wide is a ball.
 #[doc(alias("capsule", "character"))]
@@ -198,7 +200,9 @@ impl Solids {
                 solid.leaf = bounds;
                 self.bvh.insert(bounds, leaf_of(handle));
             } else if !solid.leaf.contains(&bounds) {
-                solid.leaf = bounds.loosened(bounds.extents().max_element().max(0.0) * MARGIN);
+                let margin = bounds.extents().max_element().max(0.0) * MARGIN;
+                let ahead = ((pose.translation - before.translation) * STEPS_AHEAD).clamp_length_max(4.0 * margin);
+                solid.leaf = bounds.loosened(margin).merged(&bounds.translated(ahead).loosened(margin));
                 self.bvh.remove(leaf_of(handle));
                 self.bvh.insert(solid.leaf, leaf_of(handle));
             }

@@ -63,7 +63,9 @@ impl RigidSolver {
 
     /// At the point where the two were closing fastest. Of two bodies that were jolted, the first has the impact.
     fn impact_in(&self, pair: &ContactPair) -> Option<Impact> {
-        let impulse = Some(pair.total_impulse_magnitude()).filter(|&impulse| impulse > 0.0)?;
+        if pair.solver_manifolds().iter().all(|manifold| manifold.data.solver_contacts.is_empty()) {
+            return None;
+        }
         let colliders = [pair.collider1, pair.collider2].map(|handle| &self.world.colliders[handle]);
         let owners = colliders.map(|it| match it.user_data & OF_A_BODY {
             0 => Err(it.user_data as usize),
@@ -98,6 +100,7 @@ impl RigidSolver {
                 }
             }
         }
-        fastest.map(|(point, normal)| Impact { body: key, other, point, normal, impulse, speed })
+        let ((point, normal), impulse) = (fastest?, pair.total_impulse_magnitude());
+        (impulse > 0.0).then_some(Impact { body: key, other, point, normal, impulse, speed })
     }
 }

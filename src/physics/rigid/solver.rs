@@ -228,7 +228,8 @@ impl RigidSolver {
         });
         let awake = self.world.islands.active_bodies().map(|handle| &self.world.bodies[handle]);
         let awake = awake.filter(|own| own.is_dynamic()).map(|own| own.user_data as u32);
-        self.moved.extend(awake.filter(|key| !self.drowsy.contains_key(key)));
+        let has_woken = |key: &u32| self.bodies[*key as usize].as_ref().is_some_and(|known| known.body.is_asleep);
+        self.moved.extend(awake.filter(|key| has_woken(key) && !self.drowsy.contains_key(key)));
         self.moved.sort_unstable();
         self.moved.dedup();
         for &key in &self.moved {
