@@ -75,17 +75,19 @@ impl RigidSolver {
     /// rapier solves a motor apart from its hinge, so each iteration turns the body as if it were hinged at its centre of mass.
     /// It takes more iterations the more of the inertia is the arm's. A small body on a long arm is given more of its own.
     fn stiffen(&mut self, key: u32, frame: Pose) {
-        let Some(known) = &self.bodies[key as usize] else { return };
+        let unit = self.unit();
+        let Some(known) = &mut self.bodies[key as usize] else { return };
         let (mass, axis) = (known.shape.unit_mass, frame.rotation * Vec3::X);
         let arm = (frame.translation - mass.local_com).reject_from_normalized(axis);
         // Both are for each kilogram.
         let (of_arm, own) = (arm.length_squared(), axis.dot(mass.reconstruct_inertia_matrix() * axis) / mass.mass());
         let iterations = (ITERATIONS * (of_arm / own).min(MOST_LEVERAGE)) as usize;
         if self.world.bodies[known.handle].additional_pgs_iterations() < iterations {
-            let lacking = (of_arm / MOST_LEVERAGE - own) * known.shape.mass(&known.body, self.unit());
+            let lacking = (of_arm / MOST_LEVERAGE - own) * known.shape.mass(&known.body, unit);
             let body = &mut self.world.bodies[known.handle];
             body.set_additional_pgs_iterations(iterations);
-            if lacking > 0.0 {
+            if lacking > known.extra_inertia {
+                known.extra_inertia = lacking;
                 body.set_additional_mass_properties(
                     MassProperties::new(mass.local_com, 0.0, Vec3::splat(lacking)),
                     true,

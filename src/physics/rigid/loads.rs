@@ -56,13 +56,14 @@ impl RigidSolver {
             let Some(known) = self.body(key) else { continue };
             let (handle, center, turn) =
                 (known.handle, known.shape.center_of_mass(), Mat3::from_quat(known.pose.rotation));
+            let extra = Vec3::splat(known.extra_inertia);
             let added = match load.added_mass > 0.0 {
                 true => MassProperties::with_inertia_matrix(
                     center,
                     load.added_mass,
-                    turn.transpose() * load.added_inertia * turn,
+                    turn.transpose() * load.added_inertia * turn + Mat3::from_diagonal(extra),
                 ),
-                false => MassProperties::default(),
+                false => MassProperties::new(center, 0.0, extra),
             };
             let own = &mut self.world.bodies[handle];
             own.set_additional_mass_properties(added, false);

@@ -1,18 +1,23 @@
-//! Bodies that start asleep.
+//! Bodies that are told to sleep.
 //!
-//! One that rapier is given asleep wakes when its first contact is found, and then falls through that. So it is given
-//! awake and locked in place, and goes to sleep once it has its contacts.
+//! rapier takes the contacts from a body that is flagged as asleep, yet moves it while any that it touches is awake, or when
+//! its first contact is found. It would fall through the floor. So it is locked in place until rapier puts it to sleep.
 
-use rapier3d::prelude::{LockedAxes, RigidBodyHandle};
+use glam::Vec3;
+use rapier3d::prelude::LockedAxes;
 
 use super::solver::RigidSolver;
 
-/// A body that is not asleep after so many steps touches one that is awake.
+/// A body that is not asleep after so many steps touches one that is awake, and stays awake with it.
 const MOST_STEPS: u8 = 2;
 
 impl RigidSolver {
-    pub(super) fn start_asleep(&mut self, key: u32, handle: RigidBodyHandle) {
-        self.world.bodies[handle].set_locked_axes(LockedAxes::all(), false);
+    pub(super) fn hold_for_sleep(&mut self, key: u32) {
+        let Some(known) = &self.bodies[key as usize] else { return };
+        let own = &mut self.world.bodies[known.handle];
+        own.set_linvel(Vec3::ZERO, false);
+        own.set_angvel(Vec3::ZERO, false);
+        own.set_locked_axes(LockedAxes::all(), false);
         self.drowsy.insert(key, MOST_STEPS);
     }
 

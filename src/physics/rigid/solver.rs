@@ -40,7 +40,7 @@ pub(crate) struct RigidSolver {
     pub(super) extent: Option<Bounds>,
     /// The keys of the bodies that are awake, or were before the last step.
     pub(super) moved: Vec<u32>,
-    /// The keys of the bodies that were added asleep and that rapier has yet to put to sleep, each with the steps left for that.
+    /// The keys of the bodies that count as asleep and that rapier has yet to put to sleep, each with the steps left for that.
     pub(super) drowsy: BTreeMap<u32, u8>,
     /// The keys of the bodies that have loads, and the players' capsules by their ids.
     pub(super) loaded: BTreeSet<u32>,
@@ -57,6 +57,8 @@ pub(crate) struct Simulated {
     /// Its centre of mass and its speeds before that step.
     pub(super) earlier: [Vec3; 3],
     pub(super) is_jolted: bool,
+    /// What it is given about each axis, beyond its shape's.
+    pub(super) extra_inertia: f32,
 }
 
 impl Simulated {
@@ -150,13 +152,12 @@ impl RigidSolver {
         }
         own.set_linvel(body.velocity, false);
         own.set_angvel(body.angular_velocity, false);
-        if is_put_to_sleep {
-            own.sleep();
-        } else {
-            own.wake_up(true);
-        }
+        own.wake_up(true);
         (known.pose, known.body) = (pose, body);
         self.moved.push(key);
+        if is_put_to_sleep {
+            self.hold_for_sleep(key);
+        }
     }
 
     fn add_body(&mut self, key: u32, shape: &Arc<BodyShape>, pose: Pose, body: RigidBody) {
@@ -169,8 +170,10 @@ impl RigidSolver {
             .angular_damping(body.angular_damping)
             .gravity_scale(body.gravity_scale)
             .user_data(key.into());
-        let builder = if shape.is_bone { steadied(builder, shape, shape.mass(&body, self.unit())) } else { builder };
-        let (handle, density) = (self.world.insert_body(builder), shape.mass(&body, self.unit()) / shape.volume());
+        let mass = shape.mass(&body, self.unit());
+        let extra_inertia = if shape.is_bone { BONE_INERTIA * mass * shape.radius.powi(2) } else { 0.0 };
+        let builder = if shape.is_bone { steadied(builder, shape, extra_inertia) } else { builder };
+        let (handle, density) = (self.world.insert_body(builder), mass / shape.volume());
         for (pose, part) in &shape.parts {
             let collider = collider_of(part.clone(), &body).position(*pose).density(density);
             self.world.insert_collider(collider.user_data(OF_A_BODY | u128::from(key)), Some(handle));
@@ -178,8 +181,8 @@ impl RigidSolver {
         self.bodies.resize(self.bodies.len().max(key as usize + 1), None);
         let earlier = [pose * shape.center_of_mass(), Vec3::ZERO, Vec3::ZERO];
         self.bodies[key as usize] =
-            Some(Simulated { handle, shape: shape.clone(), body, pose, earlier, is_jolted: false });
-        if is_asleep { self.start_asleep(key, handle) } else { self.moved.push(key) }
+            Some(Simulated { handle, shape: shape.clone(), body, pose, earlier, is_jolted: false, extra_inertia });
+        if is_asleep { self.hold_for_sleep(key) } else { self.moved.push(key) }
     }
 
     /// Says whether there was one.
@@ -245,10 +248,9 @@ impl RigidSolver {
 }
 
 /// A thin bone has next to no inertia about its length, and its limits and contacts then kick it to and fro.
-fn steadied(builder: RigidBodyBuilder, shape: &BodyShape, mass: f32) -> RigidBodyBuilder {
-    let inertia = Vec3::splat(BONE_INERTIA * mass * shape.radius.powi(2));
-    let builder = builder.additional_mass_properties(MassProperties::new(shape.center_of_mass(), 0.0, inertia));
-    builder.additional_pgs_iterations(BONE_ITERATIONS)
+fn steadied(builder: RigidBodyBuilder, shape: &BodyShape, inertia: f32) -> RigidBodyBuilder {
+    let extra = MassProperties::new(shape.center_of_mass(), 0.0, Vec3::splat(inertia));
+    builder.additional_mass_properties(extra).additional_pgs_iterations(BONE_ITERATIONS)
 }
 
 /// With the friction, the bounce and the layers of a body.

@@ -4,11 +4,13 @@ use glam::{Affine3A, Vec3};
 
 use crate::scene::{Object, Scene};
 use crate::world::assets::object_id;
-use crate::world::{EntityId, STEP_SECONDS, Visibility, World};
+use crate::world::{EntityId, STEP_RATE, STEP_SECONDS, Visibility, World};
 
 /// A ragdoll is at rest once no bone has strayed by this share of its length for so many steps.
 const STILL: f32 = 0.012;
 const STEPS_TO_SLEEP: u32 = 60;
+/// Those that touch can sleep only all at once, so each tries at the same steps.
+const STEPS_BETWEEN_TRIES: u64 = 20;
 
 impl World {
     /// Comes before the solver.
@@ -58,10 +60,12 @@ impl World {
         let middles = self.middles_of_bones(id)?;
 
         let (earlier, steps) = &mut self.ragdolls.limp.get_mut(&id)?.resting;
-        *steps = (*steps + 1) % STEPS_TO_SLEEP;
+        *steps = (*steps + 1).min(STEPS_TO_SLEEP);
         if earlier.len() != middles.len() || earlier.iter().zip(&middles).any(|(a, b)| a.distance(*b) > slack) {
             (*earlier, *steps) = (middles, 0);
-        } else if *steps == 0 {
+        } else if *steps == STEPS_TO_SLEEP
+            && ((self.time * STEP_RATE).round() as u64).is_multiple_of(STEPS_BETWEEN_TRIES)
+        {
             for bone in self.bones(id).to_vec() {
                 let body = self.rigid_body_mut(bone)?;
                 (body.velocity, body.angular_velocity, body.is_asleep) = (Vec3::ZERO, Vec3::ZERO, true);

@@ -174,6 +174,20 @@ fn what_starts_asleep_on_the_floor_stays_as_it_is_until_it_is_struck() {
 }
 
 #[test]
+fn one_that_is_put_to_sleep_under_one_that_moves_stays_on_the_floor() {
+    let stack = "[[box]]\nname = 'a'\nat = [0, 0.5, 0]\nbody = true\nrepeat = { count = 2, step = [0, 1, 0] }";
+    let mut world = after(0.3, &format!("{FLOOR}{stack}"));
+    let [lower, upper] = ["a", "a#2"].map(|name| world.find(name).unwrap());
+    world.rigid_body_mut(lower).unwrap().is_asleep = true;
+    for _ in 0..60 {
+        world.rigid_body_mut(upper).unwrap().angular_velocity = Vec3::Y * 2.0;
+        world.step();
+        assert_near(at(&world, "a").y, 0.5, 0.005);
+    }
+    assert!(!body(&world, "a").is_asleep);
+}
+
+#[test]
 fn a_turntable_flings_nothing_at_any_angle() {
     let mut world = world_of("[[box]]\nsize = [6, 1, 6]\nspin = 60\n[[box]]\nname = 'a'\nat = [1, 1, 0]\nbody = true");
     assert_near(range_over(&mut world, 7.0, |world| body(world, "a").velocity.length()).1, 60_f32.to_radians(), 0.15);
