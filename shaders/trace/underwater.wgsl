@@ -4,7 +4,8 @@
 
 // A ray that has left the liquid starts outside the box. One that the surface has mirrored is still in it.
 fn starts_under_water(ray: Ray) -> bool {
-    return view.is_submerged != 0u && all(ray.origin >= view.liquid_box[0]) && all(ray.origin <= view.liquid_box[1]);
+    // With `&&`, lavapipe 22.3 bakes uniforms into the kernel, and compiles it again for seconds whenever the eye moves.
+    return (view.is_submerged != 0u) & all(ray.origin >= view.liquid_box[0]) & all(ray.origin <= view.liquid_box[1]);
 }
 
 // The path once its ray has gone `distance`, or has left the liquid. `scattered` is 0 where light is only absorbed.
