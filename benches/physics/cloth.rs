@@ -2,13 +2,13 @@
 //!
 //! The two take turns, 20 steps at a time, and each has the median of those. Their heights show that they agree.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use glyphray::glam::{Vec3, uvec2, vec3};
 use glyphray::world::World;
 use glyphray::{Camera, Renderer, Scene, View};
+
+use crate::taichi::Taichi;
 
 /// Points along a side. The second has ten times as many in all.
 const SIDES: [u32; 2] = [64, 203];
@@ -56,29 +56,9 @@ impl Ours {
     }
 }
 
-struct Taichi(Child);
-
-impl Taichi {
-    fn new(side: u32) -> Option<Self> {
-        let mut command = Command::new(std::env::var_os("GLYPHRAY_TAICHI_PYTHON")?);
-        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/physics/cloth.py")).arg(side.to_string());
-        Some(Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("that Python runs")))
-    }
-
-    fn run(&mut self) -> (f64, f32) {
-        writeln!(self.0.stdin.as_mut().unwrap(), "{STEPS}").unwrap();
-        // Taichi prints lines of its own first.
-        let mut lines = BufReader::new(self.0.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let parse = |line: String| line.split_once(' ').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
-        lines.find_map(parse).expect("cloth.py answers")
-    }
-}
-
-impl Drop for Taichi {
-    fn drop(&mut self) {
-        // That closes its input, which ends it.
-        let _ = self.0.wait();
-    }
+/// As [`Ours::run`].
+fn run_peer(taichi: &mut Taichi) -> (f64, f32) {
+    taichi.run(STEPS, |line| line.split_once(' ').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok())))
 }
 
 /// The median of the milliseconds a step, and the last height. The first turn compiles, and does not count.
@@ -91,11 +71,12 @@ fn summary(turns: &[(f64, f32)]) -> Option<(f64, f32)> {
 pub fn run() {
     let mut renderer = Renderer::new().unwrap();
     println!("cloth, on {}", renderer.adapter());
-    let mut sizes = SIDES.map(|side| (Ours::new(side), Taichi::new(side), Vec::new(), Vec::new()));
+    let mut sizes =
+        SIDES.map(|side| (Ours::new(side), Taichi::start("cloth.py", [side.to_string()]), Vec::new(), Vec::new()));
     for _ in 0..=TURNS {
         for (ours, taichi, our_turns, their_turns) in &mut sizes {
             our_turns.push(ours.run(&mut renderer));
-            their_turns.extend(taichi.as_mut().map(Taichi::run));
+            their_turns.extend(taichi.as_mut().map(run_peer));
         }
     }
     let [small, large] = [0, 1].map(|size| {

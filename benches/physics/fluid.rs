@@ -2,14 +2,14 @@
 //!
 //! The two take turns, ten steps at a time. `GLYPHRAY_TAICHI_PYTHON` names a Python that has Taichi.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use glyphray::glam::{UVec3, Vec3, uvec3};
 use glyphray::scene::Fluid;
 use glyphray::world::World;
 use glyphray::{Camera, Level, Object, Renderer, Scene};
+
+use crate::taichi::Taichi;
 
 const CELL: f32 = 0.08;
 /// In cells. The larger tank is ten times as wide.
@@ -49,29 +49,9 @@ impl Ours {
     }
 }
 
-struct Taichi(Child);
-
-impl Taichi {
-    fn new(cells: UVec3) -> Option<Self> {
-        let mut command = Command::new(std::env::var_os("GLYPHRAY_TAICHI_PYTHON")?);
-        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/physics/fluid.py"));
-        command.args(cells.to_array().into_iter().chain(FILLED).map(|count| count.to_string()));
-        command.args([CELL.to_string(), SWEEPS.to_string()]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        Some(Self(command.spawn().expect("GLYPHRAY_TAICHI_PYTHON names a program")))
-    }
-
-    fn time(&mut self, steps: u32) -> f64 {
-        writeln!(self.0.stdin.as_mut().expect("it is piped"), "{steps}").expect("Taichi is running");
-        let mut lines = BufReader::new(self.0.stdout.as_mut().expect("it is piped")).lines().map_while(Result::ok);
-        lines.find_map(|line| line.parse().ok()).expect("Taichi prints its time")
-    }
-}
-
-impl Drop for Taichi {
-    fn drop(&mut self) {
-        // This closes its input, which ends it.
-        let _ = self.0.wait();
-    }
+fn peer(cells: UVec3) -> Option<Taichi> {
+    let counts = cells.to_array().into_iter().chain(FILLED).map(|count| count.to_string());
+    Taichi::start("fluid.py", counts.chain([CELL.to_string(), SWEEPS.to_string()]))
 }
 
 fn median_milliseconds(mut turns: Vec<f64>) -> f64 {
@@ -80,10 +60,10 @@ fn median_milliseconds(mut turns: Vec<f64>) -> f64 {
 }
 
 pub fn run() {
-    let (mut ours, mut taichi) = (TANKS.map(Ours::new), Taichi::new(TANKS[0]));
+    let (mut ours, mut taichi) = (TANKS.map(Ours::new), peer(TANKS[0]));
     let mut turn = |steps| {
         let [small, large] = ours.each_mut().map(|ours| ours.time(steps));
-        [small, large, taichi.as_mut().map_or(f64::NAN, |taichi| taichi.time(steps))]
+        [small, large, taichi.as_mut().map_or(f64::NAN, |taichi| taichi.run(steps, |line| line.parse().ok()))]
     };
     // The first steps compile the kernels.
     turn(2);

@@ -3,6 +3,7 @@
 mod cloth;
 mod fluid;
 mod rigid;
+mod taichi;
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -44,13 +44,14 @@ pub(super) fn read(table: Table<'_>, up: Up) -> Result<Object> {
 
 /// Each of these would only show as water that is missing.
 fn warn_of_idle_parts(table: Table<'_>, fluid: &FluidData) -> Result<()> {
+    const OUTSIDE: &str = "this is outside the fluid's box, from whose centre its `at` counts";
     let warn_if_outside = |part: Table<'_>, at: Vec3, size: Vec3| {
         if !part.has("follows") && (2.0 * at.abs() - size).cmpgt(fluid.size).any() {
-            part.whole.node.warn(format_args!("this is outside the fluid's box, from whose centre its `at` counts"));
+            part.whole.node.warn(format_args!("{OUTSIDE}"));
         }
     };
     if let Some(block) = table.field("fill").filter(|block| block.is_table() && fluid.fill.is_none()) {
-        warn_if_outside(block.table()?, Vec3::MAX, Vec3::ZERO);
+        block.node.warn(format_args!("{OUTSIDE}"));
     }
     for (part, drain) in tables_in(table, "drains")?.into_iter().zip(&fluid.drains) {
         warn_if_outside(part, drain.at, drain.size);
