@@ -1,5 +1,5 @@
 -- Runs lists of actions, for `Entity:run`. It is one behaviour of the game, so that a list outlives what started it.
-type Run = { actions: { any }, next: number, due: number, entity: Entity, other: Entity?, at: vector }
+type Run = { actions: { any }, next: number, due: number, entity: Entity, other: Entity?, player: Entity?, at: vector }
 type Move = { target: Entity, to: vector, seconds: number }
 
 local actions = {}
@@ -8,7 +8,7 @@ local function find(run: Run, name: string?): Entity?
 	local found: Entity? = if name == nil or name == "self"
 		then run.entity
 		elseif name == "other" then run.other
-		elseif name == "player" then player
+		elseif name == "player" then (if run.player and run.player.exists then run.player else player)
 		else game.find(name)
 	return if found and found.exists then found else nil
 end
@@ -102,7 +102,10 @@ function actions.init(self: Behaviour)
 end
 
 function actions.enqueue(self: Behaviour, list: { any }, entity: Entity, other: Entity?)
-	table.insert(self.runs, { actions = list, next = 1, due = 0, entity = entity, other = other, at = entity.at })
+	local run: Run = { actions = list, next = 1, due = 0, entity = entity, other = other, at = entity.at }
+	-- Of several players, it is about the one who set it off.
+	run.player = if player and game.name_of(player) then player else nil
+	table.insert(self.runs, run)
 end
 
 -- It comes after every other hook of a step, so all the conditions of one event see the same variables.

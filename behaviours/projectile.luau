@@ -26,10 +26,30 @@ local function strike(self: Behaviour, other: Entity): boolean
 	return other.is_player
 end
 
+-- A guest's shot is late, so it is flown on at once, past things as they were at each moment.
+local function catch_up(self: Behaviour, owner: Entity)
+	local dt = 1 / 60
+	for ago = game.lag(owner), dt / 2, -dt do
+		self.velocity -= game.up * self.gravity * dt
+		for _, hit in game.hitscan(owner, self.center, self.velocity * dt, ago) do
+			local other = hit.entity
+			local has_struck = other and (other.solid or not other.is_player) and strike(self, other)
+			if has_struck or not other or other.solid then
+				burst(self, other)
+				return
+			end
+		end
+		self.at += self.velocity * dt
+	end
+end
+
 function projectile.launch(self: Behaviour, direction: vector, owner: Entity?)
 	self.facing, self.owner = direction, owner
 	self.is_friendly = owner and owner.is_player
 	self.velocity = vector.normalize(direction) * (self.speed or 10 * game.unit)
+	if owner then
+		catch_up(self, owner)
+	end
 end
 
 function projectile.init(self: Behaviour)

@@ -15,6 +15,7 @@
 //! | Print it, or write a file | [`output`] |
 //! | Write a game | [`engine`] and [`input`]; `host` plays it |
 //! | Give it sound | `audio` |
+//! | Play it over a network | `net` |
 //! | Play a game of levels and scripts, with functions of your own | `stock` |
 //! | Keep its entities, players and saves | [`world`]; `physics` has collision |
 //!
@@ -38,9 +39,14 @@ pub mod grid;
 pub mod host;
 pub mod input;
 pub mod level;
+#[cfg(feature = "net")]
+pub mod net;
 pub mod output;
 #[cfg(feature = "collision")]
 pub mod physics;
+#[cfg(all(test, feature = "net"))]
+#[path = "../benches/shared/relay.rs"]
+mod relay;
 pub mod render;
 pub mod scene;
 #[cfg(feature = "cli")]

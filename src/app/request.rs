@@ -127,6 +127,9 @@ impl<'a> Request<'a> {
     /// The stock game, to be heard and not seen.
     pub fn open_walker(&self) -> Result<WalkerGame> {
         self.check_time()?;
+        if self.is_game && self.path() == Path::new("arena") {
+            return games::of_files(games::ARENA, self.settings(1));
+        }
         let loaded = if self.is_game { None } else { Some(loading::load(self.input)?) };
         let loaded = loaded.filter(|loaded| walker::has_start(&loaded.level));
         let silent = || format!("{} has no sound: that takes a level with a player and [sounds]", self.name());

@@ -12,9 +12,22 @@ pub fn live_samples(adapter: &Adapter) -> u32 {
 
 /// Plays a game to its end, and then says what there was no room to say on the screen.
 pub fn play_out(game: impl Game, renderer: &mut Renderer, options: &PlayOptions) -> Result {
+    play_then(game, renderer, options, || Ok(()))
+}
+
+/// As [`play_out`]. It calls `finish` once the screen is restored, even if a signal is about to end the program.
+pub fn play_then(
+    game: impl Game,
+    renderer: &mut Renderer,
+    options: &PlayOptions,
+    finish: impl FnOnce() -> Result,
+) -> Result {
     speaker::switch_on();
     let first = renderer.adapter().to_string();
-    crate::host::play(game, renderer, options)?;
+    let (game, signal) = crate::host::play_until_signal(game, renderer, options)?;
+    drop(game);
+    finish()?;
+    signal.map_or(Ok(()), crate::output::end_by)?;
     if renderer.adapter().to_string() != first {
         report(
             "warning",

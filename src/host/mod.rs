@@ -7,11 +7,15 @@ mod calibration;
 #[cfg(any(feature = "terminal", feature = "window"))]
 mod dynamic_resolution;
 mod error;
+#[cfg(feature = "terminal")]
+mod link_share;
 mod options;
 mod pacing;
 mod recorder;
 mod recovery;
 mod refiner;
+#[cfg(feature = "ssh")]
+pub(crate) mod ssh;
 #[cfg(feature = "tabs")]
 mod tabs;
 #[cfg(feature = "terminal")]
@@ -65,6 +69,18 @@ use crate::render::Renderer;
 /// # Ok::<(), glyphray::PlayError>(())
 /// ```
 pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) -> Result<G, PlayError> {
+    let (game, signal) = play_until_signal(game, renderer, options)?;
+    // Whoever sent a signal should see that it ended us.
+    signal.map_or(Ok(()), crate::output::end_by)?;
+    Ok(game)
+}
+
+/// As [`play`], but it gives the signal that ended the game, if one did, for the caller to end by.
+pub(crate) fn play_until_signal<G: Game>(
+    game: G,
+    renderer: &mut Renderer,
+    options: &PlayOptions,
+) -> Result<(G, Option<i32>), PlayError> {
     let watchdog = Watchdog::start(Recorder::new(options)?)?;
     let mut engine = Engine::new(game, Screen::of_pixels(1, 1));
     if options.record.is_some() {
@@ -91,7 +107,5 @@ pub fn play<G: Game>(game: G, renderer: &mut Renderer, options: &PlayOptions) ->
     };
     renderer.replace_compile_listener(listener);
     watchdog.recorder.finish()?;
-    // Whoever sent a signal should see that it ended us.
-    ending?.map_or(Ok(()), crate::output::end_by)?;
-    Ok(engine.into_game())
+    Ok((engine.into_game(), ending?))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
+use super::link_share::{QUIET_FRAMES, share_of_link};
 use super::pacing::{COMPILING, FramePacer};
 use super::recovery::Recovery;
 use super::refiner::Refiner;
@@ -19,13 +20,6 @@ use crate::render::Renderer;
 const STARTING: &str = "starting...";
 /// A frame in motion gets fewer rays once it takes longer than so many intervals.
 const TOO_SLOW: f32 = 1.6;
-/// On a slow link, frames come less often to be better, but no less often than this.
-const LONGEST_PERIOD: Duration = Duration::from_millis(60);
-/// Bytes a cell: a frame with fewer is a poor one, and few frames need more.
-const POOR: f64 = 1.5;
-const PLENTY: f64 = 8.0;
-/// After so many frames in a row with nothing to send, every cell has settled.
-const QUIET_FRAMES: u32 = 5;
 
 /// What the next frame is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,7 +140,8 @@ impl<G: Game> TerminalLoop<'_, G> {
             Some(rested) if rested >= REST => Some(FrameReason::Refinement),
             _ => (queue.quiet_frames < QUIET_FRAMES).then_some(FrameReason::Settling),
         };
-        let (period, budget) = queue.share(engine.screen().cells.element_product(), pacer.interval);
+        let (rate, cells) = (queue.screen.lock().terminal.bandwidth(), engine.screen().cells.element_product());
+        let (period, budget) = share_of_link(rate, cells, queue.last_bytes, pacer.interval);
         let is_due = Instant::now() + pacer.interval / 2 >= self.next_frame
             || events.iter().any(|event| matches!(event, Event::Key(..)));
         let Some(reason) = reason.filter(|_| is_due && queue.has_room(pacer.interval)) else {
@@ -197,17 +192,6 @@ impl<G: Game> TerminalLoop<'_, G> {
 }
 
 impl FrameQueue<'_> {
-    /// The time from this frame to the next, and its budget unless it needs none.
-    fn share(&self, cells: u32, interval: Duration) -> (Duration, Option<u32>) {
-        let (rate, cells) = (self.screen.lock().terminal.bandwidth(), f64::from(cells));
-        let wanted = Duration::from_secs_f64(POOR * cells / rate).min(LONGEST_PERIOD);
-        let period = interval * wanted.div_duration_f32(interval).round().max(1.0) as u32;
-        let budget = rate * period.as_secs_f64();
-        // Sharing out a budget is work, which a fast link is spared.
-        let is_ample = budget >= PLENTY * cells || budget >= (2.0 * self.last_bytes as f64).max(PLENTY / 2.0 * cells);
-        (period, (!is_ample).then_some(budget as u32))
-    }
-
     /// A frame that is still on the GPU has yet to be counted, so only a link with time to spare takes another.
     fn has_room(&self, interval: Duration) -> bool {
         let terminal = &self.screen.lock().terminal;

@@ -4,6 +4,8 @@
 
 mod actions;
 mod names;
+#[cfg(feature = "cli")]
+mod remote;
 mod state;
 
 use glam::{IVec2, UVec2};
@@ -13,6 +15,8 @@ pub use actions::{Actions, Control};
 pub use state::Input;
 
 pub(crate) use names::CONTROL_NAMES;
+#[cfg(feature = "cli")]
+pub(crate) use remote::ActionState;
 
 /// Something that the user did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

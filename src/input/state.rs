@@ -2,6 +2,8 @@ use std::collections::HashMap;
 
 use glam::{UVec2, Vec2};
 
+#[cfg(feature = "cli")]
+use super::remote::{ActionState, stand_in};
 use super::{Actions, Button, Control, Event, Key, Mouse, in_case_of};
 
 /// Where releases are not reported, a key counts as held for this long after a press: past most keyboards' first repeat.
@@ -229,5 +231,32 @@ impl Input {
             Mouse::Drag(_) => self.look += (pixel.as_vec2() - before.as_vec2()) * pixel_size * DEGREES_A_HEIGHT,
             Mouse::ScrollUp | Mouse::ScrollDown => {}
         }
+    }
+}
+
+/// Over a network.
+#[cfg(feature = "cli")]
+impl Input {
+    /// Of those of these actions that are not idle, from the oldest to the newest.
+    pub(crate) fn states(&self, names: &[String]) -> Vec<ActionState> {
+        let state = |(action, name): (u8, &String)| {
+            let strength = (self.has_action(name).then(|| self.strength(name))? * 255.0).ceil() as u8;
+            let place = self.actions.controls(name).filter_map(|control| self.place_of(control)).max();
+            (strength > 0).then(|| (place, ActionState { action, strength, was_pressed: self.was_pressed(name) }))
+        };
+        let mut states: Vec<_> = (0..=u8::MAX).zip(names).filter_map(state).collect();
+        states.sort_by_key(|&(place, _)| place);
+        states.into_iter().map(|(_, state)| state).collect()
+    }
+
+    /// Makes it answer as the input that gave these did. Its actions are [remote](Actions::remote) ones.
+    pub(crate) fn set_states(&mut self, states: &[ActionState]) {
+        let held = |state: &ActionState| {
+            // A key that was last seen so long ago has just this strength.
+            let last_seen = self.now - TAP / (f64::from(state.strength.max(1)) / 255.0).sqrt();
+            Held { until: Some(self.now), ..Held::until_released(stand_in(state.action), last_seen) }
+        };
+        self.held = states.iter().map(held).collect();
+        self.pressed = states.iter().filter(|state| state.was_pressed).map(|state| stand_in(state.action)).collect();
     }
 }

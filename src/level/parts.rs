@@ -77,6 +77,11 @@ impl Parts {
         transform * Affine3A::from_translation(-self.origin)
     }
 
+    #[cfg(feature = "cli")]
+    pub fn has_lights(&self) -> bool {
+        !self.lights.is_empty()
+    }
+
     pub fn object_at(&self, index: usize, time: f64) -> Object {
         self.level.object_at(index, time)
     }

@@ -39,5 +39,7 @@ pub(crate) use signals::{QUIT_REQUESTS, Signal, Signals, end_by};
 pub(crate) use tabs::{CELL, FrameState, Measurement, PageMessage, Tabs, WallLayout};
 #[cfg(feature = "terminal")]
 pub(crate) use terminal::give_back_from_any_thread;
+#[cfg(feature = "ssh")]
+pub(crate) use terminal::{RemoteTerminal, VARIABLES as TERMINAL_VARIABLES};
 #[cfg(feature = "window")]
 pub(crate) use window::Window;

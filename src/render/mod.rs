@@ -45,6 +45,8 @@ pub use device::{Adapter, Profile, RenderError};
 #[cfg(feature = "window")]
 pub(crate) use presenter::{Layout, Presenter, Request, Shown};
 pub use renderer::Renderer;
+#[cfg(feature = "ssh")]
+pub(crate) use renderer::ScreenState;
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub(crate) use shader::FINENESS;
 pub use shader::Kernels;

@@ -337,6 +337,27 @@ impl Renderer {
     }
 }
 
+/// All that a renderer carries from one frame of a screen to the next.
+#[cfg(feature = "ssh")]
+pub(crate) struct ScreenState(Passes, Quantizer, Option<(Texture, GridLayout)>);
+
+#[cfg(feature = "ssh")]
+impl Renderer {
+    /// Draws for one of several screens, which share the device and the kernels.
+    pub(crate) fn on_screen<T>(&mut self, screen: &mut Option<ScreenState>, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let screen = screen.get_or_insert_with(|| ScreenState(Passes::new(&mut self.gpu), Quantizer::default(), None));
+        let swap = |this: &mut Self, ScreenState(passes, quantizer, last): &mut ScreenState| {
+            std::mem::swap(&mut this.passes, passes);
+            std::mem::swap(&mut this.quantizer, quantizer);
+            std::mem::swap(&mut this.last, last);
+        };
+        swap(self, screen);
+        let outcome = draw(self);
+        swap(self, screen);
+        outcome
+    }
+}
+
 /// What a host needs besides.
 #[cfg_attr(not(all(feature = "terminal", feature = "window")), allow(dead_code, reason = "each host uses some"))]
 impl Renderer {

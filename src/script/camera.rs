@@ -10,8 +10,8 @@ use crate::world::World;
 const EYE_SHAKE: f32 = 0.06;
 const CANVAS_SHAKE: f32 = 2.0;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct ScriptedCamera {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ScriptedCamera {
     pub look_at: Option<Vec3>,
     pub eye: Option<Vec3>,
     pub shakes_until: f64,

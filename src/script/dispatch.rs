@@ -152,7 +152,8 @@ impl Runtime {
         if !self.is_running(instance) {
             return None;
         }
-        let error = match self.budget.charge(&instance.script.account, || function.call(arguments)) {
+        let call = || self.budget.charge(&instance.script.account, || function.call(arguments));
+        let error = match self.acting_as(Some(instance.key.entity), call) {
             Ok(outcome) => return Some(outcome),
             Err(error) => error,
         };

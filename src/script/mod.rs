@@ -10,11 +10,14 @@ mod contacts;
 mod convert;
 mod dispatch;
 mod error;
+mod hitscan;
+mod hosting;
 mod instance;
 mod random;
 mod runtime;
 mod sandbox;
 mod saving;
+mod seats;
 mod snippets;
 mod stepping;
 #[cfg(test)]
@@ -23,10 +26,10 @@ mod tests;
 use std::path::Path;
 use std::rc::Rc;
 
-use glam::UVec2;
-
 pub(crate) use self::api::definitions;
+pub(crate) use self::camera::ScriptedCamera;
 pub(crate) use self::check::{check, syntax_errors};
+pub(crate) use self::hitscan::LONGEST_LAG;
 pub(crate) use self::runtime::HostFunctions;
 pub(crate) use self::stepping::USE;
 
@@ -34,8 +37,7 @@ use self::budget::Budget;
 use self::runtime::Runtime;
 use crate::input::Input;
 use crate::level::Value;
-use crate::scene::View;
-use crate::world::{Request, Snapshot, World};
+use crate::world::{EntityId, Request, Snapshot, World};
 
 /// Runs the scripts of one world. For a level with no rules, it does nothing.
 ///
@@ -72,9 +74,18 @@ impl Scripts {
         Self(world.level().rules.clone().map(open).transpose().expect("no user's code has run yet"))
     }
 
+    /// Gives the keys of the player who has this figure, for the next step; and the steps by which what they saw is behind.
+    pub fn set_input(&mut self, figure: EntityId, input: impl FnOnce() -> Input, lag: u32) {
+        let Some(runtime) = &self.0 else { return };
+        match runtime.seats.borrow_mut().get_mut(&figure) {
+            Some(seat) => (seat.input, seat.lag) = (Some(input()), lag),
+            None => _ = runtime.input.replace(input()),
+        }
+    }
+
     /// Runs the hooks and the timers that are due. Call it just before [`World::step`].
-    pub fn step(&mut self, world: &mut World, input: &Input) {
-        self.with(world, |runtime| runtime.step(input));
+    pub fn step(&mut self, world: &mut World) {
+        self.with(world, Runtime::step);
     }
 
     /// As [`World::snapshot`], with the scripts' state.
@@ -142,13 +153,16 @@ impl Scripts {
         self.with(world, peek).unwrap_or_default()
     }
 
-    /// What the use key would do for the first player.
-    pub fn prompt(&self) -> Option<String> {
-        self.0.as_ref()?.prompt.borrow().clone()
+    /// What the use key would do for the player who has this figure.
+    pub fn prompt(&self, figure: EntityId) -> Option<String> {
+        let runtime = self.0.as_ref()?;
+        runtime.seats.borrow().get(&figure).map_or_else(|| runtime.prompt.borrow().clone(), |seat| seat.prompt.clone())
     }
 
-    /// A player's view, as the scripts have turned or shaken it.
-    pub fn direct(&self, world: &World, view: View, pixels: UVec2) -> View {
-        self.0.as_ref().map_or(view, |runtime| runtime.camera.get().apply(world, view, pixels))
+    /// How the scripts have turned or shaken that player's view.
+    pub fn camera(&self, figure: EntityId) -> ScriptedCamera {
+        let of =
+            |runtime: &Rc<Runtime>| runtime.seats.borrow().get(&figure).map_or(runtime.camera.get(), |it| it.camera);
+        self.0.as_ref().map(of).unwrap_or_default()
     }
 }

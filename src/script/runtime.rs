@@ -30,6 +30,16 @@ pub type HostFunctions = BTreeMap<String, Rc<HostFunction>>;
 /// Compiled, with its budget.
 pub(super) type Expression = (Function, Rc<Account>);
 
+/// What each player of a hosted game has for themselves.
+pub(super) struct Seat {
+    /// None until their first step.
+    pub input: Option<Input>,
+    /// The steps by which what they saw is behind.
+    pub lag: u32,
+    pub camera: ScriptedCamera,
+    pub prompt: Option<String>,
+}
+
 /// Luau calls back into this while a hook runs, so each part has a cell of its own, and no borrow lasts across a call.
 pub(super) struct Runtime {
     /// The game's world, for as long as it is lent; and else an empty one.
@@ -39,6 +49,9 @@ pub(super) struct Runtime {
     pub input: RefCell<Input>,
     pub has_stepped: Cell<bool>,
     pub navigator: RefCell<Navigator>,
+    /// By their figures.
+    pub seats: RefCell<BTreeMap<EntityId, Seat>>,
+    pub acting: Cell<Option<EntityId>>,
 
     pub library: RefCell<Library>,
     /// Each that has been met. One that does not compile is `None`.
@@ -51,6 +64,8 @@ pub(super) struct Runtime {
     pub removed: RefCell<BTreeSet<EntityId>>,
     /// As they were when they were first asked for in this step.
     pub bodies: RefCell<Option<Rc<Bodies>>>,
+    /// In a hosted game, as they were when each of the last steps began, the newest first.
+    pub history: RefCell<VecDeque<Rc<Bodies>>>,
     pub contacts: RefCell<Rc<[Pair]>>,
     /// Of all but the players, who have their own.
     pub velocities: RefCell<BTreeMap<EntityId, Vec3>>,
@@ -61,8 +76,8 @@ pub(super) struct Runtime {
 
     pub requests: RefCell<Vec<Request>>,
     pub outputs: Cell<usize>,
-    /// Who has asked each dialogue that is still open.
-    pub asking: RefCell<VecDeque<InstanceKey>>,
+    /// Who has asked each dialogue that is still open; and in a hosted game, whom.
+    pub asking: RefCell<VecDeque<(InstanceKey, Option<EntityId>)>>,
     pub prompt: RefCell<Option<String>>,
     pub errors: RefCell<Errors>,
 
@@ -82,6 +97,9 @@ impl Runtime {
             input: RefCell::default(),
             has_stepped: Cell::new(false),
             navigator: RefCell::new(Navigator::new(world)),
+            seats: RefCell::default(),
+            acting: Cell::default(),
+            history: RefCell::default(),
             library: RefCell::default(),
             expressions: RefCell::default(),
             expression_globals: OnceCell::new(),

@@ -93,7 +93,8 @@ impl Runtime {
         else {
             return LuaValue::Nil;
         };
-        let outcome = self.check_depth().and_then(|()| self.budget.charge(&account, || function.call(subjects)));
+        let call = || self.budget.charge(&account, || function.call(subjects));
+        let outcome = self.check_depth().and_then(|()| self.acting_as(subjects.1, || self.acting_as(subjects.0, call)));
         outcome.inspect_err(|error| self.report_snippet(expression, error)).unwrap_or_default()
     }
 

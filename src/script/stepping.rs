@@ -9,7 +9,6 @@ use super::contacts::{Pair, difference};
 use super::convert::{Point, Text, to_lua};
 use super::instance::Instance;
 use super::runtime::Runtime;
-use crate::input::Input;
 use crate::scene::Bounds;
 use crate::world::{Entity, EntityId, STEP_SECONDS, WorldEvent};
 
@@ -38,31 +37,34 @@ impl Runtime {
         if let Some(saved) = saved {
             self.restore(saved);
         }
+        let is_named = |&figure: &EntityId| {
+            self.world().player_of(figure).is_some_and(|it| self.world().player_name(it).is_some())
+        };
+        self.figures().into_iter().filter(is_named).for_each(|figure| self.add_seat(figure));
         entities.into_iter().for_each(|id| self.init(id));
     }
 
-    fn name_player(&self) {
-        let _ = self.lua.globals().raw_set("player", self.figures().first().copied());
-    }
-
-    fn attach_or_report(&self, id: EntityId) {
+    pub fn attach_or_report(&self, id: EntityId) {
         if let Err(error) = self.attach(id) {
             self.report(&self.path.display().to_string(), &error);
         }
     }
 
-    pub fn step(&self, input: &Input) {
+    pub fn step(&self) {
         self.budget.next_step();
         self.outputs.set(0);
         self.has_stepped.set(true);
         self.bodies.take();
-        self.input.borrow_mut().clone_from(input);
         self.navigator.borrow_mut().begin_step(&mut self.world.borrow_mut());
+        self.acting.take();
         self.name_player();
+        if !self.seats.borrow().is_empty() {
+            self.remember_bodies();
+        }
 
         self.follow_events();
         self.feel_touches();
-        self.offer_use(input.has_action(USE) && input.was_pressed(USE));
+        self.offer_use();
         for instance in self.all_instances(|it| it.script.step.is_some() || !it.timers.borrow().is_empty()) {
             self.fire_timers(&instance);
             if let Some(step) = &instance.script.step {
@@ -153,20 +155,37 @@ impl Runtime {
         for (hook, pairs) in [("leave", difference(&before, &now)), ("touch", difference(&now, &before))] {
             // What an earlier hook has removed touches nothing more.
             for (id, other) in pairs.filter(|&(_, other)| self.exists(other)) {
-                self.instances_of(id).iter().for_each(|instance| _ = self.hook(instance, hook, other));
+                self.acting_as(Some(other), || {
+                    self.instances_of(id).iter().for_each(|it| _ = self.hook(it, hook, other))
+                });
             }
         }
     }
 
-    fn offer_use(&self, is_pressed: bool) {
-        let figure = self.figures().first().copied();
-        let offer = figure.and_then(|figure| self.usable_by(figure));
-        if let (Some(figure), Some((id, _)), true) = (figure, &offer, is_pressed) {
+    fn offer_use(&self) {
+        let seated = Vec::from_iter(self.seats.borrow().keys().copied());
+        if seated.is_empty() {
+            self.prompt.replace(self.player().and_then(|figure| self.offer_use_to(figure)));
+        }
+        for figure in seated {
+            let prompt = self.acting_as(Some(figure), || self.offer_use_to(figure));
+            self.seats.borrow_mut().entry(figure).and_modify(|seat| seat.prompt = prompt);
+        }
+    }
+
+    /// Gives the prompt.
+    fn offer_use_to(&self, figure: EntityId) -> Option<String> {
+        let (id, prompt) = self.usable_by(figure)?;
+        // A dialogue has one place in its lines, so it talks to one player at a time.
+        if self.asking.borrow().iter().any(|(asker, asked)| asker.entity == id && asked.is_some()) {
+            return None;
+        }
+        if self.with_input(|input| input.has_action(USE) && input.was_pressed(USE)) == Some(true) {
             let usable =
-                self.instances_of(*id).iter().filter(|it| self.prompt_of(it).is_some()).cloned().collect::<Vec<_>>();
+                self.instances_of(id).iter().filter(|it| self.prompt_of(it).is_some()).cloned().collect::<Vec<_>>();
             usable.iter().for_each(|instance| _ = self.hook(instance, USE, figure));
         }
-        self.prompt.replace(offer.map(|(_, prompt)| prompt));
+        Some(prompt)
     }
 
     /// An instance can be used if it has the hook, and its `prompt` is not false.
@@ -221,8 +240,9 @@ impl Runtime {
 /// What happens while the game stands still under a window.
 impl Runtime {
     pub fn answer(&self, choice: usize) {
-        let asker = self.asking.borrow_mut().pop_front();
-        if let Some(instance) = asker.and_then(|key| self.instance(&key)) {
+        let oldest = self.asking.borrow().iter().position(|(_, asked)| *asked == self.seated_player());
+        let asker = oldest.and_then(|oldest| self.asking.borrow_mut().remove(oldest));
+        if let Some(instance) = asker.and_then(|(key, _)| self.instance(&key)) {
             self.hook(&instance, "answer", choice + 1);
         }
         // Twice, for the lists that the first ones start.
@@ -232,7 +252,7 @@ impl Runtime {
 
     pub fn run_now(&self, actions: &crate::level::Value) {
         if let (Ok(actions), Some(&game)) = (to_lua(&self.lua, actions), self.game.get()) {
-            self.enqueue(actions, game, self.figures().first().copied());
+            self.enqueue(actions, game, self.player());
         }
         self.advance_actions(0.0);
     }

@@ -136,6 +136,20 @@ impl Entities {
         self.mark_dirty(id.index);
     }
 
+    /// Fills or empties a slot as a host says to, whatever is there.
+    #[cfg(feature = "cli")]
+    pub fn put(&mut self, id: EntityId, node: Option<Node>) {
+        if let Some((old, _)) = self.at_index(id.index) {
+            self.remove(old);
+        }
+        let Some(node) = node else { return };
+        self.free.extend((self.slot_count()..id.index).map(Reverse));
+        self.free.retain(|free| free.0 != id.index);
+        self.slots.resize(self.slots.len().max(id.index as usize + 1), Slot::default());
+        self.slots[id.index as usize].generation = id.generation;
+        self.fill(id, node);
+    }
+
     /// Removes an entity and its descendants, and returns their ids.
     pub fn remove(&mut self, id: EntityId) -> Vec<EntityId> {
         self.detach(id);

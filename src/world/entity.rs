@@ -24,6 +24,10 @@ pub struct EntityId {
 }
 
 impl EntityId {
+    /// It finds nothing.
+    #[cfg(feature = "cli")]
+    pub(crate) const NONE: Self = Self { index: u32::MAX, generation: 0 };
+
     /// The id that `Value::from` made this value of. It is a whole number.
     pub fn from_value(value: &Value) -> Option<Self> {
         let bits = value.as_integer()?.cast_unsigned();

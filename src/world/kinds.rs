@@ -57,12 +57,20 @@ impl Kinds {
         let body = kinds.player_body(setup.body);
         setup.body = Some(body);
         kinds.setups.insert(PLAYER.to_owned(), Arc::new(setup));
-        let mut look = level.looks.get(PLAYER).map_or_else(Level::new, |look| Level::clone(&look.at_rest));
-        if view != PlayerView::FirstPerson && look.objects().len() + look.artworks().len() == 0 {
-            add_stand_in(&mut look, body, kinds.is_flat);
-            prefabs.insert(PLAYER.into(), Parts::all(&Arc::new(look)));
+        if view != PlayerView::FirstPerson {
+            kinds.give_players_a_look(level, prefabs);
         }
         kinds
+    }
+
+    /// Adds a stand-in, unless they have something to be seen by.
+    pub fn give_players_a_look(&self, level: &Level, prefabs: &mut HashMap<Arc<str>, Parts, RandomState>) {
+        let mut look = level.looks.get(PLAYER).map_or_else(Level::new, |look| Level::clone(&look.at_rest));
+        if look.objects().len() + look.artworks().len() == 0 {
+            let body = self.setups.get(PLAYER).and_then(|setup| setup.body);
+            add_stand_in(&mut look, body.unwrap_or(self.player_body(None)), self.is_flat);
+            prefabs.insert(PLAYER.into(), Parts::all(&Arc::new(look)));
+        }
     }
 
     /// In the world it holds the capsule, so that it touches whatever stops the player.

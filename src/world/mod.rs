@@ -60,6 +60,8 @@ mod poses;
 #[cfg(feature = "collision")]
 mod ragdolls;
 #[cfg(feature = "cli")]
+pub(crate) mod replication;
+#[cfg(feature = "cli")]
 mod request;
 #[cfg(feature = "collision")]
 mod routes;

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::entity::EntityId;
+
 /// Something to be heard or shown, or done to the game as a whole. The world does none of it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Request {
@@ -21,4 +23,6 @@ pub(crate) enum Request {
     },
     Checkpoint,
     Restart,
+    /// In a hosted game, one that is only for the player who has this figure.
+    For(EntityId, Box<Self>),
 }

@@ -11,6 +11,8 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod editor;
 mod exports;
+#[cfg(all(target_os = "linux", feature = "ssh"))]
+mod hosting;
 mod inputs;
 #[cfg(target_os = "linux")]
 #[path = "../../benches/shared/inspector.rs"]

@@ -27,6 +27,7 @@ const DIGITS: [&str; 10] = [
 pub trait Rules {
     /// Its own keys, for the hint.
     const KEYS: &str;
+    const MAY_PAUSE: bool = true;
 
     fn step(&mut self, step: &Step<'_>);
     /// `ahead` is the seconds since the last step.
@@ -34,6 +35,10 @@ pub trait Rules {
     /// What to say in place of the hint.
     fn status(&self) -> Option<String>;
     fn is_moving(&self) -> bool;
+    /// Whether to quit.
+    fn is_over(&self) -> bool {
+        false
+    }
 }
 
 pub struct Arcade<R> {
@@ -63,14 +68,21 @@ impl<R: Rules> Game for Arcade<R> {
             ("right", Key::Right, 'd'),
             ("go", Key::Enter, ' '),
         ];
-        keys.into_iter().fold(Actions::new(), |actions, (name, key, letter)| actions.with(name, key).with(name, letter))
+        // Two players at one keyboard have the letters and the arrows apart.
+        let apart = Actions::new()
+            .with("w", 'w')
+            .with("s", 's')
+            .with("up arrow", Key::Up)
+            .with("down arrow", Key::Down)
+            .with("2", '2');
+        keys.into_iter().fold(apart, |actions, (name, key, letter)| actions.with(name, key).with(name, letter))
     }
 
     fn step(&mut self, step: &mut Step<'_>) {
         for &event in step.events {
             match step.input.by_base_layout(event) {
                 Event::Key(Key::Char('q' | 'Q') | Key::Escape, _) => step.quit(),
-                Event::Key(Key::Char('p' | 'P'), _) => self.is_paused ^= true,
+                Event::Key(Key::Char('p' | 'P'), _) => self.is_paused ^= R::MAY_PAUSE,
                 _ => {}
             }
         }
@@ -79,6 +91,9 @@ impl<R: Rules> Game for Arcade<R> {
         self.is_stale |= !step.events.is_empty() || showed_hint != self.shows_hint || was_moving && !self.is_paused;
         if !self.is_paused {
             self.rules.step(step);
+        }
+        if self.rules.is_over() {
+            step.quit();
         }
     }
 
@@ -93,14 +108,14 @@ impl<R: Rules> Game for Arcade<R> {
 
     fn end_frame(&mut self, overlay: &mut Grid) {
         self.is_stale = false;
-        let hint = || format!("{}; p pauses, q quits", R::KEYS);
+        let hint = || format!("{}; {}q quits", R::KEYS, if R::MAY_PAUSE { "p pauses, " } else { "" });
         let line = if self.is_paused {
             Some("Paused. p goes on, q quits".to_owned())
         } else {
             self.rules.status().or(self.shows_hint.then(hint))
         };
         if let Some(line) = line {
-            panel(overlay, &[line], PLAIN, |columns, rows| (columns / 2, rows));
+            panel(overlay, &Vec::from_iter(line.lines()), PLAIN, |columns, rows| (columns / 2, rows));
         }
     }
 

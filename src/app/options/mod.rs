@@ -210,6 +210,11 @@ impl Live {
         self.window || self.fullscreen
     }
 
+    /// Whether there is anywhere to play.
+    pub fn has_screen(&self) -> bool {
+        self.has_window() || self.tabs.is_some() || std::io::IsTerminal::is_terminal(&std::io::stdout())
+    }
+
     fn wall(&self) -> Option<Wall> {
         let wall = self.tabs.clone()?.with_measurements(self.measurements.as_deref().unwrap_or_default()).ok()?;
         Some(match &self.browser {

@@ -50,13 +50,16 @@ pub fn is_pack(path: &Path) -> bool {
 
 /// Mounts a pack, so that no file outside it is loaded from now on. Gives the path of its first level.
 pub fn open(path: &Path) -> Result<PathBuf, LoadError> {
-    let fault = |cause: String| LoadError::new(path, cause);
     // A save names its level, and may be loaded from another folder.
-    let root = path.canonicalize().map_err(|error| fault(error.to_string()))?;
-    let file = File::open(path).map_err(|error| fault(error.to_string()))?;
-    crate::formats::mount(root.clone(), read(BufReader::new(file)).map_err(fault)?);
+    let root = path.canonicalize().map_err(|error| LoadError::new(path, error.to_string()))?;
+    crate::formats::mount(root.clone(), contents_of(path)?);
     crate::app::sources::add([path]);
     Ok(root.join(FIRST_LEVEL))
+}
+
+pub fn contents_of(path: &Path) -> Result<Contents, LoadError> {
+    let file = File::open(path).map_err(|error| error.to_string());
+    file.and_then(|file| read(BufReader::new(file))).map_err(|cause| LoadError::new(path, cause))
 }
 
 /// Why a pack cannot hold a file of this name.
@@ -96,8 +99,14 @@ fn damaged(error: impl Into<ZipError>) -> String {
     format!("the pack is damaged or cut short: {}", error.into())
 }
 
-/// All that the directory alone can show is checked before anything is inflated.
-pub fn read(mut file: impl Read + Seek) -> Result<Contents, String> {
+pub fn read(file: impl Read + Seek) -> Result<Contents, String> {
+    Some(read_any(file)?)
+        .filter(|contents| contents.contains_key(FIRST_LEVEL))
+        .ok_or(format!("the pack has no {FIRST_LEVEL}"))
+}
+
+/// A host's pack may start in any level. All that the directory alone can show is checked before anything is inflated.
+pub fn read_any(mut file: impl Read + Seek) -> Result<Contents, String> {
     // Unlike `ZipArchive`, this gives the count before it reads the directory, and shows every duplicate.
     let mut zip = ZipIterable::try_new(&mut file, Config::default()).map_err(damaged)?;
     if zip.len() > MOST_FILES + 1 {
@@ -141,9 +150,6 @@ pub fn read(mut file: impl Read + Seek) -> Result<Contents, String> {
     }
     if size > MOST_BYTES {
         return Err("the pack's files are over the limit of 512 MiB".to_owned());
-    }
-    if !entries.contains_key(FIRST_LEVEL) {
-        return Err(format!("the pack has no {FIRST_LEVEL}"));
     }
     entries.into_iter().map(|(name, entry)| inflate(&name, entry).map(|bytes| (name, bytes))).collect()
 }

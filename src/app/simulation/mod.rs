@@ -8,7 +8,6 @@ use std::sync::Arc;
 pub use self::hand::Hand;
 
 use crate::engine::Step;
-use crate::input::Input;
 use crate::level::Level;
 use crate::level::triggers::has_start;
 use crate::scene::{Camera, Scene};
@@ -60,7 +59,7 @@ impl Simulation {
     }
 
     pub fn step(&mut self) {
-        self.scripts.step(&mut self.world, &Input::default());
+        self.scripts.step(&mut self.world);
         if self.hand.as_ref().is_some_and(Hand::is_done) {
             self.let_go();
         }

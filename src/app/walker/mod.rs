@@ -1,10 +1,15 @@
 //! The stock game, which plays any level that has a player. `docs/walker.md` has its keys, and the entities that it knows.
 
 mod active_level;
+mod guest;
+mod hosted;
 mod interface;
 mod keys;
+mod levels;
 mod menu;
+mod played;
 mod playing;
+mod protocol;
 mod saves;
 mod sounds;
 #[cfg(test)]
@@ -15,6 +20,9 @@ mod warnings;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
+pub use self::guest::{GuestGame, GuestSettings};
+pub use self::hosted::HostedWalker;
+pub use self::levels::Levels;
 pub use self::warnings::misspelt_classes;
 pub use crate::level::triggers::{has_start, is_brush_map};
 
@@ -24,7 +32,6 @@ use self::saves::GameFiles;
 use self::sounds::Sounds;
 use crate::app::lighting::{LevelLightmap, preview};
 use crate::app::options::Options;
-use crate::app::viewed_level::view_of;
 use crate::app::watch::{Reloads, watch};
 use crate::engine::{Game, Moment, Refusal, Screen, Step};
 use crate::formats::Loaded;
@@ -217,16 +224,12 @@ impl WalkerGame {
     fn share_of_step(&self, moment: &Moment) -> f32 {
         if self.interface.stops_play() { 1.0 } else { moment.since_step.min(Step::SECONDS) / Step::SECONDS }
     }
-
-    fn with_own_fov(&self, camera: Camera) -> Camera {
-        self.settings.options.fov.map_or(camera, |fov| camera.with_fov(fov as f32))
-    }
 }
 
 impl Game for WalkerGame {
     fn step(&mut self, step: &mut Step<'_>) {
         self.read_user_files(step);
-        self.sounds.step(&self.active, step.time);
+        self.sounds.step(self.active.played(), step.time);
         if std::mem::take(&mut self.settings.starts_itself)
             && let Some(Err(error)) = self.interface.way_out().map(|play| self.choose(play, step))
         {
@@ -265,15 +268,13 @@ impl Game for WalkerGame {
         }
         self.is_stale |= self.interface.open_next();
         if let Some(name) = self.interface.take_sound() {
-            self.sounds.play(&self.active, &name, None, 1.0, 1.0);
+            self.sounds.play(self.active.played(), &name, None, 1.0, 1.0);
         }
         self.show_script_errors();
     }
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
-        let share = self.share_of_step(moment);
-        let time = (self.active.world.time() - f64::from(Step::SECONDS * (1.0 - share))).max(0.0);
-        self.active.world.add_to(scene, self.with_own_fov(self.active.camera(share)), time);
+        self.active.played().add_to(scene, self.share_of_step(moment), &self.settings.options);
         self.lightmap.add_to(scene);
         if self.settings.is_playtest {
             preview(scene);
@@ -284,12 +285,8 @@ impl Game for WalkerGame {
     }
 
     fn view(&self, moment: &Moment) -> View {
-        let (own, level) = (self.active.view(self.share_of_step(moment), moment.screen), self.active.world.level());
-        let (camera, samples) = (self.with_own_fov(own.camera), self.settings.samples.max(1));
-        let mut view = view_of(level, camera, &self.settings.options, moment.screen, samples);
-        if self.active.world.is_flat() && self.active.rules().is_some() {
-            (view.scroll, view.zoom) = (own.scroll, own.zoom);
-        }
+        let (share, GameSettings { options, samples, .. }) = (self.share_of_step(moment), &self.settings);
+        let mut view = self.active.played().view_with(share, moment.screen, options, *samples);
         let transition = self.transition.as_ref().map(|transition| match *transition {
             Transition::Out(seconds, _) => Fade::Out(seconds / TRANSITION_SECONDS),
             Transition::In(seconds) => Fade::In(seconds / TRANSITION_SECONDS),
@@ -334,7 +331,7 @@ impl Game for WalkerGame {
 
     fn enter_level(&mut self, path: &Path, mut loaded: Loaded) -> Result<(), Refusal> {
         if self.settings.is_playtest {
-            give_start(&mut loaded.level, self.active.camera(1.0));
+            give_start(&mut loaded.level, self.active.played().camera(1.0));
         }
         let save = self.restoring.take();
         let is_exit = save.is_none() && matches!(self.transition, Some(Transition::Out(_, Some(_))));

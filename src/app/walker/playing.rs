@@ -63,7 +63,9 @@ impl WalkerGame {
     pub(super) fn follow_requests(&mut self, step: &mut Step<'_>) {
         for request in self.active.take_requests() {
             match request {
-                Request::Sound { name, at, volume, pitch } => self.sounds.play(&self.active, &name, at, volume, pitch),
+                Request::Sound { name, at, volume, pitch } => {
+                    self.sounds.play(self.active.played(), &name, at, volume, pitch)
+                }
                 Request::Music(name) => self.sounds.music(name.as_deref()),
                 Request::Screen(name) => self.interface.ask_for_screen(&name, &mut self.active),
                 Request::Dialogue { speaker, text, choices } => {
@@ -71,7 +73,7 @@ impl WalkerGame {
                 }
                 Request::Checkpoint => self.set_checkpoint(),
                 Request::Restart if self.restoring.is_none() => self.retry(step),
-                Request::Restart => {}
+                Request::Restart | Request::For(..) => {}
             }
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::active_level::ActiveLevel;
+use super::played::Played;
 use crate::app::speaker;
 use crate::audio::{Cue, Device, Listener, Mixer, Output};
 use crate::engine::Step;
@@ -47,17 +47,17 @@ impl Sounds {
     }
 
     /// Follows the level and the player. Call it in every step, paused or not, before any sound is played.
-    pub fn step(&mut self, active: &ActiveLevel, time: f64) {
+    pub fn step(&mut self, played: Played<'_>, time: f64) {
         self.time = time;
         // Its sounds would never end, and each would cost a ray in every step.
         self.mixer.take_if(|_| self.device.as_ref().is_some_and(Device::is_absent));
-        let rules = &active.world.level().rules;
+        let rules = &played.world.level().rules;
         if rules.as_ref().map(Arc::as_ptr) != self.rules.as_ref().map(Arc::as_ptr) {
             self.enter(rules.clone());
         }
         self.update_music();
         if let Some(mixer) = &mut self.mixer {
-            with_listener(active, |listener| mixer.listen(listener));
+            with_listener(played, |listener| mixer.listen(listener));
         }
     }
 
@@ -78,12 +78,12 @@ impl Sounds {
     }
 
     /// A name that the level lacks is silence.
-    pub fn play(&mut self, active: &ActiveLevel, name: &str, at: Option<Vec3>, volume: f32, pitch: f32) {
+    pub fn play(&mut self, played: Played<'_>, name: &str, at: Option<Vec3>, volume: f32, pitch: f32) {
         if self.is_audible()
             && let Some(mixer) = &mut self.mixer
             && let Some(sound) = self.rules.as_ref().and_then(|rules| rules.sounds.get(name))
         {
-            with_listener(active, |listener| mixer.play(sound, Cue { at, volume, pitch }, Some(listener)));
+            with_listener(played, |listener| mixer.play(sound, Cue { at, volume, pitch }, Some(listener)));
         }
     }
 
@@ -119,9 +119,9 @@ impl Sounds {
 }
 
 /// The ears are the player's, wherever the camera is. Their right is that of the screen.
-fn with_listener(active: &ActiveLevel, hear: impl FnOnce(Listener<'_>)) {
-    let (world, camera) = (&active.world, active.camera(1.0));
-    let at = world.body(world.figure_of(active.player)).map_or(camera.eye, |body| body.center());
+fn with_listener(played: Played<'_>, hear: impl FnOnce(Listener<'_>)) {
+    let (world, camera) = (played.world, played.camera(1.0));
+    let at = world.body(world.figure_of(played.player)).map_or(camera.eye, |body| body.center());
     let right = if world.is_flat() { Vec3::X } else { camera.axes()[0] };
     hear(Listener { at, right, unit: world.unit(), walls_to: &|to| world.walls_between(at, to) });
 }

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::{ACCENT, ALARM, Answer, Area, CHOSEN, DIM, PLAIN, TITLE, start_of, wrap};
+use super::{ACCENT, ALARM, Answer, Area, CHOSEN, DIM, PLAIN, TITLE, start_of, width_of, wrap};
 use crate::grid::{Grid, columns_of};
 use crate::input::{Event, Key};
 
@@ -62,6 +62,20 @@ impl Field {
         None
     }
 
+    /// In characters.
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// As the bottom row, after its title, so that a game behind it stays in view.
+    pub fn draw_low(&self, grid: &mut Grid) {
+        let mut line = Area::of(UVec2::new(grid.columns(), grid.rows())).cut_bottom(1);
+        line.fill(grid, &[format!("{}:", self.title)], TITLE);
+        let rest = line.cut_right(line.size.x.saturating_sub(width_of(&self.title) as u32 + 3));
+        rest.fill(grid, &[""], PLAIN);
+        self.draw_text(grid, rest, 0);
+    }
+
     pub fn draw(&self, grid: &mut Grid) {
         let screen = Area::of(UVec2::new(grid.columns(), grid.rows()));
         let width = screen.middle(UVec2::splat(WIDTH)).text_width();
@@ -69,20 +83,23 @@ impl Field {
         let mut area = screen.middle(UVec2::new(WIDTH, 4 + notes.len() as u32));
         area.frame(grid);
         area.cut_top(1).fill(grid, &[&self.title], TITLE);
+        let line = area.cut_top(3);
+        line.fill(grid, &[""], PLAIN);
+        self.draw_text(grid, line, 1);
+        area.fill(grid, &notes, if self.error.is_some() { ALARM } else { DIM });
+    }
+
+    /// As much as fits before the cursor.
+    fn draw_text(&self, grid: &mut Grid, line: Area, row: u32) {
+        let width = line.text_width();
         let cursor_from = |first: usize| self.text[first..self.cursor].iter().copied().map(columns_of).sum::<usize>();
         let first = (self.cursor.saturating_sub(width)..self.cursor).find(|&first| cursor_from(first) < width);
-        let (line, first) = (area.cut_top(3), first.unwrap_or(self.cursor));
+        let first = first.unwrap_or(self.cursor);
         let rest = String::from_iter(&self.text[first..]);
-        line.fill(grid, &[""], PLAIN);
-        line.write(grid, UVec2::ONE, start_of(&rest, width), if self.is_untouched { CHOSEN } else { ACCENT });
+        line.write(grid, UVec2::new(1, row), start_of(&rest, width), if self.is_untouched { CHOSEN } else { ACCENT });
         // An underscore, for a terminal with no colours.
         let under_cursor = self.text.get(self.cursor).map_or('_', |&character| character);
-        line.write(
-            grid,
-            UVec2::new(1 + cursor_from(first) as u32, 1),
-            &under_cursor.to_string(),
-            [ACCENT[1], ACCENT[0]],
-        );
-        area.fill(grid, &notes, if self.error.is_some() { ALARM } else { DIM });
+        let at = UVec2::new(1 + cursor_from(first) as u32, row);
+        line.write(grid, at, &under_cursor.to_string(), [ACCENT[1], ACCENT[0]]);
     }
 }

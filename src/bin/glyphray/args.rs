@@ -11,8 +11,10 @@ use glyphray::app::{games, pack};
 use glyphray::glam::UVec2;
 use glyphray::{Colors, Renderer};
 
+use crate::together::{self, Host, Join};
+
 const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a game's folder or pack, \
- a picture, - for standard input, a built-in scene (showcase, gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, pong, snake)";
+ a picture, - for standard input, a built-in scene (showcase, gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, arena, pong, snake)";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -46,6 +48,11 @@ impl Cli {
 
     /// A fault that clap cannot see.
     fn conflict(&self) -> Option<&'static str> {
+        if let Some(Command::Host(Host { options, live, .. }) | Command::Join(Join { options, live, .. })) =
+            &self.command
+        {
+            return together::conflict(options, live);
+        }
         let options = match &self.command {
             Some(
                 Command::Render(Render { options, .. })
@@ -75,6 +82,10 @@ pub enum Command {
     Bench(Bench),
     /// Play a built-in game
     Play(Play),
+    /// Start a game that friends can join
+    Host(Host),
+    /// Join a game that a friend is hosting
+    Join(Join),
     /// Edit a level and its pixel art, or start a new one
     Edit(Edit),
     /// Start a game of your own, from a small one that is complete
@@ -322,7 +333,7 @@ fn parse_command() -> Cli {
         } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play, edit, new, check, pack, convert, schema, doctor, completions or man"
+            "expected one INPUT, or else a command as the first word: render, info, bench, play, host, join, edit, new, check, pack, convert, schema, doctor, completions or man"
                 .to_owned()
         } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")

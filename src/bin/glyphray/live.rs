@@ -1,7 +1,7 @@
 //! `glyphray INPUT` and `glyphray play`.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::Read;
 use std::path::Path;
 
 use glyphray::Game;
@@ -17,7 +17,7 @@ use crate::render;
 
 /// With neither a terminal nor a window nor tabs to play in, it prints one frame.
 pub fn run(request: Request<'_>, live: &Live) -> Result {
-    if !live.has_window() && live.tabs.is_none() && !io::stdout().is_terminal() {
+    if !live.has_screen() {
         if live.record.is_some() {
             return Err("--record needs a terminal or --window to play in".into());
         }

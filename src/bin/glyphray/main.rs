@@ -13,13 +13,14 @@ mod new;
 mod pack;
 mod render;
 mod schema;
+mod together;
 
 use std::io;
 use std::process::ExitCode;
 
 use glyphray::app::messages::{has_failed, report};
 use glyphray::app::request::{Request, UsageError};
-use glyphray::app::{Result, editor, games, input, loading};
+use glyphray::app::{Result, editor, games, hosting, input, loading};
 
 use self::args::{Cli, Command};
 
@@ -72,6 +73,8 @@ fn run(mut cli: Cli) -> Result {
             let (options, live) = args.settings();
             editor::run(&args.file, &options, &live)
         }
+        Some(Command::Host(args)) => hosting::host(&args.hosting, &args.options, &args.live),
+        Some(Command::Join(args)) => hosting::join(&args.invitation, args.name.as_deref(), &args.options, &args.live),
         Some(Command::New { kind, folder }) => new::run(kind, &folder),
         Some(Command::Bake(args)) => bake::run(&args),
         Some(Command::Pack(args)) => pack::run(&args),

@@ -15,6 +15,8 @@ pub enum Template {
     Platformer,
     /// Flat, from above: a village, a bow and a boss
     TopDown,
+    /// For up to eight players: blasters, bots, scores and chat
+    Arena,
 }
 
 macro_rules! files {
@@ -33,6 +35,9 @@ pub fn run(template: Template, folder: &Path) -> Result {
         }
         Template::TopDown => {
             files!("top-down": "game.toml" "cave.toml" "rules.toml" "art.toml" "sounds.toml" "toad.luau")
+        }
+        Template::Arena => {
+            files!("arena": "game.toml" "rules.toml" "art.toml" "sounds.toml" "match.luau" "fighter.luau" "bot.luau")
         }
     };
     new_game::write(folder, files)?;

@@ -31,10 +31,13 @@ fn window() -> Option<WindowSize> {
 
 /// Whether questions are safe to ask. Some terminals print what they do not know, and GNU screen passes it on.
 pub(super) fn can_be_asked() -> bool {
-    let variable = |name: &str| std::env::var(name).unwrap_or_default();
+    cfg!(unix) && can_be_asked_in(|name| std::env::var(name).unwrap_or_default())
+}
+
+pub(super) fn can_be_asked_in(variable: impl Fn(&str) -> String) -> bool {
     let is_simple =
         ["dumb", "linux"].contains(&variable("TERM").as_str()) || variable("TERM_PROGRAM") == "Apple_Terminal";
-    cfg!(unix) && !is_simple && !is_screen(variable)
+    !is_simple && !is_screen(variable)
 }
 
 fn is_screen(variable: impl Fn(&str) -> String) -> bool {
@@ -45,7 +48,7 @@ pub(super) fn format_for(window: Option<WindowSize>, probe: &Probe) -> GridForma
     format_in(window, probe, |name| std::env::var(name).unwrap_or_default())
 }
 
-fn format_in(window: Option<WindowSize>, probe: &Probe, variable: impl Fn(&str) -> String) -> GridFormat {
+pub(super) fn format_in(window: Option<WindowSize>, probe: &Probe, variable: impl Fn(&str) -> String) -> GridFormat {
     let number = |name| variable(name).parse().ok().filter(|&number: &u32| number > 0);
     let columns =
         window.map(|window| window.cols.into()).or(number("COLUMNS")).unwrap_or(80).clamp(1, GridFormat::MAX_COLUMNS);

@@ -1,15 +1,19 @@
 //! The live terminal: the whole screen, keys and the mouse, and putting it all back.
 
 mod bandwidth;
+#[cfg(any(unix, feature = "ssh"))]
+mod decoder;
 mod detect;
 mod events;
-#[cfg(unix)]
+#[cfg(any(unix, feature = "ssh"))]
 mod keyboard;
 mod modes;
 mod probe;
-#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix terminals are asked"))]
+#[cfg(feature = "ssh")]
+mod remote;
+#[cfg_attr(not(any(unix, feature = "ssh")), expect(dead_code, reason = "only Unix terminals are asked"))]
 mod replies;
-#[cfg(unix)]
+#[cfg(any(unix, feature = "ssh"))]
 mod sequences;
 mod threads;
 
@@ -21,18 +25,17 @@ use std::time::{Duration, Instant};
 pub use detect::detect_format;
 pub(crate) use modes::give_back_from_any_thread;
 pub use probe::Probe;
+#[cfg(feature = "ssh")]
+pub(crate) use remote::{RemoteTerminal, VARIABLES};
 
 use self::bandwidth::BandwidthEstimator;
 use self::modes::Modes;
-use self::replies::Reply;
+use self::probe::ASK;
 use self::threads::{Message, Reader};
 use super::Encoder;
 use super::signals::{Signal, Signals, Stop};
 use crate::grid::{Grid, GridFormat};
 use crate::input::{Event, Key};
-
-/// Every terminal answers this, once it has dealt with all that came before.
-const ASK: &str = "\x1b[c";
 
 /// The longest that the first frame waits for the terminal's answers. Later ones still count.
 const PROBE_TIME: Duration = Duration::from_millis(80);
@@ -170,22 +173,14 @@ impl Terminal {
             Message::Event(event) => self.events.push_back(event),
             Message::Written(written) => self.estimator.written(&written, self.seconds_at(Instant::now())),
             Message::Failure(error) => return Err(error),
-            Message::Reply(Reply::Attributes, time) if self.probe.round_trip.is_some() => {
-                self.estimator.answered(self.seconds_at(time))
-            }
             Message::Reply(reply, time) => {
-                let before = (self.format(), self.probe.has_keyboard_protocol);
-                if reply == Reply::Attributes {
-                    self.probe.round_trip = Some(time.saturating_duration_since(self.opened));
-                    self.estimator.start_asking(self.seconds_at(time));
-                }
-                self.probe.note(reply);
-                if self.format() != before.0 {
+                // Most replies are to the question after a frame, and cannot change the format.
+                let (before, seconds) = (self.probe.clone(), self.seconds_at(time));
+                let news = self.probe.take(reply, seconds, &mut self.estimator);
+                if self.probe != before && self.format() != detect::format_for(self.modes.window(), &before) {
                     self.events.push_back(Event::Redraw);
                 }
-                if self.probe.has_keyboard_protocol && !before.1 {
-                    self.events.push_back(Event::ReleasesAreReported);
-                }
+                self.events.extend(news);
             }
         }
         Ok(true)

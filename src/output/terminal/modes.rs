@@ -10,14 +10,14 @@ use termina::{PlatformTerminal, Terminal as _, WindowSize};
 use super::threads::{Message, Reader, Writer};
 
 /// The alternate screen, no cursor, no wrapping.
-const TAKE_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
-const GIVE_SCREEN_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+pub(super) const TAKE_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
+pub(super) const GIVE_SCREEN_BACK: &str = "\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
 /// The mouse's buttons and drags, in SGR form, and focus.
-const START_REPORTS: &str = "\x1b[?1002h\x1b[?1006h\x1b[?1004h";
-const STOP_REPORTS: &str = "\x1b[?1004l\x1b[?1002l\x1b[?1006l";
+pub(super) const START_REPORTS: &str = "\x1b[?1002h\x1b[?1006h\x1b[?1004h";
+pub(super) const STOP_REPORTS: &str = "\x1b[?1004l\x1b[?1002l\x1b[?1006l";
 /// kitty's keyboard protocol, with releases for every key. On Windows termina parses the keys, and would lose their text.
-const PUSH_KEYBOARD: &str = if cfg!(unix) { "\x1b[>31u" } else { "" };
-const POP_KEYBOARD: &str = if cfg!(unix) { "\x1b[<u" } else { "" };
+pub(super) const PUSH_KEYBOARD: &str = if cfg!(unix) { "\x1b[>31u" } else { "" };
+pub(super) const POP_KEYBOARD: &str = if cfg!(unix) { "\x1b[<u" } else { "" };
 
 /// The longest wait for a terminal to take a change of modes.
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use glam::UVec2;
 
+use super::bandwidth::BandwidthEstimator;
 use super::replies::Reply;
 use crate::grid::Glyphs;
+use crate::input::Event;
 
+/// Every terminal answers this, once it has dealt with all that came before.
+pub(super) const ASK: &str = "\x1b[c";
 /// Its name; a colour set, read back and reset; synchronized output; the size of a cell; and kitty's keyboard flags.
 pub(super) const QUESTIONS: &str = "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b[0m\x1b[?2026$p\x1b[16t\x1b[?u";
 
@@ -34,15 +38,22 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub(super) fn note(&mut self, reply: Reply) {
+    /// Takes a reply that came so many `seconds` after the questions. Gives what a game has to hear of it.
+    pub(super) fn take(&mut self, reply: Reply, seconds: f64, estimator: &mut BandwidthEstimator) -> Option<Event> {
+        let had_keyboard_protocol = self.has_keyboard_protocol;
         match reply {
-            Reply::Attributes => {}
+            Reply::Attributes if self.round_trip.is_some() => estimator.answered(seconds),
+            Reply::Attributes => {
+                self.round_trip = Some(Duration::from_secs_f64(seconds));
+                estimator.start_asking(seconds);
+            }
             Reply::Name(name) => self.name = Some(name),
             Reply::TrueColor(is_so) => self.has_true_color = is_so,
             Reply::Synchronized(is_so) => self.is_synchronized = is_so,
             Reply::Keyboard(flags) => self.has_keyboard_protocol = flags & 2 != 0,
             Reply::CellSize(size) => self.cell_size = Some(size).filter(|size| size.min_element() > 0),
         }
+        (self.has_keyboard_protocol && !had_keyboard_protocol).then_some(Event::ReleasesAreReported)
     }
 
     /// The richest glyphs that its name vouches for. All of these terminals have 24-bit colour too.

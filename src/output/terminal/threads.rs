@@ -130,37 +130,30 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io
     use std::io::{IsTerminal, Read};
     use std::os::fd::AsFd;
 
-    use super::keyboard::Keyboard;
-    use super::replies;
-    use super::sequences::{ESC, SHORT_PAUSE, Splitter};
+    use super::decoder::{Decoded, Decoder};
+    use super::sequences::SHORT_PAUSE;
 
     let stdin = io::stdin();
     let mut input =
         if stdin.is_terminal() { stdin.as_fd().try_clone_to_owned()?.into() } else { std::fs::File::open("/dev/tty")? };
-    let (mut splitter, mut keyboard, mut bytes) = (Splitter::default(), Keyboard::default(), [0; 4096]);
+    let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
     let mut silence = Duration::ZERO;
     Ok(move |messages: &Sender<Message>| {
-        let mut sequences = Vec::new();
         let is_paused = match wait_for_input(&input, SHORT_PAUSE) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
             has_come => !has_come?,
         };
         silence = if is_paused { silence + SHORT_PAUSE } else { Duration::ZERO };
-        match (!is_paused).then(|| input.read(&mut bytes)) {
-            None => sequences.extend(splitter.pause(silence)),
+        let decoded = match (!is_paused).then(|| input.read(&mut bytes)) {
+            None => decoder.pause(silence),
             Some(Ok(0)) => return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the terminal is gone")),
-            Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
-            Some(length) => splitter.split(&bytes[..length?], &mut sequences),
-        }
-        for sequence in sequences {
-            // A reply may come right behind the Escape key.
-            let (key, rest) = sequence.split_at(usize::from(sequence.starts_with(&[ESC, ESC])));
-            let reply = replies::parse(rest);
-            for event in keyboard.parse(if reply.is_some() { key } else { &sequence }) {
-                send(messages, event);
-            }
-            if let Some(reply) = reply {
-                let _ = messages.send(Message::Reply(reply, Instant::now()));
+            Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => Vec::new(),
+            Some(length) => decoder.feed(&bytes[..length?]),
+        };
+        for decoded in decoded {
+            match decoded {
+                Decoded::Event(event) => send(messages, event),
+                Decoded::Reply(reply) => _ = messages.send(Message::Reply(reply, Instant::now())),
             }
         }
         Ok(())

@@ -309,8 +309,10 @@ fn declare_behaviour(api: &mut Api) {
                     "{MOST_OPEN_DIALOGUES} dialogues may wait, each with {MOST_CHOICES} choices"
                 )));
             }
-            runtime.request(Request::Dialogue { speaker: speaker.map(|speaker| speaker.0), text, choices })?;
-            runtime.asking.borrow_mut().push_back(instance.key.clone());
+            let (dialogue, asked) =
+                (Request::Dialogue { speaker: speaker.map(|it| it.0), text, choices }, runtime.seated_player());
+            runtime.request(runtime.addressed(dialogue, asked))?;
+            runtime.asking.borrow_mut().push_back((instance.key.clone(), asked));
             Ok(())
         },
     );

@@ -65,21 +65,11 @@ impl Runtime {
         }
     }
 
-    fn with_action<T: Default>(&self, action: Option<&str>, read: impl FnOnce(&Input, &str) -> T) -> Result<T> {
-        let input = self.input.borrow();
-        match action {
-            // Before the first step there is no input yet.
-            Some(action) if self.has_stepped.get() && !input.has_action(action) => {
-                Err(Error::runtime(format!("there is no control {}: name its keys in `[controls]`", quoted(action))))
-            }
-            Some(action) if self.has_stepped.get() => Ok(read(&input, action)),
-            _ => Ok(T::default()),
-        }
-    }
-
-    fn direct(&self, change: impl FnOnce(ScriptedCamera) -> ScriptedCamera) -> Result<()> {
-        self.camera.set(change(self.camera.get()));
-        Ok(())
+    fn with_action<T: Default>(&self, action: &str, read: impl FnOnce(&Input, &str) -> T) -> Result<T> {
+        let unknown =
+            || Error::runtime(format!("there is no control {}: name its keys in `[controls]`", quoted(action)));
+        let read = |input: &Input| input.has_action(action).then(|| read(input, action)).ok_or_else(unknown);
+        self.with_input(read).unwrap_or_else(|| Ok(T::default()))
     }
 }
 
@@ -87,6 +77,7 @@ pub(super) fn declare(api: &mut Api) {
     api.owner = Owner::Library("game");
     declare_level(api);
     declare_queries(api);
+    super::players::declare(api);
     declare_outputs(api);
     declare_expressions(api);
     super::cloth::declare_for_game(api);
@@ -130,7 +121,7 @@ fn declare_queries(api: &mut Api) {
         let found = world.entities().filter(|(id, entity)| entity.class == kind && !removed.contains(id));
         Ok(found.map(|(id, _)| id).collect::<Vec<_>>())
     });
-    api.function(["players", "() -> { Entity }", "The first is also the global `player`"], |runtime, ()| {
+    api.function(["players", "() -> { Entity }", "In the order in which they joined. The global `player` is the first, or [the one who acts](multiplayer.md#who-acts)"], |runtime, ()| {
         Ok(runtime.figures())
     });
 
@@ -191,9 +182,11 @@ fn declare_outputs(api: &mut Api) {
         let weight = weight_of(&value);
         runtime.send(WorldEvent::Message { name, entity: None, value }, weight)
     });
-    api.function(["say", "(text: string?) -> ()", "Shows a line"], |runtime, text: Option<Text>| {
-        let text = text.filter(|text| !text.is_empty());
-        text.map_or(Ok(()), |Text(text)| runtime.send(WorldEvent::Say { player: None, text }, 1))
+    let say = ["say", "(text: string?, to: Entity?) -> ()", "Shows a line, to one player or else to all"];
+    api.function(say, |runtime, (text, to): (Option<Text>, LuaValue)| {
+        let to = entity_of(&to).map(|figure| runtime.world().player_of(figure));
+        let text = text.filter(|text| !text.is_empty() && to != Some(None));
+        text.map_or(Ok(()), |Text(text)| runtime.send(WorldEvent::Say { player: to.flatten(), text }, 1))
     });
     let ty = "(name: string?, at: vector?, volume: number?, pitch: number?) -> ()";
     let help = "Plays one of `[sounds]`, at a place or everywhere. A `pitch` of 2 is an octave higher";
@@ -212,10 +205,13 @@ fn declare_outputs(api: &mut Api) {
             runtime.request(Request::Music(name))
         },
     );
-    api.function(
-        ["screen", "(name: string) -> ()", "Shows a [screen](interface.md), such as `won` or `lost`"],
-        |runtime, Text(name)| runtime.request(Request::Screen(name)),
-    );
+    let help = "Shows a [screen](interface.md), such as `won` or `lost`, to one player or else to all";
+    api.function(["screen", "(name: string, to: Entity?) -> ()", help], |runtime, (Text(name), to): (_, LuaValue)| {
+        match entity_of(&to) {
+            Some(other) if runtime.world().player_of(other).is_none() => Ok(()),
+            to => runtime.request(runtime.addressed(Request::Screen(name), to)),
+        }
+    });
     api.function(
         ["checkpoint", "() -> ()", "Keeps the game as it is after this step, to try again from"],
         |runtime, ()| runtime.request(Request::Checkpoint),
@@ -258,18 +254,18 @@ fn declare_expressions(api: &mut Api) {
 fn declare_input(api: &mut Api) {
     let help = "Whether a key of one of the [controls](interface.md) went down in this step";
     api.function(["pressed", "(control: string) -> boolean", help], |runtime, Text(control)| {
-        runtime.with_action(Some(&control), Input::was_pressed)
+        runtime.with_action(&control, Input::was_pressed)
     });
     let help = "Whether one is down. Where a terminal reports no releases, a tap counts for a tenth of a second";
     api.function(["held", "(control: string) -> boolean", help], |runtime, Text(control)| {
-        runtime.with_action(Some(&control), |input, control| input.axis(control, control) == 1.0)
+        runtime.with_action(&control, |input, control| input.axis(control, control) == 1.0)
     });
     let help = "From -1 to 1. A tap goes a short way, and a hold never stops";
     api.function(
         ["axis", "(negative: string, positive: string) -> number", help],
         |runtime, (Text(negative), Text(positive))| {
-            runtime.with_action(Some(&negative), |_, _| ())?;
-            runtime.with_action(Some(&positive), |input, positive| input.axis(&negative, positive))
+            runtime.with_action(&negative, |_, _| ())?;
+            runtime.with_action(&positive, |input, positive| input.axis(&negative, positive))
         },
     );
 }
@@ -279,7 +275,8 @@ fn declare_camera(api: &mut Api) {
     api.function(
         ["look", "(at: vector?, eye: vector?) -> ()", help],
         |runtime, (at, eye): (Option<Point>, Option<Point>)| {
-            runtime.direct(|camera| ScriptedCamera { look_at: at.map(|at| at.0), eye: eye.map(|eye| eye.0), ..camera })
+            runtime.direct(|camera| ScriptedCamera { look_at: at.map(|at| at.0), eye: eye.map(|eye| eye.0), ..camera });
+            Ok(())
         },
     );
     let ty = "(seconds: number, strength: number?) -> ()";
@@ -288,7 +285,8 @@ fn declare_camera(api: &mut Api) {
         |runtime, (Amount(seconds), strength): (_, Option<Amount>)| {
             let shakes_until = runtime.world().time() + f64::from(seconds);
             let shake_strength = strength.map_or(1.0, |strength| strength.0.min(100.0));
-            runtime.direct(|camera| ScriptedCamera { shakes_until, shake_strength, ..camera })
+            runtime.direct(|camera| ScriptedCamera { shakes_until, shake_strength, ..camera });
+            Ok(())
         },
     );
 }

@@ -5,6 +5,7 @@ mod binding;
 mod cloth;
 mod entity;
 mod game;
+mod players;
 mod reference;
 mod rigid;
 mod variables;

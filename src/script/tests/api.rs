@@ -72,10 +72,10 @@ fn a_body_is_touched_left_and_used() {
          function it:use() print('use') self.prompt = false end",
     );
     rig.hold('e', 0.0);
-    assert_eq!(rig.scripts.prompt(), None);
+    assert_eq!(rig.scripts.prompt(rig.player), None);
     rig.hold('w', 0.6);
     rig.wait(0.3);
-    assert_eq!(rig.scripts.prompt().as_deref(), Some("Use"));
+    assert_eq!(rig.scripts.prompt(rig.player).as_deref(), Some("Use"));
     rig.hold('e', 0.0);
     rig.hold('e', 0.0);
     rig.hold('w', 0.8);
@@ -140,7 +140,10 @@ fn a_script_turns_the_camera_and_gives_it_back() {
     );
     let camera = |rig: &Rig| {
         let pixels = glam::uvec2(80, 48);
-        rig.scripts.direct(&rig.world, rig.players.view(&rig.world, rig.player, 1.0, pixels), pixels).camera
+        rig.scripts
+            .camera(rig.player)
+            .apply(&rig.world, rig.players.view(&rig.world, rig.player, 1.0, pixels), pixels)
+            .camera
     };
     assert_eq!((camera(&rig).eye, camera(&rig).look_at), (Vec3::new(1.0, 2.0, 3.0), rig.at("a")));
     rig.wait(0.6);

@@ -81,7 +81,8 @@ impl Rig {
 
     fn step(&mut self, events: &[Event]) {
         self.input.advance(events, self.world.time(), Vec2::ONE);
-        self.scripts.step(&mut self.world, &self.input);
+        self.scripts.set_input(self.player, || self.input.clone(), 0);
+        self.scripts.step(&mut self.world);
         self.world.step();
         self.players.step(&mut self.world, self.player, self.players.command(&self.input));
         self.world.end_step();

@@ -13,6 +13,9 @@ use super::{Entity, EntityId, World};
 use crate::level::rules::{PlayerView, Setup};
 use crate::level::triggers::PLAYER;
 
+/// A property, so that it goes with its player from level to level.
+const PLAYER_NAME: &str = "[name]";
+
 impl World {
     /// Whether it is a game on the canvas, where positions are pixels and Y is down.
     pub(crate) fn is_flat(&self) -> bool {
@@ -70,6 +73,15 @@ impl World {
     /// In a level with no rules, it is the player itself.
     pub(crate) fn figure_of(&self, player: EntityId) -> EntityId {
         self.children(player).find(|&id| self.get(id).is_some_and(|it| it.class == PLAYER)).unwrap_or(player)
+    }
+
+    /// Only the players of a hosted game have one.
+    pub(crate) fn player_name(&self, player: EntityId) -> Option<&str> {
+        self.get(player)?.properties.get(PLAYER_NAME)?.as_text()
+    }
+
+    pub(crate) fn set_player_name(&mut self, player: EntityId, name: &str) {
+        self.get_mut(player).into_iter().for_each(|it| _ = it.properties.insert(PLAYER_NAME.to_owned(), name.into()));
     }
 
     /// In the world, whatever its parent.

@@ -95,7 +95,7 @@ impl World {
         has_changed
     }
 
-    fn follow(&mut self, id: EntityId) -> Option<bool> {
+    pub(in crate::world) fn follow(&mut self, id: EntityId) -> Option<bool> {
         let node = self.entities.get(id)?;
         let (parts, poses) = (self.assets.parts_of(&node.entity)?, self.assets.poses_of(&node.entity));
         let [walks, jumps, falls] = poses.map_or([false; 3], |poses| [poses.walks, poses.jumps, poses.falls]);

@@ -18,7 +18,7 @@ impl World {
     }
 
     /// It is fitted the first time.
-    pub(super) fn skeleton_of(&mut self, prefab: &str) -> Result<Arc<Skeleton>, &'static str> {
+    pub(in crate::world) fn skeleton_of(&mut self, prefab: &str) -> Result<Arc<Skeleton>, &'static str> {
         if let Some(known) = self.ragdolls.skeletons.get(prefab) {
             return Ok(known.clone());
         }

@@ -64,7 +64,7 @@ pub(super) fn convert_all<'a, A, B: From<&'a A>>(table: &'a BTreeMap<String, A>)
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Visibility", rename_all = "snake_case")]
-enum VisibilityName {
+pub(in crate::world) enum VisibilityName {
     Visible,
     ShadowOnly,
     Hidden,

@@ -13,6 +13,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "cli")]
+pub(super) use self::{json::VisibilityName, rigid::JointState};
+
 use self::state::{Fit, State};
 use super::World;
 use super::entity::EntityId;

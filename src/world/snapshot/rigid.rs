@@ -56,7 +56,7 @@ enum JointKindName {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct JointState {
+pub(in crate::world) struct JointState {
     #[serde(with = "JointKindName")]
     kind: JointKind,
     body: EntityId,

@@ -11,4 +11,6 @@ mod swimming;
 
 pub use self::command::Command;
 pub(super) use self::mover::GRAVITY;
+#[cfg(feature = "cli")]
+pub(super) use self::mover::TURNING;
 pub use self::settings::Walker;

@@ -15,7 +15,7 @@ pub(in crate::world) const GRAVITY: f32 = 10.0;
 const FASTEST_FALL: f32 = 20.0;
 
 /// Degrees a second, for keys.
-const TURNING: Vec2 = Vec2::new(130.0, 80.0);
+pub(in crate::world) const TURNING: Vec2 = Vec2::new(130.0, 80.0);
 const RUNNING: f32 = 1.8;
 const FLYING: f32 = 2.0;
 /// The share of a change in speed, or of a step's jolt to the eye, that is made up each step.

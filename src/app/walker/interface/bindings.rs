@@ -1,11 +1,13 @@
 //! The keys of each action: those of the player's view, then the level's `[controls]`, then the user's own.
 
 use super::preferences::Preferences;
-use crate::app::walker::active_level::ActiveLevel;
+use crate::app::walker::played::Played;
 use crate::input::{Actions, Control, Key};
 
 /// Of each list, the first that the game has names one way to move.
 const MOVES: [&[&str]; 4] = [&["ahead", "up"], &["left"], &["back", "down"], &["right"]];
+/// The action that opens a line to type in, in a hosted game.
+pub const CHAT: &str = "chat";
 const HINT_WIDTH: usize = 72;
 
 #[derive(Clone, Default)]
@@ -18,12 +20,18 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    pub fn new(level: &ActiveLevel, preferences: &Preferences) -> Self {
-        let mut bindings = Self { may_fly: level.may_fly, may_dive: level.has_liquids(), ..Self::default() };
-        for (action, control) in level.default_actions() {
+    pub fn new(played: Played<'_>, preferences: &Preferences, has_chat: bool) -> Self {
+        let mut bindings = Self { may_fly: played.may_fly, may_dive: played.players.has_liquids, ..Self::default() };
+        for (action, control) in played.default_actions() {
             bindings.keys_mut(&action).push(control);
         }
-        let controls = Vec::from_iter(level.rules().into_iter().flat_map(|rules| rules.interface.controls.clone()));
+        let mut controls =
+            Vec::from_iter(played.world.level().rules.iter().flat_map(|rules| rules.interface.controls.clone()));
+        if has_chat && controls.iter().all(|(action, _)| action != CHAT) {
+            let is_free = |key: &Control| controls.iter().all(|(_, keys)| !keys.contains(key));
+            let key = ['t', '/'].map(Control::from).into_iter().find(is_free);
+            controls.push((CHAT.to_owned(), Vec::from_iter(key)));
+        }
         bindings.own = controls.iter().map(|(action, _)| action.clone()).collect();
         bindings.replace(controls);
         let chosen = preferences.keys.iter().filter(|(action, _)| bindings.keys(action).is_some());
@@ -110,4 +118,9 @@ impl Bindings {
         }
         lines.join("\n")
     }
+}
+
+/// Those that a guest's intents go by.
+pub fn action_names(played: Played<'_>) -> Vec<String> {
+    Bindings::new(played, &Preferences::default(), false).actions.into_iter().map(|(name, _)| name).collect()
 }

@@ -1,6 +1,7 @@
 //! The HUD: what its items come to in a step, and how they are drawn.
 
 use glam::{IVec2, UVec2, ivec2, uvec2};
+use serde::{Deserialize, Serialize};
 
 use super::lettering::{all_round, outlined, stencil_sprite};
 use super::surface::{Metrics, Surface, cell_color};
@@ -19,14 +20,14 @@ const EIGHTHS: [char; 9] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉'
 const GREY: Color = Color::linear(0.07, 0.07, 0.08);
 
 /// One line on the screen. It changes only if the picture would.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// Its index in the level's HUD.
     item: usize,
     parts: Vec<Part>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Part {
     Text(String),
     /// So many in their colours, and then so many in grey.
@@ -35,7 +36,33 @@ enum Part {
     Bar(u32),
 }
 
-pub fn evaluate(items: &[HudItem], level: &mut ActiveLevel) -> Vec<Line> {
+/// What the scripts have to say to one player, over the picture.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Readout {
+    pub(super) lines: Vec<Line>,
+    /// What the use key would do.
+    pub(super) prompt: Option<String>,
+    pub(super) is_carrying: bool,
+}
+
+impl Readout {
+    pub fn of(level: &mut ActiveLevel) -> Self {
+        let lines = level.rules().cloned().map_or(Vec::new(), |rules| evaluate(&rules.interface.hud, level));
+        Self { lines, prompt: level.prompt(), is_carrying: level.is_carrying() }
+    }
+
+    /// Drops the lines that these items could not have come to. A host could send any.
+    pub(super) fn fit(&mut self, items: &[HudItem]) {
+        let is_sound = |part: &Part| match *part {
+            Part::Icons(full, empty) => (1..=MOST_ICONS as u32).contains(&full.saturating_add(empty)),
+            Part::Bar(eighths) => eighths <= u32::from(u16::MAX),
+            Part::Text(_) => true,
+        };
+        self.lines.retain(|line| line.item < items.len() && line.parts.len() <= 4 && line.parts.iter().all(is_sound));
+    }
+}
+
+fn evaluate(items: &[HudItem], level: &mut ActiveLevel) -> Vec<Line> {
     let mut lines = Vec::new();
     for (index, item) in items.iter().enumerate() {
         if !item.when.as_ref().is_none_or(|when| level.holds(when)) {

@@ -17,8 +17,10 @@ use std::sync::Arc;
 
 use glam::uvec2;
 
+pub use self::bindings::{CHAT, action_names};
+pub use self::hud::Readout;
 pub use self::preferences::Preferences;
-pub use self::screens::Circumstances;
+pub use self::screens::{Circumstances, hosts_screen, screen, screens_due};
 pub use self::window::{Choice, Purpose, Window};
 
 use self::bindings::Bindings;
@@ -27,7 +29,8 @@ use self::lettering::Lettering;
 use self::notices::Notices;
 use self::options::OptionsMenu;
 use self::surface::{Metrics, Surface};
-use super::active_level::{ActiveLevel, FIRE};
+use super::active_level::ActiveLevel;
+use super::played::{FIRE, Played};
 use crate::app::widgets::{Answer, Area, CHOSEN, DIM, PLAIN, panel, shortened, width_of};
 use crate::engine::{Screen, Step};
 use crate::grid::Grid;
@@ -51,10 +54,8 @@ pub struct Interface {
     bindings: Bindings,
     rules: Option<Arc<Rules>>,
     lettering: Lettering,
-    hud: Vec<hud::Line>,
-    /// What the use key would do.
-    /// Actions, each with what it would do.
-    prompts: Vec<(&'static str, String)>,
+    readout: Readout,
+    is_guest: bool,
     /// The last is in front, and only it shows.
     windows: Vec<Window>,
     options: Option<OptionsMenu>,
@@ -70,16 +71,27 @@ pub struct Interface {
 
 impl Interface {
     pub fn new(level: &mut ActiveLevel, circumstances: Circumstances) -> Self {
-        let mut interface = Self {
+        let mut interface = Self::blank(level.played(), circumstances);
+        interface.take_level(level);
+        interface
+    }
+
+    /// The host works out all that needs scripts.
+    pub fn of_guest(played: Played<'_>) -> Self {
+        Self { is_game: true, is_guest: true, ..Self::blank(played, Circumstances::default()) }
+    }
+
+    fn blank(played: Played<'_>, circumstances: Circumstances) -> Self {
+        Self {
             is_game: false,
             circumstances,
             notices: Notices::default(),
             preferences: Preferences::default(),
             bindings: Bindings::default(),
             rules: None,
-            lettering: Lettering::new(&level.world.level().sheet.font),
-            hud: Vec::new(),
-            prompts: Vec::new(),
+            lettering: Lettering::new(&played.world.level().sheet.font),
+            readout: Readout::default(),
+            is_guest: false,
             windows: Vec::new(),
             options: None,
             waiting: VecDeque::new(),
@@ -88,24 +100,37 @@ impl Interface {
             held_keys: HeldKeys::default(),
             seconds_of_play: 0.0,
             grace_left: 0.0,
-        };
-        interface.take_level(level);
-        interface
+        }
+    }
+
+    fn take_rules(&mut self, played: Played<'_>) {
+        self.rules.clone_from(&played.world.level().rules);
+        self.is_game |= self.rules.is_some();
+        (self.lettering, self.notices) = (Lettering::new(&played.world.level().sheet.font), Notices::default());
     }
 
     /// Takes a new level, or a new version of one. Windows stay open.
     pub fn take_level(&mut self, level: &mut ActiveLevel) {
-        self.rules = level.rules().cloned();
-        self.is_game |= self.rules.is_some();
-        (self.lettering, self.notices) = (Lettering::new(&level.world.level().sheet.font), Notices::default());
+        self.take_rules(level.played());
         self.update(level);
         self.refresh(level);
     }
 
+    /// Closes every window.
+    pub fn start_guests_level(&mut self, played: Played<'_>) {
+        (self.windows, self.waiting, self.options, self.readout) = Default::default();
+        self.take_rules(played);
+    }
+
+    /// Follows a change in the level's controls or the user's.
+    pub fn rebind(&mut self, played: Played<'_>) {
+        self.bindings = Bindings::new(played, &self.preferences, self.is_guest);
+        self.circumstances.hint = self.bindings.hint();
+    }
+
     /// Follows a change in the level, the preferences or the circumstances.
     pub fn refresh(&mut self, level: &mut ActiveLevel) {
-        self.bindings = Bindings::new(level, &self.preferences);
-        self.circumstances.hint = self.bindings.hint();
+        self.rebind(level.played());
         for window in &mut self.windows {
             if let Some(name) = window.screen_name() {
                 let mut new = screens::screen(name, level, &self.circumstances);
@@ -126,24 +151,23 @@ impl Interface {
 
     /// Works out the HUD and the prompt, and says whether they have changed.
     pub fn update(&mut self, level: &mut ActiveLevel) -> bool {
-        let hud = self.rules.as_ref().map_or(Vec::new(), |rules| hud::evaluate(&rules.interface.hud, level));
-        let throw = level.is_carrying().then(|| (FIRE, "Throw".to_owned()));
-        let new = (hud, Vec::from_iter(level.prompt().map(|text| (USE, text)).into_iter().chain(throw)));
-        let has_changed = (&new.0, &new.1) != (&self.hud, &self.prompts);
-        (self.hud, self.prompts) = new;
-        has_changed
+        self.show(Readout::of(level))
     }
 
-    fn screens_due(&self, level: &mut ActiveLevel) -> BTreeSet<String> {
-        let screens = self.rules.iter().flat_map(|rules| &rules.interface.screens);
-        let due = screens.filter(|(_, screen)| screen.when.as_ref().is_some_and(|when| level.holds(when)));
-        due.map(|(name, _)| name.clone()).collect()
+    /// Says whether it differs from the last.
+    pub fn show(&mut self, mut readout: Readout) -> bool {
+        readout.fit(self.rules.as_ref().map_or(&[], |rules| &rules.interface.hud));
+        std::mem::replace(&mut self.readout, readout) != self.readout
+    }
+
+    pub fn is_key_of(&self, action: &str, key: Key) -> bool {
+        self.bindings.keys(action).is_some_and(|keys| keys.contains(&key.into()))
     }
 
     /// Follows a step of play: asks for each screen whose `when` has become true.
     pub fn watch_screens(&mut self, level: &mut ActiveLevel) {
         self.seconds_of_play += Step::SECONDS;
-        let due = self.screens_due(level);
+        let due = screens_due(level);
         for name in due.difference(&std::mem::replace(&mut self.due_screens, due.clone())) {
             self.ask_for_screen(name, level);
         }
@@ -154,7 +178,7 @@ impl Interface {
     pub fn start_level(&mut self, level: &mut ActiveLevel, goes_on: bool) {
         (self.windows, self.waiting, self.options, self.seconds_of_play) = Default::default();
         self.take_level(level);
-        let mut due = if goes_on { self.screens_due(level) } else { BTreeSet::new() };
+        let mut due = if goes_on { screens_due(level) } else { BTreeSet::new() };
         due.retain(|name| !["won", "lost"].contains(&name.as_str()));
         self.due_screens = due;
     }
@@ -163,6 +187,10 @@ impl Interface {
         if !self.windows.iter().chain(&self.waiting).any(|window| window.screen_name() == Some(name)) {
             self.waiting.push_back(screens::screen(name, level, &self.circumstances));
         }
+    }
+
+    pub fn ask_for(&mut self, window: Window) {
+        self.waiting.push_back(window);
     }
 
     pub fn ask_for_dialogue(&mut self, speaker: Option<&str>, text: &str, choices: &[String]) {
@@ -237,6 +265,7 @@ impl Interface {
     /// Says whether that changed the picture.
     pub fn step(&mut self) -> bool {
         self.grace_left -= Step::SECONDS;
+        self.seconds_of_play += if self.is_guest && !self.stops_play() { Step::SECONDS } else { 0.0 };
         self.notices.step()
     }
 
@@ -265,12 +294,13 @@ impl Interface {
             }
             return None;
         }
-        let window = self.windows.last_mut()?;
-        let is_use = |key: Key| self.bindings.keys("use").is_some_and(|keys| keys.contains(&key.into()));
         let event = match event {
-            Event::Key(key, held) if window.purpose == Purpose::Dialogue && is_use(key) => Event::Key(Key::Enter, held),
+            Event::Key(key, held) if self.purpose() == Some(Purpose::Dialogue) && self.is_key_of(USE, key) => {
+                Event::Key(Key::Enter, held)
+            }
             _ => event,
         };
+        let window = self.windows.last_mut()?;
         match window.take(event, &metrics)? {
             Answer::Given(choice) => Some(choice),
             Answer::Cancelled => {
@@ -284,7 +314,8 @@ impl Interface {
         let mut surface = Surface::new(Metrics::new(screen, &self.lettering, self.is_game));
         if self.windows.first().is_none_or(|window| window.purpose != Purpose::Title) {
             let items = self.rules.as_ref().map_or(&[][..], |rules| &rules.interface.hud);
-            let rows_taken = hud::draw(items, &self.hud, self.purpose() != Some(Purpose::Dialogue), &mut surface);
+            let rows_taken =
+                hud::draw(items, &self.readout.lines, self.purpose() != Some(Purpose::Dialogue), &mut surface);
             self.notices.draw_captions(&mut surface.grid, rows_taken);
         } else if self.options.is_none() {
             let hint: Vec<_> = self.circumstances.hint.lines().collect();
@@ -302,7 +333,8 @@ impl Interface {
     /// Each key, and what it would do, a little under the middle.
     fn draw_prompts(&self, grid: &mut Grid) {
         let cells = uvec2(grid.columns(), grid.rows());
-        let keyed = self.prompts.iter().filter_map(|(action, text)| Some((self.bindings.key_name(action)?, text)));
+        let prompts = [(USE, self.readout.prompt.as_deref()), (FIRE, self.readout.is_carrying.then_some("Throw"))];
+        let keyed = prompts.into_iter().filter_map(|(action, text)| Some((self.bindings.key_name(action)?, text?)));
         for ((key, text), row) in keyed.zip(cells.y * 2 / 3..cells.y) {
             let key = format!(" {key} ");
             let text = format!(" {} ", shortened(text, (cells.x as usize).saturating_sub(width_of(&key) + 2)));

@@ -1,7 +1,10 @@
 //! The windows of a game: its screens, its dialogues, and the question before it quits.
 
+use std::collections::BTreeSet;
+
 use super::window::{Choice, Purpose, Window};
 use crate::app::walker::active_level::ActiveLevel;
+use crate::app::walker::played::Played;
 use crate::app::widgets::{Place, Row, wrap};
 use crate::level::rules::{ChoiceSetup, ScreenSetup};
 use crate::level::schema::game::StockChoice::{self, Continue, Load, Options, Quit, Restart, Resume, Retry, Save};
@@ -81,6 +84,31 @@ pub fn screen(name: &str, level: &mut ActiveLevel, game: &Circumstances) -> Wind
     window.menu.least_width = SCREEN_WIDTH;
     (window.screen, window.sound) = (Some((name.to_owned(), color)), sound);
     window
+}
+
+/// A screen whose title, text and rows a host has worked out. Only the host can close it.
+pub fn hosts_screen(
+    name: &str,
+    played: Played<'_>,
+    [title, text]: [String; 2],
+    rows: impl Iterator<Item = (String, Choice)>,
+) -> Window {
+    let setup = played.world.level().rules.as_ref().and_then(|rules| rules.interface.screens.get(name));
+    let (purpose, _, color, _) = stock(name, &Circumstances::default());
+    let purpose = if purpose == Purpose::End { purpose } else { Purpose::Screen };
+    let mut window = Window::new(purpose, &title, rows.map(|(label, choice)| (Row::new(label, ""), choice)));
+    (window.menu.lead, window.menu.least_width) = (text, SCREEN_WIDTH);
+    window.screen = Some((name.to_owned(), setup.and_then(|setup| setup.color).unwrap_or(Color::hex(color))));
+    window.sound = setup.and_then(|setup| setup.sound.clone());
+    window
+}
+
+/// Those whose `when` holds.
+pub fn screens_due(level: &mut ActiveLevel) -> BTreeSet<String> {
+    let rules = level.rules().cloned();
+    let screens = rules.iter().flat_map(|rules| &rules.interface.screens);
+    let due = screens.filter(|(_, screen)| screen.when.as_ref().is_some_and(|when| level.holds(when)));
+    due.map(|(name, _)| name.clone()).collect()
 }
 
 /// A window for each page. The last has the choices.

@@ -58,6 +58,10 @@ impl Window {
         self.screen.as_ref().map(|(name, _)| name.as_str())
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &Choice)> {
+        self.menu.list.rows.iter().map(|row| row.label.as_str()).zip(&self.choices)
+    }
+
     /// The first choice that goes on with the game.
     pub fn way_out(&self) -> Choice {
         let resumes = |choice: &&Choice| matches!(choice, Choice::Stock(StockChoice::Resume, _));

@@ -1,21 +1,25 @@
-//! One level in play: a world, the stock rules, its scripts, and the one player.
+//! One level in play: a world, the stock rules, its scripts, and the player whom it is seen by.
 
+mod hosting;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{UVec2, Vec3};
+use glam::Vec3;
 
+pub use self::hosting::Arrival;
+
+use super::played::{FIRE, Played};
 use crate::app::options::Options;
 use crate::app::viewed_level::ViewedLevel;
 use crate::engine::Screen;
-use crate::input::{Button, Control, Input, Key};
+use crate::input::Input;
 use crate::level::rules::Rules;
 use crate::level::{Level, Value};
-use crate::scene::{Camera, Fade, View};
+use crate::scene::{Camera, Fade};
 use crate::script::{HostFunctions, Scripts, USE};
-use crate::world::{EntityId, Players, Request, Snapshot, Triggers, World, WorldError};
-
-pub const FIRE: &str = "fire";
+use crate::world::{Command, EntityId, Players, Request, Snapshot, Triggers, World, WorldError};
 
 pub struct ActiveLevel {
     pub path: PathBuf,
@@ -27,11 +31,37 @@ pub struct ActiveLevel {
     scripts: Scripts,
     seed: u64,
     functions: HostFunctions,
-    /// Whether the key that threw something is still down.
-    has_thrown: bool,
+    /// The players who have thrown something, and still hold that key down.
+    throwers: BTreeSet<EntityId>,
+}
+
+/// What one player does in a step.
+pub struct Turn<'a> {
+    pub player: EntityId,
+    pub command: Command,
+    pub input: &'a Input,
+    /// The steps by which what they saw is behind.
+    pub lag: u32,
 }
 
 impl ActiveLevel {
+    /// It has yet to be given a player, and to start its scripts.
+    fn empty(path: &Path, level: Level, options: &Options, functions: &HostFunctions) -> Result<Self, WorldError> {
+        let level = ViewedLevel::new(level, options, 1.0).level;
+        Ok(Self {
+            path: path.to_owned(),
+            players: Players::of_level(&level, path)?,
+            triggers: Triggers::of_level(&level, path)?,
+            world: World::new(level),
+            player: EntityId::NONE,
+            may_fly: true,
+            scripts: Scripts::default(),
+            seed: options.seed,
+            functions: functions.clone(),
+            throwers: BTreeSet::new(),
+        })
+    }
+
     /// The player is new, or else comes `from` another level. Either way they are at the start, on foot.
     pub fn new(
         path: &Path,
@@ -40,17 +70,20 @@ impl ActiveLevel {
         functions: &HostFunctions,
         from: Option<&Snapshot>,
     ) -> Result<Self, WorldError> {
-        let level = ViewedLevel::new(level, options, 1.0).level;
-        let (players, triggers) = (Players::of_level(&level, path)?, Triggers::of_level(&level, path)?);
-        let mut world = World::new(level);
+        let mut active = Self::empty(path, level, options, functions)?;
+        let Self { world, players, player, .. } = &mut active;
         let carried = from.map(|snapshot| world.carry_over(snapshot)).transpose()?.unwrap_or_default();
-        let player = carried.first().copied().unwrap_or_else(|| players.spawn(&mut world));
-        world.walkers.remove(&player);
-        players.respawn(&mut world, player);
+        *player = carried.first().copied().unwrap_or_else(|| players.spawn(world));
+        world.walkers.remove(player);
+        players.respawn(world, *player);
+        active.start_scripts();
+        Ok(active)
+    }
 
-        let (path, seed, functions) = (path.to_owned(), options.seed, functions.clone());
-        let scripts = Scripts::start(&mut world, &path, seed, &functions);
-        Ok(Self { path, world, player, may_fly: true, players, triggers, scripts, seed, functions, has_thrown: false })
+    pub fn played(&self) -> Played<'_> {
+        let Self { world, players, player, may_fly, .. } = self;
+        let (shake, camera) = (self.triggers.shake(world), self.scripts.camera(world.figure_of(*player)));
+        Played { world, players, player: *player, may_fly: *may_fly, shake, camera }
     }
 
     pub fn rules(&self) -> Option<&Arc<Rules>> {
@@ -109,10 +142,6 @@ impl ActiveLevel {
         is_flying
     }
 
-    pub fn has_liquids(&self) -> bool {
-        self.players.has_liquids
-    }
-
     pub fn is_flying(&self) -> bool {
         self.players.walker().is_some_and(|walker| walker.is_flying(&self.world, self.player))
     }
@@ -121,51 +150,36 @@ impl ActiveLevel {
         self.triggers.fade(&self.world)
     }
 
-    /// The keys of the level's view; and in a game or among rigid bodies, those that use and fire.
-    pub fn default_actions(&self) -> Vec<(String, Control)> {
-        let of_game = [(USE, 'e'.into()), (USE, Key::Enter.into()), (FIRE, 'x'.into()), (FIRE, Button::Right.into())];
-        let has_hands = self.rules().is_some() || self.world.level().has_bodies();
-        let all = self.players.actions().into_iter().chain(of_game.into_iter().filter(|_| has_hands));
-        all.map(|(action, control)| (action.to_owned(), control)).collect()
-    }
-
     /// Says whether a frame now would differ from one before the step.
     pub fn step(&mut self, input: &Input, screen: Screen) -> bool {
-        let look = |this: &Self| (this.view(0.0, screen), this.view(1.0, screen), this.fade());
-        let before = look(self);
-        let mut command = self.players.command(input);
-        command.toggles_flight &= self.may_fly;
+        let look = |this: &Self| ([0.0, 1.0].map(|share| this.played().view(share, screen.pixels)), this.fade());
+        let (before, command) = (look(self), self.players.command(input));
+        let has_changed = self.advance(&mut [Turn { player: self.player, command, input, lag: 0 }]);
+        has_changed || look(self) != before || self.world.level().is_animated()
+    }
 
+    /// Says whether an entity has changed.
+    pub fn advance(&mut self, turns: &mut [Turn<'_>]) -> bool {
         self.triggers.step(&mut self.world);
-        // The keys that drop and throw do nothing else; and with empty hands, what a script offers comes first.
-        let is_carrying = self.is_carrying();
-        self.has_thrown =
-            is_carrying && command.throws || self.has_thrown && input.has_action(FIRE) && input.is_held(FIRE);
-        let rest =
-            (is_carrying || self.has_thrown).then(|| input.without(if is_carrying { &[FIRE, USE] } else { &[FIRE] }));
-        self.scripts.step(&mut self.world, rest.as_ref().unwrap_or(input));
-        command.grabs &= is_carrying || self.scripts.prompt().is_none();
+        for Turn { player, command, input, lag } in turns.iter_mut() {
+            command.toggles_flight &= self.may_fly;
+            // The keys that drop and throw do nothing else; and with empty hands, what a script offers comes first.
+            let (is_carrying, had_thrown) = (self.world.carried_by(*player).is_some(), self.throwers.remove(player));
+            let has_thrown =
+                is_carrying && command.throws || had_thrown && input.has_action(FIRE) && input.is_held(FIRE);
+            self.throwers.extend(has_thrown.then_some(*player));
+            let taken: &[_] = if is_carrying { &[FIRE, USE] } else { &[FIRE][..has_thrown.into()] };
+            self.scripts.set_input(self.world.figure_of(*player), || input.without(taken), *lag);
+        }
+        self.scripts.step(&mut self.world);
+        for Turn { player, command, .. } in turns.iter_mut() {
+            command.grabs &= self.world.carried_by(*player).is_some()
+                || self.scripts.prompt(self.world.figure_of(*player)).is_none();
+        }
         let has_moved = self.world.has_changes();
         self.world.step();
-        self.players.step(&mut self.world, self.player, command);
-        let has_acted = self.world.end_step();
-        has_moved || has_acted || look(self) != before || self.world.level().is_animated()
-    }
-
-    /// What the player sees, a `share` of the way from the step before to the last.
-    pub fn view(&self, share: f32, screen: Screen) -> View {
-        self.view_on(share, screen.pixels)
-    }
-
-    fn view_on(&self, share: f32, pixels: UVec2) -> View {
-        let mut view = self.players.view(&self.world, self.player, share, pixels);
-        view.camera = view.camera.shaken(self.triggers.shake(&self.world), self.world.time());
-        self.scripts.direct(&self.world, view, pixels)
-    }
-
-    /// That of the [view](Self::view), which no screen changes.
-    pub fn camera(&self, share: f32) -> Camera {
-        self.view_on(share, UVec2::ONE).camera
+        turns.iter().for_each(|turn| self.players.step(&mut self.world, turn.player, turn.command));
+        self.world.end_step() | has_moved
     }
 }
 
@@ -207,7 +221,7 @@ impl ActiveLevel {
             return Some("Drop".to_owned());
         }
         let can_grab = || self.players.walker()?.within_reach(&self.world, self.player);
-        self.scripts.prompt().or_else(|| can_grab().map(|_| "Pick up".to_owned()))
+        self.scripts.prompt(self.world.figure_of(self.player)).or_else(|| can_grab().map(|_| "Pick up".to_owned()))
     }
 
     pub fn is_carrying(&self) -> bool {

@@ -1,8 +1,13 @@
 //! Pong. The field is 1 high, and as wide as the screen makes it.
 
+mod online;
+
 use std::collections::VecDeque;
 
 use glam::{Vec2, vec2};
+
+pub use self::online::HostedPong;
+pub(super) use self::online::PongGuest;
 
 use super::arcade::{Field, Rules};
 use crate::engine::Step;
@@ -14,7 +19,7 @@ const RADIUS: f32 = 0.04;
 const PADDLE: Vec2 = Vec2::new(0.045, 0.22);
 /// From a side of the field to the middle of its paddle.
 const INSET: f32 = 0.09;
-/// Heights a second, for the player and for the computer.
+/// Heights a second, for a player and for the computer.
 const PADDLE_SPEEDS: [f32; 2] = [1.3, 0.52];
 /// The ball's at a serve and at the most, in a field of the usual width; and what each hit multiplies it by.
 const SPEEDS: [f32; 2] = [0.65, 1.7];
@@ -28,7 +33,8 @@ const WINNING_SCORE: u32 = 7;
 const TRAIL: usize = 30;
 const SIDE_COLORS: [u32; 2] = [0x38d8f8, 0xff5088];
 
-/// Of each pair, the first is the player's, on the left.
+/// Of each pair, the first is on the left.
+#[derive(Clone)]
 pub struct Pong {
     random: fastrand::Rng,
     width: f32,
@@ -46,6 +52,8 @@ pub struct Pong {
     wait: f32,
     /// Until the player first moves, the computer plays both sides, for no score.
     has_player: bool,
+    /// Whether someone at the same keyboard has the right side.
+    has_second_player: bool,
 }
 
 impl Pong {
@@ -64,6 +72,7 @@ impl Pong {
             last_to_hit,
             wait,
             has_player,
+            has_second_player: false,
         };
         pong.serve(0);
         pong
@@ -95,24 +104,41 @@ impl Pong {
         if self.wait > 0.0 { Vec2::ZERO } else { self.velocity * vec2(self.width / USUAL_WIDTH, 1.0) }
     }
 
-    fn move_paddles(&mut self, step: &Step<'_>) {
-        for event in step.events {
+    fn start_match(&mut self) {
+        (self.scores, self.has_player) = ([0; 2], true);
+        self.serve(0);
+    }
+
+    /// Where these two keys send a side's paddle; or, if it is the only player's, the mouse.
+    fn goal_of(&mut self, side: usize, step: &Step<'_>, [up, down]: [&str; 2]) -> Option<f32> {
+        for event in step.events.iter().filter(|_| !self.has_second_player) {
             if let Event::Mouse { action: Mouse::Press(_) | Mouse::Drag(_), pixel, .. } = event {
                 self.pointer = Some((pixel.y as f32 + 0.5) * step.screen.pixel_extent().y);
             }
         }
-        let keyed = step.input.axis("up", "down");
-        self.pointer.take_if(|_| keyed != 0.0);
-        let reaches = PADDLE_SPEEDS.map(|speed| speed * Step::SECONDS);
-        if !self.has_player && (keyed != 0.0 || self.pointer.is_some()) {
-            self.has_player = true;
-            self.serve(0);
+        let keyed = step.input.axis(up, down);
+        self.pointer.take_if(|_| keyed != 0.0 || self.has_second_player);
+        self.pointer.or((keyed != 0.0).then(|| self.paddles[side] + keyed * (PADDLE_SPEEDS[0] * Step::SECONDS)))
+    }
+
+    fn move_paddle(&mut self, side: usize, goal: f32, is_players: bool) {
+        let (paddle, reach) = (&mut self.paddles[side], PADDLE_SPEEDS[usize::from(!is_players)] * Step::SECONDS);
+        *paddle = (*paddle + (goal - *paddle).clamp(-reach, reach)).clamp(PADDLE.y / 2.0, 1.0 - PADDLE.y / 2.0);
+    }
+
+    fn leave_trail(&mut self) {
+        self.trail.push_front(self.ball);
+        self.trail.truncate(TRAIL);
+    }
+
+    /// Takes a step. The computer has each paddle that has no goal.
+    fn advance(&mut self, goals: [Option<f32>; 2]) {
+        for (side, goal) in goals.into_iter().enumerate() {
+            self.move_paddle(side, goal.unwrap_or(self.ball.y), goal.is_some() || side == 0 && !self.has_player);
         }
-        let own = self.has_player.then(|| self.pointer.unwrap_or(self.paddles[0] + keyed * reaches[0]));
-        let goals = [own.unwrap_or(self.ball.y), self.ball.y];
-        for ((paddle, goal), reach) in self.paddles.iter_mut().zip(goals).zip(reaches) {
-            *paddle = (*paddle + (goal - *paddle).clamp(-reach, reach)).clamp(PADDLE.y / 2.0, 1.0 - PADDLE.y / 2.0);
-        }
+        self.wait -= Step::SECONDS;
+        self.leave_trail();
+        self.move_ball();
     }
 
     fn move_ball(&mut self) {
@@ -136,20 +162,28 @@ impl Pong {
 }
 
 impl Rules for Pong {
-    const KEYS: &str = "w s, the arrows or the mouse move the left paddle";
+    const KEYS: &str = "w s, the arrows or the mouse move the left paddle; 2 is for two players";
 
     fn step(&mut self, step: &Step<'_>) {
         let width = step.screen.aspect().max(0.5);
         self.ball.x *= width / std::mem::replace(&mut self.width, width);
+        if step.input.was_pressed("2") {
+            self.has_second_player ^= true;
+            self.start_match();
+        }
         if self.winner().is_some() {
             self.scores = if step.input.was_pressed("go") { [0; 2] } else { self.scores };
             return;
         }
-        self.move_paddles(step);
-        self.wait -= Step::SECONDS;
-        self.trail.push_front(self.ball);
-        self.trail.truncate(TRAIL);
-        self.move_ball();
+        let keys = if self.has_second_player { ["w", "s"] } else { ["up", "down"] };
+        let left = self.goal_of(0, step, keys);
+        if left.is_some() && !self.has_player {
+            self.start_match();
+        }
+        let right = self
+            .has_second_player
+            .then(|| self.goal_of(1, step, ["up arrow", "down arrow"]).unwrap_or(self.paddles[1]));
+        self.advance([self.has_player.then(|| left.unwrap_or(self.paddles[0])), right]);
     }
 
     fn draw(&self, scene: &mut Scene, field: &Field<'_>, ahead: f32) {
@@ -180,9 +214,17 @@ impl Rules for Pong {
     }
 
     fn status(&self) -> Option<String> {
+        let verdicts = if self.has_second_player {
+            ["The left wins!", "The right wins!"]
+        } else {
+            ["You win!", "The computer wins."]
+        };
+        let is_new_pair = self.has_second_player && self.scores == [0; 2];
         self.winner()
-            .map(|side| format!("{} Space plays again, q quits", ["You win!", "The computer wins."][side]))
+            .map(|side| format!("{} Space plays again, q quits", verdicts[side]))
             .or((!self.has_player).then(|| format!("To play: {}", Self::KEYS)))
+            .or(is_new_pair
+                .then(|| "w s move the left paddle, and the arrows the right; 2 brings the computer back".to_owned()))
     }
 
     fn is_moving(&self) -> bool {
@@ -223,6 +265,16 @@ mod tests {
             assert!(bot.engine.frame().overlay.to_string().contains("You win!"));
             assert_eq!(bot.tap(&[Key::Char(' ')]).scores, [0; 2]);
         }
+    }
+
+    #[test]
+    fn two_players_at_one_keyboard_have_a_paddle_each() {
+        let mut bot = Bot::new(Pong::new(1));
+        bot.tap(&[Key::Char('2')]);
+        (0..30).for_each(|_| _ = bot.tap(&[Key::Char('w'), Key::Down]));
+        assert_eq!(bot.rules().paddles, [PADDLE.y / 2.0, 1.0 - PADDLE.y / 2.0]);
+        (0..60 * 60).for_each(|_| _ = bot.tap(&[]));
+        assert!(bot.engine.frame().overlay.to_string().contains(" wins!"));
     }
 
     #[test]

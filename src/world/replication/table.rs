@@ -1,0 +1,74 @@
+//! What a guest is told of the entities at one tick.
+
+use std::sync::Arc;
+
+use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::motion::Motion;
+use crate::physics::ragdoll::Moment;
+use crate::world::actor::{Activity, Footing};
+use crate::world::entity::{EntityId, Visibility};
+use crate::world::snapshot::{JointState, VisibilityName};
+
+/// What seldom changes. A guest has no hierarchy, so this is as the entity's ancestors leave it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Description {
+    pub generation: u32,
+    /// Which of the level's entities it began as.
+    pub origin: Option<u32>,
+    pub class: String,
+    pub prefab: Option<String>,
+    pub name: Option<String>,
+    /// What is left of its transform without its motion, unless that is nothing.
+    pub stretch: Option<Mat3>,
+    pub joint: Option<Box<JointState>>,
+    pub ragdoll: Option<(Vec<EntityId>, Moment)>,
+}
+
+/// What changes now and then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Appearance {
+    #[serde(with = "VisibilityName")]
+    pub visibility: Visibility,
+    pub is_solid: bool,
+    /// It counts teleports, across which nothing is interpolated.
+    pub jumps: u8,
+    pub activity: Activity,
+    pub played: Option<String>,
+    /// When its pose began.
+    pub since: f32,
+    pub state: Option<String>,
+    /// These three only as far as drawing needs them.
+    pub facing: Option<[i8; 2]>,
+    pub faces_left: Option<bool>,
+    pub footing: Footing,
+}
+
+impl Appearance {
+    pub fn facing(&self) -> Option<Vec3> {
+        self.facing.map(|[x, y]| Vec3::new(x.into(), y.into(), 0.0).normalize_or(Vec3::X))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Record {
+    pub description: Arc<Description>,
+    pub appearance: Arc<Appearance>,
+    pub motion: Motion,
+}
+
+/// The slots that are not as the level starts them, in order. `None` is for one of the level's entities that is gone.
+///
+/// The default one is of the level's start, which both sides know.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub tick: u32,
+    pub(super) slots: Vec<(u32, Option<Record>)>,
+}
+
+impl Table {
+    pub(super) fn get(&self, slot: u32) -> Option<&Option<Record>> {
+        Some(&self.slots[self.slots.binary_search_by_key(&slot, |(slot, _)| *slot).ok()?].1)
+    }
+}
