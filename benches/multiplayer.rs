@@ -104,7 +104,7 @@ fn ssh(guests: usize) -> f64 {
             (Arc::new(Mutex::new(pair.master.take_writer().unwrap())), Arc::new(AtomicUsize::new(0)));
         let (replies, counter) = (keyboard.clone(), frames.clone());
         std::thread::spawn(move || {
-            let (mut bytes, mut unread) = ([0; 16384], Vec::new());
+            let (mut bytes, mut unread) = ([0; 16384], Vec::<u8>::new());
             while let Ok(length @ 1..) = reader.read(&mut bytes) {
                 unread.extend(&bytes[..length]);
                 for _ in unread.windows(3).filter(|sequence| sequence == b"\x1b[c") {

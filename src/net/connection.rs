@@ -112,7 +112,7 @@ impl Connection {
 
     pub fn stats(&self) -> Stats {
         let (renet, [bytes_sent, bytes_received]) = (&self.channels.renet, self.bytes);
-        let loss = renet.packet_loss().max(0.0).min(1.0);
+        let loss = Some(renet.packet_loss()).filter(|loss| loss.is_finite()).map_or(0.0, |loss| loss.clamp(0.0, 1.0));
         Stats { round_trip: renet.rtt(), loss, bytes_sent, bytes_received, backlog: self.channels.backlog() }
     }
 }

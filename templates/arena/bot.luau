@@ -1,7 +1,7 @@
 -- Plays a fighter: roams from pad to pad, and circles whoever it sees while it shoots.
 --[[ keys
 speed = { default = 3.4, min = 0, help = "In a second" }
-spread = { default = 0.09, min = 0, help = "How far a shot may stray, for each metre that it goes" }
+spread = { default = 0.14, min = 0, help = "How far a shot may stray, for each metre that it goes" }
 reaction = { default = 0.7, min = 0, help = "The seconds from seeing someone to the first shot" }
 ]]
 local bot = {}
@@ -38,7 +38,7 @@ function bot.look(self: Behaviour)
 end
 
 local function roam(self: Behaviour, dt: number)
-	local pads = game.all("pad")
+	local pads = game.all("start")
 	if #pads > 0 and (not self.goal or self:walk_to(self.goal, self.speed * dt) ~= "moving") then
 		self.goal = pads[math.random(#pads)].at
 	end

@@ -1,4 +1,4 @@
--- Shoots, is hit, picks up repairs, and comes back after each frag. Players and bots both have it.
+-- Shoots, is hit, and comes back after each frag. Players and bots both have it.
 --[[ keys
 most = { default = 3, min = 1, help = "The hits that it takes" }
 every = { default = 0.35, min = 0, help = "The least seconds from one shot to the next" }
@@ -8,7 +8,6 @@ local fighter = {}
 
 local BOLT_SPEED = 50
 local SAFE_SECONDS = 1.5
-local REPAIR_SECONDS = 15
 
 local function flash(self: Behaviour, state: string, seconds: number)
 	self:set_state(state)
@@ -18,7 +17,7 @@ end
 -- The pad whose nearest fighter is farthest away.
 local function quietest_pad(self: Behaviour): vector
 	local best, most_room = self.at, -1
-	for _, pad in game.all("pad") do
+	for _, pad in game.all("start") do
 		local room = 100 + math.random()
 		for _, others in { game.players(), game.all("bot") } do
 			for _, other in others do
@@ -40,7 +39,8 @@ end
 
 function fighter.respawn(self: Behaviour)
 	self.points, self.is_safe = self.most, true
-	self:teleport(quietest_pad(self))
+	local pad, middle = quietest_pad(self), game.find("middle")
+	self:teleport(pad, if middle then middle.at - pad else nil)
 	flash(self, "safe", SAFE_SECONDS)
 end
 
@@ -102,12 +102,9 @@ function fighter.hurt(self: Behaviour, amount: number?, source: Entity?)
 	fighter.respawn(self)
 end
 
-function fighter.touch(self: Behaviour, other: Entity)
-	if other.kind == "repair" and other.visible and self.points < self.most then
-		self.points, other.visible = self.most, false
-		other:run({ { ["do"] = "wait", seconds = REPAIR_SECONDS } :: any, { ["do"] = "show" } })
-		game.sound("repair", self.center)
-	end
+function fighter.repair(self: Behaviour)
+	self.points = self.most
+	game.sound("repair", self.center)
 end
 
 return fighter

@@ -41,7 +41,7 @@ local function show_scores(self: Behaviour)
 		return if score(a) == score(b) then a.title < b.title else score(a) > score(b)
 	end)
 	for place = 1, math.min(#all, 8) do
-		table.insert(lines, string.format("%s %2d", all[place].title, score(all[place])))
+		table.insert(lines, string.format("%-8s %2d", all[place].title, score(all[place])))
 	end
 	vars.board = table.concat(lines, "\n")
 end

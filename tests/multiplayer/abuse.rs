@@ -73,7 +73,10 @@ fn damaged_messages_crash_neither_side() {
         ..Default::default()
     };
     let played = std::cell::Cell::new(0);
-    let play = |bytes: Vec<u8>| Ok(played.set(played.get() + u32::from(corruption::play_with(&levels, &bytes))));
+    let play = |bytes: Vec<u8>| {
+        played.set(played.get() + u32::from(corruption::play_with(&levels, &bytes)));
+        Ok(())
+    };
     proptest::test_runner::TestRunner::new(config).run(&prop::collection::vec(any::<u8>(), 0..80), play).unwrap();
     assert!(played.get() > 100, "{}", played.get());
 }

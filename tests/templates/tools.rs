@@ -14,7 +14,7 @@ fn run(folder: &Path, arguments: &str) -> (bool, String) {
 #[test]
 fn each_template_is_written_whole_and_has_no_fault() {
     let folder = tempfile::tempdir().unwrap();
-    for kind in ["dungeon", "platformer", "top-down"] {
+    for kind in ["dungeon", "platformer", "top-down", "arena"] {
         assert_eq!(run(folder.path(), &format!("new {kind} {kind}")), (true, String::new()));
         let own = fs::read_dir(format!("templates/{kind}")).unwrap().map(|entry| entry.unwrap().file_name());
         for name in own.chain(["glyphray.d.luau".into(), "level.schema.json".into()]) {

@@ -71,9 +71,11 @@ impl SshServer {
                     break;
                 }
             } else {
-                visitors.extend(self.arrivals.try_iter().map(|arrival| Visitor::new(admit(&arrival.name), arrival)));
+                visitors.extend(
+                    self.arrivals.try_iter().map(|arrival| Visitor::new(admit(&arrival.name), arrival, options)),
+                );
             }
-            visitors.retain_mut(|visitor| visitor.step(options));
+            visitors.retain_mut(|visitor| visitor.step());
             let (count, now) = (visitors.len() as u32, Instant::now());
             let due =
                 visitors.iter_mut().filter(|visitor| visitor.wants_frame(now)).min_by_key(|visitor| visitor.next_frame);

@@ -19,7 +19,8 @@ use crate::render::{RenderError, Renderer, ScreenState};
 
 /// A larger window has the picture in its corner.
 const LARGEST: UVec2 = UVec2::new(240, 80);
-const LONGEST_IDLE: Duration = Duration::from_secs(10 * 60);
+/// In seconds.
+const LONGEST_IDLE: f64 = 600.0;
 /// The pieces of input that are taken at a time, so that a flood of them holds nobody up.
 const PIECES: usize = 8;
 /// On the way out, the least and the most that reports and answers are waited for.
@@ -34,8 +35,9 @@ pub(super) struct Visitor {
     terminal: RemoteTerminal,
     input: Receiver<Input>,
     output: UnboundedSender<Output>,
-    pacer: Option<FramePacer>,
-    last_key: Instant,
+    pacer: FramePacer,
+    /// By the pacer's clock.
+    last_key: f64,
     screen: Option<ScreenState>,
     resolution: DynamicResolution,
     /// Whether the terminal has lost what it showed.
@@ -46,13 +48,17 @@ pub(super) struct Visitor {
 }
 
 impl Visitor {
-    pub fn new((game, ending): (Box<dyn Game>, Arc<OnceLock<String>>), arrival: Arrival) -> Self {
+    pub fn new(
+        (game, ending): (Box<dyn Game>, Arc<OnceLock<String>>),
+        arrival: Arrival,
+        options: &PlayOptions,
+    ) -> Self {
         let Arrival { variables, size, input, output, .. } = arrival;
         let (mut terminal, opening) = RemoteTerminal::open(variables);
         terminal.resize(size);
         let _ = output.send(Output::Text(opening));
         let (engine, now) = (Ok(Engine::new(game, Screen::of_pixels(1, 1))), Instant::now());
-        let (pacer, screen, resolution) = Default::default();
+        let (pacer, (screen, resolution)) = (FramePacer::new(options, 30.0), Default::default());
         Self {
             engine,
             ending,
@@ -60,7 +66,7 @@ impl Visitor {
             input,
             output,
             pacer,
-            last_key: now,
+            last_key: 0.0,
             screen,
             resolution,
             is_cleared: true,
@@ -84,7 +90,7 @@ impl Visitor {
     }
 
     /// Takes the guest's input, and the steps that are due. Says whether they are still there.
-    pub fn step(&mut self, options: &PlayOptions) -> bool {
+    pub fn step(&mut self) -> bool {
         for _ in 0..PIECES {
             match self.input.try_recv() {
                 Ok(Input::Bytes(bytes, time)) => self.terminal.feed(&bytes, time),
@@ -113,26 +119,26 @@ impl Visitor {
             self.is_cleared = true;
         }
         if events.iter().any(|event| matches!(event, Event::Key(..) | Event::Mouse { .. })) {
-            self.last_key = Instant::now();
+            self.last_key = self.pacer.clock;
         }
-        engine.tick(events, self.pacer.get_or_insert_with(|| FramePacer::new(options, 30.0)).tick());
+        engine.tick(events, self.pacer.tick());
         if engine.has_quit() {
             self.end();
-        } else if self.last_key.elapsed() > LONGEST_IDLE {
+        } else if self.pacer.clock - self.last_key > LONGEST_IDLE {
             self.dismiss("you were idle for ten minutes");
         }
         true
     }
 
     pub fn wants_frame(&self, now: Instant) -> bool {
-        let (Ok(engine), Some(pacer)) = (&self.engine, &self.pacer) else { return false };
+        let (Ok(engine), pacer) = (&self.engine, &self.pacer) else { return false };
         let has_news = self.is_cleared || engine.game().has_changed() || self.quiet_frames < QUIET_FRAMES;
         has_news && now >= self.next_frame && self.terminal.is_known() && self.terminal.is_ready(pacer.interval)
     }
 
     /// Sends a frame. The renderer is shared among so many `guests`.
     pub fn draw(&mut self, renderer: &mut Renderer, guests: u32) -> Result<(), RenderError> {
-        let (Ok(engine), Some(pacer), start) = (&mut self.engine, &self.pacer, Instant::now()) else { return Ok(()) };
+        let (Ok(engine), pacer, start) = (&mut self.engine, &self.pacer, Instant::now()) else { return Ok(()) };
         let (is_cleared, cells) = (std::mem::take(&mut self.is_cleared), engine.screen().cells.element_product());
         let last_bytes = if is_cleared { usize::MAX / 4 } else { self.last_bytes };
         let (period, budget) = share_of_link(self.terminal.bandwidth(), cells, last_bytes, pacer.interval);
@@ -172,5 +178,44 @@ impl Visitor {
 
     pub fn forget_device(&mut self) {
         (self.screen, self.is_cleared) = (None, true);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::mpsc::{channel, unbounded_channel};
+
+    use super::*;
+    use crate::engine::{Moment, Step};
+    use crate::scene::{Scene, View};
+
+    struct Blank;
+
+    impl Game for Blank {
+        fn step(&mut self, _: &mut Step<'_>) {}
+        fn draw(&self, _: &mut Scene, _: &Moment) {}
+        fn view(&self, _: &Moment) -> View {
+            View::flat()
+        }
+    }
+
+    #[test]
+    fn a_window_has_a_largest_size_and_only_keys_keep_a_guest_from_being_idle() {
+        let ((to_game, input), (output, _from_game), ending) =
+            (channel(8), unbounded_channel(), Arc::<OnceLock<_>>::default());
+        let arrival =
+            Arrival { name: String::new(), variables: Default::default(), size: [u32::MAX; 4], input, output };
+        let mut visitor = Visitor::new((Box::new(Blank), ending.clone()), arrival, &PlayOptions::default());
+        let mut send = |bytes: &[u8], then_wait: f64| {
+            assert!(to_game.try_send(Input::Bytes(bytes.to_vec(), Instant::now())).is_ok() && visitor.step());
+            visitor.pacer.clock += then_wait;
+            visitor.step();
+            visitor.engine.as_ref().ok().map(|engine| engine.screen().cells)
+        };
+        assert_eq!(
+            [send(b"w", 400.0), send(b"w", 400.0), send(b"\x1b[?62c", 400.0)],
+            [Some(LARGEST), Some(LARGEST), None]
+        );
+        assert!(ending.get().unwrap().contains("idle"));
     }
 }

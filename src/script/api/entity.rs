@@ -172,9 +172,15 @@ fn declare_motion(api: &mut Api) {
             Progress::NoWay => "blocked",
         })
     });
+    let help = "Jumps there, and leaves behind what stands on it. It then faces `toward`, and a player looks that way";
     api.function(
-        ["teleport", "(to: vector) -> ()", "Jumps there, and leaves behind what stands on it"],
-        |runtime, (id, Point(to))| runtime.change(id, |world| world.place(id, to)),
+        ["teleport", "(to: vector, toward: vector?) -> ()", help],
+        |runtime, (id, Point(to), toward): (_, _, Option<Point>)| {
+            runtime.change(id, |world| {
+                world.place(id, to);
+                toward.into_iter().for_each(|Point(toward)| world.look_along(id, toward));
+            })
+        },
     );
     let help = "Whether moving so would press a player against something";
     api.function(["would_crush", "(by: vector) -> boolean", help], |runtime, (id, Point(by))| {

@@ -13,6 +13,18 @@ fn an_error_has_its_file_line_and_trace_and_stops_one_behaviour() {
 }
 
 #[test]
+fn a_teleport_turns_a_players_view_only_if_it_is_told_to() {
+    let mut rig = Rig::with_script(
+        "function it:step() player:teleport(player.at, if vars.n == 1 then vector.create(3, 0, 0) else nil) vars.n += 1 end",
+    );
+    let aims = [(); 3].map(|()| {
+        rig.step(&[]);
+        rig.world.aim(rig.world.figure_of(rig.player)).round().x
+    });
+    assert_eq!(aims, [0.0, 1.0, 1.0]);
+}
+
+#[test]
 fn a_slip_in_a_call_says_what_was_wanted() {
     for (call, cause) in [
         ("vars.tocks += 1", "`[vars]` has no `tocks`; did you mean `ticks`?"),

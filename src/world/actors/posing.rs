@@ -7,6 +7,7 @@ use glam::{Affine3A, Mat3A, Vec3};
 use crate::level::triggers::PLAYER;
 use crate::world::actor::{Activity, Footing};
 use crate::world::kinds::yaw_of;
+use crate::world::walker_state::angles_along;
 use crate::world::{EntityId, STEP_SECONDS, World};
 
 /// Slower than this, in metres a second, a thing is still.
@@ -31,6 +32,14 @@ impl World {
     /// Turns an entity at once. It stays upright, and a player's view stays as it is.
     pub(crate) fn face(&mut self, id: EntityId, direction: Vec3) {
         self.turn(id, direction, PI);
+    }
+
+    /// As [`Self::face`], but a player's view turns too.
+    pub(crate) fn look_along(&mut self, id: EntityId, direction: Vec3) {
+        let walker =
+            self.player_of(id).filter(|_| direction != Vec3::ZERO).and_then(|player| self.walkers.get_mut(&player));
+        walker.into_iter().for_each(|state| state.angles = angles_along(direction));
+        self.face(id, direction);
     }
 
     /// By at most so many radians. On the canvas there is nothing between one way and another.
