@@ -40,8 +40,8 @@ export type Entity = {
 	move: (self: any, by: vector) -> (boolean, Hit?),
 	--- Goes up to `distance` along [a way](paths.md) round walls and shut doors.
 	walk_to: (self: any, goal: Entity | vector, distance: number) -> "moving" | "arrived" | "blocked",
-	--- Jumps there, and leaves behind what stands on it.
-	teleport: (self: any, to: vector) -> (),
+	--- Jumps there, and leaves behind what stands on it. It then faces `toward`, and a player looks that way.
+	teleport: (self: any, to: vector, toward: vector?) -> (),
 	--- Whether moving so would press a player against something.
 	would_crush: (self: any, by: vector) -> boolean,
 	--- Plays a pose of its figure or an animation of its model, if it has that one. With none, it is posed by what it does.
@@ -120,8 +120,8 @@ export type Behaviour = {
 	move: (self: any, by: vector) -> (boolean, Hit?),
 	--- Goes up to `distance` along [a way](paths.md) round walls and shut doors.
 	walk_to: (self: any, goal: Entity | vector, distance: number) -> "moving" | "arrived" | "blocked",
-	--- Jumps there, and leaves behind what stands on it.
-	teleport: (self: any, to: vector) -> (),
+	--- Jumps there, and leaves behind what stands on it. It then faces `toward`, and a player looks that way.
+	teleport: (self: any, to: vector, toward: vector?) -> (),
 	--- Whether moving so would press a player against something.
 	would_crush: (self: any, by: vector) -> boolean,
 	--- Plays a pose of its figure or an animation of its model, if it has that one. With none, it is posed by what it does.
@@ -192,7 +192,7 @@ declare game: {
 	find: (name: string) -> Entity?,
 	--- Every entity of a kind.
 	all: (kind: string) -> { Entity },
-	--- The first is also the global `player`.
+	--- In the order in which they joined. The global `player` is the first, or [the one who acts](multiplayer.md#who-acts).
 	players: () -> { Entity },
 	--- The first solid on the way, but for those given.
 	ray: (from: vector, by: vector, ...Entity?) -> Hit?,
@@ -204,16 +204,22 @@ declare game: {
 	liquid_at: (at: vector) -> { density: number, drag: number, current: vector }?,
 	--- Whether a box is in a solid.
 	is_blocked: (center: vector, size: vector) -> boolean,
+	--- What a player of a [hosted game](multiplayer.md) is called. No two have the same name.
+	name_of: (player: Entity) -> string?,
+	--- The seconds by which what a guest sees is behind, up to 0.5. For anything else it is 0.
+	lag: (player: Entity) -> number,
+	--- Each body on the way up to the first solid, the nearest first. They are where they were `ago`, which by default is the shooter's lag.
+	hitscan: (shooter: Entity, from: vector, by: vector, ago: number?) -> { Hit },
 	--- Sends a message to every behaviour, in the next step.
 	send: (message: string, value: any?) -> (),
-	--- Shows a line.
-	say: (text: string?) -> (),
+	--- Shows a line, to one player or else to all.
+	say: (text: string?, to: Entity?) -> (),
 	--- Plays one of `[sounds]`, at a place or everywhere. A `pitch` of 2 is an octave higher.
 	sound: (name: string?, at: vector?, volume: number?, pitch: number?) -> (),
 	--- Plays a sound in a loop, in place of the last; or none.
 	music: (name: string?) -> (),
-	--- Shows a [screen](interface.md), such as `won` or `lost`.
-	screen: (name: string) -> (),
+	--- Shows a [screen](interface.md), such as `won` or `lost`, to one player or else to all.
+	screen: (name: string, to: Entity?) -> (),
 	--- Keeps the game as it is after this step, to try again from.
 	checkpoint: () -> (),
 	--- Goes back to the last checkpoint, or else to the level's start.

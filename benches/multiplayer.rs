@@ -1,9 +1,9 @@
 //! What guests cost a host: 32 over UDP among 500 moving things, and eight by SSH in the arena.
 
-#[path = "shared/party.rs"]
-mod party;
-#[path = "shared/relay.rs"]
-mod relay;
+mod shared {
+    pub mod party;
+    pub mod relay;
+}
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
@@ -14,8 +14,8 @@ use std::time::Duration;
 use glyphray::{Event, Key};
 use portable_pty::{CommandBuilder, PtySize};
 
-use self::party::{Party, position, write_crowd};
-use self::relay::Conditions;
+use self::shared::party::{Party, position, write_crowd};
+use self::shared::relay::Conditions;
 
 const MOVERS: u32 = 500;
 const STEPS: usize = 600;

@@ -20,6 +20,13 @@ const MOST_HALF_OPEN: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(u64);
 
+impl PeerId {
+    #[cfg(feature = "cli")]
+    pub(crate) fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// What a peer has done.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -198,7 +205,11 @@ impl Server {
 
     /// Sends what is queued, and what is due again. Call it once in each step.
     pub fn flush(&mut self) {
-        self.peers.values_mut().for_each(Connection::flush);
+        self.flush_only(|_| true);
+    }
+
+    pub(crate) fn flush_only(&mut self, is_due: impl Fn(PeerId) -> bool) {
+        self.peers.iter_mut().filter(|(peer, _)| is_due(**peer)).for_each(|(_, connection)| connection.flush());
     }
 
     /// Ends a connection at once, and drops what is queued for it. The client gets `reason` as [`NetError::Closed`].

@@ -14,7 +14,8 @@ fn hasty_intents(first: u32, count: u8, has_flight: bool) -> Vec<u8> {
         ([i8::MIN, i8::MIN], i8::MAX, [0_i8; 2], [0_i16; 2], 1 | u8::from(has_flight) << 4),
         vec![(255_u8, 255_u8, true); 100],
     );
-    postcard::to_stdvec(&(1_u32, u32::MAX, u32::MAX, first, vec![(count, (command, actions))])).unwrap()
+    postcard::to_stdvec(&(1_u32, (u32::MAX, vec![u32::MAX]), u32::MAX, first, vec![(count, (command, actions))]))
+        .unwrap()
 }
 
 #[test]

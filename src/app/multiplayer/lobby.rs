@@ -8,7 +8,7 @@ use super::offer::{Offer, Reply, decode, encode, plain_line};
 use crate::net::{Channel, Invitation, NetError, PeerEvent, PeerId, Server, Stats};
 
 /// Guests over UDP are sent something in one of so many steps.
-pub const UPDATE_INTERVAL: u32 = 3;
+const UPDATE_INTERVAL: u64 = 3;
 const LONGEST_NAME: usize = 16;
 /// The steps for which a guest may hold a seat without playing, as while the pack comes.
 const LONGEST_WAIT: u32 = 60 * 60 * 10;
@@ -22,6 +22,16 @@ const MOST_MESSAGES: u32 = 200;
 pub enum GuestId {
     Local(u64),
     Remote(PeerId),
+}
+
+impl GuestId {
+    /// Whether to send them the state at this tick. Those over UDP take turns, so that every step costs the same.
+    pub fn is_due(self, tick: u32) -> bool {
+        match self {
+            Self::Local(_) => true,
+            Self::Remote(peer) => (peer.number() + u64::from(tick)).is_multiple_of(UPDATE_INTERVAL),
+        }
+    }
 }
 
 /// What a step has for guests, and for the host's log.
@@ -196,10 +206,10 @@ impl<G: HostedGame + ?Sized> Lobby<G> {
         outbox.messages.into_iter().for_each(|(id, channel, message)| self.send(id, channel, message));
         self.log.extend(outbox.errors.into_iter().map(|error| ("error", error)));
         Vec::from_iter(self.guests.keys().copied()).into_iter().for_each(|id| self.look_after(id));
-        // Each flush has acknowledgements for every guest, which would be a datagram each.
-        if self.tick.is_multiple_of(UPDATE_INTERVAL) || self.guests.values().any(|guest| guest.pack_sent.is_some()) {
-            self.server.flush();
-        }
+        // A flush at every step would cost a datagram, if only of acknowledgements.
+        let is_due =
+            |id: GuestId| id.is_due(self.tick) || self.guests.get(&id).is_some_and(|it| it.pack_sent.is_some());
+        self.server.flush_only(|peer| is_due(GuestId::Remote(peer)));
     }
 
     /// Sends more of the pack, or drops a guest who is getting nowhere.

@@ -8,7 +8,7 @@ mod lobby;
 mod offer;
 
 pub use self::link::{Door, Link, Origin};
-pub use self::lobby::{GuestId, HostedGame, Lobby, Outbox, UPDATE_INTERVAL};
+pub use self::lobby::{GuestId, HostedGame, Lobby, Outbox};
 pub use self::offer::{LARGEST_PACK, Offer, PROTOCOL};
 
 pub(in crate::app) use self::offer::{decode, encode, plain_line};

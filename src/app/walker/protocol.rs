@@ -29,13 +29,27 @@ pub struct Intent {
 pub struct Intents {
     /// Counts the levels that have been entered, so that what is late for one is not taken for the next.
     pub epoch: u32,
-    /// The tick of the newest snapshot that has come, and that of what was on the screen at the last intent.
-    pub acknowledged: u32,
+    pub acknowledged: Acknowledgement,
+    /// The tick that was on the screen at the last intent.
     pub seen: u32,
     /// The number of the first intent. They count from 0 in each epoch.
     pub first: u32,
     /// Each with how many times it comes in a row.
     pub runs: Vec<(u8, Intent)>,
+}
+
+/// The snapshots that have come since the newest one's baseline.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Acknowledgement {
+    /// The newest one's tick, and by how many ticks each of the others is older.
+    pub newest: u32,
+    pub ages: Vec<u32>,
+}
+
+impl Acknowledgement {
+    pub fn has(&self, tick: u32) -> bool {
+        self.ages.iter().take(KEPT_SNAPSHOTS).chain([&0]).any(|&age| self.newest.checked_sub(age) == Some(tick))
+    }
 }
 
 /// From a guest, reliably.

@@ -15,13 +15,13 @@ fn an_error_has_its_file_line_and_trace_and_stops_one_behaviour() {
 #[test]
 fn a_teleport_turns_a_players_view_only_if_it_is_told_to() {
     let mut rig = Rig::with_script(
-        "function it:step() player:teleport(player.at, if vars.n == 1 then vector.create(3, 0, 0) else nil) vars.n += 1 end",
+        "function it:step() player:teleport(player.at, if vars.n == 1 then vector.create(-3, 0, 0) else nil) vars.n += 1 end",
     );
     let aims = [(); 3].map(|()| {
         rig.step(&[]);
         rig.world.aim(rig.world.figure_of(rig.player)).round().x
     });
-    assert_eq!(aims, [0.0, 1.0, 1.0]);
+    assert_eq!(aims, [1.0, -1.0, -1.0]);
 }
 
 #[test]

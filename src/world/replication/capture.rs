@@ -102,6 +102,7 @@ fn capture(world: &World, id: EntityId, node: &Node, before: Option<Captured>) -
         description: shared(description, old.map(|old| &old.description)),
         appearance: shared(Appearance { jumps, ..appearance(world, node, resolved) }, old.map(|old| &old.appearance)),
         motion,
+        corrected: 0,
     };
     let parts = world.assets.parts_of(&node.entity);
     let is_part = node.is_limp || node.joint.is_some() || node.entity.class == BONE;

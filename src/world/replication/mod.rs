@@ -6,6 +6,7 @@
 mod capture;
 mod codec;
 mod command;
+mod encoder;
 mod motion;
 mod own_player;
 mod relevance;
@@ -14,8 +15,9 @@ mod settings;
 mod table;
 
 pub(crate) use self::capture::Capture;
-pub(crate) use self::codec::{Encoder, decode};
+pub(crate) use self::codec::decode;
 pub(crate) use self::command::PackedCommand;
+pub(crate) use self::encoder::Encoder;
 pub(crate) use self::own_player::OwnPlayer;
 pub(crate) use self::relevance::{Occluders, Relevance};
 pub(crate) use self::replica::Replica;

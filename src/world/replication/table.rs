@@ -56,6 +56,8 @@ pub(super) struct Record {
     pub description: Arc<Description>,
     pub appearance: Arc<Appearance>,
     pub motion: Motion,
+    /// The tick of the last table that set its motion.
+    pub corrected: u32,
 }
 
 /// The slots that are not as the level starts them, in order. `None` is for one of the level's entities that is gone.
@@ -70,5 +72,19 @@ pub(crate) struct Table {
 impl Table {
     pub(super) fn get(&self, slot: u32) -> Option<&Option<Record>> {
         Some(&self.slots[self.slots.binary_search_by_key(&slot, |(slot, _)| *slot).ok()?].1)
+    }
+
+    /// Takes over the motions that an `earlier` table has had more lately. So a correction holds from when it arrives,
+    /// and need not be repeated until it is in a baseline.
+    pub fn keep_fresher(&mut self, earlier: &Self) {
+        let ticks = self.tick.wrapping_sub(earlier.tick).cast_signed();
+        for (slot, record) in self.slots.iter_mut().filter_map(|(slot, record)| Some((*slot, record.as_mut()?))) {
+            if let Some(Some(old)) = earlier.get(slot)
+                && old.corrected > record.corrected
+                && old.description.generation == record.description.generation
+            {
+                (record.motion, record.corrected) = (old.motion.after(ticks), old.corrected);
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{INSET, PADDLE, Pong, RADIUS, USUAL_WIDTH};
 use crate::app::games::arcade::{Field, Rules};
-use crate::app::multiplayer::{GuestId, HostedGame, Link, Origin, Outbox, UPDATE_INTERVAL, decode, encode};
+use crate::app::multiplayer::{GuestId, HostedGame, Link, Origin, Outbox, decode, encode};
 use crate::engine::Step;
 use crate::net::Channel;
 use crate::scene::Scene;
@@ -78,7 +78,8 @@ impl HostedGame for HostedPong {
         } else if self.seats.iter().flatten().any(|seat| seat.wish.wants_rematch) {
             self.pong.start_match();
         }
-        for side in (0..2).filter(|_| tick.is_multiple_of(UPDATE_INTERVAL)) {
+        for (side, seat) in self.seats.iter().enumerate() {
+            let Some(seat) = seat.as_ref().filter(|seat| seat.guest.is_due(tick)) else { continue };
             let Pong { ball, velocity, paddles, wait, scores, last_to_hit, .. } = self.pong;
             let opponent = self.seats[1 - side].as_ref().map(|seat| seat.name.clone());
             let state = State {
@@ -91,7 +92,7 @@ impl HostedGame for HostedPong {
                 is_on_right: side == 1,
                 opponent,
             };
-            outbox.messages.extend(self.seats[side].as_ref().map(|seat| (seat.guest, Channel::Delta, encode(&state))));
+            outbox.messages.push((seat.guest, Channel::Delta, encode(&state)));
         }
     }
 }

@@ -116,7 +116,7 @@ impl GuestLevel {
         let intents = self.pending.make_contiguous();
         let intents = &intents[intents.len() - unsent..];
         let runs = intents.chunk_by(|a, b| a == b).map(|run| (run.len() as u8, run[0].clone())).collect();
-        let (acknowledged, first) = (self.timeline.newest(), self.count - unsent as u32);
+        let (acknowledged, first) = (self.timeline.acknowledgement(), self.count - unsent as u32);
         Some((Intents { epoch: self.epoch, acknowledged, seen, first, runs }, has_changed))
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::app::walker::protocol::{Baseline, Header, KEPT_SNAPSHOTS, Status};
+use crate::app::walker::protocol::{Acknowledgement, Baseline, Header, KEPT_SNAPSHOTS, Status};
 use crate::engine::Step;
 use crate::world::replication::{OwnPlayer, Table};
 
@@ -21,6 +21,8 @@ const FARTHEST: [f64; 2] = [45.0, 9.0];
 pub(super) struct Timeline {
     /// From the oldest, each with the world's time.
     snapshots: VecDeque<(Baseline, f64)>,
+    /// The newest one's.
+    baseline: u32,
     /// In ticks.
     shown: f64,
     /// The steps of this period so far, and the least by which the newest snapshot has led in one.
@@ -34,6 +36,12 @@ impl Timeline {
         self.snapshots.back().map_or(0, |(newest, _)| newest.table.tick)
     }
 
+    pub fn acknowledgement(&self) -> Acknowledgement {
+        let (newest, ticks) = (self.newest(), self.snapshots.iter().map(|(it, _)| it.table.tick));
+        let others = ticks.filter(|&tick| self.baseline != 0 && (self.baseline + 1..newest).contains(&tick));
+        Acknowledgement { newest, ages: others.map(|tick| newest - tick).collect() }
+    }
+
     pub fn shown(&self) -> f64 {
         self.shown
     }
@@ -43,10 +51,13 @@ impl Timeline {
         let (empty, mut known) = (Baseline::default(), self.snapshots.iter().map(|(known, _)| known));
         let baseline = if header.baseline == 0 { &empty } else { known.find(|it| it.table.tick == header.baseline)? };
         let is_sound = header.tick > self.newest() && (0.0..1e9).contains(&header.time);
-        let (snapshot, own, status) = is_sound.then(|| baseline.read(header, bits))??;
-        if self.snapshots.is_empty() {
-            self.shown = f64::from(header.tick) - 1.0;
+        let (mut snapshot, own, status) = is_sound.then(|| baseline.read(header, bits))??;
+        match self.snapshots.back() {
+            None => self.shown = f64::from(header.tick) - 1.0,
+            Some((last, _)) if header.baseline != 0 => snapshot.table.keep_fresher(&last.table),
+            Some(_) => {}
         }
+        self.baseline = header.baseline;
         self.snapshots.push_back((snapshot, header.time));
         let is_spent = |next: &(Baseline, f64)| f64::from(next.0.table.tick) <= self.shown.min(header.baseline.into());
         while self.snapshots.len() > KEPT_SNAPSHOTS || self.snapshots.get(1).is_some_and(is_spent) {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use crate::app::multiplayer::encode;
 use crate::app::walker::active_level::ActiveLevel;
-use crate::app::walker::protocol::{Baseline, Header, KEPT_SNAPSHOTS, Status};
+use crate::app::walker::protocol::{Acknowledgement, Baseline, Header, KEPT_SNAPSHOTS, Status};
 use crate::world::EntityId;
 use crate::world::replication::{Capture, Encoder, Occluders, OwnPlayer, Relevance};
 
@@ -19,7 +19,8 @@ pub(super) struct Feed {
     verdicts: HashMap<EntityId, Option<bool>, foldhash::fast::FixedState>,
     encoder: Encoder,
     baseline: Baseline,
-    unacknowledged: VecDeque<Baseline>,
+    /// Each with whether it is a delta.
+    unacknowledged: VecDeque<(Baseline, bool)>,
     count: usize,
 }
 
@@ -29,14 +30,21 @@ impl Feed {
         Self { relevance, verdicts, encoder: Encoder::new(), baseline, unacknowledged, count: 0 }
     }
 
-    pub fn acknowledge(&mut self, tick: u32) {
-        if let Some(place) = self.unacknowledged.iter().position(|sent| sent.table.tick == tick) {
-            self.baseline = self.unacknowledged.drain(..=place).next_back().unwrap_or_default();
+    /// Does with those that have arrived what the guest has done, so that both have the same baseline.
+    pub fn acknowledge(&mut self, arrived: &Acknowledgement) {
+        let count = self.unacknowledged.iter().position(|(sent, _)| sent.table.tick == arrived.newest);
+        let settled = self.unacknowledged.drain(..count.map_or(0, |last| last + 1));
+        for (mut snapshot, is_delta) in settled.filter(|(sent, _)| arrived.has(sent.table.tick)) {
+            if is_delta {
+                snapshot.table.keep_fresher(&self.baseline.table);
+            }
+            self.baseline = snapshot;
         }
     }
 
     pub fn wants(&self, tick: u32) -> bool {
-        self.unacknowledged.len() < STALLED || tick.is_multiple_of(STALLED_INTERVAL)
+        let is_long_ago = |(last, _): &(Baseline, bool)| tick - last.table.tick >= STALLED_INTERVAL;
+        self.unacknowledged.len() < STALLED || self.unacknowledged.back().is_some_and(is_long_ago)
     }
 
     /// For the player that the level is turned to. It may cast so many `rays`.
@@ -51,8 +59,7 @@ impl Feed {
         self.ask_game(active, capture);
         // The guest may have let go of a baseline that is so old.
         if self.unacknowledged.len() + 1 >= KEPT_SNAPSHOTS {
-            self.baseline = Baseline::default();
-            self.unacknowledged.pop_front();
+            (self.baseline, self.unacknowledged) = Default::default();
         }
         let (played, world) = (active.played(), &active.world);
         let eye = match world.is_flat() {
@@ -65,7 +72,7 @@ impl Feed {
         let (bits, table) = self.encoder.encode(capture, &is_sent, eye, &self.baseline.table);
         let parts = [encode(&OwnPlayer::of(world, active.player)), status.encoded()];
         let message = self.baseline.write(header, &parts, &bits);
-        self.unacknowledged.push_back(Baseline { table, parts });
+        self.unacknowledged.push_back((Baseline { table, parts }, self.baseline.table.tick != 0));
         message
     }
 

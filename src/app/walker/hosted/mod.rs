@@ -15,7 +15,7 @@ use super::active_level::{ActiveLevel, Arrival, Turn};
 use super::interface::{Choice, Readout, action_names};
 use super::levels::Levels;
 use super::protocol::{Deed, Header, Intents, LONGEST_CHAT, Notice, Status};
-use crate::app::multiplayer::{GuestId, HostedGame, Origin, Outbox, UPDATE_INTERVAL, decode, encode, plain_line};
+use crate::app::multiplayer::{GuestId, HostedGame, Origin, Outbox, decode, encode, plain_line};
 use crate::app::options::Options;
 use crate::engine::Step;
 use crate::level::schema::game::StockChoice;
@@ -26,7 +26,7 @@ use crate::script::LONGEST_LAG;
 use crate::world::replication::{Capture, Occluders, WorldSettings};
 use crate::world::{Snapshot, World};
 
-/// For the lines of sight of all guests' snapshots at one tick.
+/// For the lines of sight of all guests' snapshots, one each.
 const RAYS: usize = 1200;
 /// A guest may say so many lines in a row, and then one a second.
 const CHAT_BURST: f32 = 5.0;
@@ -196,9 +196,8 @@ impl HostedWalker {
             Fade::Out(progress) => (true, progress),
             Fade::In(progress) => (false, progress),
         });
-        let is_due =
-            |seat: &Seat| seat.feed.wants(tick) && (seat.origin != Origin::Udp || tick.is_multiple_of(UPDATE_INTERVAL));
-        for (&guest, seat) in self.seats.iter_mut().filter(|(_, seat)| is_due(seat)) {
+        for (&guest, seat) in self.seats.iter_mut().filter(|(guest, seat)| guest.is_due(tick) && seat.feed.wants(tick))
+        {
             let active = self.active.turn_to(seat.player);
             // Scripts get no more time while the game waits, so the HUD is not worked out again.
             let readout = seat.readout.get_or_insert_with(|| Readout::of(active)).clone();
@@ -243,7 +242,7 @@ impl HostedGame for HostedWalker {
         } else if let Some(intents) = decode::<Intents>(message).filter(|intents| intents.epoch == self.epoch)
             && let Some(seat) = self.seats.get_mut(&guest)
         {
-            seat.feed.acknowledge(intents.acknowledged);
+            seat.feed.acknowledge(&intents.acknowledged);
             seat.queue.add(&intents);
         }
     }
