@@ -38,6 +38,10 @@ fn board(party: &Party) -> String {
     party.guests[0].world().properties["board"].as_text().unwrap().to_owned()
 }
 
+fn frags_of_bo(party: &Party) -> Option<u32> {
+    board(party).lines().find_map(|line| line.strip_prefix("bo ")?.trim().parse().ok())
+}
+
 #[test]
 fn in_the_arena_bots_make_up_the_numbers_and_a_player_who_comes_back_has_their_score() {
     let mut party = Party::new(Path::new("templates/arena/game.toml"));
@@ -58,15 +62,15 @@ fn in_the_arena_bots_make_up_the_numbers_and_a_player_who_comes_back_has_their_s
             guest.events.push(Event::MouseMoved(glyphray::glam::ivec2((degrees / 0.15) as i32, 0)));
         }
         party.step();
-        board(&party).contains("bo  1")
+        frags_of_bo(&party) == Some(1)
     });
     assert!(has_scored, "{}", board(&party));
     party.guests.pop();
     party.run(5.0);
-    assert!(!board(&party).contains("bo ") && of_class(party.world(), "bot").len() == 3);
+    assert!(frags_of_bo(&party).is_none() && of_class(party.world(), "bot").len() == 3);
     (0..7).for_each(|index| party.join(&if index == 0 { "bo".to_owned() } else { format!("p{index}") }, GOOD));
     party.run(1.0);
-    assert!(!board(&party).contains("bo  0") && board(&party).lines().count() == 8, "{}", board(&party));
+    assert!(frags_of_bo(&party) >= Some(1) && board(&party).lines().count() == 8, "{}", board(&party));
     assert_eq!(of_class(party.world(), "bot"), []);
     party.assert_no_errors();
 }

@@ -88,7 +88,7 @@ fn a_guest_gets_the_level_and_nothing_beside_it_plays_and_hears_the_host_end() {
     let pack = String::from_utf8_lossy(&std::fs::read(pack).unwrap()).into_owned();
     assert!(pack.contains("room.toml") && !pack.contains("diary"));
     ada.types("q", "Leave the game?");
-    ada.type_in("\x1b[B\r");
+    ada.type_in("\x03");
     ada.ends_cleanly();
     bo.says("ada has left");
     host.end();
