@@ -1,5 +1,7 @@
 //! A guest's world. Other entities are interpolated between tables, and its own player is predicted from its commands.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3, Mat3A, Vec3};
 
 use super::motion::quantum;
@@ -100,9 +102,11 @@ impl Replica {
         let mut has_changed = table.tick != self.shown.tick && self.take_table(table);
         let (span, quantum) =
             (next.map_or(1.0, |next| next.tick.saturating_sub(table.tick).max(1) as f32), quantum(self.world.unit()));
+        let mut find_later = next.map(Table::cursor);
         for (slot, record) in table.slots.iter().filter_map(|(slot, record)| Some((*slot, record.as_ref()?))) {
             let key = |record: &Record| (record.description.generation, record.appearance.jumps);
-            let later = next.and_then(|next| next.get(slot)?.as_ref()).filter(|later| key(later) == key(record));
+            let later =
+                find_later.as_mut().and_then(|find| find(slot)?.as_ref()).filter(|later| key(later) == key(record));
             let (position, rotation) = match later.map(|later| later.motion.pose(0.0, quantum)) {
                 None => record.motion.pose(ticks.min(LONGEST_GUESS), quantum),
                 Some(later) => match record.motion.pose(0.0, quantum) {
@@ -164,13 +168,14 @@ impl Replica {
     /// Spawns, removes and changes entities to suit a table, and says whether any needed it.
     fn take_table(&mut self, table: &Table) -> bool {
         let (earlier, mut has_changed) = (std::mem::replace(&mut self.shown, table.clone()), false);
-        for &(slot, _) in earlier.slots.iter().filter(|(slot, _)| table.get(*slot).is_none()) {
+        let (mut find_old, mut find_new) = (earlier.cursor(), table.cursor());
+        for &(slot, _) in earlier.slots.iter().filter(|(slot, _)| find_new(*slot).is_none()) {
             let original = self.world.assets.originals.get(slot as usize).map(|(_, node)| node.clone());
             self.replace(EntityId { index: slot, generation: 0 }, original);
         }
         for (slot, record) in &table.slots {
             let (old, id) = (
-                earlier.get(*slot),
+                find_old(*slot),
                 EntityId { index: *slot, generation: record.as_ref().map_or(0, |it| it.description.generation) },
             );
             let Some(Record { description, appearance, .. }) = record else {
@@ -179,11 +184,11 @@ impl Replica {
                 }
                 continue;
             };
-            let old = old.and_then(Option::as_ref).filter(|old| old.description == *description);
+            let old = old.and_then(Option::as_ref).filter(|old| is_same(&old.description, description));
             if old.is_none() {
                 self.spawn(id, description);
             }
-            if old.is_none_or(|old| old.appearance != *appearance) {
+            if old.is_none_or(|old| !is_same(&old.appearance, appearance)) {
                 if old.is_some_and(|old| old.appearance.jumps != appearance.jumps) && !self.is_own(*slot) {
                     self.world.note_jump(id);
                 }
@@ -236,4 +241,8 @@ impl Replica {
             (actor.facing, actor.faces_left) = (appearance.facing(), appearance.faces_left);
         }
     }
+}
+
+fn is_same<T: PartialEq>(a: &Arc<T>, b: &Arc<T>) -> bool {
+    Arc::ptr_eq(a, b) || a == b
 }

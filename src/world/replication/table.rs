@@ -70,16 +70,21 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(super) fn get(&self, slot: u32) -> Option<&Option<Record>> {
-        Some(&self.slots[self.slots.binary_search_by_key(&slot, |(slot, _)| *slot).ok()?].1)
+    /// Looks slots up. They have to be asked for in order.
+    pub(super) fn cursor<'a>(&'a self) -> impl FnMut(u32) -> Option<&'a Option<Record>> {
+        let mut rest = self.slots.iter().peekable();
+        move |slot| {
+            while rest.next_if(|(passed, _)| *passed < slot).is_some() {}
+            rest.next_if(|(found, _)| *found == slot).map(|(_, record)| record)
+        }
     }
 
     /// Takes over the motions that an `earlier` table has had more lately. So a correction holds from when it arrives,
     /// and need not be repeated until it is in a baseline.
     pub fn keep_fresher(&mut self, earlier: &Self) {
-        let ticks = self.tick.wrapping_sub(earlier.tick).cast_signed();
+        let (ticks, mut find) = (self.tick.wrapping_sub(earlier.tick).cast_signed(), earlier.cursor());
         for (slot, record) in self.slots.iter_mut().filter_map(|(slot, record)| Some((*slot, record.as_mut()?))) {
-            if let Some(Some(old)) = earlier.get(slot)
+            if let Some(Some(old)) = find(slot)
                 && old.corrected > record.corrected
                 && old.description.generation == record.description.generation
             {
