@@ -13,7 +13,8 @@ local function nearest_in_sight(self: Behaviour): Entity?
 	local nearest: Entity?, least = nil, SIGHT
 	for _, others in { game.players(), game.all("bot") } do
 		for _, other in others do
-			if other ~= self.entity and self:distance_to(other) < least and self:sees(other, SIGHT, 220) then
+			local is_fair = other ~= self.entity and not (other:get("fighter") :: Behaviour).is_new
+			if is_fair and self:distance_to(other) < least and self:sees(other, SIGHT, 220) then
 				nearest, least = other, self:distance_to(other)
 			end
 		end

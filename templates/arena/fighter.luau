@@ -35,11 +35,14 @@ function fighter.init(self: Behaviour)
 	self.points, self.ready = self.most, 0
 	-- The match gives a bot its name, and everyone a colour.
 	self.title = game.name_of(self) or "You"
+	-- Bots leave a player who has just come alone, to read the keys.
+	self.is_new, self.pad = self.is_player, self.at
 end
 
 function fighter.respawn(self: Behaviour)
 	self.points, self.is_safe = self.most, true
 	local pad, middle = quietest_pad(self), game.find("middle")
+	self.pad = pad
 	self:teleport(pad, if middle then middle.at - pad else nil)
 	flash(self, "safe", SAFE_SECONDS)
 end
@@ -51,7 +54,9 @@ end
 
 -- `input` is that of the player whose behaviour this is.
 function fighter.step(self: Behaviour)
-	if self.is_player and input.held("fire") then
+	local fires = self.is_player and input.held("fire")
+	self.is_new = self.is_new and not fires and self:distance_to(self.pad) < 2
+	if fires then
 		fighter.shoot(self, self.aim)
 	end
 end
