@@ -168,7 +168,7 @@ export type Behaviour = {
 	after: (self: any, seconds: number, message: string) -> (),
 	--- Stops a timer.
 	cancel: (self: any, message: string) -> (),
-	--- Shows a dialogue, under which the game waits. Its `answer` hook then gets the number of the choice.
+	--- Shows a dialogue, under which a game for one waits. Its `answer` hook then gets the number of the choice.
 	ask: (self: any, text: string, choices: { string }?, speaker: string?) -> (),
 	[string]: any,
 }
@@ -204,8 +204,10 @@ declare game: {
 	liquid_at: (at: vector) -> { density: number, drag: number, current: vector }?,
 	--- Whether a box is in a solid.
 	is_blocked: (center: vector, size: vector) -> boolean,
-	--- What a player of a [hosted game](multiplayer.md) is called. No two have the same name.
+	--- What a player of a [hosted game](multiplayer.md) is called. No two have the same name. In a game for one, it is nil.
 	name_of: (player: Entity) -> string?,
+	--- [A player's own values](multiplayer.md#what-each-player-has) of the variables, which go with them from level to level.
+	vars_of: (player: Entity) -> { [string]: any },
 	--- The seconds by which what a guest sees is behind, up to 0.5. For anything else it is 0.
 	lag: (player: Entity) -> number,
 	--- Each body on the way up to the first solid, the nearest first. They are where they were `ago`, which by default is the shooter's lag.

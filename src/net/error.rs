@@ -16,7 +16,7 @@ pub enum NetError {
     #[error("there is no answer from {0}: is the host running, and does UDP reach that port?")]
     NoAnswer(String),
     /// The host has another secret.
-    #[error("the invitation's secret is wrong: a host makes a new one each time that it starts")]
+    #[error("the invitation's secret is wrong: it is mistyped, or the host has been started again since")]
     WrongSecret,
     /// The two have different protocols.
     #[error("the host has a different version: it runs {host}, and this is {own}")]

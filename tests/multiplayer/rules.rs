@@ -100,6 +100,31 @@ fn an_exit_takes_everyone_along_and_anyone_can_try_again_after_the_end() {
 }
 
 #[test]
+fn a_players_own_variables_go_along_to_the_next_level_and_leave_the_shared_ones_alone() {
+    let common = "vars.shots = 10\nkinds.player.script = 'shots.luau'\nhud = [{ text = '{game.vars_of(player).shots} of {shots}' }]";
+    let first = format!(
+        "{common}\ntrigger = [{{ on = 'enter', at = [0, 1, -4], size = 2, actions = [{{ do = 'exit', to = 'next.toml' }}] }}]"
+    );
+    let script = "return { step = function(self) if input.pressed('fire') then game.vars_of(self).shots -= 1 end end }";
+    let next = common.replace("of {shots}", "of {shots} below");
+    let (mut party, _folder) = party_of(&[("game.toml", &first), ("next.toml", &next), ("shots.luau", script)]);
+    ["ada", "bo"].into_iter().for_each(|name| party.join(name, BAD));
+    party.guests[1].tap('x');
+    party.guests[0].press('w');
+    party.run(4.0);
+    let [ada, bo] = [0, 1].map(|index| party.guests[index].text());
+    assert!(ada.contains("10 of 10 below") && bo.contains("9 of 10 below"), "{ada}{bo}");
+    party.assert_no_errors();
+}
+
+#[test]
+fn a_script_that_does_not_compile_is_reported_before_anyone_has_come() {
+    let (mut party, _folder) = party_of(&[("game.toml", "game.script = 'bad.luau'"), ("bad.luau", "if x then")]);
+    party.step();
+    assert!(matches!(&party.lobby.take_log()[..], [("error", line)] if line.contains("bad.luau:1")));
+}
+
+#[test]
 fn a_sound_is_sent_only_to_those_in_its_range() {
     let level = "sounds = { near_bell = { notes = 'a4' }, far_bell = { notes = 'a4' } }\ngame.script = 'bells.luau'";
     let bells = "return { step = function() game.sound('near_bell', vector.create(30, 0, 0)) game.sound('far_bell', vector.create(60, 0, 0)) end }";

@@ -34,7 +34,7 @@ pub struct HostArguments {
     /// A game's folder or pack, a level that has a player, or a built-in game (arena, lighthouse, pong)
     pub input: PathBuf,
     /// Where to take guests, over UDP; 0.0.0.0:7777 is for other machines too
-    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:0")]
+    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:0", value_parser = address)]
     listen: String,
     /// Only host, with no player here. Without --ssh, it needs no GPU
     #[arg(long, conflicts_with_all = ["window", "fullscreen", "tabs"])]
@@ -46,7 +46,7 @@ pub struct HostArguments {
     #[arg(long)]
     name: Option<String>,
     /// Also take guests who have only ssh, at this TCP address
-    #[arg(long, value_name = "ADDRESS:PORT")]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = address)]
     ssh: Option<String>,
     /// Let the owners of the public keys in this file in by ssh, without the secret
     #[arg(long, value_name = "FILE", requires = "ssh")]
@@ -54,6 +54,11 @@ pub struct HostArguments {
     /// Let anyone in by ssh
     #[arg(long, requires = "ssh")]
     public: bool,
+}
+
+fn address(text: &str) -> std::result::Result<String, &'static str> {
+    let has_both = text.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
+    has_both.then(|| text.to_owned()).ok_or("expected an address and a port, such as 0.0.0.0:7777")
 }
 
 /// The threads that serve guests. To drop it ends them, and the guests are told.
@@ -101,8 +106,8 @@ pub fn host(arguments: &HostArguments, options: &Options, live: &Live) -> Result
     })?;
     let Ok(door) = start.recv() else { return threads.end() };
 
-    let mut commands = format!("glyphray join {invitation}");
-    let mut notes = Vec::new();
+    let (mut commands, mut notes) = (String::new(), Vec::new());
+    commands += &format!("glyphray join {invitation}");
     #[cfg(feature = "ssh")]
     if let Some(address) = &arguments.ssh {
         let service = super::ssh::Service::new(
@@ -114,6 +119,9 @@ pub fn host(arguments: &HostArguments, options: &Options, live: &Live) -> Result
         )?;
         commands += &format!("\n{}", service.command);
         notes.push(format!("the host key's fingerprint is {}", service.fingerprint));
+        if service.is_loopback() {
+            notes.push("only this machine can use the ssh command; for others, give --ssh 0.0.0.0:2222".to_owned());
+        }
         let (kind, door) = (kind.clone(), door.clone());
         threads.spawn(move |stop| service.run(&kind, &door, stop))?;
     }

@@ -37,7 +37,7 @@ impl Package {
         } else if input.is_dir() {
             Err(pack::first_level(input).err().unwrap_or_default().into())
         } else {
-            let cause = "there is no such file or folder; the built-in games to host are arena, lighthouse and pong";
+            let cause = "there is no such file or folder; the built-in games to host are arena, lighthouse and pong, and `glyphray new` makes others";
             Err(format!("{}: {cause}", input.display()).into())
         }
     }

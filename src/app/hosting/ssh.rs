@@ -44,6 +44,10 @@ impl Service {
         Ok(Self { command, fingerprint, server, renderer, options: options.clone() })
     }
 
+    pub fn is_loopback(&self) -> bool {
+        self.server.address.ip().is_loopback()
+    }
+
     pub fn run(mut self, kind: &Kind, door: &Door, stop: &AtomicBool) -> Result {
         let (play, samples) =
             (self.options.for_play(&Live::default(), String::new()), live_samples(self.renderer.adapter()));

@@ -9,6 +9,8 @@ use russh::keys::ssh_key::public::KeyData;
 use crate::net::Secret;
 
 const LARGEST_FILE: u64 = 1 << 20;
+/// A secret has 26 characters.
+const LONGEST_NAME: usize = 20;
 
 pub(crate) struct Access {
     pub secret: Secret,
@@ -27,9 +29,9 @@ impl Access {
     }
 }
 
-/// Other players see it, so it never holds a secret.
+/// Other players see it, so a part that could be a mistyped secret is passed over.
 pub(super) fn name_in(user: &str) -> String {
-    user.split('+').find(|part| Secret::parse(part).is_none()).unwrap_or_default().to_owned()
+    user.split('+').find(|part| part.chars().count() <= LONGEST_NAME).unwrap_or_default().to_owned()
 }
 
 /// Reads a file as OpenSSH's `authorized_keys` is written.
@@ -56,4 +58,16 @@ pub(crate) fn read_authorized_keys(path: &Path) -> Result<Vec<KeyData>, String> 
         }
     }
     if keys.is_empty() { Err(format!("{name}: it has no key")) } else { Ok(keys) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_in;
+
+    #[test]
+    fn a_secret_is_never_a_name_even_if_it_is_mistyped() {
+        let secret = "kq3xv6mzt2hb5rcd7wfn4ylpea";
+        let users = [secret, &secret[..25], &format!("{secret}x"), &format!("ada+{secret}"), "ada"];
+        assert_eq!(users.map(name_in), ["", "", "", "ada", "ada"]);
+    }
 }

@@ -303,7 +303,8 @@ fn declare_behaviour(api: &mut Api) {
     });
 
     let ty = "(text: string, choices: { string }?, speaker: string?) -> ()";
-    let help = "Shows a dialogue, under which the game waits. Its `answer` hook then gets the number of the choice";
+    let help =
+        "Shows a dialogue, under which a game for one waits. Its `answer` hook then gets the number of the choice";
     api.function(
         ["ask", ty, help],
         |runtime, (state, Text(text), choices, speaker): (_, _, Option<Table>, Option<Text>)| {

@@ -57,6 +57,19 @@ fn print_shows_what_is_in_a_table() {
 }
 
 #[test]
+fn only_a_player_has_variables_of_their_own_and_only_declared_ones() {
+    let mut rig = Rig::with_script(
+        "function it:init()
+            local own = game.vars_of(player)
+            own.n = 7
+            print(game.vars_of(player).n, vars.n, (pcall(game.vars_of, self)), (pcall(function() own.m = 1 end)))
+        end",
+    );
+    rig.wait(0.1);
+    assert_eq!(rig.said, ["7  0  false  false"]);
+}
+
+#[test]
 fn a_list_of_three_numbers_is_no_vector() {
     let script = "--[[ keys\ntimes = { type = 'number', list = true }\nby = { type = 'vector' }\n]]
         return { init = function(self) print(typeof(self.times), typeof(self.by)) end }";

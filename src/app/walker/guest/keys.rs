@@ -1,6 +1,7 @@
 //! A guest's keys that are not the player's: the menu, the host's windows, and chat.
 
 use super::GuestGame;
+use crate::app::multiplayer::Origin;
 use crate::app::walker::interface::{CHAT, Choice, Purpose, Window};
 use crate::app::walker::protocol::{Deed, LONGEST_CHAT};
 use crate::app::widgets::{Answer, Field, Row};
@@ -58,7 +59,7 @@ impl GuestGame {
                 return interface.take(event, step.screen);
             }
             (Key::Char('q' | 'Q'), Some(Purpose::Question)) => return Some(Choice::Leave),
-            (Key::Char('q' | 'Q'), _) => interface.open(leave_question()),
+            (Key::Char('q' | 'Q'), _) => interface.open(leave_question(self.settings.origin)),
             (Key::Function(5 | 9), _) => interface.notices.say("A hosted game is not saved or loaded."),
             (Key::Escape | Key::Char('p' | '?') | Key::Function(1), Some(Purpose::Pause)) => {
                 return Some(StockChoice::Resume.into());
@@ -77,6 +78,9 @@ impl GuestGame {
     fn choose(&mut self, choice: Choice, step: &mut Step<'_>) {
         let (Some(interface), Some(level)) = (&mut self.interface, &self.level) else { return };
         match choice {
+            Choice::Leave if self.settings.origin == Origin::Owner && interface.purpose() == Some(Purpose::Pause) => {
+                interface.open(leave_question(Origin::Owner));
+            }
             Choice::Leave => step.quit(),
             Choice::Stock(StockChoice::Options, _) => interface.open_options(),
             Choice::Stock(..) => interface.close(),
@@ -108,7 +112,8 @@ fn menu(invitation: &str, round_trip: f64, hint: &str) -> Window {
     window
 }
 
-fn leave_question() -> Window {
+fn leave_question(origin: Origin) -> Window {
     let rows = [(Row::new("Keep playing", ""), StockChoice::Resume.into()), (Row::new("Leave", "q"), Choice::Leave)];
-    Window::new(Purpose::Question, "Leave the game?", rows)
+    let question = if origin == Origin::Owner { "End the game for everyone?" } else { "Leave the game?" };
+    Window::new(Purpose::Question, question, rows)
 }

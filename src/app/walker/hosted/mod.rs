@@ -249,7 +249,7 @@ impl HostedGame for HostedWalker {
 
     fn step(&mut self, tick: u32, outbox: &mut Outbox) {
         if self.seats.is_empty() {
-            return;
+            return self.report_errors(outbox);
         }
         self.play(tick);
         self.follow_requests();
