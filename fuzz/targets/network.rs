@@ -10,4 +10,6 @@ mod corruption;
 static LEVELS: LazyLock<Arc<Levels>> =
     LazyLock::new(|| Arc::new(Levels::at(concat!(env!("CARGO_MANIFEST_DIR"), "/../templates/arena"))));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = corruption::play_with(&LEVELS, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    corruption::play_with(&LEVELS, bytes);
+});

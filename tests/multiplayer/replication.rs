@@ -1,6 +1,12 @@
 //! What a guest's world has.
 
-use super::party::write_crowd;
+use std::sync::Arc;
+
+use glyphray::app::multiplayer::Origin;
+use glyphray::app::walker::Levels;
+use glyphray::glam::Vec3;
+
+use super::party::{guest_engine, write_crowd};
 use super::*;
 
 const YARD: &str = "
@@ -126,12 +132,12 @@ fn a_game_can_replace_that_rule() {
     party.assert_no_errors();
 }
 
-#[test]
-fn five_hundred_moving_things_fit_the_budget_and_the_near_ones_stay_exact_enough() {
+/// For each of 500 moving things, from the least: how far off a guest has it, over its distance. They have to fit the budget.
+fn errors_in_a_crowd(conditions: Conditions, seconds: f64) -> Vec<f32> {
     let folder = tempfile::tempdir().unwrap();
     let mut party = Party::new(&write_crowd(folder.path(), 500));
-    party.join("ada", Conditions { delay: 0.03, ..GOOD });
-    party.run(2.0);
+    party.join("ada", conditions);
+    party.run(seconds);
     let (before, mut past) = (party.guests[0].relay.seen[1].len(), Vec::new());
     let movers = of_class(party.world(), "mover");
     for _ in 0..180 {
@@ -144,11 +150,39 @@ fn five_hundred_moving_things_fit_the_budget_and_the_near_ones_stay_exact_enough
     let shown = party.guests[0].world();
     let (_, real) =
         past.iter().min_by(|a, b| (a.0 - shown.time()).abs().total_cmp(&(b.0 - shown.time()).abs())).unwrap();
-    for (&id, real) in movers.iter().zip(real) {
-        assert!(
-            position(shown, id).distance(*real) < 0.04 * real.length().max(3.0),
-            "{real} is {}",
-            position(shown, id)
-        );
+    let error = |(&id, real): (_, &Vec3)| position(shown, id).distance(*real) / real.length().max(3.0);
+    let mut errors = Vec::from_iter(movers.iter().zip(real).map(error));
+    errors.sort_by(f32::total_cmp);
+    errors
+}
+
+#[test]
+fn five_hundred_moving_things_fit_the_budget_and_stay_exact_enough() {
+    let errors = errors_in_a_crowd(Conditions { delay: 0.03, ..GOOD }, 2.0);
+    assert!(errors[499] < 0.04, "{}", errors[499]);
+}
+
+#[test]
+fn a_long_round_trip_costs_most_of_them_nothing() {
+    let errors = errors_in_a_crowd(BAD, 5.0);
+    assert!(errors[250] < 0.01, "{}", errors[250]);
+}
+
+#[test]
+fn a_guest_who_was_held_up_for_longer_than_baselines_are_kept_catches_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut party = Party::new(&write_crowd(folder.path(), 20));
+    let link = party.lobby.door().enter("ada", Origin::Owner);
+    let (mut guest, mut steps) = (guest_engine(link, Arc::new(Levels::at(folder.path()))), 0);
+    for step in 0..60 * 42 {
+        party.step();
+        if !(60..60 * 40).contains(&step) {
+            steps += 1;
+            guest.tick([], f64::from(steps) / 60.0);
+        }
+    }
+    let shown = guest.game().world().unwrap();
+    for id in of_class(party.world(), "mover") {
+        assert!(position(shown, id).distance(position(party.world(), id)) < 0.5);
     }
 }

@@ -53,7 +53,8 @@ impl Download {
         }
         for message in messages {
             self.last_progress = Some(now);
-            if if self.offer.is_none() { self.take_offer(&message)? } else { self.take_piece(&message)? } {
+            let is_here = if self.offer.is_none() { self.take_offer(&message)? } else { self.take_piece(&message)? };
+            if is_here {
                 return Ok(true);
             }
         }

@@ -106,8 +106,9 @@ pub fn host(arguments: &HostArguments, options: &Options, live: &Live) -> Result
     })?;
     let Ok(door) = start.recv() else { return threads.end() };
 
-    let (mut commands, mut notes) = (String::new(), Vec::new());
-    commands += &format!("glyphray join {invitation}");
+    #[cfg_attr(not(feature = "ssh"), expect(unused_mut))]
+    let mut commands = format!("glyphray join {invitation}");
+    let mut notes = Vec::new();
     #[cfg(feature = "ssh")]
     if let Some(address) = &arguments.ssh {
         let service = super::ssh::Service::new(
