@@ -174,15 +174,20 @@ fn a_guest_who_was_held_up_for_longer_than_baselines_are_kept_catches_up() {
     let mut party = Party::new(&write_crowd(folder.path(), 20));
     let link = party.lobby.door().enter("ada", Origin::Owner);
     let (mut guest, mut steps) = (guest_engine(link, Arc::new(Levels::at(folder.path()))), 0);
+    let mut past = Vec::new();
     for step in 0..60 * 42 {
         party.step();
+        let movers = of_class(party.world(), "mover").into_iter().map(|id| (id, position(party.world(), id)));
+        past.push((party.world().time(), Vec::from_iter(movers)));
         if !(60..60 * 40).contains(&step) {
             steps += 1;
             guest.tick([], f64::from(steps) / 60.0);
         }
     }
+    // It may show a moment up to 45 ticks ago, while its clock catches up.
     let shown = guest.game().world().unwrap();
-    for id in of_class(party.world(), "mover") {
-        assert!(position(shown, id).distance(position(party.world(), id)) < 0.5);
+    assert!(party.world().time() - shown.time() < 0.8, "{}", shown.time());
+    for &(id, real) in &past.iter().find(|(time, _)| *time >= shown.time()).unwrap().1 {
+        assert!(position(shown, id).distance(real) < 0.15, "{real} is {}", position(shown, id));
     }
 }
