@@ -195,7 +195,7 @@ fn faults_exit_with_1_and_misuse_with_2_and_nothing_is_overwritten() {
         ("render ball.toml --size 1024x4 --cell-aspect 1 -o old.png", 1, "8192"),
         ("render ball.toml -o gone/a.png", 1, "gone/a.png"),
         ("render ball.toml -o a.jpeg", 2, ".png"),
-        ("rendr ball.toml", 2, "render, info, bench, play, edit, new, check, pack, convert"),
+        ("rendr ball.toml", 2, "render, info, bench, play, host, join, edit, new, check, pack, convert"),
         ("ball.toml -o a.png", 2, "glyphray render"),
         ("showcas", 1, "showcase"),
         ("render ball.toml --size 0x4", 2, "1x1"),
