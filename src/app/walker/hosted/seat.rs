@@ -6,7 +6,7 @@ use super::feed::Feed;
 use super::queue::IntentQueue;
 use crate::app::multiplayer::Origin;
 use crate::app::walker::active_level::ActiveLevel;
-use crate::app::walker::interface::{Choice, Circumstances, Purpose, Readout, screen, screens_due};
+use crate::app::walker::interface::{Choice, Circumstances, Purpose, Readout, screen, screens_due, screens_seen};
 use crate::app::walker::protocol::{Does, Notice};
 use crate::input::{Actions, Input};
 use crate::level::schema::game::StockChoice;
@@ -43,10 +43,9 @@ pub(super) struct Seat {
 impl Seat {
     /// For the player that the level is turned to. Unless the game starts with them, the screens that are due are old news.
     pub fn new(name: &str, origin: Origin, active: &mut ActiveLevel, actions: &[String], is_start: bool) -> Self {
-        let (mut input, mut due_screens) =
-            (Input::default(), if is_start { BTreeSet::new() } else { screens_due(active) });
+        let (mut input, due_screens) =
+            (Input::default(), if is_start { BTreeSet::new() } else { screens_seen(active) });
         input.set_actions(Actions::remote(actions));
-        due_screens.retain(|name| !["won", "lost"].contains(&name.as_str()));
         let (notices, queue, windows, readout) = Default::default();
         let (name, player, feed) = (name.to_owned(), active.player, Feed::new());
         Self { name, origin, chat_allowance: 1.0, notices, player, queue, input, feed, windows, readout, due_screens }

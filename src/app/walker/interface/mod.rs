@@ -20,7 +20,7 @@ use glam::uvec2;
 pub use self::bindings::{CHAT, action_names};
 pub use self::hud::Readout;
 pub use self::preferences::Preferences;
-pub use self::screens::{Circumstances, hosts_screen, screen, screens_due};
+pub use self::screens::{Circumstances, hosts_screen, screen, screens_due, screens_seen};
 pub use self::window::{Choice, Purpose, Window};
 
 use self::bindings::Bindings;
@@ -173,14 +173,11 @@ impl Interface {
         }
     }
 
-    /// Closes every window. If the game `goes_on` from a save or another level, the screens that are due have been
-    /// seen already, unless they end it.
+    /// Closes every window. The game `goes_on` if it comes from a save or another level.
     pub fn start_level(&mut self, level: &mut ActiveLevel, goes_on: bool) {
         (self.windows, self.waiting, self.options, self.seconds_of_play) = Default::default();
         self.take_level(level);
-        let mut due = if goes_on { screens_due(level) } else { BTreeSet::new() };
-        due.retain(|name| !["won", "lost"].contains(&name.as_str()));
-        self.due_screens = due;
+        self.due_screens = if goes_on { screens_seen(level) } else { BTreeSet::new() };
     }
 
     pub fn ask_for_screen(&mut self, name: &str, level: &mut ActiveLevel) {

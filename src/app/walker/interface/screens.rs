@@ -111,6 +111,11 @@ pub fn screens_due(level: &mut ActiveLevel) -> BTreeSet<String> {
     due.map(|(name, _)| name.clone()).collect()
 }
 
+/// In a game that goes on, those that are due have been seen already, unless they end it.
+pub fn screens_seen(level: &mut ActiveLevel) -> BTreeSet<String> {
+    screens_due(level).into_iter().filter(|name| !["won", "lost"].contains(&name.as_str())).collect()
+}
+
 /// A window for each page. The last has the choices.
 pub fn dialogue(speaker: Option<&str>, text: &str, choices: &[String]) -> Vec<Window> {
     let lines = wrap(text, DIALOGUE_WIDTH as usize - 2);
