@@ -1,8 +1,9 @@
 // Fits each cell of the picture to the glyphs, and measures the error of the cell on the screen. An invocation takes one cell.
 #expect STYLE, COLORS, FIRST_EXTRA, EXTRAS: u32
-#expect HAS_ALPHA: bool
+#expect HAS_ALPHA, IS_INKED: bool
 #import cells/grid
 #import cells/history
+#import cells/line_art
 #import cells/palette
 #import cells/search
 #import shared/dither
@@ -25,16 +26,19 @@ fn dither(pixels: CellPixels) -> u32 {
     var pattern = 0u;
     for (var part = 0u; part < PARTS; part++) {
         let at = pixels.position * PART_GRID + vec2u(part % PART_GRID.x, part / PART_GRID.x);
-        pattern |= u32(tone_of(part_at(pixels.position, part).rgb) > bayer(at)) << part;
+        let color = part_at(pixels.position, part);
+        pattern |= u32(density_of(color.rgb, color.a) > bayer(at)) << part;
     }
     return pattern;
 }
 
-// Ink on black, brighter than the pixels because it covers little of it.
-fn on_black(pixels: CellPixels, glyph: u32) -> Cell {
+// A glyph on the paper. Its ink is brighter than a picture's pixels, because it covers little of the cell.
+fn on_paper(pixels: CellPixels, glyph: u32) -> Cell {
     let peak = max(max(pixels.mean.r, pixels.mean.g), max(pixels.mean.b, 1e-3));
     let brightness = select(mix(sqrt(peak), 1.0, 0.25), 0.85, COLORS == ANSI_16);
-    return Cell(glyph, ink_color(pixels.mean * (brightness / peak)), ink_color(vec3f()));
+    let ink = ink_color(pixels.mean * select(brightness / peak, 1.0, IS_INKED));
+    let paper = select(indexed_color(cell_rgb(grid.paper)), grid.paper, COLORS == TRUE_COLOR || grid.paper == DEFAULT_COLOR);
+    return Cell(glyph, ink, paper);
 }
 
 // The opaque parts of a cell over the terminal's default background, unless it has no others.
@@ -58,14 +62,20 @@ fn forced_cell(pixels: CellPixels, fits: GlyphFits) -> Cell {
         }
     }
     if STYLE == INDEXED || STYLE == RAMP {
-        let step = u32(round(select(tone_of(pixels.mean), pixels.alpha, STYLE == INDEXED) * f32(EXTRAS)));
-        let cell = on_black(pixels, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
+        let step = u32(round(select(density_of(pixels.mean, pixels.alpha), pixels.alpha, STYLE == INDEXED) * f32(EXTRAS)));
+        let cell = on_paper(pixels, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
         return Cell(cell.glyph, select(cell.fg, ink_color(pixels.mean), STYLE == INDEXED), cell.bg);
     }
     if IS_DITHERED {
-        return on_black(pixels, dither(pixels));
+        return on_paper(pixels, dither(pixels));
     }
-    return Cell(select(NO_GLYPH, word_of(fits.glyph, highest_lane(score_uncolored(pixels, fits))), COLORS == NO_COLOR), 0u, 0u);
+    if STYLE == LINE_ART {
+        return on_paper(pixels, line_art(pixels));
+    }
+    if IS_ONE_INK {
+        return on_paper(pixels, word_of(fits.glyph, highest_lane(score_uncolored(pixels, fits))));
+    }
+    return Cell(NO_GLYPH, 0u, 0u);
 }
 
 // `fits` is of the glyph that was sent.

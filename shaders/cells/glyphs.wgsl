@@ -6,7 +6,7 @@
 // A row of the table has 16 glyphs: a texel for each pixel, with a byte of coverage for each glyph;
 // four texels of their mean coverage; and four of its variance.
 #expect PIXELS_X, PIXELS_Y, PARTS_X, PARTS_Y, STYLE, COLORS: u32
-#expect HAS_ALPHA: bool
+#expect HAS_ALPHA, IS_INKED: bool
 #import cells/cell_fit
 #import cells/grid
 #import cells/palette
@@ -24,7 +24,7 @@ fn pixel_at(position: vec2u, index: u32) -> vec4f {
     let pixel = position * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
     let color = read_picture(rounded2(floor((vec2f(vec2i(pixel)) + 0.5) * grid.picture_scale)));
     // A picture, which alone has alpha, keeps its own hues wherever dither can carry them.
-    let is_boosted = STYLE == SHAPES && (IS_DITHER_COARSE || (COLORS == ANSI_256 && !HAS_ALPHA));
+    let is_boosted = STYLE == SHAPES && !IS_INKED && (IS_DITHER_COARSE || (COLORS == ANSI_256 && !HAS_ALPHA));
     return select(color, vec4f(boost_saturation(color.rgb), color.a), is_boosted);
 }
 
@@ -46,6 +46,7 @@ fn part_at(position: vec2u, part: u32) -> vec4f {
 // The statistics of the pixels in one cell.
 struct CellPixels {
     position: vec2u,
+    // If the picture is ink, these are its colour and its density.
     mean: vec3f,
     alpha: f32,
     hash: u32,
@@ -62,7 +63,7 @@ fn load_cell_pixels(position: vec2u) -> CellPixels {
     var high = Vec3x4();
     for (var index = 0u; index < PIXELS; index++) {
         let pixel = pixel_at(position, index);
-        mean += pixel / f32(PIXELS);
+        mean += select(pixel, vec4f(pixel.rgb, 1.0) * pixel.a, IS_INKED) / f32(PIXELS);
         hash = ((hash ^ (hash >> 15u)) + pack_bytes(pixel)) * 0x2c1b3c6du;
         let part = index / PIXELS_X / PART_SIZE.y * PART_GRID.x + index % PIXELS_X / PART_SIZE.x;
         low += scale4(splat(pixel.rgb), vec4f(lanes == vec4u(part)));
@@ -71,7 +72,13 @@ fn load_cell_pixels(position: vec2u) -> CellPixels {
     let share = 1.0 / f32(PART_SIZE.x * PART_SIZE.y);
     low = scale4(low * share - splat(mean.rgb), vec4f(lanes < vec4u(PARTS)));
     high = scale4(high * share - splat(mean.rgb), vec4f(lanes + 4u < vec4u(PARTS)));
-    return CellPixels(position, mean.rgb, mean.a, hash, low, high);
+    return CellPixels(position, mean.rgb / select(1.0, max(mean.a, 1e-4), IS_INKED), mean.a, hash, low, high);
+}
+
+// What a glyph's shape has to follow at a pixel: its difference from the cell's mean.
+fn detail_at(pixels: CellPixels, index: u32) -> vec3f {
+    let pixel = pixel_at(pixels.position, index);
+    return select(pixel.rgb - pixels.mean, vec3f(pixel.a - pixels.alpha), IS_INKED);
 }
 
 fn table(row: u32, column: u32) -> vec4u {
@@ -97,7 +104,7 @@ fn fit_glyph(pixels: CellPixels, glyph: u32) -> GlyphFits {
     var covariance = vec3f();
     for (var index = 0u; index < PIXELS; index++) {
         let four = unpack_bytes(word_of(table(glyph / 16u, index), glyph / 4u));
-        covariance += dot(four, lane_of(glyph)) * (pixel_at(pixels.position, index).rgb - pixels.mean);
+        covariance += dot(four, lane_of(glyph)) * detail_at(pixels, index);
     }
     let first = glyph & ~3u;
     let coverage = vec4f(dot(mean_coverages(first), lane_of(glyph)));

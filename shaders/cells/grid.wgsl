@@ -3,11 +3,12 @@
 #binding var<uniform> grid: GridParams;
 
 // The styles, which say how glyphs are picked: their shape follows the picture's; their ink follows the brightness;
-// their dots do; or the fourth channel of the cell's one pixel is the glyph's index.
+// their dots do; the fourth channel of the cell's one pixel is the glyph's index; or they are the lines and tones of a drawing.
 const SHAPES = 0u;
 const RAMP = 1u;
 const DOTS = 2u;
 const INDEXED = 3u;
+const LINE_ART = 4u;
 
 // Cells are chosen by rate-distortion optimisation: the least of error + lambda · bytes. A row is cut into runs, whose
 // cells are chosen one after another, and each run has one of these lambdas. The first is the usual one, and each is
@@ -32,4 +33,6 @@ struct GridParams {
     is_estimate: u32,
     // The run that is first to get what is left of the budget.
     first_favoured: u32,
+    // The ground for glyphs that have none of their own, in sRGB; or DEFAULT_COLOR.
+    paper: u32,
 }

@@ -20,5 +20,8 @@ fn main(invocation: Invocation) {
     }
     let place = pixel / params.cell_size;
     let cell = cells[place.y * params.grid_size.x + place.x];
-    textureStore(picture, pixel, vec4f(paint_cell(cell, params.cell_size, pixel % params.cell_size), 1.0));
+    let within = pixel % params.cell_size;
+    let on_clear = vec4f(cell_rgb(cell.fg), coverage_of(cell, params.cell_size, within));
+    let clear = select(vec4f(), on_clear, on_clear.a > 0.0);
+    textureStore(picture, pixel, select(vec4f(paint_cell(cell, params.cell_size, within), 1.0), clear, cell.bg == DEFAULT_COLOR));
 }

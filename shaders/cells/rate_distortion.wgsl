@@ -1,7 +1,7 @@
 // Rate-distortion optimisation of one cell: the least of error + lambda · bytes, given the colours that are set already.
 #expect STYLE, COLORS, FIRST_EXTRA, EXTRAS: u32
 #expect PATTERN_BYTES, EXTRA_BYTES: f32
-#expect HAS_ALPHA: bool
+#expect HAS_ALPHA, IS_INKED: bool
 #import cells/cell_fit
 #import cells/grid
 #import cells/palette
@@ -196,7 +196,7 @@ fn try_ink(fg: u32) {
 // The best cell to send, if one is.
 fn choose() -> Choice {
     best = Choice(Cell(), FAR, 0.0);
-    if STYLE == SHAPES && COLORS != NO_COLOR && (!HAS_ALPHA || !is_forced(fit)) {
+    if STYLE == SHAPES && COLORS != NO_COLOR && !IS_INKED && (!HAS_ALPHA || !is_forced(fit)) {
         try_all();
     } else {
         let wanted = fit.forced.fg;

@@ -1,7 +1,8 @@
 // An exhaustive search for the glyphs that fit a cell's pixels best, by least squares.
 #expect FIRST_EXTRA, EXTRAS, COLORS: u32
+#expect IS_INKED: bool
 #import cells/glyphs
-#import shared/color
+#import shared/ink
 
 // The share of a cell that the heaviest ASCII characters ink.
 const MOST_INK = 0.33;
@@ -71,20 +72,23 @@ fn search_patterns(pixels: CellPixels) -> GlyphFits {
     return fit_patterns(both, gather(sum, -sum, sum, -sum), vec4f(countOneBits(both)));
 }
 
-// How much ink a colour deserves, from 0 to 1. Dark backgrounds get none.
-fn tone_of(color: vec3f) -> f32 {
-    return saturate((mix(luma(color), max(color.r, max(color.g, color.b)), 0.5) - 0.23) / 0.67);
+// How much ink pixels of this mean colour deserve, from 0 to 1.
+fn density_of(color: vec3f, alpha: f32) -> f32 {
+    return select(tone_of(color), alpha, IS_INKED);
 }
 
-// In the terminal's own two colours, a glyph's ink has to carry the tone as well as the shape.
+// Whether a glyph's shape and its coverage are all that it has to show a cell by.
+const IS_ONE_INK = COLORS == NO_COLOR || IS_INKED;
+
+// There, its ink has to carry the tone as well as the shape.
 fn score_uncolored(pixels: CellPixels, fits: GlyphFits) -> vec4f {
-    let tone = fits.coverage - tone_of(pixels.mean) * MOST_INK;
+    let tone = fits.coverage - density_of(pixels.mean, pixels.alpha) * MOST_INK;
     return fits.covariance * vec3f(0.2126, 0.7152, 0.0722) - 2.0 * tone * tone;
 }
 
 fn try_extras(pixels: CellPixels, so_far: BestFits, first: u32, sums: Vec3x4) -> BestFits {
     let fits = GlyphFits(first + vec4u(0u, 1u, 2u, 3u), mean_coverages(first), variances(first), sums * (1.0 / f32(PIXELS)));
-    return keep_better(so_far, fits, select(gain(fits), score_uncolored(pixels, fits), COLORS == NO_COLOR));
+    return keep_better(so_far, fits, select(gain(fits), score_uncolored(pixels, fits), IS_ONE_INK));
 }
 
 fn weighted(coverages: u32, color: vec3f) -> Vec3x4 {
@@ -94,11 +98,11 @@ fn weighted(coverages: u32, color: vec3f) -> Vec3x4 {
 // Sixteen glyphs at a time share each pixel that is fetched. The table is padded with spaces.
 fn search_extras(pixels: CellPixels) -> BestFits {
     let spaces = GlyphFits(vec4u(SPACE), vec4f(), vec4f(), Vec3x4());
-    var so_far = BestFits(spaces, select(vec4f(), score_uncolored(pixels, spaces), COLORS == NO_COLOR));
+    var so_far = BestFits(spaces, select(vec4f(), score_uncolored(pixels, spaces), IS_ONE_INK));
     for (var first = FIRST_EXTRA; first < FIRST_EXTRA + EXTRAS; first += 16u) {
         var sums = array<Vec3x4, 4>();
         for (var index = 0u; index < PIXELS; index++) {
-            let color = pixel_at(pixels.position, index).rgb - pixels.mean;
+            let color = detail_at(pixels, index);
             let coverages = table(first / 16u, index);
             sums[0] += weighted(coverages.x, color);
             sums[1] += weighted(coverages.y, color);

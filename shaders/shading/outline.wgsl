@@ -34,7 +34,9 @@ fn edge_between(a: ShadedPixel, b: ShadedPixel) -> f32 {
     let depth = max(abs(dot(step, a.sample.face_normal)), abs(dot(step, b.sample.face_normal)));
     let is_crease = dot(a.sample.normal, b.sample.normal) < FLATTEST_CREASE;
     let is_edge = is_hit.x != is_hit.y || (all(is_hit) && (depth > SHALLOWEST_STEP * pixel || is_crease));
-    return f32(is_edge) * saturate(1.4 - 3.0 * abs(luma(a.color) - luma(b.color)));
+    // The studio's floor has no rim: there it reflects nothing, and has the colour of the sky.
+    let is_seen = luma(a.sample.albedo + b.sample.albedo) > 1e-3 || distance(a.color, b.color) > 0.01;
+    return f32(is_edge && is_seen) * saturate(1.4 - 3.0 * abs(luma(a.color) - luma(b.color)));
 }
 
 // A line is light on what is dark, and dark on what is light.

@@ -1,5 +1,5 @@
 // From a ray's hit to the point of the surface that it met: its position, its normals and its material there.
-#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION, CUSTOM_SHADERS, LIQUIDS: bool
+#expect MESHES, BILLBOARDS, FACING_RATIO, PBR, PBR_MAPS, TRANSMISSION, CUSTOM_SHADERS, LIQUIDS, INSPECTION, SECTION: bool
 #import shading/geometry
 #import shading/material
 #import shared/math
@@ -12,6 +12,12 @@
 #endif
 #if CUSTOM_SHADERS
 #import custom/surface
+#endif
+#if INSPECTION
+#import inspection/tints
+#endif
+#if SECTION
+#import inspection/section
 #endif
 
 struct Hit {
@@ -60,13 +66,19 @@ struct SurfacePoint {
     is_plain: bool,
 }
 
-// Ray differentials: the change in texture coordinates from this pixel to the next column's and the next row's.
-fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> mat2x2f {
+// Ray differentials: the steps along a surface, in its own space, from this pixel to the next column's and the next row's.
+fn pixel_steps(instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> mat2x3f {
     let slide = ray.direction / min(dot(ray.direction, normal), -1e-6);
     let across = object_from_world(instance) * ((ray.per_column - slide * dot(ray.per_column, normal)) * (ray.apex + distance));
     let down = object_from_world(instance) * ((ray.per_row - slide * dot(ray.per_row, normal)) * (ray.apex + distance));
+    return mat2x3f(across, down);
+}
+
+// The change in texture coordinates over those steps.
+fn footprint_of(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> mat2x2f {
+    let steps = pixel_steps(instance, normal, ray, distance);
     let gradients = mat2x3f(uvs.u_gradient, uvs.v_gradient);
-    return mat2x2f(across * gradients, down * gradients) * view.filter_width;
+    return mat2x2f(steps[0] * gradients, steps[1] * gradients) * view.filter_width;
 }
 
 fn texture_point(uvs: UvDerivatives, instance: Instance, normal: vec3f, ray: Ray, distance: f32) -> TexturePoint {
@@ -161,8 +173,8 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
 #if CUSTOM_SHADERS
     if (material.flags & MATERIAL_SHADER) != 0u {
         let width = pixel_width(ray, hit.distance, face_normal);
-        let point = shader_point(instance, position, unmapped_normal * side, width, first);
-        let shaded = with_shader(MappedSurface(surface, normal * side), geometry.material, point);
+        let given = shader_point(instance, position, unmapped_normal * side, width, first);
+        let shaded = with_shader(MappedSurface(surface, normal * side), geometry.material, given);
         surface = shaded.surface;
         normal = facing_ray(shaded.normal * side, unmapped_normal, direction);
     }
@@ -175,8 +187,55 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
 #if FACING_RATIO
     surface.albedo *= facing_shade(surface.facing_ratio, normal, direction);
 #endif
-    return SurfacePoint(
+    var point = SurfacePoint(
         instance, position, clearance, terminator_offset, face_normal, normal, side > 0.0,
         surface, first.uv, first.footprint, material.color_texture == NONE,
     );
+#if INSPECTION
+    if !surface.is_unlit || (instance.flags & CASTS_SHADOWS) != 0u {
+        point = inspected(point, geometry.material, matrix * (eye + direction * hit.distance), hit, ray);
+    }
+#endif
+    return point;
 }
+
+#if INSPECTION
+fn unlit_surface(color: vec3f) -> Surface {
+    var surface = matt_surface(color);
+    surface.is_unlit = true;
+    return surface;
+}
+
+// A point as the viewer's inspection shows it. `in_object` is its position in its instance's space.
+fn inspected(plain: SurfacePoint, material: u32, in_object: vec3f, hit: Hit, ray: Ray) -> SurfacePoint {
+    var point = plain;
+    // A disc and a point have no inside.
+    let is_inside = !point.is_front && point.instance.kind != DISC && point.instance.kind != POINT_CLOUD;
+#if SECTION
+    // A ray that meets the inside of a solid went into that at the plane.
+    let to_plane = distance_to_section(ray.origin, ray.direction);
+    if is_inside && to_plane > 0.0 && to_plane <= hit.distance {
+        point.position = ray.origin + ray.direction * to_plane;
+        point.face_normal = view.section_normal;
+        point.normal = view.section_normal;
+        let on_screen = point.position * mat2x3f(unit(view.per_column), unit(view.per_row));
+        point.surface = unlit_surface(cap_color(on_screen / pixel_width(ray, to_plane, view.ahead) * view.filter_width));
+        return point;
+    }
+#endif
+    if view.tint != NO_TINT {
+        point.surface = unlit_surface(tint_at(!is_inside, point.uv, point.footprint, material, point.normal));
+    }
+    if (view.edge_width > 0.0) & (point.instance.kind == MESH) {
+        let steps = pixel_steps(point.instance, point.face_normal, ray, hit.distance);
+        let coverage = edge_coverage(as_vertices(load_primitive(primitive_of(hit))), in_object, steps);
+        // A line is dark on what is light, and light on what is dark.
+        let is_dark = luma(point.surface.albedo + point.surface.emission) < 0.06;
+        point.surface.albedo = mix(point.surface.albedo, vec3f(select(0.0, 0.5, is_dark)), coverage);
+        point.surface.emission *= 1.0 - coverage;
+        point.surface.metallic *= 1.0 - coverage;
+        point.surface.transmission *= 1.0 - coverage;
+    }
+    return point;
+}
+#endif

@@ -58,6 +58,19 @@ struct View {
     liquid_color: vec3f,
     liquid_light: f32,
     liquid_extinction: vec3f,
+    // One of those of `inspection/tints.wgsl`.
+    tint: u32,
+    // What lies farther from the eye than the offset, along the normal, is cut away.
+    section_normal: vec3f,
+    section_offset: f32,
+    // From the eye. With a radius of 0 there is no grid.
+    grid_center: vec3f,
+    grid_radius: f32,
+    // The X and Z, from the eye, of a point where two of its heavy lines cross.
+    grid_crossing: vec2f,
+    grid_spacing: f32,
+    // In pixels, or 0 for no edges.
+    edge_width: f32,
 }
 
 // Ray differentials take parallel rays to spread by this angle over the picture's height, from an apex far behind.

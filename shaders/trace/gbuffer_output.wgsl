@@ -1,5 +1,5 @@
 // From a view ray's hit to its pixel's sample of the G-buffer, or on through a vista or glass.
-#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, LIQUIDS, RESOLVES: bool
+#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, LIQUIDS, RESOLVES, INSPECTION: bool
 #import shading/console_look
 #import shading/path
 #import trace/rays
@@ -11,6 +11,9 @@
 #endif
 #if LIQUIDS
 #import trace/underwater
+#endif
+#if INSPECTION
+#import inspection/ground_grid
 #endif
 
 // Where there are no lights to add, the sample goes straight to the picture.
@@ -34,6 +37,12 @@ fn comes_from_eye(ray: u32) -> bool {
 #endif
 }
 
+// A section's cap is nearer than the hit that it is made from.
+fn distance_to(interaction: SurfaceInteraction, ray: Ray, hit: Hit) -> f32 {
+    let along = dot(interaction.sample.position - ray.origin, ray.direction) / dot(ray.direction, ray.direction);
+    return select(hit.distance, along, INSPECTION && hit.instance != NONE && along < 0.999 * hit.distance);
+}
+
 fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteraction, hit: Hit) {
     var sample = interaction.sample;
 #if CLEAR_SKY
@@ -42,7 +51,7 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
         sample.alpha = 1.0 - path.throughput.g * (1.0 - view.sky_opacity);
     }
 #endif
-#if BLENDS || VISTAS || TRANSMISSION || LIQUIDS
+#if BLENDS || VISTAS || TRANSMISSION || LIQUIDS || INSPECTION
     sample = seen_along(path, sample);
     // `light` takes every sample to be seen from the eye.
     sample.specular *= f32(comes_from_eye(ray));
@@ -52,7 +61,7 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
 #else
     let seen = ConsoleInputs(interaction.is_plain, interaction.is_blank, path.throughput, path.radiance);
     let surface = surface_texel_for_look(pack_surface_texel(sample), interaction.sample, seen);
-    let report = TraceReport(steps, hit.instance, hit.distance, pack_normal(sample.face_normal));
+    let report = TraceReport(steps, hit.instance, distance_to(interaction, path.ray, hit), pack_normal(sample.face_normal));
     textureStore(gbuffer_position, pixel, pack_position_texel(sample));
     textureStore(gbuffer_surface, pixel, select(surface, pack_report(report), view.report != NO_REPORT));
 #if PBR
@@ -77,6 +86,14 @@ fn shade_or_extend(pixel: vec2u, ray: u32, path: ptr<function, Path>, hit: Hit) 
     accumulated[ray] = vec4f();
 #endif
     var interaction = interaction_at(hit, (*path).ray);
+#if INSPECTION
+    if vista_depth == 0u {
+        let from_eye = (*path).ray;
+        let spread = mat2x3f(from_eye.per_column, from_eye.per_row);
+        let end = distance_to(interaction, from_eye, hit);
+        *path = through_layers(*path, ground_grid(from_eye.origin, from_eye.direction, spread, from_eye.apex, end));
+    }
+#endif
 #if TRANSMISSION
     if hit.instance != NONE {
         (*path).throughput *= exp(-refractions[ray].absorption * (hit.distance * length((*path).ray.direction)));

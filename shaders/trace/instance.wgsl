@@ -1,6 +1,6 @@
 // Rays against an instance's analytic shape, or against one of its primitives. Traversal calls these at its leaves.
 // Each returns the rays' new ends: a hit shortens a view ray, and makes a shadow ray inactive.
-#expect SHADOW_RAYS, SCATTERS, CUTOUTS, VISTAS, TRANSMISSION: bool
+#expect SHADOW_RAYS, SCATTERS, CUTOUTS, VISTAS, TRANSMISSION, SECTION: bool
 #expect POINT_CLOUDS, FRUSTA, SPHERES, DISCS, FLUIDS: bool
 #import shading/console_look
 #import shading/material
@@ -8,6 +8,9 @@
 #import trace/intersect
 #if CUTOUTS
 #import trace/cutout
+#endif
+#if SECTION
+#import inspection/section
 #endif
 #if FLUIDS
 #import trace/fluid
@@ -56,6 +59,10 @@ fn lets_light_by(instance: Instance, primitive: u32) -> bool {
 // Shortens the rays that hit a primitive at `distance`.
 fn ends_after(rays: Rays, distance: Floats, instance: Instance, primitive: u32) -> Floats {
     var hit = (distance > Floats(rays.start)) & (distance < rays.end);
+#if SECTION
+    let plane = section_in(instance);
+    hit &= dots_with(rays.origin + scaled(rays.direction, distance), plane.xyz) <= Floats(plane.w);
+#endif
 #if SHADOW_RAYS && TRANSMISSION || SCATTERS && TRANSMISSION
     if are_shadow_rays() && (instance.flags & HAS_GLASS) != 0u && lane_bits(hit) != 0u {
         hit &= Bools(!lets_light_by(instance, primitive));

@@ -1,6 +1,6 @@
 //! Frames of a level or a game, rendered offscreen.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use crate::app::Result;
 use crate::app::lighting::TracedExport;
@@ -24,7 +24,7 @@ enum Source {
 }
 
 pub struct Job<'a> {
-    pub renderer: Renderer,
+    pub renderer: &'a mut Renderer,
     pub screen: Screen,
     /// The seconds of a replay that are left after `--time`.
     pub replay_seconds: Option<f64>,
@@ -39,10 +39,16 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// `screen_for` is given the cells that would show all of a flat input.
-    pub fn new(request: Request<'a>, screen_for: impl Fn(Option<UVec2>) -> Screen) -> Result<Self> {
+    /// A screen of pixels that has cells too is a terminal's, and is trimmed to a picture as one of cells is.
+    pub fn new(
+        request: Request<'a>,
+        opened: Opened,
+        renderer: &'a mut Renderer,
+        screen_for: impl Fn(Option<UVec2>) -> Screen,
+    ) -> Result<Self> {
         let (options, replay) = (request.options, request.replay()?);
         let replay_seconds = replay.as_ref().map(|replay| replay.seconds() - options.time);
-        let (opened, mut renderer) = request.open()?;
+        renderer.forget_screen();
         let screen = screen_for(match &opened {
             Opened::Game(_, cells) => *cells,
             Opened::Level(loaded) => {
@@ -52,7 +58,10 @@ impl<'a> Job<'a> {
         });
         let screen = match &opened {
             Opened::Level(loaded) if !options.stretch => {
-                loaded.level.frames.first().map_or(screen, |(picture, _)| trimmed(screen, picture))
+                loaded.level.frames.first().map_or(screen, |(picture, _)| match screen.cells {
+                    UVec2::ZERO => screen,
+                    _ => trimmed(screen, picture.width() as f32 / picture.height() as f32),
+                })
             }
             _ => screen,
         };
@@ -65,17 +74,15 @@ impl<'a> Job<'a> {
             Opened::Game(game, _) => play(game),
             Opened::Level(loaded) if is_replay => {
                 let mut viewer = Viewer::new(*loaded, request, renderer.adapter(), 0.0);
-                viewer.viewed.lightmap.bake_now(&mut renderer)?;
+                viewer.viewed.lightmap.bake_now(renderer)?;
                 play(Box::new(viewer))
             }
             Opened::Level(loaded) => {
                 let mut viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
-                if let Some(format) = screen.grid {
-                    viewed.suit(format);
-                }
                 viewed.find_lightmap(request.input, options);
-                viewed.start(request.path(), options);
-                viewed.prepare(&mut renderer, options)?;
+                viewed.start(request.path(), options, screen.aspect());
+                viewed.suit(options, screen, viewed.camera);
+                viewed.prepare(renderer, options)?;
                 Source::Level(Box::new(viewed), Box::default())
             }
         };
@@ -122,10 +129,20 @@ impl<'a> Job<'a> {
         !viewed.is_flat()
     }
 
+    /// Makes the screen no larger than the model needs.
+    pub fn crop(&mut self) {
+        let Source::Level(viewed, _) = &mut self.source else { return };
+        viewed.crop(|aspect| {
+            self.screen = trimmed(self.screen, aspect);
+            self.screen.aspect()
+        });
+        viewed.suit(self.options, self.screen, viewed.camera);
+    }
+
     /// Makes the eye circle a level at `speed`, if neither the level nor a flag says how it should.
     pub fn orbit_by_default(&mut self, speed: f64) {
         if let Source::Level(viewed, _) = &mut self.source
-            && self.options.orbit.is_none()
+            && self.options.camera.orbit.is_none()
             && viewed.orbit == 0.0
         {
             viewed.orbit = speed;
@@ -135,13 +152,13 @@ impl<'a> Job<'a> {
     /// Takes every step up to `time`. A simulation that has passed it starts again, and a game stays as it is.
     fn simulate_to(&mut self, time: f64, progress: &Progress) -> Result {
         let (engine, reached) = match &mut self.source {
-            Source::Level(viewed, _) => return viewed.simulate_to(&mut self.renderer, time, progress),
+            Source::Level(viewed, _) => return viewed.simulate_to(self.renderer, time, progress),
             Source::Game(engine, reached) => (engine, reached),
         };
         let start = *reached;
         while *reached < time {
             *reached = time.min(*reached + STEPS_AT_A_TIME as f64 / Step::RATE);
-            engine.tick_with(&mut self.renderer, [], *reached);
+            engine.tick_with(self.renderer, [], *reached);
             if *reached < time {
                 self.renderer.simulate(engine.scene())?;
             }
@@ -162,6 +179,7 @@ impl<'a> Job<'a> {
         self.simulate_to(time, &progress)?;
         // Its bar goes with it.
         drop(progress);
+        let mut labels = Grid::default();
         let (scene, mut view, overlay) = match &mut self.source {
             Source::Level(viewed, scene) => {
                 let camera = viewed.camera_at(time);
@@ -170,7 +188,11 @@ impl<'a> Job<'a> {
                 let mut view = viewed.view(camera, self.options, self.screen, usual_samples);
                 // The cells were trimmed to the picture, and what is left over is less than one.
                 view.stretches |= self.screen.grid.is_some();
-                (&**scene, view, None)
+                if self.options.inspection.axis && !viewed.is_flat() {
+                    labels = Grid::new(self.screen.cells.x, self.screen.cells.y);
+                    viewed.label_axes(&mut labels, camera, self.screen);
+                }
+                (&**scene, view, Some(&labels))
             }
             Source::Game(engine, _) => {
                 let frame = engine.frame();
@@ -181,9 +203,9 @@ impl<'a> Job<'a> {
         // The frames after the first go on from its settled light.
         (view.denoises, view.stands_alone) = (self.options.denoise, index == 0);
         if let Some(export) = &self.export {
-            view = export.all_but_last_slice(&mut self.renderer, scene, view, self.screen, index)?;
+            view = export.all_but_last_slice(self.renderer, scene, view, self.screen, index)?;
         }
-        Ok(render(&mut self.renderer, scene, &view, overlay)?)
+        Ok(render(self.renderer, scene, &view, overlay)?)
     }
 
     fn submit(&mut self, index: u32, usual_samples: u32, budget: Option<u32>) -> Result {
@@ -221,7 +243,7 @@ impl<'a> Job<'a> {
             }
             if index > 0 {
                 let grid = self.renderer.receive()?.expect("a grid was submitted");
-                take(&mut self.renderer, index - 1, &grid)?;
+                take(self.renderer, index - 1, &grid)?;
             }
         }
         Ok(())
@@ -234,6 +256,16 @@ impl<'a> Job<'a> {
     /// That of each picture of [`Self::film`].
     pub fn picture_size(&self) -> UVec2 {
         self.screen.grid.map_or(self.screen.pixels, |format| self.screen.cells * Self::painted_cell(format))
+    }
+
+    /// The first frame, as [`Self::film`] gives it.
+    pub fn still(&mut self) -> Result<Picture> {
+        let mut still = None;
+        self.film(1, STILL_SAMPLES, |_, picture| {
+            still = Some(picture.clone());
+            Ok(())
+        })?;
+        Ok(still.expect("there was a frame"))
     }
 
     /// Hands each frame to `take` as pixels: the picture's own, or its cells painted.
@@ -252,11 +284,16 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The screen without the rows or the columns that a picture would leave empty.
-fn trimmed(screen: Screen, picture: &Picture) -> Screen {
-    let Some(mut format) = screen.grid else { return screen };
-    let wider = picture.width() as f32 / picture.height() as f32 / format.aspect();
-    let share = |cells: u32, share: f32| ((cells as f32 * share.min(1.0)).round() as u32).max(1);
-    (format.columns, format.rows) = (share(format.columns, wider), share(format.rows, wider.recip()));
-    Screen::of_cells(format)
+/// The screen without the rows or the columns that something of this `aspect` would leave empty.
+fn trimmed(screen: Screen, aspect: f32) -> Screen {
+    let wider = aspect / screen.aspect();
+    let trim = |size: UVec2| {
+        (size.as_vec2() * Vec2::new(wider, wider.recip()).min(Vec2::ONE)).round().as_uvec2().max(UVec2::ONE)
+    };
+    match screen.grid {
+        Some(format) => {
+            Screen::of_cells(GridFormat { columns: trim(screen.cells).x, rows: trim(screen.cells).y, ..format })
+        }
+        None => Screen { pixels: trim(screen.pixels), ..screen },
+    }
 }

@@ -60,9 +60,13 @@ fn load_while<T>(input: Option<&Path>, meanwhile: impl FnOnce() -> T) -> crate::
         let wait = || reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         (Progress::open_ended().watch("reading", wait, || 0.0), other)
     });
-    let loaded = loaded?;
+    Ok((announced(loaded?, path), other))
+}
+
+/// Gives a file's warnings, and keeps any output from replacing what was read for it.
+pub fn announced(loaded: Loaded, path: &Path) -> Loaded {
     sources::add(&loaded.files);
     let warnings = loaded.warnings.iter().cloned().chain(misspelt_classes(&loaded.level, path));
     warnings.for_each(|warning| crate::app::messages::report("warning", warning));
-    Ok((loaded, other))
+    loaded
 }

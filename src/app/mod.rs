@@ -3,19 +3,23 @@
 //! It is public only so that the binary and the benchmarks can reach it, and may change in any release.
 
 pub mod check;
+pub mod contact_sheet;
 mod data;
 pub mod editor;
+pub mod facts;
 pub mod games;
 pub mod hosting;
 pub mod input;
 pub mod job;
 pub mod lighting;
 pub mod loading;
+pub mod logo;
 pub mod messages;
 pub mod multiplayer;
 pub mod new_game;
 pub mod options;
 pub mod pack;
+pub mod printing;
 pub mod progress;
 pub mod request;
 mod scroller;

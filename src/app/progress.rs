@@ -95,6 +95,14 @@ impl Progress {
         })
     }
 
+    /// Takes the bar away while something is printed.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self.bar.as_ref().filter(|bar| !bar.message().is_empty()) {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
     /// Takes the bar away for good.
     pub fn clear(&self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::UVec2;
 
 use crate::app::messages::report;
-use crate::app::options::Options;
+use crate::app::options::{Options, Subject, idle_flags};
 use crate::app::pack::FIRST_LEVEL;
 use crate::app::walker::{self, GameSettings, WalkerGame};
 use crate::app::{Result, games, loading, session, sources, stdin, viewed_level};
@@ -37,7 +37,7 @@ pub struct Request<'a> {
     /// Whether someone is at the keys, and where they save.
     pub is_live: bool,
     pub save: Option<&'a Path>,
-    /// Whether it is to be circled, even if it has a player.
+    /// Whether it is only to be looked at, even if it has a player.
     pub is_turned: bool,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Request<'a> {
             }
             None => match loading::load_with_renderer(self.input, self.options)? {
                 (loaded, mut renderer)
-                    if walker::has_start(&loaded.level) && !self.options.places_camera() && !self.is_turned =>
+                    if walker::has_start(&loaded.level) && !self.options.camera.are_placing() && !self.is_turned =>
                 {
                     let mut walker =
                         WalkerGame::new(self.path(), loaded, self.settings(session::live_samples(renderer.adapter())))?;
@@ -113,15 +113,26 @@ impl<'a> Request<'a> {
                 (loaded, renderer) => (Opened::Level(Box::new(loaded)), renderer),
             },
         };
-        if let Opened::Level(loaded) = &opened {
+        self.check(&opened)?;
+        let subject = match &opened {
+            Opened::Level(loaded) => Subject::LookedAt(&loaded.level),
+            Opened::Game(_, cells) => Subject::Game { is_flat: cells.is_some() },
+        };
+        idle_flags(self.options, subject, &self.title()).into_iter().for_each(|warning| report("warning", warning));
+        Ok((opened, renderer))
+    }
+
+    /// Refuses flags that name what the input has not.
+    pub fn check(&self, opened: &Opened) -> Result {
+        if let Opened::Level(loaded) = opened {
             viewed_level::check_names(&loaded.level, self.options)
                 .map_err(|cause| format!("{}: {cause}", self.name()))?;
         }
-        let is_function_of_time = matches!(&opened, Opened::Level(loaded) if !loaded.level.is_simulated());
+        let is_function_of_time = matches!(opened, Opened::Level(loaded) if !loaded.level.is_simulated());
         if !is_function_of_time || self.options.replay.is_some() {
             self.check_time()?;
         }
-        Ok((opened, renderer))
+        Ok(())
     }
 
     /// The stock game, to be heard and not seen.

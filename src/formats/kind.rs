@@ -1,18 +1,21 @@
 //! Which format a file is in: by its content where that is plain, and else by its extension.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::io::error::LoadError;
 use super::io::folders::extension;
-use super::io::picture;
 use super::io::source::{is_space, parse_number, words};
 use super::io::text::decode;
+use super::io::{gzip, picture};
 use super::registry::{self, Format};
 use super::stl;
 
 /// How much of a text file is looked at.
 const HEAD: usize = 1 << 16;
+
+pub(super) const MODELS: &str = "glTF, GLB, FBX, OBJ, STL, PLY, 3MF or MagicaVoxel";
 
 pub(super) enum Kind {
     Level,
@@ -22,24 +25,45 @@ pub(super) enum Kind {
     Gltf,
     Stl,
     Ply,
+    Fbx,
+    Vox,
+    /// A 3MF file is one too.
+    Zip,
     Picture,
     Registered(Arc<dyn Format>),
 }
 
-/// Those of the built-in models. A level may place any of them.
-const MODEL_EXTENSIONS: [(&str, Kind); 6] = [
-    ("obj", Kind::Obj),
-    ("gltf", Kind::Gltf),
+/// Those of the built-in models, from the one that keeps most of a model to the one that keeps least. A level may place any of them.
+const MODEL_EXTENSIONS: [(&str, Kind); 10] = [
     ("glb", Kind::Gltf),
-    ("stl", Kind::Stl),
+    ("gltf", Kind::Gltf),
+    ("fbx", Kind::Fbx),
+    ("3mf", Kind::Zip),
+    ("obj", Kind::Obj),
     ("ply", Kind::Ply),
+    ("vox", Kind::Vox),
+    ("stl", Kind::Stl),
     ("map", Kind::BrushMap),
+    ("zip", Kind::Zip),
 ];
+
+/// The name that a file has once gzip has unpacked it.
+pub(crate) fn without_gz(path: &Path) -> Cow<'_, Path> {
+    if extension(path) == "gz" { path.with_extension("").into() } else { path.into() }
+}
+
+/// If a file's name says that it is a model, a rank by which the richer formats come first.
+#[cfg(feature = "formats")]
+pub(super) fn model_rank(path: &Path) -> Option<usize> {
+    let path = without_gz(path);
+    let built_in = || MODEL_EXTENSIONS.iter().position(|(known, _)| *known == extension(&path));
+    registry::by_extension(&path).map(|_| 0).or_else(built_in)
+}
 
 /// Whether a file's name says that a level can place it.
 #[cfg(feature = "cli")]
 pub(crate) fn is_named_as_model(path: &Path) -> bool {
-    registry::by_extension(path).is_some() || MODEL_EXTENSIONS.iter().any(|(known, _)| *known == extension(path))
+    model_rank(path).is_some()
 }
 
 /// Files that people try and that we do not read, by their signatures, each with advice.
@@ -49,13 +73,10 @@ const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
         &[b"<!DOCTYPE html", b"<!doctype html", b"<html"],
         "this is a web page, not the file that it shows: download the raw file",
     ),
-    (&[b"Kaydara FBX", b"; FBX"], "this is FBX, which glyphray does not read: export it as GLB"),
     (&[b"BLENDER"], "this is a Blender project: export it as GLB"),
     (&[b"<?xml", b"<svg", b"<COLLADA"], "this is XML, such as COLLADA or SVG, which glyphray does not read"),
-    (&[b"PK\x03\x04"], "this is a ZIP archive, as 3MF and USDZ files are too: unpack it, or export it as GLB or STL"),
-    (&[b"VOX "], "this is a MagicaVoxel model, which glyphray does not read: export it as OBJ or PLY"),
     (&[b"PXR-USDC", b"#usda"], "this is USD, which glyphray does not read: export it as GLB"),
-    (&[b"DRACO"], "this is a Draco mesh, which glyphray does not read: decode it to PLY or OBJ"),
+    (&[b"DRACO"], "this is a bare Draco mesh, which glyphray reads only inside glTF: decode it to PLY or OBJ"),
     (&[b"ISO-10303-21"], "this is STEP or IFC, which glyphray does not read: export it as GLB or STL"),
     (&[b"OFF\n", b"OFF\r", b"COFF\n", b"COFF\r"], "this is OFF, which glyphray does not read: export it as PLY"),
     (&[b"#VRML"], "this is VRML, which glyphray does not read: export it as GLB"),
@@ -65,7 +86,7 @@ const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
     ),
     (&[b"IDPO", b"IDP2", b"IDP3", b"IDST", b"INTERQUAKEMODEL"], "this is a Quake-family model: export it as GLB"),
     (&[b"WAD2", b"WAD3", b"IWAD", b"PWAD"], "this is a WAD archive, which glyphray does not read: unpack it"),
-    (&[b"\xabKTX", b"DDS "], "this is a KTX or DDS texture, which glyphray does not read: convert it to PNG"),
+    (&[b"\xabKTX 11", b"DDS "], "this is a KTX 1 or DDS texture, which glyphray does not read: convert it to PNG"),
     (
         &[b"#?RADIANCE", b"#?RGBE"],
         "this is an HDR picture, which is for a sky: give it to --hdri, or as a sky's `file`",
@@ -76,7 +97,7 @@ const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
     (&[b"%PDF-"], "this is a PDF document, which glyphray does not read"),
     (&[b"7z\xbc\xaf", b"Rar!"], "this is a 7-Zip or RAR archive: unpack it"),
     (
-        &[b"BZh9", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ"],
+        &[b"BZh9", gzip::SIGNATURE, b"\x28\xb5\x2f\xfd", b"\xfd7zXZ"],
         "this is compressed: unpack it, perhaps into `glyphray -`",
     ),
     (
@@ -86,9 +107,23 @@ const UNSUPPORTED: &[(&[&[u8]], &str)] = &[
 ];
 
 impl Kind {
-    pub fn of(bytes: &[u8], path: &Path) -> Result<Self, LoadError> {
-        if let Some(format) = registry::by_content(bytes).or_else(|| registry::by_extension(path)) {
+    /// With the bytes to read: those that were given, or what gzip makes of them.
+    pub fn of(bytes: Vec<u8>, path: &Path) -> Result<(Self, Vec<u8>), LoadError> {
+        let is_claimed = registry::by_content(&bytes).or_else(|| registry::by_extension(path)).is_some();
+        if is_claimed || !bytes.starts_with(gzip::SIGNATURE) {
+            return Ok((Self::of_unpacked(&bytes, path, path)?, bytes));
+        }
+        let bytes = gzip::unpack(&bytes).map_err(|cause| LoadError::new(path, cause))?;
+        Ok((Self::of_unpacked(&bytes, path, &without_gz(path))?, bytes))
+    }
+
+    /// The extension is that of `name`.
+    fn of_unpacked(bytes: &[u8], path: &Path, name: &Path) -> Result<Self, LoadError> {
+        if let Some(format) = registry::by_content(bytes).or_else(|| registry::by_extension(name)) {
             return Ok(Self::Registered(format));
+        }
+        if bytes.get(257..262) == Some(b"ustar") {
+            return Err(LoadError::new(path, "this is a tar archive: unpack it"));
         }
         if stl::has_binary_length(bytes) {
             return Ok(Self::Stl);
@@ -105,15 +140,25 @@ impl Kind {
             return Err(LoadError::new(path, cause));
         }
         if matches!(bytes, [1..=b'~', 0, 1..=b'~', 0, 1..=b'~', 0, ..] | [0, 1..=b'~', 0, 1..=b'~', 0, 1..=b'~', ..])
-            && extension(path) != "stl"
+            && extension(name) != "stl"
         {
             return Err(LoadError::new(path, "this is UTF-16 with no byte-order mark: save it with one, or as UTF-8"));
         }
-        let by_signature =
-            bytes.starts_with(b"glTF").then_some(Self::Gltf).or(picture::has_signature(bytes).then_some(Self::Picture));
-        let kind =
-            by_signature.or_else(|| Self::of_text(&decode(&bytes[..bytes.len().min(HEAD)]))).or(Self::named(path));
+        let by_text = || Self::of_text(&decode(&bytes[..bytes.len().min(HEAD)]));
+        let kind = Self::by_signature(bytes).or_else(by_text).or(Self::named(name));
         kind.or(stl::starts_as_binary(bytes).then_some(Self::Stl)).ok_or_else(|| LoadError::new(path, unknown_kind()))
+    }
+
+    fn by_signature(bytes: &[u8]) -> Option<Self> {
+        let signatures: [(&[u8], _); 5] = [
+            (b"glTF", Self::Gltf),
+            (b"Kaydara FBX", Self::Fbx),
+            (b"; FBX", Self::Fbx),
+            (b"VOX ", Self::Vox),
+            (b"PK\x03\x04", Self::Zip),
+        ];
+        let of_model = signatures.into_iter().find(|(signature, _)| bytes.starts_with(signature));
+        of_model.map(|(_, kind)| kind).or(picture::has_signature(bytes).then_some(Self::Picture))
     }
 
     fn named(path: &Path) -> Option<Self> {
@@ -160,10 +205,12 @@ impl Kind {
 }
 
 fn unknown_kind() -> String {
-    let cause = "not a kind of file that glyphray reads: models are OBJ, glTF, GLB, STL or PLY; levels are TOML, \
-        Quake .map or console .bsp; and pictures are PNG, JPEG, GIF, WebP, BMP or TGA";
+    let cause = format!(
+        "not a kind of file that glyphray reads: models are {MODELS}; levels are TOML, Quake .map or console .bsp; \
+        and pictures are PNG, JPEG, GIF, WebP, BMP or TGA"
+    );
     match registry::extensions().join(", .") {
-        none if none.is_empty() => cause.to_owned(),
+        none if none.is_empty() => cause,
         registered => format!("{cause}; this program also reads .{registered}"),
     }
 }

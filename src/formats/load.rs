@@ -41,8 +41,10 @@ impl Loaded {
     }
 }
 
-/// Reads a level (TOML, a Quake `.map` or a console map), a model (OBJ, glTF, GLB, STL or PLY), a picture, or a
-/// file in a [registered](super::register) format. The content says which; only where it cannot does the extension. `path` may be a pipe.
+/// Reads a level (TOML, a Quake `.map` or a console map), a model (glTF, GLB, FBX, OBJ, STL, PLY, 3MF or MagicaVoxel), a picture,
+/// or a file in a [registered](super::register) format. The content says which; only where it cannot does the extension.
+///
+/// Any of them may be compressed by gzip, and a model may be in a ZIP archive. `path` may be a pipe.
 ///
 /// ```
 /// let loaded = glyphray::load("scenes/cornell.toml")?;
@@ -69,8 +71,10 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
 pub fn load_embedded(path: impl AsRef<Path>, embedded: &[(&str, &[u8])]) -> Result<Loaded, LoadError> {
     let path = path.as_ref();
     Loaded::by(&mut Files::with_embedded(embedded), |files| {
-        let bytes = files.read_input(path)?;
-        read(Kind::of(&bytes, path)?, bytes, path, files)
+        model::read_from_archive(path, files).unwrap_or_else(|| {
+            let (kind, bytes) = Kind::of(files.read_input(path)?, path)?;
+            read(kind, bytes, path, files)
+        })
     })
 }
 

@@ -13,8 +13,12 @@
 //! A damaged file gives a [`LoadError`] with its path, the place and the cause. What can be worked around, such as a
 //! missing texture, is a [warning](Loaded::warnings).
 
+#[cfg(feature = "formats")]
+mod archive;
 mod console;
 mod convert;
+#[cfg(feature = "formats")]
+mod fbx;
 mod gltf;
 mod io;
 mod kind;
@@ -29,7 +33,11 @@ mod quake;
 mod registry;
 mod shader;
 mod stl;
+#[cfg(feature = "formats")]
+mod three_mf;
 mod toml;
+#[cfg(feature = "formats")]
+mod vox;
 
 pub use self::convert::{Converted, convert, revise_map};
 pub use self::io::error::LoadError;
@@ -42,7 +50,7 @@ pub use self::shader::parse_shader;
 #[cfg(feature = "cli")]
 pub(crate) use self::io::file_system::{has_file, mount, name_within};
 #[cfg(feature = "cli")]
-pub(crate) use self::kind::is_named_as_model;
+pub(crate) use self::kind::{is_named_as_model, without_gz};
 #[cfg(feature = "cli")]
 pub(crate) use self::lightmap::{Fingerprint, Unusable, read_lightmap};
 pub(crate) use self::load::read_text;

@@ -34,7 +34,7 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if mesh.triangle_count() == 0 {
         return Err(LoadError::new(path, "there are no facets in this STL file"));
     }
-    Ok(model(mesh, origin, Some(Up::Z)))
+    Ok(model([mesh], origin, Some(Up::Z)))
 }
 
 fn claimed_facets(bytes: &[u8]) -> Option<usize> {

@@ -28,6 +28,11 @@ pub enum Glyphs {
 const RAMP: &str = " .:-=+*#%@";
 
 impl Glyphs {
+    /// Whether none of them inks most of a cell.
+    pub(crate) fn is_sparse(self) -> bool {
+        matches!(self, Self::Ramp | Self::Ascii | Self::Custom | Self::Braille)
+    }
+
     /// The columns and rows into which the set cuts a cell, with a glyph for every combination.
     pub(crate) fn parts(self) -> (u32, u32) {
         match self {

@@ -137,6 +137,17 @@ impl Grid {
         self[(column, row)] = cell;
     }
 
+    /// A copy in the nearest of these colours.
+    #[cfg(feature = "terminal")]
+    pub(crate) fn in_colors(&self, colors: Colors) -> Self {
+        let mut known = std::collections::HashMap::new();
+        let mut nearest = |color| *known.entry(color).or_insert_with(|| colors.nearest(color));
+        Self {
+            cells: self.cells.iter().map(|cell| Cell::new(cell.glyph, nearest(cell.fg), nearest(cell.bg))).collect(),
+            ..*self
+        }
+    }
+
     pub(crate) fn from_cells(columns: u32, cells: Vec<Cell>) -> Self {
         Self { columns, rows: cells.len() as u32 / columns, cells }
     }

@@ -20,8 +20,6 @@ pub(crate) mod ssh;
 mod tabs;
 #[cfg(feature = "terminal")]
 mod terminal;
-#[cfg(feature = "terminal")]
-mod terminal_screen;
 #[cfg(all(test, target_os = "linux", feature = "cli"))]
 mod tests;
 mod watchdog;

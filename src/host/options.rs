@@ -45,6 +45,11 @@ pub struct PlayOptions {
     pub record_label: String,
     /// A run to play again. When it is over, the user takes over.
     pub replay: Option<Recording>,
+    #[cfg(feature = "terminal")]
+    pub(crate) graphics: crate::output::Graphics,
+    /// Whether the renderer has been told the terminal's theme, which is then not asked.
+    #[cfg(feature = "terminal")]
+    pub(crate) knows_theme: bool,
 }
 
 impl PlayOptions {

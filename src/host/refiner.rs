@@ -57,7 +57,7 @@ impl Refiner {
 
     /// Notes a frame that builds on no other, and gives the view to draw it with.
     pub fn restart(&mut self, frame: &Frame<'_>, view: View, has_changed: bool) -> View {
-        let is_lit = frame.scene.is_traced() && view.show == Show::Color;
+        let is_lit = frame.scene.is_traced() && view.show == Show::Color && !view.inspection.is_on();
         self.lighting = if is_lit { frame.scene.environment.lighting } else { Lighting::Direct };
         self.forget();
         // Noise costs bytes, and hides the picture.
@@ -72,13 +72,26 @@ impl Refiner {
         frame: &Frame<'_>,
         has_changed: bool,
     ) -> Result<Option<View>, RenderError> {
+        self.refine_by(renderer, frame, has_changed, |renderer, view| {
+            renderer.add_samples(frame.scene, &view, frame.screen.pixels, frame.screen.grid)
+        })
+    }
+
+    /// The same, where `add_samples` adds a slice.
+    pub fn refine_by(
+        &mut self,
+        renderer: &mut Renderer,
+        frame: &Frame<'_>,
+        has_changed: bool,
+        add_samples: impl FnOnce(&mut Renderer, View) -> Result<(), RenderError>,
+    ) -> Result<Option<View>, RenderError> {
         let (view, is_shown) = self.next_slice(frame.view, has_changed);
         if is_shown {
             return Ok(Some(view));
         }
         renderer.wait_until_idle()?;
         let start = Instant::now();
-        renderer.add_samples(frame.scene, &view, frame.screen.pixels, frame.screen.grid)?;
+        add_samples(renderer, view)?;
         self.note(view.samples, start.elapsed());
         Ok(None)
     }

@@ -5,20 +5,21 @@ use glam::{Vec2, Vec3};
 use crate::scene::{Bounds, Camera, Object, Shape};
 
 /// The share of the picture's width or height that the level fills.
-const FILL: f32 = 0.88;
+pub(crate) const FILL: f32 = 0.88;
 /// About how many of a level's vertices are looked at.
 const MOST_POINTS: usize = 200_000;
 /// A point beyond this is a stray, and would overflow the camera.
 const FARTHEST: f32 = 1e19;
 
 /// `sides` is the number of directions, evenly round the level, from which all the points have to be seen.
-pub(super) fn frame(points: &[Vec3], aspect: f32, fov: f32, sides: u32) -> Camera {
+/// Without a way `toward_eye`, one is chosen that suits their shape.
+pub(crate) fn frame(points: &[Vec3], aspect: f32, fov: f32, sides: u32, toward_eye: Option<Vec3>) -> Camera {
     let bounds = Bounds::around(points.iter().copied());
     let Some(bounds) = bounds.filter(|bounds| bounds.size().max_element() > 0.0) else {
         let center = bounds.map_or(Vec3::Y, Bounds::center);
         return Camera::new(center + Vec3::Z * 4.0, center).with_fov(fov);
     };
-    let (center, toward_eye) = (bounds.center(), best_side(bounds.size()));
+    let (center, toward_eye) = (bounds.center(), toward_eye.unwrap_or_else(|| best_side(bounds.size())));
     let half = Vec2::new(aspect, 1.0) * (fov.to_radians() / 2.0).tan() * FILL;
 
     // The eye backs away until the last point is in view.
@@ -79,6 +80,11 @@ fn without_strays(mut points: Vec<Vec3>) -> Vec<Vec3> {
 fn best_side(size: Vec3) -> Vec3 {
     let azimuth: f32 = if size.z > 1.6 * size.x { 58.0 } else { 28.0 };
     let elevation: f32 = if size.y < 0.15 * size.x.min(size.z) { 45.0 } else { 20.0 };
+    direction_at(azimuth, elevation)
+}
+
+/// From degrees round from +Z toward +X, and degrees up. Straight up and straight down are exact.
+pub(crate) fn direction_at(azimuth: f32, elevation: f32) -> Vec3 {
     let ((across, ahead), (rise, level)) = (azimuth.to_radians().sin_cos(), elevation.to_radians().sin_cos());
-    Vec3::new(across * level, rise, ahead * level)
+    Vec3::new(across, 0.0, ahead) * level.max(0.0) + Vec3::Y * rise
 }

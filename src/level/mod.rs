@@ -16,11 +16,12 @@ mod artwork;
 mod baking;
 mod copies;
 mod entity;
-mod framing;
+pub(crate) mod framing;
 pub(crate) mod keys;
 mod liquids;
 mod motion;
 mod named;
+mod nodes;
 mod parts;
 mod playing;
 mod recenter;
@@ -54,9 +55,12 @@ pub use studio::Studio;
 pub use up::Up;
 
 pub(crate) use animation::{AnimationPlayer, name_or_number};
+pub(crate) use nodes::{ModelNode, NodePart};
 pub(crate) use parts::Parts;
 pub(crate) use recenter::{FAR, distant_center};
 pub(crate) use shaders::DeclaredShader;
+#[cfg(feature = "cli")]
+pub(crate) use studio::BACKDROP;
 
 use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista, Wind};
 
@@ -110,6 +114,9 @@ pub struct Level {
     pub(crate) body_count: usize,
     pub(crate) joints: Vec<rigid::PlacedJoint>,
     pub(crate) animator: AnimationPlayer,
+    /// The tree of the model that it was read from, depth first.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "they are for the viewer and for `info`"))]
+    pub(crate) nodes: Vec<ModelNode>,
     pub(crate) rules: Option<Arc<rules::Rules>>,
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "they are for the schema and the editor"))]
     pub(crate) shaders: BTreeMap<String, Arc<DeclaredShader>>,
@@ -232,6 +239,18 @@ impl Level {
         object
     }
 
+    /// As [`Self::object_mut`], for an object that is to go on standing still.
+    #[cfg(feature = "cli")]
+    pub(crate) fn edit_object(&mut self, index: usize) -> &mut Object {
+        self.in_world.take();
+        &mut self.objects[index].0
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn motions_of(&self, index: usize) -> &[Motion] {
+        &self.objects[index].1
+    }
+
     /// An object as it is `time` seconds in, in the world's coordinates.
     ///
     /// # Panics
@@ -287,7 +306,7 @@ impl Level {
 
     /// The triangles of every mesh, counted once for each object that shows it.
     pub fn triangle_count(&self) -> u64 {
-        let count = |object: &Object| if let Shape::Mesh(mesh) = &object.shape { mesh.triangle_count() } else { 0 };
+        let count = |object: &Object| if let Shape::Mesh(mesh) = &object.shape { mesh.0.faces().len() } else { 0 };
         self.objects().map(|object| count(object) as u64).sum()
     }
 
@@ -328,12 +347,12 @@ impl Level {
 
     /// A camera in the world's coordinates that shows all of the level, with `fov` degrees of view.
     pub fn framing_whole(&self, aspect: f32, fov: f32) -> Camera {
-        framing::frame(&self.outline(), aspect, fov, 1)
+        framing::frame(&self.outline(), aspect, fov, 1, None)
     }
 
     /// As [`Self::framing_whole`], but all of the level stays in view while the camera is [orbited](Camera::orbited).
     pub fn framing_all_round(&self, aspect: f32, fov: f32) -> Camera {
-        framing::frame(&self.outline(), aspect, fov, 36)
+        framing::frame(&self.outline(), aspect, fov, 36, None)
     }
 
     /// Points in the world that a view of the level has to take in. Moving objects count wherever they get to.

@@ -23,7 +23,7 @@ pub enum Studio {
     LightsAndFloor,
 }
 
-const BACKDROP: u32 = 0x161922;
+pub(crate) const BACKDROP: u32 = 0x161922;
 
 impl Studio {
     /// For a model with lights of its own. In `direct` soft boxes add no light to those, and give its metals something to mirror.

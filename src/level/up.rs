@@ -11,6 +11,14 @@ pub enum Up {
     Z,
     /// As in console maps: Z is up, and looking along X, Y is to the right. The level's Y becomes the world's Z.
     LeftHandedZ,
+    /// The level's -Y becomes the world's X.
+    X,
+    /// The level's Y becomes the world's X.
+    NegativeX,
+    /// As in photographs and the scans made from them. The level's -Z becomes the world's Z.
+    NegativeY,
+    /// As in aircraft. The level's Y becomes the world's Z.
+    NegativeZ,
 }
 
 impl Up {
@@ -25,17 +33,19 @@ impl Up {
     }
 
     pub(crate) fn axis(self) -> Vec3 {
-        match self {
-            Self::Y => Vec3::Y,
-            Self::Z | Self::LeftHandedZ => Vec3::Z,
-        }
+        self.to_level(Vec3::Y)
     }
 
     pub(crate) fn world_from_level(self) -> Affine3A {
-        match self {
-            Self::Y => Affine3A::IDENTITY,
-            Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
-            Self::LeftHandedZ => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::Y)),
-        }
+        let axes = match self {
+            Self::Y => return Affine3A::IDENTITY,
+            Self::Z => [Vec3::X, Vec3::NEG_Z, Vec3::Y],
+            Self::LeftHandedZ => [Vec3::X, Vec3::Z, Vec3::Y],
+            Self::X => [Vec3::Y, Vec3::NEG_X, Vec3::Z],
+            Self::NegativeX => [Vec3::NEG_Y, Vec3::X, Vec3::Z],
+            Self::NegativeY => [Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z],
+            Self::NegativeZ => [Vec3::X, Vec3::Z, Vec3::NEG_Y],
+        };
+        Affine3A::from_mat3(Mat3::from_cols(axes[0], axes[1], axes[2]))
     }
 }

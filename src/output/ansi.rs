@@ -1,10 +1,12 @@
 //! Cells to the bytes that a terminal is sent.
 
+use glam::UVec2;
+
 use crate::grid::{Cell, CellColor, Grid, is_covered, terminal_glyph};
 
 /// Mode 2026: the terminal shows all that comes between these at once.
-const BEGIN_FRAME: &str = "\x1b[?2026h";
-const END_FRAME: &str = "\x1b[?2026l";
+pub(super) const BEGIN_FRAME: &str = "\x1b[?2026h";
+pub(super) const END_FRAME: &str = "\x1b[?2026l";
 const RESET_COLORS: &str = "\x1b[0m";
 
 /// A grid as lines of coloured text, for `cat` or `print!`. Each line ends in the terminal's own colours.
@@ -51,31 +53,40 @@ impl Encoder {
         let text = &mut self.text;
         text.clear();
         text.push_str(BEGIN_FRAME);
-        let mut pen = Pen::default();
-        for (row, line) in (0..).zip(grid.lines()) {
-            // The column of the cursor, once it is on this row.
-            let mut cursor = None;
-            for (column, &cell) in (0..).zip(line) {
-                if is_known && looks_alike(cell, self.screen[(column, row)]) || is_covered(line, column as usize) {
-                    continue;
-                }
-                match cursor {
-                    Some(at) if at == column => {}
-                    Some(at) => control(text, &[column - at], 'C'),
-                    None => control(text, &[row + 1, column + 1], 'H'),
-                }
-                pen.write(line, column as usize, text);
-                cursor = Some(column + 1 + u32::from(is_covered(line, column as usize + 1)));
-            }
-        }
+        write_cells(text, grid, UVec2::ZERO, |at, cell| !is_known || !looks_alike(cell, self.screen[at]));
         if text.len() == BEGIN_FRAME.len() {
             return "";
         }
-        pen.reset(text);
         text.push_str(END_FRAME);
         self.screen.clone_from(grid);
         text
     }
+}
+
+/// Writes the cells that are wanted, for a grid whose top left is at `corner` of the screen.
+pub(super) fn write_cells(text: &mut String, grid: &Grid, corner: UVec2, is_wanted: impl Fn((u32, u32), Cell) -> bool) {
+    let mut pen = Pen::default();
+    for (row, line) in (0..).zip(grid.lines()) {
+        // The column of the cursor, once it is on this row.
+        let mut cursor = None;
+        for (column, &cell) in (0..).zip(line) {
+            if !is_wanted((column, row), cell) || is_covered(line, column as usize) {
+                continue;
+            }
+            match cursor {
+                Some(at) if at == column => {}
+                Some(at) => control(text, &[column - at], 'C'),
+                None => move_to(text, corner + UVec2::new(column, row)),
+            }
+            pen.write(line, column as usize, text);
+            cursor = Some(column + 1 + u32::from(is_covered(line, column as usize + 1)));
+        }
+    }
+    pen.reset(text);
+}
+
+pub(super) fn move_to(text: &mut String, cell: UVec2) {
+    control(text, &[cell.y + 1, cell.x + 1], 'H');
 }
 
 fn looks_alike(a: Cell, b: Cell) -> bool {

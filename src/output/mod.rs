@@ -31,6 +31,8 @@ pub use terminal::{Probe, Terminal, detect_format};
 #[cfg(feature = "ratatui")]
 pub use widget::Viewport;
 
+#[cfg(feature = "cli")]
+pub(crate) use film::ClearApng;
 #[cfg(any(feature = "window", feature = "tabs"))]
 pub(crate) use signals::Stop;
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
@@ -39,7 +41,11 @@ pub(crate) use signals::{QUIT_REQUESTS, Signal, Signals, end_by};
 pub(crate) use tabs::{CELL, FrameState, Measurement, PageMessage, Tabs, WallLayout};
 #[cfg(feature = "terminal")]
 pub(crate) use terminal::give_back_from_any_thread;
+#[cfg(feature = "terminal")]
+pub(crate) use terminal::{Graphics, PixelFormat, Pixels, Protocol};
 #[cfg(feature = "ssh")]
 pub(crate) use terminal::{RemoteTerminal, VARIABLES as TERMINAL_VARIABLES};
+#[cfg(feature = "cli")]
+pub(crate) use terminal::{Tmux, print_pixels};
 #[cfg(feature = "window")]
 pub(crate) use window::Window;

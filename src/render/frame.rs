@@ -1,7 +1,7 @@
 //! The passes of one picture, from start to end.
 
 use super::device::{Commands, Gpu, RenderError, Texture};
-use super::post::{Fader, Resampler, Upscaler};
+use super::post::{Backdrop, Fader, Inker, Resampler, StrokePainter, Upscaler};
 use super::shader::FrameParams;
 use super::sprites::{Blitter, Layer};
 use super::store::ResourceCache;
@@ -21,6 +21,11 @@ pub(super) struct Passes {
     fader: Fader,
     /// It is made when a scene first has an interface.
     interface_blitter: Option<Blitter>,
+    strokes: StrokePainter,
+    backdrop: Backdrop,
+    inker: Inker,
+    /// The last picture, before those three.
+    finished: Option<Texture>,
 }
 
 impl Passes {
@@ -35,6 +40,10 @@ impl Passes {
             blitter: Blitter::new(gpu),
             fader: Fader::new(gpu),
             interface_blitter: None,
+            strokes: StrokePainter::new(gpu),
+            backdrop: Backdrop::new(gpu),
+            inker: Inker::new(gpu),
+            finished: None,
         }
     }
 
@@ -50,8 +59,18 @@ impl Passes {
         scene: &Scene,
         frame: &FrameParams,
     ) -> Result<&Texture, RenderError> {
-        let Self { cache, tracer, path_tracer, lightmapper, resampler, upscaler, blitter, fader, interface_blitter } =
-            self;
+        let Self {
+            cache,
+            tracer,
+            path_tracer,
+            lightmapper,
+            resampler,
+            upscaler,
+            blitter,
+            fader,
+            interface_blitter,
+            ..
+        } = self;
         cache.evict_dropped();
         let lighting = if scene.is_traced() { frame.lighting(scene) } else { Lighting::Direct };
         path_tracer.take_if(|_| lighting != Lighting::Traced);
@@ -91,6 +110,9 @@ impl Passes {
         });
         // Even a frame that failed gives its records back.
         cache.scene_buffer.end_frame();
-        picture
+        let picture = self.finished.insert(picture?.clone());
+        let picture = self.strokes.paint(commands, picture, &scene.strokes, frame);
+        let picture = self.backdrop.lay_under(commands, picture, frame);
+        Ok(self.inker.ink(commands, picture, tracer.guides.as_ref().filter(|_| frame.has_guides()), frame))
     }
 }

@@ -28,6 +28,8 @@ mod post;
 #[cfg(feature = "window")]
 mod presenter;
 mod renderer;
+#[cfg(feature = "terminal")]
+mod screen_pixels;
 mod shader;
 mod simulate;
 mod sprites;
@@ -50,6 +52,9 @@ pub(crate) use renderer::ScreenState;
 #[cfg(any(feature = "terminal", feature = "window", feature = "tabs"))]
 pub(crate) use shader::FINENESS;
 pub use shader::Kernels;
+pub(crate) use shader::{Background, Paper};
 #[cfg(feature = "tabs")]
 pub(crate) use tile_downsampler::{Tile, TileDownsampler, Tiling};
 pub use trace::Pick;
+#[cfg(feature = "terminal")]
+pub(crate) use {post::IndexedPicture, screen_pixels::PixelRequest};

@@ -4,9 +4,9 @@ use glam::{UVec2, Vec2};
 
 use super::cells::{GridLayout, Typeface};
 use super::device::{RenderError, checked_size};
-use super::shader::{CellSampling, FrameParams};
+use super::shader::{Background, CellSampling, FrameParams, Ink, Paper};
 use crate::grid::{Colors, Glyphs, GridFormat};
-use crate::scene::{Scene, Show, View};
+use crate::scene::{Lighting, Scene, Show, View};
 
 pub(super) const MAX_PIXELS: u32 = 8192;
 /// A picture in more cells than this is sampled as coarsely as a traced one, to spare memory.
@@ -49,12 +49,22 @@ pub(super) fn plan_pixels(view: &View, size: UVec2) -> Result<FrameParams, Rende
     plan_view(view, checked_pixels(size)?, size.x as f32 / size.y as f32)
 }
 
+/// The same, for a scene on some paper.
+pub(super) fn plan_picture(scene: &Scene, view: &View, size: UVec2, paper: Paper) -> Result<FrameParams, RenderError> {
+    Ok(FrameParams { background: background_of(scene, paper), ..plan_pixels(view, size)? })
+}
+
+fn background_of(scene: &Scene, paper: Paper) -> Option<Background> {
+    paper.background.or(scene.environment.backdrop.filter(|_| scene.is_traced()).map(Background::Color))
+}
+
 /// The picture that a grid is made from, and how.
 pub(super) fn plan_cells(
     scene: &Scene,
     view: &View,
     mut format: GridFormat,
     typeface: &Typeface,
+    paper: Paper,
 ) -> Result<(FrameParams, GridLayout), RenderError> {
     let most = UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS);
     let cells = checked_size("cells", UVec2::new(format.columns, format.rows), most)?;
@@ -62,6 +72,9 @@ pub(super) fn plan_cells(
     check_format(format, typeface)?;
 
     let content = Content::of(scene, view, format.glyphs);
+    let plain =
+        FrameParams { background: background_of(scene, paper), is_console: content == Content::Console, ..plain };
+    let ink = choose_ink(content, scene, view, &plain, format, paper);
     let (sampling, samples) = choose_sampling(content, format.glyphs, cells, plain.samples);
     let full_size = cells * sampling.pixels();
     let frame = FrameParams {
@@ -70,9 +83,9 @@ pub(super) fn plan_cells(
         // A canvas pixel is half a cell.
         pixels_per_canvas: plain.pixels_per_canvas * sampling.pixels().as_vec2() / Vec2::new(1.0, 2.0),
         is_colorless: format.colors == Colors::None,
-        is_console: content == Content::Console,
         is_for_cells: true,
-        has_outlines: content == Content::Lit && has_few_tones(format),
+        has_outlines: content == Content::Lit && has_few_tones(format) && ink.is_none_or(|ink| !ink.is_guided),
+        ink,
         ..plain
     };
     let frame = reduced(frame, scene, view);
@@ -81,11 +94,18 @@ pub(super) fn plan_cells(
     if matches!(content, Content::Flat | Content::Console) {
         format.thrift = 0.0;
     }
+    let is_covered = ink.is_some() || matches!(frame.background, Some(Background::Color(_)));
     let layout = GridLayout {
         format,
         sampling: sampling.with_custom(&typeface.characters),
         picture_scale: frame.size.as_vec2() / full_size.as_vec2(),
-        has_alpha: content == Content::Picture || frame.has_clear_sky(scene),
+        has_alpha: !is_covered && (content == Content::Picture || frame.has_clear_sky(scene)),
+        is_inked: ink.is_some(),
+        paper: match frame.background {
+            Some(Background::Color(color)) => Some(color.to_srgb8()),
+            None if ink.is_none() || content != Content::Picture && !frame.has_clear_sky(scene) => Some([0; 3]),
+            _ => None,
+        },
     };
     Ok((frame, layout))
 }
@@ -129,6 +149,30 @@ impl Content {
             Self::Lit
         }
     }
+}
+
+/// Glyphs that have few tones are ink on a plain ground, unless a likeness in two colours a cell is wanted.
+fn choose_ink(
+    content: Content,
+    scene: &Scene,
+    view: &View,
+    frame: &FrameParams,
+    format: GridFormat,
+    paper: Paper,
+) -> Option<Ink> {
+    let (is_colorless, is_drawing) = (format.colors == Colors::None, view.is_drawing && content == Content::Lit);
+    let has_own_ground = !is_colorless && matches!(format.glyphs, Glyphs::Ascii | Glyphs::Custom);
+    let (is_wanted, is_on_light) = match frame.background {
+        Some(Background::Color(color)) if !is_colorless => (!has_own_ground, color.0.element_sum() > 0.75),
+        None if !is_colorless => (false, paper.is_light && frame.has_clear_sky(scene)),
+        background => (background.is_some() || paper.is_light, paper.is_light),
+    };
+    let may_be = (is_colorless || format.glyphs.is_sparse()) && content != Content::Console;
+    (may_be && (is_wanted || is_drawing)).then_some(Ink {
+        is_on_light,
+        is_guided: is_drawing && frame.lighting(scene) != Lighting::Traced,
+        has_line_glyphs: format.glyphs == Glyphs::Ascii,
+    })
 }
 
 /// The pixels of a cell, and the samples of each of those.

@@ -10,8 +10,8 @@ use super::device::{
     Submission, Texture, checked_size, take_loop_limit_warning,
 };
 use super::frame::Passes;
-use super::plan::{self, checked_pixels, plan_cells, plan_pixels, plan_view};
-use super::shader::{FrameParams, Kernels};
+use super::plan::{self, checked_pixels, plan_cells, plan_picture, plan_pixels, plan_view};
+use super::shader::{FrameParams, Kernels, Paper};
 use super::trace::Pick;
 use super::transport::bake;
 use crate::grid::{Grid, GridFormat};
@@ -39,9 +39,12 @@ pub struct Renderer {
     pub(super) passes: Passes,
     pub(super) quantizer: Quantizer,
     pub(super) typeface: Typeface,
+    pub(crate) paper: Paper,
     /// What the last grid that was submitted was made from.
     last: Option<(Texture, GridLayout)>,
     painter: Option<Painter>,
+    #[cfg(feature = "terminal")]
+    pub(super) palette: Option<super::post::PaletteQuantizer>,
     profiler: Option<Profiler>,
     pub(super) readback: PictureReadback,
     /// What [`Self::simulate`] last submitted.
@@ -71,8 +74,11 @@ impl Renderer {
             passes,
             quantizer: Quantizer::default(),
             typeface: Typeface::default(),
+            paper: Paper::default(),
             last: None,
             painter: None,
+            #[cfg(feature = "terminal")]
+            palette: None,
             profiler: None,
             readback: PictureReadback::default(),
             simulating: None,
@@ -132,7 +138,7 @@ impl Renderer {
     #[doc(alias = "preload")]
     #[doc(alias = "warm_up")]
     pub fn prepare(&mut self, scene: &Scene, view: &View, mut progress: impl FnMut(f64)) -> Result<(), RenderError> {
-        let frame = plan_pixels(view, UVec2::ONE)?;
+        let frame = plan_picture(scene, view, UVec2::ONE, self.paper)?;
         if scene.is_traced() {
             let Passes { cache, tracer, .. } = &mut self.passes;
             cache.evict_dropped();
@@ -192,7 +198,7 @@ impl Renderer {
         format: GridFormat,
         overlay: Option<&Grid>,
     ) -> Result<(), RenderError> {
-        let (frame, layout) = plan_cells(scene, view, format, &self.typeface)?;
+        let (frame, layout) = plan_cells(scene, view, format, &self.typeface, self.paper)?;
         for kernel in layout.kernels() {
             self.gpu.pipelines.prepare(kernel);
         }
@@ -231,7 +237,7 @@ impl Renderer {
 
     /// As [`Self::render_pixels`], for a frame of an animation, whose dynamic light goes on from the last.
     pub(crate) fn next_pixels(&mut self, scene: &Scene, view: &View, size: UVec2) -> Result<Picture, RenderError> {
-        let frame = plan_pixels(view, size)?;
+        let frame = plan_picture(scene, view, size, self.paper)?;
         let mut commands = Commands::new(&mut self.gpu);
         let picture = self.passes.record(&mut commands, scene, &frame)?;
         self.readback.read(commands, picture, frame.size)
@@ -313,7 +319,7 @@ impl Renderer {
         let painter =
             self.painter.get_or_insert_with(|| Painter::new(&mut self.gpu, grid_size, cell_size, &self.typeface));
         let mut commands = Commands::new(&mut self.gpu);
-        let picture = painter.paint(&mut commands, grid);
+        let picture = painter.paint(&mut commands, grid, self.paper);
         self.readback.read(commands, picture, size)
     }
 
@@ -326,7 +332,7 @@ impl Renderer {
 
     /// Renders one grid, timing its passes and counting its rays.
     pub fn profile(&mut self, scene: &Scene, view: &View, format: GridFormat) -> Result<Profile, RenderError> {
-        let (frame, layout) = plan_cells(scene, view, format, &self.typeface)?;
+        let (frame, layout) = plan_cells(scene, view, format, &self.typeface, self.paper)?;
         let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&mut self.gpu));
         let mut commands = profiler.begin(&mut self.gpu);
         let picture = self.passes.record(&mut commands, scene, &frame)?;
@@ -381,8 +387,8 @@ impl Renderer {
         format: Option<GridFormat>,
     ) -> Result<(), RenderError> {
         let frame = match format {
-            Some(format) => plan_cells(scene, view, format, &self.typeface)?.0,
-            None => plan_pixels(view, pixels)?,
+            Some(format) => plan_cells(scene, view, format, &self.typeface, self.paper)?.0,
+            None => plan_picture(scene, view, pixels, self.paper)?,
         };
         let mut commands = Commands::new(&mut self.gpu);
         self.passes.record(&mut commands, scene, &FrameParams { develops: false, ..frame })?;
@@ -413,7 +419,7 @@ impl Renderer {
         is_fit: impl Fn(&Origin) -> bool,
     ) -> Result<(), RenderError> {
         let mut fresh = Self::on(self.gpu.reopened(preferred, display, is_fit)?);
-        fresh.typeface = self.typeface.clone();
+        (fresh.typeface, fresh.paper) = (self.typeface.clone(), self.paper);
         fresh.replace_compile_listener(self.replace_compile_listener(None));
         *self = match self.chosen_kernels {
             Some(kernels) => fresh.with_kernels(kernels),

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::device::{Commands, RenderError};
-use super::plan::plan_pixels;
+use super::plan::plan_picture;
 use super::renderer::Renderer;
 use super::shader::Kernel;
 use super::shader::records::DownsampleParams;
@@ -66,7 +66,8 @@ impl TileDownsampler {
         self.frame_number = self.frame_number.wrapping_add(1).max(1);
         let frame_number = self.frame_number;
         let mut commands = Commands::new(&mut renderer.gpu);
-        let picture = renderer.passes.record(&mut commands, scene, &plan_pixels(view, picture_size)?)?;
+        let picture =
+            renderer.passes.record(&mut commands, scene, &plan_picture(scene, view, picture_size, renderer.paper)?)?;
 
         let params = DownsampleParams { first, pitch, count, picture_size, side, resolution, frame_number, padding: 0 };
         commands.write(&self.params, &[params]);

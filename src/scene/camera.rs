@@ -1,5 +1,6 @@
 use glam::{Affine3A, IVec2, Quat, UVec2, UVec3, Vec3};
 
+use super::Inspection;
 use super::random::{hash3, in_disc};
 
 /// Where a picture is taken from.
@@ -148,6 +149,11 @@ pub struct View {
     pub(crate) refines: bool,
     /// Whether it is a still, which waits for dynamic light to settle.
     pub(crate) stands_alone: bool,
+    pub(crate) inspection: Inspection,
+    /// Whether glyphs that have few tones make a drawing of it, with lines and a stretched tone, and not a likeness.
+    pub(crate) is_drawing: bool,
+    /// Whether it is to be shown in cells, though the terminal has pixels.
+    pub(crate) wants_cells: bool,
 }
 
 impl View {
@@ -168,6 +174,9 @@ impl View {
             coarseness: 0,
             refines: false,
             stands_alone: false,
+            inspection: Inspection::default(),
+            is_drawing: false,
+            wants_cells: false,
         }
     }
 

@@ -29,6 +29,8 @@ pub struct Environment {
     pub(crate) has_console_ramp: bool,
     /// The alpha of the picture where the eye sees the sky.
     pub(crate) sky_opacity: f32,
+    /// A colour that the eye sees in place of the sky.
+    pub(crate) backdrop: Option<Color>,
     /// What is mirrored and gives light in place of the sky, unless that is a panorama. The eye still sees the sky.
     pub(crate) soft_boxes: Option<SoftBoxes>,
 }
@@ -59,6 +61,7 @@ impl Default for Environment {
             texel_size: None,
             has_console_ramp: false,
             sky_opacity: 1.0,
+            backdrop: None,
             soft_boxes: None,
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Bounds, Influence, Material, MorphDelta, RigError, Rigging, Vertex, Vertices};
+use super::{Bounds, Influence, Lines, Material, MorphDelta, RigError, Rigging, Vertex, Vertices};
 
 /// Triangles with their materials. They are two-sided, unless a glTF file says otherwise. Clones are cheap, and share one
 /// BVH on the GPU.
@@ -24,6 +24,8 @@ pub(crate) struct MeshData {
     pub rigging: Option<Rigging>,
     /// Whether its triangles are there only from the side on which their corners run anticlockwise.
     pub is_single_sided: bool,
+    /// The lines that its triangles stand for, if they are tubes round some.
+    pub lines: Option<Arc<Lines>>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,16 +64,22 @@ impl MeshData {
             .filter_map(|((first, index), end)| Some((first as usize..end, self.materials.get(index as usize)?)))
     }
 
-    /// The finite positions that triangles or points use, some of them more than once.
+    /// The triangles that are not of the tubes round lines.
+    pub fn faces(&self) -> &[[u32; 3]] {
+        if self.lines.is_some() { &[] } else { &self.triangles }
+    }
+
+    /// The finite positions that faces, lines or points use, some of them more than once.
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        let corners = self.triangles.iter().flat_map(|&corners| self.positions_of(corners));
+        let corners = self.faces().iter().flat_map(|&corners| self.positions_of(corners));
+        let corners = corners.chain(self.lines.iter().flat_map(|lines| lines.ends().flatten()));
         let points = self.vertices.positions[..self.radii.len()].iter().copied();
         corners.chain(points).filter(|position| position.is_finite())
     }
 
     /// How many [positions](Self::positions) there are at most.
     pub fn position_count(&self) -> usize {
-        3 * self.triangles.len() + self.radii.len()
+        3 * self.faces().len() + 2 * self.lines.as_ref().map_or(0, |lines| lines.pairs.len()) + self.radii.len()
     }
 }
 
@@ -188,6 +196,19 @@ impl Mesh {
         Self(Arc::new(MeshData { materials, ..MeshData::clone(&self.0) }))
     }
 
+    /// A copy that has only the triangles which are wanted, by their indices.
+    #[cfg(feature = "cli")]
+    pub(crate) fn filtered(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let mesh = MeshData { triangles: Vec::new(), material_runs: Vec::new(), ..MeshData::clone(&self.0) };
+        let mut builder = MeshBuilder { mesh, material: 0 };
+        for index in (0..self.triangle_count()).filter(|&index| is_wanted(index)) {
+            let Triangle { corners, material } = self.0.primitive(index as u32);
+            builder.material = material;
+            builder.add_triangle(corners);
+        }
+        builder.build()
+    }
+
     /// The mesh, or a copy of it if it is single-sided.
     pub(crate) fn two_sided(&self) -> Self {
         match self.0.is_single_sided {
@@ -223,6 +244,11 @@ pub struct MeshBuilder {
 impl MeshBuilder {
     pub(crate) fn single_sided(mut self) -> Self {
         self.mesh.is_single_sided = true;
+        self
+    }
+
+    pub(super) fn standing_for(mut self, lines: Arc<Lines>) -> Self {
+        self.mesh.lines = Some(lines);
         self
     }
 

@@ -23,9 +23,11 @@ mod deformed;
 mod effects;
 mod environment;
 mod hdr_picture;
+mod inspection;
 mod light;
 mod lighting;
 mod lightmap;
+mod lines;
 mod liquid;
 mod material;
 mod mesh;
@@ -73,8 +75,12 @@ pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use deformed::Deformed;
 pub(crate) use environment::SoftBoxes;
 pub(crate) use hdr_picture::HdrPictureData;
+#[cfg(feature = "cli")]
+pub(crate) use inspection::{GroundGrid, Section};
+pub(crate) use inspection::{Inspection, Stroke, Tint};
 pub(crate) use light::{Cone, Source};
 pub(crate) use lightmap::{Lattice, LightmapData, Texels};
+pub(crate) use lines::Lines;
 pub(crate) use liquid::{Haze, Plane, Volume, WATER_COLOR, water};
 pub(crate) use material::{MaterialData, Pbr};
 pub(crate) use mesh::{MeshData, Triangle};
@@ -106,6 +112,7 @@ pub struct Scene {
     pub(crate) sprites: Vec<Sprite>,
     /// Sprites in the screen's own pixels, from back to front. The view does not scroll, zoom or fade them.
     pub(crate) interface: Vec<Sprite>,
+    pub(crate) strokes: Vec<Stroke>,
     pub(crate) billboards: Vec<Billboard>,
     pub(crate) objects: Vec<Object>,
     pub(crate) groups: Vec<Group>,
@@ -167,6 +174,7 @@ impl Scene {
     pub fn clear(&mut self) {
         self.sprites.clear();
         self.interface.clear();
+        self.strokes.clear();
         self.billboards.clear();
         self.objects.clear();
         self.groups.clear();

@@ -1,5 +1,5 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Color;
 
@@ -7,12 +7,21 @@ use super::Color;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture(pub(crate) Arc<PictureData>);
 
-#[derive(PartialEq, Eq)]
 pub(crate) struct PictureData {
     width: u32,
     height: u32,
     pixels: Vec<[u8; 4]>,
+    /// What the file that it came from calls it.
+    pub name: OnceLock<String>,
 }
+
+impl PartialEq for PictureData {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.pixels == other.pixels
+    }
+}
+
+impl Eq for PictureData {}
 
 impl Picture {
     /// Takes pixels as red, green, blue and alpha.
@@ -22,7 +31,13 @@ impl Picture {
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
         let wanted = u64::from(width) * u64::from(height);
         assert!(wanted > 0 && pixels.len() as u64 == wanted, "{} pixels for {width} x {height}", pixels.len());
-        Self(Arc::new(PictureData { width, height, pixels }))
+        Self(Arc::new(PictureData { width, height, pixels, name: OnceLock::new() }))
+    }
+
+    /// It keeps the first name that it is given.
+    pub(crate) fn named(self, name: impl fmt::Display) -> Self {
+        self.0.name.get_or_init(|| name.to_string());
+        self
     }
 
     /// Asks `pixel` for the colour at each column and row.

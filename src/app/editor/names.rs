@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::source::{KeyPath, Node, Source};
 
 /// The tables at the top of a level that place something.
-pub const THING_KINDS: [&str; 22] = [
+pub const THING_KINDS: [&str; 23] = [
     "box",
     "pyramid",
     "frustum",
@@ -14,6 +14,7 @@ pub const THING_KINDS: [&str; 22] = [
     "disc",
     "mesh",
     "model",
+    "text3d",
     "joint",
     "cloth",
     "fluid",

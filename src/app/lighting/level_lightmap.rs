@@ -57,13 +57,15 @@ pub fn lights_left_out(level: &Level) -> Option<String> {
 impl LevelLightmap {
     /// Looks for one, if the level's lighting takes it. The level has had the `options` applied.
     pub fn of(level: &Level, path: Option<&Path>, options: &Options) -> Self {
-        let is_lit =
-            level.background.is_none() && level.frames.is_empty() && options.show.unwrap_or_default() == Show::Color;
+        let is_lit = level.background.is_none()
+            && level.frames.is_empty()
+            && options.inspection.debug_view() == Show::Color
+            && !options.inspection.are_inspecting();
         if !is_lit || !takes_lightmap(level.environment.lighting) {
             return Self::None;
         }
         // What these flags change must not take the place of the level's own lightmap.
-        let is_as_in_file = options.light.is_empty() && options.hdri.is_none() && options.up.is_none();
+        let is_as_in_file = options.light.is_empty() && options.hdri.is_none() && options.camera.up.is_none();
         let bake = Bake::of(level, path.filter(|_| is_as_in_file));
         match bake.find() {
             Ok(lightmap) => Self::Ready(lightmap),

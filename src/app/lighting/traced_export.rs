@@ -38,8 +38,10 @@ impl TracedExport {
         screen: Screen,
         index: u32,
     ) -> Result<View> {
-        let is_path_traced =
-            scene.environment.lighting == Lighting::Traced && scene.is_traced() && view.show == Show::Color;
+        let is_path_traced = scene.environment.lighting == Lighting::Traced
+            && scene.is_traced()
+            && view.show == Show::Color
+            && !view.inspection.is_on();
         let last = if is_path_traced { self.add_slices(renderer, scene, view, screen, index)? } else { view };
         if self.frames == 1 {
             // The picture may be printed where the bar is.

@@ -1,7 +1,9 @@
 //! The flags that several subcommands share, and what they come to.
 
 mod hdri;
+mod idle;
 pub mod values;
+mod viewing;
 
 use std::path::{Path, PathBuf};
 
@@ -9,21 +11,36 @@ use clap::Args;
 use glam::{DVec3, UVec2};
 
 pub use self::hdri::Hdri;
+pub use self::idle::{Subject, idle_flags};
+pub use self::viewing::{CameraFlags, InspectionFlags};
 
 use self::values::{
-    COLORS, GlyphSet, KERNELS, KernelChoice, SHOWS, UPS, bandwidth, cell_aspect, glyph_set, measurements, number,
-    one_of, point, size, wall,
+    COLORS, GRAPHICS, GlyphSet, KERNELS, KernelChoice, THEMES, background, bandwidth, cell_aspect, glyph_set,
+    measurements, number, one_of, point, size, wall,
 };
 use crate::grid::{Colors, Glyphs, GridFormat};
 use crate::host::PlayOptions;
-use crate::level::Up;
 use crate::level::schema::LIGHTINGS;
-use crate::output::Wall;
-use crate::render::Renderer;
-use crate::scene::{Lighting, Show, View};
+use crate::output::{Graphics, Wall};
+use crate::render::{Background, Paper, Renderer};
+use crate::scene::{Lighting, View};
 
 #[derive(Args, Clone, Default)]
 pub struct Options {
+    #[command(flatten)]
+    pub camera: CameraFlags,
+    #[command(flatten)]
+    pub inspection: InspectionFlags,
+
+    /// Cells, or the terminal's own pixels [default: auto, which is pixels for a model or a picture where there are any]
+    #[arg(long, help_heading = "Picture", value_name = "KIND", value_parser = one_of(GRAPHICS))]
+    pub graphics: Option<Graphics>,
+    /// A colour in place of the sky; `terminal` for your own; or `transparent`, for a PNG, an APNG or an SVG
+    #[arg(long, help_heading = "Picture", value_name = "COLOR", value_parser = background)]
+    pub background: Option<Background>,
+    /// Whether characters with no background of their own are for a dark or a light one [default: the terminal's, or dark]
+    #[arg(long, help_heading = "Picture", value_parser = one_of(THEMES))]
+    pub theme: Option<bool>,
     /// The size in cells
     #[arg(long, help_heading = "Picture", value_name = "COLSxROWS")]
     #[arg(value_parser = size(UVec2::new(GridFormat::MAX_COLUMNS, GridFormat::MAX_ROWS)))]
@@ -57,9 +74,6 @@ pub struct Options {
     /// Filter the noise of traced lighting [default: live until it is refined, and in an animation without --samples]
     #[arg(long, help_heading = "Picture")]
     pub denoise: bool,
-    /// The lit scene, or a diagnostic view
-    #[arg(long, help_heading = "Picture", value_parser = one_of(SHOWS))]
-    pub show: Option<Show>,
     /// Part of an adapter's name, a backend (vulkan, metal, dx12, gl) or `software`
     #[arg(long, help_heading = "Picture", value_name = "NAME")]
     pub adapter: Option<String>,
@@ -67,34 +81,16 @@ pub struct Options {
     #[arg(long, help_heading = "Picture", value_name = "FAMILY", value_parser = one_of(KERNELS), default_value = "auto", required = false)]
     pub kernels: KernelChoice,
 
-    /// Where to look from, in the input's coordinates
-    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    pub eye: Option<DVec3>,
-    /// What to look at
-    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    pub look_at: Option<DVec3>,
-    /// One of a model's cameras, by name or number; or `whole` to frame it all [default: its first]
-    #[arg(long, help_heading = "Camera and light", value_name = "NAME")]
-    pub camera: Option<String>,
-    /// The vertical field of view
-    #[arg(long, help_heading = "Camera and light", value_name = "DEG", value_parser = number(0.01, 179.0))]
-    pub fov: Option<f64>,
-    /// The input's axis that points up
-    #[arg(long, help_heading = "Camera and light", value_parser = one_of(UPS), ignore_case = true)]
-    pub up: Option<Up>,
     /// A light in place of the input's; may be repeated
-    #[arg(long, help_heading = "Camera and light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, help_heading = "Light", value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub light: Vec<DVec3>,
     /// An equirectangular .hdr picture that is the sky and gives light, in place of the studio or the level's sky
-    #[arg(long, help_heading = "Camera and light", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    #[arg(long, help_heading = "Light", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     pub hdri: Option<Hdri>,
     /// Whether light bounces, and how that is worked out [default: the level's, or direct]
-    #[arg(long, help_heading = "Camera and light", value_name = "MODE", value_parser = one_of(&LIGHTINGS))]
+    #[arg(long, help_heading = "Light", value_name = "MODE", value_parser = one_of(&LIGHTINGS))]
     pub lighting: Option<Lighting>,
 
-    /// One of a model's animations, by name or number; or `none` for the model at rest [default: its first]
-    #[arg(long, help_heading = "Time", value_name = "NAME")]
-    pub animation: Option<String>,
     /// The time of the first frame
     #[arg(long, help_heading = "Time", value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
     #[arg(value_parser = number(-1e9, 1e9))]
@@ -102,14 +98,11 @@ pub struct Options {
     /// Frames a second [default: 30, or 60 in a window or a browser]
     #[arg(long, help_heading = "Time", value_name = "F", value_parser = number(0.01, 1000.0))]
     pub fps: Option<f64>,
-    /// Degrees a second by which the eye circles the look-at point, anticlockwise from above
-    #[arg(long, help_heading = "Time", value_name = "DEG", value_parser = number(-1e6, 1e6), allow_negative_numbers = true)]
-    pub orbit: Option<f64>,
     /// Picks a game's world: the same seed and input give the same game
-    #[arg(long, help_heading = "Time", value_name = "N", default_value_t = 1)]
+    #[arg(long, help_heading = "Games", value_name = "N", default_value_t = 1)]
     pub seed: u64,
     /// Play the keys and the mouse from a file that --record wrote
-    #[arg(long, help_heading = "Time", value_name = "FILE")]
+    #[arg(long, help_heading = "Games", value_name = "FILE")]
     pub replay: Option<PathBuf>,
 }
 
@@ -124,6 +117,7 @@ impl Options {
         if let Some(kernels) = self.kernels {
             renderer = renderer.with_kernels(kernels);
         }
+        renderer.paper = Paper { background: self.background, is_light: self.theme == Some(true) };
         if let Some(path) = &self.font {
             crate::app::sources::add([path]);
             let set = |file| renderer.set_font(file).map_err(|error| error.to_string());
@@ -166,12 +160,24 @@ impl Options {
         play.glyphs = self.glyphs().or(wants_cells.then_some(Glyphs::Octants));
         (play.bandwidth, play.thrift) = (self.bandwidth, self.thrift.map(|thrift| thrift as f32));
         (play.keeps_samples, play.tabs) = (self.samples.is_some(), live.wall());
+        (play.graphics, play.knows_theme) = (self.graphics(false), self.theme.is_some());
         play
     }
 
-    /// Whether a flag takes the camera out of a player's hands.
-    pub fn places_camera(&self) -> bool {
-        self.eye.is_some() || self.look_at.is_some() || self.orbit.is_some() || self.camera.is_some()
+    /// Unless `--graphics` says, pixels are for what is looked at, where no flag is about cells.
+    pub fn graphics(&self, is_looked_at: bool) -> Graphics {
+        let wants_cells = self.glyphs.is_some()
+            || self.colors.is_some()
+            || std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
+        match self.graphics {
+            None | Some(Graphics::Auto) if is_looked_at && !wants_cells => Graphics::Auto,
+            None | Some(Graphics::Auto) => Graphics::Cells,
+            Some(given) => given,
+        }
+    }
+
+    pub fn is_transparent(&self) -> bool {
+        self.background == Some(Background::Transparent)
     }
 }
 
@@ -198,10 +204,10 @@ pub struct Live {
     #[arg(long, help_heading = "Live", value_name = "PROGRAM", requires = "tabs")]
     pub browser: Option<PathBuf>,
     /// Write all that you do to a file, for --replay
-    #[arg(long, help_heading = "Live", value_name = "FILE")]
+    #[arg(long, help_heading = "Games", value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// The walker's quick save [default: one for each INPUT, in your data folder]
-    #[arg(long, help_heading = "Live", value_name = "FILE")]
+    #[arg(long, help_heading = "Games", value_name = "FILE")]
     pub save: Option<PathBuf>,
 }
 

@@ -5,9 +5,9 @@ use glam::{DVec3, UVec2};
 
 use crate::grid::{Colors, Glyphs};
 use crate::level::Up;
-use crate::output::Wall;
-use crate::render::Kernels;
-use crate::scene::Show;
+use crate::output::{Graphics, Wall};
+use crate::render::{Background, Kernels};
+use crate::scene::{Color, Show};
 
 pub const GLYPHS: &[(&str, Glyphs)] = &[
     ("ramp", Glyphs::Ramp),
@@ -21,18 +21,66 @@ pub const GLYPHS: &[(&str, Glyphs)] = &[
 ];
 pub const COLORS: &[(&str, Colors)] =
     &[("true", Colors::True), ("256", Colors::Ansi256), ("16", Colors::Ansi16), ("none", Colors::None)];
-pub const SHOWS: &[(&str, Show)] = &[
-    ("color", Show::Color),
-    ("depth", Show::Depth),
-    ("normals", Show::Normals),
-    ("cost", Show::Cost),
-    ("shadows", Show::Shadows),
+pub const SHOWS: &[(&str, Shown)] = &[
+    ("color", Shown::Color),
+    ("backfaces", Shown::Backfaces),
+    ("boundaries", Shown::Boundaries),
+    ("uv", Shown::Uv),
+    ("materials", Shown::Materials),
+    ("depth", Shown::Debug(Show::Depth)),
+    ("normals", Shown::Debug(Show::Normals)),
+    ("cost", Shown::Debug(Show::Cost)),
+    ("shadows", Shown::Debug(Show::Shadows)),
+];
+pub const GRAPHICS: &[(&str, Graphics)] =
+    &[("auto", Graphics::Auto), ("cells", Graphics::Cells), ("kitty", Graphics::Kitty), ("sixel", Graphics::Sixel)];
+/// Each with whether it is light.
+pub const THEMES: &[(&str, bool)] = &[("dark", false), ("light", true)];
+/// Each with its azimuth and its elevation.
+pub const VIEWS: &[(&str, [f32; 2])] = &[
+    ("front", [0.0, 0.0]),
+    ("back", [180.0, 0.0]),
+    ("right", [90.0, 0.0]),
+    ("left", [-90.0, 0.0]),
+    ("top", [0.0, 90.0]),
+    ("bottom", [0.0, -90.0]),
+    ("iso", [45.0, 35.264_39]),
 ];
 /// None leaves the choice to the adapter.
 pub type KernelChoice = Option<Kernels>;
 pub const KERNELS: &[(&str, KernelChoice)] =
     &[("auto", None), ("gpu", Some(Kernels::Gpu)), ("cpu", Some(Kernels::Cpu))];
-pub const UPS: &[(&str, Up)] = &[("y", Up::Y), ("z", Up::Z), ("left-handed-z", Up::LeftHandedZ)];
+pub const UPS: &[(&str, Up)] = &[
+    ("x", Up::X),
+    ("y", Up::Y),
+    ("z", Up::Z),
+    ("-x", Up::NegativeX),
+    ("-y", Up::NegativeY),
+    ("-z", Up::NegativeZ),
+    ("left-handed-z", Up::LeftHandedZ),
+];
+
+/// What `--show` asks for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Shown {
+    #[default]
+    Color,
+    Backfaces,
+    Boundaries,
+    Uv,
+    Materials,
+    Debug(Show),
+}
+
+/// A plane across one of the input's axes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SectionPlane {
+    pub axis: usize,
+    /// Whether what is cut away is on its positive side. Without it, that is the eye's side.
+    pub cuts_positive: Option<bool>,
+    /// Without it, the plane goes through the middle.
+    pub at: Option<f64>,
+}
 
 #[derive(Clone)]
 pub enum GlyphSet {
@@ -131,4 +179,39 @@ pub fn cell_aspect(text: &str) -> Result<f32, &'static str> {
         .ok()
         .filter(|aspect| (0.1..=4.0).contains(aspect))
         .ok_or("expected a ratio from 0.1 to 4, such as 0.5 or 1:2")
+}
+
+/// It takes `+Z` too.
+pub fn up(text: &str) -> Result<Up, &'static str> {
+    let found = UPS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim_start_matches('+')));
+    found.map(|&(_, up)| up).ok_or("expected one of x, y, z, -x, -y, -z, left-handed-z")
+}
+
+pub fn section(text: &str) -> Result<SectionPlane, &'static str> {
+    let (axis, at) = text.split_once('=').map_or((text, None), |(axis, at)| (axis, Some(at)));
+    let plane = || {
+        let at = at.map(|at| at.trim().parse().ok().filter(|at: &f64| at.abs() <= 1e18).ok_or(())).transpose().ok()?;
+        let cuts_positive = axis.starts_with(['+', '-']).then(|| axis.starts_with('+'));
+        let axis =
+            ["x", "y", "z"].iter().position(|name| name.eq_ignore_ascii_case(axis.trim_start_matches(['+', '-'])))?;
+        Some(SectionPlane { axis, cuts_positive, at })
+    };
+    plane().ok_or("expected an axis, and perhaps the side to cut away and a place, such as x, z=12.5 or -y=0")
+}
+
+pub fn color(text: &str) -> Result<Color, &'static str> {
+    match csscolorparser::parse(text).map(|color| color.to_rgba8()) {
+        Ok([red, green, blue, u8::MAX]) => Ok(Color::hex(u32::from_be_bytes([0, red, green, blue]))),
+        _ => Err("expected an opaque colour as CSS has it, such as white or '#0d1117'"),
+    }
+}
+
+pub fn background(text: &str) -> Result<Background, &'static str> {
+    match text.to_lowercase().as_str() {
+        "terminal" => Ok(Background::Terminal),
+        "transparent" => Ok(Background::Transparent),
+        _ => color(text)
+            .map(Background::Color)
+            .map_err(|_| "expected terminal, transparent, or a colour such as white or '#0d1117'"),
+    }
 }

@@ -41,11 +41,18 @@ pub fn zoom(mut camera: Camera, steps: f32) -> Camera {
     camera
 }
 
+/// As [`zoom`], about a place that is rightward and downward from the picture's middle, in its heights.
+pub fn zoom_toward(camera: Camera, steps: f32, place: Vec2) -> Camera {
+    let zoomed = zoom(camera, steps);
+    pan(zoomed, place * (1.0 - camera.height_in_view() / zoomed.height_in_view()))
+}
+
 #[cfg(test)]
 mod tests {
     use glam::{Vec3, vec2};
 
     use super::*;
+    use crate::app::viewer::pointer::project;
 
     fn front() -> Camera {
         Camera::new(Vec3::Z * 4.0, Vec3::ZERO).with_fov(90.0)
@@ -63,6 +70,17 @@ mod tests {
         let zoomed = zoom(front().with_orthographic(100.0), 1.0);
         assert_eq!(zoomed, front().with_orthographic(88.0));
         assert!(pan(zoomed, vec2(0.0, 0.5)).look_at.abs_diff_eq(Vec3::Y * 44.0, 1e-4));
+    }
+
+    #[test]
+    fn what_is_under_the_pointer_stays_there_in_a_zoom() {
+        let point = Vec3::new(2.0, -1.0, 0.0);
+        for camera in [front(), front().with_orthographic(10.0)] {
+            let place = project(camera, point).unwrap();
+            let zoomed = zoom_toward(camera, 3.0, place);
+            assert!(zoomed.height_in_view() < 0.7 * camera.height_in_view());
+            assert!(project(zoomed, point).unwrap().abs_diff_eq(place, 1e-5));
+        }
     }
 
     #[test]

@@ -5,4 +5,4 @@ mod overlay;
 mod pointer;
 mod state;
 
-pub use self::state::Viewer;
+pub use self::state::{Printout, Viewer};

@@ -62,5 +62,5 @@ impl Played<'_> {
 }
 
 fn with_own_fov(camera: Camera, options: &Options) -> Camera {
-    options.fov.map_or(camera, |fov| camera.with_fov(fov as f32))
+    options.camera.fov.map_or(camera, |fov| camera.with_fov(fov as f32))
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use glyphray::app::logo::Logo;
 use glyphray::app::messages::printable;
 use glyphray::app::options::values::{COLORS, GlyphSet, KERNELS, KernelChoice, bandwidth, glyph_set, one_of, size};
 use glyphray::app::options::{Live, Options};
@@ -13,8 +14,12 @@ use glyphray::{Colors, Renderer};
 
 use crate::together::{self, Host, Join};
 
-const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .map, console .bsp), a game's folder or pack, \
- a picture, - for standard input, a built-in scene (showcase, gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, arena, pong, snake)";
+const INPUTS: &str = "A model (glTF, GLB, FBX, OBJ, STL, PLY, 3MF, VOX; in .gz or .zip too), a level (TOML, Quake .map, console .bsp), \
+ a picture, or - for standard input; several of those, or a folder of models; a game's folder or pack; a built-in scene (showcase, \
+ gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, arena, pong, snake)";
+
+const COMMAND_FIRST: &str = "expected INPUTs, or else a command as the first word: render, logo, info, bench, play, host, join, edit, new, \
+ check, bake, pack, convert, schema, doctor, completions or man";
 
 /// A GPU ray tracer whose pixels can be characters. With no command, it shows INPUT live; press ? there for the keys.
 #[derive(Parser)]
@@ -22,8 +27,8 @@ const INPUT: &str = "A model (OBJ, glTF, GLB, STL, PLY), a level (TOML, Quake .m
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    #[arg(help = INPUT)]
-    pub input: Option<PathBuf>,
+    #[arg(help = INPUTS, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
@@ -31,18 +36,17 @@ pub struct Cli {
 }
 
 impl Cli {
-    /// The argument that may be a game's folder or a pack.
+    /// The one argument that may be a game's folder or a pack, of a command that takes no more.
     pub fn input_mut(&mut self) -> Option<&mut PathBuf> {
         match &mut self.command {
-            None => self.input.as_mut(),
-            Some(Command::Render(Render { input, .. }) | Command::Bench(Bench { input, .. })) => input.as_mut(),
-            Some(Command::Info(Info { input, .. }) | Command::Check { input }) => Some(input),
+            Some(Command::Bench(Bench { input, .. })) => input.as_mut(),
+            Some(Command::Check { input }) => Some(input),
             Some(Command::Schema { input }) => input.as_mut(),
             Some(Command::Edit(Edit { file, .. })) if pack::is_pack(file) => {
                 usage_error("a pack cannot be edited: edit its folder, which unzip gives back")
             }
             Some(Command::Edit(Edit { file, .. })) => Some(file),
-            Some(_) => None,
+            _ => None,
         }
     }
 
@@ -55,14 +59,18 @@ impl Cli {
         }
         let options = match &self.command {
             Some(
-                Command::Render(Render { options, .. })
+                Command::Render { args: Render { options, .. }, .. }
+                | Command::Logo { args: Render { options, .. }, .. }
                 | Command::Bench(Bench { options, .. })
                 | Command::Play(Play { options, .. }),
             ) => options,
             _ => &self.options,
         };
         let live = if let Some(Command::Play(play)) = &self.command { &play.live } else { &self.live };
-        if options.eye.is_some() && options.eye == options.look_at {
+        let is_command = |word: &PathBuf| !word.exists() && Self::command().find_subcommand(word).is_some();
+        if self.inputs.iter().any(is_command) {
+            Some(COMMAND_FIRST)
+        } else if options.camera.eye.is_some() && options.camera.eye == options.camera.look_at {
             Some("--eye and --look-at are the same point")
         } else if live.pixels.is_some() && !live.has_window() {
             Some("--pixels is for --window, or for `glyphray render INPUT`")
@@ -75,8 +83,21 @@ impl Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Render to a file or to standard output
-    Render(Render),
-    /// Count what is in a file
+    Render {
+        #[arg(help = INPUTS, value_name = "INPUT", required = true)]
+        inputs: Vec<PathBuf>,
+        #[command(flatten)]
+        args: Render,
+    },
+    /// Render words as solid letters, cropped to their ink
+    #[command(mut_arg("font", |font| font.help("The letters' font: a .ttf or .otf file [default: DejaVu Sans Bold]").help_heading(None)))]
+    Logo {
+        #[command(flatten)]
+        logo: Logo,
+        #[command(flatten)]
+        args: Render,
+    },
+    /// Say what is in a file: its counts and measures, and whether it is closed
     Info(Info),
     /// Time frames, whole and by pass
     Bench(Bench),
@@ -241,13 +262,12 @@ pub struct Play {
     pub live: Live,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Render {
-    #[arg(help = INPUT, required = true)]
-    pub input: Option<PathBuf>,
-    /// A .png, .hdr, .gif, .apng, .svg, .html, .cast, .ans or .txt file, numbered PNGs such as frame%04d.png, or a .wav for the sound [default: ANSI on standard output]
+    /// A .png, .hdr, .gif, .apng, .svg, .html, .cast, .ans or .txt file; - for a PNG on standard output; numbered PNGs such as
+    /// frame%04d.png; a name with {model} in it, for one file an INPUT; or a .wav for the sound [default: print it]
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     /// Write RGBA frames to standard output, for ffmpeg
     #[arg(long)]
     pub raw: bool,
@@ -279,8 +299,8 @@ impl Render {
 
 #[derive(Args)]
 pub struct Info {
-    #[arg(help = INPUT)]
-    pub input: PathBuf,
+    #[arg(help = INPUTS, value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -288,7 +308,7 @@ pub struct Info {
 
 #[derive(Args)]
 pub struct Bench {
-    #[arg(help = INPUT)]
+    /// A model, a level, a picture, a game or a built-in scene
     pub input: Option<PathBuf>,
     /// How many frames to time
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
@@ -306,7 +326,7 @@ pub fn parse() -> Cli {
         Some(program) => {
             let PackedGame { options, live } =
                 PackedGame::try_parse().unwrap_or_else(|error| safe_error::<PackedGame>(error).exit());
-            Cli { command: None, input: Some(program), options, live }
+            Cli { command: None, inputs: vec![program], options, live }
         }
         None => parse_command(),
     };
@@ -333,8 +353,7 @@ fn parse_command() -> Cli {
         } else if command.find_subcommand(first).is_some() {
             error.exit()
         } else if error.get(ContextKind::InvalidSubcommand).is_some() {
-            "expected one INPUT, or else a command as the first word: render, info, bench, play, host, join, edit, new, check, pack, convert, schema, doctor, completions or man"
-                .to_owned()
+            COMMAND_FIRST.to_owned()
         } else if ["-o", "--output", "--frames", "--turntable", "--raw"].contains(&flag.as_str()) {
             format!("{flag} is for `glyphray render INPUT`")
         } else {

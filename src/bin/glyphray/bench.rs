@@ -19,12 +19,14 @@ const PROFILED: u32 = 30;
 pub fn run(args: &Bench) -> Result {
     let options = &args.options;
     let format = options.format(GridFormat::new(200, 60).with_glyphs(Glyphs::Octants));
-    let mut job = Job::new(Request::new(args.input.as_deref(), options), |_| Screen::of_cells(format))?;
+    let request = Request::new(args.input.as_deref(), options);
+    let (opened, mut renderer) = request.open()?;
+    let mut job = Job::new(request, opened, &mut renderer, |_| Screen::of_cells(format))?;
     // A still picture sends nothing, which would flatter us.
     job.orbit_by_default(30.0);
     let (times, bytes) = time_frames(&mut job, args.frames)?;
     let profiles = profile_frames(&mut job, args.frames)?;
-    glyphray::app::messages::report_on_driver(&mut job.renderer);
+    glyphray::app::messages::report_on_driver(job.renderer);
 
     let mean = |count: fn(&Profile) -> u64| profiles.iter().map(count).sum::<u64>() / profiles.len() as u64;
     let (view_rays, shadow_rays) = (mean(|profile| profile.view_rays), mean(|profile| profile.shadow_rays));

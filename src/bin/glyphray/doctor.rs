@@ -73,6 +73,8 @@ fn describe(out: &mut impl Write, probe: Option<&Probe>, format: GridFormat) -> 
                 "cell         {}",
                 probe.cell_size.map_or("it did not say".to_owned(), |size| format!("{}x{} pixels", size.x, size.y))
             )?;
+            let [pixels, theme] = glyphray::app::printing::describe(probe);
+            writeln!(out, "pixels       {pixels}\ntheme        {theme}")?;
         }
     }
     let (glyphs, colors) = (name_of(GLYPHS, &format.glyphs), name_of(COLORS, &format.colors));

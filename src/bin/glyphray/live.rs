@@ -2,21 +2,46 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use glyphray::Game;
-use glyphray::app::options::Live;
+use glyphray::LoadError;
+use glyphray::app::input::Inputs;
+use glyphray::app::messages::report;
+use glyphray::app::options::{Live, Options};
 use glyphray::app::progress::Progress;
 use glyphray::app::request::{Opened, Request};
-use glyphray::app::session::play_out;
+use glyphray::app::session::{play_out, play_then};
 use glyphray::app::viewer::Viewer;
-use glyphray::app::{Result, sources};
+use glyphray::app::{Result, loading, sources};
 
 use crate::args::Render;
 use crate::render;
 
-/// With neither a terminal nor a window nor tabs to play in, it prints one frame.
-pub fn run(request: Request<'_>, live: &Live) -> Result {
+/// Of several, it starts at the first that opens.
+pub fn run_all(inputs: &Inputs, options: &Options, live: &Live) -> Result {
+    if !inputs.is_list {
+        return run(Request::new(inputs.single(), options), live, &[]);
+    }
+    if !live.has_screen() {
+        return render::run_all(inputs, &Render::plain(options));
+    }
+    if let Some(missing) = inputs.paths.iter().find(|path| !path.exists()) {
+        loading::read(Some(missing))?;
+    }
+    let mut outcome = Ok(());
+    for path in &inputs.paths {
+        outcome.unwrap_or_else(|error| report("warning", error));
+        outcome =
+            run(Request { is_turned: true, is_game: false, ..Request::new(Some(path), options) }, live, &inputs.paths);
+        if !outcome.as_ref().is_err_and(|error| error.is::<LoadError>()) {
+            break;
+        }
+    }
+    outcome
+}
+
+/// With neither a terminal nor a window nor tabs to play in, it prints one frame. `list` has the files that keys can go on to.
+pub fn run(request: Request<'_>, live: &Live, list: &[PathBuf]) -> Result {
     if !live.has_screen() {
         if live.record.is_some() {
             return Err("--record needs a terminal or --window to play in".into());
@@ -37,19 +62,26 @@ pub fn run(request: Request<'_>, live: &Live) -> Result {
     (play.replay, play.record, play.record_label) = (request.replay()?, live.record.clone(), request.label());
     let (opened, mut renderer) = request.open()?;
     live.record.iter().chain(&live.save).try_for_each(|path| sources::protect(path))?;
-    let game: Box<dyn Game> = match opened {
-        Opened::Game(game, _) => game,
-        // A level can start at any time. One that is simulated is first taken there.
-        Opened::Level(loaded) if play.replay.is_none() && play.record.is_none() => {
-            let mut viewer = Viewer::new(*loaded, request, renderer.adapter(), request.options.time);
-            viewer.viewed.prepare(&mut renderer, request.options)?;
-            viewer.viewed.simulate_to(&mut renderer, request.options.time, &Progress::new(true))?;
-            return play_out(viewer, &mut renderer, &play);
+    let loaded = match opened {
+        Opened::Game(game, _) => {
+            play.start = request.options.time;
+            return play_out(game, &mut renderer, &play);
         }
-        Opened::Level(loaded) => Box::new(Viewer::new(*loaded, request, renderer.adapter(), 0.0)),
+        Opened::Level(loaded) => *loaded,
     };
-    play.start = request.options.time;
-    play_out(game, &mut renderer, &play)
+    // A level can start at any time, unless its steps are to be counted. One that is simulated is first taken there.
+    let (options, is_counted) = (request.options, play.replay.is_some() || play.record.is_some());
+    let mut viewer = Viewer::new(loaded, request, renderer.adapter(), if is_counted { 0.0 } else { options.time });
+    viewer.set_list(list);
+    viewer.ask_for_pixels(&mut play);
+    if is_counted {
+        play.start = options.time;
+    } else {
+        viewer.viewed.prepare(&mut renderer, options)?;
+        viewer.viewed.simulate_to(&mut renderer, options.time, &Progress::new(true))?;
+    }
+    let printout = viewer.printout();
+    play_then(viewer, &mut renderer, &play, || Ok(printout.print()?))
 }
 
 /// A slip of the tab key must not cost a level: only a file of the same `kind` is replaced.

@@ -18,6 +18,7 @@ mod together;
 use std::io;
 use std::process::ExitCode;
 
+use glyphray::app::input::Inputs;
 use glyphray::app::messages::{has_failed, report};
 use glyphray::app::request::{Request, UsageError};
 use glyphray::app::{Result, editor, games, hosting, input, loading};
@@ -63,8 +64,9 @@ fn run(mut cli: Cli) -> Result {
         *path = input::resolve(path)?;
     }
     match cli.command {
-        Some(Command::Render(args)) => render::run(Request::new(args.input.as_deref(), &args.options), &args),
-        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Render { inputs, args }) => render::run_all(&Inputs::of(&inputs)?, &args),
+        Some(Command::Logo { logo, args }) => render::run_logo(&logo, &args),
+        Some(Command::Info(args)) => info::run(&Inputs::of(&args.inputs)?, args.json),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Completions { shell }) => manual::completions(shell),
@@ -81,10 +83,12 @@ fn run(mut cli: Cli) -> Result {
         Some(Command::Check { input }) => check::run(&input),
         Some(Command::Schema { input }) => schema::run(input.as_deref()),
         Some(Command::Convert(args)) => convert::run(&args),
-        Some(Command::Play(args)) => {
-            live::run(Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) }, &args.live)
-        }
-        None => live::run(Request::new(cli.input.as_deref(), &cli.options), &cli.live),
+        Some(Command::Play(args)) => live::run(
+            Request { is_game: true, ..Request::new(Some(args.game.as_ref()), &args.options) },
+            &args.live,
+            &[],
+        ),
+        None => live::run_all(&Inputs::of(&cli.inputs)?, &cli.options, &cli.live),
     }
 }
 

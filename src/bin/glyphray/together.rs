@@ -30,8 +30,28 @@ pub struct Join {
 }
 
 /// The flags that would make one player's game differ from the others', or that need its files.
-const FOR_ONE_PLAYER: [&str; 10] =
-    ["up", "eye", "look_at", "camera", "orbit", "animation", "time", "replay", "record", "save"];
+const FOR_ONE_PLAYER: [&str; 20] = [
+    "up",
+    "eye",
+    "look_at",
+    "camera",
+    "view",
+    "azimuth",
+    "elevation",
+    "zoom",
+    "orthographic",
+    "orbit",
+    "section",
+    "grid",
+    "axis",
+    "hide",
+    "isolate",
+    "animation",
+    "time",
+    "replay",
+    "record",
+    "save",
+];
 
 fn hide_if_for_one_player(argument: Arg) -> Arg {
     let is_hidden = FOR_ONE_PLAYER.contains(&argument.get_id().as_str());
@@ -41,8 +61,10 @@ fn hide_if_for_one_player(argument: Arg) -> Arg {
 pub fn conflict(options: &Options, live: &Live) -> Option<&'static str> {
     if options.replay.is_some() || live.record.is_some() || live.save.is_some() || options.time != 0.0 {
         Some("a hosted game cannot be recorded, replayed, saved or started at a --time")
-    } else if options.places_camera() || options.up.is_some() || options.animation.is_some() {
-        Some("a hosted game takes no --eye, --look-at, --camera, --orbit, --up or --animation")
+    } else if options.camera.are_placing() || options.camera.up.is_some() || options.inspection.animation.is_some() {
+        Some(
+            "a hosted game takes no --eye, --look-at, --camera, --orbit, --up or --animation, nor any other flag that places the camera",
+        )
     } else {
         None
     }

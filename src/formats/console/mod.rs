@@ -33,9 +33,8 @@ fn parse_records(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Vec<Rec
 }
 
 fn read_records(path: &Path, files: &mut Files) -> Result<Vec<Record>, LoadError> {
-    let bytes = files.read_input(path)?;
     // A compiled map is named for what it is.
-    Kind::of(&bytes, path)?;
+    let (_, bytes) = Kind::of(files.read_input(path)?, path)?;
     parse_records(&bytes, path, files)
 }
 

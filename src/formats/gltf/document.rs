@@ -18,10 +18,14 @@ use crate::formats::io::files::Files;
 use crate::formats::io::text::decode;
 use crate::level::keys::quoted;
 
-/// Extensions that change what the geometry is, and that we cannot decode. Others only add to it.
-const UNREADABLE: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 /// Extensions that a file may require without a warning.
-const READ: [&str; 14] = [
+const READ: [&str; 18] = [
+    DRACO,
+    MESHOPT[0],
+    MESHOPT[1],
+    "KHR_texture_basisu",
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
     "KHR_lights_punctual",
@@ -61,8 +65,9 @@ impl<'a> Document<'a> {
         let (text, mut warnings) = (decode(json), Vec::new());
         let root = json::parse(text.trim_end_matches('\0'), &mut warnings)?;
         for extension in &root.extensions_required {
-            if UNREADABLE.contains(&extension.as_str()) {
-                return Err(format!("the file requires {extension}, which glyphray cannot read; export it without"));
+            #[cfg(not(feature = "formats"))]
+            if extension == DRACO || MESHOPT.contains(&extension.as_str()) {
+                return Err(crate::formats::io::error::left_out_of_build(extension));
             }
             if !READ.contains(&extension.as_str()) {
                 warnings.push(format!(
@@ -94,6 +99,28 @@ impl<'a> Document<'a> {
         let length: usize = contents.iter().flatten().map(|bytes| bytes.len()).sum();
         let budget = Cell::new(BUDGET[0] + BUDGET[1].saturating_mul(length));
         Ok(Self { path, root, text, buffers, contents, budget })
+    }
+
+    /// The bytes of all its buffers.
+    #[cfg(feature = "formats")]
+    pub fn buffer_length(&self) -> usize {
+        self.contents.iter().flatten().map(|bytes| bytes.len()).sum()
+    }
+
+    /// Adds bytes that have been decompressed.
+    #[cfg(feature = "formats")]
+    pub fn add_buffer(&mut self, bytes: Vec<u8>) -> Index<gltf_json::Buffer> {
+        let length = bytes.len();
+        self.budget.set(self.budget() + length);
+        self.buffers.push(self.contents.len());
+        self.contents.push(Ok(bytes.into()));
+        let (name, uri, extensions, extras) = Default::default();
+        self.root.push(gltf_json::Buffer { byte_length: length.into(), name, uri, extensions, extras })
+    }
+
+    pub fn buffer(&self, index: Index<gltf_json::Buffer>) -> Result<&[u8], String> {
+        self.get("buffers", index)?;
+        self.contents[self.buffers[index.value()]].as_deref().map_err(|cause| format!("buffers[{index}]: {cause}"))
     }
 
     pub fn budget(&self) -> usize {
@@ -128,10 +155,7 @@ impl<'a> Document<'a> {
     /// A buffer view's bytes, and its stride if it has one.
     pub fn view(&self, index: Index<gltf_json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
         let view = self.get("bufferViews", index)?;
-        self.get("buffers", view.buffer)?;
-        let buffer = self.contents[self.buffers[view.buffer.value()]]
-            .as_ref()
-            .map_err(|cause| format!("buffers[{}]: {cause}", view.buffer))?;
+        let buffer = self.buffer(view.buffer)?;
         let (start, length) = (view.byte_offset.unwrap_or_default().0 as usize, view.byte_length.0 as usize);
         let bytes = buffer.get(start..).and_then(|rest| rest.get(..length));
         let bytes =

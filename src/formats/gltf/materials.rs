@@ -58,9 +58,11 @@ impl Materials {
     }
 
     fn image(&mut self, document: &Document<'_>, index: Index<Image>, files: &mut Files) -> Result<Decoded, String> {
-        let image = document.root.get(index).ok_or("it has no PNG, JPEG or WebP source")?;
+        let image = document.root.get(index).ok_or("it has no PNG, JPEG, WebP or KTX2 source")?;
         let decode = || {
-            let picture = read_picture(document, index, image, files)?;
+            let file = image.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
+            let name = file.or(image.name.as_deref()).map_or_else(|| format!("image {index}"), str::to_owned);
+            let picture = read_picture(document, index, image, files)?.named(name);
             Ok(Decoded { has_solid_parts: picture.pixels().iter().any(|pixel| pixel[3] > 250), picture })
         };
         // Several images may name the same bytes. A data URI is too long for a key, and is paid for each time.
@@ -77,8 +79,11 @@ impl Materials {
         let part = format!("textures[{}]", info.index);
         let json =
             document.get("textures", info.index).map_err(|cause| document.leave_out(files, &part, cause)).ok()?;
-        let webp = json.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?.get("source")?.as_u64());
-        let image = self.image(document, webp.map_or(json.source, |index| Index::new(index as u32)), files);
+        let source_in = |name: &str| json.extensions.as_ref()?.others.get(name)?.get("source")?.as_u64();
+        // A plain source beside a KTX2 one is the better picture.
+        let ktx2 = source_in("KHR_texture_basisu").filter(|_| document.root.get(json.source).is_none());
+        let source = source_in("EXT_texture_webp").or(ktx2).map_or(json.source, |index| Index::new(index as u32));
+        let image = self.image(document, source, files);
         let Decoded { picture, has_solid_parts } =
             image.map_err(|cause| document.leave_out(files, &part, cause)).ok()?;
         let mut texture = Texture::new(picture);
@@ -118,7 +123,8 @@ impl MaterialReader<'_> {
             None => (metal.base_color_factor.0, &metal.base_color_texture, metal.roughness_factor.0),
         };
         let color = Vec4::from(color);
-        let mut material = Material::new(Color(color.truncate())).with_highlight(0.04, roughness);
+        let name = json.name.as_ref().unwrap_or(&self.name);
+        let mut material = Material::new(Color(color.truncate())).with_highlight(0.04, roughness).named(name);
 
         // The colour's texture is read first, so that it has the first set, which the alpha test takes.
         let (texture, has_solid_parts) = base.as_ref().and_then(|info| self.texture(info)).unzip();

@@ -4,21 +4,21 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
-use gltf_json::validation::Checked::{Invalid, Valid};
+use gltf_json::validation::Checked::Valid;
 
 use super::accessor::Elements;
 use super::document::Document;
 use super::materials::{Materials, Surface};
 use crate::formats::io::files::Files;
 use crate::formats::mesh::points::cloud;
-use crate::scene::{Color, Influence, Material, Mesh, MeshBuilder, MorphDelta, Vertex};
+use crate::scene::{Color, Influence, Lines, Material, Mesh, MeshBuilder, MorphDelta, Vertex};
 
 /// A vertex has four joints in each set.
 const MOST_JOINT_SETS: u32 = 4;
 /// For the vertices of a skinned mesh that nothing pulls on.
 const FIRST_JOINT: Influence = Influence { joints: [0; 4], weights: [1, 0, 0, 0] };
 
-/// What a node shows of a mesh: its triangles of one sidedness, or a primitive of points. The material, if there is one,
+/// What a node shows of a mesh: its triangles of one sidedness, or a primitive of lines or of points. The material, if there is one,
 /// takes the place of the mesh's own.
 pub(super) type Part = (Mesh, Option<Material>);
 
@@ -48,7 +48,7 @@ pub(super) fn read_all(
                 let own = may_be_overridden(&surfaces).then(|| surfaces[0].material.clone());
                 shared.iter().map(|(mesh, _)| (mesh.clone(), own.clone())).collect()
             }
-            None => read(document, index, &surfaces, files)?.into_iter().map(|mesh| (mesh, None)).collect(),
+            None => read(document, index, &surfaces)?.into_iter().map(|mesh| (mesh, None)).collect(),
         };
         meshes.insert(index, parts);
     }
@@ -98,21 +98,17 @@ fn spend_on(document: &Document<'_>, primitive: &Primitive, lists: usize) -> Res
     document.spend(count.saturating_add(count.min(available).saturating_mul(lists)))
 }
 
-/// The mesh of its two-sided triangles, that of its single-sided ones, and one for each primitive of points.
-fn read(document: &Document<'_>, index: usize, surfaces: &[Surface], files: &mut Files) -> Result<Vec<Mesh>, String> {
+/// The mesh of its two-sided triangles, that of its single-sided ones, and one for each primitive of lines or of points.
+fn read(document: &Document<'_>, index: usize, surfaces: &[Surface]) -> Result<Vec<Mesh>, String> {
     let json = &document.root.meshes[index];
-    let mut sides = [Mesh::builder(), Mesh::builder().single_sided()].map(|builder| Parts {
-        builder,
-        influences: vec![Vec::new(); joint_sets(json)],
-        targets: vec![Vec::new(); target_count(json)],
-        clouds: Vec::new(),
-    });
+    let mut sides = [Mesh::builder(), Mesh::builder().single_sided()]
+        .map(|builder| Parts::new(builder, joint_sets(json), target_count(json)));
     for_each_primitive(json, index, |place, primitive| {
-        sides[usize::from(surfaces[place].is_single_sided)].add(document, primitive, surfaces[place].clone(), files)
+        sides[usize::from(surfaces[place].is_single_sided)].add(document, primitive, surfaces[place].clone())
     })?;
     let meshes = |parts: Parts| {
         let triangles = parts.builder.build_rigged(parts.influences, parts.targets);
-        Some(triangles).filter(|mesh| mesh.triangle_count() > 0).into_iter().chain(parts.clouds)
+        Some(triangles).filter(|mesh| mesh.triangle_count() > 0).into_iter().chain(parts.others)
     };
     Ok(sides.into_iter().flat_map(meshes).collect())
 }
@@ -134,25 +130,22 @@ struct Parts {
     builder: MeshBuilder,
     influences: Vec<Vec<Influence>>,
     targets: Vec<Vec<MorphDelta>>,
-    clouds: Vec<Mesh>,
+    /// Those of lines and of points.
+    others: Vec<Mesh>,
 }
 
 impl Parts {
-    fn add(
-        &mut self,
-        document: &Document<'_>,
-        primitive: &Primitive,
-        surface: Surface,
-        files: &mut Files,
-    ) -> Result<(), String> {
-        let mode = match primitive.mode {
-            Valid(Mode::Lines | Mode::LineLoop | Mode::LineStrip) => {
-                files.warn(format_args!("{}: lines are left out", document.path.display()));
-                return Ok(());
-            }
-            Valid(mode) => mode,
-            Invalid => return Err("its mode is unknown".to_owned()),
-        };
+    fn new(builder: MeshBuilder, joint_sets: usize, targets: usize) -> Self {
+        Self {
+            builder,
+            influences: vec![Vec::new(); joint_sets],
+            targets: vec![Vec::new(); targets],
+            others: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, document: &Document<'_>, primitive: &Primitive, surface: Surface) -> Result<(), String> {
+        let Valid(mode) = primitive.mode else { return Err("its mode is unknown".to_owned()) };
         let Some(attributes) = Attributes::open(document, primitive, &surface.uv_sets)? else { return Ok(()) };
         let listed = primitive.indices.map(|accessor| document.elements(accessor)).transpose()?;
         let available = attributes.positions.count;
@@ -164,7 +157,21 @@ impl Parts {
         if mode == Mode::Points {
             let vertices =
                 indices.map(|index| index.map(|index| attributes.vertex(index))).collect::<Result<_, _>>()?;
-            self.clouds.push(cloud(vertices, surface.material));
+            self.others.push(cloud(vertices, surface.material));
+            return Ok(());
+        }
+        if matches!(mode, Mode::Lines | Mode::LineStrip | Mode::LineLoop) {
+            document.spend(
+                count.saturating_mul(2 * Lines::SIDES as usize * (1 + self.influences.len() + self.targets.len())),
+            )?;
+            let mut own = Self::new(Mesh::builder(), self.influences.len(), self.targets.len());
+            let mut path: Vec<_> =
+                indices.map(|index| Ok(own.add_vertex(&attributes, index?))).collect::<Result<_, String>>()?;
+            path.extend(path.first().copied().filter(|_| mode == Mode::LineLoop));
+            let pairs = path.array_windows().step_by(if mode == Mode::Lines { 2 } else { 1 }).copied().collect();
+            let source = own.builder.build_rigged(own.influences, own.targets);
+            let tubes = Lines { source, pairs, material: surface.material }.into_mesh();
+            self.others.extend(Some(tubes).filter(|tubes| tubes.triangle_count() > 0));
             return Ok(());
         }
 

@@ -3,6 +3,8 @@
 mod accessor;
 mod animations;
 mod cameras;
+#[cfg(feature = "formats")]
+mod compression;
 mod document;
 mod json;
 mod lights;
@@ -25,9 +27,10 @@ use crate::level::{AnimationPlayer, Level, Studio, name_or_number};
 use crate::scene::{Binding, Mesh, Object, Playback, Rig, Shape};
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Level, LoadError> {
-    Document::parse(bytes, path, files)
-        .and_then(|document| read_scene(&document, files))
-        .map_err(|cause| LoadError::new(path, cause))
+    let document = Document::parse(bytes, path, files);
+    #[cfg(feature = "formats")]
+    let document = document.and_then(|mut document| compression::decompress(&mut document).map(|()| document));
+    document.and_then(|document| read_scene(&document, files)).map_err(|cause| LoadError::new(path, cause))
 }
 
 fn in_node<T>(index: usize, result: Result<T, String>) -> Result<T, String> {
@@ -42,7 +45,10 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
     let animations = animations::add(document, &mut rig, files);
     let origin = recenter::recenter(document, &mut rig, &shown);
     let (at_rest, moves) = (rig.pose(&[], 0.0).rig_from_node, rig.moving_nodes());
-    let clips = rig.default_clips();
+    let (clips, mut depths) = (rig.default_clips(), vec![0; rig.nodes.len()]);
+    for &index in &shown {
+        depths[index] = rig.nodes[index].parent.map_or(0, |parent| depths[parent] + 1);
+    }
     let playback = Playback::new(Arc::new(rig), clips);
     let bind = |node: usize, skin| Binding::new(&playback, node, skin, at_rest[node]);
     let bind_if_moving = |node: usize| moves[node].then(|| bind(node, None));
@@ -60,6 +66,7 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         if !at_rest[index].is_finite() {
             return in_node(index, Err("its transform is not finite".to_owned()));
         }
+        let first_object = level.objects().len();
         if let Some(parts) = node.mesh.and_then(|mesh| meshes.get_mut(&mesh.value())) {
             let copies = copies.unwrap_or_else(|| vec![index]);
             document.spend(copies.len().saturating_mul(parts.len()))?;
@@ -72,11 +79,14 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
                 for &copy in &copies {
                     let mut object = Object::new(part.clone()).transformed(at_rest[copy]);
                     object.material.clone_from(material);
+                    object.is_solid = part.0.lines.is_none();
                     object.binding = (moves[copy] || part.0.rigging.is_some()).then(|| Arc::new(bind(copy, skin)));
                     level.add_object(object, &[]);
                 }
             }
         }
+        let name = node.name.as_deref().or_else(|| document.root.get(node.mesh?)?.name.as_deref());
+        level.add_node(name, index, depths[index], first_object);
         if let Some(punctual) = node.extensions.as_ref().and_then(|extensions| extensions.khr_lights_punctual.as_ref())
         {
             match document.get("lights", punctual.light).and_then(lights::read) {
@@ -91,7 +101,7 @@ fn read_scene(document: &Document<'_>, files: &mut Files) -> Result<Level, Strin
         }
     }
     if level.objects().len() == 0 {
-        return Err("there are no triangles or points in its scene".to_owned());
+        return Err("there are no triangles, lines or points in its scene".to_owned());
     }
 
     let bounds = (!document.root.cameras.is_empty()).then(|| level.bounds()).flatten();

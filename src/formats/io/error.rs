@@ -134,3 +134,8 @@ impl Display for LoadError {
 }
 
 impl std::error::Error for LoadError {}
+
+#[cfg(not(feature = "formats"))]
+pub(in crate::formats) fn left_out_of_build(format: &str) -> String {
+    format!("{format} takes glyphray's Cargo feature `formats`, which this program was built without")
+}

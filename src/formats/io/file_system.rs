@@ -1,19 +1,20 @@
-//! Where loaders find files: on the disk; or, once a pack is mounted, in that alone.
+//! Where loaders find files: on the disk; in the ZIP archive that a model is in; or, once a pack is mounted, in that alone.
 //!
-//! The choice holds for the whole program, so that no loader, reload or change of level can forget it.
+//! That last choice holds for the whole program, so that no loader, reload or change of level can forget it.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-static MOUNTED: OnceLock<Mounted> = OnceLock::new();
+static MOUNTED: OnceLock<Arc<Mounted>> = OnceLock::new();
 
 /// Has every later load see these files, as if in a folder at `root`, and no others. Names have `/` between their parts.
 #[cfg(feature = "cli")]
 pub(crate) fn mount(root: PathBuf, files: BTreeMap<String, Vec<u8>>) {
-    assert!(MOUNTED.set(Mounted { root, files }).is_ok(), "a run has one pack");
+    let files = files.into_iter().map(|(name, bytes)| (name, Box::new(bytes) as _)).collect();
+    assert!(MOUNTED.set(Arc::new(Mounted { root, kind: "pack", files })).is_ok(), "a run has one pack");
 }
 
 /// Whether a loader would find a file there.
@@ -36,21 +37,40 @@ pub(crate) fn name_within(folder: &Path, path: &Path) -> Option<String> {
     Some(parts.join("/"))
 }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command opens packs"))]
+/// A file in a pack or an archive.
+pub(in crate::formats) trait Member: Send + Sync {
+    fn size(&self) -> u64;
+    fn read(&self) -> Result<Vec<u8>, String>;
+}
+
+impl Member for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read(&self) -> Result<Vec<u8>, String> {
+        Ok(self.clone())
+    }
+}
+
+#[cfg_attr(not(feature = "formats"), allow(dead_code, reason = "nothing opens packs or archives"))]
 pub(in crate::formats) struct Mounted {
-    root: PathBuf,
-    files: BTreeMap<String, Vec<u8>>,
+    pub root: PathBuf,
+    /// What errors call it.
+    pub kind: &'static str,
+    pub files: BTreeMap<String, Box<dyn Member>>,
 }
 
 impl Mounted {
-    pub fn read(&self, path: &Path) -> Result<&[u8], &'static str> {
-        let name = name_within(&self.root, path).ok_or("this is outside the pack")?;
+    pub fn find(&self, path: &Path) -> Result<&dyn Member, String> {
+        let name = name_within(&self.root, path).ok_or_else(|| format!("this is outside the {}", self.kind))?;
         match self.files.get(&name) {
-            Some(bytes) if bytes.is_empty() => Err("the file is empty"),
-            Some(bytes) => Ok(bytes),
+            Some(member) if member.size() == 0 => Err("the file is empty"),
+            Some(member) => Ok(&**member),
             None if self.under(path).next().is_some() => Err("this is a folder, not a file"),
             None => Err("there is no such file"),
         }
+        .map_err(str::to_owned)
     }
 
     /// The names of all the files beneath a folder, from there.
@@ -62,40 +82,42 @@ impl Mounted {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(in crate::formats) enum FileSystem {
     Disk,
-    Pack(&'static Mounted),
+    Mounted(Arc<Mounted>),
 }
 
 impl Default for FileSystem {
     fn default() -> Self {
-        MOUNTED.get().map_or(Self::Disk, Self::Pack)
+        MOUNTED.get().cloned().map_or(Self::Disk, Self::Mounted)
     }
 }
 
 impl FileSystem {
-    pub fn is_file(self, path: &Path) -> bool {
+    pub fn is_file(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_file(),
-            Self::Pack(pack) => name_within(&pack.root, path).is_some_and(|name| pack.files.contains_key(&name)),
+            Self::Mounted(pack) => name_within(&pack.root, path).is_some_and(|name| pack.files.contains_key(&name)),
         }
     }
 
-    pub fn exists(self, path: &Path) -> bool {
+    pub fn exists(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.exists(),
-            Self::Pack(pack) => self.is_file(path) || pack.under(path).next().is_some(),
+            Self::Mounted(pack) => self.is_file(path) || pack.under(path).next().is_some(),
         }
     }
 
     /// The names in a folder, in order.
-    pub fn list(self, folder: &Path) -> Vec<OsString> {
+    pub fn list(&self, folder: &Path) -> Vec<OsString> {
         let mut names: Vec<_> = match self {
             Self::Disk => {
                 fs::read_dir(folder.join(".")).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
             }
-            Self::Pack(pack) => pack.under(folder).filter_map(|name| name.split('/').next()).map(Into::into).collect(),
+            Self::Mounted(pack) => {
+                pack.under(folder).filter_map(|name| name.split('/').next()).map(Into::into).collect()
+            }
         };
         names.sort_unstable();
         names.dedup();

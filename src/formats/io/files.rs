@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use super::error::LoadError;
 use super::file_system::FileSystem;
+#[cfg(feature = "formats")]
+use super::file_system::Mounted;
 use super::folders::Folders;
 use super::path::simplified;
 use super::text::decode;
@@ -19,7 +21,7 @@ use crate::level::Level;
 use crate::level::sound::Pcm;
 use crate::scene::{HdrPicture, Picture};
 
-const LARGEST_FILE: u64 = 2 << 30;
+pub(in crate::formats) const LARGEST_FILE: u64 = 2 << 30;
 /// All the pictures of one level or model, decoded.
 const MOST_PICTURE_BYTES: u64 = 4 << 30;
 /// All its sounds, decoded.
@@ -42,6 +44,9 @@ pub(in crate::formats) struct Cache {
 pub(in crate::formats) struct Files {
     pub cache: Cache,
     pub folders: Folders,
+    /// How many archives the file in hand is inside.
+    #[cfg(feature = "formats")]
+    pub archive_depth: u32,
     embedded: HashMap<PathBuf, Vec<u8>>,
     touched: BTreeSet<PathBuf>,
     warnings: Warnings,
@@ -91,8 +96,8 @@ impl Files {
             return Ok(());
         }
         self.track(path);
-        if let FileSystem::Pack(pack) = self.folders.system {
-            return pack.read(path).map(drop).map_err(|cause| LoadError::new(path, cause));
+        if let FileSystem::Mounted(mounted) = &self.folders.system {
+            return mounted.find(path).map(drop).map_err(|cause| LoadError::new(path, cause));
         }
         match fs::metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(LoadError::new(path, "there is no such file")),
@@ -107,13 +112,24 @@ impl Files {
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, LoadError> {
         self.check(path)?;
-        match (self.embedded.get(&simplified(path)), self.folders.system) {
+        match (self.embedded.get(&simplified(path)), &self.folders.system) {
             (Some(bytes), _) => Ok(bytes.clone()),
-            (None, FileSystem::Pack(pack)) => {
-                pack.read(path).map(Vec::from).map_err(|cause| LoadError::new(path, cause))
+            (None, FileSystem::Mounted(mounted)) => {
+                mounted.find(path).and_then(|member| member.read()).map_err(|cause| LoadError::new(path, cause))
             }
             (None, FileSystem::Disk) => fs::read(path).map_err(|error| LoadError::new(path, error)),
         }
+    }
+
+    /// Runs a reader that sees these files alone.
+    #[cfg(feature = "formats")]
+    pub fn within<T>(&mut self, mounted: Mounted, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.folders.system, FileSystem::Mounted(Arc::new(mounted)));
+        self.archive_depth += 1;
+        let outcome = read(self);
+        self.archive_depth -= 1;
+        self.folders.system = outer;
+        outcome
     }
 
     /// Reads the file that the user named. Unlike those that it refers to, it may be a pipe.
@@ -149,7 +165,10 @@ impl Files {
             let picture = self
                 .read(path)
                 .and_then(|bytes| self.decode_picture(&bytes).map_err(|cause| LoadError::new(path, cause)));
-            self.cache.pictures.insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness)));
+            let name = path.file_name().unwrap_or_default().display();
+            self.cache
+                .pictures
+                .insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness).named(name)));
         }
         self.cache.pictures[&key].clone()
     }

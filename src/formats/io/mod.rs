@@ -5,7 +5,10 @@ pub(super) mod file_system;
 pub(super) mod files;
 pub(super) mod folders;
 pub(super) mod font;
-mod panics;
+pub(super) mod gzip;
+#[cfg(feature = "formats")]
+mod ktx2;
+pub(super) mod panics;
 pub(super) mod path;
 pub(super) mod picture;
 mod radiance;
@@ -14,3 +17,5 @@ mod sound;
 pub(super) mod source;
 pub(super) mod text;
 mod warnings;
+#[cfg(feature = "formats")]
+pub(super) mod zip;

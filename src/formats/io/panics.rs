@@ -9,7 +9,7 @@ thread_local! {
 }
 
 /// Gives `None` if the work panics. The panic hook is not told, since it would print, and give back the terminal.
-pub(super) fn catch_quietly<T>(work: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
+pub(in crate::formats) fn catch_quietly<T>(work: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
     filter_hook();
     IS_CATCHING.set(true);
     let outcome = panic::catch_unwind(work);

@@ -12,6 +12,8 @@ use crate::scene::Picture;
 
 pub(in crate::formats) const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "bmp", "gif", "webp", "tga"];
 
+const KTX2: &[u8] = b"\xabKTX 20";
+
 const LONGEST_SIDE: u32 = 16_384;
 const MOST_BYTES: u64 = 512 << 20;
 /// What the smallest frame counts as.
@@ -40,7 +42,8 @@ fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 
 /// Whether the bytes start as a picture does. The mark of BMP is two letters, so its reserved zeros have to follow.
 pub(in crate::formats) fn has_signature(bytes: &[u8]) -> bool {
-    format_of(bytes).is_some_and(|format| format != ImageFormat::Bmp || bytes.get(6..10) == Some(&[0; 4]))
+    bytes.starts_with(KTX2)
+        || format_of(bytes).is_some_and(|format| format != ImageFormat::Bmp || bytes.get(6..10) == Some(&[0; 4]))
 }
 
 /// Refuses, before any is decoded, frames that would take too much room.
@@ -79,6 +82,14 @@ pub(in crate::formats) fn has_alpha_channel(bytes: &[u8]) -> bool {
 }
 
 fn decode_still(bytes: &[u8], stands_upright: bool) -> Result<Picture, String> {
+    if bytes.starts_with(KTX2) {
+        #[cfg(feature = "formats")]
+        return super::ktx2::decode(bytes, |size, images| {
+            limits().check_dimensions(size.0, size.1).and_then(|()| check_room(size, images)).map_err(explain)
+        });
+        #[cfg(not(feature = "formats"))]
+        return Err(super::error::left_out_of_build("KTX2"));
+    }
     let read = || {
         let mut decoder = decoder_for(bytes)?;
         limits().reserve(decoder.total_bytes())?;

@@ -120,6 +120,7 @@ impl Hashed for Environment {
             lightmap: _,
             has_console_ramp: _,
             sky_opacity: _,
+            backdrop: _,
         } = self;
         match (sky, soft_boxes) {
             (Sky::Panorama { picture, intensity, rotation }, _) => {
@@ -206,8 +207,17 @@ impl Hashed for Vista {
 impl Hashed for Mesh {
     fn feed(&self, hasher: &mut Hasher) {
         // The bounds follow from the vertices, and what is deformed is not baked.
-        let MeshData { vertices, triangles, material_runs, materials, radii, is_single_sided, bounds: _, rigging: _ } =
-            &*self.0;
+        let MeshData {
+            vertices,
+            triangles,
+            material_runs,
+            materials,
+            radii,
+            is_single_sided,
+            bounds: _,
+            rigging: _,
+            lines: _,
+        } = &*self.0;
         let Vertices { positions, normals, uvs, second_uvs, colors } = vertices;
         hasher.add_shared(&self.0, |hasher| {
             hasher.add_plain(positions).add_plain(normals).add_plain(uvs).add_plain(second_uvs).add_plain(colors);
@@ -220,6 +230,7 @@ impl Hashed for Mesh {
 impl Hashed for Material {
     fn feed(&self, hasher: &mut Hasher) {
         let MaterialData {
+            name: _,
             color,
             texture,
             tile_size,

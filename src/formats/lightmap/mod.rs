@@ -100,7 +100,7 @@ fn read(path: &Path, system: FileSystem, wanted: Fingerprint) -> Result<Lightmap
     files.folders.system = system;
     match files.read(path) {
         Ok(bytes) => Lightmap::from_bytes(&decode(&bytes, wanted)?).ok_or(Unusable::Damaged),
-        Err(_) if !system.exists(path) => Err(Unusable::Missing),
+        Err(_) if !files.folders.system.exists(path) => Err(Unusable::Missing),
         Err(_) if path.metadata().is_ok_and(|about| about.is_file() && about.len() == 0) => Err(Unusable::Damaged),
         Err(error) => Err(Unusable::Unreadable(error.reason().to_owned())),
     }

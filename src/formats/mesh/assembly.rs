@@ -6,7 +6,7 @@ use super::faces::Faces;
 use super::normals::vertex_normals;
 use super::points::cloud;
 use super::polygon::{area_vector, triangulate};
-use crate::scene::{Material, Mesh, Vertex};
+use crate::scene::{Lines, Material, Mesh, Vertex};
 
 impl Faces {
     fn painter(&self) -> impl Fn(Vertex, Option<Vec3>) -> Vertex + use<> {
@@ -53,6 +53,18 @@ impl Faces {
             triangulate(&positions, |triangle| builder.add_triangle(triangle.map(|corner| indices[corner])));
         }
         builder.build()
+    }
+
+    /// The mesh of its lines, if it has any.
+    pub fn to_lines(&self) -> Option<Mesh> {
+        let (paint, mut builder) = (self.painter(), Mesh::builder());
+        let mut add = |index: u32| {
+            let color = self.colors.get(index as usize).copied().flatten();
+            builder.add_vertex(paint(Vertex::new(self.positions[index as usize]), color))
+        };
+        let pairs = self.lines.iter().map(|pair| pair.map(&mut add)).collect();
+        let tubes = Lines { source: builder.build(), pairs, material: self.plain_material() }.into_mesh();
+        Some(tubes).filter(|tubes| tubes.triangle_count() > 0)
     }
 
     /// The positions as points, for a file that has no faces.

@@ -25,6 +25,8 @@ pub(in crate::formats) struct Faces {
     pub faces: Vec<Face>,
     /// Of the first faces. They take the place of their corners' colours.
     pub face_colors: Vec<Option<Vec3>>,
+    /// Each joins two positions.
+    pub lines: Vec<[u32; 2]>,
 }
 
 impl Faces {

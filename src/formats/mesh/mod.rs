@@ -3,6 +3,7 @@
 mod assembly;
 pub(super) mod dome;
 pub(super) mod faces;
+pub(super) mod lettering;
 mod normals;
 pub(super) mod points;
 pub(super) mod polygon;

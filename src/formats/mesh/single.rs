@@ -1,16 +1,18 @@
-//! A level for a file that holds a single mesh.
+//! A level for a file that holds a single mesh, and perhaps some lines.
 
 use glam::Vec3;
 
 use crate::level::{Level, Studio, Up};
 use crate::scene::{Bounds, Mesh, Object};
 
-/// A level of one mesh, to be shown off. Its positions are measured from `origin`. If its format does not say which way
+/// A level to be shown off. The positions of its meshes are measured from `origin`. If its format does not say which way
 /// is `up`, that is guessed.
-pub(in crate::formats) fn model(mesh: Mesh, origin: Vec3, up: Option<Up>) -> Level {
-    let mut level = Level::new();
-    level.set_up(up.or(mesh.0.bounds.map(guess_up)).unwrap_or_default());
-    level.add_object(Object::new(mesh).translated(origin), &[]);
+pub(in crate::formats) fn model(meshes: impl IntoIterator<Item = Mesh>, origin: Vec3, up: Option<Up>) -> Level {
+    let (mut level, meshes) = (Level::new(), Vec::from_iter(meshes));
+    level.set_up(up.or(meshes.iter().find_map(|mesh| mesh.0.bounds).map(guess_up)).unwrap_or_default());
+    for mesh in meshes {
+        level.add_object(Object { is_solid: mesh.0.lines.is_none(), ..Object::new(mesh) }.translated(origin), &[]);
+    }
     level.studio = Studio::LightsAndFloor;
     level
 }

@@ -4,6 +4,8 @@ mod maps;
 mod mtl;
 mod statements;
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use glam::{DVec3, U8Vec3, Vec2, Vec3};
@@ -17,8 +19,8 @@ use super::mesh::faces::Faces;
 use super::mesh::polygon::MOST_CORNERS;
 use super::mesh::positions::Positions;
 use super::mesh::single::model;
-use crate::level::Level;
 use crate::level::keys::quoted;
+use crate::level::{Level, ModelNode, NodePart};
 
 pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Level, LoadError> {
     let text = decode(&bytes);
@@ -38,16 +40,42 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     if faces.colors.is_empty() {
         faces.colors = polypaint(&text);
     }
+    let lines = faces.to_lines();
+    if faces.faces.is_empty() && lines.is_some() {
+        return Ok(model(lines, origin, None));
+    }
     if faces.faces.is_empty() {
         files.warn(format_args!("{}: there are no faces (`f` lines), so its vertices show as points", path.display()));
-        return Ok(model(faces.into_cloud(), origin, None));
+        return Ok(model([faces.into_cloud()], origin, None));
     }
+    let nodes = nodes_of(&obj.group_runs, &faces);
     let used = obj.material_runs.iter().map(|run| run.1);
     let materials = mtl::read_libraries(&obj.libraries, used, (path, encoding_of(&bytes)), files);
     let runs: Vec<_> = obj.material_runs.iter().map(|&(first, name)| (first, materials[name].clone())).collect();
     drop(text);
     drop(bytes);
-    Ok(model(faces.to_mesh(&runs), origin, None))
+    let mut level = model([faces.to_mesh(&runs)].into_iter().chain(lines), origin, None);
+    level.nodes = nodes;
+    Ok(level)
+}
+
+/// A node for each name, with the triangles of its runs. They all stay in one mesh, whose BVH is the quickest to trace.
+fn nodes_of(runs: &[(usize, &str)], faces: &Faces) -> Vec<ModelNode> {
+    let (mut nodes, mut index_of) = (Vec::new(), HashMap::new());
+    let triangles_in =
+        |run: Range<usize>| faces.faces[run].iter().map(|face| faces.corners_of(face).len() - 2).sum::<usize>();
+    let starts = runs.first().map(|_| (0, "default")).into_iter().chain(runs.iter().copied());
+    let (ends, mut done) = (runs.iter().map(|&(first, _)| first).chain([faces.faces.len()]), 0);
+    for ((first, name), end) in starts.zip(ends).filter(|((first, _), end)| first < end) {
+        let index = *index_of.entry(name).or_insert_with(|| {
+            nodes.push(ModelNode::new(Some(name), nodes.len(), 0, 0..0));
+            nodes.len() - 1
+        });
+        let triangles = done..done + triangles_in(first..end);
+        done = triangles.end;
+        nodes[index].parts.push(NodePart { object: 0, triangles: Some(triangles) });
+    }
+    nodes
 }
 
 /// ZBrush's vertex colours, which are in comments: eight hexadecimal digits each, of a mask, red, green and blue.
@@ -75,6 +103,8 @@ struct Obj<'a> {
     libraries: Vec<&'a str>,
     /// The first face of each run, and the name of its material.
     material_runs: Vec<(usize, &'a str)>,
+    /// The same for the names of objects and groups.
+    group_runs: Vec<(usize, &'a str)>,
     /// For each element, the greatest index that ran ahead of those read, and where it is written.
     forward_references: [Option<(u32, &'a str)>; 3],
 }
@@ -86,6 +116,10 @@ impl<'a> Obj<'a> {
             self.take_vertex(statement)?;
         } else if is("f") {
             self.take_face(statement)?;
+        } else if is("l") {
+            self.take_line(statement);
+        } else if (is("o") || is("g")) && !statement.arguments.is_empty() {
+            self.group_runs.push((self.model.faces.len(), statement.arguments));
         } else if is("vt") {
             let uv = self.attribute(statement, 1).map(|[u, v]| Vec2::new(u, 1.0 - v));
             self.model.uvs.push(uv.unwrap_or_default());
@@ -153,6 +187,20 @@ impl<'a> Obj<'a> {
         }
         self.model.end_face(self.is_smooth);
         Ok(())
+    }
+
+    /// The faces do without a line that is at fault.
+    fn take_line(&mut self, statement: &Statement<'a>) {
+        let mut last = None;
+        for word in statement.words().filter_map(|word| word.split('/').next()) {
+            let count = self.positions.len() as i64;
+            let index = word.parse::<i64>().ok().map(|index| if index < 0 { count + index } else { index - 1 });
+            let index = index.filter(|index| (0..count).contains(index)).map(|index| index as u32);
+            if index.is_none() {
+                self.mistakes.add(word, format_args!("there is no vertex {} before this line", quoted(word)));
+            }
+            self.model.lines.extend(std::mem::replace(&mut last, index).zip(index).map(<[u32; 2]>::from));
+        }
     }
 
     fn resolve(&mut self, element: usize, written: &'a str) -> Result<u32, String> {

@@ -12,6 +12,7 @@ use crate::formats::io::files::Files;
 use crate::formats::io::folders::Folders;
 use crate::formats::io::source::{Mistakes, Source};
 use crate::formats::io::text::{decode, encoding_of};
+use crate::formats::kind::without_gz;
 use crate::level::keys::quoted;
 use crate::scene::{Color, Material};
 
@@ -26,7 +27,7 @@ pub(super) fn read_libraries<'a>(
         libraries.iter().flat_map(|names| library_paths(names, obj_path, &mut files.folders)).collect();
     let mut seen = HashSet::new();
     paths.retain(|path| seen.insert(path.clone()));
-    let beside = obj_path.with_extension("mtl");
+    let beside = without_gz(obj_path).with_extension("mtl");
     if libraries.is_empty() && files.folders.system.is_file(&beside) {
         paths.push(beside);
     }
@@ -53,7 +54,7 @@ pub(super) fn read_libraries<'a>(
     let (mut materials, mut base_textures) = (HashMap::new(), BaseTextures::default());
     for name in used {
         materials.entry(name).or_insert_with(|| match find(name) {
-            Some(definition) => definition.to_material(&mut base_textures, files),
+            Some(definition) => definition.to_material(&mut base_textures, files).named(name),
             None => {
                 if are_all_read {
                     files.warn(format_args!(
@@ -62,7 +63,7 @@ pub(super) fn read_libraries<'a>(
                         quoted(name)
                     ));
                 }
-                Material::default()
+                Material::default().named(name)
             }
         });
     }

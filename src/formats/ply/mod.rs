@@ -1,4 +1,4 @@
-//! Stanford PLY: meshes and point clouds, as text or binary.
+//! Stanford PLY: meshes, lines and point clouds, as text or binary.
 
 mod body;
 mod header;
@@ -41,6 +41,8 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
             ply.read_vertices(element, &mut body, source)?;
         } else if element.is("face") || element.is("tristrips") {
             ply.read_faces(element, &mut body, source)?;
+        } else if let Some(ends) = element.find_all(&[["vertex1", "vertex2"]]).filter(|_| element.is("edge")) {
+            ply.read_edges(element, ends, &mut body)?;
         } else {
             (0..element.count).try_for_each(|_| body.next_row(element))?;
         }
@@ -52,11 +54,12 @@ pub(super) fn read(bytes: Vec<u8>, path: &Path, files: &mut Files) -> Result<Lev
     let runs = (!ply.model.faces.is_empty()).then(|| ply.material_runs(&header, path, files));
     drop(text);
     drop(bytes);
+    let lines = ply.model.to_lines();
     let mesh = match runs {
-        Some(runs) => ply.model.to_mesh(&runs),
-        None => ply.model.into_cloud(),
+        Some(runs) => Some(ply.model.to_mesh(&runs)),
+        None => lines.is_none().then(|| ply.model.into_cloud()),
     };
-    Ok(model(mesh, ply.origin, None))
+    Ok(model(mesh.into_iter().chain(lines), ply.origin, None))
 }
 
 /// Where the numbers of a binary file start.
@@ -179,6 +182,18 @@ impl Ply {
                     self.model.face_colors.push(Some(color));
                 }
                 self.add_face(list, uvs.map_or(&[], |uvs| body.list(uvs)));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_edges(&mut self, element: &Element<'_>, ends: [usize; 2], body: &mut Body<'_>) -> Result<(), LoadError> {
+        for _ in 0..element.count {
+            body.next_row(element)?;
+            let ends = body.numbers(ends);
+            // The faces do without an edge that is at fault.
+            if ends.iter().all(|end| (0.0..self.vertex_count as f64).contains(end)) {
+                self.model.lines.push(ends.map(|end| end as u32));
             }
         }
         Ok(())

@@ -142,8 +142,10 @@ impl Visitor {
         let (is_cleared, cells) = (std::mem::take(&mut self.is_cleared), engine.screen().cells.element_product());
         let last_bytes = if is_cleared { usize::MAX / 4 } else { self.last_bytes };
         let (period, budget) = share_of_link(self.terminal.bandwidth(), cells, last_bytes, pacer.interval);
+        let is_light = self.terminal.is_light();
         let is_new = is_cleared || engine.game().has_changed();
         let grid = renderer.on_screen(&mut self.screen, |renderer| {
+            renderer.paper.is_light = is_light;
             if is_cleared {
                 renderer.forget_screen();
             }

@@ -6,8 +6,8 @@ use super::types::{Interval, TableType, Type, choice, either, integer, key, list
 use super::{cloth, fluid, materials, placement, rigid};
 use crate::scene::Liquid;
 
-pub(crate) const OBJECT_KINDS: [&str; 10] =
-    ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth", "fluid"];
+pub(crate) const OBJECT_KINDS: [&str; 11] =
+    ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "cloth", "fluid"];
 pub(crate) const AXES: [(&str, Vec3); 6] =
     [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
@@ -25,13 +25,13 @@ pub(crate) enum BuiltInView {
 }
 
 /// Each of the [`OBJECT_KINDS`], with its help.
-pub(super) fn all() -> [(TableType, &'static str); 10] {
+pub(super) fn all() -> [(TableType, &'static str); 11] {
     let (common, shape) = (common(), shape());
     let ball = TableType::new("sphere, disc", [key("radius", Interval::POSITIVE, "In place of `size`").default(0.5)])
         .including(&shape)
         .with_only_one_of(&["size", "radius"]);
     let scale = key("scale", per_axis(3, Interval::ANY), "One number, or one for each axis").default(1);
-    let scaled = TableType::new("mesh, model", [scale]);
+    let scaled = TableType::new("mesh, model, text3d", [scale]);
 
     let uv = key(
         "uv",
@@ -53,6 +53,7 @@ pub(super) fn all() -> [(TableType, &'static str); 10] {
         (TableType::new("disc", []), &ball, "Flat circles that face up"),
         (mesh(), &scaled, "Polygons that are written in place"),
         (model(), &scaled, "Models from files"),
+        (text3d(), &scaled, "Extruded text"),
         (cloth::cloth(), &sized_itself, "Sheets that hang, flap and drape"),
         (fluid::fluid(), &sized_itself, "Liquids that pour and splash, each within a box"),
     ];
@@ -191,11 +192,26 @@ fn mesh() -> TableType {
     )
 }
 
+fn text3d() -> TableType {
+    TableType::new(
+        "text3d",
+        [
+            key("text", Type::Text, "One line or several, which are centred. An em is 1 before `scale`")
+                .required()
+                .example(r#""ACME""#),
+            key("font", Type::Text, "A TrueType or OpenType file")
+                .computed("DejaVu Sans Bold")
+                .example(r#""font.ttf""#),
+            key("depth", Interval::POSITIVE, "From its front to its back, in ems").default(0.25),
+        ],
+    )
+}
+
 fn model() -> TableType {
     TableType::new(
         "model",
         [
-            key("file", Type::Text, "OBJ, glTF, GLB, STL, PLY or a Quake `.map`. Its lights are left out")
+            key("file", Type::Text, "A [model](models.md) or a Quake `.map`. Its lights are left out")
                 .required()
                 .example(r#""model.glb""#),
             key("animation", either([Type::Text, Type::Flag]), "The name of the one to play, or `false` for none")

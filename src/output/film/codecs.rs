@@ -22,6 +22,12 @@ fn ticks([start, end]: [f64; 2], rate: f64) -> u16 {
     ((end * rate).round() - (start * rate).round()) as u16
 }
 
+pub(super) fn set_delay(writer: &mut png::Writer<impl Write>, times: [f64; 2]) -> io::Result<()> {
+    // Every usual frame rate divides the first.
+    let rate = if times[1] - times[0] < 10.0 { 6000 } else { 100 };
+    Ok(writer.set_frame_delay(ticks(times, rate.into()), rate)?)
+}
+
 impl<W: Write> Codec<W> {
     pub fn gif(writer: W, size: UVec2, palette: &Palette) -> io::Result<Self> {
         let mut encoder =
@@ -61,9 +67,7 @@ impl<W: Write> Codec<W> {
                 encoder.write_frame(&frame).map_err(from_gif)
             }
             Self::Apng(writer) => {
-                // Every usual frame rate divides the first.
-                let rate = if times[1] - times[0] < 10.0 { 6000 } else { 100 };
-                writer.set_frame_delay(ticks(times, rate.into()), rate)?;
+                set_delay(writer, times)?;
                 writer.set_blend_op(if clear.is_some() { png::BlendOp::Over } else { png::BlendOp::Source })?;
                 writer.reset_frame_position()?;
                 writer.set_frame_dimension(size.x, size.y)?;

@@ -1,5 +1,7 @@
 //! Animated GIF and PNG.
 
+#[cfg(feature = "cli")]
+mod clear;
 mod codecs;
 mod palette;
 mod region;
@@ -10,6 +12,8 @@ use std::io::{self, Write};
 
 use glam::UVec2;
 
+#[cfg(feature = "cli")]
+pub use self::clear::ClearApng;
 use self::codecs::Codec;
 use self::palette::Histogram;
 use self::region::Region;

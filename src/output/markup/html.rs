@@ -30,6 +30,13 @@ impl<W: Write> Html<W> {
         Self { writer, title: title.to_owned(), shown, first, glyphs }
     }
 
+    /// A page is never clear.
+    #[cfg(feature = "cli")]
+    pub(crate) fn on(mut self, paper: crate::render::Paper) -> Self {
+        self.shown.paper.is_light = paper.is_light;
+        self
+    }
+
     /// Adds the frame that shows `time` seconds in.
     pub fn add(&mut self, time: f64, grid: &Grid) -> io::Result<()> {
         let is_first = self.shown.cells.is_empty();

@@ -13,7 +13,8 @@ use glam::{UVec2, Vec2};
 pub use html::Html;
 pub use svg::Svg;
 
-use crate::grid::{BRAILLE_DOTS, Cell, Grid, Mosaic};
+use crate::grid::{BRAILLE_DOTS, Cell, CellColor, Grid, Mosaic};
+use crate::render::{Background, Paper};
 
 /// In CSS pixels.
 const CELL: Vec2 = Vec2::new(8.0, 16.0);
@@ -21,19 +22,23 @@ const DOT_RADIUS: f32 = 1.45;
 /// These fonts' glyphs are 0.6 of their size wide.
 const FONT: &str = "13.3px/16px 'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace";
 
-/// A cell as it is seen. The terminal's own colours are white on black.
+/// A cell as it is seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Painted {
     glyph: char,
     fg: Rgb,
     bg: Rgb,
+    /// Whether its background is left out.
+    is_clear: bool,
 }
 
-impl From<Cell> for Painted {
-    fn from(cell: Cell) -> Self {
-        let glyph = Some(cell.safe_glyph()).filter(|&glyph| is_text(glyph)).unwrap_or('?');
-        let bg = Rgb(cell.bg.to_rgb().unwrap_or([0; 3]));
-        Self { glyph, fg: if glyph == ' ' { bg } else { Rgb(cell.fg.to_rgb().unwrap_or([255; 3])) }, bg }
+impl Painted {
+    fn new(cell: Cell, paper: Paper) -> Self {
+        let (glyph, [fg, bg]) =
+            (Some(cell.safe_glyph()).filter(|&glyph| is_text(glyph)).unwrap_or('?'), paper.default_colors());
+        let is_clear = cell.bg == CellColor::Default && paper.background == Some(Background::Transparent);
+        let bg = Rgb(cell.bg.to_rgb().unwrap_or(bg));
+        Self { glyph, fg: if glyph == ' ' { bg } else { Rgb(cell.fg.to_rgb().unwrap_or(fg)) }, bg, is_clear }
     }
 }
 
@@ -101,6 +106,7 @@ impl Display for Escaped<'_> {
 struct Shown {
     columns: u32,
     cells: Vec<Painted>,
+    paper: Paper,
 }
 
 impl Shown {
@@ -110,7 +116,7 @@ impl Shown {
 
     /// Takes the next frame, and gives the indices of the cells that changed: for the first, all.
     fn update(&mut self, grid: &Grid) -> io::Result<Vec<usize>> {
-        let cells: Vec<_> = grid.cells().iter().map(|&cell| Painted::from(cell)).collect();
+        let cells: Vec<_> = grid.cells().iter().map(|&cell| Painted::new(cell, self.paper)).collect();
         if cells.is_empty()
             || !self.cells.is_empty() && (self.columns, self.cells.len()) != (grid.columns(), cells.len())
         {

@@ -42,6 +42,12 @@ impl<W: Write> Svg<W> {
         Self { writer, title: title.to_owned(), shown: Shown::default(), layers: Vec::new(), piled: 0 }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn on(mut self, paper: crate::render::Paper) -> Self {
+        self.shown.paper = paper;
+        self
+    }
+
     /// Adds the frame that shows `time` seconds in.
     pub fn add(&mut self, time: f64, grid: &Grid) -> io::Result<()> {
         let (mut changed, count) = (self.shown.update(grid)?, grid.cells().len());
@@ -52,7 +58,9 @@ impl<W: Write> Svg<W> {
             return Ok(());
         }
         self.piled += changed.len();
-        if self.piled > DEEPEST_PILE * count || changed.len() == count {
+        // A cell that is clear cannot cover the one before it.
+        let uncovers = changed.iter().any(|&index| self.shown.cells[index].is_clear);
+        if self.piled > DEEPEST_PILE * count || changed.len() == count || uncovers {
             (changed, self.piled) = ((0..count).collect(), 0);
         }
         // Whatever cannot animate shows the first frame.
@@ -106,7 +114,7 @@ pub(super) fn layer(shown: &Shown, indices: &[usize]) -> String {
     let runs = |are_alike: fn(Painted, Painted) -> bool| {
         indices.chunk_by(move |&a, &b| b == a + 1 && b % columns != 0 && are_alike(shown.cells[a], shown.cells[b]))
     };
-    for run in runs(|a, b| a.bg == b.bg) {
+    for run in runs(|a, b| (a.bg, a.is_clear) == (b.bg, b.is_clear)).filter(|run| !shown.cells[run[0]].is_clear) {
         let path = backgrounds.entry(shown.cells[run[0]].bg).or_default();
         add_rectangle(path, corner(run[0]), CELL * Vec2::new(run.len() as f32, 1.0));
     }

@@ -2,9 +2,11 @@
 
 use std::io::IsTerminal;
 
+use glam::UVec2;
 use termina::{PlatformTerminal, Terminal as _, WindowSize};
 
 use super::Probe;
+use super::tmux::Tmux;
 use crate::grid::{Colors, Glyphs, GridFormat};
 
 /// The size, the glyphs and the colours that suit standard output. Nothing is sent to it; a [`Probe`] finds out more.
@@ -12,10 +14,22 @@ use crate::grid::{Colors, Glyphs, GridFormat};
 /// Where that is no terminal, the size is `COLUMNS` by `LINES`, or else 80 by 24 or in that proportion.
 /// On Windows, this also makes the console obey escape sequences.
 pub fn detect_format() -> GridFormat {
-    Probe::default().format()
+    Probe::unasked().format()
 }
 
 impl Probe {
+    /// What is known before the terminal has been asked anything.
+    pub(crate) fn unasked() -> Self {
+        Self { tmux: Tmux::ask(), cell_size: window().and_then(cell_size), ..Self::default() }
+    }
+
+    /// Whether its own colours are dark on light.
+    pub(crate) fn is_light(&self) -> bool {
+        // Some terminals put the numbers of their two colours here.
+        let by_variable = || std::env::var("COLORFGBG").is_ok_and(|both| both.ends_with(";7") || both.ends_with(";15"));
+        self.has_light_background.unwrap_or_else(by_variable)
+    }
+
     /// The size, the glyphs and the colours that suit standard output, by the environment and these answers.
     pub fn format(&self) -> GridFormat {
         // Until then, the console would print the colours' codes as text. Where there is no console, this fails.
@@ -67,6 +81,12 @@ pub(super) fn format_in(window: Option<WindowSize>, probe: &Probe, variable: imp
     format
 }
 
+pub(super) fn cell_size(window: WindowSize) -> Option<UVec2> {
+    let [width, height] =
+        [window.pixel_width?.checked_div(window.cols)?, window.pixel_height?.checked_div(window.rows)?];
+    Some(UVec2::new(width.into(), height.into())).filter(|size| size.min_element() > 0)
+}
+
 fn cell_aspect(window: WindowSize) -> Option<f32> {
     let width = f32::from(window.pixel_width?) / f32::from(window.cols);
     let height = f32::from(window.pixel_height?) / f32::from(window.rows);
@@ -84,6 +104,7 @@ fn colors_in(variable: impl Fn(&str) -> String, probe: &Probe) -> Colors {
     let is_screen = is_screen(&variable);
     // tmux keeps any colour, and then brings it to those that the terminal outside has.
     let has_said_so = probe.has_true_color && !probe.name.as_ref().is_some_and(|name| name.starts_with("tmux"))
+        || probe.tmux.as_ref().is_some_and(|tmux| tmux.has_true_color)
         || probe.mosaics().is_some();
     let claims_true_color = ["truecolor", "24bit"].contains(&variable("COLORTERM").as_str())
         || has_said_so

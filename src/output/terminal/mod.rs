@@ -5,6 +5,9 @@ mod bandwidth;
 mod decoder;
 mod detect;
 mod events;
+mod graphics;
+#[cfg(all(unix, feature = "cli"))]
+mod inquiry;
 #[cfg(any(unix, feature = "ssh"))]
 mod keyboard;
 mod modes;
@@ -16,6 +19,7 @@ mod replies;
 #[cfg(any(unix, feature = "ssh"))]
 mod sequences;
 mod threads;
+mod tmux;
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
@@ -23,16 +27,21 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 pub use detect::detect_format;
+pub(crate) use graphics::{Graphics, PixelFormat, Pixels, Protocol};
 pub(crate) use modes::give_back_from_any_thread;
 pub use probe::Probe;
 #[cfg(feature = "ssh")]
 pub(crate) use remote::{RemoteTerminal, VARIABLES};
+#[cfg(feature = "cli")]
+pub(crate) use {graphics::print_pixels, tmux::Tmux};
 
 use self::bandwidth::BandwidthEstimator;
+use self::graphics::PixelEncoder;
 use self::modes::Modes;
 use self::probe::ASK;
 use self::threads::{Message, Reader};
 use super::Encoder;
+use super::ansi::BEGIN_FRAME;
 use super::signals::{Signal, Signals, Stop};
 use crate::grid::{Grid, GridFormat};
 use crate::input::{Event, Key};
@@ -57,6 +66,9 @@ pub struct Terminal {
     signals: Signals,
     events: VecDeque<Event>,
     encoder: Encoder,
+    graphics: Graphics,
+    /// It is there from a frame of pixels until one of cells.
+    pixel_encoder: Option<PixelEncoder>,
     probe: Probe,
     estimator: BandwidthEstimator,
     opened: Instant,
@@ -65,12 +77,16 @@ pub struct Terminal {
 impl Terminal {
     /// Takes over the screen of standard output, and asks the terminal what it can do.
     pub fn open() -> io::Result<Self> {
+        Self::open_for(Graphics::Cells)
+    }
+
+    pub(crate) fn open_for(graphics: Graphics) -> io::Result<Self> {
         if !io::stdout().is_terminal() {
             return Err(io::Error::other("standard output is not a terminal"));
         }
         let ((sender, messages), signals) = (channel(), Signals::catch()?);
         let (events, encoder, probe, estimator) =
-            (VecDeque::new(), Encoder::new(), Probe::default(), BandwidthEstimator::new());
+            (VecDeque::new(), Encoder::new(), Probe::unasked(), BandwidthEstimator::new());
         let mut terminal = Self {
             modes: Modes::new(sender)?,
             reader: None,
@@ -78,6 +94,8 @@ impl Terminal {
             signals,
             events,
             encoder,
+            graphics,
+            pixel_encoder: None,
             probe,
             estimator,
             opened: Instant::now(),
@@ -85,7 +103,7 @@ impl Terminal {
         terminal.take_over()?;
         if detect::can_be_asked() {
             terminal.opened = Instant::now();
-            terminal.modes.send_control(&[probe::QUESTIONS, ASK].concat());
+            terminal.modes.send_control(&probe::questions(graphics != Graphics::Cells));
             terminal.await_answers(PROBE_TIME)?;
             terminal.events.retain(|event| *event != Event::Redraw);
         }
@@ -115,18 +133,71 @@ impl Terminal {
     /// Starts sending the cells that changed, and returns how many bytes that takes.
     /// A grid that no longer fits on the screen is left out.
     pub fn draw(&mut self, grid: &Grid) -> io::Result<usize> {
-        let (room, now) = (self.format(), self.seconds_at(Instant::now()));
-        let fits = grid.columns() <= room.columns && grid.rows() <= room.rows;
-        let update = if fits { self.encoder.encode(grid) } else { "" };
-        if !update.is_empty() {
-            self.modes.send_frame([update, if self.estimator.round_trip().is_some() { ASK } else { "" }].concat())?;
-            self.estimator.sent(update.len(), now);
+        if !self.has_room_for(grid) {
+            return Ok(0);
         }
-        Ok(update.len())
+        let removal = self.pixel_encoder.take().map(|pixels| {
+            self.encoder = Encoder::new();
+            [BEGIN_FRAME, &pixels.removal()].concat()
+        });
+        let update = removal.unwrap_or_default() + self.encoder.encode(grid);
+        self.send(update)
+    }
+
+    /// How pixels are to be sent, if they are.
+    pub(crate) fn pixel_format(&self) -> Option<PixelFormat> {
+        PixelFormat::choose(self.graphics, &self.probe, true)
+    }
+
+    pub(crate) fn is_light(&self) -> bool {
+        self.probe.is_light()
+    }
+
+    /// As [`Self::draw`], for pixels under an overlay that has the screen's cells. With none, the last ones stay.
+    pub(crate) fn draw_pixels(
+        &mut self,
+        format: PixelFormat,
+        pixels: Option<Pixels>,
+        overlay: &Grid,
+    ) -> io::Result<usize> {
+        if !self.has_room_for(overlay) {
+            return Ok(0);
+        }
+        let encoder = self.pixel_encoder.get_or_insert_with(|| PixelEncoder::new(format));
+        encoder.format = format;
+        self.modes.set_removal(encoder.removal());
+        let update = encoder.encode(pixels, overlay)?;
+        self.send(update)
+    }
+
+    fn has_room_for(&self, grid: &Grid) -> bool {
+        let room = self.format();
+        grid.columns() <= room.columns && grid.rows() <= room.rows
+    }
+
+    fn send(&mut self, update: String) -> io::Result<usize> {
+        let (length, now) = (update.len(), self.seconds_at(Instant::now()));
+        if length > 0 {
+            self.modes.send_frame(update + if self.estimator.round_trip().is_some() { ASK } else { "" })?;
+            self.estimator.sent(length, now);
+        }
+        Ok(length)
+    }
+
+    /// The screen may have been cleared, or have a new size or a new place in tmux.
+    fn forget_screen(&mut self) {
+        self.encoder = Encoder::new();
+        if let Some(pixels) = self.pixel_encoder.take() {
+            self.modes.send_control(&pixels.removal());
+        }
+        if self.graphics != Graphics::Cells {
+            self.probe.tmux = tmux::Tmux::ask();
+        }
     }
 
     /// Shows ASCII text at the top left, until the first grid covers it.
     pub(crate) fn announce(&mut self, text: &str) {
+        self.pixel_encoder.iter_mut().for_each(PixelEncoder::forget);
         self.modes.send_control(&format!("\x1b[H{text}"));
     }
 
@@ -138,7 +209,10 @@ impl Terminal {
                 Some(Signal::End(number)) => return Ok(Some(Event::Signal(number))),
                 Some(Signal::Suspend) => self.suspend(Stop::Process)?,
                 Some(Signal::Continue) => self.take_over().map(|()| self.events.push_back(Event::Redraw))?,
-                Some(Signal::Resize) => self.events.push_back(Event::Redraw),
+                Some(Signal::Resize) => {
+                    self.probe.cell_size = self.modes.window().and_then(detect::cell_size).or(self.probe.cell_size);
+                    self.events.push_back(Event::Redraw);
+                }
                 None => {}
             }
             let event = match self.events.pop_front() {
@@ -156,7 +230,7 @@ impl Terminal {
                 None => return Ok(None),
             };
             if event == Event::Redraw {
-                self.encoder = Encoder::new();
+                self.forget_screen();
             }
             return Ok(Some(event));
         }
@@ -177,7 +251,14 @@ impl Terminal {
                 // Most replies are to the question after a frame, and cannot change the format.
                 let (before, seconds) = (self.probe.clone(), self.seconds_at(time));
                 let news = self.probe.take(reply, seconds, &mut self.estimator);
-                if self.probe != before && self.format() != detect::format_for(self.modes.window(), &before) {
+                let look = |probe: &Probe| {
+                    (
+                        detect::format_for(self.modes.window(), probe),
+                        PixelFormat::choose(self.graphics, probe, true),
+                        probe.is_light(),
+                    )
+                };
+                if self.probe != before && look(&self.probe) != look(&before) {
                     self.events.push_back(Event::Redraw);
                 }
                 self.events.extend(news);
@@ -232,7 +313,7 @@ impl Terminal {
 impl Probe {
     /// Takes over the screen for a moment, and waits up to a second for the answers.
     pub fn ask() -> io::Result<Self> {
-        let mut terminal = Terminal::open()?;
+        let mut terminal = Terminal::open_for(Graphics::Auto)?;
         terminal.await_answers(Duration::from_secs(1))?;
         Ok(terminal.probe.clone())
     }

@@ -35,6 +35,8 @@ struct State {
     is_taken: bool,
     /// The keyboard's modes are a stack, which has to be popped as often as it is pushed.
     has_reports: bool,
+    /// What takes our pictures off the screen.
+    removal: String,
 }
 
 impl State {
@@ -48,7 +50,7 @@ impl State {
     fn give_back(&mut self) {
         self.stop_reports();
         if std::mem::take(&mut self.is_taken) {
-            self.writer.send_control(GIVE_SCREEN_BACK, PATIENCE);
+            self.writer.send_control(&[&self.removal, GIVE_SCREEN_BACK].concat(), PATIENCE);
             let _ = self.device.enter_cooked_mode();
         }
     }
@@ -70,7 +72,8 @@ impl Modes {
             }));
         });
         let (device, writer) = (PlatformTerminal::new()?, Writer::start(messages.clone())?);
-        let state = Arc::new(Mutex::new(State { device, writer, is_taken: false, has_reports: false }));
+        let state =
+            Arc::new(Mutex::new(State { device, writer, is_taken: false, has_reports: false, removal: String::new() }));
         *lock(&LIVE) = Arc::downgrade(&state);
         Ok(Self { state, messages })
     }
@@ -82,6 +85,11 @@ impl Modes {
         (state.is_taken, state.has_reports) = (true, true);
         state.writer.send_control(&[TAKE_SCREEN, START_REPORTS, PUSH_KEYBOARD].concat(), Duration::ZERO);
         Ok(())
+    }
+
+    /// Has this sent before the screen is given back, however that comes about.
+    pub fn set_removal(&self, text: String) {
+        lock(&self.state).removal = text;
     }
 
     pub fn start_reader(&self) -> io::Result<Reader> {

@@ -6,13 +6,24 @@ use glam::UVec2;
 
 use super::bandwidth::BandwidthEstimator;
 use super::replies::Reply;
+use super::tmux::Tmux;
 use crate::grid::Glyphs;
 use crate::input::Event;
 
 /// Every terminal answers this, once it has dealt with all that came before.
 pub(super) const ASK: &str = "\x1b[c";
-/// Its name; a colour set, read back and reset; synchronized output; the size of a cell; and kitty's keyboard flags.
-pub(super) const QUESTIONS: &str = "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b[0m\x1b[?2026$p\x1b[16t\x1b[?u";
+/// Its name; a colour set, read back and reset; synchronized output; the size of a cell; kitty's keyboard flags; and its background.
+pub(super) const QUESTIONS: &str =
+    "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b[0m\x1b[?2026$p\x1b[16t\x1b[?u\x1b]11;?\x1b\\";
+/// Whether it takes a pixel by kitty's protocol; and the colours and the size that sixels may have.
+const PIXEL_QUESTIONS: &str = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[?1;1;0S\x1b[?2;1;0S";
+
+/// Pixels are asked about only if they may be wanted. tmux would take the first of those questions for a title.
+pub(super) fn questions(of_pixels: bool) -> String {
+    let term = std::env::var("TERM").unwrap_or_default();
+    let is_in_tmux = term.starts_with("tmux") || std::env::var_os("TMUX").is_some();
+    [QUESTIONS, if of_pixels && !is_in_tmux { PIXEL_QUESTIONS } else { "" }, ASK].concat()
+}
 
 /// Terminals that draw sextants themselves, whatever the font; each with the first version that draws octants too.
 const MOSAIC_TERMINALS: [(&str, &[u32]); 5] =
@@ -35,6 +46,12 @@ pub struct Probe {
     pub has_keyboard_protocol: bool,
     /// A cell's width and height in pixels.
     pub cell_size: Option<UVec2>,
+    pub(crate) has_light_background: Option<bool>,
+    pub(crate) has_kitty_graphics: bool,
+    pub(crate) has_sixel: bool,
+    pub(crate) sixel_colors: Option<u32>,
+    pub(crate) sixel_size: Option<UVec2>,
+    pub(crate) tmux: Option<Tmux>,
 }
 
 impl Probe {
@@ -42,8 +59,9 @@ impl Probe {
     pub(super) fn take(&mut self, reply: Reply, seconds: f64, estimator: &mut BandwidthEstimator) -> Option<Event> {
         let had_keyboard_protocol = self.has_keyboard_protocol;
         match reply {
-            Reply::Attributes if self.round_trip.is_some() => estimator.answered(seconds),
-            Reply::Attributes => {
+            Reply::Attributes { .. } if self.round_trip.is_some() => estimator.answered(seconds),
+            Reply::Attributes { has_sixel } => {
+                self.has_sixel = has_sixel;
                 self.round_trip = Some(Duration::from_secs_f64(seconds));
                 estimator.start_asking(seconds);
             }
@@ -52,6 +70,10 @@ impl Probe {
             Reply::Synchronized(is_so) => self.is_synchronized = is_so,
             Reply::Keyboard(flags) => self.has_keyboard_protocol = flags & 2 != 0,
             Reply::CellSize(size) => self.cell_size = Some(size).filter(|size| size.min_element() > 0),
+            Reply::Background { is_light } => self.has_light_background = Some(is_light),
+            Reply::KittyGraphics(is_so) => self.has_kitty_graphics = is_so,
+            Reply::SixelColors(count) => self.sixel_colors = Some(count),
+            Reply::SixelSize(size) => self.sixel_size = Some(size).filter(|size| size.min_element() >= 64),
         }
         (self.has_keyboard_protocol && !had_keyboard_protocol).then_some(Event::ReleasesAreReported)
     }
@@ -60,10 +82,10 @@ impl Probe {
     pub(super) fn mosaics(&self) -> Option<Glyphs> {
         let name = self.name.as_ref()?.to_lowercase();
         let (_, first_with_octants) = MOSAIC_TERMINALS.iter().find(|(known, _)| name.starts_with(known))?;
-        let version: Vec<u32> = name
-            .split(|character: char| !character.is_ascii_digit())
-            .filter_map(|number| number.parse().ok())
-            .collect();
-        Some(if version[..] >= **first_with_octants { Glyphs::Octants } else { Glyphs::Sextants })
+        Some(if version_in(&name)[..] >= **first_with_octants { Glyphs::Octants } else { Glyphs::Sextants })
     }
+}
+
+pub(super) fn version_in(name: &str) -> Vec<u32> {
+    name.split(|character: char| !character.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
 }

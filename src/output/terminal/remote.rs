@@ -69,6 +69,10 @@ impl RemoteTerminal {
         detect::format_in(self.window, &self.probe, |name| self.variable(name))
     }
 
+    pub fn is_light(&self) -> bool {
+        self.probe.has_light_background == Some(true)
+    }
+
     /// Columns and rows, and then pixels. A size of 0 is not known.
     pub fn resize(&mut self, size: [u32; 4]) {
         let [cols, rows, width, height] = size.map(|side| side.min(u16::MAX.into()) as u16);

@@ -5,7 +5,9 @@ use glam::UVec2;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Reply {
     /// To `CSI c`, which every terminal answers, in its turn.
-    Attributes,
+    Attributes {
+        has_sixel: bool,
+    },
     /// A name and a version, in printable ASCII.
     Name(String),
     /// Whether a 24-bit colour was read back as it was set.
@@ -14,6 +16,12 @@ pub(super) enum Reply {
     /// kitty's flags.
     Keyboard(u32),
     CellSize(UVec2),
+    Background {
+        is_light: bool,
+    },
+    KittyGraphics(bool),
+    SixelColors(u32),
+    SixelSize(UVec2),
 }
 
 pub(super) fn parse(sequence: &[u8]) -> Option<Reply> {
@@ -27,12 +35,26 @@ pub(super) fn parse(sequence: &[u8]) -> Option<Reply> {
             None => Reply::TrueColor(string.replace(':', ";").ends_with(";17;34;51m")),
         });
     }
-    let cell_size = || {
-        let (height, width) = between("\x1b[6;", "t")?.split_once(';')?;
-        Some(Reply::CellSize(UVec2::new(width.parse().ok()?, height.parse().ok()?)))
-    };
-    (between("\x1b[?", "c").map(|_| Reply::Attributes))
+    if let Some(answer) = between("\x1b_G", "\x1b\\") {
+        return Some(Reply::KittyGraphics(answer.ends_with(";OK")));
+    }
+    if let Some(color) = between("\x1b]11;", "\x1b\\").or(between("\x1b]11;", "\x07")) {
+        return Some(Reply::Background { is_light: is_light(color)? });
+    }
+    let pair = |text: &str| text.split_once(';').and_then(|(x, y)| Some(UVec2::new(x.parse().ok()?, y.parse().ok()?)));
+    (between("\x1b[?", "c").map(|all| Reply::Attributes { has_sixel: all.split(';').skip(1).any(|one| one == "4") }))
         .or_else(|| between("\x1b[?2026;", "$y").map(|state| Reply::Synchronized(["1", "2", "3"].contains(&state))))
         .or_else(|| between("\x1b[?", "u")?.parse().ok().map(Reply::Keyboard))
-        .or_else(cell_size)
+        .or_else(|| pair(between("\x1b[6;", "t")?).map(|size| Reply::CellSize(UVec2::new(size.y, size.x))))
+        .or_else(|| between("\x1b[?1;0;", "S")?.parse().ok().map(Reply::SixelColors))
+        .or_else(|| pair(between("\x1b[?2;0;", "S")?).map(Reply::SixelSize))
+        // One that has no sixels says so, and that must not be taken for a key.
+        .or_else(|| between("\x1b[?", "S").map(|_| Reply::SixelSize(UVec2::ZERO)))
+}
+
+/// From a colour as `rgb:R/G/B`, with up to four hexadecimal digits each.
+fn is_light(color: &str) -> Option<bool> {
+    let share = |digits: &str| Some(f32::from(u8::from_str_radix(digits.get(..1)?, 16).ok()?) / 15.0);
+    let mut channels = color.split_once(':')?.1.split('/').map(share);
+    Some([0.3, 0.6, 0.1].iter().map(|weight| Some(weight * channels.next()??)).sum::<Option<f32>>()? > 0.5)
 }

@@ -19,7 +19,7 @@ enum State {
 
 fn state_of(bytes: &[u8]) -> State {
     match bytes {
-        [ESC] | [ESC, ESC | b'[' | b'O' | b'P' | b']'] | [ESC, b'[', b'['] => State::Unfinished,
+        [ESC] | [ESC, ESC | b'[' | b'O' | b'P' | b']' | b'_'] | [ESC, b'[', b'['] => State::Unfinished,
         // Some terminals send Alt as an escape before a key's own sequence.
         [ESC, ESC, b'[' | b'O', ..] => state_of(&bytes[1..]),
         [ESC, ESC, _] => State::BrokenOff,
@@ -28,12 +28,13 @@ fn state_of(bytes: &[u8]) -> State {
         [ESC, b'[', b'M', ..] | [ESC, b'[' | b'O', .., 0x40..=0x7e] => State::Whole,
         [ESC, b'[' | b'O', .., 0x20..=0x3f] => State::Unfinished,
         [ESC, b'[' | b'O', ..] => State::BrokenOff,
-        // The strings that terminals send start with a number or `>`, and end in ST or BEL.
+        // The strings that terminals send start with a number, `>` or `G`, and end in ST or BEL.
         [ESC, b'P' | b']', first] if !first.is_ascii_digit() && *first != b'>' => State::BrokenOff,
-        [ESC, b'P' | b']', .., ESC, b'\\'] | [ESC, b'P' | b']', .., 0x07] => State::Whole,
-        [ESC, b'P' | b']', .., ESC, _] => State::BrokenOff,
-        [ESC, b'P' | b']', .., ESC | 0x20..] => State::Unfinished,
-        [ESC, b'P' | b']', ..] => State::BrokenOff,
+        [ESC, b'_', first] if *first != b'G' => State::BrokenOff,
+        [ESC, b'P' | b']' | b'_', .., ESC, b'\\'] | [ESC, b'P' | b']', .., 0x07] => State::Whole,
+        [ESC, b'P' | b']' | b'_', .., ESC, _] => State::BrokenOff,
+        [ESC, b'P' | b']' | b'_', .., ESC | 0x20..] => State::Unfinished,
+        [ESC, b'P' | b']' | b'_', ..] => State::BrokenOff,
         [ESC, character @ ..] | character => match str::from_utf8(character).map_err(|error| error.error_len()) {
             Err(None) => State::Unfinished,
             Err(Some(_)) if character.len() > 1 => State::BrokenOff,
@@ -89,7 +90,7 @@ mod tests {
     #[test]
     fn sequences_come_apart_wherever_the_input_is_cut() {
         let wanted = "a \x1bP>|kitty(0.40.1)\x1b\\ \x1b[A \x1b\x1b[A \x1b[6;2~ \x1bP x \x1b] q é \x1bé \x1b[?2026;2$y \x1b[1; \x03 \
-            \x1b]11;rgb:0/0/0\x07 \x1b]0 \x1bOP \x1b[[A \x1b[M!ab \x1b[< \x1b[?62;4c q";
+            \x1b]11;rgb:0/0/0\x07 \x1b]0 \x1bOP \x1b[[A \x1b[M!ab \x1b[< \x1b[?62;4c \x1b_Gi=31;OK\x1b\\ \x1b_ q";
         let wanted: Vec<_> = wanted.split(' ').map(str::as_bytes).collect();
         let input = wanted.concat();
         for cut in 0..input.len() {

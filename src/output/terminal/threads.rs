@@ -162,7 +162,7 @@ fn source(_: &PlatformTerminal) -> io::Result<impl FnMut(&Sender<Message>) -> io
 
 /// Whether a read would now return at once.
 #[cfg(all(unix, not(target_os = "macos")))]
-fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> {
+pub(super) fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> {
     use rustix::event::{PollFd, PollFlags, poll};
 
     Ok(poll(&mut [PollFd::new(input, PollFlags::IN)], timeout.try_into().ok().as_ref())? > 0)
@@ -170,7 +170,7 @@ fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> 
 
 /// On macOS, `poll` does not work on `/dev/tty`. `select` does, but only for low descriptors.
 #[cfg(target_os = "macos")]
-fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> {
+pub(super) fn wait_for_input(input: &std::fs::File, timeout: Duration) -> io::Result<bool> {
     use std::os::fd::{AsFd, AsRawFd};
 
     use nix::sys::select::{FD_SETSIZE, FdSet, select};

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use glam::UVec2;
 
 use super::typeface::Typeface;
-use crate::grid::Cell;
+use crate::grid::{Cell, CellColor};
 use crate::render::device::{Commands, Gpu};
 use crate::render::shader::records::{self, pack_rgb};
+use crate::render::shader::{Background, Paper};
 
 /// Enough for any one glyph set, with text.
 const FIRST_SLOTS: usize = 512;
@@ -48,13 +49,14 @@ impl Atlas {
         slot
     }
 
-    /// The terminal's default colours are painted as white on black.
-    pub fn record(&mut self, cell: Cell) -> records::Cell {
-        let glyph = cell.safe_glyph();
+    /// The terminal's default colours are painted as the paper has them.
+    pub fn record(&mut self, cell: Cell, paper: Paper) -> records::Cell {
+        let (glyph, [fg, bg]) = (cell.safe_glyph(), paper.default_colors());
+        let is_clear = cell.bg == CellColor::Default && paper.background == Some(Background::Transparent);
         records::Cell {
             glyph: self.slots.get(&glyph).copied().unwrap_or_else(|| self.add(glyph)),
-            fg: pack_rgb(cell.fg.to_rgb().unwrap_or([255; 3])),
-            bg: pack_rgb(cell.bg.to_rgb().unwrap_or([0; 3])),
+            fg: pack_rgb(cell.fg.to_rgb().unwrap_or(fg)),
+            bg: if is_clear { records::Cell::DEFAULT_COLOR } else { pack_rgb(cell.bg.to_rgb().unwrap_or(bg)) },
         }
     }
 

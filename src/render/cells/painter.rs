@@ -6,8 +6,8 @@ use super::atlas::Atlas;
 use super::typeface::Typeface;
 use crate::grid::Grid;
 use crate::render::device::{Commands, Gpu, Texture};
-use crate::render::shader::Kernel;
 use crate::render::shader::records::{self, PaintParams};
+use crate::render::shader::{Kernel, Paper};
 
 /// The resources for grids and cells of one size.
 pub(crate) struct Painter {
@@ -33,8 +33,8 @@ impl Painter {
         (self.params.grid_size, self.params.cell_size) == (grid_size, cell_size)
     }
 
-    pub fn paint(&mut self, commands: &mut Commands<'_>, grid: &Grid) -> &Texture {
-        let cells: Vec<_> = grid.cells().iter().map(|&cell| self.atlas.record(cell)).collect();
+    pub fn paint(&mut self, commands: &mut Commands<'_>, grid: &Grid, paper: Paper) -> &Texture {
+        let cells: Vec<_> = grid.cells().iter().map(|&cell| self.atlas.record(cell, paper)).collect();
         commands.write(&self.cells, &cells);
         commands.write(&self.uniform, &[self.params]);
 

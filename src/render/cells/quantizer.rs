@@ -25,6 +25,9 @@ pub(crate) struct GridLayout {
     /// The picture's pixels to one of a cell's. It is under 1 with dynamic resolution.
     pub picture_scale: Vec2,
     pub has_alpha: bool,
+    pub is_inked: bool,
+    /// In sRGB, the ground for glyphs that have none of their own; or else the terminal's.
+    pub paper: Option<[u8; 3]>,
 }
 
 impl GridLayout {
@@ -39,7 +42,12 @@ impl GridLayout {
 
     /// `fit` and `quantize`.
     pub fn kernels(&self) -> [Kernel; 2] {
-        let style = CellStyle { sampling: self.sampling, colors: self.format.colors, has_alpha: self.has_alpha };
+        let style = CellStyle {
+            sampling: self.sampling,
+            colors: self.format.colors,
+            has_alpha: self.has_alpha,
+            is_inked: self.is_inked,
+        };
         [Kernel::Fit(style), Kernel::Quantize(style)]
     }
 
@@ -104,7 +112,8 @@ impl Stream {
             is_estimate: 0,
             // By the golden ratio, so that no run waits long.
             first_favoured: ((f64::from(self.count) * 0.618_034).fract() * f64::from(run_count)) as u32,
-            padding: [0; 3],
+            paper: layout.paper.map_or(records::Cell::DEFAULT_COLOR, records::pack_rgb),
+            padding: [0; 2],
         }
     }
 }

@@ -67,7 +67,7 @@ impl Resampler {
                 is_vertical: (axis == 1).into(),
                 premultiplies: (axis == 0).into(),
                 unpremultiplies: (axis == 1 && !frame.is_for_cells).into(),
-                is_nearest: (size.max_element() <= LARGEST_PIXEL_ART).into(),
+                is_nearest: (size.max_element() <= LARGEST_PIXEL_ART || size == frame.size && step == Vec2::ONE).into(),
             };
             commands.write(&self.params, &[params]);
             commands.dispatch(

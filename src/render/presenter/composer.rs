@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 
 use crate::grid::{Colors, Grid, GridFormat};
 use crate::render::device::{Commands, RenderError, Texture};
-use crate::render::plan::{plan_cells, plan_pixels, reduced};
+use crate::render::plan::{plan_cells, plan_picture, reduced};
 use crate::render::renderer::Renderer;
 use crate::render::shader::CellSampling;
 use crate::scene::{Scene, View};
@@ -31,15 +31,15 @@ pub(super) struct Under {
 
 /// Submits a frame, and does not wait for it.
 pub(super) fn compose(renderer: &mut Renderer, request: &Request<'_>) -> Result<Under, RenderError> {
-    let (Request { scene, view, pixels, format, .. }, Renderer { gpu, passes, quantizer, typeface, .. }) =
+    let (Request { scene, view, pixels, format, .. }, Renderer { gpu, passes, quantizer, typeface, paper, .. }) =
         (request, renderer);
     let (frame, layout) = match format {
         Some(format) => {
-            let (frame, layout) = plan_cells(scene, view, format.with_thrift(0.0), typeface)?;
+            let (frame, layout) = plan_cells(scene, view, format.with_thrift(0.0), typeface, *paper)?;
             layout.kernels().into_iter().for_each(|kernel| gpu.pipelines.prepare(kernel));
             (frame, Some(layout))
         }
-        None => (reduced(plan_pixels(view, *pixels)?, scene, view), None),
+        None => (reduced(plan_picture(scene, view, *pixels, *paper)?, scene, view), None),
     };
     let mut commands = Commands::new(gpu);
     let picture = passes.record(&mut commands, scene, &frame)?.clone();

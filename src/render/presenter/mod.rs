@@ -129,7 +129,7 @@ impl Presenter {
         });
         let mut overlaid = vec![records::Cell { glyph: records::Cell::NO_GLYPH, fg: 0, bg: 0 }; overlay.cells().len()];
         for (index, cell) in opaque_cells(overlay, grid_size, under.colors) {
-            overlaid[index] = atlas.record(cell);
+            overlaid[index] = atlas.record(cell, Default::default());
         }
         commands.write_growing(&mut self.overlay, "overlay", &overlaid);
         let (has_cells, is_colorless) = (sampling.is_some().into(), (under.colors == Colors::None).into());

@@ -51,6 +51,9 @@ bitflags::bitflags! {
         const SOFT_SHADOWS = 1 << 37;
         const CUSTOM_SHADERS = 1 << 38;
 
+        const INSPECTION = 1 << 34;
+        const SECTION = 1 << 35;
+
         const FLUIDS = 1 << 40;
 
         const EMITTERS = 1 << 48;
@@ -110,7 +113,8 @@ impl Traversal {
         let meshes = Features::POINT_CLOUDS | Features::LODS | Features::SINGLE_SIDED;
         let lighting = Features::SUNS | Features::POINT_LIGHTS | Features::CLEAR_SKY;
         let mut features = self.features & (shapes | meshes | Features::PICTURES | lighting);
-        features |= self.features & (Features::FLUIDS | Features::ORTHOGRAPHIC | Features::SOFT_SHADOWS);
+        features |=
+            self.features & (Features::FLUIDS | Features::ORTHOGRAPHIC | Features::SOFT_SHADOWS | Features::SECTION);
         features |= self.features & (Features::PBR | Features::TRANSMISSION | Features::CLEARCOAT | Features::SHEEN);
         if self.features.contains(Features::CUTOUTS) {
             let alphas = Features::FACE_LAYOUTS | Features::VERTEX_COLORS;

@@ -2,8 +2,9 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
+use super::paper::Background;
 use super::records::PACKET_SIZE;
-use crate::scene::{Camera, Fade, Lighting, Scene, Show, View};
+use crate::scene::{Camera, Fade, Inspection, Lighting, Scene, Show, View};
 
 /// Ray differentials take parallel rays to spread by this angle over the picture's height. As in `view.wgsl`.
 const PARALLEL_SPREAD: f32 = 1e-6;
@@ -11,6 +12,16 @@ const PARALLEL_SPREAD: f32 = 1e-6;
 /// Rounds a size up to whole `unit`s.
 pub(crate) fn round_up(size: UVec2, unit: UVec2) -> UVec2 {
     (size + unit - 1) / unit * unit
+}
+
+/// How a picture becomes ink: see `post/ink.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ink {
+    pub is_on_light: bool,
+    /// Whether depths and normals guide it.
+    pub is_guided: bool,
+    /// Whether the glyphs have some that are lines.
+    pub has_line_glyphs: bool,
 }
 
 pub(crate) struct FrameParams {
@@ -34,6 +45,10 @@ pub(crate) struct FrameParams {
     pub is_for_cells: bool,
     /// Whether edges are outlined.
     pub has_outlines: bool,
+    /// If there is any, the picture becomes ink for glyphs that have few tones.
+    pub ink: Option<Ink>,
+    pub background: Option<Background>,
+    pub inspection: Inspection,
     pub stretches: bool,
     pub zoom: u32,
     pub refines: bool,
@@ -61,6 +76,13 @@ impl FrameParams {
             fade: view.fade,
             is_for_cells: false,
             has_outlines: false,
+            ink: None,
+            background: None,
+            inspection: if view.show == Show::Color {
+                view.inspection
+            } else {
+                Inspection { section: view.inspection.section, ..Inspection::default() }
+            },
             stretches: view.stretches,
             zoom: view.zoom,
             refines: view.refines,
@@ -77,12 +99,29 @@ impl FrameParams {
 
     /// Whether the picture's alpha says how much of each pixel is covered.
     pub fn has_clear_sky(&self, scene: &Scene) -> bool {
-        scene.environment.sky_opacity < 1.0 && scene.is_traced() && self.show == Show::Color && !self.is_console
+        self.sky_opacity(scene) < 1.0 && scene.is_traced() && self.show == Show::Color && !self.is_console
     }
 
-    /// The debug views and the console look have no bounces.
+    pub fn sky_opacity(&self, scene: &Scene) -> f32 {
+        if self.background.is_some() { 0.0 } else { scene.environment.sky_opacity }
+    }
+
+    /// Whether rays go through glass and what is blended, and past the back of a single-sided face.
+    pub fn sees_through(&self) -> bool {
+        self.show == Show::Color && self.inspection.tint.is_none() && self.inspection.section.is_none()
+    }
+
+    pub fn has_guides(&self) -> bool {
+        self.ink.is_some_and(|ink| ink.is_guided) && self.traced_size.is_none()
+    }
+
+    /// The debug views, an inspection and the console look have no bounces.
     pub fn lighting(&self, scene: &Scene) -> Lighting {
-        if self.show == Show::Color && !self.is_console { scene.environment.lighting } else { Lighting::Direct }
+        if self.show == Show::Color && !self.is_console && !self.inspection.is_on() {
+            scene.environment.lighting
+        } else {
+            Lighting::Direct
+        }
     }
 
     /// How far behind the eye the view rays meet, where the width of a pixel matters.

@@ -16,6 +16,8 @@ pub(crate) struct CellStyle {
     pub sampling: CellSampling,
     pub colors: Colors,
     pub has_alpha: bool,
+    /// Whether the picture is ink.
+    pub is_inked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +99,29 @@ impl FluidKernel {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "terminal"), allow(dead_code, reason = "palettes are for sixels"))]
+pub(crate) enum PaletteKernel {
+    Assign,
+    Update,
+    Candidates,
+    Dither,
+}
+
+impl PaletteKernel {
+    #[cfg(any(feature = "terminal", test))]
+    pub const ALL: [Self; 4] = [Self::Assign, Self::Update, Self::Candidates, Self::Dither];
+
+    fn file(self) -> &'static str {
+        match self {
+            Self::Assign => "palette/assign",
+            Self::Update => "palette/update",
+            Self::Candidates => "palette/candidates",
+            Self::Dither => "palette/dither",
+        }
+    }
+}
+
 /// One variant of a kernel. Each is compiled once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {
@@ -128,6 +153,14 @@ pub(crate) enum Kernel {
     Outline {
         is_colorless: bool,
     },
+    Guides,
+    Ink {
+        is_guided: bool,
+    },
+    Backdrop,
+    Strokes,
+    #[cfg_attr(not(feature = "terminal"), allow(dead_code, reason = "palettes are for sixels"))]
+    Palette(PaletteKernel),
     Blit {
         has_pictures: bool,
     },
@@ -176,6 +209,11 @@ impl Kernel {
             Self::Filter => "transport/filter",
             Self::Develop { .. } => "transport/develop",
             Self::Outline { .. } => "shading/outline",
+            Self::Guides => "shading/guides",
+            Self::Ink { .. } => "post/ink",
+            Self::Backdrop => "post/backdrop",
+            Self::Strokes => "post/strokes",
+            Self::Palette(kernel) => kernel.file(),
             Self::Blit { .. } => "sprites/blit",
             Self::Compose { .. } => "sprites/compose",
             Self::Demodulate => "denoise/demodulate",
@@ -238,6 +276,8 @@ impl Kernel {
             Self::Inspect(Show::Normals) => vec![("SHOW", Case("NORMALS"))],
             Self::Inspect(_) => vec![("SHOW", Case("COST"))],
             Self::Outline { is_colorless } => vec![("LINE_CONTRAST", F32(if is_colorless { 0.85 } else { 0.3 }))],
+            Self::Ink { is_guided } => vec![("IS_GUIDED", Bool(is_guided))],
+            Self::Guides | Self::Backdrop | Self::Strokes | Self::Palette(_) => Vec::new(),
             Self::Blit { has_pictures } => vec![("PICTURES", Bool(has_pictures))],
             Self::Compose { over_traced, is_zoom_even } => {
                 vec![("OVER_TRACED", Bool(over_traced)), ("IS_ZOOM_EVEN", Bool(is_zoom_even))]
@@ -264,11 +304,12 @@ impl Kernel {
 
 impl CellStyle {
     fn constants(self) -> Constants {
-        let Self { sampling, colors, has_alpha } = self;
+        let Self { sampling, colors, has_alpha, is_inked } = self;
         let style = match sampling.glyphs {
             _ if sampling == CellSampling::CONSOLE => "INDEXED",
             Glyphs::Ramp => "RAMP",
             Glyphs::Braille => "DOTS",
+            Glyphs::Ascii if is_inked => "LINE_ART",
             _ => "SHAPES",
         };
         let colors = match colors {
@@ -291,6 +332,7 @@ impl CellStyle {
             ("FIRST_EXTRA", U32(sampling.first_extra())),
             ("EXTRAS", U32(sampling.extra_count())),
             ("HAS_ALPHA", Bool(has_alpha)),
+            ("IS_INKED", Bool(is_inked)),
             ("PATTERN_BYTES", F32(pattern_bytes)),
             ("EXTRA_BYTES", F32(extra_bytes)),
         ]

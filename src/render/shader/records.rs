@@ -48,7 +48,10 @@ records! {
         sky_opacity: f32, premultiplies: u32, time: f32, is_submerged: u32,
         liquid_box: [[f32; 4]; 2],
         liquid_color: Vec3, liquid_light: f32,
-        liquid_extinction: Vec3, padding: u32,
+        liquid_extinction: Vec3, tint: u32,
+        section_normal: Vec3, section_offset: f32,
+        grid_center: Vec3, grid_radius: f32,
+        grid_crossing: Vec2, grid_spacing: f32, edge_width: f32,
     }
     struct TileParams {
         origin: UVec2, size: UVec2,
@@ -316,6 +319,23 @@ records! {
     struct FadeParams {
         size: UVec2, gain: f32, is_out: u32,
     }
+    struct BackdropParams {
+        color: Vec3, is_premultiplied: u32,
+        size: UVec2, padding: [u32; 2],
+    }
+    struct StrokeParams {
+        size: UVec2, middle: Vec2,
+        pixel_size: Vec2, count: u32, is_premultiplied: u32,
+    }
+    struct Stroke {
+        start: Vec2, end: Vec2,
+        color: Vec3, width: f32,
+    }
+    struct InkParams {
+        size: UVec2, is_on_light: u32, has_line_glyphs: u32,
+        toward_key: Vec3, pixel_angle: f32,
+        ahead: Vec3, apex: f32,
+    }
     struct ResampleParams {
         size: UVec2, start: f32, step: f32,
         is_vertical: u32, premultiplies: u32, unpremultiplies: u32, is_nearest: u32,
@@ -326,12 +346,18 @@ records! {
         side: f32, resolution: u32, frame_number: u32, padding: u32,
     }
 
+    // palette/
+    struct PaletteParams {
+        picture_size: UVec2, fixed_count: u32, color_count: u32,
+        round: u32, may_move: u32, padding: [u32; 2],
+    }
+
     // cells/
     struct GridParams {
         size: UVec2, picture_scale: Vec2,
         run_length: u32, run_count: u32, continues: u32, lambda: f32,
         second_lambda: f32, has_budget: u32, budget: u32, is_estimate: u32,
-        first_favoured: u32, padding: [u32; 3],
+        first_favoured: u32, paper: u32, padding: [u32; 2],
     }
     struct Cell {
         glyph: u32, fg: u32, bg: u32,
@@ -344,6 +370,20 @@ records! {
         per_pixel: Vec2, has_cells: u32, is_colorless: u32,
     }
 }
+
+impl View {
+    pub const NO_TINT: u32 = 0;
+    pub const CLAY_TINT: u32 = 1;
+    pub const BACKFACES_TINT: u32 = 2;
+    pub const UV_TINT: u32 = 3;
+    pub const MATERIALS_TINT: u32 = 4;
+}
+
+pub(crate) const PALETTE_SIZE: u32 = 256;
+pub(crate) const CLUSTER_WORDS: u32 = 6;
+pub(crate) const PALETTE_SAMPLES_ACROSS: u32 = 96;
+pub(crate) const CANDIDATE_STEPS: u32 = 24;
+pub(crate) const FREE_ENTRY: u32 = 0xff00_0000;
 
 pub(crate) type Texel = [u32; 4];
 

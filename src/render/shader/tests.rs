@@ -9,7 +9,10 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::constants::Constants;
 use super::files::FILES;
 use super::preprocess::preprocess;
-use super::{CellSampling, CellStyle, ClothKernel, Features, FluidKernel, Kernel, Kernels, Target, Traversal, records};
+use super::{
+    CellSampling, CellStyle, ClothKernel, Features, FluidKernel, Kernel, Kernels, PaletteKernel, Target, Traversal,
+    records,
+};
 use crate::grid::{Colors, Glyphs};
 use crate::scene::{MaterialMap, Show};
 
@@ -50,6 +53,9 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
         Kernel::Atrous,
         Kernel::Resample,
         Kernel::RateControl,
+        Kernel::Guides,
+        Kernel::Backdrop,
+        Kernel::Strokes,
     ];
     kernels.extend(both.iter().flat_map(|&flag| {
         [
@@ -58,6 +64,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
             Kernel::Outline { is_colorless: flag },
             Kernel::Blit { has_pictures: flag },
             Kernel::Fade { is_console: flag },
+            Kernel::Ink { is_guided: flag },
         ]
     }));
     kernels.extend(
@@ -65,6 +72,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
     );
     kernels.extend(ClothKernel::ALL.map(Kernel::Cloth));
     kernels.extend(FluidKernel::ALL.map(Kernel::Fluid));
+    kernels.extend(PaletteKernel::ALL.map(Kernel::Palette));
     kernels.extend([Show::Depth, Show::Normals, Show::Cost].map(Kernel::Inspect));
     for (features, traversal) in scenes.map(|features| (features, Traversal::new(features, 40, family))) {
         kernels.push(Kernel::Trace(traversal));
@@ -88,7 +96,9 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
                 CellSampling::finest(glyphs),
                 CellSampling::CONSOLE,
             ] {
-                let styles = both.map(|has_alpha| CellStyle { sampling, colors, has_alpha });
+                let styles =
+                    [(false, false), (true, false), (false, colors == Colors::None || sampling.glyphs.is_sparse())]
+                        .map(|(has_alpha, is_inked)| CellStyle { sampling, colors, has_alpha, is_inked });
                 kernels.extend(styles.into_iter().flat_map(|style| [Kernel::Fit(style), Kernel::Quantize(style)]));
             }
         }
@@ -183,13 +193,19 @@ fn every_variant_is_valid_and_translates_to_spirv_msl_and_hlsl() {
 /// A value for every constant that a file may expect, with each bool as given.
 fn all_constants(flag: bool, family: Kernels) -> Constants {
     let traversal = Traversal::new(if flag { Features::all() } else { Features::empty() }, 1, family);
-    let style = CellStyle { sampling: CellSampling::new(Glyphs::Blocks, 1).0, colors: Colors::True, has_alpha: flag };
+    let style = CellStyle {
+        sampling: CellSampling::new(Glyphs::Blocks, 1).0,
+        colors: Colors::True,
+        has_alpha: flag,
+        is_inked: !flag,
+    };
     let kernels = [
         Kernel::Light { traversal, batched: flag, averages: flag },
         Kernel::Inspect(Show::Depth),
         Kernel::Outline { is_colorless: flag },
         Kernel::Compose { over_traced: flag, is_zoom_even: flag },
         Kernel::Fit(style),
+        Kernel::Ink { is_guided: flag },
         Kernel::Present { is_srgb: flag },
     ];
     kernels.into_iter().flat_map(|kernel| kernel.constants(Target::new(family, flag, false))).collect()
@@ -259,6 +275,7 @@ fn a_folder_imports_only_from_those_before_it() {
         "materials",
         "lightmap",
         "custom",
+        "inspection",
         "shading",
         "trace",
         "trace/packets",
@@ -266,6 +283,7 @@ fn a_folder_imports_only_from_those_before_it() {
         "transport",
         "denoise",
         "post",
+        "palette",
         "cells",
     ];
     let rank = |file: &str| folders.iter().position(|folder| *folder == file.rsplit_once('/').unwrap().0).unwrap();
@@ -340,6 +358,16 @@ fn constants_have_the_same_values_in_wgsl() {
         ("LAMBDA_COUNT", records::LAMBDA_COUNT),
         ("CELL_FIT_TEXELS", records::CELL_FIT_TEXELS),
         ("PACKET_LANES", records::PACKET_SIZE.element_product()),
+        ("NO_TINT", View::NO_TINT),
+        ("CLAY_TINT", View::CLAY_TINT),
+        ("BACKFACES_TINT", View::BACKFACES_TINT),
+        ("UV_TINT", View::UV_TINT),
+        ("MATERIALS_TINT", View::MATERIALS_TINT),
+        ("PALETTE_SIZE", records::PALETTE_SIZE),
+        ("CLUSTER_WORDS", records::CLUSTER_WORDS),
+        ("PALETTE_SAMPLES_ACROSS", records::PALETTE_SAMPLES_ACROSS),
+        ("CANDIDATE_STEPS", records::CANDIDATE_STEPS),
+        ("FREE_ENTRY", records::FREE_ENTRY),
         ("NO_REPORT", View::NO_REPORT),
         ("COST_REPORT", View::COST_REPORT),
         ("PICK_REPORT", View::PICK_REPORT),

@@ -4,6 +4,7 @@
 mod bsdf_tests;
 mod deformer;
 mod fluids;
+mod guides;
 mod lights;
 mod picker;
 mod prepared_scene;
@@ -14,6 +15,7 @@ mod transport_scene;
 mod underwater;
 mod view;
 
+pub(super) use guides::Guides;
 pub(super) use lights::light_record;
 pub use picker::Pick;
 pub(super) use prepared_scene::{Needs, PreparedScene};

@@ -57,8 +57,15 @@ impl PreparedScene {
         let (groups, mut ids) = store_groups(gpu, cache, scene)?;
         let mut deformations = DeformPlan::new(gpu, cache, simulator, &scene.objects)?;
         let mut fluids = Fluids::new(simulator, is_traced);
-        let objects =
-            object_instances(gpu, cache, &scene.objects, &mut deformations, &mut fluids, frame.show, is_traced)?;
+        let objects = object_instances(
+            gpu,
+            cache,
+            &scene.objects,
+            &mut deformations,
+            &mut fluids,
+            frame.sees_through(),
+            is_traced,
+        )?;
         let opaque = objects.opaque.iter().map(|instance| instance.features);
         let opaque: Features = opaque.chain(groups.iter().map(|group| group.features)).collect();
         let has_vistas = opaque.contains(Features::VISTAS);
@@ -81,7 +88,8 @@ impl PreparedScene {
         let transport = transport.transpose()?;
 
         // Build the two TLASes, and write the frame's records. From here on, the scene buffer does not grow.
-        let trees = build_trees(billboards.instances, objects, groups, frame.show, cache.scene_buffer.node_format);
+        let trees =
+            build_trees(billboards.instances, objects, groups, frame.sees_through(), cache.scene_buffer.node_format);
         let stored =
             FrameRecords::write(commands, &mut cache.scene_buffer, &sky_faces, &lights.records, trees, &mut ids)?;
         cache.scene_buffer.write_for_frame(commands, billboards.address, bytemuck::cast_slice(&billboards.primitives));
@@ -167,7 +175,7 @@ fn object_instances(
     objects: &[Object],
     deformations: &mut DeformPlan<'_>,
     fluids: &mut Fluids<'_>,
-    show: Show,
+    sees_through: bool,
     is_traced: bool,
 ) -> Result<ObjectInstances, RenderError> {
     let (mut instances, mut deformed) = (ObjectInstances::default(), deformations.meshes.drain(..).peekable());
@@ -185,7 +193,7 @@ fn object_instances(
         if object.blends() && !is_traced {
             instances.blended.push(instance.blended());
             if object.own_materials().iter().all(Material::is_clear) {
-                if show == Show::Color {
+                if sees_through {
                     continue;
                 }
                 // A debug view would show nothing of it.
@@ -215,17 +223,14 @@ fn build_trees(
     billboards: Vec<TlasInstance>,
     objects: ObjectInstances,
     groups: Vec<StoredTlas>,
-    show: Show,
+    sees_through: bool,
     format: NodeFormat,
 ) -> [Option<Tlas>; 2] {
     let (mut blended, mut opaque): (Vec<_>, Vec<_>) =
         billboards.into_iter().partition(|instance| instance.features.contains(Features::BLENDS));
     opaque.extend(objects.opaque);
     blended.extend(objects.blended);
-    [
-        Tlas::build(opaque, groups, format),
-        if show == Show::Color { Tlas::build(blended, Vec::new(), format) } else { None },
-    ]
+    [Tlas::build(opaque, groups, format), if sees_through { Tlas::build(blended, Vec::new(), format) } else { None }]
 }
 
 /// Where the records of one frame are in the scene buffer.
@@ -285,8 +290,13 @@ fn with_environment(mut features: Features, view: &records::View, scene: &Scene,
     // Whether or not the eye is in one, so that a dive compiles no kernel.
     features.set(Features::LIQUIDS, features.contains(Features::LIQUIDS) || scene.liquids().next().is_some());
     // A debug view stops at glass, but shows the normals of a map.
-    if frame.show != Show::Color {
+    if !frame.sees_through() {
         features -= Features::OF_PBR - (Features::PBR | Features::PBR_MAPS);
+    }
+    features.set(Features::INSPECTION, frame.inspection.is_on());
+    features.set(Features::SECTION, frame.inspection.section.is_some());
+    if frame.inspection.tint.is_some() || frame.inspection.section.is_some() {
+        features -= Features::SINGLE_SIDED;
     }
     if frame.is_console {
         features -= Features::OF_PBR | Features::LIQUIDS;

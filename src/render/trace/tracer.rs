@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::UVec2;
 
 use super::deformer::Deformer;
+use super::guides::Guides;
 use super::picker::{Pick, Picker};
 use super::prepared_scene::{Needs, PreparedScene};
 use crate::render::device::{Commands, Gpu, RenderError, Resource, Rounds, Texture};
@@ -66,6 +67,8 @@ pub(crate) struct Tracer {
     tile: wgpu::Buffer,
     targets: Targets,
     outlined: Option<Texture>,
+    /// Those of the last frame that had any.
+    pub guides: Option<Guides>,
     picker: Option<Picker>,
 }
 
@@ -79,6 +82,7 @@ impl Tracer {
             tile: gpu.uniform::<TileParams>("tile"),
             targets: Targets::new(gpu, PACKET_SIZE),
             outlined: None,
+            guides: None,
             picker: None,
         }
     }
@@ -112,7 +116,7 @@ impl Tracer {
             self.targets.gbuffer_gloss =
                 Some(commands.gpu.table("G-buffer gloss", self.targets.gbuffer_position.size()));
         }
-        let (trace, shade) = match prepared.is_baked && !frame.has_outlines {
+        let (trace, shade) = match prepared.is_baked && !frame.has_outlines && !frame.has_guides() {
             true => (Kernel::Resolving { traversal: prepared.traversal, averages: frame.samples > 1 }, None),
             false => (Kernel::Trace(prepared.traversal), Some(shading_kernel(prepared, frame))),
         };
@@ -124,6 +128,7 @@ impl Tracer {
             scene.extend(lightmap.resources());
         }
         let outlined = frame.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
+        let guides = frame.has_guides().then(|| Guides::start(&mut self.guides, commands, padded).clone());
         let Targets { sample_sums, picture, .. } = &self.targets;
         let resources = match shade {
             Some(_) => self.with_gbuffer(&scene).into_iter().chain(self.gloss(trace)).collect(),
@@ -155,6 +160,11 @@ impl Tracer {
             if let Some(outlined) = &outlined {
                 let resources = self.with_gbuffer(&[("source", &self.targets.picture), ("picture", outlined)]);
                 commands.dispatch(Kernel::Outline { is_colorless: frame.is_colorless }, size / PACKET_SIZE, &resources);
+            }
+            if let Some(Guides { texels, tone_sums }) = &guides {
+                let own: [Resource<'_>; 3] =
+                    [("source", &self.targets.picture), ("guides", texels), ("tone_sums", tone_sums)];
+                commands.dispatch(Kernel::Guides, size / PACKET_SIZE, &self.with_gbuffer(&own));
             }
             top += size.y;
             if top == padded.y {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::underwater::submerge;
 use crate::render::shader::{FrameParams, records};
-use crate::scene::{Bounds, Camera, Scene, Show, Sky, SoftBoxes};
+use crate::scene::{Bounds, Camera, Scene, Show, Sky, SoftBoxes, Tint};
 
 /// What the depth view spreads its greys over. A vast floor must not flatten what is looked at.
 fn depth_range(bounds: Bounds, camera: Camera) -> (f32, f32) {
@@ -20,10 +20,14 @@ fn filter_width(frame: &FrameParams) -> f32 {
     if frame.is_console { 0.0 } else { (frame.samples as f32).sqrt().recip().max(0.4) }
 }
 
-/// A pixel and a half, one unit from the apex. The views that show a mesh's own depth, normals and shadows use no LODs.
+/// A pixel and a half, one unit from the apex. The views that show how a mesh itself is made use no LODs.
 fn lod_tolerance(frame: &FrameParams) -> f32 {
     let pixel = (2.0 * frame.half_extent() / frame.size.as_vec2()).min_element();
-    if matches!(frame.show, Show::Color | Show::Cost) { 1.5 * pixel * filter_width(frame) } else { 0.0 }
+    if frame.show == Show::Cost || frame.sees_through() && !frame.inspection.has_edges {
+        1.5 * pixel * filter_width(frame)
+    } else {
+        0.0
+    }
 }
 
 /// All but the addresses, which are left as `NONE`. `bounds` are those of what is opaque.
@@ -65,11 +69,30 @@ pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bou
         time: scene.time as f32,
         filter_width: filter_width(frame),
         lod_tolerance: if has_lods { lod_tolerance(frame) } else { 0.0 },
-        sky_opacity: environment.sky_opacity,
+        sky_opacity: frame.sky_opacity(scene),
         premultiplies: frame.is_for_cells.into(),
         report: if frame.show == Show::Cost { records::View::COST_REPORT } else { records::View::NO_REPORT },
         ..Default::default()
     };
     submerge(&mut view, scene);
+    set_inspection(&mut view, frame);
     view
+}
+
+fn set_inspection(view: &mut records::View, frame: &FrameParams) {
+    let inspection = frame.inspection;
+    view.tint = inspection.tint.map_or(records::View::NO_TINT, |tint| match tint {
+        Tint::Clay => records::View::CLAY_TINT,
+        Tint::Backfaces => records::View::BACKFACES_TINT,
+        Tint::Uv => records::View::UV_TINT,
+        Tint::Materials => records::View::MATERIALS_TINT,
+    });
+    view.edge_width = if inspection.has_edges { 1.0 } else { 0.0 };
+    if let Some(section) = inspection.section {
+        (view.section_normal, view.section_offset) = (section.normal, section.normal.dot(section.point - view.eye));
+    }
+    if let Some(grid) = inspection.grid {
+        (view.grid_center, view.grid_radius, view.grid_spacing) = (grid.center - view.eye, grid.radius, grid.spacing);
+        view.grid_crossing = grid.crossing - Vec2::new(view.eye.x, view.eye.z);
+    }
 }

@@ -47,6 +47,8 @@ pub(crate) struct MaterialData {
     /// Whether what the cutout takes from a mesh is blended, rather than gone.
     pub blends: bool,
     pub pbr: Option<Pbr>,
+    /// What the file that it came from calls it.
+    pub name: Option<String>,
 }
 
 impl Material {
@@ -70,6 +72,7 @@ impl Material {
             opacity: 1.0,
             blends: false,
             pbr: None,
+            name: None,
         }))
     }
 
@@ -189,6 +192,10 @@ impl Material {
 
     pub(crate) fn has_glowing_shader(&self) -> bool {
         self.0.shader.as_ref().is_some_and(|shader| shader.code.sets_emission)
+    }
+
+    pub(crate) fn named(self, name: impl Into<String>) -> Self {
+        self.with(|data| data.name = Some(name.into()))
     }
 
     pub(crate) fn with_opacity(self, opacity: f32) -> Self {

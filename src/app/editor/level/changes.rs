@@ -41,7 +41,7 @@ impl Sizing {
             "sprite" | "flame" if thing.is_flat => Self::Whole("scale"),
             "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel"),
             "sphere" | "disc" => Self::Whole("radius"),
-            "mesh" | "model" => Self::Whole("scale"),
+            "mesh" | "model" | "text3d" => Self::Whole("scale"),
             "light" | "sun" => Self::Whole("intensity"),
             "smoke" | "cloth" => Self::Whole("size"),
             _ => Self::None,

@@ -1,18 +1,27 @@
 //! What the viewer shows, and how the user's input changes it.
 
+mod files;
+mod inspecting;
 mod playback;
 mod poking;
+mod sharing;
 mod simulating;
+mod status;
+mod steering;
 
 use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec2};
 
-use super::controls::{orbit, pan, zoom};
+pub use self::sharing::Printout;
+
+use self::files::List;
+use self::inspecting::Picked;
+use super::controls::{orbit, pan};
 use super::overlay;
 use super::pointer::Poke;
 use crate::app::options::Options;
-use crate::app::options::values::{COLORS, GLYPHS, SHOWS, name_of};
+use crate::app::options::values::{COLORS, GLYPHS, name_of};
 use crate::app::request::Request;
 use crate::app::scroller::Scroller;
 use crate::app::session::live_samples;
@@ -20,10 +29,12 @@ use crate::app::simulation::Simulation;
 use crate::app::viewed_level::ViewedLevel;
 use crate::app::watch::{Reloads, watch};
 use crate::engine::{Game, Moment, Screen, Step};
-use crate::formats::{LoadError, Loaded};
+use crate::formats::Loaded;
 use crate::grid::{Colors, Glyphs, Grid, GridFormat};
-use crate::input::{Button, Event, Key, Modifiers, Mouse};
+use crate::host::PlayOptions;
+use crate::input::{Button, Event, Key, Modifiers};
 use crate::level::schema::LIGHTINGS;
+use crate::output::Graphics;
 use crate::render::Adapter;
 use crate::scene::{Camera, Scene, View};
 
@@ -33,8 +44,6 @@ const FLAT_HINT: &str = "drag to scroll, + and - to zoom; ? for help; q to quit"
 const NOTE_SECONDS: f32 = 4.0;
 const DEGREES_A_KEY: f32 = 6.0;
 const HEIGHTS_A_KEY: f32 = 0.04;
-/// The turn for a drag as long as the picture is high.
-const DEGREES_A_HEIGHT: f32 = 150.0;
 /// The speed at which `o` turns a level that has none of its own.
 const USUAL_ORBIT: f64 = 20.0;
 
@@ -67,6 +76,17 @@ pub struct Viewer {
     /// Of the level's time, but not of the orbit.
     speed: f64,
     grip: Option<Vec2>,
+    /// The button that is down and its pixel, until the mouse moves.
+    click: Option<(Button, UVec2)>,
+    is_scrubbing: bool,
+    /// The last two points that were clicked, and the node that keys act on.
+    picked: Vec<Picked>,
+    selected: Option<usize>,
+    list: List,
+    shows_status: bool,
+    /// Whether a terminal's own pixels may be showing.
+    may_have_pixels: bool,
+    printout: Printout,
     poke: Option<Poke>,
     /// With the seconds that it has left.
     note: Option<(String, f32)>,
@@ -78,7 +98,7 @@ impl Viewer {
         let (options, screen) = (request.options, Screen::of_pixels(1, 1));
         let watched = request.input.filter(|path| request.is_live && path.is_file());
         let mut viewed = ViewedLevel::new(loaded.level, options, screen.aspect());
-        viewed.start(request.path(), options);
+        viewed.start(request.path(), options, screen.aspect());
         let mut viewer = Self {
             options: options.clone(),
             style: None,
@@ -99,12 +119,21 @@ impl Viewer {
             time,
             speed: 1.0,
             grip: None,
+            click: None,
+            is_scrubbing: false,
+            picked: Vec::new(),
+            selected: None,
+            list: List::default(),
+            shows_status: request.is_live && viewed.is_model(),
+            may_have_pixels: false,
+            printout: Printout::default(),
             poke: None,
             note: None,
             error: None,
             viewed,
         };
         viewer.reset_camera();
+        viewer.viewed.suit(options, Screen::of_cells(GridFormat::new(80, 24)), viewer.camera);
         viewer.find_lightmap();
         let hint = match (&viewer.scroller, &viewer.viewed.simulation) {
             (Some(_), _) => FLAT_HINT,
@@ -115,11 +144,18 @@ impl Viewer {
         viewer
     }
 
+    /// Has a terminal show it in its own pixels, if that suits it and the flags.
+    pub fn ask_for_pixels(&mut self, play: &mut PlayOptions) {
+        play.graphics = self.options.graphics(self.viewed.level.background.is_none());
+        self.may_have_pixels = play.graphics != Graphics::Cells;
+    }
+
     fn say(&mut self, note: impl Into<String>) {
         self.note = Some((note.into(), NOTE_SECONDS));
     }
 
     fn find_lightmap(&mut self) {
+        self.viewed.level.environment.lighting = self.viewed.lighting;
         self.viewed.find_lightmap(self.input.as_deref(), &self.options);
     }
 
@@ -131,7 +167,6 @@ impl Viewer {
             self.scroller = scroller_for(&self.viewed, screen);
         }
         self.screen = screen;
-        self.viewed.suit(screen.grid.unwrap_or(GridFormat::new(1, 1)));
     }
 
     /// Changes the subject. If that moves its camera, ours follows, unless the user has placed it.
@@ -153,38 +188,11 @@ impl Viewer {
         (self.camera, self.is_steered, self.is_turning) = (camera, true, false);
     }
 
-    fn reload(&mut self, result: Result<Loaded, LoadError>) {
-        self.is_stale = true;
-        match result {
-            Ok(loaded) => {
-                let is_same_canvas =
-                    (loaded.level.canvas, loaded.level.background.is_some() || !loaded.level.frames.is_empty())
-                        == (self.viewed.level.canvas, self.scroller.is_some());
-                let mut newer = ViewedLevel::new(loaded.level, &self.options, self.screen.aspect());
-                newer.start(&self.path, &self.options);
-                if newer.simulation.is_some() {
-                    self.time = 0.0;
-                }
-                let shift = newer.shift_from(&self.viewed);
-                (self.camera.eye, self.camera.look_at) = (self.camera.eye + shift, self.camera.look_at + shift);
-                self.follow_subject(|viewed, _| *viewed = newer);
-                self.fit(self.screen);
-                self.find_lightmap();
-                self.is_turning = self.viewed.orbit != 0.0 && !self.is_steered;
-                self.error = None;
-                if !is_same_canvas {
-                    self.scroller = scroller_for(&self.viewed, self.screen);
-                }
-                self.say(
-                    loaded.warnings.first().map_or("reloaded".to_owned(), |warning| format!("reloaded; {warning}")),
-                );
-            }
-            Err(error) => self.error = Some(format!("{error}\nThis is the last version that loaded.")),
-        }
-    }
-
     /// Returns whether to go on.
-    fn press(&mut self, key: Key, held: Modifiers) -> bool {
+    fn press(&mut self, key: Key, held: Modifiers, step: &mut Step<'_>) -> bool {
+        if matches!(key, Key::PageUp | Key::PageDown) && self.turn_page(key == Key::PageUp) {
+            return true;
+        }
         if self.scroller.as_mut().is_some_and(|scroller| scroller.press(key, self.screen.pixels)) {
             return true;
         }
@@ -196,6 +204,9 @@ impl Viewer {
         };
         match key {
             Key::Escape if self.shows_help => self.shows_help = false,
+            Key::Escape if self.selected.is_some() || !self.picked.is_empty() => {
+                (self.selected, self.picked) = (None, Vec::new())
+            }
             Key::Escape | Key::Char('q' | 'Q') => return false,
             Key::Left | Key::Right | Key::Up | Key::Down if !held.shift => {
                 self.steer(orbit(self.camera, -direction * DEGREES_A_KEY))
@@ -203,8 +214,8 @@ impl Viewer {
             Key::Left | Key::Right | Key::Up | Key::Down | Key::Char('w' | 'a' | 's' | 'd') => {
                 self.steer(pan(self.camera, -direction * HEIGHTS_A_KEY));
             }
-            Key::Char('+' | '=') | Key::PageUp => self.zoom(1),
-            Key::Char('-' | '_') | Key::PageDown => self.zoom(-1),
+            Key::Char('+' | '=') | Key::PageUp => self.zoom(1, None),
+            Key::Char('-' | '_') | Key::PageDown => self.zoom(-1, None),
             Key::Char('r') | Key::Home => {
                 self.scroller = scroller_for(&self.viewed, self.screen);
                 self.reset_camera();
@@ -215,35 +226,30 @@ impl Viewer {
             Key::Char(key @ (' ' | ',' | '.' | '[' | ']' | 'n' | 'N' | 'k')) => self.control_playback(key),
             Key::Char('?' | 'h') | Key::Function(1) => self.shows_help ^= true,
             Key::Char('l') if !self.viewed.is_flat() => self.cycle_lighting(),
-            Key::Char(setting @ ('g' | 'c' | 'v')) => self.cycle(setting),
-            _ => {}
+            Key::Char(setting @ ('g' | 'c')) => self.cycle(setting),
+            Key::Function(10) if self.may_have_pixels => self.style = self.style.xor(self.style()),
+            Key::Char('i') => self.shows_status ^= true,
+            Key::Char('p') => self.print_flags(),
+            Key::Char('P') | Key::Function(12) => self.save_picture(step),
+            _ if self.viewed.is_flat() => {}
+            Key::Char(key @ ('1'..='9' | 'f')) => self.place_camera(key),
+            _ => self.inspect(key, held),
         }
         true
-    }
-
-    fn zoom(&mut self, steps: i32) {
-        match &mut self.scroller {
-            Some(scroller) => scroller.zoom(steps),
-            None => self.steer(zoom(self.camera, steps as f32)),
-        }
     }
 
     fn cycle(&mut self, setting: char) {
         match (setting, self.style()) {
             ('g', Some((glyphs, colors))) => self.style = Some((after(GLYPHS, glyphs), colors)),
             ('c', Some((glyphs, colors))) => self.style = Some((glyphs, after(COLORS, colors))),
-            ('v', _) => {
-                self.options.show = Some(after(SHOWS, self.options.show.unwrap_or_default()));
-                self.find_lightmap();
-            }
             _ => return self.say("F10 switches between pixels and glyphs"),
         }
-        self.say(self.flags());
+        self.say(self.style_flags().join(" "));
     }
 
     fn cycle_lighting(&mut self) {
-        let lighting = after(&LIGHTINGS, self.viewed.level.environment.lighting);
-        (self.options.lighting, self.viewed.level.environment.lighting) = (Some(lighting), lighting);
+        let lighting = after(&LIGHTINGS, self.viewed.lighting);
+        (self.options.lighting, self.viewed.lighting) = (Some(lighting), lighting);
         self.find_lightmap();
         self.say(format!("--lighting {}", name_of(&LIGHTINGS, &lighting)));
     }
@@ -253,32 +259,17 @@ impl Viewer {
         self.screen.grid.map(|format| self.style.unwrap_or((format.glyphs, format.colors)))
     }
 
-    /// The flags that would give these settings.
-    fn flags(&self) -> String {
-        let style =
-            |(glyphs, colors)| format!("--glyphs {} --colors {} ", name_of(GLYPHS, &glyphs), name_of(COLORS, &colors));
-        format!(
-            "{}--show {}",
-            self.style().map(style).unwrap_or_default(),
-            name_of(SHOWS, &self.options.show.unwrap_or_default())
-        )
+    /// The flags that would give these glyphs and colours.
+    fn style_flags(&self) -> Vec<String> {
+        let flags =
+            |(glyphs, colors)| format!("--glyphs {} --colors {}", name_of(GLYPHS, &glyphs), name_of(COLORS, &colors));
+        self.style().map(flags).into_iter().collect()
     }
 
-    fn point(&mut self, action: Mouse, pixel: UVec2, held: Modifiers) {
-        if let Some(scroller) = &mut self.scroller {
-            scroller.point(pixel, matches!(action, Mouse::Drag(_)), self.screen.pixels);
-        }
-        let at = pixel.as_vec2() * self.screen.pixel_extent();
-        let moved = at - self.grip.replace(at).unwrap_or(at);
-        match action {
-            Mouse::Drag(Button::Left) if held == Modifiers::default() => {
-                self.steer(orbit(self.camera, moved * DEGREES_A_HEIGHT))
-            }
-            Mouse::Drag(_) => self.steer(pan(self.camera, moved)),
-            Mouse::ScrollUp => self.zoom(1),
-            Mouse::ScrollDown => self.zoom(-1),
-            _ => {}
-        }
+    /// A key may have changed the glyphs since the screen was given.
+    fn suit(&mut self) {
+        let screen = self.screen.grid.map_or(self.screen, |offered| Screen::of_cells(self.format(offered)));
+        self.viewed.suit(&self.options, screen, self.camera);
     }
 
     fn has_new_picture(&self) -> bool {
@@ -305,21 +296,19 @@ impl Game for Viewer {
         for &event in step.events {
             let event = step.input.by_base_layout(event);
             match event {
-                Event::Key(Key::Char('?' | 'h') | Key::Function(1), _) => self.has_new_overlay = true,
+                Event::Key(Key::Char('?' | 'h' | 'i' | 'p') | Key::Function(1), _) => self.has_new_overlay = true,
                 Event::KeyUp(_) | Event::FocusLost => {}
                 _ => self.is_stale = true,
             }
             match event {
-                Event::Key(key, held) if !self.press(key, held) => step.quit(),
+                Event::Key(key, held) if !self.press(key, held, step) => step.quit(),
                 Event::Mouse { action, pixel, modifiers, .. } if !self.poke(action, pixel, modifiers, step) => {
-                    self.point(action, pixel, modifiers)
+                    self.point(action, pixel, modifiers, step)
                 }
                 _ => {}
             }
         }
-        if let Some(result) = self.reloads.as_ref().and_then(Reloads::newest) {
-            self.reload(result);
-        }
+        self.take_files();
         self.is_stale |= self.viewed.lightmap.is_wanted();
         if let Some(outcome) = self.viewed.lightmap.step(step, self.is_live) {
             self.say(outcome);
@@ -330,6 +319,7 @@ impl Game for Viewer {
         self.has_new_overlay |= self.note.take_if(|(_, left)| *left < 0.0).is_some();
         (self.camera, self.time) = self.ahead(Step::SECONDS);
         self.simulate();
+        self.suit();
     }
 
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
@@ -337,22 +327,29 @@ impl Game for Viewer {
         // A simulation is drawn a step behind, to go smoothly between two that are known.
         let is_behind = self.viewed.simulation.is_some() && !self.is_paused;
         self.viewed.add_to(scene, camera, if is_behind { time - self.speed / Step::RATE } else { time });
+        self.mark_picked(scene, camera);
     }
 
     fn view(&self, moment: &Moment) -> View {
         let samples = live_samples(&self.adapter);
         let mut view = self.viewed.view(self.ahead(moment.since_step).0, &self.options, moment.screen, samples);
+        view.wants_cells = self.style.is_some();
         view.refines = self.has_new_overlay && !self.has_new_picture();
         self.scroller.as_ref().map_or(view, |scroller| scroller.apply(view, moment.screen.pixels))
     }
 
     fn end_frame(&mut self, grid: &mut Grid) {
         (self.is_stale, self.has_new_overlay) = (false, false);
+        if self.options.inspection.axis && !self.viewed.is_flat() {
+            self.viewed.label_axes(grid, self.camera, self.screen);
+        }
+        let status_rows = self.draw_status(grid);
         if let Some((note, _)) = &self.note {
-            overlay::note(grid, note);
+            overlay::note(grid, note, status_rows);
         }
         if self.shows_help {
-            overlay::help(grid, &self.viewed, &[&self.flags(), &self.adapter.to_string()]);
+            let extras = overlay::Extras { has_list: self.list.len() > 1, may_have_pixels: self.may_have_pixels };
+            overlay::help(grid, &self.viewed, extras, &[&self.style_flags().join(" "), &self.adapter.to_string()]);
         }
         self.viewed.lightmap.draw_notice(grid);
         if let Some(error) = &self.error {

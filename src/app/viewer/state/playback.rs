@@ -1,6 +1,7 @@
 //! The keys for time, and for a model's animations and cameras.
 
 use super::Viewer;
+use crate::app::options::CameraFlags;
 use crate::app::simulation::steps_to;
 use crate::engine::Step;
 
@@ -52,7 +53,7 @@ impl Viewer {
         });
         let name = name.unwrap_or("none".to_owned());
         self.say(format!("--animation {name}"));
-        (self.options.animation, self.time) = (Some(name), 0.0);
+        (self.options.inspection.animation, self.time) = (Some(name), 0.0);
     }
 
     /// After the last, the model is framed whole.
@@ -64,7 +65,8 @@ impl Viewer {
         let name = viewed.level.cameras().nth(next).map(str::to_owned);
         viewed.own_camera = name.as_ref().map(|_| next);
         let name = name.unwrap_or("whole".to_owned());
-        (self.options.camera, self.options.eye, self.options.look_at) = (Some(name.clone()), None, None);
+        let CameraFlags { fov, up, orbit, .. } = self.options.camera;
+        self.options.camera = CameraFlags { camera: Some(name.clone()), fov, up, orbit, ..CameraFlags::default() };
         viewed.reframe(&self.options, self.screen.aspect());
         self.reset_camera();
         self.say(format!("--camera {name}"));

@@ -6,9 +6,9 @@ use glyphray::app::progress::Progress;
 use glyphray::app::request::Request;
 use glyphray::app::soundtrack::Soundtrack;
 use glyphray::app::{Result, sources};
-use glyphray::{AtomicFile, Screen};
+use glyphray::{AtomicFile, GridFormat, Screen};
 
-use super::target::Kind;
+use super::target::USUAL_SIZE;
 use super::timing::usual_frames;
 use crate::args::{Render, render_usage_error};
 
@@ -18,12 +18,12 @@ pub fn is_named(path: &Path) -> bool {
 
 /// It lasts as long as a film that has the same flags.
 pub fn run(request: Request<'_>, args: &Render, path: &Path) -> Result {
-    if args.raw || args.turntable || args.options.places_camera() {
+    if args.raw || args.turntable || args.options.camera.are_placing() {
         render_usage_error("a .wav is what the player hears, so it takes no --raw, --turntable or camera");
     }
     let screen = match args.pixels {
         Some(size) => Screen::of_pixels(size.x, size.y),
-        None => Screen::of_cells(Kind::Cast.format(args, None)),
+        None => Screen::of_cells(args.options.format(GridFormat::new(USUAL_SIZE.x, USUAL_SIZE.y))),
     };
     let mut soundtrack = Soundtrack::new(request, screen)?;
     if let Err(refusal) = sources::protect(path) {

@@ -3,12 +3,19 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use glyphray::app::options::values::Shown;
+use glyphray::app::printing::Printer;
 use glyphray::glam::UVec2;
 use glyphray::scene::Lighting;
-use glyphray::{Colors, Glyphs, GridFormat, Show};
+use glyphray::{Colors, Glyphs, GridFormat};
 
 use super::numbering::Numbering;
 use crate::args::{Render, render_usage_error};
+
+/// The columns and rows of a file.
+pub const USUAL_SIZE: UVec2 = UVec2::new(120, 36);
+
+pub const NEEDS_PICTURES: &str = "--pixels needs pictures to write: add --raw, or -o with a .png, .hdr, .gif or .apng";
 
 #[derive(Clone, PartialEq)]
 pub enum Kind {
@@ -30,7 +37,12 @@ impl Kind {
     pub fn of(args: &Render) -> Self {
         let has_frames = args.frames > Some(1) || args.turntable;
         let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let kind = match (args.file().map(extension).as_deref(), args.file().and_then(Numbering::of)) {
+        // A PNG would only garble a terminal.
+        let is_piped_png = args.output.is_some() && args.file().is_none() && !io::stdout().is_terminal();
+        let kind = match (
+            args.file().map(extension).as_deref().or(Some("png").filter(|_| is_piped_png && !args.raw)),
+            args.file().and_then(Numbering::of),
+        ) {
             (None, _) if args.raw => Self::Raw,
             (None | Some("ans"), _) => Self::Ansi,
             (Some("png"), Some(numbering)) => Self::Numbered(numbering),
@@ -53,8 +65,8 @@ impl Kind {
         if args.raw && kind != Self::Raw {
             render_usage_error("--raw writes to standard output, so it takes no -o FILE");
         }
-        if args.pixels.is_some() && !kind.is_of_pixels() {
-            render_usage_error("--pixels needs pictures to write: add --raw, or -o with a .png, .hdr, .gif or .apng");
+        if args.pixels.is_some() && !kind.is_of_pixels() && kind != Self::Ansi {
+            render_usage_error(NEEDS_PICTURES);
         }
         if has_frames && kind == Self::Text {
             render_usage_error("a .txt holds one frame: choose it with --time, or write a .cast");
@@ -74,14 +86,19 @@ impl Kind {
         matches!(self, Self::Ansi | Self::Text | Self::Png | Self::Hdr | Self::Svg)
     }
 
+    /// Whether it can have clear parts.
+    pub fn may_be_clear(&self) -> bool {
+        !matches!(self, Self::Gif | Self::Html | Self::Hdr)
+    }
+
     /// A file is the same wherever it is made, and holds the `whole` of a flat input. Text on standard output suits the terminal.
-    pub fn format(&self, args: &Render, whole: Option<UVec2>) -> GridFormat {
-        let size = whole.unwrap_or(UVec2::new(120, 36));
+    pub fn format(&self, args: &Render, printer: &Printer, whole: Option<UVec2>) -> GridFormat {
+        let size = whole.unwrap_or(USUAL_SIZE);
         let in_file = GridFormat::new(size.x.min(GridFormat::MAX_COLUMNS), size.y.min(GridFormat::MAX_ROWS));
         match self {
             Self::Text => args.options.format(in_file.with_glyphs(Glyphs::Ascii)).with_colors(Colors::None),
             Self::Ansi if args.file().is_none() => {
-                let mut detected = glyphray::detect_format();
+                let mut detected = printer.format();
                 if io::stdout().is_terminal() {
                     // Leave room for the prompt.
                     detected.rows = detected.rows.saturating_sub(2).max(1);
@@ -103,7 +120,10 @@ fn check_hdr(Render { options, pixels, .. }: &Render, has_frames: bool) {
     if has_frames {
         render_usage_error("an .hdr holds one frame: choose it with --time");
     }
-    if options.lighting.is_some_and(|it| it != Lighting::Traced) || options.show.is_some_and(|it| it != Show::Color) {
+    if options.lighting.is_some_and(|it| it != Lighting::Traced) || options.inspection.show != Shown::Color {
         render_usage_error("an .hdr is of traced lighting, so it takes no other --lighting or --show");
+    }
+    if options.inspection.are_inspecting() {
+        render_usage_error("an .hdr is of traced lighting, so it takes no --edges, --section or --grid");
     }
 }

@@ -20,7 +20,8 @@ pub fn plan(job: &mut Job<'_>, args: &Render, kind: &Kind) -> u32 {
         _ if args.frames.is_some() => None,
         _ if args.turntable => {
             // The animation has to come round with the turn.
-            let wanted = if args.options.orbit.is_some() && orbit != 0.0 { turn.min(LONGEST_PLAY) } else { USUAL_TURN };
+            let wanted =
+                if args.options.camera.orbit.is_some() && orbit != 0.0 { turn.min(LONGEST_PLAY) } else { USUAL_TURN };
             Some(period.map_or(wanted, |period| (wanted / period).round().max(1.0) * period))
         }
         _ if kind.is_still() || job.replay_seconds.is_some() => None,

@@ -6,6 +6,7 @@ mod followed;
 mod liquids;
 mod mesh;
 mod models;
+mod text;
 mod vistas;
 
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
@@ -39,6 +40,7 @@ pub(super) fn add<'a>(
         let mut parts = match table.kind() {
             "model" => models::parts(table, transform, level.up(), posing.as_mut(), assets)?,
             "mesh" => vec![(mesh::read(table)?.transformed(transform), None)],
+            "text3d" => vec![(upright(text::read(table, assets)?, level.up()).transformed(transform), None)],
             "cloth" => vec![(upright(cloth::read(table)?, level.up()).transformed(transform), None)],
             "fluid" => vec![(upright(fluid::read(table, level.up())?, level.up()).transformed(transform), None)],
             _ => vec![(read_shape(table, transform, at, level.up())?, None)],
@@ -110,7 +112,7 @@ fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> 
 fn scale_and_rotation(table: Table<'_>) -> Result<Affine3A> {
     let scale = match (table.kind(), table.field("size")) {
         ("cloth" | "fluid", _) => Vec3::ONE,
-        ("mesh" | "model", _) => table.value("scale")?,
+        ("mesh" | "model" | "text3d", _) => table.value("scale")?,
         (_, Some(size)) if table.has("radius") => return Err(size.error("give `size` or `radius`, not both")),
         ("sphere" | "disc", None) => Vec3::splat(2.0 * table.value::<f32>("radius")?),
         _ => table.value("size")?,

@@ -9,9 +9,9 @@ use crate::level::schema::types::{Interval, Key, TableType, Type, either, key, l
 use crate::level::schema::{art, lights, objects, rigid};
 
 /// The tables that a kind's look is made of.
-pub(crate) const LOOK_KINDS: [&str; 15] = [
-    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "cloth", "fluid", "light", "sprite",
-    "flame", "storm", "smoke",
+pub(crate) const LOOK_KINDS: [&str; 16] = [
+    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "cloth", "fluid", "light",
+    "sprite", "flame", "storm", "smoke",
 ];
 
 /// What a kind and an entity can both say.

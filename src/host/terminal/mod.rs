@@ -1,19 +1,24 @@
 //! The terminal's loop. The game steps on every turn, and a frame is made only when the link has room for it.
 
+mod pixel_pacing;
+mod pixels;
+mod screen;
+
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::pixels::PixelFrames;
+use self::screen::TerminalScreen;
 use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
 use super::link_share::{QUIET_FRAMES, share_of_link};
 use super::pacing::{COMPILING, FramePacer};
 use super::recovery::Recovery;
 use super::refiner::Refiner;
-use super::terminal_screen::TerminalScreen;
 use super::{PlayError, PlayOptions, Watchdog};
 use crate::engine::{Engine, Game, Screen};
 use crate::input::Event;
-use crate::output::Terminal;
+use crate::output::{Protocol, Terminal};
 use crate::render::Renderer;
 
 /// With no kernels in the driver's cache, the first frame can take seconds.
@@ -46,6 +51,7 @@ struct TerminalLoop<'a, G> {
     queue: FrameQueue<'a>,
     pacer: FramePacer,
     refiner: Refiner,
+    pixels: PixelFrames,
     is_stale: bool,
     /// When the frame that shows was made, unless it is as good as it can be.
     unrefined_since: Option<Instant>,
@@ -60,11 +66,11 @@ pub(super) fn play<G: Game>(
     watchdog: &Watchdog,
     options: &PlayOptions,
 ) -> Result<Option<i32>, PlayError> {
-    let mut terminal = Terminal::open()?;
+    let mut terminal = Terminal::open_for(options.graphics)?;
     if let Some(rate) = options.bandwidth {
         terminal.set_bandwidth(rate);
     }
-    engine.set_screen(screen_of(&terminal, options));
+    suit(&terminal, engine, renderer, options);
     let screen = TerminalScreen::new(terminal, engine.screen().cells.x);
     screen.lock().announce(STARTING);
     renderer.replace_compile_listener(Some(Arc::new(screen.notifier(COMPILING))));
@@ -83,6 +89,7 @@ pub(super) fn play<G: Game>(
         queue,
         pacer: FramePacer::new(options, 30.0),
         refiner: Refiner::new(options),
+        pixels: PixelFrames::new(options),
         is_stale: true,
         unrefined_since: None,
         next_frame: Instant::now(),
@@ -102,6 +109,7 @@ impl<G: Game> TerminalLoop<'_, G> {
     fn run(&mut self) -> Result<(), PlayError> {
         self.queue.forget_screen()?;
         self.refiner.forget();
+        self.pixels.forget();
         self.is_stale = true;
         while !self.engine.has_quit() {
             self.turn()?;
@@ -119,7 +127,7 @@ impl<G: Game> TerminalLoop<'_, G> {
         let is_cleared = events.contains(&Event::Redraw);
         if is_cleared {
             let mut screen = queue.screen.lock();
-            engine.set_screen(screen_of(&screen.terminal, self.options));
+            suit(&screen.terminal, engine, queue.renderer, self.options);
             screen.forget(engine.screen().cells.x);
         }
         // Nothing may fail before this, or the game would miss the events.
@@ -132,6 +140,7 @@ impl<G: Game> TerminalLoop<'_, G> {
         if is_cleared {
             queue.forget_screen()?;
             refiner.forget();
+            self.pixels.forget();
         }
 
         self.is_stale |= is_cleared || engine.game().has_changed();
@@ -165,7 +174,21 @@ impl<G: Game> TerminalLoop<'_, G> {
             return Ok(Some(reason));
         }
         let frame = engine.frame();
+        let was_of_pixels = self.pixels.are_shown();
+        if let Some(is_final) =
+            self.pixels.draw(queue, refiner, &frame, reason == FrameReason::Change, self.is_stale)?
+        {
+            let since = if reason == FrameReason::Change && self.is_stale { Some(start) } else { self.unrefined_since };
+            (self.is_stale, queue.quiet_frames, self.unrefined_since) =
+                (false, QUIET_FRAMES, since.filter(|_| !is_final));
+            return Ok(None);
+        }
+        if was_of_pixels {
+            queue.forget_screen()?;
+            refiner.forget();
+        }
         let adapts = !self.options.keeps_samples && frame.scene.is_traced();
+        let has_better_at_rest = adapts || queue.screen.lock().terminal.pixel_format().is_some();
         let (reason, view) = if refiner.continues(&frame, self.is_stale) {
             match refiner.refine(queue.renderer, &frame, self.is_stale)? {
                 Some(view) => (FrameReason::Refinement, view),
@@ -175,7 +198,7 @@ impl<G: Game> TerminalLoop<'_, G> {
         } else {
             let view = match reason {
                 FrameReason::Change if adapts => queue.resolution.in_motion(frame.view, GRID_COARSENESS),
-                FrameReason::Refinement => queue.resolution.at_rest(frame.view),
+                FrameReason::Refinement if adapts => queue.resolution.at_rest(frame.view),
                 _ => frame.view,
             };
             (reason, refiner.restart(&frame, view, self.is_stale))
@@ -184,7 +207,7 @@ impl<G: Game> TerminalLoop<'_, G> {
         queue.renderer.submit(frame.scene, &view, format, Some(frame.overlay))?;
         (self.is_stale, queue.quiet_frames) = (false, 0);
         self.unrefined_since = match reason {
-            FrameReason::Change => adapts.then_some(start),
+            FrameReason::Change => has_better_at_rest.then_some(start),
             _ => self.unrefined_since.filter(|_| refiner.is_unfinished()),
         };
         Ok(Some(reason))
@@ -221,12 +244,20 @@ impl FrameQueue<'_> {
     }
 }
 
-fn screen_of(terminal: &Terminal, options: &PlayOptions) -> Screen {
+/// Gives the game its screen, and the renderer the terminal's theme.
+fn suit(terminal: &Terminal, engine: &mut Engine<impl Game>, renderer: &mut Renderer, options: &PlayOptions) {
     let mut format = options.format(terminal.format());
+    // Sixels on the last row would scroll the screen.
+    if terminal.pixel_format().is_some_and(|pixels| matches!(pixels.protocol, Protocol::Sixel { .. })) {
+        format.rows = (format.rows - 1).max(1);
+    }
     if let Some(most) = options.cells {
         (format.columns, format.rows) = (format.columns.min(most.x), format.rows.min(most.y));
     }
-    Screen::of_cells(format)
+    engine.set_screen(Screen::of_cells(format));
+    if !options.knows_theme {
+        renderer.paper.is_light = terminal.is_light();
+    }
 }
 
 /// What the user does until the next frame is due. A key brings that forward, and an order to end does not wait.

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::grid::{CellColor, Grid};
-use crate::output::Terminal;
+use crate::output::{PixelFormat, Pixels, Terminal};
 
 pub(super) struct TerminalScreen(Arc<Mutex<Contents>>);
 
@@ -40,6 +40,12 @@ impl Contents {
     /// Gives the number of bytes that it takes.
     pub fn draw(&mut self, grid: Grid) -> io::Result<usize> {
         self.terminal.draw(self.shown.insert(grid))
+    }
+
+    /// As [`Terminal::draw_pixels`].
+    pub fn draw_pixels(&mut self, format: PixelFormat, pixels: Option<Pixels>, overlay: &Grid) -> io::Result<usize> {
+        self.shown = None;
+        self.terminal.draw_pixels(format, pixels, overlay)
     }
 
     /// The screen was cleared or resized.

@@ -1,77 +1,35 @@
-//! A level with the flags that change its camera and lights.
+//! A level with the flags that change its camera, its lights and what is shown of it.
+
+mod camera;
+mod guides;
+mod names;
+mod parts;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::{DVec3, Vec3};
 
+pub use self::camera::angles_of;
+pub use self::names::check_names;
+pub use self::parts::{Parts, subtree};
+
+use self::camera::{ALL_ROUND, Shot, centered, usual_camera, with_height};
+use self::names::{chosen_animation, chosen_camera};
 use crate::app::lighting::LevelLightmap;
+use crate::app::options::values::Shown;
 use crate::app::options::{Hdri, Options};
 use crate::app::progress::Progress;
 use crate::app::simulation::{Simulation, steps_to};
 use crate::engine::Screen;
-use crate::grid::{Colors, Glyphs, GridFormat};
+use crate::grid::{Colors, Glyphs};
 use crate::level::triggers::PlayerStart;
-use crate::level::{Level, Studio, Up};
-use crate::render::Renderer;
-use crate::scene::{Camera, Color, Light, Scene, SimulationStep, View};
+use crate::level::{BACKDROP, Level, Studio, Up};
+use crate::render::{Background, Renderer};
+use crate::scene::{Bounds, Camera, Color, Light, Lighting, Scene, SimulationStep, Sky, View};
 
 /// The steps that are taken at a time, on the way to a frame that is far ahead.
 pub const STEPS_AT_A_TIME: u64 = SimulationStep::KEPT as u64;
-
-/// Finds a thing by its name, or else by its number from 1. The word `neither` asks for none.
-fn choose<'a>(
-    kind: &str,
-    names: impl Iterator<Item = &'a str>,
-    wanted: &str,
-    neither: &str,
-) -> Result<Option<usize>, String> {
-    let names: Vec<_> = names.collect();
-    // Blender puts the armature's name first.
-    let is_like = |name: &&str| name.rsplit('|').chain([*name]).any(|part| part.eq_ignore_ascii_case(wanted));
-    let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len());
-    let found =
-        names.iter().position(|name| *name == wanted).or_else(|| names.iter().position(is_like)).or_else(by_number);
-    match found {
-        None if wanted != neither && names.is_empty() => Err(format!("it has no {kind}s")),
-        None if wanted != neither => {
-            Err(format!("it has no {kind} {wanted:?}: choose from {}, or {neither}", names.join(", ")))
-        }
-        found => Ok(found),
-    }
-}
-
-/// Each is None if its flag is not given.
-fn chosen_animation(level: &Level, options: &Options) -> Option<Result<Option<usize>, String>> {
-    let names = level.animations().iter().map(|animation| animation.name.as_str());
-    Some(choose("animation", names, options.animation.as_ref()?, "none"))
-}
-
-fn chosen_camera(level: &Level, options: &Options) -> Option<Result<Option<usize>, String>> {
-    Some(choose("camera", level.cameras(), options.camera.as_ref()?, "whole"))
-}
-
-pub fn check_names(level: &Level, options: &Options) -> Result<(), String> {
-    chosen_animation(level, options)
-        .into_iter()
-        .chain(chosen_camera(level, options))
-        .try_for_each(|chosen| chosen.map(drop))
-}
-
-/// The first of a model's cameras that has the model before it.
-fn usual_camera(level: &Level) -> Option<usize> {
-    let bounds = (level.cameras().len() > 0).then(|| level.bounds()).flatten()?;
-    let (center, radius) = (level.up().to_world(bounds.center()), bounds.size().length() / 2.0);
-    let sees_it = |camera: Camera| {
-        let (ahead, offset) = (camera.axes()[2], center - camera.eye);
-        let is_in_view = match camera.orthographic {
-            Some(height) => offset.dot(ahead) > 0.0 && offset.reject_from(ahead).length() < height / 2.0,
-            None => ahead.angle_between(offset).to_degrees() < camera.fov / 2.0,
-        };
-        offset.length() < radius || is_in_view
-    };
-    (0..level.cameras().len()).find(|&index| level.camera_at(index, 0.0).is_some_and(sees_it))
-}
 
 pub struct ViewedLevel {
     pub level: Level,
@@ -88,15 +46,23 @@ pub struct ViewedLevel {
     pub lightmap: LevelLightmap,
     /// It is shown in place of the level, once it has been [started](Self::start).
     pub(super) simulation: Option<Simulation>,
+    pub parts: Parts,
+    bounds: OnceLock<Bounds>,
+    has_terminal_ground: bool,
+    shows_axes_on: Option<Screen>,
+    /// What it is lit by, unless it is being inspected.
+    pub lighting: Lighting,
 }
 
 impl ViewedLevel {
     /// `aspect` is the picture's width over its height.
     pub fn new(mut level: Level, options: &Options, aspect: f32) -> Self {
         // That Z is up says nothing against a left-handed level.
-        level.set_up(options.up.filter(|&up| (up, level.up()) != (Up::Z, Up::LeftHandedZ)).unwrap_or(level.up()));
-        level.camera =
-            level.camera.or_else(|| first_view(&level).filter(|_| options.look_at.is_none() || options.eye.is_some()));
+        level
+            .set_up(options.camera.up.filter(|&up| (up, level.up()) != (Up::Z, Up::LeftHandedZ)).unwrap_or(level.up()));
+        level.camera = level.camera.or_else(|| {
+            first_view(&level).filter(|_| options.camera.look_at.is_none() || options.camera.eye.is_some())
+        });
         if let Some(Ok(animation)) = chosen_animation(&level, options) {
             level.play(animation.as_slice());
         }
@@ -110,16 +76,22 @@ impl ViewedLevel {
                 level.camera = None;
                 camera
             }
-            _ => usual_camera(&level),
+            _ => usual_camera(&level).filter(|_| !options.camera.has_angles()),
         };
         let mut viewed = Self {
-            camera: camera_for(&level, origin, own_camera, options, aspect),
+            camera: Shot { level: &level, origin, own_camera, aspect, sides: 1 }.camera(&options.camera),
             origin,
-            own_camera: own_camera.filter(|_| options.eye.or(options.look_at).is_none()),
-            orbit: options.orbit.unwrap_or(level.orbit.into()),
+            own_camera: own_camera
+                .filter(|_| options.camera.eye.or(options.camera.look_at).is_none() && !options.camera.has_angles()),
+            orbit: options.camera.orbit.unwrap_or(level.orbit.into()),
             studio: level.studio,
             lightmap: LevelLightmap::None,
             simulation: None,
+            parts: Parts::default(),
+            bounds: OnceLock::new(),
+            has_terminal_ground: matches!(options.background, Some(Background::Terminal | Background::Transparent)),
+            shows_axes_on: None,
+            lighting: level.environment.lighting,
             level,
         };
         if !options.light.is_empty() {
@@ -139,18 +111,29 @@ impl ViewedLevel {
         }
     }
 
+    fn shot(&self, aspect: f32) -> Shot<'_> {
+        Shot { level: &self.level, origin: self.origin, own_camera: self.own_camera, aspect, sides: 1 }
+    }
+
     pub fn reframe(&mut self, options: &Options, aspect: f32) {
-        self.camera = camera_for(&self.level, self.origin, self.own_camera, options, aspect);
+        self.camera = self.shot(aspect).camera(&options.camera);
     }
 
     /// Backs away until a model fits from every side, unless a flag or a level says where to look from.
     pub fn frame_all_round(&mut self, options: &Options, aspect: f32) {
-        let is_placed =
-            options.eye.or(options.look_at).is_some() || options.camera.is_some() && self.own_camera.is_some();
+        let flags = &options.camera;
+        let is_placed = flags.eye.or(flags.look_at).is_some() || flags.camera.is_some() && self.own_camera.is_some();
         if !is_placed && self.level.camera.is_none() {
             self.own_camera = None;
-            self.camera =
-                self.level.framing_all_round(aspect, camera_for(&self.level, self.origin, None, options, aspect).fov);
+            self.camera = Shot { sides: ALL_ROUND, ..self.shot(aspect) }.camera(flags);
+        }
+    }
+
+    /// Leaves no margin round it, however it turns. `fit` is given the aspect that takes, and gives the one that there is to be.
+    pub fn crop(&mut self, fit: impl FnOnce(f32) -> f32) {
+        let sides = if self.orbit == 0.0 { 1 } else { ALL_ROUND };
+        if let Some((camera, size)) = centered(&self.level.outline(), self.camera, sides) {
+            self.camera = with_height(camera, size.y.max(size.x / fit(size.x / size.y)));
         }
     }
 
@@ -159,9 +142,15 @@ impl ViewedLevel {
         self.lightmap = LevelLightmap::of(&self.level, path, options);
     }
 
-    /// Gives a level that is simulated its world, at time 0. `path` is the level's.
-    pub fn start(&mut self, path: &Path, options: &Options) {
-        if self.level.is_simulated() {
+    /// Makes it ready to be looked at. One that is simulated gets its world, at time 0. `path` is the level's.
+    pub fn start(&mut self, path: &Path, options: &Options, aspect: f32) {
+        if !self.level.is_simulated() {
+            self.parts = Parts::new(&mut self.level, &options.inspection);
+            if !self.parts.hidden.is_empty() {
+                self.parts.apply(&mut self.level, false, 0.0);
+                self.reframe(options, aspect);
+            }
+        } else {
             // The studio's floor would hold nothing up.
             self.studio = if self.studio == Studio::LightsAndFloor { Studio::Lights } else { self.studio };
             self.level.studio = self.studio;
@@ -199,6 +188,7 @@ impl ViewedLevel {
         // A key may have changed it since the world was made.
         scene.environment.lighting = self.level.environment.lighting;
         self.lightmap.add_to(scene);
+        scene.strokes.extend(self.shows_axes_on.into_iter().flat_map(|screen| self.axis_strokes(camera, screen)));
     }
 
     /// Uploads the level, and bakes it if that is wanted, with a bar if either takes long.
@@ -206,7 +196,7 @@ impl ViewedLevel {
         let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
         self.lightmap.bake_now(renderer)?;
         self.add_to(&mut scene, camera, options.time);
-        let view = View::new(camera).with_show(options.show.unwrap_or_default());
+        let view = self.view(camera, options, Screen::of_pixels(1, 1), 1);
         let share = Mutex::new(0.0);
         let work = || renderer.prepare(&scene, &view, |done| *share.lock().expect("nothing panics with it") = done);
         Ok(progress.watch("building", work, || *share.lock().expect("nothing panics with it"))?)
@@ -231,12 +221,34 @@ impl ViewedLevel {
             .filter(|&seconds| seconds > 0.0 && self.simulation.is_none())
     }
 
-    /// Leaves out the studio's floor where there are too few tones to tell it from the model.
-    pub fn suit(&mut self, format: GridFormat) {
-        let is_coarse = matches!(format.glyphs, Glyphs::Ramp | Glyphs::Braille)
-            || matches!(format.colors, Colors::Ansi16 | Colors::None);
-        self.level.studio =
-            if is_coarse && self.studio == Studio::LightsAndFloor { Studio::Lights } else { self.studio };
+    /// Whether it came with nothing but its shapes, as a model does.
+    pub fn is_model(&self) -> bool {
+        self.studio == Studio::LightsAndFloor
+    }
+
+    /// Shows what the flags ask for, in a way that suits the screen and the camera.
+    pub fn suit(&mut self, options: &Options, screen: Screen, camera: Camera) {
+        let flags = &options.inspection;
+        let is_ink = screen.grid.is_some_and(|format| format.glyphs.is_sparse() || format.colors == Colors::None);
+        // With few tones, the floor could not be told from the model.
+        let is_coarse = is_ink || screen.grid.is_some_and(|format| format.colors == Colors::Ansi16);
+        let is_bare = self.is_model() && (is_coarse || flags.are_inspecting() || options.background.is_some());
+        self.level.studio = if is_bare { Studio::Lights } else { self.studio };
+        let has_backdrop = is_bare && !matches!(self.level.environment.sky, Sky::Panorama { .. });
+        let is_of_blocks =
+            screen.grid.is_none_or(|format| format.glyphs != Glyphs::Ramp && format.glyphs != Glyphs::Braille);
+        self.level.environment.backdrop =
+            has_backdrop.then(|| if is_of_blocks { Color::hex(BACKDROP) } else { Color::BLACK });
+        self.level.environment.lighting = if flags.are_inspecting() { Lighting::Direct } else { self.lighting };
+        self.shows_axes_on = Some(screen).filter(|_| flags.axis && !self.is_flat());
+
+        // A cell is about four pixels high.
+        let rows = if screen.grid.is_some() { 2 * screen.pixels.y } else { screen.pixels.y.min(600) };
+        self.parts.apply(
+            &mut self.level,
+            flags.show == Shown::Boundaries,
+            0.75 * camera.height_in_view() / rows as f32,
+        );
     }
 
     /// Whether anything ever moves.
@@ -254,7 +266,10 @@ impl ViewedLevel {
     }
 
     pub fn view(&self, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
-        view_of(&self.level, camera, options, screen, usual_samples)
+        let mut view = view_of(&self.level, camera, options, screen, usual_samples);
+        view.inspection.section = options.inspection.section.map(|plane| self.section(plane));
+        view.inspection.grid = options.inspection.grid.then(|| self.grid());
+        View { is_drawing: true, ..view }
     }
 }
 
@@ -266,24 +281,9 @@ pub fn first_view(level: &Level) -> Option<Camera> {
 
 pub fn view_of(level: &Level, camera: Camera, options: &Options, screen: Screen, usual_samples: u32) -> View {
     let mut view = View::new(camera)
-        .with_show(options.show.unwrap_or_default())
+        .with_show(options.inspection.debug_view())
         .with_samples(options.samples.unwrap_or(usual_samples));
-    (view.stretches, view.denoises) = (options.stretch, options.denoise);
+    (view.stretches, view.denoises, view.inspection) =
+        (options.stretch, options.denoise, options.inspection.of_surfaces());
     level.canvas.map_or(view, |size| view.fitting(size, screen.pixels))
-}
-
-fn camera_for(level: &Level, origin: DVec3, own: Option<usize>, options: &Options, aspect: f32) -> Camera {
-    let fov = options.fov.map(|fov| fov as f32);
-    let mut camera = match (own.and_then(|index| level.camera_at(index, 0.0)), fov) {
-        (Some(own), _) if options.eye.is_none() => own,
-        (_, Some(fov)) if level.camera.is_none() => level.framing_whole(aspect, fov),
-        _ => level.framing(aspect),
-    };
-    if let Some(fov) = fov {
-        (camera.fov, camera.orthographic) = (fov, None);
-    }
-    let in_world = |point: DVec3| level.up().to_world((point - origin).as_vec3());
-    camera.eye = options.eye.map_or(camera.eye, in_world);
-    camera.look_at = options.look_at.map_or(camera.look_at, in_world);
-    camera
 }
