@@ -83,6 +83,7 @@ impl Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Render to a file or to standard output
+    #[group(skip)]
     Render {
         #[arg(help = INPUTS, value_name = "INPUT", required = true)]
         inputs: Vec<PathBuf>,
@@ -90,6 +91,7 @@ pub enum Command {
         args: Render,
     },
     /// Render words as solid letters, cropped to their ink
+    #[group(skip)]
     #[command(mut_arg("font", |font| font.help("The letters' font: a .ttf or .otf file [default: DejaVu Sans Bold]").help_heading(None)))]
     Logo {
         #[command(flatten)]
