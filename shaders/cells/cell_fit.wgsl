@@ -3,7 +3,7 @@
 //
 // Errors are squared, summed over red, green and blue, and averaged over the cell. They leave out what no choice can change.
 #expect PARTS_X, PARTS_Y, COLORS: u32
-#expect HAS_ALPHA: bool
+#expect IS_PICTURE: bool
 #import cells/cell
 #import cells/palette
 #import shared/vec3x4
@@ -42,7 +42,7 @@ const ALL_PARTS = (1u << PARTS) - 1u;
 const IS_DITHER_COARSE = COLORS == ANSI_16 || (COLORS == ANSI_256 && PARTS > 0u && PARTS < 6u);
 // With few colours, the error of a cell's mean counts for more: it is what shows from a distance.
 // A photograph's grain hides more dither than a traced scene's smooth sky.
-const TONE_WEIGHT = select(select(select(1.75, 4.0, HAS_ALPHA), 1.25, IS_DITHER_COARSE), 1.0, COLORS == TRUE_COLOR);
+const TONE_WEIGHT = select(select(select(1.75, 4.0, IS_PICTURE), 1.25, IS_DITHER_COARSE), 1.0, COLORS == TRUE_COLOR);
 // The share of a forced cell that is taken to be ink.
 const FORCED_INK = 0.25;
 

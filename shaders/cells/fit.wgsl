@@ -27,16 +27,18 @@ fn dither(pixels: CellPixels) -> u32 {
     for (var part = 0u; part < PARTS; part++) {
         let at = pixels.position * PART_GRID + vec2u(part % PART_GRID.x, part / PART_GRID.x);
         let color = part_at(pixels.position, part);
-        pattern |= u32(density_of(color.rgb, color.a) > bayer(at)) << part;
+        // A few dots are as much to the eye as a faint character.
+        let density = density_of(color.rgb, color.a) * select(1.0, color.a, IS_INKED && STYLE == DOTS);
+        pattern |= u32(density > bayer(at)) << part;
     }
     return pattern;
 }
 
 // A glyph on the paper. Its ink is brighter than a picture's pixels, because it covers little of the cell.
-fn on_paper(pixels: CellPixels, glyph: u32) -> Cell {
-    let peak = max(max(pixels.mean.r, pixels.mean.g), max(pixels.mean.b, 1e-3));
+fn on_paper(color: vec3f, glyph: u32) -> Cell {
+    let peak = max(max(color.r, color.g), max(color.b, 1e-3));
     let brightness = select(mix(sqrt(peak), 1.0, 0.25), 0.85, COLORS == ANSI_16);
-    let ink = ink_color(pixels.mean * select(brightness / peak, 1.0, IS_INKED));
+    let ink = ink_color(color * select(brightness / peak, 1.0, IS_INKED));
     let paper = select(indexed_color(cell_rgb(grid.paper)), grid.paper, COLORS == TRUE_COLOR || grid.paper == DEFAULT_COLOR);
     return Cell(glyph, ink, paper);
 }
@@ -63,17 +65,20 @@ fn forced_cell(pixels: CellPixels, fits: GlyphFits) -> Cell {
     }
     if STYLE == INDEXED || STYLE == RAMP {
         let step = u32(round(select(density_of(pixels.mean, pixels.alpha), pixels.alpha, STYLE == INDEXED) * f32(EXTRAS)));
-        let cell = on_paper(pixels, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
+        let cell = on_paper(pixels.mean, select(FIRST_EXTRA + step - 1u, SPACE, step == 0u));
         return Cell(cell.glyph, select(cell.fg, ink_color(pixels.mean), STYLE == INDEXED), cell.bg);
     }
     if IS_DITHERED {
-        return on_paper(pixels, dither(pixels));
+        return on_paper(pixels.mean, dither(pixels));
     }
     if STYLE == LINE_ART {
-        return on_paper(pixels, line_art(pixels));
+        let line = line_moments(pixels.position);
+        let glyph = line_glyph(line);
+        let is_line = glyph != NO_GLYPH;
+        return on_paper(select(pixels.mean, line.color, is_line), select(by_density(pixels.alpha), glyph, is_line));
     }
     if IS_ONE_INK {
-        return on_paper(pixels, word_of(fits.glyph, highest_lane(score_uncolored(pixels, fits))));
+        return on_paper(pixels.mean, word_of(fits.glyph, highest_lane(score_uncolored(pixels, fits))));
     }
     return Cell(NO_GLYPH, 0u, 0u);
 }

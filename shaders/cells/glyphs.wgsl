@@ -5,8 +5,8 @@
 //
 // A row of the table has 16 glyphs: a texel for each pixel, with a byte of coverage for each glyph;
 // four texels of their mean coverage; and four of its variance.
-#expect PIXELS_X, PIXELS_Y, PARTS_X, PARTS_Y, STYLE, COLORS: u32
-#expect HAS_ALPHA, IS_INKED: bool
+#expect PIXELS_X, PIXELS_Y, PARTS_X, PARTS_Y, STYLE, FIRST_SHADE: u32
+#expect IS_INKED: bool
 #import cells/cell_fit
 #import cells/grid
 #import cells/palette
@@ -23,8 +23,8 @@ const PART_SIZE = vec2u(PIXELS_X, PIXELS_Y) / PART_GRID;
 fn pixel_at(position: vec2u, index: u32) -> vec4f {
     let pixel = position * vec2u(PIXELS_X, PIXELS_Y) + vec2u(index % PIXELS_X, index / PIXELS_X);
     let color = read_picture(rounded2(floor((vec2f(vec2i(pixel)) + 0.5) * grid.picture_scale)));
-    // A picture, which alone has alpha, keeps its own hues wherever dither can carry them.
-    let is_boosted = STYLE == SHAPES && !IS_INKED && (IS_DITHER_COARSE || (COLORS == ANSI_256 && !HAS_ALPHA));
+    // Saturation is added only where no dither or shade can carry a hue.
+    let is_boosted = STYLE == SHAPES && !IS_INKED && IS_DITHER_COARSE && FIRST_SHADE == 0u;
     return select(color, vec4f(boost_saturation(color.rgb), color.a), is_boosted);
 }
 

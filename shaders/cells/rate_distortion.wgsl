@@ -1,5 +1,5 @@
 // Rate-distortion optimisation of one cell: the least of error + lambda · bytes, given the colours that are set already.
-#expect STYLE, COLORS, FIRST_EXTRA, EXTRAS: u32
+#expect STYLE, COLORS, FIRST_EXTRA, EXTRAS, FIRST_SHADE: u32
 #expect PATTERN_BYTES, EXTRA_BYTES: f32
 #expect HAS_ALPHA, IS_INKED: bool
 #import cells/cell_fit
@@ -144,6 +144,28 @@ fn known_or(color: u32, otherwise: u32) -> u32 {
     return select(color, otherwise, color == UNSET || color == DEFAULT_COLOR);
 }
 
+// A shade's dots can be seen, though far less than a pattern's parts.
+const SHADE_GRAIN = 0.02;
+
+fn try_shade(quarters: f32, fg: u32, bg: u32) {
+    let share = quarters / 4.0;
+    let contrast = cell_rgb(fg) - cell_rgb(bg);
+    let tone = squared(cell_rgb(bg) + share * contrast - fit.mean);
+    try_cell(FIRST_SHADE + rounded(quarters) - 1u, fg, bg, TONE_WEIGHT * tone + SHADE_GRAIN * share * (1.0 - share) * squared(contrast));
+}
+
+// The cube has no dim or pale colours, so they are mixed: a strong one for the hue, and another for the rest.
+fn try_shades(held: Pen) {
+    let grey = vec3f(dot(fit.mean, vec3f(1.0 / 3.0)));
+    for (var quarters = 1.0; quarters < 4.0; quarters += 1.0) {
+        let share = quarters / 4.0;
+        let strong = indexed_color_like(grey + (fit.mean - grey) / select(share, 1.0, quarters == 3.0), fit.mean);
+        let rest = indexed_color_like((fit.mean - share * cell_rgb(strong)) / (1.0 - share), fit.mean);
+        try_shade(quarters, strong, rest);
+        try_shade(quarters, held.fg, held.bg);
+    }
+}
+
 // Each colour is the one that is set, a palette's, or a new one of 24 bits.
 fn try_all() {
     let flat = cheap_color(fit.mean);
@@ -173,8 +195,11 @@ fn try_all() {
         // A tone between two colours: the nearest, and one that lies beyond the mean from it.
         let miss = fit.mean - cell_rgb(flat);
         pens[4] = Pen(cheap_color(on_cheap), cheap.bg);
-        pens[5] = Pen(cheap_color(fit.mean + 1.5 * miss), flat);
-        pens[6] = Pen(cheap_color(fit.mean + 5.0 * miss), flat);
+        pens[5] = Pen(indexed_color_like(fit.mean + 1.5 * miss, fit.mean), flat);
+        pens[6] = Pen(indexed_color_like(fit.mean + 5.0 * miss, fit.mean), flat);
+    }
+    if FIRST_SHADE > 0u {
+        try_shades(held);
     }
     // A loop, so that the cost function is compiled once.
     var index = 0u;

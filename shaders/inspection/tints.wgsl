@@ -20,7 +20,7 @@ fn uv_checks(uv: vec2f, footprint: mat2x2f) -> vec3f {
     // A square wave, averaged over the pixel.
     let wave = (abs(fract((uv * CHECKS + width / 2.0) / 2.0) - 0.5) - abs(fract((uv * CHECKS - width / 2.0) / 2.0) - 0.5)) * 2.0 / width;
     let place = fract(vec2f(uv.x, -uv.y));
-    return vec3f(0.08 + 0.9 * place * place, 0.3) * (0.7 + 0.3 * clamp(wave.x * wave.y, -1.0, 1.0));
+    return vec3f(0.12 + 0.88 * place, 0.45) * (0.72 + 0.28 * clamp(wave.x * wave.y, -1.0, 1.0));
 }
 
 // The golden angle keeps the hues of materials that are stored side by side far apart.

@@ -129,9 +129,10 @@ impl<'a> Job<'a> {
         !viewed.is_flat()
     }
 
-    /// Makes the screen no larger than the model needs.
+    /// Makes the screen no larger than a logo needs.
     pub fn crop(&mut self) {
         let Source::Level(viewed, _) = &mut self.source else { return };
+        viewed.drawing = crate::scene::Drawing::Lettering;
         viewed.crop(|aspect| {
             self.screen = trimmed(self.screen, aspect);
             self.screen.aspect()

@@ -45,13 +45,14 @@ impl Logo {
     }
 
     /// A logo stands on nothing, and is seen through a long lens from nearly in front. `--font` is spent on its letters.
-    pub fn options(given: &Options, may_be_clear: bool) -> Options {
+    pub fn options(given: &Options, may_be_clear: bool, is_of_cells: bool) -> Options {
         let mut options = Options { font: None, ..given.clone() };
         options.background.get_or_insert(if may_be_clear { Background::Transparent } else { Background::Terminal });
         let camera = &mut options.camera;
         camera.fov.get_or_insert(12.0);
         if !camera.has_angles() && camera.eye.is_none() {
-            (camera.azimuth, camera.elevation) = (Some(-14.0), Some(9.0));
+            // From above, the baseline would slope across the rows of cells.
+            (camera.azimuth, camera.elevation) = (Some(-14.0), Some(if is_of_cells { 0.0 } else { 9.0 }));
         }
         options
     }

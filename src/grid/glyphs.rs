@@ -6,13 +6,13 @@ use super::Mosaic;
 pub enum Glyphs {
     /// ASCII characters on black, picked by brightness.
     Ramp,
-    /// Printable ASCII, picked by shape.
+    /// Printable ASCII, picked by shape. A 3D scene is drawn in lines along its silhouettes and creases, with tones between.
     Ascii,
     /// Upper and lower half blocks.
     Half,
     /// 2 x 2 blocks.
     Quadrants,
-    /// U+2580 to U+259F less the three shades: quadrants, and bars in steps of an eighth.
+    /// U+2580 to U+259F: quadrants, and bars in steps of an eighth. The three shades are for scenes in 256 colours alone.
     Blocks,
     /// 2 x 3 blocks from Unicode 13, with `Blocks`.
     Sextants,
@@ -27,7 +27,19 @@ pub enum Glyphs {
 /// From no ink to the most.
 const RAMP: &str = " .:-=+*#%@";
 
+/// They ink one, two and three quarters of a cell, evenly.
+pub(crate) const SHADES: [char; 3] = ['░', '▒', '▓'];
+
+/// How much of a cell it inks, if it is a shade.
+pub(crate) fn shade_of(glyph: char) -> Option<f32> {
+    SHADES.iter().position(|&shade| shade == glyph).map(|index| (index + 1) as f32 / 4.0)
+}
+
 impl Glyphs {
+    pub(crate) fn has_shades(self) -> bool {
+        matches!(self, Self::Blocks | Self::Sextants | Self::Octants)
+    }
+
     /// Whether none of them inks most of a cell.
     pub(crate) fn is_sparse(self) -> bool {
         matches!(self, Self::Ramp | Self::Ascii | Self::Custom | Self::Braille)

@@ -14,7 +14,7 @@ use unicode_width::UnicodeWidthChar;
 pub use color::{CellColor, Colors};
 pub use glyphs::Glyphs;
 
-pub(crate) use glyphs::BRAILLE_DOTS;
+pub(crate) use glyphs::{BRAILLE_DOTS, SHADES, shade_of};
 pub(crate) use mosaic::Mosaic;
 
 /// The glyph of the cell that a wide character also covers. Unicode keeps this code point for a program's own use.

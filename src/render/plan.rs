@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 
 use super::cells::{GridLayout, Typeface};
 use super::device::{RenderError, checked_size};
-use super::shader::{Background, CellSampling, FrameParams, Ink, Paper};
+use super::shader::{Background, CellSampling, CellSource, FrameParams, Ink, Paper};
 use crate::grid::{Colors, Glyphs, GridFormat};
 use crate::scene::{Lighting, Scene, Show, View};
 
@@ -94,13 +94,17 @@ pub(super) fn plan_cells(
     if matches!(content, Content::Flat | Content::Console) {
         format.thrift = 0.0;
     }
-    let is_covered = ink.is_some() || matches!(frame.background, Some(Background::Color(_)));
+    let is_covered = matches!(frame.background, Some(Background::Color(_)));
+    let source = match ink {
+        Some(ink) => CellSource::Ink { has_line_glyphs: ink.has_line_glyphs && format.glyphs == Glyphs::Ascii },
+        None if content == Content::Picture => CellSource::Picture { has_alpha: !is_covered },
+        None => CellSource::Scene { has_alpha: !is_covered && frame.has_clear_sky(scene) },
+    };
     let layout = GridLayout {
         format,
         sampling: sampling.with_custom(&typeface.characters),
         picture_scale: frame.size.as_vec2() / full_size.as_vec2(),
-        has_alpha: !is_covered && (content == Content::Picture || frame.has_clear_sky(scene)),
-        is_inked: ink.is_some(),
+        source,
         paper: match frame.background {
             Some(Background::Color(color)) => Some(color.to_srgb8()),
             None if ink.is_none() || content != Content::Picture && !frame.has_clear_sky(scene) => Some([0; 3]),
@@ -160,7 +164,8 @@ fn choose_ink(
     format: GridFormat,
     paper: Paper,
 ) -> Option<Ink> {
-    let (is_colorless, is_drawing) = (format.colors == Colors::None, view.is_drawing && content == Content::Lit);
+    let is_drawing = content == Content::Lit && (view.drawing.is_some() || format.glyphs == Glyphs::Ascii);
+    let is_colorless = format.colors == Colors::None;
     let has_own_ground = !is_colorless && matches!(format.glyphs, Glyphs::Ascii | Glyphs::Custom);
     let (is_wanted, is_on_light) = match frame.background {
         Some(Background::Color(color)) if !is_colorless => (!has_own_ground, color.0.element_sum() > 0.75),
@@ -168,10 +173,12 @@ fn choose_ink(
         background => (background.is_some() || paper.is_light, paper.is_light),
     };
     let may_be = (is_colorless || format.glyphs.is_sparse()) && content != Content::Console;
+    let is_guided = is_drawing && frame.lighting(scene) != Lighting::Traced;
     (may_be && (is_wanted || is_drawing)).then_some(Ink {
         is_on_light,
-        is_guided: is_drawing && frame.lighting(scene) != Lighting::Traced,
-        has_line_glyphs: format.glyphs == Glyphs::Ascii,
+        is_guided,
+        has_line_glyphs: is_guided && matches!(format.glyphs, Glyphs::Ascii | Glyphs::Braille),
+        is_lettering: view.drawing == Some(crate::scene::Drawing::Lettering),
     })
 }
 

@@ -150,10 +150,19 @@ pub struct View {
     /// Whether it is a still, which waits for dynamic light to settle.
     pub(crate) stands_alone: bool,
     pub(crate) inspection: Inspection,
-    /// Whether glyphs that have few tones make a drawing of it, with lines and a stretched tone, and not a likeness.
-    pub(crate) is_drawing: bool,
+    /// What glyphs that have few tones make of it, if not a likeness.
+    pub(crate) drawing: Option<Drawing>,
     /// Whether it is to be shown in cells, though the terminal has pixels.
     pub(crate) wants_cells: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Drawing {
+    /// Silhouettes and creases, over a stretched tone.
+    Outlined,
+    /// Solid ink on what faces the eye. The strokes of letters are too thin to have outlines.
+    Lettering,
 }
 
 impl View {
@@ -175,7 +184,7 @@ impl View {
             refines: false,
             stands_alone: false,
             inspection: Inspection::default(),
-            is_drawing: false,
+            drawing: None,
             wants_cells: false,
         }
     }

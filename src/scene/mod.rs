@@ -46,6 +46,7 @@ use std::sync::Arc;
 pub use animation::{MorphDelta, Node, RigError, Track};
 pub use art::{Billboard, Flame, Font, Palette, Pose, Sprite, State, Stencil, StencilError};
 pub use bounds::Bounds;
+pub(crate) use camera::Drawing;
 pub use camera::{Camera, Fade, Show, View};
 pub use color::Color;
 pub use effects::{Smoke, Storm};

@@ -80,8 +80,8 @@ fn facts_of_picture(level: &Level) -> Vec<Fact> {
 /// A point of a level that has been moved by `-origin`, in the file's coordinates and with the digits that it has.
 fn numbers(point: Vec3, origin: DVec3) -> String {
     let number = |axis: usize| match origin[axis] {
-        // Adding zero turns -0 into 0.
-        0.0 => (point[axis] + 0.0).to_string(),
+        0.0 if point[axis].abs() <= point.abs().max_element() * 1e-9 => "0".to_owned(),
+        0.0 => point[axis].to_string(),
         far => (((far + f64::from(point[axis])) * 1e6).round() / 1e6).to_string(),
     };
     [0, 1, 2].map(number).join(",")

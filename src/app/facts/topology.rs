@@ -53,9 +53,10 @@ impl Shells {
 impl Topology {
     pub fn of(mesh: &MeshData) -> Self {
         let mut first_at = HashMap::with_hasher(foldhash::fast::FixedState::default());
-        // Adding zero turns -0 into 0.
-        let weld =
-            |(index, &at): (u32, &Vec3)| *first_at.entry((at + 0.0).to_array().map(f32::to_bits)).or_insert(index);
+        // CAD programs write 1e-17 for 0, and each face has its own.
+        let noise = mesh.bounds.map_or(0.0, |bounds| bounds.size().max_element() * 1e-9);
+        let place = |at: Vec3| at.to_array().map(|value| if value.abs() <= noise { 0 } else { value.to_bits() });
+        let weld = |(index, &at): (u32, &Vec3)| *first_at.entry(place(at)).or_insert(index);
         let welded: Vec<_> = (0..).zip(&mesh.vertices.positions).map(weld).collect();
         let corners_of = |corners: &[u32; 3]| corners.map(|corner| welded[corner as usize]);
         let triangles =

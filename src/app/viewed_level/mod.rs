@@ -26,7 +26,7 @@ use crate::grid::{Colors, Glyphs};
 use crate::level::triggers::PlayerStart;
 use crate::level::{BACKDROP, Level, Studio, Up};
 use crate::render::{Background, Renderer};
-use crate::scene::{Bounds, Camera, Color, Light, Lighting, Scene, SimulationStep, Sky, View};
+use crate::scene::{Bounds, Camera, Color, Drawing, Light, Lighting, Scene, SimulationStep, Sky, View};
 
 /// The steps that are taken at a time, on the way to a frame that is far ahead.
 pub const STEPS_AT_A_TIME: u64 = SimulationStep::KEPT as u64;
@@ -49,6 +49,7 @@ pub struct ViewedLevel {
     pub parts: Parts,
     bounds: OnceLock<Bounds>,
     has_terminal_ground: bool,
+    pub(super) drawing: Drawing,
     shows_axes_on: Option<Screen>,
     /// What it is lit by, unless it is being inspected.
     pub lighting: Lighting,
@@ -90,6 +91,7 @@ impl ViewedLevel {
             parts: Parts::default(),
             bounds: OnceLock::new(),
             has_terminal_ground: matches!(options.background, Some(Background::Terminal | Background::Transparent)),
+            drawing: Drawing::Outlined,
             shows_axes_on: None,
             lighting: level.environment.lighting,
             level,
@@ -269,7 +271,7 @@ impl ViewedLevel {
         let mut view = view_of(&self.level, camera, options, screen, usual_samples);
         view.inspection.section = options.inspection.section.map(|plane| self.section(plane));
         view.inspection.grid = options.inspection.grid.then(|| self.grid());
-        View { is_drawing: true, ..view }
+        View { drawing: Some(self.drawing), ..view }
     }
 }
 

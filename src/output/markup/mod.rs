@@ -8,12 +8,12 @@ mod svg;
 use std::fmt::{self, Display, Write};
 use std::io;
 
-use glam::{UVec2, Vec2};
+use glam::{FloatExt, UVec2, Vec2};
 
 pub use html::Html;
 pub use svg::Svg;
 
-use crate::grid::{BRAILLE_DOTS, Cell, CellColor, Grid, Mosaic};
+use crate::grid::{BRAILLE_DOTS, Cell, CellColor, Grid, Mosaic, shade_of};
 use crate::render::{Background, Paper};
 
 /// In CSS pixels.
@@ -38,7 +38,12 @@ impl Painted {
             (Some(cell.safe_glyph()).filter(|&glyph| is_text(glyph)).unwrap_or('?'), paper.default_colors());
         let is_clear = cell.bg == CellColor::Default && paper.background == Some(Background::Transparent);
         let bg = Rgb(cell.bg.to_rgb().unwrap_or(bg));
-        Self { glyph, fg: if glyph == ' ' { bg } else { Rgb(cell.fg.to_rgb().unwrap_or(fg)) }, bg, is_clear }
+        let fg = Rgb(cell.fg.to_rgb().unwrap_or(fg));
+        // A font's shades leave gaps between rows.
+        let mixed =
+            |share| Rgb(std::array::from_fn(|at| f32::from(bg.0[at]).lerp(fg.0[at].into(), share).round() as u8));
+        let (glyph, bg) = shade_of(glyph).filter(|_| !is_clear).map_or((glyph, bg), |share| (' ', mixed(share)));
+        Self { glyph, fg: if glyph == ' ' { bg } else { fg }, bg, is_clear }
     }
 }
 

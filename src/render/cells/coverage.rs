@@ -1,11 +1,11 @@
 //! How much of each pixel of a cell a glyph inks.
 //!
-//! Blocks and braille are geometry, as in most terminals. Other glyphs come from a font.
+//! Blocks, shades and braille are geometry, as in most terminals. Other glyphs come from a font.
 
 use ab_glyph::{Font, PxScale, ScaleFont};
 use glam::{UVec2, Vec2};
 
-use crate::grid::{BRAILLE_DOTS, Mosaic};
+use crate::grid::{BRAILLE_DOTS, Mosaic, shade_of};
 
 /// The font's line height, and the room above it, over the cell's height.
 const LINE_HEIGHT: f32 = 0.964;
@@ -18,6 +18,8 @@ pub(super) fn coverage(glyph: char, size: UVec2, font: &impl Font) -> Vec<f32> {
     let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
     if let Some(mosaic) = Mosaic::of(glyph) {
         pixels.map(|pixel| mosaic_coverage(mosaic, pixel, size)).collect()
+    } else if let Some(share) = shade_of(glyph) {
+        pixels.map(|_| share).collect()
     } else if let Some(dots @ 0..256) = u32::from(glyph).checked_sub(0x2800) {
         pixels.map(|pixel| braille_coverage(dots, pixel, size)).collect()
     } else {

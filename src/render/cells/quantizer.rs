@@ -10,7 +10,7 @@ use super::typeface::Typeface;
 use crate::grid::{Cell, CellColor, Colors, Glyphs, Grid, GridFormat};
 use crate::render::device::{Commands, Gpu, RenderError, Submission, Texture};
 use crate::render::shader::records::{self, CELL_FIT_TEXELS, GridParams, LAMBDA_COUNT, RUNS_PER_WORKGROUP};
-use crate::render::shader::{CellSampling, CellStyle, Kernel};
+use crate::render::shader::{CellSampling, CellSource, CellStyle, Kernel};
 
 /// The rate-distortion lambda at a thrift of 1: the error that a byte has to take away. It is 300, were it summed over 8 x 16 pixels from 0 to 255.
 const LAMBDA: f32 = 300.0 / (128.0 * 255.0 * 255.0);
@@ -24,8 +24,7 @@ pub(crate) struct GridLayout {
     pub sampling: CellSampling,
     /// The picture's pixels to one of a cell's. It is under 1 with dynamic resolution.
     pub picture_scale: Vec2,
-    pub has_alpha: bool,
-    pub is_inked: bool,
+    pub source: CellSource,
     /// In sRGB, the ground for glyphs that have none of their own; or else the terminal's.
     pub paper: Option<[u8; 3]>,
 }
@@ -42,12 +41,7 @@ impl GridLayout {
 
     /// `fit` and `quantize`.
     pub fn kernels(&self) -> [Kernel; 2] {
-        let style = CellStyle {
-            sampling: self.sampling,
-            colors: self.format.colors,
-            has_alpha: self.has_alpha,
-            is_inked: self.is_inked,
-        };
+        let style = CellStyle { sampling: self.sampling, colors: self.format.colors, source: self.source };
         [Kernel::Fit(style), Kernel::Quantize(style)]
     }
 

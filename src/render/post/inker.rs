@@ -33,6 +33,8 @@ impl Inker {
             pixel_angle: (2.0 * frame.half_extent() / frame.size.as_vec2()).max_element(),
             ahead,
             apex: frame.apex(),
+            is_lettering: ink.is_lettering.into(),
+            padding: [0; 3],
         };
         commands.write(&self.params, &[params]);
         let picture = commands.gpu.canvas_in(&mut self.picture, frame.padded_size());

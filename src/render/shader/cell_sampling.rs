@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::grid::Glyphs;
+use crate::grid::{Glyphs, SHADES};
 
 /// As in `glyphs.wgsl`.
 pub(crate) const GLYPHS_IN_A_ROW: usize = 16;
@@ -80,12 +80,23 @@ impl CellSampling {
         }
     }
 
+    /// The index of the lightest shade. They have a row of the table to themselves, which is not searched.
+    pub fn first_shade(self) -> Option<u32> {
+        self.glyphs
+            .has_shades()
+            .then(|| self.first_extra() + self.glyphs.extras().len().next_multiple_of(GLYPHS_IN_A_ROW) as u32)
+    }
+
     /// The glyph of each index of the table. It is the same at every density, so one can take over from another.
     pub fn glyph_list(self, custom: &[char]) -> Vec<char> {
         let mut list = self.glyphs.patterns();
         list.resize(self.first_extra() as usize, ' ');
         list.extend(if self == Self::CONSOLE { CONSOLE_RAMP.chars().collect() } else { self.glyphs.extras() });
         list.extend(&custom[..self.custom as usize]);
+        if let Some(first) = self.first_shade() {
+            list.resize(first as usize, ' ');
+            list.extend(SHADES);
+        }
         list.resize(list.len().next_multiple_of(GLYPHS_IN_A_ROW), ' ');
         list
     }

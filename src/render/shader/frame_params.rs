@@ -22,6 +22,7 @@ pub(crate) struct Ink {
     pub is_guided: bool,
     /// Whether the glyphs have some that are lines.
     pub has_line_glyphs: bool,
+    pub is_lettering: bool,
 }
 
 pub(crate) struct FrameParams {

@@ -15,9 +15,22 @@ use crate::scene::Show;
 pub(crate) struct CellStyle {
     pub sampling: CellSampling,
     pub colors: Colors,
-    pub has_alpha: bool,
-    /// Whether the picture is ink.
-    pub is_inked: bool,
+    pub source: CellSource,
+}
+
+/// What cells are made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum CellSource {
+    Scene {
+        has_alpha: bool,
+    },
+    /// One that the scene holds.
+    Picture {
+        has_alpha: bool,
+    },
+    Ink {
+        has_line_glyphs: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -304,12 +317,15 @@ impl Kernel {
 
 impl CellStyle {
     fn constants(self) -> Constants {
-        let Self { sampling, colors, has_alpha, is_inked } = self;
+        let Self { sampling, colors, source } = self;
+        let has_alpha =
+            matches!(source, CellSource::Scene { has_alpha: true } | CellSource::Picture { has_alpha: true });
+        let has_shades = colors == Colors::Ansi256 && matches!(source, CellSource::Scene { .. });
         let style = match sampling.glyphs {
             _ if sampling == CellSampling::CONSOLE => "INDEXED",
             Glyphs::Ramp => "RAMP",
             Glyphs::Braille => "DOTS",
-            Glyphs::Ascii if is_inked => "LINE_ART",
+            Glyphs::Ascii if source == CellSource::Ink { has_line_glyphs: true } => "LINE_ART",
             _ => "SHAPES",
         };
         let colors = match colors {
@@ -332,7 +348,9 @@ impl CellStyle {
             ("FIRST_EXTRA", U32(sampling.first_extra())),
             ("EXTRAS", U32(sampling.extra_count())),
             ("HAS_ALPHA", Bool(has_alpha)),
-            ("IS_INKED", Bool(is_inked)),
+            ("FIRST_SHADE", U32(sampling.first_shade().filter(|_| has_shades).unwrap_or(0))),
+            ("IS_PICTURE", Bool(matches!(source, CellSource::Picture { .. }))),
+            ("IS_INKED", Bool(matches!(source, CellSource::Ink { .. }))),
             ("PATTERN_BYTES", F32(pattern_bytes)),
             ("EXTRA_BYTES", F32(extra_bytes)),
         ]

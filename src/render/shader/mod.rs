@@ -23,7 +23,7 @@ pub(super) use features::{Features, Traversal};
 pub(super) use frame_params::{FrameParams, Ink, round_up};
 #[cfg(any(feature = "terminal", test))]
 pub(super) use kernel::PaletteKernel;
-pub(super) use kernel::{CellStyle, ClothKernel, FluidKernel, Kernel};
+pub(super) use kernel::{CellSource, CellStyle, ClothKernel, FluidKernel, Kernel};
 pub(super) use linking::LinkedShaders;
 pub use paper::{Background, Paper};
 pub(super) use preprocess::{Binding, BindingKind};

@@ -335,6 +335,7 @@ records! {
         size: UVec2, is_on_light: u32, has_line_glyphs: u32,
         toward_key: Vec3, pixel_angle: f32,
         ahead: Vec3, apex: f32,
+        is_lettering: u32, padding: [u32; 3],
     }
     struct ResampleParams {
         size: UVec2, start: f32, step: f32,

@@ -10,8 +10,8 @@ use super::constants::Constants;
 use super::files::FILES;
 use super::preprocess::preprocess;
 use super::{
-    CellSampling, CellStyle, ClothKernel, Features, FluidKernel, Kernel, Kernels, PaletteKernel, Target, Traversal,
-    records,
+    CellSampling, CellSource, CellStyle, ClothKernel, Features, FluidKernel, Kernel, Kernels, PaletteKernel, Target,
+    Traversal, records,
 };
 use crate::grid::{Colors, Glyphs};
 use crate::scene::{MaterialMap, Show};
@@ -96,10 +96,16 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
                 CellSampling::finest(glyphs),
                 CellSampling::CONSOLE,
             ] {
-                let styles =
-                    [(false, false), (true, false), (false, colors == Colors::None || sampling.glyphs.is_sparse())]
-                        .map(|(has_alpha, is_inked)| CellStyle { sampling, colors, has_alpha, is_inked });
-                kernels.extend(styles.into_iter().flat_map(|style| [Kernel::Fit(style), Kernel::Quantize(style)]));
+                let is_inked = colors == Colors::None || sampling.glyphs.is_sparse();
+                let sources =
+                    [CellSource::Scene { has_alpha: glyphs == Blocks }, CellSource::Picture { has_alpha: true }];
+                let inks = both.map(|has_lines| CellSource::Ink { has_line_glyphs: has_lines && glyphs == Ascii });
+                let styles = sources.into_iter().chain(inks.into_iter().filter(|_| is_inked)).map(|source| CellStyle {
+                    sampling,
+                    colors,
+                    source,
+                });
+                kernels.extend(styles.flat_map(|style| [Kernel::Fit(style), Kernel::Quantize(style)]));
             }
         }
     }
@@ -196,8 +202,7 @@ fn all_constants(flag: bool, family: Kernels) -> Constants {
     let style = CellStyle {
         sampling: CellSampling::new(Glyphs::Blocks, 1).0,
         colors: Colors::True,
-        has_alpha: flag,
-        is_inked: !flag,
+        source: if flag { CellSource::Picture { has_alpha: true } } else { CellSource::Ink { has_line_glyphs: false } },
     };
     let kernels = [
         Kernel::Light { traversal, batched: flag, averages: flag },

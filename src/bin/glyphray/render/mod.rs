@@ -42,7 +42,7 @@ pub fn run(request: Request<'_>, args: &Render) -> Result {
 }
 
 pub fn run_logo(logo: &Logo, args: &Render) -> Result {
-    let options = Logo::options(&args.options, Kind::of(args).may_be_clear());
+    let options = Logo::options(&args.options, Kind::of(args).may_be_clear(), args.pixels.is_none());
     let output = Output::new(&Render { options, ..args.clone() }).cropped();
     let opened = Opened::Level(Box::new(logo.load(args.options.font.as_deref())?));
     let request = Request::new(Some(Path::new(&logo.text)), &output.args.options);
