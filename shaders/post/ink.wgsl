@@ -59,6 +59,11 @@ fn guide_at(pixel: vec2i) -> Guide {
     return unpack_guide(read_guides(vec2u(clamp(pixel, vec2i(), vec2i(params.size) - 1))));
 }
 
+// The constants are for a picture of up to 192 rows. In a larger one, the same features take more pixels.
+fn fineness() -> f32 {
+    return clamp(f32(params.size.y) / 192.0, 1.0, 2.0);
+}
+
 fn pixel_width(guide: Guide) -> f32 {
     return params.pixel_angle * (params.apex + abs(dot(guide.position, params.ahead)));
 }
@@ -81,7 +86,7 @@ fn has_line_across(here: Guide, pixel: vec2i, way: vec2i) -> bool {
     let turn = turn_between(here, after);
     let is_sharpest = turn > turn_between(before, here) && turn >= turn_between(after, guide_at(pixel + 2 * way));
     let is_valley = dot(after.position - here.position, after.normal - here.normal) < 0.0;
-    let is_crease = is_sharpest && max(turn, turn_between(before, after)) > select(LEAST_RIDGE, LEAST_VALLEY, is_valley);
+    let is_crease = is_sharpest && max(turn, turn_between(before, after)) > select(LEAST_RIDGE, LEAST_VALLEY / fineness() / fineness(), is_valley);
     return is_crease || is_in_front(here, before) || is_in_front(here, after);
 }
 
@@ -96,7 +101,7 @@ struct Relief {
 fn relief_at(here: Guide, pixel: vec2i) -> Relief {
     var rise = 0.0;
     var least_bend = 1.0;
-    var way = vec2f(RELIEF_RADIUS, 0.0);
+    var way = vec2f(RELIEF_RADIUS * fineness(), 0.0);
     for (var index = 0u; index < 8u; index++) {
         let other = guide_at(pixel + vec2i(round(way)));
         let step = (other.position - here.position) / pixel_width(here);
@@ -150,7 +155,7 @@ fn ink_of(mark: Mark, color: vec4f) -> vec4f {
     let peak = max(max(color.r, color.g), max(color.b, 1e-3));
     let hue = select(color.rgb / peak, vec3f(1.0), peak < 0.02);
     let deep = hue * hue * (0.85 - 0.6 * luma(hue * hue));
-    let ink = select(hue * (0.55 + 0.45 * density), mix(deep, hue * 0.85, 0.4 - 0.4 * density), is_on_light);
+    let ink = select(hue * (0.55 + 0.45 * density), mix(deep, hue * 0.85, 0.55 - 0.55 * density * density), is_on_light);
     return vec4f(ink, pack_ink(density * color.a, mark.is_line));
 }
 

@@ -13,7 +13,7 @@ const IN_THE_WORLD: Keys = &[
     ("1 2 3 4", "front, back, sides"),
     ("7 8 9", "top, bottom, iso"),
     ("5", "orthographic"),
-    ("f", "fit, or pivot on pick"),
+    ("f", "fit, or set pivot"),
     ("o", "turn by itself"),
 ];
 const ON_A_CANVAS: Keys = &[("drag, arrows", "scroll")];
@@ -26,17 +26,17 @@ const IF_IT_IS_SIMULATED: Keys = &[
     ("[ ]", "slower, faster"),
     ("R", "start again"),
 ];
-const IF_IT_HAS_ANIMATIONS: Keys = &[("n N", "next, last animation")];
+const IF_IT_HAS_ANIMATIONS: Keys = &[("n N", "change animation")];
 const IF_IT_HAS_CAMERAS: Keys = &[("k", "next camera")];
 const TO_INSPECT: Keys = &[
     ("v V", "back faces, uv, depth..."),
     ("e G x", "edges, grid, axes"),
-    ("X < > F", "section: axis, move, flip"),
+    ("X < > F", "cut open, move, flip"),
     ("l", "lighting"),
 ];
 const TO_PICK: Keys = &[("click", "node and point"), ("click again", "distance")];
 const IF_IT_HAS_NODES: Keys = &[("Tab", "next node"), ("H I u", "hide, isolate, show all")];
-const IF_THERE_IS_A_LIST: Keys = &[("PgDn PgUp", "next, last file")];
+const IF_THERE_IS_A_LIST: Keys = &[("PgDn PgUp", "next, previous file")];
 const IF_THERE_MAY_BE_PIXELS: Keys = &[("F10", "pixels or cells")];
 const ANYWHERE: Keys =
     &[("g c", "glyphs, colours"), ("i", "status line"), ("p P", "print flags, save PNG"), ("? q", "help, quit")];
@@ -75,13 +75,13 @@ pub fn help(grid: &mut Grid, viewed: &ViewedLevel, extras: Extras, status: &[&st
     let column = |groups: &[Keys], width: usize| {
         Vec::from_iter(groups.concat().into_iter().map(|(keys, does)| format!("{keys:width$}{does}")))
     };
-    let (left, right) = (column(&for_moving, 17), column(&for_the_rest, 12));
+    let (left, right) = (column(&for_moving, 18), column(&for_the_rest, 13));
     let beside = |row: usize| {
         format!("{:40}{}", left.get(row).map_or("", String::as_str), right.get(row).map_or("", String::as_str))
     };
     let mut lines: Vec<_> = match grid.columns() >= 79 {
         true => (0..left.len().max(right.len())).map(beside).collect(),
-        false => [left.clone(), column(&for_the_rest, 17)].concat(),
+        false => [left.clone(), column(&for_the_rest, 18)].concat(),
     };
     lines.extend([""].iter().chain(status).map(|&line| line.to_owned()));
     panel(grid, &lines, PLAIN, |columns, rows| (columns / 2, rows / 2));

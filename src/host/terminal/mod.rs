@@ -146,7 +146,7 @@ impl<G: Game> TerminalLoop<'_, G> {
         self.is_stale |= is_cleared || engine.game().has_changed();
         let reason = match self.unrefined_since.as_ref().map(Instant::elapsed) {
             _ if self.is_stale || refiner.is_converging(queue.renderer) => Some(FrameReason::Change),
-            Some(rested) if rested >= REST => Some(FrameReason::Refinement),
+            Some(rested) if rested >= REST.max(self.pixels.patience) => Some(FrameReason::Refinement),
             _ => (queue.quiet_frames < QUIET_FRAMES).then_some(FrameReason::Settling),
         };
         let (rate, cells) = (queue.screen.lock().terminal.bandwidth(), engine.screen().cells.element_product());

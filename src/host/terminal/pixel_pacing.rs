@@ -9,6 +9,8 @@ use crate::scene::View;
 const IN_MOTION: f64 = 0.07;
 const TO_MAKE_AT_REST: f64 = 0.5;
 const TO_SEND_AT_REST: f64 = 2.0;
+/// The seconds that a key is held before it repeats, at most.
+const BEFORE_A_REPEAT: f64 = 0.8;
 /// Cells look better than fewer pixels than this.
 const FEWEST_PIXELS: f64 = 50_000.0;
 /// A guess, until a frame has been sent.
@@ -63,6 +65,11 @@ impl PixelPacing {
         let halvings = Self::choices(pixels.into()).find(|&halvings| cost(halvings)[1] <= TO_SEND_AT_REST)?;
         let affordable = (TO_MAKE_AT_REST / cost(halvings)[0].max(1e-9)) as u32;
         Some(View { coarseness: 2 * halvings, samples: affordable.clamp(1, samples), ..view })
+    }
+
+    /// How long a view has to have rested for its pixels to be sent. They would hold up a key that starts to repeat.
+    pub fn patience(&self, protocol: Protocol, pixels: u32, rate: f64) -> Duration {
+        Duration::from_secs_f64((2.0 * self.cost(protocol, pixels.into(), 0, rate)[1]).min(BEFORE_A_REPEAT))
     }
 
     /// Notes what a frame took.

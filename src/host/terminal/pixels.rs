@@ -17,11 +17,18 @@ pub(super) struct PixelFrames {
     keeps_samples: bool,
     /// If the screen shows pixels, whether they are of a view at rest.
     is_at_rest: Option<bool>,
+    /// How long a view has to rest before it is refined.
+    pub patience: Duration,
 }
 
 impl PixelFrames {
     pub fn new(options: &PlayOptions) -> Self {
-        Self { pacing: PixelPacing::new(), keeps_samples: options.keeps_samples, is_at_rest: None }
+        Self {
+            pacing: PixelPacing::new(),
+            keeps_samples: options.keeps_samples,
+            is_at_rest: None,
+            patience: Duration::ZERO,
+        }
     }
 
     pub fn are_shown(&self) -> bool {
@@ -59,6 +66,7 @@ impl PixelFrames {
 
         let (count, request) =
             (size.element_product(), |view| PixelRequest { scene: frame.scene, view, format: grid, size });
+        self.patience = self.pacing.patience(format.protocol, count, rate);
         let view = match is_in_motion {
             true => self.pacing.in_motion(frame.view, format.protocol, count, rate),
             false => {

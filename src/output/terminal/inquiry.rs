@@ -9,7 +9,7 @@ use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcgetpgrp, tcsetat
 use super::bandwidth::BandwidthEstimator;
 use super::decoder::{Decoded, Decoder};
 use super::detect::can_be_asked;
-use super::probe::{Probe, questions};
+use super::probe::Probe;
 use super::threads::wait_for_input;
 
 /// An answer that came later would land in the shell. The second is for SSH.
@@ -37,10 +37,10 @@ impl Probe {
         if wait_for_input(device, Duration::ZERO)? {
             return Ok(());
         }
-        device.write_all(questions(true).as_bytes())?;
+        device.write_all(self.questions(true).as_bytes())?;
         let (start, patience) = (Instant::now(), PATIENCE[usize::from(std::env::var_os("SSH_TTY").is_some())]);
         let (mut decoder, mut estimator, mut byte) = (Decoder::default(), BandwidthEstimator::new(), [0]);
-        while self.round_trip.is_none()
+        while !self.is_answered()
             && start.elapsed() < patience
             && wait_for_input(device, patience.saturating_sub(start.elapsed()))?
         {

@@ -103,7 +103,7 @@ impl Terminal {
         terminal.take_over()?;
         if detect::can_be_asked() {
             terminal.opened = Instant::now();
-            terminal.modes.send_control(&probe::questions(graphics != Graphics::Cells));
+            terminal.modes.send_control(&terminal.probe.questions(graphics != Graphics::Cells));
             terminal.await_answers(PROBE_TIME)?;
             terminal.events.retain(|event| *event != Event::Redraw);
         }
@@ -165,7 +165,7 @@ impl Terminal {
         }
         let encoder = self.pixel_encoder.get_or_insert_with(|| PixelEncoder::new(format));
         encoder.format = format;
-        self.modes.set_removal(encoder.removal());
+        self.modes.set_removal([encoder.removal(), encoder.refresh()]);
         let update = encoder.encode(pixels, overlay)?;
         self.send(update)
     }
@@ -269,7 +269,7 @@ impl Terminal {
 
     /// Keys that come meanwhile are kept.
     fn await_answers(&mut self, patience: Duration) -> io::Result<()> {
-        while self.probe.round_trip.is_none()
+        while !self.probe.is_answered()
             && detect::can_be_asked()
             && self.receive(patience.saturating_sub(self.opened.elapsed()))?
         {}

@@ -35,8 +35,8 @@ struct State {
     is_taken: bool,
     /// The keyboard's modes are a stack, which has to be popped as often as it is pushed.
     has_reports: bool,
-    /// What takes our pictures off the screen.
-    removal: String,
+    /// What takes our pictures off the screen: before it is given back, and after.
+    removal: [String; 2],
 }
 
 impl State {
@@ -50,7 +50,7 @@ impl State {
     fn give_back(&mut self) {
         self.stop_reports();
         if std::mem::take(&mut self.is_taken) {
-            self.writer.send_control(&[&self.removal, GIVE_SCREEN_BACK].concat(), PATIENCE);
+            self.writer.send_control(&self.removal.join(GIVE_SCREEN_BACK), PATIENCE);
             let _ = self.device.enter_cooked_mode();
         }
     }
@@ -72,8 +72,13 @@ impl Modes {
             }));
         });
         let (device, writer) = (PlatformTerminal::new()?, Writer::start(messages.clone())?);
-        let state =
-            Arc::new(Mutex::new(State { device, writer, is_taken: false, has_reports: false, removal: String::new() }));
+        let state = Arc::new(Mutex::new(State {
+            device,
+            writer,
+            is_taken: false,
+            has_reports: false,
+            removal: Default::default(),
+        }));
         *lock(&LIVE) = Arc::downgrade(&state);
         Ok(Self { state, messages })
     }
@@ -87,9 +92,9 @@ impl Modes {
         Ok(())
     }
 
-    /// Has this sent before the screen is given back, however that comes about.
-    pub fn set_removal(&self, text: String) {
-        lock(&self.state).removal = text;
+    /// Has these sent before and after the screen is given back, however that comes about.
+    pub fn set_removal(&self, texts: [String; 2]) {
+        lock(&self.state).removal = texts;
     }
 
     pub fn start_reader(&self) -> io::Result<Reader> {

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::bandwidth::BandwidthEstimator;
 use super::replies::Reply;
-use super::tmux::Tmux;
+use super::tmux::{Tmux, passed_through};
 use crate::grid::Glyphs;
 use crate::input::Event;
 
@@ -15,15 +15,12 @@ pub(super) const ASK: &str = "\x1b[c";
 /// Its name; a colour set, read back and reset; synchronized output; the size of a cell; kitty's keyboard flags; and its background.
 pub(super) const QUESTIONS: &str =
     "\x1b[>q\x1b[48;2;17;34;51m\x1bP$qm\x1b\\\x1b[0m\x1b[?2026$p\x1b[16t\x1b[?u\x1b]11;?\x1b\\";
-/// Whether it takes a pixel by kitty's protocol; and the colours and the size that sixels may have.
-const PIXEL_QUESTIONS: &str = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[?1;1;0S\x1b[?2;1;0S";
-
-/// Pixels are asked about only if they may be wanted. tmux would take the first of those questions for a title.
-pub(super) fn questions(of_pixels: bool) -> String {
-    let term = std::env::var("TERM").unwrap_or_default();
-    let is_in_tmux = term.starts_with("tmux") || std::env::var_os("TMUX").is_some();
-    [QUESTIONS, if of_pixels && !is_in_tmux { PIXEL_QUESTIONS } else { "" }, ASK].concat()
-}
+/// Whether it takes a pixel by kitty's protocol. tmux would take this for a title.
+const KITTY_QUESTION: &str = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
+/// The colours and the size that sixels may have.
+const SIXEL_QUESTIONS: &str = "\x1b[?1;1;0S\x1b[?2;1;0S";
+/// Every terminal answers this too, and tmux does not keep the answer for itself.
+const ASK_STATUS: &str = "\x1b[5n";
 
 /// Terminals that draw sextants themselves, whatever the font; each with the first version that draws octants too.
 const MOSAIC_TERMINALS: [(&str, &[u32]); 5] =
@@ -52,9 +49,28 @@ pub struct Probe {
     pub(crate) sixel_colors: Option<u32>,
     pub(crate) sixel_size: Option<UVec2>,
     pub(crate) tmux: Option<Tmux>,
+    /// Whether the terminal outside tmux has yet to answer.
+    pub(super) awaits_relay: bool,
 }
 
 impl Probe {
+    /// Pixels are asked about only if they may be wanted.
+    pub(super) fn questions(&mut self, of_pixels: bool) -> String {
+        let is_in_tmux =
+            std::env::var("TERM").is_ok_and(|term| term.starts_with("tmux")) || std::env::var_os("TMUX").is_some();
+        self.awaits_relay = of_pixels && self.tmux.as_ref().is_some_and(Tmux::relays);
+        let more = match of_pixels {
+            true if self.awaits_relay => passed_through(&[SIXEL_QUESTIONS, ASK_STATUS].concat()),
+            true if !is_in_tmux => [KITTY_QUESTION, SIXEL_QUESTIONS].concat(),
+            _ => String::new(),
+        };
+        [QUESTIONS, &more, ASK].concat()
+    }
+
+    pub(super) fn is_answered(&self) -> bool {
+        self.round_trip.is_some() && !self.awaits_relay
+    }
+
     /// Takes a reply that came so many `seconds` after the questions. Gives what a game has to hear of it.
     pub(super) fn take(&mut self, reply: Reply, seconds: f64, estimator: &mut BandwidthEstimator) -> Option<Event> {
         let had_keyboard_protocol = self.has_keyboard_protocol;
@@ -65,6 +81,7 @@ impl Probe {
                 self.round_trip = Some(Duration::from_secs_f64(seconds));
                 estimator.start_asking(seconds);
             }
+            Reply::Status => self.awaits_relay = false,
             Reply::Name(name) => self.name = Some(name),
             Reply::TrueColor(is_so) => self.has_true_color = is_so,
             Reply::Synchronized(is_so) => self.is_synchronized = is_so,

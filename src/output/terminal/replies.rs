@@ -22,6 +22,8 @@ pub(super) enum Reply {
     KittyGraphics(bool),
     SixelColors(u32),
     SixelSize(UVec2),
+    /// To `CSI 5 n`.
+    Status,
 }
 
 pub(super) fn parse(sequence: &[u8]) -> Option<Reply> {
@@ -48,6 +50,7 @@ pub(super) fn parse(sequence: &[u8]) -> Option<Reply> {
         .or_else(|| pair(between("\x1b[6;", "t")?).map(|size| Reply::CellSize(UVec2::new(size.y, size.x))))
         .or_else(|| between("\x1b[?1;0;", "S")?.parse().ok().map(Reply::SixelColors))
         .or_else(|| pair(between("\x1b[?2;0;", "S")?).map(Reply::SixelSize))
+        .or_else(|| (text == "\x1b[0n").then_some(Reply::Status))
         // One that has no sixels says so, and that must not be taken for a key.
         .or_else(|| between("\x1b[?", "S").map(|_| Reply::SixelSize(UVec2::ZERO)))
 }

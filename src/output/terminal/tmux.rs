@@ -7,7 +7,8 @@ use glam::UVec2;
 use super::probe::version_in;
 
 const FIELDS: &str = "#{client_termfeatures}|#{allow-passthrough}|#{client_cell_width}|#{client_cell_height}|\
-    #{pane_left}|#{pane_top}|#{cursor_y}|#{status}|#{status-position}|#{client_termtype}";
+    #{pane_left}|#{pane_top}|#{cursor_y}|#{status}|#{status-position}|\
+    #{pane_active}#{window_active}#{session_attached}|#{client_termtype}";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tmux {
@@ -15,6 +16,8 @@ pub(crate) struct Tmux {
     pub has_sixel: bool,
     /// Whether it passes sequences on to the terminal.
     pub passes_through: bool,
+    /// Whether what the terminal sends comes to our pane, and from one terminal alone.
+    has_keys: bool,
     pub cell_size: Option<UVec2>,
     /// The cell of the terminal that is our pane's first.
     pub corner: UVec2,
@@ -33,8 +36,8 @@ impl Tmux {
     }
 
     pub fn parse(answer: &str) -> Option<Self> {
-        let [features, passthrough, width, height, left, top, cursor_row, status, position, name] =
-            Vec::from_iter(answer.splitn(10, '|')).try_into().ok()?;
+        let [features, passthrough, width, height, left, top, cursor_row, status, position, activity, name] =
+            Vec::from_iter(answer.splitn(11, '|')).try_into().ok()?;
         let (has, number) =
             (|wanted| features.split(',').any(|one| one == wanted), |text: &str| text.parse().unwrap_or(0));
         let status_rows = if position == "top" { number(status) + u32::from(status == "on") } else { 0 };
@@ -43,11 +46,17 @@ impl Tmux {
             has_sixel: has("sixel"),
             // Before 3.3 there is no such option, and it always does.
             passes_through: !["0", "off"].contains(&passthrough),
+            has_keys: activity == "111",
             cell_size: Some(UVec2::new(number(width), number(height))).filter(|size| size.min_element() > 0),
             corner: UVec2::new(number(left), number(top) + status_rows),
             cursor_row: number(cursor_row),
             name: name.to_lowercase(),
         })
+    }
+
+    /// Whether a question can be passed on, and its answer will come back.
+    pub fn relays(&self) -> bool {
+        self.passes_through && self.has_keys
     }
 
     pub fn has_kitty_graphics(&self) -> bool {

@@ -99,7 +99,7 @@ impl Viewer {
             (flags.show != Shown::Color).then(|| name_of(SHOWS, &flags.show).to_owned()),
             count(hidden as u64, "hidden"),
             flags.grid.then(|| format!("grid {}", self.number(self.viewed.grid_spacing().into()))),
-            level.playing().first().map(|&index| level.animations()[index].name.clone()),
+            level.playing().first().map(|&index| format!("animation {}", level.animations()[index].name)),
             (!self.viewed.is_flat())
                 .then(|| format!("az {:.0} el {:.0}", angles.x.round() + 0.0, angles.y.round() + 0.0)),
             self.camera.orthographic.map(|_| "orthographic".to_owned()),

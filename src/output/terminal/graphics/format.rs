@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use crate::output::ansi::move_to;
 use crate::output::terminal::probe::Probe;
-use crate::output::terminal::tmux::passed_through;
+use crate::output::terminal::tmux::{Tmux, passed_through};
 use crate::render::{IndexedPicture, Renderer};
 use crate::scene::Picture;
 
@@ -52,12 +52,15 @@ pub(crate) enum Pixels {
 impl PixelFormat {
     /// None for cells. `is_live` says whether the picture has to be changed in place, which tmux's own sixels cannot be.
     pub fn choose(wanted: Graphics, probe: &Probe, is_live: bool) -> Option<Self> {
-        let tmux = probe.tmux.as_ref();
+        // A tmux at the other end of SSH cannot be asked, and claims sixels whether or not its terminal has them.
+        let is_far_tmux = probe.tmux.is_none() && probe.name.as_ref().is_some_and(|name| name.starts_with("tmux"));
+        let far = (is_far_tmux && wanted != Graphics::Sixel).then(Tmux::default);
+        let tmux = probe.tmux.as_ref().or(far.as_ref());
         let tmux_draws_sixels = !is_live && probe.has_sixel && tmux.is_some_and(|tmux| tmux.has_sixel);
         let (has_kitty, has_sixel) = tmux.map_or((probe.has_kitty_graphics, probe.has_sixel), |tmux| {
             (
                 tmux.passes_through && tmux.has_kitty_graphics(),
-                tmux.passes_through && tmux.has_sixel || tmux_draws_sixels,
+                tmux.passes_through && (tmux.has_sixel || probe.sixel_colors.is_some()) || tmux_draws_sixels,
             )
         });
         let protocol = match wanted {
@@ -65,8 +68,8 @@ impl PixelFormat {
                 Protocol::Kitty { has_placeholders: tmux.is_some_and(|tmux| !tmux.lacks_placeholders()) }
             }
             Graphics::Sixel | Graphics::Auto if has_sixel || wanted == Graphics::Sixel => Protocol::Sixel {
-                colors: probe.sixel_colors.filter(|_| tmux.is_none()).unwrap_or(256),
-                // That is xterm's limit, which it does not tell tmux.
+                colors: probe.sixel_colors.unwrap_or(256),
+                // That is xterm's limit, for when it could not be asked.
                 largest: probe.sixel_size.unwrap_or(UVec2::splat(if tmux.is_some() {
                     1000
                 } else {
@@ -84,6 +87,10 @@ impl PixelFormat {
             cell: cell.unwrap_or(USUAL_CELL),
             pane: tmux.filter(|_| !is_for_tmux).map(|tmux| tmux.corner),
         })
+    }
+
+    pub(super) fn has_placeholders(self) -> bool {
+        self.protocol == Protocol::Kitty { has_placeholders: true }
     }
 
     /// A sequence for the terminal itself.

@@ -11,8 +11,6 @@ use crate::scene::Picture;
 
 /// The most base64 in one command.
 const CHUNK: usize = 4096;
-/// Under text, and under the cells that have a background of their own.
-const BEHIND_CELLS: i32 = i32::MIN / 2 - 1;
 const PLACEHOLDER: char = '\u{10eeee}';
 /// The combining marks that number a placeholder's row and column, as the first and the length of each run.
 #[rustfmt::skip]
@@ -64,8 +62,13 @@ impl ImageId {
     }
 
     /// Shows it from the cursor, which stays where it is.
-    pub fn place_behind(self, cells: UVec2) -> String {
-        format!("\x1b_Ga=p,i={},{},C=1,z={BEHIND_CELLS},q=2\x1b\\", self.0, covering(cells))
+    pub fn place(self, cells: UVec2) -> String {
+        format!("\x1b_Ga=p,i={},{},C=1,q=2\x1b\\", self.0, covering(cells))
+    }
+
+    /// Places one clear pixel, and takes it away.
+    pub fn flash(self) -> String {
+        format!("\x1b_Ga=T,f=32,s=1,v=1,i={},C=1,q=2;AAAAAA==\x1b\\{}", self.0, self.delete())
     }
 
     pub fn delete(self) -> String {

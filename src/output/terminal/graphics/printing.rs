@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use glam::UVec2;
 
-use super::format::{PixelFormat, Pixels, Protocol};
+use super::format::{PixelFormat, Pixels};
 use super::kitty::{ImageId, covering};
 use super::sixel;
 use crate::output::terminal::tmux::Tmux;
@@ -15,7 +15,7 @@ pub(crate) fn print_pixels(out: &mut impl Write, pixels: &Pixels, format: PixelF
     match pixels {
         Pixels::Kitty(picture) => {
             let (id, cells) = (ImageId::random(), cells_for(UVec2::new(picture.width(), picture.height())));
-            let has_placeholders = format.protocol == Protocol::Kitty { has_placeholders: true };
+            let has_placeholders = format.has_placeholders();
             let placement = match format.pane {
                 _ if has_placeholders => Some(format!("U=1,{}", covering(cells))),
                 Some(_) => None,
@@ -28,7 +28,7 @@ pub(crate) fn print_pixels(out: &mut impl Write, pixels: &Pixels, format: PixelF
                 _ if has_placeholders => (0..cells.y)
                     .try_for_each(|row| writeln!(out, "{}", id.placeholders(UVec2::new(0, row), cells.x as usize))),
                 Some(_) => writeln!(out),
-                None => print_round_tmux(out, &id.place_behind(cells), cells.y, format),
+                None => print_round_tmux(out, &id.place(cells), cells.y, format),
             }
         }
         Pixels::Sixel(picture) => {

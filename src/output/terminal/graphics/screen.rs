@@ -43,6 +43,13 @@ impl PixelEncoder {
         }
     }
 
+    /// What has to be sent once the main screen is back. Until its pictures change, kitty draws them where ours was.
+    pub fn refresh(&self) -> String {
+        let is_needed =
+            self.format.protocol == Protocol::Kitty { has_placeholders: false } && self.format.pane.is_none();
+        if is_needed { self.id.flash() } else { String::new() }
+    }
+
     /// With no `pixels`, the last ones stay. The `overlay` has the screen's cells, and those that are blank show the picture.
     pub fn encode(&mut self, pixels: Option<Pixels>, overlay: &Grid) -> io::Result<String> {
         let before = self.shown.take().filter(|(_, old)| cells_of(old) == cells_of(overlay));
@@ -52,7 +59,9 @@ impl PixelEncoder {
         let text = match (&pixels, &before) {
             (_, Some((old, old_overlay))) if *old == pixels && old_overlay == overlay => String::new(),
             (Pixels::Kitty(picture), _) => {
-                let is_new = before.as_ref().is_none_or(|(old, _)| *old != pixels);
+                let is_new = before.as_ref().is_none_or(|(old, old_overlay)| {
+                    *old != pixels || !self.format.has_placeholders() && !blanks_of(old_overlay).eq(blanks_of(overlay))
+                });
                 self.kitty(is_new.then_some(picture), overlay, before.as_ref().map(|(_, old)| old))?
             }
             (Pixels::Sixel(picture), Some((Pixels::Sixel(old), old_overlay))) => {
@@ -66,13 +75,18 @@ impl PixelEncoder {
 
     fn kitty(&mut self, picture: Option<&Picture>, overlay: &Grid, old: Option<&Grid>) -> io::Result<String> {
         let (format, cells, mut text) = (self.format, cells_of(overlay), String::new());
-        let has_placeholders = format.protocol == Protocol::Kitty { has_placeholders: true };
+        let has_placeholders = format.has_placeholders();
         if let Some(picture) = picture {
             self.id = self.id.twin();
             let placement = has_placeholders.then(|| format!("U=1,{}", covering(cells)));
-            text.extend(self.id.transmit(picture, placement.as_deref())?.iter().map(|command| format.sent(command)));
+            text.extend(
+                self.id
+                    .transmit(&cleared_under(overlay, picture), placement.as_deref())?
+                    .iter()
+                    .map(|command| format.sent(command)),
+            );
             if !has_placeholders {
-                text += &format.sent_at(UVec2::ZERO, &self.id.place_behind(cells));
+                text += &format.sent_at(UVec2::ZERO, &self.id.place(cells));
             }
         }
         let is_new = |at, cell| old.is_none_or(|old| old[at] != cell);
@@ -142,6 +156,20 @@ impl PixelEncoder {
         write_cells(&mut over, overlay, pane.unwrap_or_default(), is_wanted);
         if over.is_empty() { text } else { text + &self.format.sent_at(UVec2::ZERO, &over) }
     }
+}
+
+fn blanks_of(overlay: &Grid) -> impl Iterator<Item = bool> {
+    overlay.lines().flatten().map(|&cell| cell == Cell::BLANK)
+}
+
+/// Text shows through its holes. The protocol can put a picture under text, but older kitties get that wrong.
+fn cleared_under(overlay: &Grid, picture: &Picture) -> Picture {
+    let size = UVec2::new(picture.width(), picture.height());
+    Picture::from_fn(size.x, size.y, |x, y| {
+        let cell = (UVec2::new(x, y) * 2 + 1) * cells_of(overlay) / (2 * size);
+        let [red, green, blue, alpha] = picture.pixel(x, y);
+        [red, green, blue, if overlay[cell.into()] == Cell::BLANK { alpha } else { 0 }]
+    })
 }
 
 fn cells_of(grid: &Grid) -> UVec2 {

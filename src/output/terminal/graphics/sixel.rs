@@ -12,7 +12,8 @@ pub(super) const BAND: u32 = 6;
 pub(super) fn encode(picture: &IndexedPicture, corner: UVec2, size: UVec2) -> String {
     let mut text = format!("\x1bP0;1;0q\"1;1;{};{}", size.x, size.y);
     let row = |y: u32| &picture.indices[((corner.y + y) * picture.size.x + corner.x) as usize..][..size.x as usize];
-    let mut is_used = [false; 256];
+    // When tmux sends a picture on, a gap among the colours spoils it.
+    let mut is_used = [size == picture.size; 256];
     (0..size.y).flat_map(row).for_each(|&index| is_used[usize::from(index)] = true);
     for (index, color) in
         picture.palette.iter().enumerate().take(IndexedPicture::CLEAR.into()).filter(|&(index, _)| is_used[index])
