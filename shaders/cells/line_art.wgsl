@@ -1,7 +1,7 @@
 // ASCII art from ink. A cell that a line crosses gets a character that runs the same way, and any other one as dense as it is.
 #expect PIXELS_X, PIXELS_Y, FIRST_EXTRA, COLORS: u32
 #import cells/glyphs
-#import shared/ink
+#import drawing/density
 
 // Code points.
 const QUOTE = 34u;
@@ -13,7 +13,7 @@ const STOP = 46u;
 const SLASH = 47u;
 const BACKSLASH = 92u;
 const UNDERSCORE = 95u;
-const RING = 111u;
+const LETTER_O = 111u;
 const BAR = 124u;
 
 fn ascii(code: u32) -> u32 {
@@ -74,7 +74,7 @@ fn line_glyph(line: LineMoments) -> u32 {
         return NO_GLYPH;
     }
     if length(axis) < 0.25 * size && line.count > 0.2 * f32(PIXELS) {
-        return ascii(RING);
+        return ascii(LETTER_O);
     }
     if way.x > 0.3 {
         let low = select(select(UNDERSCORE, STOP, height > -0.55), HYPHEN, height > -0.3);

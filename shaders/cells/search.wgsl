@@ -2,7 +2,7 @@
 #expect FIRST_EXTRA, EXTRAS, COLORS: u32
 #expect IS_INKED: bool
 #import cells/glyphs
-#import shared/ink
+#import drawing/density
 
 // The share of a cell that the heaviest ASCII characters ink.
 const MOST_INK = 0.33;

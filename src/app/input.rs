@@ -26,7 +26,7 @@ impl Inputs {
                 let models = models_in(path)?;
                 if models.is_empty() {
                     return Err(
-                        format!("{}: this folder has no models, and no {}", path.display(), pack::FIRST_LEVEL).into()
+                        format!("{}: this folder has no {}, and no models", path.display(), pack::FIRST_LEVEL).into()
                     );
                 }
                 inputs.is_list = true;
@@ -72,7 +72,7 @@ fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(models)
 }
 
-fn is_built_in(input: &Path) -> bool {
+pub fn is_built_in(input: &Path) -> bool {
     games::is_named_by(input) || loading::SCENES.iter().any(|(name, _)| input == Path::new(name))
 }
 

@@ -6,7 +6,7 @@ use super::Mosaic;
 pub enum Glyphs {
     /// ASCII characters on black, picked by brightness.
     Ramp,
-    /// Printable ASCII, picked by shape. A 3D scene is drawn in lines along its silhouettes and creases, with tones between.
+    /// Printable ASCII, picked by shape.
     Ascii,
     /// Upper and lower half blocks.
     Half,

@@ -189,6 +189,11 @@ impl Level {
         self.artworks.len() - 1
     }
 
+    /// Adds a node that shows the objects from `first_object` to the last.
+    pub(crate) fn add_node(&mut self, name: Option<&str>, index: usize, depth: usize, first_object: usize) {
+        self.nodes.push(ModelNode::new(name, index, depth, first_object..self.objects.len()));
+    }
+
     /// Removes every light, and those that billboards carry.
     pub fn clear_lights(&mut self) {
         self.lights.clear();

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Level;
 use super::keys::printable;
 
 #[derive(Clone, Debug)]
@@ -29,12 +28,5 @@ impl ModelNode {
     pub fn new(name: Option<&str>, index: usize, depth: usize, objects: Range<usize>) -> Self {
         let name = name.filter(|name| !name.is_empty()).map_or_else(|| format!("node {index}"), printable);
         Self { name, depth, parts: objects.map(|object| NodePart { object, triangles: None }).collect() }
-    }
-}
-
-impl Level {
-    /// Adds a node that shows the objects from `first_object` to the last.
-    pub(crate) fn add_node(&mut self, name: Option<&str>, index: usize, depth: usize, first_object: usize) {
-        self.nodes.push(ModelNode::new(name, index, depth, first_object..self.objects.len()));
     }
 }

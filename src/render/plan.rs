@@ -164,7 +164,8 @@ fn choose_ink(
     format: GridFormat,
     paper: Paper,
 ) -> Option<Ink> {
-    let is_drawing = content == Content::Lit && (view.drawing.is_some() || format.glyphs == Glyphs::Ascii);
+    let is_drawing =
+        content == Content::Lit && (view.drawing.is_some() || paper.takes_line_art && format.glyphs == Glyphs::Ascii);
     let is_colorless = format.colors == Colors::None;
     let has_own_ground = !is_colorless && matches!(format.glyphs, Glyphs::Ascii | Glyphs::Custom);
     let (is_wanted, is_on_light) = match frame.background {

@@ -42,6 +42,7 @@ mod sound;
 mod tabs;
 #[cfg(unix)]
 mod terminals;
+mod viewing;
 #[path = "../shared/wav.rs"]
 mod wav;
 #[cfg(target_os = "linux")]

@@ -143,6 +143,8 @@ fn info_counts_what_the_file_has() {
         json!({
             "triangles": 0, "points": 0, "objects": 1, "lights": 1, "artworks": 0, "entities": 1, "triggers": 1,
             "bounds": bounds, "up": "y", "animations": [], "cameras": [], "warnings": [],
+            "vertices": 0, "lines": 0, "area": 0.0, "volume": 0.0, "shells": 0, "open_edges": 0, "nonmanifold_edges": 0,
+            "flipped_triangles": 0, "nodes": [], "materials": [], "textures": [],
         })
     );
 }
@@ -195,7 +197,7 @@ fn faults_exit_with_1_and_misuse_with_2_and_nothing_is_overwritten() {
         ("render ball.toml --size 1024x4 --cell-aspect 1 -o old.png", 1, "8192"),
         ("render ball.toml -o gone/a.png", 1, "gone/a.png"),
         ("render ball.toml -o a.jpeg", 2, ".png"),
-        ("rendr ball.toml", 2, "render, info, bench, play, host, join, edit, new, check, pack, convert"),
+        ("rendr ball.toml", 2, "render, logo, info, bench, play, host, join, edit, new, check, bake, pack, convert"),
         ("ball.toml -o a.png", 2, "glyphray render"),
         ("showcas", 1, "showcase"),
         ("render ball.toml --size 0x4", 2, "1x1"),

@@ -87,7 +87,7 @@ fn a_folder_with_no_game_says_so_unless_it_is_named_as_a_built_in_scene() {
     {
         assert!(failure(&folder, arguments).starts_with("error: empty: this folder has no game.toml"), "{arguments}");
     }
-    assert!(quietly(&mut command(&folder, "info cornell")).contains("lights     1"));
+    assert!(quietly(&mut command(&folder, "info cornell")).split_whitespace().collect::<String>().contains("lights1"));
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn what_is_not_a_whole_pack_gets_advice() {
     for (name, bytes, advice) in [
         ("half.glyphray", &whole[..whole.len() / 2], "damaged or cut short"),
         ("half.zip", &whole[..whole.len() / 2], "the start of one"),
-        ("model.3mf", b"PK\x03\x04 and so on", "as 3MF and USDZ files are too"),
+        ("model.3mf", b"PK\x03\x04 and so on", "damaged or cut short"),
     ] {
         write(&folder, name, bytes);
         assert!(failure(&folder, &format!("info {name}")).contains(advice), "{name}");

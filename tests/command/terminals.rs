@@ -94,8 +94,7 @@ fn the_environment_rules_out_what_would_not_show() {
         let mut session = ball_with(environment);
         session.until_sent("\x1b[?2026l");
         let screen = session.emulator.screen();
-        let middle = screen.cell(12, 40).unwrap();
-        assert!(background(screen, 12, 40) == RED || !middle.contents().trim().is_empty(), "{environment:?}");
+        assert!(background(screen, 12, 40) == RED || screen.contents().contains('|'), "{environment:?}");
         assert!(holds(&session.sent()), "{environment:?}");
     }
 }

@@ -35,11 +35,10 @@ fn what_people_have_instead_is_named() {
     for (start, name) in [
         (&b"version https://git-lfs.github.com/spec/v1"[..], "git lfs pull"),
         (b"\n\n<!DOCTYPE html>", "web page"),
-        (b"Kaydara FBX Binary", "FBX"),
-        (&[b"VOX \x96\0\0\0MAIN", &[0; 900][..]].concat(), "MagicaVoxel"),
+        (b"PXR-USDC", "USD"),
         (b"ISO-10303-21;", "STEP"),
         (b"PK\x03\x04", "ZIP"),
-        (b"\x1f\x8b\x08", "compressed"),
+        (b"BZh9", "compressed"),
     ] {
         assert_fault(Folder::new().load("a.stl", start), &["a.stl", name]);
     }

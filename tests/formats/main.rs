@@ -6,16 +6,15 @@ mod art;
 mod brushes;
 mod console;
 mod game;
-mod gltf;
 mod kinds;
+mod lettering;
 mod level;
-mod obj;
+mod models;
 #[expect(dead_code, reason = "its `main` is not run")]
 #[path = "../../examples/own_format.rs"]
 mod own_format;
 mod panoramas;
 mod pictures;
-mod ply;
 mod quake;
 mod registered;
 #[expect(dead_code, reason = "its reader is for the kernels' tests")]
@@ -26,7 +25,6 @@ mod schema;
 mod shaders;
 #[cfg(feature = "audio")]
 mod sounds;
-mod stl;
 mod vistas;
 #[cfg(feature = "audio")]
 #[path = "../shared/wav.rs"]
@@ -165,7 +163,7 @@ fn what_is_not_a_known_file_is_refused_by_name() {
     let folder = Folder::new();
     assert_fault(glyphray::load("nowhere.obj"), &["nowhere.obj", "no such file"]);
     assert_fault(glyphray::load(folder.0.path()), &["folder"]);
-    assert_fault(folder.load("model.fbx", "x"), &["model.fbx", "OBJ, glTF, GLB, STL or PLY"]);
+    assert_fault(folder.load("model.max", "x"), &["model.max", "glTF, GLB, FBX, OBJ, STL"]);
     #[cfg(unix)]
     assert_fault(glyphray::load("/dev/zero"), &["not an ordinary file"]);
 }

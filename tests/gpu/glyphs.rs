@@ -141,6 +141,8 @@ fn every_set_and_colour_mode_keeps_to_its_own_and_carries_brightness() {
     for glyphs in ALL_SETS {
         for colors in [Colors::True, Colors::Ansi256, Colors::Ansi16, Colors::None] {
             let grid = quantize(&dawn, square(12, 4, glyphs).with_colors(colors), 1);
+            let has_shades = colors == Colors::Ansi256 && is_in(glyphs, '▁');
+            let is_shade = |glyph| has_shades && "░▒▓".contains(glyph);
             let is_allowed = |color| {
                 matches!(
                     (colors, color),
@@ -151,7 +153,9 @@ fn every_set_and_colour_mode_keeps_to_its_own_and_carries_brightness() {
                 )
             };
             assert!(
-                grid.cells().iter().all(|cell| is_in(glyphs, cell.glyph) && is_allowed(cell.fg) && is_allowed(cell.bg)),
+                grid.cells().iter().all(|cell| (is_in(glyphs, cell.glyph) || is_shade(cell.glyph))
+                    && is_allowed(cell.fg)
+                    && is_allowed(cell.bg)),
                 "{glyphs:?} {colors:?}"
             );
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Fact;
+use super::fact::Fact;
 use crate::level::keys::printable;
 use crate::level::{Level, NodePart};
 use crate::scene::{Material, Picture, Shape};

@@ -1,6 +1,7 @@
 //! What `glyphray info` says of a level, a model or a picture.
 
 mod contents;
+mod fact;
 mod geometry;
 mod topology;
 
@@ -10,6 +11,7 @@ use serde_json::json;
 pub(super) use self::contents::triangles_of;
 pub(super) use self::topology::Topology;
 
+use self::fact::Fact;
 use self::geometry::Geometry;
 use crate::app::options::values::{UPS, name_of};
 use crate::app::walker;
@@ -37,33 +39,6 @@ impl Facts {
         facts()
             .map(|fact| format!("{:width$} {}\n", fact.name, fact.text.replace('\n', &format!("\n{:width$} ", ""))))
             .collect()
-    }
-}
-
-struct Fact {
-    name: &'static str,
-    json: Option<String>,
-    /// Empty if it is not worth a line.
-    text: String,
-}
-
-impl Fact {
-    fn new(name: &'static str, json: impl ToString, text: impl ToString) -> Self {
-        Self { name, json: Some(json.to_string()), text: text.to_string() }
-    }
-
-    /// It has a line only if it is not 0.
-    fn count(name: &'static str, count: u64) -> Self {
-        Self::new(name, count, if count > 0 { count.to_string() } else { String::new() })
-    }
-
-    /// It has a line only if it `applies`.
-    fn only_if(self, applies: bool) -> Self {
-        Self { text: if applies { self.text } else { String::new() }, ..self }
-    }
-
-    fn number(name: &'static str, number: impl ToString + Clone) -> Self {
-        Self::new(name, number.clone(), number)
     }
 }
 

@@ -105,3 +105,48 @@ impl Topology {
         this
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Mesh, Vertex};
+
+    /// Of an octahedron whose corners are 1 from its middle, with no vertex shared.
+    fn topology(change: impl FnOnce(&mut Vec<[Vec3; 3]>)) -> Topology {
+        let face = |index: u32| {
+            let [a, b, c] = [0, 1, 2].map(|axis| Vec3::AXES[axis] * if index >> axis & 1 == 1 { -1.0 } else { 1.0 });
+            if index.count_ones() % 2 == 1 { [a, c, b] } else { [a, b, c] }
+        };
+        let (mut faces, mut builder) = (Vec::from_iter((0..8).map(face)), Mesh::builder());
+        change(&mut faces);
+        for face in faces {
+            let corners = face.map(|at| builder.add_vertex(Vertex::new(at)));
+            builder.add_triangle(corners);
+        }
+        Topology::of(&builder.build().0)
+    }
+
+    /// Its vertices, open edges, non-manifold edges, shells and flipped triangles.
+    fn counts(it: &Topology) -> [u64; 5] {
+        [it.vertices, it.open_edges.len() as u64, it.nonmanifold_edges.len() as u64, it.shells, it.flipped_triangles]
+    }
+
+    #[test]
+    fn a_solid_is_closed_in_spite_of_noise_and_has_its_volume_in_spite_of_flips() {
+        let noisy = topology(|faces| faces[0][0].y = 1e-17);
+        let flipped = topology(|faces| faces[..3].iter_mut().for_each(|face| face.reverse()));
+        let inside_out = topology(|faces| faces.iter_mut().for_each(|face| face.reverse()));
+        assert_eq!([&noisy, &flipped].map(counts), [[6, 0, 0, 1, 0], [6, 0, 0, 1, 3]]);
+        assert_eq!([noisy, flipped, inside_out].map(|it| (it.volume * 3e6).round()), [4e6, 4e6, -4e6]);
+    }
+
+    #[test]
+    fn holes_fins_and_second_shells_are_counted() {
+        assert_eq!(counts(&topology(|faces| faces.truncate(7))), [6, 3, 0, 1, 0]);
+        assert_eq!(counts(&topology(|faces| faces.push([Vec3::X, Vec3::Y, Vec3::ONE]))), [7, 2, 1, 1, 0]);
+        assert_eq!(
+            counts(&topology(|faces| faces.extend(faces.clone().iter().map(|face| face.map(|at| at + 5.0))))),
+            [12, 0, 0, 2, 0]
+        );
+    }
+}

@@ -13,6 +13,9 @@ pub enum Subject<'a> {
     Game { is_flat: bool },
 }
 
+/// Whether it holds; the flags that it makes idle, each with whether it was given; and its words.
+type Reason<'a> = (bool, &'a [(&'a str, bool)], &'a str);
+
 /// A warning for each reason, which names the flags that were given in vain.
 pub fn idle_flags(options: &Options, subject: Subject<'_>, name: &str) -> Vec<String> {
     let (camera, inspection) = (&options.camera, &options.inspection);
@@ -64,7 +67,7 @@ pub fn idle_flags(options: &Options, subject: Subject<'_>, name: &str) -> Vec<St
     let is_plain = level.is_some_and(|level| !level.is_simulated());
     let has_uvs = is_solid.is_none_or(|level| meshes().count() < level.objects().len())
         || meshes().any(|mesh| !mesh.0.vertices.uvs.is_empty());
-    let reasons: [(bool, &[(&str, bool)], &str); 11] = [
+    let reasons: [Reason<'_>; 11] = [
         (is_flat, &[&of_viewer[..], &of_the_world].concat(), "it is flat"),
         (level.is_none() && !is_flat, &of_viewer, "it is a game, which is played and not looked at"),
         (level.is_none(), &of_nodes, "a game has no nodes"),
@@ -81,7 +84,7 @@ pub fn idle_flags(options: &Options, subject: Subject<'_>, name: &str) -> Vec<St
         (has_own_colors, &[("--background", true)], "it has a background of its own"),
         (is_plain, &[("--seed", options.seed != 1)], "nothing in it is random"),
     ];
-    let warning = |&(_, flags, reason): &(bool, &[(&str, bool)], &str)| {
+    let warning = |&(_, flags, reason): &Reason<'_>| {
         let given: Vec<_> = flags.iter().filter(|(_, is_given)| *is_given).map(|&(flag, _)| flag).collect();
         let verb = if given.len() == 1 { "does" } else { "do" };
         (!given.is_empty()).then(|| format!("{} {verb} nothing for {name}: {reason}", given.join(", ")))

@@ -117,7 +117,8 @@ impl Options {
         if let Some(kernels) = self.kernels {
             renderer = renderer.with_kernels(kernels);
         }
-        renderer.paper = Paper { background: self.background, is_light: self.theme == Some(true) };
+        renderer.paper =
+            Paper { background: self.background, is_light: self.theme == Some(true), takes_line_art: true };
         if let Some(path) = &self.font {
             crate::app::sources::add([path]);
             let set = |file| renderer.set_font(file).map_err(|error| error.to_string());

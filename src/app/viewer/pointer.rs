@@ -6,6 +6,12 @@ use crate::engine::Screen;
 use crate::scene::Camera;
 use crate::world::EntityId;
 
+/// A point of the world that has been clicked.
+pub(super) struct Picked {
+    pub point: Vec3,
+    pub name: Option<String>,
+}
+
 /// A press that has met something to move.
 pub struct Poke {
     /// The pointer moves in the plane through a point that has this normal.

@@ -8,7 +8,7 @@ use glyphray::app::logo::Logo;
 use glyphray::app::messages::printable;
 use glyphray::app::options::values::{COLORS, GlyphSet, KERNELS, KernelChoice, bandwidth, glyph_set, one_of, size};
 use glyphray::app::options::{Live, Options};
-use glyphray::app::{games, pack};
+use glyphray::app::{games, input, pack};
 use glyphray::glam::UVec2;
 use glyphray::{Colors, Renderer};
 
@@ -68,7 +68,8 @@ impl Cli {
         };
         let live = if let Some(Command::Play(play)) = &self.command { &play.live } else { &self.live };
         let is_command = |word: &PathBuf| !word.exists() && Self::command().find_subcommand(word).is_some();
-        if self.inputs.iter().any(is_command) {
+        let is_misspelt = |word: &PathBuf| !word.exists() && word.extension().is_none() && !input::is_built_in(word);
+        if self.inputs.iter().any(is_command) || matches!(&self.inputs[..], [first, _, ..] if is_misspelt(first)) {
             Some(COMMAND_FIRST)
         } else if options.camera.eye.is_some() && options.camera.eye == options.camera.look_at {
             Some("--eye and --look-at are the same point")
@@ -266,7 +267,7 @@ pub struct Play {
 
 #[derive(Args, Clone, Default)]
 pub struct Render {
-    /// A .png, .hdr, .gif, .apng, .svg, .html, .cast, .ans or .txt file; - for a PNG on standard output; numbered PNGs such as
+    /// A .png, .hdr, .gif, .apng, .svg, .html, .cast, .ans or .txt file; - with --pixels, for a PNG on standard output; numbered PNGs such as
     /// frame%04d.png; a name with {model} in it, for one file an INPUT; or a .wav for the sound [default: print it]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

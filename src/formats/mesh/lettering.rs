@@ -1,6 +1,7 @@
 //! Extruded text: a font's outlines as a closed solid.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use ab_glyph::{Font, FontRef, GlyphId, OutlineCurve, Point};
 use glam::{DVec2, Vec2, Vec3};
@@ -31,10 +32,9 @@ pub(in crate::formats) fn extrude(text: &str, font: Option<&[u8]>, depth: f32) -
             if id.0 == 0 {
                 return Err(format!("the font has no {character:?}"));
             }
-            if !shapes.contains_key(&id) {
+            if let Entry::Vacant(entry) = shapes.entry(id) {
                 let shape = Shape::of(&outline_of(&font, id, em));
-                shapes
-                    .insert(id, shape.ok_or_else(|| format!("the font's {character:?} is damaged, or too intricate"))?);
+                entry.insert(shape.ok_or_else(|| format!("the font's {character:?} is damaged, or too intricate"))?);
             }
             pen.x += last.replace(id).map_or(0.0, |last| font.kern_unscaled(last, id)) / em;
             placed.push((id, pen));

@@ -2,13 +2,15 @@
 
 mod pixel_pacing;
 mod pixels;
+mod queue;
 mod screen;
 
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use self::pixels::PixelFrames;
+use self::queue::{FrameQueue, FrameReason};
 use self::screen::TerminalScreen;
 use super::dynamic_resolution::{DynamicResolution, GRID_COARSENESS, REST};
 use super::link_share::{QUIET_FRAMES, share_of_link};
@@ -23,26 +25,6 @@ use crate::render::Renderer;
 
 /// With no kernels in the driver's cache, the first frame can take seconds.
 const STARTING: &str = "starting...";
-/// A frame in motion gets fewer rays once it takes longer than so many intervals.
-const TOO_SLOW: f32 = 1.6;
-
-/// What the next frame is for.
-#[derive(Clone, Copy, PartialEq)]
-enum FrameReason {
-    Change,
-    Refinement,
-    Settling,
-}
-
-struct FrameQueue<'a> {
-    screen: TerminalScreen,
-    renderer: &'a mut Renderer,
-    /// The frame that is on the GPU, and the time spent on it so far.
-    in_flight: Option<(FrameReason, Duration)>,
-    resolution: DynamicResolution,
-    last_bytes: usize,
-    quiet_frames: u32,
-}
 
 struct TerminalLoop<'a, G> {
     engine: &'a mut Engine<G>,
@@ -211,36 +193,6 @@ impl<G: Game> TerminalLoop<'_, G> {
             _ => self.unrefined_since.filter(|_| refiner.is_unfinished()),
         };
         Ok(Some(reason))
-    }
-}
-
-impl FrameQueue<'_> {
-    /// A frame that is still on the GPU has yet to be counted, so only a link with time to spare takes another.
-    fn has_room(&self, interval: Duration) -> bool {
-        let terminal = &self.screen.lock().terminal;
-        let is_slow = self.last_bytes as f64 > terminal.bandwidth() * interval.as_secs_f64();
-        terminal.is_ready(interval) && !(is_slow && self.in_flight.is_some())
-    }
-
-    /// Sends the frame that was in flight, if there was one. `next` has been submitted since.
-    fn show(&mut self, next: Option<(FrameReason, Duration)>, interval: Duration) -> Result<(), PlayError> {
-        let Some((reason, spent)) = std::mem::replace(&mut self.in_flight, next) else { return Ok(()) };
-        let start = Instant::now();
-        let grid = self.renderer.receive()?.expect("a frame was in flight");
-        if reason == FrameReason::Change {
-            self.resolution.note(spent + start.elapsed(), interval.mul_f32(TOO_SLOW));
-        }
-        self.last_bytes = self.screen.lock().draw(grid)?;
-        self.quiet_frames = if self.last_bytes == 0 { self.quiet_frames + 1 } else { 0 };
-        Ok(())
-    }
-
-    /// Throws away what is in flight.
-    fn forget_screen(&mut self) -> Result<(), PlayError> {
-        while self.renderer.receive()?.is_some() {}
-        self.renderer.forget_screen();
-        (self.in_flight, self.last_bytes) = (None, usize::MAX / 4);
-        Ok(())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::FrameQueue;
 use super::pixel_pacing::PixelPacing;
+use super::queue::FrameQueue;
 use crate::engine::Frame;
 use crate::host::refiner::Refiner;
 use crate::host::{PlayError, PlayOptions};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::bandwidth::BandwidthEstimator;
-use super::replies::Reply;
+use super::replies::{Reply, version_in};
 use super::tmux::{Tmux, passed_through};
 use crate::grid::Glyphs;
 use crate::input::Event;
@@ -101,8 +101,4 @@ impl Probe {
         let (_, first_with_octants) = MOSAIC_TERMINALS.iter().find(|(known, _)| name.starts_with(known))?;
         Some(if version_in(&name)[..] >= **first_with_octants { Glyphs::Octants } else { Glyphs::Sextants })
     }
-}
-
-pub(super) fn version_in(name: &str) -> Vec<u32> {
-    name.split(|character: char| !character.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
 }

@@ -55,6 +55,10 @@ pub(super) fn parse(sequence: &[u8]) -> Option<Reply> {
         .or_else(|| between("\x1b[?", "S").map(|_| Reply::SixelSize(UVec2::ZERO)))
 }
 
+pub(super) fn version_in(name: &str) -> Vec<u32> {
+    name.split(|character: char| !character.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
+}
+
 /// From a colour as `rgb:R/G/B`, with up to four hexadecimal digits each.
 fn is_light(color: &str) -> Option<bool> {
     let share = |digits: &str| Some(f32::from(u8::from_str_radix(digits.get(..1)?, 16).ok()?) / 15.0);

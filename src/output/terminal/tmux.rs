@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use glam::UVec2;
 
-use super::probe::version_in;
+use super::replies::version_in;
 
 const FIELDS: &str = "#{client_termfeatures}|#{allow-passthrough}|#{client_cell_width}|#{client_cell_height}|\
     #{pane_left}|#{pane_top}|#{cursor_y}|#{status}|#{status-position}|\

@@ -14,7 +14,7 @@ pub(crate) fn round_up(size: UVec2, unit: UVec2) -> UVec2 {
     (size + unit - 1) / unit * unit
 }
 
-/// How a picture becomes ink: see `post/ink.wgsl`.
+/// How a picture becomes ink: see `drawing/ink.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ink {
     pub is_on_light: bool,

@@ -8,6 +8,8 @@ pub struct Paper {
     pub background: Option<Background>,
     /// Whether the terminal's own colours are dark on light.
     pub is_light: bool,
+    /// Whether every 3D scene in ASCII is a drawing, and not only one whose view asks.
+    pub takes_line_art: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

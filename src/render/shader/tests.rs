@@ -282,6 +282,7 @@ fn a_folder_imports_only_from_those_before_it() {
         "custom",
         "inspection",
         "shading",
+        "drawing",
         "trace",
         "trace/packets",
         "trace/single",

@@ -1,4 +1,4 @@
-//! What a drawing needs to know of a whole picture, where the G-buffer holds only a tile. See `shared/guide.wgsl`.
+//! What a drawing needs to know of a whole picture, where the G-buffer holds only a tile. See `drawing/guide.wgsl`.
 
 use glam::UVec2;
 

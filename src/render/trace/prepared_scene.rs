@@ -295,6 +295,9 @@ fn with_environment(mut features: Features, view: &records::View, scene: &Scene,
     }
     features.set(Features::INSPECTION, frame.inspection.is_on());
     features.set(Features::SECTION, frame.inspection.section.is_some());
+    if frame.inspection.tint == Some(crate::scene::Tint::Uv) {
+        features |= Features::TEXTURES;
+    }
     if frame.inspection.tint.is_some() || frame.inspection.section.is_some() {
         features -= Features::SINGLE_SIDED;
     }

@@ -1,58 +1,20 @@
 //! Another version of the file, or another file of a list.
 
 use std::path::PathBuf;
-use std::thread::JoinHandle;
 
 use super::{Viewer, scroller_for};
+use crate::app::sources;
 use crate::app::viewed_level::ViewedLevel;
+use crate::app::viewer::list::List;
 use crate::app::watch::{Reloads, watch};
-use crate::app::{Result, loading, sources};
 use crate::formats::Loaded;
 use crate::scene::{Bounds, Camera};
-
-#[derive(Default)]
-pub(super) struct List {
-    paths: Vec<PathBuf>,
-    /// That of the file which is shown, or is on its way.
-    pub index: usize,
-    /// With the index of its file. There is one at a time, so a key that is held down reads few.
-    reading: Option<(usize, JoinHandle<Result<Loaded>>)>,
-}
-
-impl List {
-    pub fn len(&self) -> usize {
-        self.paths.len()
-    }
-
-    pub fn current(&self) -> Option<&PathBuf> {
-        self.paths.get(self.index)
-    }
-
-    pub fn is_reading(&self) -> bool {
-        self.reading.is_some()
-    }
-
-    fn start_reading(&mut self) {
-        let (index, path) = (self.index, self.paths[self.index].clone());
-        self.reading.get_or_insert_with(|| (index, std::thread::spawn(move || loading::read(Some(&path)))));
-    }
-
-    /// The current file, once it has been read.
-    fn take(&mut self, waits: bool) -> Option<Result<Loaded>> {
-        let (index, thread) = self.reading.take_if(|(_, thread)| waits || thread.is_finished())?;
-        let outcome = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        if index != self.index {
-            self.start_reading();
-        }
-        (index == self.index).then_some(outcome)
-    }
-}
 
 impl Viewer {
     /// The files that Page Up and Page Down go through. The one that is shown is among them.
     pub fn set_list(&mut self, paths: &[PathBuf]) {
         let index = paths.iter().position(|path| Some(path) == self.input.as_ref()).unwrap_or(0);
-        self.list = List { paths: paths.to_vec(), index, reading: None };
+        self.list = List::new(paths, index);
         if paths.len() > 1 {
             self.shows_status = true;
             self.say("Page Down and Page Up go through the files; ? for help; q to quit");

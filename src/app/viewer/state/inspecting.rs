@@ -1,11 +1,11 @@
 //! The keys and clicks that look into how a model is made.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 
 use super::{Viewer, after};
 use crate::app::options::values::{SHOWS, SectionPlane, Shown, name_of};
 use crate::app::viewed_level::subtree;
-use crate::app::viewer::pointer::project;
+use crate::app::viewer::pointer::{Picked, project};
 use crate::engine::Step;
 use crate::input::{Key, Modifiers};
 use crate::render::Pick;
@@ -16,12 +16,6 @@ const SECTION_STEPS: f64 = 50.0;
 /// In heights of the picture.
 const CROSS: f32 = 0.018;
 const MARK_COLOR: u32 = 0x20e0ff;
-
-/// A point of the world that has been clicked.
-pub(super) struct Picked {
-    pub point: Vec3,
-    pub name: Option<String>,
-}
 
 impl Viewer {
     pub(super) fn inspect(&mut self, key: Key, held: Modifiers) {

@@ -13,13 +13,11 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec2};
 
-pub use self::sharing::Printout;
-
-use self::files::List;
-use self::inspecting::Picked;
 use super::controls::{orbit, pan};
+use super::list::List;
 use super::overlay;
-use super::pointer::Poke;
+use super::pointer::{Picked, Poke};
+use super::printout::Printout;
 use crate::app::options::Options;
 use crate::app::options::values::{COLORS, GLYPHS, name_of};
 use crate::app::request::Request;

@@ -1,8 +1,6 @@
 //! Taking a view away: as the flags that give it, or as a PNG.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{UVec2, Vec2};
 
@@ -11,6 +9,7 @@ use crate::app::Result;
 use crate::app::input::stem_of;
 use crate::app::options::values::{SHOWS, Shown, UPS, name_of};
 use crate::app::viewed_level::subtree;
+use crate::app::viewer::printout::Printout;
 use crate::engine::{Screen, Step};
 use crate::level::keys::printable;
 use crate::level::schema::LIGHTINGS;
@@ -21,27 +20,6 @@ use crate::scene::{Camera, Lighting, Scene};
 /// The longer side of a picture that is saved, its samples, and those that a path tracer takes.
 const SAVED_SIDE: f32 = 1600.0;
 const SAVED_SAMPLES: [u32; 2] = [4, 32];
-
-/// Lines for standard output, once the screen has been given back. There they can be copied.
-#[derive(Clone, Default)]
-pub struct Printout(Arc<Mutex<Vec<String>>>);
-
-impl Printout {
-    fn add(&self, line: String) {
-        let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if lines.last() != Some(&line) {
-            lines.push(line);
-        }
-    }
-
-    pub fn print(&self) -> io::Result<()> {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .try_for_each(|line| writeln!(io::stdout(), "{line}"))
-    }
-}
 
 /// As one word for a shell.
 fn quoted(text: &str) -> String {

@@ -37,8 +37,8 @@ impl Kind {
     pub fn of(args: &Render) -> Self {
         let has_frames = args.frames > Some(1) || args.turntable;
         let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        // A PNG would only garble a terminal.
-        let is_piped_png = args.output.is_some() && args.file().is_none() && !io::stdout().is_terminal();
+        // A PNG would only garble a terminal. Without --pixels, scripts rely on `-o -` for text.
+        let is_piped_png = args.output.is_some() && args.pixels.is_some() && !io::stdout().is_terminal();
         let kind = match (
             args.file().map(extension).as_deref().or(Some("png").filter(|_| is_piped_png && !args.raw)),
             args.file().and_then(Numbering::of),

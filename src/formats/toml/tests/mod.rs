@@ -34,6 +34,7 @@ fn load(level: &Value) -> Option<(Level, TriggerSet)> {
         ("0.png", &PNG),
         ("sky.hdr", b"#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x81"),
         ("font.bdf", b"STARTFONT\nFONTBOUNDINGBOX 1 1 0 0\nSTARTCHAR\nENCODING 65\nBITMAP\n80\nENDCHAR\nENDFONT"),
+        ("font.ttf", dejavu::sans_mono::regular()),
         ("art.toml", b"\n"),
         ("ghost.luau", b"return {}"),
         ("0.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),

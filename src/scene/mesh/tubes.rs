@@ -2,24 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::{Bounds, Material, Mesh, Vertex};
-
-pub(crate) struct Lines {
-    /// It has the vertices, and their joints and morph targets if they have any.
-    pub source: Mesh,
-    pub pairs: Vec<[u32; 2]>,
-    pub material: Material,
-}
+use super::{Lines, Mesh};
+use crate::scene::{Bounds, Vertex};
 
 impl Lines {
     /// A tube has this many sides, and twice as many triangles.
     pub const SIDES: u32 = 4;
-
-    pub fn ends(&self) -> impl Iterator<Item = [Vec3; 2]> {
-        self.pairs.iter().map(|pair| pair.map(|vertex| self.source.0.vertices.positions[vertex as usize]))
-    }
 
     /// Tubes that are about a pixel wide where all of them fill a terminal, or thinner if the lines are short.
     pub fn into_mesh(self) -> Mesh {

@@ -1,7 +1,7 @@
 // Keeps a tile's positions and normals for `ink`, and sums its tones. An invocation takes a packet.
+#import drawing/density
+#import drawing/guide
 #import shading/gbuffer_input
-#import shared/guide
-#import shared/ink
 #import shared/invocation
 #import shared/packet
 #import shared/view

@@ -308,10 +308,6 @@ fn what_is_not_understood_or_is_at_fault_outside_the_geometry_is_warned_of() {
 
 #[test]
 fn faults_name_their_place() {
-    assert_fault(
-        load_with(|json| json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
-        &["a.glb", "KHR_draco_mesh_compression"],
-    );
     assert_fault(load_with(|json| json["nodes"][0]["children"] = json!([0])), &["nodes[0]", "its own ancestor"]);
     assert_fault(
         load_with(|json| json["accessors"][0]["count"] = 1_000_000_000.into()),

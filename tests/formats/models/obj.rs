@@ -28,7 +28,7 @@ fn a_file_is_the_same_however_it_was_saved() {
         TETRAHEDRON.replace("v 1 0 0", "v +1.0e0 -0 .0 1").into(),
         format!("\u{feff}{TETRAHEDRON}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 0 0 1\nf -4 -3 -1\nf -4 -2 -1\nf -3 -2 -1\n".into(),
-        b"f 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 9 9 9\nl 1 5\n".into(),
+        b"f 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 9 9 9\ncurv 0 1 1 5\n".into(),
     ];
     for bytes in variants {
         let level = folder.load("A.OBJ", &bytes).unwrap().level;

@@ -1,10 +1,12 @@
 use std::fmt;
+mod tubes;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Bounds, Influence, Lines, Material, MorphDelta, RigError, Rigging, Vertex, Vertices};
+use super::{Bounds, Influence, Material, MorphDelta, RigError, Rigging, Vertex, Vertices};
 
 /// Triangles with their materials. They are two-sided, unless a glTF file says otherwise. Clones are cheap, and share one
 /// BVH on the GPU.
@@ -32,6 +34,20 @@ pub(crate) struct MeshData {
 pub(crate) struct Triangle {
     pub corners: [u32; 3],
     pub material: u32,
+}
+
+/// Segments between the vertices of a mesh.
+pub(crate) struct Lines {
+    /// It has the vertices, and their joints and morph targets if they have any.
+    pub source: Mesh,
+    pub pairs: Vec<[u32; 2]>,
+    pub material: Material,
+}
+
+impl Lines {
+    pub fn ends(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        self.pairs.iter().map(|pair| pair.map(|vertex| self.source.0.vertices.positions[vertex as usize]))
+    }
 }
 
 impl MeshData {
@@ -247,7 +263,7 @@ impl MeshBuilder {
         self
     }
 
-    pub(super) fn standing_for(mut self, lines: Arc<Lines>) -> Self {
+    fn standing_for(mut self, lines: Arc<Lines>) -> Self {
         self.mesh.lines = Some(lines);
         self
     }

@@ -2,7 +2,7 @@
 //
 // With guides it is a drawing: silhouettes and creases are lines, and the tone is stretched, and shaded by the shape.
 #expect IS_GUIDED: bool
-#import shared/ink
+#import drawing/density
 #import shared/invocation
 
 #binding var<uniform> params: InkParams;
@@ -34,7 +34,7 @@ struct Mark {
 }
 
 #if IS_GUIDED
-#import shared/guide
+#import drawing/guide
 
 #input guides: rgba32uint
 #binding var<storage, read> tone_sums: array<u32, 3>;
