@@ -35,7 +35,7 @@ fn edge_between(a: ShadedPixel, b: ShadedPixel) -> f32 {
     let is_crease = dot(a.sample.normal, b.sample.normal) < FLATTEST_CREASE;
     let is_edge = is_hit.x != is_hit.y || (all(is_hit) && (depth > SHALLOWEST_STEP * pixel || is_crease));
     // The studio's floor has no rim: there it reflects nothing, and has the colour of the sky.
-    let is_seen = luma(a.sample.albedo + b.sample.albedo) > 1e-3 || distance(a.color, b.color) > 0.01;
+    let is_seen = all(is_hit) || luma(a.sample.albedo + b.sample.albedo) > 1e-3 || distance(a.color, b.color) > 0.01;
     return f32(is_edge && is_seen) * saturate(1.4 - 3.0 * abs(luma(a.color) - luma(b.color)));
 }
 

@@ -89,7 +89,7 @@ fn a_view_that_rests_is_drawn_again_with_more_samples() {
 
 #[test]
 fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
-    let flags = "ball.toml --size 30x10 --glyphs :/|_'.,Pdb --colors 256 --samples 1";
+    let flags = "ball.toml --size 30x10 --glyphs half --colors 256 --samples 1";
     let mut desktop = Desktop::start(&format!("{flags} --window"), "2");
     let mut render = desktop.command(crate::GLYPHRAY, &format!("render {flags} --thrift 0 -o out.png"));
     assert!(render.status().unwrap().success());

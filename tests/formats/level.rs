@@ -192,7 +192,7 @@ fn a_loader_reads_a_model_again_only_when_it_changes() {
 fn a_key_that_is_like_none_is_told_the_nearest_and_then_all_the_rest() {
     let message = parse("[[words]]\ntext = 'ACME'").unwrap_err().to_string();
     let listed: Vec<_> = message.lines().next().unwrap().split('`').skip(3).step_by(2).collect();
-    assert!(listed[0] == "sprite" && listed[1..].is_sorted() && listed.len() > 24, "{message}");
+    assert!(listed[0] == "sounds" && listed[1..].is_sorted() && listed.len() > 24, "{message}");
     assert!(["box", "format", "up", "sky", "entity"].iter().all(|key| listed.contains(key)), "{message}");
 }
 

@@ -20,7 +20,7 @@ pub fn detect_format() -> GridFormat {
 impl Probe {
     /// What is known before the terminal has been asked anything.
     pub(crate) fn unasked() -> Self {
-        Self { tmux: Tmux::ask(), cell_size: window().and_then(cell_size), ..Self::default() }
+        Self { tmux: Tmux::ask(), window_cell_size: window().and_then(cell_size), ..Self::default() }
     }
 
     /// Whether its own colours are dark on light.

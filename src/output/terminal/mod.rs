@@ -210,7 +210,7 @@ impl Terminal {
                 Some(Signal::Suspend) => self.suspend(Stop::Process)?,
                 Some(Signal::Continue) => self.take_over().map(|()| self.events.push_back(Event::Redraw))?,
                 Some(Signal::Resize) => {
-                    self.probe.cell_size = self.modes.window().and_then(detect::cell_size).or(self.probe.cell_size);
+                    self.probe.window_cell_size = self.modes.window().and_then(detect::cell_size);
                     self.events.push_back(Event::Redraw);
                 }
                 None => {}

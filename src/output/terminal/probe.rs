@@ -43,6 +43,8 @@ pub struct Probe {
     pub has_keyboard_protocol: bool,
     /// A cell's width and height in pixels.
     pub cell_size: Option<UVec2>,
+    /// The same, by the size of its window, which follows a change of font.
+    pub(crate) window_cell_size: Option<UVec2>,
     pub(crate) has_light_background: Option<bool>,
     pub(crate) has_kitty_graphics: bool,
     pub(crate) has_sixel: bool,

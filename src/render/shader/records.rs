@@ -380,10 +380,15 @@ impl View {
     pub const MATERIALS_TINT: u32 = 4;
 }
 
+#[cfg(any(feature = "terminal", test))]
 pub(crate) const PALETTE_SIZE: u32 = 256;
+#[cfg(any(feature = "terminal", test))]
 pub(crate) const CLUSTER_WORDS: u32 = 6;
+#[cfg(any(feature = "terminal", test))]
 pub(crate) const PALETTE_SAMPLES_ACROSS: u32 = 96;
+#[cfg(any(feature = "terminal", test))]
 pub(crate) const CANDIDATE_STEPS: u32 = 24;
+#[cfg(any(feature = "terminal", test))]
 pub(crate) const FREE_ENTRY: u32 = 0xff00_0000;
 
 pub(crate) type Texel = [u32; 4];

@@ -79,7 +79,11 @@ impl PixelFormat {
             _ => return None,
         };
         let is_for_tmux = tmux_draws_sixels && matches!(protocol, Protocol::Sixel { .. });
-        let cell = tmux.and_then(|tmux| tmux.cell_size).or(probe.cell_size).filter(|cell| cell.max_element() <= 256);
+        let cell = tmux
+            .and_then(|tmux| tmux.cell_size)
+            .or(probe.window_cell_size)
+            .or(probe.cell_size)
+            .filter(|cell| cell.max_element() <= 256);
         // Sixels of the wrong size would leave gaps, or scroll the screen.
         let is_sound = cell.is_some() || wanted != Graphics::Auto || matches!(protocol, Protocol::Kitty { .. });
         is_sound.then_some(Self {
