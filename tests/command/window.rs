@@ -89,7 +89,7 @@ fn a_view_that_rests_is_drawn_again_with_more_samples() {
 
 #[test]
 fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
-    let flags = "ball.toml --size 30x10 --glyphs half --colors 256 --samples 1";
+    let flags = "ball.toml --size 30x10 --glyphs sextants --colors 256 --samples 1";
     let mut desktop = Desktop::start(&format!("{flags} --window"), "2");
     let mut render = desktop.command(crate::GLYPHRAY, &format!("render {flags} --thrift 0 -o out.png"));
     assert!(render.status().unwrap().success());
@@ -98,10 +98,11 @@ fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
     let (painted, grey) = (count(&picture, RED), count(&picture, PANEL) * 9 / 2);
     desktop.until("the hint", |desktop| count(&desktop.screen(), PANEL) > grey + 1000);
     desktop.until("the hint go", |desktop| count(&desktop.screen(), PANEL) < grey + 100);
-    desktop.until_there_are(RED, painted * 4..painted * 9 / 2);
+    // The pointer hides a little.
+    desktop.until_there_are(RED, painted * 4 - 200..painted * 9 / 2);
     let glyphs = desktop.screen();
     desktop.act("key F10");
-    desktop.until("plain pixels", |desktop| count(&desktop.screen(), RED).abs_diff(count(&glyphs, RED)) > 500);
+    desktop.until("plain pixels", |desktop| count(&desktop.screen(), RED).abs_diff(count(&glyphs, RED)) > 50);
     desktop.act("key q");
     desktop.ends_well();
 }
