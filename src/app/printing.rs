@@ -25,6 +25,7 @@ pub struct Printer {
 impl Printer {
     /// For standard output, which is asked if it is a terminal.
     pub fn for_stdout(options: &Options, is_still: bool) -> Self {
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut probe = Probe::unasked();
         // One that cannot be asked is known by its environment.
         #[cfg(unix)]
