@@ -13,10 +13,5 @@ fn main(invocation: Invocation) {
     }
     let steps = vec3u(item) / vec3u(1u, CANDIDATE_STEPS, CANDIDATE_STEPS * CANDIDATE_STEPS) % CANDIDATE_STEPS;
     let root = vec3f(steps) / f32(CANDIDATE_STEPS - 1u);
-    // An insertion sort. Where there are fewer than four entries, the first stands for the rest.
-    var nearest = vec4u(0x7e000000u);
-    for (var index = 0u; index < params.color_count; index++) {
-        nearest = min(nearest, max(vec4u(0u, nearest.xyz), vec4u(entry_key(index, root * root))));
-    }
-    candidates[item] = dot(nearest & vec4u(0xffu), vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u));
+    candidates[item] = dot(nearest_four(root * root, params.color_count), vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u));
 }

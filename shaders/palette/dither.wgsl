@@ -13,12 +13,14 @@ const CLEAR_INDEX = 255u;
 // Mixing two colours that are far apart shows as grain, and this much of that counts as error.
 const GRAIN = 0.1;
 // A smaller error is left alone, since plain runs take few bytes.
-const UNSEEN = 4.0 / (255.0 * 255.0);
+const UNSEEN = 2.0 / (255.0 * 255.0);
 
 fn index_at(pixel: vec2u) -> u32 {
     let color = read_source(min(pixel, params.picture_size - 1u));
     let steps = rounded3(sqrt(color.rgb) * f32(CANDIDATE_STEPS - 1u));
-    let indices = vec4u(bytes_of(candidates[dot(steps, vec3u(1u, CANDIDATE_STEPS, CANDIDATE_STEPS * CANDIDATE_STEPS))]));
+    let listed = vec4u(bytes_of(candidates[dot(steps, vec3u(1u, CANDIDATE_STEPS, CANDIDATE_STEPS * CANDIDATE_STEPS))]));
+    // The table is too coarse for a smooth gradient's entries. A new palette is for a view at rest, which has time to search.
+    let indices = select(listed, nearest_four(color.rgb, params.color_count * params.may_move), params.may_move != 0u);
     let colors = mat4x3f(
         entry_color(entries[indices.x]), entry_color(entries[indices.y]), entry_color(entries[indices.z]), entry_color(entries[indices.w]),
     );

@@ -43,3 +43,12 @@ fn entry_key(index: u32, color: vec3f) -> u32 {
     let entry = entries[index];
     return (select(bitcast<u32>(color_error(entry_color(entry), color)), 0x7f000000u, entry >= FREE_ENTRY) & ~0xffu) | index;
 }
+
+// Of the first so many entries, by an insertion sort. Where there are fewer than four, the first stands for the rest.
+fn nearest_four(color: vec3f, count: u32) -> vec4u {
+    var nearest = vec4u(0x7e000000u);
+    for (var index = 0u; index < count; index++) {
+        nearest = min(nearest, max(vec4u(0u, nearest.xyz), vec4u(entry_key(index, color))));
+    }
+    return nearest & vec4u(0xffu);
+}

@@ -111,8 +111,10 @@ mod tests {
         let frames =
             Vec::from_iter((0..12).map(|frame| colors_of(&mut renderer, &picture(30 + 5 * frame), 255, frame > 0)));
         let still = ..(45 * SIZE.x) as usize;
-        let changes: usize =
-            frames.array_windows().map(|[a, b]| a[still].iter().zip(&b[still]).filter(|(a, b)| a != b).count()).sum();
-        assert!(changes < 11 * still.end / 100, "{changes} pixels changed");
+        let changes: usize = frames[1..]
+            .array_windows()
+            .map(|[a, b]| a[still].iter().zip(&b[still]).filter(|(a, b)| a != b).count())
+            .sum();
+        assert!(changes < 10 * still.end / 100, "{changes} pixels changed");
     }
 }
