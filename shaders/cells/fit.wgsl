@@ -1,6 +1,6 @@
 // Fits each cell of the picture to the glyphs, and measures the error of the cell on the screen. An invocation takes one cell.
 #expect STYLE, COLORS, FIRST_EXTRA, EXTRAS: u32
-#expect HAS_ALPHA, IS_INKED: bool
+#expect HAS_ALPHA, IS_INKED, IS_PICTURE: bool
 #import cells/grid
 #import cells/history
 #import cells/line_art
@@ -50,7 +50,8 @@ fn cut_out(pixels: CellPixels) -> Cell {
         pattern |= u32(part_at(pixels.position, part).a >= 0.5) << part;
     }
     let is_by_parts = STYLE == SHAPES && PARTS > 0u;
-    let is_opaque = select(pixels.alpha >= 0.5, pattern == ALL_PARTS, is_by_parts);
+    // What is clear would be fitted as black, which shows at the sharp edges of a scene.
+    let is_opaque = select(pixels.alpha >= 0.5, pattern == ALL_PARTS && (IS_PICTURE || pixels.alpha > 0.95), is_by_parts);
     let glyph = select(select(SPACE, pattern, is_by_parts), NO_GLYPH, is_opaque);
     return Cell(glyph, ink_color(pixels.mean / max(pixels.alpha, 1e-3)), DEFAULT_COLOR);
 }

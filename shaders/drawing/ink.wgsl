@@ -21,6 +21,8 @@ struct InkParams {
     ahead: vec3f,
     apex: f32,
     is_lettering: u32,
+    // Whether the model is grey, and its faults are red or yellow.
+    shows_faults: u32,
 }
 
 // What there is to draw at a pixel.
@@ -133,7 +135,8 @@ fn mark_at(pixel: vec2i, color: vec4f) -> Mark {
         let relief = relief_at(here, pixel);
         let tone = mix(stretched(brightness_of(color.rgb)), facing * facing, SHAPE_SHARE) * (1.0 - relief.hollowness);
         let is_line = has_line_across(here, pixel, vec2i(1, 0)) || has_line_across(here, pixel, vec2i(0, 1));
-        return Mark(tone, true, is_line, relief.is_bump);
+        let is_fault = color.r > 1.5 * color.b;
+        return Mark(tone, true, is_line, select(relief.is_bump, is_fault, params.shows_faults != 0u));
     }
 #endif
     return Mark(tone_of(color.rgb), false, false, false);

@@ -23,18 +23,19 @@ fn uv_checks(uv: vec2f, footprint: mat2x2f) -> vec3f {
     return vec3f(0.12 + 0.88 * place, 0.45) * (0.72 + 0.28 * clamp(wave.x * wave.y, -1.0, 1.0));
 }
 
-// The golden angle keeps the hues of materials that are stored side by side far apart.
-fn material_hue(address: u32) -> vec3f {
-    let hue = f32(address % 1021u) * 0.618034 / f32(MATERIAL_TEXELS);
+// The golden angle keeps the hues of a model's materials far apart.
+fn material_hue(flags: u32) -> vec3f {
+    let serial = (flags >> SERIAL_SHIFT) & 0xfffu;
+    let hue = f32(serial) * 0.618034;
     let pure = saturate(abs(fract(hue + vec3f(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
-    return mix(vec3f(0.85), pure * pure, 0.8 + 0.17 * hash3(vec3u(address)).x);
+    return mix(vec3f(0.85), pure * pure, 0.8 + 0.17 * hash3(vec3u(serial)).x);
 }
 
 // It is lit from beside the eye, so that nothing is in shadow.
-fn tint_at(is_front: bool, uv: vec2f, footprint: mat2x2f, material: u32, normal: vec3f) -> vec3f {
+fn tint_at(is_front: bool, uv: vec2f, footprint: mat2x2f, material_flags: u32, normal: vec3f) -> vec3f {
     var color = select(CLAY, BACK_FACE, view.tint == BACKFACES_TINT && !is_front);
     color = select(color, uv_checks(uv, footprint), view.tint == UV_TINT);
-    color = select(color, material_hue(material), view.tint == MATERIALS_TINT);
+    color = select(color, material_hue(material_flags), view.tint == MATERIALS_TINT);
     let toward_light = normalize(-view.ahead - 0.4 * unit(view.per_column) - 0.6 * unit(view.per_row));
     let facing = saturate(0.2 + 0.8 * dot(normal, toward_light));
     return color * (0.15 + 0.85 * facing * facing);

@@ -193,7 +193,7 @@ fn point_of_instance(instance: Instance, hit: Hit, ray: Ray) -> SurfacePoint {
     );
 #if INSPECTION
     if !surface.is_unlit || (instance.flags & CASTS_SHADOWS) != 0u {
-        point = inspected(point, geometry.material, matrix * (eye + direction * hit.distance), hit, ray);
+        point = inspected(point, material.flags, matrix * (eye + direction * hit.distance), hit, ray);
     }
 #endif
     return point;
@@ -207,7 +207,7 @@ fn unlit_surface(color: vec3f) -> Surface {
 }
 
 // A point as the viewer's inspection shows it. `in_object` is its position in its instance's space.
-fn inspected(plain: SurfacePoint, material: u32, in_object: vec3f, hit: Hit, ray: Ray) -> SurfacePoint {
+fn inspected(plain: SurfacePoint, material_flags: u32, in_object: vec3f, hit: Hit, ray: Ray) -> SurfacePoint {
     var point = plain;
     // A disc and a point have no inside.
     let is_inside = !point.is_front && point.instance.kind != DISC && point.instance.kind != POINT_CLOUD;
@@ -224,7 +224,7 @@ fn inspected(plain: SurfacePoint, material: u32, in_object: vec3f, hit: Hit, ray
     }
 #endif
     if view.tint != NO_TINT {
-        point.surface = unlit_surface(tint_at(!is_inside, point.uv, point.footprint, material, point.normal));
+        point.surface = unlit_surface(tint_at(!is_inside, point.uv, point.footprint, material_flags, point.normal));
     }
     if (view.edge_width > 0.0) & (point.instance.kind == MESH) {
         let steps = pixel_steps(point.instance, point.face_normal, ray, hit.distance);

@@ -198,6 +198,8 @@ const MATERIAL_GLASS = 16u;
 const MATERIAL_SHADER = 256u;
 // It ripples as water does. Its tile size is the length of the longest wave.
 const MATERIAL_RIPPLES = 2048u;
+// The twelve bits from this one count the materials as they are uploaded.
+const SERIAL_SHIFT = 12u;
 // The flags' top byte is read with `shadow_transmittance`.
 const TRANSMITTANCE_SHIFT = 24u;
 

@@ -102,7 +102,7 @@ impl ContactSheet {
         let slots = self.names.len().next_multiple_of(self.across as usize);
         for (index, corner) in (0..slots).map(|index| (index, self.corner(index))).collect::<Vec<_>>() {
             let (name, is_drawn) = self.names.get(index).cloned().unwrap_or_default();
-            let name = if is_drawn || name.is_empty() { name } else { format!("{name}: error") };
+            let name = if is_drawn || name.is_empty() { name } else { format!("error: {name}") };
             let centred = |columns: u32| {
                 let name = shortened(&name, columns as usize - 1);
                 ((columns - width_of(&name) as u32) / 2, name)

@@ -27,8 +27,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Level, String> {
 
 /// Counts the models. dot_vox would pass over a chunk that is cut short, and follow nested ones to any depth.
 fn check_chunks(bytes: &[u8]) -> Result<usize, String> {
-    let cut_short =
-        |at| format!("the file is cut short: it ends at byte {}, inside the chunk at byte {at}", bytes.len());
+    let cut_short = |at| {
+        format!("the file is damaged or cut short: it ends at byte {}, inside the chunk at byte {at}", bytes.len())
+    };
     let sizes = |at: usize| {
         let header = bytes.get(at..at + CHUNK_HEADER).ok_or_else(|| cut_short(at))?;
         let [_, own, children] = bytemuck::pod_read_unaligned::<[u32; 3]>(header).map(|size| size as usize);

@@ -32,5 +32,5 @@ fn a_fault_is_named() {
     folder.write("bad.ttf", &dejavu::sans_mono::regular()[..200]);
     assert_fault(folder.load("a.toml", level("text = 'a'\nfont = 'bad.ttf'")), &["a.toml:4", "font"]);
     assert_fault(folder.load("a.toml", level("text = '\u{65e5}'")), &["a.toml:3", "the font has no"]);
-    assert_fault(folder.load("a.toml", level("text = ' '")), &["nothing in it"]);
+    assert_fault(folder.load("a.toml", level("text = ' '")), &["nothing to draw"]);
 }

@@ -67,7 +67,16 @@ pub fn idle_flags(options: &Options, subject: Subject<'_>, name: &str) -> Vec<St
     let is_plain = level.is_some_and(|level| !level.is_simulated());
     let has_uvs = is_solid.is_none_or(|level| meshes().count() < level.objects().len())
         || meshes().any(|mesh| !mesh.0.vertices.uvs.is_empty());
-    let reasons: [Reason<'_>; 11] = [
+    let is_still =
+        level.is_some_and(|level| !level.is_animated() && level.orbit == 0.0 && !is_picture) && camera.orbit.is_none();
+    let missed = inspection.section.zip(is_solid).and_then(|(plane, level)| {
+        let (at, bounds) = (plane.at? as f32, level.bounds()?);
+        let (least, most) = (bounds.min[plane.axis], bounds.max[plane.axis]);
+        (at < least || at > most).then(|| format!("along that axis it goes from {least} to {most}"))
+    });
+    let reasons: [Reason<'_>; 13] = [
+        (is_still && is_plain, &[("--time", options.time != 0.0)], "nothing in it moves"),
+        (missed.is_some(), &[("--section", true)], &missed.unwrap_or_default()),
         (is_flat, &[&of_viewer[..], &of_the_world].concat(), "it is flat"),
         (level.is_none() && !is_flat, &of_viewer, "it is a game, which is played and not looked at"),
         (level.is_none(), &of_nodes, "a game has no nodes"),

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use glam::{DVec3, Vec3};
 
 pub use self::camera::angles_of;
-pub use self::names::check_names;
+pub use self::names::{check_names, name_of_node};
 pub use self::parts::{Parts, subtree};
 
 use self::camera::{ALL_ROUND, Shot, centered, usual_camera, with_height};

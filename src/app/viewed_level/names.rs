@@ -41,7 +41,7 @@ pub fn check_names(level: &Level, options: &Options) -> Result<(), String> {
         .chain(chosen_camera(level, options))
         .try_for_each(|chosen| chosen.map(drop))?;
     options.inspection.hide.iter().chain(&options.inspection.isolate).try_for_each(|wanted| {
-        if nodes_named(level, wanted).next().is_some() {
+        if !nodes_named(level, wanted).is_empty() {
             return Ok(());
         }
         let nearest = level.nodes.iter().map(|node| &node.name).min_by_key(|name| strsim::levenshtein(name, wanted));
@@ -51,9 +51,27 @@ pub fn check_names(level: &Level, options: &Options) -> Result<(), String> {
     })
 }
 
-/// Several may have one name.
-pub(super) fn nodes_named(level: &Level, wanted: &str) -> impl Iterator<Item = usize> {
-    let is_exact = level.nodes.iter().any(|node| node.name == wanted);
-    let is_it = move |name: &str| if is_exact { name == wanted } else { name.eq_ignore_ascii_case(wanted) };
-    (0..level.nodes.len()).filter(move |&index| is_it(&level.nodes[index].name))
+/// Several may have one name. With `#2` after it, it is the second of those alone.
+pub(super) fn nodes_named(level: &Level, wanted: &str) -> Vec<usize> {
+    let those = |holds: &dyn Fn(&str) -> bool| {
+        Some(Vec::from_iter((0..level.nodes.len()).filter(|&node| holds(&level.nodes[node].name))))
+            .filter(|all| !all.is_empty())
+    };
+    let numbered = || {
+        let (name, number) = wanted.rsplit_once('#')?;
+        Some(vec![*those(&|other| other == name)?.get(number.parse::<usize>().ok()?.checked_sub(1)?)?])
+    };
+    those(&|name| name == wanted)
+        .or_else(|| those(&|name| name.eq_ignore_ascii_case(wanted)))
+        .or_else(numbered)
+        .unwrap_or_default()
+}
+
+/// What a flag has to say for one node and no other.
+pub fn name_of_node(level: &Level, node: usize) -> String {
+    let name = &level.nodes[node].name;
+    match nodes_named(level, name) {
+        alone if alone.len() == 1 => name.clone(),
+        several => format!("{name}#{}", several.partition_point(|&other| other <= node)),
+    }
 }

@@ -176,7 +176,8 @@ fn add_markers(level: &mut Level, count: usize) -> Vec<(usize, usize, Arc<Lines>
         };
         let both = known.entry(Arc::as_ptr(&mesh.0)).or_insert_with(|| {
             let Topology { open_edges, nonmanifold_edges, .. } = Topology::of(&mesh.0);
-            let lines = |(pairs, material)| Arc::new(Lines { source: mesh.clone(), pairs, material });
+            let lines =
+                |(pairs, material)| Arc::new(Lines { source: mesh.clone(), pairs, are_tinted: false, material });
             Vec::from_iter([open_edges, nonmanifold_edges].into_iter().zip(materials.clone()).map(lines))
         });
         for lines in both.iter().filter(|lines| !lines.pairs.is_empty()) {

@@ -18,6 +18,8 @@ const INPUTS: &str = "A model (glTF, GLB, FBX, OBJ, STL, PLY, 3MF, VOX; in .gz o
  a picture, or - for standard input; several of those, or a folder of models; a game's folder or pack; a built-in scene (showcase, \
  gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, arena, pong, snake)";
 
+const NOT_FOR_LOGOS: [&str; 7] = ["replay", "seed", "animation", "camera", "hide", "isolate", "stretch"];
+
 const COMMAND_FIRST: &str = "expected INPUTs, or else a command as the first word: render, logo, info, bench, play, host, join, edit, new, \
  check, bake, pack, convert, schema, doctor, completions or man";
 
@@ -94,6 +96,7 @@ pub enum Command {
     /// Render words as solid letters, cropped to their ink
     #[group(skip)]
     #[command(mut_arg("font", |font| font.help("The letters' font: a .ttf or .otf file [default: DejaVu Sans Bold]").help_heading(None)))]
+    #[command(mut_args(|flag| if NOT_FOR_LOGOS.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }))]
     Logo {
         #[command(flatten)]
         logo: Logo,

@@ -24,6 +24,9 @@ pub(super) fn explain(error: ufbx::Error) -> String {
     match error.type_ {
         ErrorType::TruncatedFile => "this FBX file is cut short".to_owned(),
         ErrorType::MemoryLimit => "this FBX file describes far more than it holds, which is over the limit".to_owned(),
-        _ => format!("this FBX file is damaged: {} {}", error.description, error.info()).trim_end().to_owned(),
+        _ => format!(
+            "this FBX file is damaged or cut short ({})",
+            format!("{} {}", error.description, error.info()).trim_end()
+        ),
     }
 }

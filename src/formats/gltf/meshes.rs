@@ -170,7 +170,7 @@ impl Parts {
             path.extend(path.first().copied().filter(|_| mode == Mode::LineLoop));
             let pairs = path.array_windows().step_by(if mode == Mode::Lines { 2 } else { 1 }).copied().collect();
             let source = own.builder.build_rigged(own.influences, own.targets);
-            let tubes = Lines { source, pairs, material: surface.material }.into_mesh();
+            let tubes = Lines { source, pairs, are_tinted: true, material: surface.material }.into_mesh();
             self.others.extend(Some(tubes).filter(|tubes| tubes.triangle_count() > 0));
             return Ok(());
         }

@@ -52,7 +52,7 @@ impl Member for Entry {
 
 /// The archive as a folder at its own `path`.
 pub(in crate::formats) fn open(bytes: Vec<u8>, path: &Path) -> Result<Mounted, LoadError> {
-    let damaged = |error| LoadError::new(path, format_args!("the ZIP archive is damaged or cut short: {error}"));
+    let damaged = |_| LoadError::new(path, "the ZIP archive is damaged or cut short: its list of files cannot be read");
     let mut archive = ZipArchive::new(Cursor::new(Arc::<[u8]>::from(bytes))).map_err(damaged)?;
     if archive.len() > MOST_FILES {
         return Err(LoadError::new(path, "the archive is over the limit of 200,000 files"));

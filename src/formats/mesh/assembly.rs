@@ -63,7 +63,8 @@ impl Faces {
             builder.add_vertex(paint(Vertex::new(self.positions[index as usize]), color))
         };
         let pairs = self.lines.iter().map(|pair| pair.map(&mut add)).collect();
-        let tubes = Lines { source: builder.build(), pairs, material: self.plain_material() }.into_mesh();
+        let tubes =
+            Lines { source: builder.build(), pairs, are_tinted: true, material: self.plain_material() }.into_mesh();
         Some(tubes).filter(|tubes| tubes.triangle_count() > 0)
     }
 

@@ -45,7 +45,7 @@ pub(in crate::formats) fn extrude(text: &str, font: Option<&[u8]>, depth: f32) -
 
     let points =
         placed.iter().flat_map(|(id, at)| shapes[id].walls.iter().map(move |[from, _]| (from + at).extend(0.0)));
-    let middle = Bounds::around(points).ok_or("there is nothing in it to draw")?.center().truncate();
+    let middle = Bounds::around(points).ok_or("the text has nothing to draw")?.center().truncate();
     let mut builder = Mesh::builder();
     for (id, at) in placed {
         shapes[&id].add_to(&mut builder, at - middle, depth);

@@ -132,6 +132,8 @@ impl<'a> Obj<'a> {
             self.libraries.push(statement.arguments);
         } else if is("usemtl") {
             self.material_runs.push((self.model.faces.len(), statement.arguments));
+        } else if !statement.keyword.is_ascii() {
+            self.mistakes.add(statement.keyword, "this is no keyword of OBJ, so the file may be damaged");
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use crate::render::device::{Commands, Gpu, Resource, Texture};
 use crate::render::shader::records::InkParams;
 use crate::render::shader::{FrameParams, Kernel};
 use crate::render::trace::Guides;
+use crate::scene::Tint;
 
 pub(crate) struct Inker {
     params: wgpu::Buffer,
@@ -34,7 +35,8 @@ impl Inker {
             ahead,
             apex: frame.apex(),
             is_lettering: ink.is_lettering.into(),
-            padding: [0; 3],
+            shows_faults: matches!(frame.inspection.tint, Some(Tint::Backfaces | Tint::Clay)).into(),
+            padding: [0; 2],
         };
         commands.write(&self.params, &[params]);
         let picture = commands.gpu.canvas_in(&mut self.picture, frame.padded_size());

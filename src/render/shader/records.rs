@@ -335,7 +335,7 @@ records! {
         size: UVec2, is_on_light: u32, has_line_glyphs: u32,
         toward_key: Vec3, pixel_angle: f32,
         ahead: Vec3, apex: f32,
-        is_lettering: u32, padding: [u32; 3],
+        is_lettering: u32, shows_faults: u32, padding: [u32; 2],
     }
     struct ResampleParams {
         size: UVec2, start: f32, step: f32,
@@ -543,6 +543,7 @@ impl Material {
     pub const SHADER: u32 = 256;
     pub const RIPPLES: u32 = 2048;
 
+    pub const SERIAL_SHIFT: u32 = 12;
     pub const TRANSMITTANCE_SHIFT: u32 = 24;
 }
 

@@ -419,6 +419,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("MATERIAL_PBR", Material::PBR),
         ("MATERIAL_SOLID", Material::SOLID),
         ("MATERIAL_GLASS", Material::GLASS),
+        ("SERIAL_SHIFT", Material::SERIAL_SHIFT),
         ("TRANSMITTANCE_SHIFT", Material::TRANSMITTANCE_SHIFT),
         ("NORMAL_MAP", role(MaterialMap::Normal)),
         ("OCCLUSION_MAP", role(MaterialMap::Occlusion)),

@@ -32,6 +32,8 @@ pub(crate) struct ResourceCache {
     linear_pictures: Cache<PictureData, StoredPicture>,
     panoramas: Cache<HdrPictureData, u32>,
     materials: Cache<MaterialData, StoredMaterial>,
+    /// How many there have been.
+    material_count: u16,
     shaders: Cache<ShaderCode, ()>,
     meshes: Cache<MeshData, Option<StoredMesh>>,
     groups: Cache<GroupData, Option<(StoredTlas, InstanceIds)>>,
@@ -47,6 +49,7 @@ impl ResourceCache {
             linear_pictures: Cache::new(),
             panoramas: Cache::new(),
             materials: Cache::new(),
+            material_count: 0,
             shaders: Cache::new(),
             meshes: Cache::new(),
             groups: Cache::new(),
@@ -145,7 +148,9 @@ impl ResourceCache {
         let [first, last] = [range.end - textures.len() as u32, range.end - texels::<records::Texture>()];
         let color_texture = if data.texture.is_some() { first } else { NONE };
         let emission_texture = if data.emission_texture.is_some() { last } else { NONE };
-        let record = material_record(data, color_texture, emission_texture);
+        let mut record = material_record(data, color_texture, emission_texture);
+        record.flags |= u32::from(self.material_count) << records::Material::SERIAL_SHIFT;
+        self.material_count = (self.material_count + 1) % 4096;
         self.scene_buffer.write(
             gpu,
             range.start,

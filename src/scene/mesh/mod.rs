@@ -41,6 +41,8 @@ pub(crate) struct Lines {
     /// It has the vertices, and their joints and morph targets if they have any.
     pub source: Mesh,
     pub pairs: Vec<[u32; 2]>,
+    /// Whether they take the colours of their vertices.
+    pub are_tinted: bool,
     pub material: Material,
 }
 

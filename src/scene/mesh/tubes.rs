@@ -30,7 +30,8 @@ impl Lines {
                 for (&index, outward) in pair.iter().zip([-along, along]) {
                     let vertex = source.vertices.get(index);
                     let position = vertex.position + (normal + outward / 2.0) * radius;
-                    builder.add_vertex(Vertex { position, normal, ..vertex });
+                    let color = if self.are_tinted { vertex.color } else { [u8::MAX; 4] };
+                    builder.add_vertex(Vertex { position, normal, color, ..vertex });
                     sources.push(index as usize);
                 }
             }

@@ -4,6 +4,7 @@ use tempfile::TempDir;
 
 use super::{count, is_red, is_there, models};
 use crate::offscreen::{command, failure, picture, quietly, warnings, write};
+use crate::rigged::Glb;
 
 /// From the front, with 20 pixels to a unit and the origin in the middle.
 fn front(folder: &TempDir, arguments: &str) -> Picture {
@@ -17,6 +18,9 @@ fn the_backs_of_faces_are_red() {
     let red =
         ["cube.obj", "flipped.obj"].map(|name| count(&front(&folder, &format!("{name} --show backfaces")), is_red));
     assert_eq!(red, [0, 40 * 40]);
+    let in_text =
+        |name| quietly(&mut command(&folder, &format!("render {name} --show backfaces --size 40x12 --colors none")));
+    assert!(!in_text("cube.obj").contains('@') && in_text("flipped.obj").contains("@@@@@"));
 }
 
 #[test]
@@ -25,6 +29,8 @@ fn open_edges_are_drawn_and_no_others() {
     assert_eq!(count(&front(&folder, "cube.obj --show boundaries"), is_red), 0);
     let open = front(&folder, "open.obj --show boundaries --samples 1");
     assert!([(60, 40), (60, 79), (40, 60), (79, 60)].iter().all(|&(x, y)| is_red(open.pixel(x, y))));
+    write(&folder, "blue.obj", "v -1 -1 0 0 0 1\nv 1 -1 0 0 0 1\nv 0 1 0 0 0 1\nf 1 2 3");
+    assert!(count(&front(&folder, "blue.obj --show boundaries"), is_red) > 100);
     assert!(!is_red(open.pixel(60, 60)) && !is_red(open.pixel(60, 43)));
 }
 
@@ -70,6 +76,14 @@ fn a_node_is_hidden_or_isolated_by_its_name() {
     let areas =
         ["", " --hide lid", " --isolate lid"].map(|flag| count(&front(&folder, &format!("pair.obj{flag}")), is_there));
     assert_eq!(areas, [1700, 1600, 100]);
+    let nodes = json!([{ "name": "twin", "mesh": 0 }, { "name": "twin", "mesh": 0, "translation": [2, 0, 0] }]);
+    let mut glb = Glb::worm();
+    (glb.json["nodes"], glb.json["scenes"], glb.json["animations"], glb.json["skins"]) =
+        (nodes, json!([{ "nodes": [0, 1] }]), json!([]), json!([]));
+    write(&folder, "twins.glb", glb.bytes());
+    let [both, first, none] = ["", " --hide twin#2", " --hide twin"]
+        .map(|flag| count(&front(&folder, &format!("twins.glb{flag}")), is_there));
+    assert!(first > 0 && first < both && none == 0, "{both} {first} {none}");
     assert!(failure(&folder, "render pair.obj --hide lidd").contains("lid"));
 }
 
@@ -119,6 +133,7 @@ fn info_measures_a_model_and_leaves_out_what_it_cannot_have() {
 #[test]
 fn a_flag_that_can_do_nothing_says_so() {
     let folder = models();
+    assert!(warnings(&folder, "render cube.obj --section z=7 -o a.png").contains("it goes from -1 to 1"));
     assert!(warnings(&folder, "render cube.obj --show uv -o a.png").contains("--show uv does nothing for cube.obj"));
     assert!(
         warnings(&folder, "render a.png --grid --view top -o b.png").contains("--view, --grid do nothing for a.png")

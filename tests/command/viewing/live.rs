@@ -27,7 +27,7 @@ fn a_click_names_the_node_and_a_second_measures_and_a_key_hides_it() {
     let mut session = start(&folder, "@/pair.obj --eye 0,0,3 --look-at 0,0,0 --fov 90 --camera-orthographic");
     session.says("24 triangles");
     session.types(&click(59, 10), "lid at 2.");
-    session.types(&click(43, 10), "(-2,0,0.75)");
+    session.types(&click(43, 10), "difference -2,0,0.75");
     session.types("H", "1 hidden");
     session.type_in("pq");
     session.until_sent("--isolate=lid");
@@ -72,8 +72,8 @@ fn a_click_on_the_timeline_goes_to_that_time() {
     let seconds = glyphray::load(folder.path().join("worm.glb")).unwrap().level.animations()[0].seconds;
     let mut session = start(&folder, "@/worm.glb");
     session.says("---");
-    // It has 26 cells, and ends one before the screen does.
-    session.types(&click(67, 24), &format!("{:.2} s =============|", seconds / 2.0));
+    // It has 16 cells, and ends one before the screen does.
+    session.types(&click(72, 24), &format!("{:.2} s ========|", seconds / 2.0));
 }
 
 #[test]

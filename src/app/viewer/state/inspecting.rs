@@ -67,10 +67,9 @@ impl Viewer {
                 Some(SectionPlane { at: plane.at.map(|at| (at + stride).clamp(least, most)), ..plane })
             }
         };
-        self.say(
-            self.section_flag()
-                .map_or("no section".to_owned(), |flag| format!("{flag}; < > move it, F flips it, X turns it")),
-        );
+        self.say(self.section().map_or("no section".to_owned(), |section| {
+            format!("section {section}; < > move it, F flips it, X turns it")
+        }));
     }
 
     pub(super) fn surface_at(&self, pixel: UVec2, step: &mut Step<'_>) -> Option<Pick> {

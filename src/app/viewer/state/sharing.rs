@@ -8,7 +8,7 @@ use super::Viewer;
 use crate::app::Result;
 use crate::app::input::stem_of;
 use crate::app::options::values::{SHOWS, Shown, UPS, name_of};
-use crate::app::viewed_level::subtree;
+use crate::app::viewed_level::{name_of_node, subtree};
 use crate::app::viewer::printout::Printout;
 use crate::engine::{Screen, Step};
 use crate::level::keys::printable;
@@ -55,10 +55,11 @@ impl Viewer {
         flags
     }
 
-    pub(super) fn section_flag(&self) -> Option<String> {
+    /// As `--section` takes it.
+    pub(super) fn section(&self) -> Option<String> {
         let plane = self.viewed.settled(self.options.inspection.section?, self.viewed.camera);
         let side = if plane.cuts_positive? { '+' } else { '-' };
-        Some(format!("--section={side}{}={}", ['x', 'y', 'z'][plane.axis], self.number(plane.at?)))
+        Some(format!("{side}{}={}", ['x', 'y', 'z'][plane.axis], self.number(plane.at?)))
     }
 
     fn inspection_flags(&self) -> Vec<String> {
@@ -67,7 +68,7 @@ impl Viewer {
         let mut flags: Vec<_> =
             switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned()).collect();
         flags.extend((given.show != Shown::Color).then(|| format!("--show={}", name_of(SHOWS, &given.show))));
-        flags.extend(self.section_flag());
+        flags.extend(self.section().map(|section| format!("--section={section}")));
         flags.extend(self.options.lighting.map(|lighting| format!("--lighting={}", name_of(&LIGHTINGS, &lighting))));
 
         // A flag takes a node's descendants with it, so only the top of each hidden or isolated tree is named.
@@ -84,7 +85,7 @@ impl Viewer {
             hidden.len() + subtree(level, node).len() == level.nodes.len()
                 && !subtree(level, node).any(|below| hidden.contains(&below))
         });
-        let named = |flag, node: usize| format!("--{flag}={}", quoted(&level.nodes[node].name));
+        let named = |flag, node: usize| format!("--{flag}={}", quoted(&name_of_node(level, node)));
         match isolated {
             Some(node) => flags.push(named("isolate", node)),
             None => flags.extend(tops.into_iter().map(|node| named("hide", node))),

@@ -5,7 +5,7 @@ use glam::{DVec3, UVec2};
 use super::Viewer;
 use crate::app::facts::triangles_of;
 use crate::app::options::values::{SHOWS, Shown, name_of};
-use crate::app::viewed_level::{angles_of, subtree};
+use crate::app::viewed_level::{angles_of, name_of_node, subtree};
 use crate::app::widgets::{ACCENT, Area, DIM, PLAIN, shortened, width_of};
 use crate::grid::Grid;
 use crate::input::{Button, Mouse};
@@ -34,7 +34,7 @@ impl Viewer {
     /// The cells of the timeline and the seconds that they stand for, if there is one.
     fn timeline(&self) -> Option<(Area, f64)> {
         let (cells, period) = (self.screen.cells, self.viewed.period().filter(|_| self.shows_status)?);
-        let width = cells.x / 3;
+        let width = cells.x / 5;
         (width >= 8 && cells.y > 2)
             .then(|| (Area { corner: cells - UVec2::new(width + 1, 1), size: UVec2::new(width, 1) }, period))
     }
@@ -62,7 +62,8 @@ impl Viewer {
         if self.shows_status && rest.size.y > 2 {
             let (line, timeline) = (rest.cut_bottom(1), self.timeline());
             let room = timeline.map_or(line.size.x, |(area, _)| area.corner.x.saturating_sub(CLOCK_WIDTH));
-            line.fill(grid, &[shortened(&self.status(), (room as usize).saturating_sub(2))], PLAIN);
+            let width = (room as usize).saturating_sub(2);
+            line.fill(grid, &[shortened(&self.status(width), width)], PLAIN);
             if let Some((area, period)) = timeline {
                 let time = self.time.rem_euclid(period);
                 let passed = ((time / period * f64::from(area.size.x)) as usize).min(area.size.x as usize - 1);
@@ -78,7 +79,8 @@ impl Viewer {
         grid.rows() - rest.size.y
     }
 
-    fn status(&self) -> String {
+    /// What matters least is left out until it fits the `width`.
+    fn status(&self, width: usize) -> String {
         let (level, flags) = (&self.viewed.level, &self.options.inspection);
         let place =
             if self.list.len() > 1 { format!("{}/{} ", self.list.index + 1, self.list.len()) } else { String::new() };
@@ -94,23 +96,36 @@ impl Viewer {
         let (angles, hidden) = (angles_of(self.camera), self.viewed.parts.hidden.len());
         let count = |count: u64, things| (count > 0).then(|| format!("{count} {things}"));
         let parts = [
-            Some(place + &self.name()),
-            count(level.triangle_count(), "triangles").or(count(level.point_count(), "points")),
-            (flags.show != Shown::Color).then(|| name_of(SHOWS, &flags.show).to_owned()),
-            count(hidden as u64, "hidden"),
-            flags.grid.then(|| format!("grid {}", self.number(self.viewed.grid_spacing().into()))),
-            level.playing().first().map(|&index| format!("animation {}", level.animations()[index].name)),
-            (!self.viewed.is_flat())
-                .then(|| format!("az {:.0} el {:.0}", angles.x.round() + 0.0, angles.y.round() + 0.0)),
-            self.camera.orthographic.map(|_| "orthographic".to_owned()),
+            (0, Some(place + &shortened(&self.name(), width / 2))),
+            (6, count(level.triangle_count(), "triangles").or(count(level.point_count(), "points"))),
+            (2, (flags.show != Shown::Color).then(|| name_of(SHOWS, &flags.show).to_owned())),
+            (1, count(hidden as u64, "hidden")),
+            (1, self.section().map(|section| format!("section {section}"))),
+            (1, flags.grid.then(|| format!("grid {}", self.number(self.viewed.grid_spacing().into())))),
+            (5, level.playing().first().map(|&index| format!("animation {}", level.animations()[index].name))),
+            (
+                3,
+                (!self.viewed.is_flat())
+                    .then(|| format!("az {:.0} el {:.0}", angles.x.round() + 0.0, angles.y.round() + 0.0)),
+            ),
+            (4, self.camera.orthographic.map(|_| "orthographic".to_owned())),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
+        let down_to = |last: u32| {
+            Vec::from_iter(parts.iter().filter(|(rank, _)| *rank <= last).filter_map(|(_, part)| part.as_deref()))
+                .join("  ")
+        };
+        (2..=6).rev().map(down_to).find(|text| width_of(text) <= width).unwrap_or_else(|| down_to(1))
     }
 
     fn what_is_picked(&self) -> Option<String> {
         let (level, at) = (&self.viewed.level, |index: usize| self.viewed.in_input(self.picked[index].point));
         Some(match &self.picked[..] {
-            [_, _] => format!("distance {} ({})", self.number(at(0).distance(at(1))), self.numbers(at(1) - at(0))),
+            [_, _] => format!(
+                "distance {}; difference {}; to {}",
+                self.number(at(0).distance(at(1))),
+                self.numbers(at(1) - at(0)),
+                self.numbers(at(1))
+            ),
             [one] => format!("{} at {}", one.name.clone().unwrap_or(self.name()), self.numbers(at(0))),
             _ => {
                 let nodes = &level.nodes[subtree(level, self.selected?)];
@@ -120,7 +135,7 @@ impl Viewer {
                 } else {
                     "H hides it, I isolates it"
                 };
-                format!("{} ({triangles} triangles): {state}", nodes[0].name)
+                format!("{} ({triangles} triangles in all): {state}", name_of_node(level, self.selected?))
             }
         })
     }

@@ -45,6 +45,9 @@ impl Output {
             }
             _ => {}
         }
+        if args.options.theme.is_some() && args.pixels.is_some() {
+            report("warning", "--theme does nothing with --pixels: it is for characters, and --background is for both");
+        }
         if args.options.is_transparent() && !kind.may_be_clear() {
             report(
                 "warning",
