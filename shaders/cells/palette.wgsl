@@ -2,8 +2,6 @@
 #expect COLORS: u32
 #expect IS_PICTURE: bool
 #import cells/cell
-#import shared/math
-#import shared/vec3x4
 
 const TRUE_COLOR = 0u;
 const ANSI_256 = 1u;
@@ -23,55 +21,54 @@ fn boost_saturation(color: vec3f) -> vec3f {
 }
 
 // xterm's 6 x 6 x 6 cube has the levels 0, 95, 135 ... 255, and its 24 greys are 8, 18 ... 238.
+fn cube_levels(steps: vec3f) -> vec3f {
+    return select(55.0 + 40.0 * steps, vec3f(), steps == vec3f());
+}
+
+fn cube_index(steps: vec3f) -> f32 {
+    return 16.0 + dot(steps, vec3f(36.0, 6.0, 1.0));
+}
+
 fn nearest_of_256(color: vec3f) -> u32 {
     let bytes = color * 255.0;
     let steps = select(max(round((bytes - 55.0) / 40.0), vec3f(1.0)), vec3f(), bytes < vec3f(47.5));
-    let cube = select(55.0 + 40.0 * steps, vec3f(), steps == vec3f());
+    let cube = cube_levels(steps);
     let grey_step = clamp(round((dot(bytes, vec3f(1.0 / 3.0)) - 8.0) / 10.0), 0.0, 23.0);
     let grey = vec3f(8.0 + 10.0 * grey_step);
     let is_grey = squared(grey - bytes) < squared(cube - bytes);
-    let index = select(16.0 + dot(steps, vec3f(36.0, 6.0, 1.0)), 232.0 + grey_step, is_grey);
+    let index = select(cube_index(steps), 232.0 + grey_step, is_grey);
     return cell_color(select(cube, grey, is_grey) / 255.0, rounded(index));
 }
 
-// The hue and the chroma of four colours, as Oklab's a and b, with squares and their roots for its powers.
-fn opponents(colors: Vec3x4) -> mat2x4f {
-    let linear = Vec3x4(colors[0] * colors[0], colors[1] * colors[1], colors[2] * colors[2]);
-    let cones = linear * mat3x3f(0.4122, 0.5363, 0.0515, 0.2119, 0.6807, 0.1074, 0.0883, 0.2817, 0.63);
-    return Vec3x4(sqrt(cones[0]), sqrt(cones[1]), sqrt(cones[2])) * mat2x3f(1.978, -2.4286, 0.4506, 0.0259, 0.7828, -0.8087);
+// A colour's hue and chroma, as Oklab's a and b, with squares and their roots for its powers.
+fn opponents(color: vec3f) -> vec2f {
+    let cones = (color * color) * mat3x3f(0.4122, 0.5363, 0.0515, 0.2119, 0.6807, 0.1074, 0.0883, 0.2817, 0.63);
+    return sqrt(cones) * mat2x3f(1.978, -2.4286, 0.4506, 0.0259, 0.7828, -0.8087);
 }
 
 // How much more a change of hue counts than one of the same size in RGB.
 const HUE_WEIGHT = 90.0;
 
-fn hue_errors(colors: Vec3x4, hue: vec2f) -> vec4f {
-    let ab = opponents(colors);
-    return 2.0 * (sqrt(ab[0] * ab[0] + ab[1] * ab[1]) * length(hue) - ab * hue);
+fn hue_error(a: vec2f, b: vec2f) -> f32 {
+    return 2.0 * (sqrt(dot(a, a) * dot(b, b)) - dot(a, b));
 }
 
 // The nearest in RGB is often of another hue: yellow for clay, or olive for brown. This weighs a grey and the
 // eight colours of the cube that are round `color` by that too, against the hue of `like`.
 fn nearest_of_256_like(color: vec3f, like: vec3f) -> u32 {
-    let hue = transpose(opponents(splat(like)))[0];
+    let hue = opponents(like);
     let low = clamp(floor((color * 255.0 - 55.0) / 40.0), vec3f(), vec3f(4.0));
-    let grey = nearest_of_256(vec3f(dot(color, vec3f(1.0 / 3.0))));
-    var best = grey;
-    var least = squared(cell_rgb(grey) - color);
-    for (var red = 0.0; red < 2.0; red += 1.0) {
-        let steps = splat(low) + Vec3x4(vec4f(red), vec4f(0.0, 0.0, 1.0, 1.0), vec4f(0.0, 1.0, 0.0, 1.0));
-        let cube = Vec3x4(cube_levels(steps[0]), cube_levels(steps[1]), cube_levels(steps[2]));
-        let misses = cube - splat(color);
-        let errors = dot4(misses, misses) + HUE_WEIGHT * hue_errors(cube, hue);
-        let lane = vec4f(vec4u(highest_lane(-errors)) == vec4u(0u, 1u, 2u, 3u));
-        let nearest = cell_color(lane * cube, 16u + rounded(dot(lane * steps, vec3f(36.0, 6.0, 1.0))));
-        best = select(best, nearest, dot(lane, errors) < least);
-        least = min(least, dot(lane, errors));
+    var best = nearest_of_256(vec3f(dot(color, vec3f(1.0 / 3.0))));
+    var least = squared(cell_rgb(best) - color);
+    // A grey needs no search. This also keeps the loop from being unrolled, which takes 16 more registers.
+    for (var corner = 8u * u32(least < 1e-4); corner < 8u; corner++) {
+        let steps = low + vec3f((vec3u(corner) & vec3u(4u, 2u, 1u)) != vec3u());
+        let cube = cube_levels(steps) / 255.0;
+        let error = squared(cube - color) + HUE_WEIGHT * hue_error(opponents(cube), hue);
+        best = select(best, cell_color(cube, rounded(cube_index(steps))), error < least);
+        least = min(least, error);
     }
     return best;
-}
-
-fn cube_levels(steps: vec4f) -> vec4f {
-    return select(55.0 + 40.0 * steps, vec4f(), steps == vec4f()) / 255.0;
 }
 
 fn ansi_16(index: u32) -> vec3f {

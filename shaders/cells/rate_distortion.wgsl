@@ -170,6 +170,9 @@ fn try_shades(held: Pen) {
 fn try_all() {
     let flat = cheap_color(fit.mean);
     let held = Pen(known_or(pen.fg, flat), known_or(pen.bg, flat));
+    if FIRST_SHADE > 0u {
+        try_shades(held);
+    }
     let free = free_colors();
     let ink = ink_on(held.bg);
     let paper = paper_under(held.fg);
@@ -197,9 +200,6 @@ fn try_all() {
         pens[4] = Pen(cheap_color(on_cheap), cheap.bg);
         pens[5] = Pen(indexed_color_like(fit.mean + 1.5 * miss, fit.mean), flat);
         pens[6] = Pen(indexed_color_like(fit.mean + 5.0 * miss, fit.mean), flat);
-    }
-    if FIRST_SHADE > 0u {
-        try_shades(held);
     }
     // A loop, so that the cost function is compiled once.
     var index = 0u;
