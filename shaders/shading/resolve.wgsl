@@ -12,11 +12,9 @@ fn resolve(pixel: vec2u, light: vec3f, tone_map_bypass: f32, alpha: f32) {
     var color = displayed(light, tone_map_bypass, alpha);
     if AVERAGES {
         let sum = color + select(sample_sums[tile_index(pixel)], vec4f(), tile.sample_index == 0u);
-        if tile.sample_index + 1u < view.samples {
-            sample_sums[tile_index(pixel)] = sum;
-            return;
-        }
-        color = sum / f32(view.samples);
+        sample_sums[tile_index(pixel)] = sum;
+        // Every sample writes the mean so far. For a branch on which one it is, lavapipe 22 would compile at each dispatch.
+        color = sum / f32(tile.sample_index + 1u);
     }
     textureStore(picture, tile.origin + pixel, encoded(color));
 }
