@@ -164,9 +164,14 @@ fn choose_ink(
     format: GridFormat,
     paper: Paper,
 ) -> Option<Ink> {
-    let is_drawing =
-        content == Content::Lit && (view.drawing.is_some() || paper.takes_line_art && format.glyphs == Glyphs::Ascii);
     let is_colorless = format.colors == Colors::None;
+    let wants_drawing = match format.glyphs {
+        Glyphs::Ascii => view.drawing.is_some() || paper.takes_line_art,
+        // A few characters need their two colours, unless a background is asked for.
+        Glyphs::Custom if !is_colorless && paper.background.is_none() => false,
+        _ => view.drawing.is_some(),
+    };
+    let is_drawing = wants_drawing && content == Content::Lit;
     let has_own_ground = !is_colorless && matches!(format.glyphs, Glyphs::Ascii | Glyphs::Custom);
     let (is_wanted, is_on_light) = match frame.background {
         Some(Background::Color(color)) if !is_colorless => (!has_own_ground, color.0.element_sum() > 0.75),

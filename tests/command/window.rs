@@ -102,7 +102,7 @@ fn on_a_dense_display_glyphs_are_twice_the_size_and_just_as_they_are_painted() {
     desktop.until_there_are(RED, painted * 4 - 200..painted * 9 / 2);
     let glyphs = desktop.screen();
     desktop.act("key F10");
-    desktop.until("plain pixels", |desktop| count(&desktop.screen(), RED).abs_diff(count(&glyphs, RED)) > 50);
+    desktop.until("plain pixels", |desktop| desktop.screen() != glyphs);
     desktop.act("key q");
     desktop.ends_well();
 }

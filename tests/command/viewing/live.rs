@@ -100,7 +100,13 @@ fn a_terminal_that_has_pixels_gets_them_and_they_are_taken_away() {
 fn render_asks_the_terminal_for_its_pixels_and_its_theme() {
     let folder = models();
     let answered = |flags: &str, answers: &str| {
-        let mut session = start(&folder, &format!("render @/cube.obj --size 30x8{flags}"));
+        // Over SSH it waits longest. A note on compiling would get among the text.
+        let mut line = command("sh", "-c");
+        line.arg(format!(
+            "SSH_TTY=1 exec {GLYPHRAY} render {}/cube.obj --size 30x8{flags} 2>/dev/null",
+            folder.path().display()
+        ));
+        let mut session = Session::of(line);
         session.until_sent("\x1b[c");
         session.type_in(answers);
         session.child.wait().unwrap();
