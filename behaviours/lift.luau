@@ -1,7 +1,7 @@
 -- A platform that goes between two places. It takes the message `toggle`, which sends it to the other.
 --[[ keys
 solid = true
-by = { type = "vector", required = true, help = "From where it starts to the other end" }
+by = { type = ["vector", "curve"], required = true, help = "From where it starts to the other end; or a curve, whose shape it follows from there" }
 on = { one_of = ["touch", "always", "message"], default = "touch", help = "With `touch` it goes when a player stands on it, and comes back when they have left" }
 speed = { type = "number", min = 0, help = "In a second. By default, 2 metres" }
 wait = { default = 1, min = 0, help = "The seconds that it rests at each end" }
@@ -30,13 +30,36 @@ function lift.toggle(self: Behaviour)
 	game.sound(self.sound, self.center)
 end
 
-function lift.step(self: Behaviour, dt: number)
+-- Each of these says whether it had any way to go.
+local function slide(self: Behaviour, distance: number): boolean
 	local goal: vector = if self.is_out then self.home + self.by else self.home
-	if self.at ~= goal then
-		local to = game.toward(self.at, goal, (self.speed or 2 * game.unit) * dt)
-		if not self:would_crush(to - self.at) then
-			self.at = to
-		end
+	if self.at == goal then
+		return false
+	end
+	local to = game.toward(self.at, goal, distance)
+	if not self:would_crush(to - self.at) then
+		self.at = to
+	end
+	return true
+end
+
+local function follow(self: Behaviour, distance: number): boolean
+	local before: number = self.along or 0
+	local length = game.curve_length(self.by)
+	local along = math.clamp(before + (if self.is_out then distance else -distance), 0, length)
+	if along == before then
+		return false
+	end
+	local to: vector = self.home + game.curve_at(self.by, along) - game.curve_at(self.by, 0)
+	if not self:would_crush(to - self.at) then
+		self.at, self.along = to, along
+	end
+	return true
+end
+
+function lift.step(self: Behaviour, dt: number)
+	local go = if type(self.by) == "string" then follow else slide
+	if go(self, (self.speed or 2 * game.unit) * dt) then
 		return
 	end
 	self.rested += dt

@@ -102,9 +102,7 @@ impl<'a> Request<'a> {
                 (Opened::Game(game, cells), renderer)
             }
             None => match loading::load_with_renderer(self.input, self.options)? {
-                (loaded, mut renderer)
-                    if walker::has_start(&loaded.level) && !self.options.camera.are_placing() && !self.is_turned =>
-                {
+                (loaded, mut renderer) if self.plays(&loaded.level) => {
                     let mut walker =
                         WalkerGame::new(self.path(), loaded, self.settings(session::live_samples(renderer.adapter())))?;
                     walker.lightmap.bake_now(&mut renderer)?;
@@ -120,6 +118,12 @@ impl<'a> Request<'a> {
         };
         idle_flags(self.options, subject, &self.title()).into_iter().for_each(|warning| report("warning", warning));
         Ok((opened, renderer))
+    }
+
+    /// Whether a level is played, and not only looked at. With nobody to play it, one that has a fly-through shows that.
+    fn plays(&self, level: &crate::level::Level) -> bool {
+        let flies = level.flight.is_some() && !self.is_live && self.options.replay.is_none();
+        walker::has_start(level) && !self.options.camera.are_placing() && !self.is_turned && !flies
     }
 
     /// Refuses flags that name what the input has not.

@@ -1,8 +1,8 @@
-//! Converts between console maps and TOML levels.
+//! Converts between console maps and TOML levels, and from Quake maps.
 
 use std::path::{Path, PathBuf};
 
-use super::console;
+use super::{console, quake};
 use super::io::error::LoadError;
 use super::io::files::Files;
 use super::io::folders::extension;
@@ -20,8 +20,9 @@ pub struct Converted {
     pub files: Vec<PathBuf>,
 }
 
-/// Reads a console map or a TOML level, and gives the text for a file at `to`. The extensions say which is which:
-/// `.bsp` or `.toml`. From a map to a map brings it to the current layout, and to a level beside it, a level to plain UTF-8.
+/// Reads a console map, a Quake map or a TOML level, and gives the text for a file at `to`. The extensions say which is which:
+/// `.bsp`, `.map` or `.toml`. A Quake map converts only to a level. From a console map to another brings it to the current
+/// layout, and to a level beside it, a level to plain UTF-8.
 pub fn convert(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted, LoadError> {
     let (from, to, mut files) = (from.as_ref(), to.as_ref(), Files::default());
     let text = match [from, to].map(extension).each_ref().map(String::as_str) {
@@ -33,9 +34,15 @@ pub fn convert(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Converted
             check_size(&text, from)?;
             text
         }
+        ["map", "toml"] => {
+            let text = quake::convert(from, to, &mut files)?;
+            check_size(&text, from)?;
+            text
+        }
+        ["map", _] => return Err(LoadError::new(to, "a Quake map converts to a .toml level")),
         ["bsp", _] => return Err(LoadError::new(to, "a console map converts to a .toml level or to a .bsp map")),
         ["toml", _] => return Err(LoadError::new(to, "a level converts to a .bsp console map")),
-        _ => return Err(LoadError::new(from, "only .bsp console maps and .toml levels convert")),
+        _ => return Err(LoadError::new(from, "only .bsp console maps, Quake .map files and .toml levels convert")),
     };
     Ok(Converted { text, warnings: files.take_warnings().brief(), files: files.take_touched() })
 }

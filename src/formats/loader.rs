@@ -40,9 +40,7 @@ impl Loader {
     /// As [`parse_level`](crate::parse_level). A file's own warnings come only when it is read, and the `files` are
     /// those of every version.
     pub fn parse_level(&mut self, text: &str, path: impl AsRef<Path>) -> Result<Loaded, LoadError> {
-        if self.stamps.iter().any(|(file, known)| stamp(file) != *known) {
-            *self = Self::new();
-        }
+        self.forget_if_changed();
         let mut files = Files::with_cache(std::mem::take(&mut self.cache));
         let loaded = Loaded::by(&mut files, |files| toml::read(text, path.as_ref(), files));
         self.cache = files.cache;
@@ -54,6 +52,27 @@ impl Loader {
             Ok(loaded) => Ok(Loaded { files: all, ..loaded }),
             Err(error) => Err(error.with_files(all)),
         }
+    }
+
+    /// Returns whether a file has changed.
+    pub(crate) fn forget_if_changed(&mut self) -> bool {
+        let has_changed = self.stamps.iter().any(|(file, known)| stamp(file) != *known);
+        if has_changed {
+            *self = Self::new();
+        }
+        has_changed
+    }
+
+    /// Reads texts that each have only tables of objects, with the definitions of a level.
+    #[cfg(feature = "cli")]
+    pub(crate) fn parse_parts(&mut self, texts: &[String], whole: &crate::level::Level, path: &Path) -> Vec<Option<crate::level::Level>> {
+        let mut files = Files::with_cache(std::mem::take(&mut self.cache));
+        let parts = toml::read_parts(texts, whole, path, &mut files);
+        for file in files.take_touched() {
+            self.stamps.entry(file).or_insert_with_key(|file| stamp(file));
+        }
+        self.cache = files.cache;
+        parts
     }
 }
 

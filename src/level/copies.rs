@@ -10,6 +10,7 @@ impl Level {
     /// axis, or on the canvas mirror them. `adjust` sees each object, and `id` goes to the sprites.
     pub(crate) fn add_copy(&mut self, look: &Self, transform: Affine3A, id: u32, adjust: impl Fn(&mut Object)) {
         let moved = |motions: &[Motion]| Vec::from_iter(motions.iter().map(|motion| motion.transformed(transform)));
+        self.patch_count += look.patch_count;
         for (object, motions) in &look.objects {
             let mut object = Object { id, ..object.clone().transformed(transform) };
             adjust(&mut object);

@@ -17,6 +17,7 @@ mod baking;
 mod copies;
 mod entity;
 pub(crate) mod framing;
+pub(crate) mod geometry;
 pub(crate) mod keys;
 mod liquids;
 mod motion;
@@ -62,7 +63,7 @@ pub(crate) use shaders::DeclaredShader;
 #[cfg(feature = "cli")]
 pub(crate) use studio::BACKDROP;
 
-use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Object, Picture, Scene, Shape, Vista, Wind};
+use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Material, Object, Picture, Scene, Shape, Vista, Wind};
 
 /// Above this many triangles, copies included, bounds are not worth a visit to every vertex.
 const MOST_VISITED: u64 = 100_000_000;
@@ -113,6 +114,12 @@ pub struct Level {
     /// How many of its named things and its entities start as rigid bodies.
     pub(crate) body_count: usize,
     pub(crate) joints: Vec<rigid::PlacedJoint>,
+    pub(crate) curves: BTreeMap<String, Arc<geometry::Curve>>,
+    pub(crate) flight: Option<geometry::Flight>,
+    /// How many Bezier patches its meshes were made from.
+    pub(crate) patch_count: usize,
+    /// Those of `[materials]`.
+    pub(crate) materials: BTreeMap<String, Material>,
     pub(crate) animator: AnimationPlayer,
     /// The tree of the model that it was read from, depth first.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "they are for the viewer and for `info`"))]
@@ -377,13 +384,18 @@ impl Level {
     /// Adds the level as it is `time` seconds in, and sets the environment, the background and the time.
     /// The [`Studio`] is arranged for `camera`, which is in the world's coordinates.
     pub fn add_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
-        self.add_surroundings_to(scene, camera, time);
-        self.with_placed_looks().for_each(|level| level.add_contents_to(scene, time));
-        self.add_joints_to(scene);
+        self.add_as_part_to(scene, camera, time, None);
     }
 
     fn with_placed_looks(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(self.placed_looks.as_deref())
+    }
+
+    /// As [`Self::add_to`], for a level that is a part of a larger one with these bounds, in the world's coordinates.
+    pub(crate) fn add_as_part_to(&self, scene: &mut Scene, camera: Camera, time: f64, whole: Option<Bounds>) {
+        self.add_surroundings_within(scene, camera, time, whole);
+        self.with_placed_looks().for_each(|level| level.add_contents_to(scene, time));
+        self.add_joints_to(scene);
     }
 
     fn add_contents_to(&self, scene: &mut Scene, time: f64) {
@@ -401,6 +413,10 @@ impl Level {
 
     /// Sets all that the level says of a scene as a whole, and adds its studio.
     pub(crate) fn add_surroundings_to(&self, scene: &mut Scene, camera: Camera, time: f64) {
+        self.add_surroundings_within(scene, camera, time, None);
+    }
+
+    fn add_surroundings_within(&self, scene: &mut Scene, camera: Camera, time: f64, whole: Option<Bounds>) {
         scene.environment = self.environment.clone();
         (scene.background, scene.time) = (self.background, time);
         scene.picture = self.frame_at(time).cloned();
@@ -408,7 +424,7 @@ impl Level {
             && self.studio != Studio::Off
         {
             let in_world = self.in_world();
-            if let Some(bounds) = in_world.bounds {
+            if let Some(bounds) = in_world.bounds.into_iter().chain(whole).reduce(Bounds::union) {
                 self.studio.add_to(scene, camera, bounds, &in_world.floor);
             }
         } else {

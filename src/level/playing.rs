@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
+use super::geometry::Flight;
 use super::{Animation, AnimationPlayer, Level};
 use crate::scene::{Camera, Playback};
 
@@ -48,15 +49,22 @@ impl Level {
         self.in_world.take();
     }
 
-    /// The names of the cameras of the model that the level was read from.
+    /// The names of the cameras of the model that the level was read from. A level whose camera follows a curve has one,
+    /// called `path`.
     pub fn cameras(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.animator.cameras.iter().map(|(name, ..)| name.as_str())
+        let own = self.animator.cameras.iter().map(|(name, ..)| name.as_str());
+        Vec::from_iter(own.chain(self.flight.as_ref().map(|_| Flight::NAME))).into_iter()
     }
 
     /// One of [those cameras](Self::cameras) as it is `time` seconds in, in the world's coordinates.
     pub fn camera_at(&self, index: usize, time: f64) -> Option<Camera> {
+        let world_from_file = self.up.world_from_level() * Affine3A::from_translation(self.animator.origin);
+        if let Some(camera) = self.flight.as_ref().filter(|_| index == 0).map(|flight| flight.camera_at(time)) {
+            let [eye, look_at] = [camera.eye, camera.look_at].map(|point| world_from_file.transform_point3(point));
+            return Some(Camera { eye, look_at, ..camera });
+        }
         let (_, camera, binding) = self.animator.cameras.get(index)?;
         let moved = binding.as_ref().map_or(*camera, |binding| camera.transformed(binding.motion(time)));
-        Some(moved.transformed(self.up.world_from_level() * Affine3A::from_translation(self.animator.origin)))
+        Some(moved.transformed(world_from_file))
     }
 }

@@ -72,6 +72,7 @@ fn facts_of_level(level: &mut Level) -> Vec<Fact> {
     let (geometry, has_triangles) = (Geometry::of(level), level.triangle_count() > 0);
     // Only a level can have a game's things. It says so even of none.
     let is_level = level.studio != Studio::LightsAndFloor;
+    let is_map = walker::is_brush_map(level) && level.materials.is_empty();
     let measure = |value: f64| format!("{value:.6e}").parse::<f64>().ok().filter(|value| value.is_finite());
     let volume = geometry.volume.and_then(measure);
     let facts = [
@@ -79,8 +80,9 @@ fn facts_of_level(level: &mut Level) -> Vec<Fact> {
         Fact::count("vertices", geometry.vertices),
         Fact::count("lines", geometry.lines),
         Fact::count("points", level.point_count()),
+        Fact::count("patches", (level.patch_count + level.placed_looks.as_ref().map_or(0, |it| it.patch_count)) as u64),
         Fact::number("objects", level.objects().len()),
-        Fact::number("lights", if walker::is_brush_map(level) { classed("light") } else { level.lights().len() })
+        Fact::number("lights", if is_map { classed("light") } else { level.lights().len() })
             .only_if(is_level || level.lights().len() > 0),
         Fact::number("artworks", level.artworks().len()).only_if(is_level),
         Fact::number("entities", level.entities.len()).only_if(is_level),

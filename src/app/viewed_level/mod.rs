@@ -77,6 +77,7 @@ impl ViewedLevel {
                 level.camera = None;
                 camera
             }
+            _ if level.flight.is_some() => (!options.camera.has_angles()).then_some(0),
             _ => usual_camera(&level).filter(|_| !options.camera.has_angles()),
         };
         let mut viewed = Self {
@@ -213,7 +214,12 @@ impl ViewedLevel {
         self.level.background.is_some() || !self.level.frames.is_empty()
     }
 
-    /// The seconds after which a model's animation or a picture's starts again.
+    /// The seconds that the camera takes along its path, if it follows one.
+    pub fn flight_seconds(&self) -> Option<f64> {
+        self.own_camera.and(self.level.flight.as_ref()).map(|flight| flight.seconds)
+    }
+
+    /// The seconds after which a fly-through, a model's animation or a picture's starts again.
     pub fn period(&self) -> Option<f64> {
         let (level, frames) = (&self.level, self.level.frames.iter().filter(|_| self.level.frames.len() > 1));
         let of_model = level.playing().iter().map(|&index| f64::from(level.animations()[index].seconds));
@@ -221,6 +227,7 @@ impl ViewedLevel {
             .chain([frames.map(|&(_, seconds)| f64::from(seconds)).sum()])
             .reduce(f64::max)
             .filter(|&seconds| seconds > 0.0 && self.simulation.is_none())
+            .or(self.flight_seconds())
     }
 
     /// Whether it came with nothing but its shapes, as a model does.
@@ -255,7 +262,7 @@ impl ViewedLevel {
 
     /// Whether anything ever moves.
     pub fn is_animated(&self) -> bool {
-        self.simulation.is_some() || self.level.is_animated()
+        self.simulation.is_some() || self.level.is_animated() || self.flight_seconds().is_some()
     }
 
     /// Where its animation and the orbit have taken the camera.

@@ -210,7 +210,7 @@ struct PackedGame {
 
 #[derive(Args)]
 pub struct Convert {
-    /// A .bsp console map or a .toml level
+    /// A .bsp console map, a Quake .map or a .toml level
     pub from: PathBuf,
     /// The .toml or .bsp file to write
     pub to: PathBuf,

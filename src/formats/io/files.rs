@@ -12,9 +12,10 @@ use super::error::LoadError;
 use super::file_system::FileSystem;
 #[cfg(feature = "formats")]
 use super::file_system::Mounted;
-use super::folders::Folders;
+use super::folders::{Folders, extension};
 use super::path::simplified;
 use super::text::decode;
+use super::wad::Wad;
 use super::warnings::Warnings;
 use super::{picture, radiance};
 use crate::level::Level;
@@ -35,6 +36,7 @@ pub(in crate::formats) struct Cache {
     /// Each with how steeply its dark pixels were made clear.
     pictures: HashMap<(PathBuf, Option<u8>), Result<Picture, LoadError>>,
     hdr_pictures: HashMap<PathBuf, HdrPicture>,
+    wads: HashMap<PathBuf, Result<Arc<Wad>, LoadError>>,
     sounds: HashMap<PathBuf, Arc<Pcm>>,
     /// Lit or unlit, each with the animations that play unless one is named.
     pub models: HashMap<(PathBuf, bool), (Level, Vec<usize>)>,
@@ -162,15 +164,29 @@ impl Files {
     pub fn read_keyed_picture(&mut self, path: &Path, steepness: Option<u8>) -> Result<Picture, LoadError> {
         let key = (path.to_owned(), steepness);
         if !self.cache.pictures.contains_key(&key) {
-            let picture = self
-                .read(path)
-                .and_then(|bytes| self.decode_picture(&bytes).map_err(|cause| LoadError::new(path, cause)));
-            let name = path.file_name().unwrap_or_default().display();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let picture = match path.parent().filter(|it| extension(it) == "wad" && !self.folders.system.exists(path)) {
+                Some(wad) => self.read_wad(wad).map(|wad| self.make_picture(|| wad.picture(&name))),
+                None => self.read(path).map(|bytes| self.decode_picture(&bytes)),
+            };
+            let picture = picture.and_then(|decoded| decoded.map_err(|cause| LoadError::new(path, cause)));
             self.cache
                 .pictures
                 .insert(key.clone(), picture.map(|picture| picture::keyed(picture, steepness).named(name)));
         }
         self.cache.pictures[&key].clone()
+    }
+
+    /// Its palette is the `palette.lmp` that is beside it, or in a `gfx` folder near it, if there is one.
+    pub fn read_wad(&mut self, path: &Path) -> Result<Arc<Wad>, LoadError> {
+        if !self.cache.wads.contains_key(path) {
+            let (folder, names) = (path.with_file_name(""), ["palette.lmp", "gfx/palette.lmp", "../gfx/palette.lmp"]);
+            let palette = names.iter().find_map(|name| self.folders.ignoring_case(&folder, name));
+            let palette = palette.and_then(|file| self.read(&file).ok());
+            let wad = self.read(path).and_then(|bytes| Wad::parse(bytes, palette).map_err(|it| LoadError::new(path, it)));
+            self.cache.wads.insert(path.to_owned(), wad.map(Arc::new));
+        }
+        self.cache.wads[path].clone()
     }
 
     pub fn read_hdr_picture(&mut self, path: &Path) -> Result<HdrPicture, LoadError> {

@@ -16,6 +16,7 @@ mod radiance;
 mod sound;
 pub(super) mod source;
 pub(super) mod text;
+pub(super) mod wad;
 mod warnings;
 #[cfg(feature = "formats")]
 pub(super) mod zip;

@@ -1,6 +1,6 @@
 //! Quake's items: what each gives, and a look for it, since a map holds no models.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use crate::scene::Bounds;
 
@@ -67,8 +67,9 @@ impl Item {
         ITEMS.iter().find(|item| item.class == class)
     }
 
-    /// Its table in `[kinds]`, with Z up.
-    pub fn kind(&self) -> String {
+    /// Its table in `[kinds]`, with Z up, where the kind's origin is at this point from the item's.
+    pub fn kind(&self, origin: Vec3) -> String {
+        let moved = |at: [i32; 3]| (IVec3::from(at) - origin.as_ivec3()).to_array();
         let paint = format!("{{ color = '{}', glow = 0.5, highlight = 0.1 }}", self.color);
         let (paint, white, dark) =
             (paint.as_str(), "{ color = '#e8e4dc', glow = 0.3 }", "{ color = '#585048', glow = 0.3 }");
@@ -114,14 +115,14 @@ impl Item {
             Look::Orb => &[([-14, 0, 8], [4, 4, 4], white), ([14, 0, 8], [4, 4, 4], white)],
         };
         let turns = if matches!(self.look, Look::Medkit | Look::Crate) { "" } else { ", orbit = { speed = 100 }" };
-        let part = |(at, size, material): &(_, _, _)| {
-            format!("{{ at = {at:?}, size = {size:?}, material = {material}, solid = false{turns} }}")
+        let part = |&(at, size, material): &(_, _, _)| {
+            format!("    {{ at = {:?}, size = {size:?}, material = {material}, solid = false{turns} }},\n", moved(at))
         };
         let ball = match self.look {
-            Look::Orb => format!("sphere = {{ at = [0, 0, 8], radius = 9, material = {paint}, solid = false }}\n"),
+            Look::Orb => format!("sphere = {{ at = {:?}, radius = 9, material = {paint}, solid = false }}\n", moved([0, 0, 8])),
             _ => String::new(),
         };
-        format!("[kinds.{}]\nbox = [{}]\n{ball}", self.class, boxes.iter().map(part).collect::<Vec<_>>().join(", "))
+        format!("[kinds.{}]\nbox = [\n{}]\n{ball}", self.class, boxes.iter().map(part).collect::<String>())
     }
 
     /// From its origin, with Z up. It is wider than Quake's by as much as our player is narrower.

@@ -4,12 +4,8 @@ use glam::{DVec2, DVec3};
 
 use crate::formats::io::error::LoadError;
 use crate::formats::io::source::{Source, is_space};
+use crate::level::geometry::{Brush, ControlPoint, LARGEST, Patch};
 use crate::level::keys::quoted;
-
-/// Cutting a brush out takes time that goes with the square of its faces.
-const MOST_FACES: usize = 512;
-/// Of a coordinate.
-pub(super) const LARGEST: f64 = 1e7;
 
 type Result<T> = std::result::Result<T, LoadError>;
 
@@ -17,8 +13,7 @@ pub(super) struct MapEntity<'a> {
     pub line: usize,
     pub keys: Vec<(&'a str, &'a str)>,
     pub brushes: Vec<MapBrush<'a>>,
-    /// How many of Quake III's curved patches it has.
-    pub patches: usize,
+    pub patches: Vec<MapPatch<'a>>,
 }
 
 impl<'a> MapEntity<'a> {
@@ -29,6 +24,16 @@ impl<'a> MapEntity<'a> {
 
     pub fn class(&self) -> &'a str {
         self.text("classname").unwrap_or_default()
+    }
+
+    pub fn is_part_of_world(&self) -> bool {
+        ["worldspawn", "func_group", "func_detail", "func_detail_wall", "func_detail_fence"].contains(&self.class())
+    }
+
+    /// Whether its `spawnflags` keep it out of a game for one player, at the normal skill.
+    pub fn is_absent(&self) -> bool {
+        const NOT_IN_NORMAL: u32 = 512;
+        self.number(&["spawnflags"]).is_some_and(|flags| flags as u32 & NOT_IN_NORMAL != 0)
     }
 
     /// The first of these keys whose value starts with `N` numbers.
@@ -47,6 +52,14 @@ impl<'a> MapEntity<'a> {
 pub(super) struct MapBrush<'a> {
     pub line: usize,
     pub faces: Vec<MapFace<'a>>,
+}
+
+/// One of Quake III's.
+pub(super) struct MapPatch<'a> {
+    pub line: usize,
+    pub texture: &'a str,
+    /// Or why its points make none.
+    pub patch: std::result::Result<Patch, String>,
 }
 
 pub(super) struct MapFace<'a> {
@@ -149,15 +162,14 @@ impl<'a> Parser<'a> {
 
     fn entity(&mut self) -> Result<MapEntity<'a>> {
         self.expect('{')?;
-        let mut entity = MapEntity { line: self.line, keys: Vec::new(), brushes: Vec::new(), patches: 0 };
+        let mut entity = MapEntity { line: self.line, keys: Vec::new(), brushes: Vec::new(), patches: Vec::new() };
         while !self.accept('}') {
             if self.peek() == Some('"') {
                 entity.keys.push((self.string()?, self.string()?));
             } else if !self.accept('{') {
                 return Err(self.unexpected("a key in quotes, a brush or `}`"));
             } else if self.peek().is_some() && self.rest.starts_with("patchDef") {
-                self.skip_patch()?;
-                entity.patches += 1;
+                entity.patches.push(self.patch()?);
             } else {
                 entity.brushes.push(self.brush()?);
             }
@@ -165,9 +177,30 @@ impl<'a> Parser<'a> {
         Ok(entity)
     }
 
-    fn skip_patch(&mut self) -> Result<()> {
-        self.take(self.rest.find('}').unwrap_or(self.rest.len()));
-        self.expect('}').and_then(|()| self.expect('}'))
+    fn texture(&mut self) -> Result<&'a str> {
+        if self.peek() == Some('"') { self.string() } else { Ok(self.word(|_| false)) }
+    }
+
+    /// Items up to the `)` of a `(`.
+    fn items<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.expect('(')?;
+        std::iter::from_fn(|| (!self.accept(')')).then(|| item(self))).collect()
+    }
+
+    /// `patchDef2`; or `patchDef3`, which only adds to the numbers before the points.
+    fn patch(&mut self) -> Result<MapPatch<'a>> {
+        let line = self.line;
+        self.word(|character| character == '{');
+        self.expect('{')?;
+        let (texture, _sizes) = (self.texture()?, self.items(Self::numbers::<1>)?);
+        let point = |parser: &mut Self| {
+            let [x, y, z, u, v] = parser.enclosed(['(', ')'])?;
+            // Neighbours must agree on their edges, in spite of an editor's rounding errors.
+            let position = (DVec3::new(x, y, z) / Brush::COARSEST).round() * Brush::COARSEST;
+            Ok(ControlPoint { position, uv: DVec2::new(u, v) })
+        };
+        let patch = Patch::new(self.items(|parser| parser.items(point))?);
+        self.expect('}').and_then(|()| self.expect('}')).map(|()| MapPatch { line, texture, patch })
     }
 
     fn brush(&mut self) -> Result<MapBrush<'a>> {
@@ -178,10 +211,10 @@ impl<'a> Parser<'a> {
                     .source
                     .error(&self.rest[..8], "brush primitives are not read: save the map as Standard or Valve"));
             }
-            if brush.faces.len() == MOST_FACES {
+            if brush.faces.len() == Brush::MOST_FACES {
                 return Err(self
                     .source
-                    .error(&self.rest[..0], format_args!("a brush may have up to {MOST_FACES} faces")));
+                    .error(&self.rest[..0], format_args!("a brush may have up to {} faces", Brush::MOST_FACES)));
             }
             brush.faces.push(self.face()?);
         }
@@ -191,7 +224,7 @@ impl<'a> Parser<'a> {
     fn face(&mut self) -> Result<MapFace<'a>> {
         let mut point = || self.enclosed(['(', ')']).map(DVec3::from);
         let points = [point()?, point()?, point()?];
-        let texture = if self.peek() == Some('"') { self.string()? } else { self.word(|_| false) };
+        let texture = self.texture()?;
         let (axes, offset) = if self.peek() == Some('[') {
             let [[ux, uy, uz, u], [vx, vy, vz, v]] = [self.enclosed(['[', ']'])?, self.enclosed(['[', ']'])?];
             (Some([DVec3::new(ux, uy, uz), DVec3::new(vx, vy, vz)]), [u, v])

@@ -36,29 +36,37 @@ pub(super) struct Pool {
 }
 
 /// What one of the level's entities does.
-struct Role {
-    index: usize,
+pub(super) struct Role {
+    pub index: usize,
     /// As TOML.
-    behaviour: String,
+    pub behaviour: String,
     /// From its origin, with Z up, unless its brushes are its body.
-    body: Option<Bounds>,
+    pub body: Option<Bounds>,
 }
 
-/// `entities` has the source of each of the level's, or `None` for one that is not in the game.
-pub(super) fn add(
-    level: &mut Level,
-    entities: &[Option<&MapEntity<'_>>],
-    corners: &Corners<'_>,
-    pools: &[Pool],
-    (read_level, path, files): (ReadLevel, &Path, &mut Files),
-) -> Result<(), LoadError> {
-    let present = || entities.iter().enumerate().filter_map(|(index, entity)| Some((index, (*entity)?)));
+/// What every map with rules has.
+pub(super) const RULES: &str = include_str!("rules.toml");
+
+/// Those of its `worldspawn`.
+pub(super) const WORLD_TRIGGERS: &str = r#"trigger = [
+    { on = "start", actions = [{ do = "set", var = "silver_key", to = false }, { do = "set", var = "gold_key", to = false }] },
+    { on = "timer", actions = [
+        { do = "add", var = "suit", amount = -1, when = "suit > 0" },
+        { do = "add", var = "protection", amount = -1, when = "protection > 0" },
+    ] },
+]
+"#;
+
+/// `entities` has the source of each of the level's. If any has a role, each pool is given an entity with one too.
+pub(super) fn roles(level: &mut Level, entities: &[&MapEntity<'_>], pools: &[Pool]) -> Vec<Role> {
+    let present = || entities.iter().copied().enumerate().filter(|(_, entity)| !entity.is_absent());
+    let corners = &Corners::new(entities);
     let has_trains = present().any(|(_, entity)| entity.class() == "func_train");
     let set_off = if has_trains { set_off_in_brush_map(level) } else { Default::default() };
     let role = |(index, entity): (usize, &MapEntity<'_>)| {
         let (behaviour, body) = match (entity.class(), Item::of_class(entity.class())) {
             (_, Some(item)) => (format!("pickup = {{ {} }}", item.pickup(flags(entity))), Some(item.body())),
-            _ if entity.brushes.is_empty() || !level.entities[index].properties.contains_key("model") => return None,
+            _ if entity.brushes.is_empty() && entity.patches.is_empty() || !level.entities[index].properties.contains_key("model") => return None,
             ("func_train", _) => (train(entity, corners, set_off.contains(&index))?, None),
             ("trigger_push", _) => (push(entity), None),
             ("trigger_hurt", _) => (hurts(positive(entity, "dmg", 5.0), 1.0, "protection <= 0"), None),
@@ -67,15 +75,29 @@ pub(super) fn add(
         Some(Role { index, behaviour, body })
     };
     let mut roles: Vec<_> = present().filter_map(role).collect();
+    if !roles.is_empty() {
+        roles.extend(pools.iter().map(|pool| add_pool(level, pool)));
+    }
+    roles
+}
+
+/// Each kind of item that has a role.
+pub(super) fn items_in(level: &Level, roles: &[Role]) -> impl Iterator<Item = &'static Item> {
+    let classes: BTreeSet<_> = roles.iter().map(|role| level.entities[role.index].class.as_str()).collect();
+    classes.into_iter().filter_map(Item::of_class)
+}
+
+pub(super) fn add(
+    level: &mut Level,
+    roles: &[Role],
+    (read_level, path, files): (ReadLevel, &Path, &mut Files),
+) -> Result<(), LoadError> {
     if roles.is_empty() {
         return Ok(());
     }
-    roles.extend(pools.iter().map(|pool| add_pool(level, pool)));
-
-    let mut text = include_str!("rules.toml").to_owned();
-    let classes: BTreeSet<_> = roles.iter().map(|role| level.entities[role.index].class.as_str()).collect();
-    text.extend(classes.into_iter().filter_map(Item::of_class).map(Item::kind));
-    for Role { index, behaviour, .. } in &roles {
+    let mut text = format!("format = 1\nup = 'z'\n{RULES}\n[[entity]]\nclass = 'worldspawn'\n{WORLD_TRIGGERS}");
+    text.extend(items_in(level, roles).map(|item| item.kind(Vec3::ZERO)));
+    for Role { index, behaviour, .. } in roles {
         if text.len() < MOST_BYTES {
             let _ = writeln!(text, "[[entity]]\nclass = '{}'\n{behaviour}", level.entities[*index].class);
         }

@@ -11,8 +11,15 @@ use crate::formats::io::folders::{Folders, extension};
 use crate::formats::io::picture::{EXTENSIONS, cutout_for_blending};
 use crate::scene::{Color, Filter, Liquid, Material, Texture};
 
+/// How far one sees under water, in the map's units.
+pub(super) const VISIBILITY: f32 = 400.0;
+
 /// Where a folder of textures is looked for. Editors keep it beside the folder of maps.
 const FOLDERS: [&str; 4] = ["textures", "../textures", "../../textures", "."];
+
+/// Where a WAD is looked for by its name alone, since a map names it by a path on its author's machine.
+const WAD_FOLDERS: [&str; 8] = [".", "..", "gfx", "../gfx", "wads", "../wads", "textures", "../textures"];
+const MOST_WADS: usize = 64;
 
 /// Colours for textures that are missing, by a part of their name.
 const HINTS: [(&[&str], u32); 14] = [
@@ -91,12 +98,13 @@ pub(super) fn role_of(texture: &str) -> Role {
 #[derive(Clone)]
 pub(super) struct Surface {
     pub material: Material,
-    /// Of its picture.
-    pub size: Option<DVec2>,
+    /// Its picture's file and size.
+    pub picture: Option<(PathBuf, DVec2)>,
 }
 
 pub(super) struct Textures<'a> {
     folders: Vec<PathBuf>,
+    wads: Vec<PathBuf>,
     water_opacity: f32,
     /// The pictures in each folder, by their names in lower case, with and without the extension.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
@@ -109,15 +117,15 @@ impl<'a> Textures<'a> {
         let beside = map.parent().unwrap_or(Path::new(""));
         let mut folders: Vec<_> = FOLDERS.iter().filter_map(|name| finder.ignoring_case(beside, name)).collect();
         // The pictures of a WAD that was unpacked are in a folder of its name.
-        let wads =
-            world.text("wad").unwrap_or_default().split(';').take(64).map(|wad| base_name(wad).replace(".wad", ""));
+        let named = || world.text("wad").unwrap_or_default().split(';').filter(|wad| !wad.trim().is_empty()).take(MOST_WADS);
         let mut unpacked = Vec::new();
-        for wad in wads {
+        for wad in named().map(|wad| base_name(wad).replace(".wad", "")) {
             unpacked.extend(folders.iter().filter_map(|folder| finder.ignoring_case(folder, &wad)));
         }
         folders.extend(unpacked);
         let water_opacity = world.number(&["_wateralpha", "wateralpha"]).unwrap_or(0.7).clamp(0.2, 1.0);
-        Self { folders, water_opacity, listings: HashMap::new(), surfaces: HashMap::new(), missing: Vec::new() }
+        let wads = find_wads(named(), map, finder);
+        Self { folders, wads, water_opacity, listings: HashMap::new(), surfaces: HashMap::new(), missing: Vec::new() }
     }
 
     pub fn get(&mut self, name: &'a str, files: &mut Files) -> &Surface {
@@ -129,12 +137,12 @@ impl<'a> Textures<'a> {
     }
 
     fn read(&mut self, name: &'a str, files: &mut Files) -> Surface {
-        let found = self.find(name, &mut files.folders);
+        let found = self.find(name, &mut files.folders).or_else(|| self.find_in_wads(name, files));
         if found.is_none() && name != "__TB_empty" {
             self.missing.push(name);
         }
-        let picture = found.and_then(|path| {
-            let picture = files.read_picture(&path);
+        let picture = found.as_ref().and_then(|path| {
+            let picture = files.read_picture(path);
             picture.map_err(|error| files.warn(format_args!("{}; the texture is left out", error.headline()))).ok()
         });
         let size = picture.as_ref().map(|picture| DVec2::new(picture.width().into(), picture.height().into()));
@@ -153,7 +161,7 @@ impl<'a> Textures<'a> {
             Role::Liquid => material.with_opacity(self.water_opacity).blended(0.99),
             _ => material,
         };
-        Surface { material, size }
+        Surface { material, picture: found.zip(size) }
     }
 
     fn find(&mut self, name: &str, finder: &mut Folders) -> Option<PathBuf> {
@@ -169,16 +177,43 @@ impl<'a> Textures<'a> {
         })
     }
 
+    fn find_in_wads(&self, name: &str, files: &mut Files) -> Option<PathBuf> {
+        let has_it = |path: &&PathBuf| match files.read_wad(path) {
+            Ok(wad) => wad.has(&base_name(name)),
+            Err(error) => {
+                files.warn(format_args!("{}; its textures are left out", error.headline()));
+                false
+            }
+        };
+        self.wads.iter().find(has_it).map(|wad| wad.join(base_name(name)))
+    }
+
     pub fn report(&self, map: &Path, files: &mut Files) {
         if let Some(first) = self.missing.first() {
             let (count, map) = (self.missing.len(), map.display());
             let others = if count > 1 { format!(" or {} more", count - 1) } else { String::new() };
             files.warn_of_each(
-                format_args!("{map}: no picture in `textures/` for `{first}`{others}, so plain colours stand in"),
-                self.missing.iter().map(|name| format!("{map}: no picture in `textures/` for `{name}`")),
+                format_args!("{map}: no picture in `textures/` or in a WAD for `{first}`{others}, so plain colours stand in"),
+                self.missing.iter().map(|name| format!("{map}: no picture in `textures/` or in a WAD for `{name}`")),
             );
         }
     }
+}
+
+/// Those that a map names. If one of them is not found, it may have been renamed, so the others beside the map follow.
+fn find_wads<'a>(named: impl Iterator<Item = &'a str>, map: &Path, finder: &mut Folders) -> Vec<PathBuf> {
+    let beside = map.parent().unwrap_or(Path::new(""));
+    let find = |name: &str| {
+        let by_path = Some(finder.locate(map, name.trim())).filter(|path| finder.system.exists(path));
+        let file = base_name(name.trim());
+        by_path.or_else(|| WAD_FOLDERS.iter().find_map(|folder| finder.ignoring_case(beside, &format!("{folder}/{file}"))))
+    };
+    // A folder of that name has the pictures, unpacked.
+    let found: Vec<_> = named.map(find).map(|path| path.filter(|path| !path.is_dir())).collect();
+    let mut others: Vec<_> = finder.system.list(beside).into_iter().map(|name| beside.join(name)).collect();
+    others.retain(|path| extension(path) == "wad" && !path.is_dir() && found.contains(&None));
+    others.sort();
+    found.into_iter().flatten().chain(others.into_iter().take(MOST_WADS)).collect()
 }
 
 fn pictures_in(folder: &Path, finder: &Folders) -> HashMap<String, PathBuf> {

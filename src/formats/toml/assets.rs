@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::document::{Field, Result};
 use super::tops::Tops;
+use crate::formats::io::error::LoadError;
 use crate::formats::io::files::Files;
+use crate::formats::mesh::grid::{MOST_CURVED_TRIANGLES, TOO_MANY_CURVED};
 use crate::level::schema::Transparency;
 use crate::scene::{HdrPicture, Picture};
 
 /// The missing files that the warning names.
 const MOST_NAMED: usize = 4;
+/// Each takes a pass through the file to find its line.
+const MOST_WARNINGS: usize = 100;
 
 /// A file's name, and the referrer that it counts from.
 type Name = (PathBuf, String);
@@ -25,6 +29,8 @@ pub(super) struct Assets<'a> {
     paths: HashMap<Name, PathBuf>,
     /// Sequences of pictures by pattern, number and what is clear. Those that lack a file are `None`.
     sequences: HashMap<(Name, Option<u32>, Transparency), Option<Vec<Picture>>>,
+    warnings: usize,
+    curved_triangles: usize,
 }
 
 /// `[missing]`.
@@ -37,8 +43,8 @@ pub(super) struct Placeholders {
 impl<'a> Assets<'a> {
     pub fn new(tops: &Tops<'a>, files: &'a mut Files) -> Result<Self> {
         let level = tops.own().whole.node.source().path;
-        let (missing, known_missing, paths, sequences) = Default::default();
-        let mut assets = Self { files, level, placeholders: None, missing, known_missing, paths, sequences };
+        let (missing, known_missing, paths, sequences, warnings, curved_triangles) = Default::default();
+        let mut assets = Self { files, level, placeholders: None, missing, known_missing, paths, sequences, warnings, curved_triangles };
         if let Some(table) = tops.with("missing").table("missing")? {
             let mut path = |key| table.get_with(key, |field| Ok(assets.locate(field, field.text()?)));
             let (picture, model) = (path("picture")?, path("model")?);
@@ -49,6 +55,20 @@ impl<'a> Assets<'a> {
             });
         }
         Ok(assets)
+    }
+
+    pub fn warn(&mut self, fault: impl FnOnce() -> LoadError) {
+        self.warnings += 1;
+        match self.warnings {
+            ..=MOST_WARNINGS => self.files.warn(fault().headline()),
+            _ => self.files.warn(format_args!("there are over {MOST_WARNINGS} such faults; the rest are not shown")),
+        }
+    }
+
+    /// Counts the triangles of a curved surface toward the limit on them all, before they are made.
+    pub fn count_curved(&mut self, field: Field<'_>, triangles: usize) -> Result<()> {
+        self.curved_triangles += triangles;
+        if self.curved_triangles > MOST_CURVED_TRIANGLES { Err(field.error(TOO_MANY_CURVED)) } else { Ok(()) }
     }
 
     /// Finds a file that `field` names. The name counts from the file that the field is in.

@@ -33,6 +33,13 @@ impl<'a> Definitions<'a> {
         }
         Ok(Self { sheet, materials, sky_camera, first_poses, posing: None })
     }
+
+    /// Those of a level that has been read, as far as its objects need them.
+    #[cfg(feature = "cli")]
+    pub fn of(level: &crate::level::Level) -> Self {
+        let (sheet, materials) = (level.sheet.clone(), Materials::of(level));
+        Self { sheet, materials, sky_camera: None, first_poses: BTreeMap::new(), posing: None }
+    }
 }
 
 /// A kind's look is read once for each pose of its figures and each animation of its models.

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::assets::Assets;
 use super::axes::{laid_out, read_layout};
+use super::curves::read_flight;
 use super::document::{Field, Result, Table};
 use super::tops::Tops;
 use crate::level::keys::Node;
@@ -51,7 +52,12 @@ pub(super) fn read_wind(top: Table<'_>) -> Result<Wind> {
 pub(super) fn read_first_view(top: Table<'_>, level: &mut Level) -> Result<()> {
     let Some(table) = top.table("camera")? else { return Ok(()) };
     level.orbit = table.value("orbit")?;
-    if table.fields().any(|field| field.key != "orbit") {
+    if table.has("path") {
+        let flight = read_flight(table, level)?;
+        (level.camera, level.flight) = (Some(flight.camera_at(0.0)), Some(flight));
+    } else if let Some(field) = table.any_of(&["look_path", "seconds"]) {
+        return Err(field.error(format_args!("a camera's `{}` is for its `path`, and it has none", field.key)));
+    } else if table.fields().any(|field| field.key != "orbit") {
         level.camera = Some(read_camera(table)?);
     }
     Ok(())

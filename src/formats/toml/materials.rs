@@ -18,7 +18,7 @@ use crate::scene::{Color, Filter, Material, Pbr, Picture, Texture};
 
 pub(super) struct Materials<'a> {
     pub shaders: Shaders,
-    named: BTreeMap<&'a str, Material>,
+    pub named: BTreeMap<String, Material>,
     /// Those written in place, by their folder and their text, so that copies share one.
     in_place: HashMap<(&'a Path, &'a str), Material>,
 }
@@ -26,9 +26,15 @@ pub(super) struct Materials<'a> {
 impl<'a> Materials<'a> {
     pub fn read(tops: &Tops<'a>, sheet: &Sheet, assets: &mut Assets<'_>) -> Result<Self> {
         let shaders = shaders::read_all(tops, assets)?;
-        let read = |field: Field<'a>| Ok((field.key, read_material(field, &shaders, sheet, assets)?));
+        let read = |field: Field<'a>| Ok((field.key.to_owned(), read_material(field, &shaders, sheet, assets)?));
         let named = tops.named("materials")?.into_iter().map(read).collect::<Result<_>>()?;
         Ok(Self { shaders, named, in_place: HashMap::new() })
+    }
+
+    /// Those that a level has already.
+    #[cfg(feature = "cli")]
+    pub fn of(level: &crate::level::Level) -> Self {
+        Self { shaders: level.shaders.clone(), named: level.materials.clone(), in_place: HashMap::new() }
     }
 
     /// An object's material: a name, or a table in place.
@@ -78,6 +84,9 @@ fn read_material(field: Field<'_>, shaders: &Shaders, sheet: &Sheet, assets: &mu
     let cutout = table.get("cutout")?.or_else(|| texture.as_ref().is_some_and(has_holes).then_some(0.5));
     if let Some(threshold) = cutout.filter(|&threshold| threshold > 0.0) {
         material = material.with_cutout(threshold);
+    }
+    if let opacity @ ..1.0 = table.value("opacity")? {
+        material = material.with_opacity(opacity).blended(0.99);
     }
     if let Some(texture) = texture {
         material = material.with_texture(texture);

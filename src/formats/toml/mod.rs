@@ -3,6 +3,7 @@
 mod art;
 mod assets;
 mod axes;
+mod curves;
 mod definitions;
 pub(super) mod document;
 mod entities;
@@ -49,11 +50,13 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     let (mut level, mut assets, mut names) = (Level::new(), Assets::new(&tops, files)?, Names::default());
     level.set_up(tops.with("up").choice("up", &UPS)?);
     level.environment = environment::read(&tops, level.up(), &mut assets)?;
+    curves::add(&tops, &mut level)?;
     environment::read_first_view(tops.with("camera"), &mut level)?;
     level.wind = environment::read_wind(tops.with("wind"))?;
     let mut definitions = Definitions::read(&tops, &mut assets)?;
     level.sheet = definitions.sheet.clone();
     level.shaders = definitions.materials.shaders.clone();
+    level.materials = definitions.materials.named.clone();
     objects::add(&tops.each_of(&OBJECT_KINDS)?, &mut level, &mut definitions, &mut assets)?;
     lights::add(&tops, &mut level, &mut assets, &mut names)?;
     art::read_canvas(tops.with("canvas"), &mut level)?;
@@ -73,4 +76,24 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
         level.studio = Studio::Lights;
     }
     Ok(level)
+}
+
+/// Reads texts that each have only tables of objects, as if they were in `whole`. One that is at fault, or places nothing, gives None.
+#[cfg(feature = "cli")]
+pub(super) fn read_parts(texts: &[String], whole: &Level, path: &Path, files: &mut Files) -> Vec<Option<Level>> {
+    let parse = |text| document::Document::parse(super::io::source::Source { path, text }, 0).ok();
+    let documents: Vec<_> = texts.iter().map(|text| parse(text.as_str())).collect();
+    let mut definitions = Definitions::of(whole);
+    let mut levels = Vec::new();
+    for document in &documents {
+        let mut read = |top| {
+            let (tops, mut level) = (Tops::new(&[], top)?, Level::new());
+            level.set_up(whole.up());
+            objects::add(&tops.each_of(&OBJECT_KINDS)?, &mut level, &mut definitions, &mut Assets::new(&tops, files)?)?;
+            Result::Ok(level)
+        };
+        let level = document.as_ref().and_then(|document| read(document.top().ok()?).ok());
+        levels.push(level.filter(|level| level.objects().len() > 0));
+    }
+    levels
 }

@@ -38,6 +38,7 @@ impl<'a> Names<'a> {
         let counts = |level: &Level| [level.lights().len(), level.artworks().len(), level.objects().len()];
         let before = counts(level);
         add(level)?;
+        table.get::<&str>("group")?;
         let Some(name) = table.get::<&str>("name")? else { return Ok(()) };
         let after = counts(level);
         let [lights, artworks, bulbs] = [0, 1, 2].map(|kind| before[kind]..after[kind]);

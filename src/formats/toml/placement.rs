@@ -1,6 +1,6 @@
 //! What objects, lights and pixel art share: `at`, `rotate`, copies by `repeat`, and motion by `spin`, `swing` and `orbit`.
 
-use glam::{Affine3A, DVec3, Vec2, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec2, Vec3};
 
 use super::document::{Field, Result, Table};
 use crate::level::schema::{ART_KINDS, Fallback, LARGEST};
@@ -148,6 +148,13 @@ fn read_motions(table: Table<'_>, at: Vec3, space: Space) -> Result<Vec<Motion>>
         motions.push(Motion::Turn { center, axis, speed: orbit.value("speed")? });
     }
     Ok(motions)
+}
+
+/// A table's `rotate` and `at`, in 64 bits.
+pub(super) fn exact_place(table: Table<'_>) -> Result<DAffine3> {
+    let turn = |(axis, degrees): (usize, f64)| DAffine3::from_axis_angle(DVec3::AXES[axis], degrees.to_radians());
+    let rotation = read_turns(table)?.into_iter().fold(DAffine3::IDENTITY, |so_far, next| turn(next) * so_far);
+    Ok(DAffine3::from_translation(table.value("at")?) * rotation)
 }
 
 /// `rotate`, as axes and degrees in order: three numbers for X, Y and Z, or a list such as `[{ z = 90 }, { x = 10 }]`.

@@ -1,6 +1,7 @@
-//! Writes TOML, for the console-map converter and the editor. Values are passed round as their text.
+//! Writes TOML, for the converters and the editor. Values are passed round as their text.
 
 use crate::level::Value;
+use crate::level::geometry::Plane;
 
 /// Keys, each with its value as TOML.
 pub(crate) type Entries = Vec<(String, String)>;
@@ -56,6 +57,25 @@ pub(crate) fn numbers<const N: usize>(all: impl Into<[f64; N]>) -> [String; N] {
 
 pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", Vec::from_iter(items).join(", "))
+}
+
+/// With an item to a line.
+pub(crate) fn list_in_lines(items: impl IntoIterator<Item = String>) -> String {
+    format!("[\n{}]", items.into_iter().map(|item| format!("    {item},\n")).collect::<String>())
+}
+
+/// Its four numbers. The normal is in small whole numbers, if it has such a direction.
+pub(crate) fn plane_numbers(plane: Plane) -> [String; 4] {
+    let tidy = |value: f64| Some((value * 1e4).round() / 1e4).filter(|it| (it - value).abs() < 1e-6).unwrap_or(value);
+    let least = plane.normal.abs().max_element().recip();
+    let is_whole = |length: &f64| (plane.normal * length).abs_diff_eq((plane.normal * length).round(), 1e-7);
+    let length = (1..=64).map(|times| least * f64::from(times)).find(is_whole);
+    let normal = length.map_or(plane.normal, |length| (plane.normal * length).round());
+    numbers([normal.x, normal.y, normal.z, tidy(plane.distance * normal.length())])
+}
+
+pub(crate) fn plane(plane: Plane) -> String {
+    list(plane_numbers(plane))
 }
 
 pub(crate) fn inline_table(entries: &[(String, String)]) -> String {

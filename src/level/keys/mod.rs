@@ -8,6 +8,7 @@
 //! let range: Option<f32> = light.get("range")?;       // for a key that may be absent
 //! ```
 
+mod geometry;
 mod messages;
 mod node;
 mod ranges;
@@ -15,6 +16,7 @@ mod reader;
 mod rigid;
 mod values;
 
+pub(crate) use geometry::{read_alignment, read_brush, read_curve, read_patch, read_room};
 pub(crate) use messages::{printable, quoted, suggestion};
 pub(crate) use node::{Node, ValueNode};
 pub(crate) use ranges::Ranges;

@@ -200,6 +200,7 @@ fn type_of(declared: DeclaredType, declaration: Option<Table<'_>>) -> Result<Typ
         DeclaredType::Sound => game::sound(),
         DeclaredType::Kind => game::kind(),
         DeclaredType::Name => Type::Target,
+        DeclaredType::Curve => Type::Name("curve"),
         DeclaredType::Actions => game::actions(),
         DeclaredType::Any => Type::Any,
     })

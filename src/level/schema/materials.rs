@@ -35,13 +35,13 @@ pub(super) fn material() -> TableType {
             key(
                 "texture",
                 either([Type::Text, texture().into()]),
-                "A PNG, JPEG, GIF, WebP, BMP or TGA file, or a table",
+                "A PNG, JPEG, GIF, WebP, BMP or TGA file; a [WAD's](brush-maps.md#textures), as `\"base.wad/brick\"`; or a table",
             )
             .example(bricks),
             key(
                 "tile",
                 Interval::POSITIVE,
-                "On built-in shapes, the texture repeats every this many units. Without it, it covers each face once",
+                "The texture repeats every this many units, except on meshes and models. Without it, it covers each face once, or on a brush a unit",
             )
             .example("1"),
             key("highlight", Interval::FRACTION, "The specular strength. Plastic has about 0.05")
@@ -75,6 +75,7 @@ pub(super) fn material() -> TableType {
             )
             .default(0)
             .example("0.5"),
+            key("opacity", Interval::FRACTION, "Below 1, what is behind a mesh or a brush is blended with it").default(1).example("0.5"),
             key("cutout", Interval::FRACTION, "Alpha below this is a hole, to the eye and to light. 0 turns that off")
                 .computed("0.5 if the texture has such pixels")
                 .example("0.5"),

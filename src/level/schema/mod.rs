@@ -9,6 +9,7 @@ mod entities;
 mod environment;
 mod fluid;
 pub(crate) mod game;
+mod geometry;
 mod json;
 mod lights;
 mod materials;
@@ -29,10 +30,11 @@ pub(crate) use art::{
 pub(crate) use cloth::PIN_PLACES;
 pub(crate) use entities::ENTITY;
 pub(crate) use environment::{LIGHTINGS, RAMPS, SKY_FACES, UPS};
+pub(crate) use geometry::{BUILT_KINDS, SPLINES};
 pub(crate) use json::to_json_schema;
 pub(crate) use materials::{FILTERS, MAPS, WRAPS};
-pub(crate) use objects::{AXES, BuiltInView, OBJECT_KINDS, VIEWS};
-pub(crate) use placement::NAME_SHARERS;
+pub(crate) use objects::{BuiltInView, OBJECT_KINDS, VIEWS};
+pub(crate) use placement::{AXES, NAME_SHARERS};
 #[cfg(feature = "cli")]
 pub(crate) use shaders::with_shaders;
 pub(crate) use shaders::{MATERIAL, SHADER_KEY, SHADER_KEY_TYPES, ShaderKeyType};

@@ -3,13 +3,14 @@
 use glam::Vec3;
 
 use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
-use super::{cloth, fluid, materials, placement, rigid};
+use super::placement::{self, AXES};
+use super::{cloth, fluid, geometry, materials, rigid};
 use crate::scene::Liquid;
 
-pub(crate) const OBJECT_KINDS: [&str; 11] =
-    ["box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "cloth", "fluid"];
-pub(crate) const AXES: [(&str, Vec3); 6] =
-    [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
+pub(crate) const OBJECT_KINDS: [&str; 16] = [
+    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "brush", "room", "patch", "sweep",
+    "lathe", "cloth", "fluid",
+];
 pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
     [("mirror", BuiltInView::Mirror), ("sky", BuiltInView::Sky), ("miniature", BuiltInView::Miniature)];
 
@@ -25,13 +26,14 @@ pub(crate) enum BuiltInView {
 }
 
 /// Each of the [`OBJECT_KINDS`], with its help.
-pub(super) fn all() -> [(TableType, &'static str); 11] {
+pub(super) fn all() -> [(TableType, &'static str); 16] {
     let (common, shape) = (common(), shape());
     let ball = TableType::new("sphere, disc", [key("radius", Interval::POSITIVE, "In place of `size`").default(0.5)])
         .including(&shape)
         .with_only_one_of(&["size", "radius"]);
     let scale = key("scale", per_axis(3, Interval::ANY), "One number, or one for each axis").default(1);
-    let scaled = TableType::new("mesh, model, text3d", [scale]);
+    let scaled = TableType::new("mesh, model, text3d, patch, sweep, lathe", [scale]);
+    let (unscaled, material) = (TableType::new("unscaled", []), material());
 
     let uv = key(
         "uv",
@@ -54,6 +56,11 @@ pub(super) fn all() -> [(TableType, &'static str); 11] {
         (mesh(), &scaled, "Polygons that are written in place"),
         (model(), &scaled, "Models from files"),
         (text3d(), &scaled, "Extruded text"),
+        (geometry::brush(&material), &unscaled, "Convex [solids](building.md#brushes), with a material for each face"),
+        (geometry::room(&material), &unscaled, "[Rooms](building.md#rooms), with doorways"),
+        (geometry::patch(), &scaled, "Bezier [patches](building.md#patches)"),
+        (geometry::sweep(), &scaled, "Shapes that are [swept](building.md#sweeps-and-lathes) along a curve"),
+        (geometry::lathe(), &scaled, "Curves that are turned about the upright axis"),
         (cloth::cloth(), &sized_itself, "Sheets that hang, flap and drape"),
         (fluid::fluid(), &sized_itself, "Liquids that pour and splash, each within a box"),
     ];
@@ -68,13 +75,16 @@ pub(super) fn all() -> [(TableType, &'static str); 11] {
     })
 }
 
+fn material() -> Type {
+    either([Type::Name("materials"), materials::material().into()])
+}
+
 fn common() -> TableType {
-    let material = either([Type::Name("materials"), materials::material().into()]);
     TableType::new(
         "object",
         [
             key("color", Type::Color, "Short for a matt material").example(r##""#c8c8c8""##),
-            key("material", material, "A name from `[materials]`, or such a table in place. It replaces a model's own")
+            key("material", material(), "A name from `[materials]`, or such a table in place. It replaces a model's own")
                 .example(r##"{ color = "#c8c8c8" }"##),
             key("at", vector(), "Where a shape's centre goes, or a mesh's or a model's origin").default([0, 0, 0]),
             key(
@@ -117,6 +127,9 @@ fn liquid() -> TableType {
                 .default(1),
             key("current", vector(), "Its velocity. It turns with the copies of a kind or a `repeat`")
                 .default([0, 0, 0]),
+            key("visibility", Interval::POSITIVE, "How far one sees inside it, unless its material has an `attenuation_color`")
+                .computed("5")
+                .example("4"),
         ],
     )
 }

@@ -1,13 +1,22 @@
 //! What objects, lights and pixel art share: a name, motion and copies.
 
+use glam::Vec3;
+
 use super::types::{Interval, TableType, Type, either, integer, key, list_of, vector};
 
+pub(crate) const AXES: [(&str, Vec3); 6] =
+    [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 /// The tables that may share a name with each other, and with one object.
 pub(crate) const NAME_SHARERS: [&str; 6] = ["light", "sun", "sprite", "flame", "storm", "smoke"];
 
 pub(super) fn name() -> TableType {
     let help = "For portals, triggers and games to refer to. Things with one name move and hide together";
-    TableType::new("name", [key("name", Type::Text, help).example(r#""door""#)])
+    TableType::new("name", [key("name", Type::Text, help).example(r#""door""#)]).including(&group())
+}
+
+pub(super) fn group() -> TableType {
+    let help = "The editor picks the things of one group together. It changes nothing else";
+    TableType::new("name", [key("group", Type::Text, help).example(r#""altar""#)])
 }
 
 /// What only a conversion to a console map reads.

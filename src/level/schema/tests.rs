@@ -62,6 +62,7 @@ fn describe(ty: &Type) -> String {
         Type::Text => "text".to_owned(),
         Type::Name("sounds") => "sound".to_owned(),
         Type::Name("vars") => "variable".to_owned(),
+        Type::Name("curve") => "curve".to_owned(),
         Type::Name("kinds") => "kind".to_owned(),
         Type::Name(_) | Type::Target => "name".to_owned(),
         Type::Expression => "expression".to_owned(),

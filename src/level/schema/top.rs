@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::types::{TableType, Type, either, integer, key, list, map, tables, vector};
-use super::{art, environment, game, lights, materials, objects, rigid, shaders, sheet};
+use super::{art, environment, game, geometry, lights, materials, objects, rigid, shaders, sheet};
 
 /// The version of the level format.
 pub(crate) const FORMAT: i64 = 1;
@@ -51,6 +51,7 @@ fn definitions() -> TableType {
 fn contents(behaviours: &TableType) -> TableType {
     let sky_camera = TableType::new("sky_camera", [key("at", vector(), "Where it is").required().example("[0, 0, 0]")]);
     let others = [
+        (geometry::curve(), "[Paths](building.md#curves) for the camera, lifts, trains and patrols"),
         (lights::light(), "Point and spot lights"),
         (lights::sun(), "Directional lights"),
         (art::sprite(), "Pixel art, text and pictures"),

@@ -8,7 +8,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::{Action, PlayerStart, Trigger, TriggerSet, Watch};
-use crate::level::{Entity, Level, Named};
+use crate::level::{Entity, Level, Named, Value};
 use crate::scene::Bounds;
 
 /// Quake's player: the eye is this far above the feet and above the origin, and the body this far round it.
@@ -54,10 +54,9 @@ fn heading(entity: &Entity) -> Vec3 {
 
 /// The eye of a player whose origin is at the entity's, and the way that they face.
 fn spawn_pose(entity: &Entity) -> Option<(Vec3, Vec3)> {
-    Some((
-        Vec3::from(numbers(entity, "origin")?) + Vec3::Z * EYE_ABOVE_ORIGIN,
-        heading(entity).with_z(0.0).normalize_or(Vec3::X),
-    ))
+    // A map that was converted to a level has `at`.
+    let origin = entity.properties.get("at").and_then(Value::as_vector).or(numbers(entity, "origin").map(Vec3::from))?;
+    Some((origin + Vec3::Z * EYE_ABOVE_ORIGIN, heading(entity).with_z(0.0).normalize_or(Vec3::X)))
 }
 
 pub fn start(level: &Level) -> Option<PlayerStart> {
@@ -214,7 +213,9 @@ impl<'a> Reader<'a> {
                 )
             }
             "trigger_changelevel" => {
-                let next = text(entity, "map").map(|name| path.with_file_name(format!("{name}.map")));
+                let is_file = |name: &str| name.ends_with(".toml") || name.ends_with(".map");
+                let file = |name: &str| if is_file(name) { name.to_owned() } else { format!("{name}.map") };
+                let next = text(entity, "map").map(|name| path.with_file_name(file(name)));
                 (Vec3::ZERO, vec![Action::Exit(next)])
             }
             _ => return,
@@ -233,7 +234,7 @@ impl<'a> Reader<'a> {
                 let min = (bounds.min + inset).with_z(bounds.max.z + places[0].z - places[1].z);
                 (Bounds { min, max: bounds.max - inset + Vec3::Z * 8.0 }, Vec3::ZERO, vec![mover.slide(1)])
             }
-            _ if self.triggered.contains(&index) || places[0] != bounds.center() => return,
+            _ if self.triggered.contains(&index) || places[0] != self.set.targets[mover.target].1.at => return,
             _ => (bounds, DOOR_REACH, vec![mover.slide(1)]),
         };
         self.add(field, reach, Watch::Player, actions);

@@ -5,8 +5,6 @@ use glam::Vec3;
 use crate::render::shader::records;
 use crate::scene::{Bounds, Haze, Scene, Sky, Volume};
 
-/// How far one sees in a liquid whose material does not say.
-const VISIBILITY: f32 = 5.0;
 /// The share of the ambient light that a liquid scatters to the eye, and the light that it has in the dark.
 const SCATTERED: f32 = 0.55;
 const LEAST_LIGHT: f32 = 0.04;
@@ -19,7 +17,7 @@ pub(super) fn submerge(view: &mut records::View, scene: &Scene) {
     let near = scene.liquids().filter(|object| object.may_hold(view.eye));
     let mut near = near.flat_map(|object| object.volumes().map(move |volume| (object, volume)));
     let Some((object, own)) = near.find(|(_, volume)| volume.contains(view.eye)) else { return };
-    let Some(haze) = own.haze.or_else(|| Some(Haze::of(object.whole_material()?, VISIBILITY))) else { return };
+    let Some(haze) = own.haze.or_else(|| Some(Haze::of(object.whole_material()?, Haze::VISIBILITY))) else { return };
     let pool = pool_round(&own, view.eye, volumes().map(|(_, volume)| volume).collect());
 
     let sky = if let Sky::Gradient { zenith, .. } = scene.environment.sky { zenith.0 } else { Vec3::splat(0.5) };

@@ -79,6 +79,9 @@ pub(crate) struct Haze {
 }
 
 impl Haze {
+    /// How far one sees in a liquid whose material does not say.
+    pub const VISIBILITY: f32 = 5.0;
+
     /// For a material that does not say how it absorbs, things have mostly faded at `distance`.
     pub fn of(material: &Material, distance: f32) -> Self {
         let absorbed = |left: Vec3| -left.clamp(Vec3::splat(0.01), Vec3::ONE).map(f32::ln);

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Vec3;
 use mlua::{Error, IntoLua, Result, Table, Value as LuaValue, Variadic};
 
 use super::binding::{Api, Owner, wrap};
 use crate::input::Input;
+use crate::level::geometry::Curve;
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rigid::MOST_BODIES;
 use crate::scene::{Bounds, Liquid};
@@ -57,6 +59,11 @@ impl Runtime {
         self.exists(id) && kind.is_none_or(|kind| self.world().get(id).is_some_and(|entity| entity.class == kind))
     }
 
+    fn curve(&self, name: &str) -> Result<Arc<Curve>> {
+        let world = self.world();
+        world.level().curves.get(name).cloned().ok_or_else(|| unknown("curve", name, world.level().curves.keys()))
+    }
+
     fn sound(&self, name: Text) -> Result<String> {
         if self.rules.sounds.contains_key(&*name) {
             Ok(name.0)
@@ -104,6 +111,18 @@ fn declare_level(api: &mut Api) {
     api.function(
         ["toward", "(from: vector, goal: vector, distance: number) -> vector", help],
         |_, (Point(from), Point(goal), Amount(distance))| Ok(Point(from.move_towards(goal, distance))),
+    );
+    let help = "The point that is `distance` along a [curve](building.md#curves), and its direction there";
+    api.function(
+        ["curve_at", "(curve: string, distance: number) -> (vector, vector)", help],
+        |runtime, (Text(name), Amount(distance))| {
+            let (station, up) = (runtime.curve(&name)?.at(distance.into()), runtime.world().level().up());
+            Ok((Point(up.to_world(station.point.as_vec3())), Point(up.to_world(station.tangent.as_vec3()))))
+        },
+    );
+    api.function(
+        ["curve_length", "(curve: string) -> (number, boolean)", "Its length, and whether it is closed"],
+        |runtime, Text(name)| runtime.curve(&name).map(|curve| (curve.length(), curve.is_closed)),
     );
 }
 

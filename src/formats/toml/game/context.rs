@@ -10,8 +10,6 @@ use crate::level::Level;
 use crate::level::keys::Node;
 use crate::level::rules::{Place, Rules, Snippet, SnippetKind};
 
-/// Each takes a pass through the file to find its line.
-const MOST_WARNINGS: usize = 100;
 /// A sound's name is that of a file if it ends in one of these.
 const SOUND_EXTENSIONS: [&str; 6] = ["wav", "ogg", "oga", "mp3", "flac", "opus"];
 
@@ -24,7 +22,6 @@ pub(super) struct Context<'a, 'f> {
     pub sound_files: Vec<SoundFile>,
     /// A name may be defined after its use, or in another file, so these are checked at the end.
     pub references: Vec<Reference>,
-    warnings: usize,
 }
 
 pub(super) struct SoundFile {
@@ -52,18 +49,11 @@ pub(super) enum Referent {
 
 impl<'a, 'f> Context<'a, 'f> {
     pub fn new(level: &'a mut Level, assets: &'a mut Assets<'f>) -> Self {
-        Self { level, rules: Rules::default(), assets, sound_files: Vec::new(), references: Vec::new(), warnings: 0 }
+        Self { level, rules: Rules::default(), assets, sound_files: Vec::new(), references: Vec::new() }
     }
 
     pub fn warn(&mut self, fault: impl FnOnce() -> LoadError) {
-        self.warnings += 1;
-        match self.warnings {
-            ..=MOST_WARNINGS => self.assets.files.warn(fault().headline()),
-            _ => self
-                .assets
-                .files
-                .warn(format_args!("there are over {MOST_WARNINGS} such faults; the rest are not shown")),
-        }
+        self.assets.warn(fault);
     }
 
     /// Luau in quotes, a number or a boolean, as Luau.

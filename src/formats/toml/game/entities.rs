@@ -16,7 +16,7 @@ use crate::formats::toml::rigid::{check_count, check_skin};
 use crate::level::keys::{quoted, suggestion};
 use crate::level::rules::Setup;
 use crate::level::schema::ENTITY;
-use crate::level::triggers::{PLAYER, PlayerStart};
+use crate::level::triggers::{PLAYER, PlayerStart, is_brush_map};
 use crate::level::{Entity, Level, Named, Value};
 use crate::scene::Bounds;
 
@@ -181,6 +181,10 @@ impl<'a, 'k> Placer<'a, 'k> {
 
     /// Warns of each class that nothing gives a meaning to. An entity that is referred to by name is a landmark.
     pub fn warn_of_classes(&self, context: &mut Context<'_, '_>) {
+        // Its classes are Quake's.
+        if is_brush_map(context.level) {
+            return;
+        }
         let targets = context.references.iter().filter(|reference| reference.to == Referent::Target);
         let landmarks: HashSet<_> = targets.map(|reference| reference.name.clone()).collect();
         for (&(class, name), field) in &self.unknown_classes {

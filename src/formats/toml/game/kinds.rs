@@ -44,6 +44,7 @@ pub(super) fn read<'a>(
     if let Some(surplus) = fields.get(MOST_KINDS) {
         return Err(surplus.error(format_args!("the level is over the limit of {MOST_KINDS} kinds")));
     }
+    let look_kinds: Vec<_> = LOOK_KINDS.into_iter().filter(|&kind| !known.contains_key(kind)).collect();
     for field in fields {
         let table = checked(field, known, context)?;
         let mut source = Source {
@@ -58,9 +59,9 @@ pub(super) fn read<'a>(
             sources.entry(like.text()?).and_modify(|base| base.is_base = true);
         }
         source.draft.add(table, known, context)?;
-        if table.any_of(&LOOK_KINDS).is_some() {
+        if table.any_of(&look_kinds).is_some() {
             source.tables.retain(|inherited| !table.has(inherited.key));
-            source.tables.extend(table.each_of(&LOOK_KINDS)?);
+            source.tables.extend(table.each_of(&look_kinds)?);
             (source.look, source.body) = looks.read(&source.tables, Anchor::Standing, context.assets)?;
             source.weight = Weight::of(&source.look.at_rest);
         }

@@ -13,7 +13,7 @@ use crate::level::keys::{quoted, suggestion};
 use crate::level::rules::STOCK_SCREENS;
 use crate::level::triggers::PLAYER;
 
-/// A kind or a sound that does not exist is an error. The rest may come from another level or a script, and are warnings.
+/// A kind, a sound or a curve that does not exist is an error. The rest may come from another level or a script, and are warnings.
 pub(super) fn check(tops: &Tops<'_>, context: &mut Context<'_, '_>) -> Result<()> {
     let defined = |table, stock: &[&'static str]| -> Result<BTreeSet<&str>> {
         Ok(tops.named(table)?.iter().map(|field| field.key).chain(stock.iter().copied()).collect())
@@ -26,6 +26,8 @@ pub(super) fn check(tops: &Tops<'_>, context: &mut Context<'_, '_>) -> Result<()
     ];
     let of_entities = context.level.entities.iter().filter_map(|it| it.properties.get("name").and_then(Value::as_text));
     let names: Vec<_> = of_entities.map(str::to_owned).chain(context.level.names.keys().cloned()).collect();
+    let curves: Vec<_> = context.level.curves.keys().cloned().collect();
+    let curves = curves.iter().map(String::as_str).collect();
     let joints = joint_names(tops)?;
     let targets = names.iter().chain(&joints).map(String::as_str).chain(["self", "other", PLAYER]).collect();
 
@@ -33,6 +35,7 @@ pub(super) fn check(tops: &Tops<'_>, context: &mut Context<'_, '_>) -> Result<()
         let (known, lack, is_fatal): (&BTreeSet<_>, _, _) = match to {
             Referent::Entry("kinds") => (&kinds, "unknown kind", true),
             Referent::Entry("sounds") => (&sounds, "unknown sound", true),
+            Referent::Entry("curve") => (&curves, "unknown curve", true),
             Referent::Entry("screens") => (&screens, "there is no screen", false),
             Referent::Entry(_) => (&variables, "`[vars]` has no", false),
             Referent::Target => (&targets, "nothing is called", false),

@@ -13,6 +13,7 @@ use crate::formats::toml::document::{Field, Result};
 use crate::formats::toml::tops::Tops;
 use crate::level::keys::quoted;
 use crate::level::rules::{Behaviour, STOCK_BEHAVIOURS, SourceFile, declared_by};
+use crate::level::schema::BUILT_KINDS;
 use crate::level::schema::game::{BODY, LOOK_KINDS};
 
 const MOST_SCRIPTS: usize = 256;
@@ -61,7 +62,7 @@ fn read(file: Field<'_>, own: &mut Behaviours, assets: &mut Assets<'_>) -> Resul
         }
         None => {}
     }
-    if RESERVED.into_iter().chain(LOOK_KINDS).chain(BODY.key_names()).any(|key| key == name) {
+    if RESERVED.into_iter().chain(LOOK_KINDS).chain(BODY.key_names()).any(|key| key == name) && !BUILT_KINDS.contains(&name) {
         return Err(file.error(format_args!("a behaviour has the name of its file, and {} is a key", quoted(name))));
     }
     let bytes = assets.files.read(&path).map_err(|error| file.error(error.headline()))?;

@@ -1,18 +1,23 @@
-//! Shapes, meshes and models.
+//! Shapes, meshes, models and brushes.
 
+mod brushwork;
 mod cloth;
 mod fluid;
 mod followed;
 mod liquids;
 mod mesh;
 mod models;
+mod sweeps;
 mod text;
 mod vistas;
 
-use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
+use std::collections::HashMap;
+
+use glam::{Affine3A, DAffine3, DVec3, Quat, Vec2, Vec3};
 
 pub(super) use self::followed::check_followed;
 
+use self::brushwork::{Brushwork, Context};
 use self::models::{Part, upright};
 use self::vistas::Vistas;
 use super::assets::Assets;
@@ -20,7 +25,7 @@ use super::axes::read_box_layouts;
 use super::definitions::Definitions;
 use super::document::{Field, Result, Table};
 use super::names::name_objects;
-use super::placement::{check_reach, placements, read_turns};
+use super::placement::{check_reach, exact_place, placements, read_turns};
 use super::rigid::{body_of, check_skin, name_bodies, read_ragdoll};
 use crate::formats::mesh::dome::dome;
 use crate::level::{FAR, Level, Named, RigidBody, Up};
@@ -34,26 +39,49 @@ pub(super) fn add<'a>(
 ) -> Result<()> {
     let Definitions { sheet, materials, sky_camera, posing, .. } = definitions;
     let mut vistas = Vistas::new(*sky_camera);
+    // Each with the first of its tables, and found by its name.
+    let (mut batches, mut batch_of) = (Vec::<(Table<'a>, Brushwork)>::new(), HashMap::new());
     for field in fields {
         let table = field.table()?;
         let (at, transform) = (table.get("at")?.unwrap_or_default(), scale_and_rotation(table)?);
-        let mut parts = match table.kind() {
-            "model" => models::parts(table, transform, level.up(), posing.as_mut(), assets)?,
-            "mesh" => vec![(mesh::read(table)?.transformed(transform), None)],
-            "text3d" => vec![(upright(text::read(table, assets)?, level.up()).transformed(transform), None)],
-            "cloth" => vec![(upright(cloth::read(table)?, level.up()).transformed(transform), None)],
-            "fluid" => vec![(upright(fluid::read(table, level.up())?, level.up()).transformed(transform), None)],
-            _ => vec![(read_shape(table, transform, at, level.up())?, None)],
-        };
-        let material = match (table.field("material"), table.field("color")) {
+        let mut material = match (table.field("material"), table.field("color")) {
             (Some(_), Some(color)) => return Err(color.error("`color` is short for a material: give one or the other")),
             (Some(material), None) => Some(materials.get(material, sheet, assets)?),
             (None, Some(color)) => Some(Material::new(color.read()?)),
             (None, None) => None,
         };
+        let up = level.up();
+        table.get::<&str>("group")?;
+        if brushwork::can_be_batched(table) {
+            let index = *batch_of.entry(table.get::<&str>("name")?).or_insert(batches.len());
+            batches.extend((index == batches.len()).then(|| (table, Brushwork::default())));
+            let scale = if table.kind() == "patch" { table.value("scale")? } else { DVec3::ONE };
+            let place = exact_place(table)? * DAffine3::from_scale(scale);
+            batches[index].1.add(table, place, material, &mut Context { up, materials, sheet, assets })?;
+            continue;
+        }
+        let mut patch_count = 0;
+        let whole = |object: Object| vec![(object.transformed(transform), None)];
+        let mut parts = match table.kind() {
+            "model" => models::parts(table, transform, up, posing.as_mut(), assets)?,
+            "mesh" => whole(mesh::read(table)?),
+            "text3d" => whole(upright(text::read(table, assets)?, up)),
+            "sweep" => whole(sweeps::read_sweep(table, material.as_ref(), up, assets)?),
+            "lathe" => whole(upright(sweeps::read_lathe(table, material.as_ref(), assets)?, up)),
+            "cloth" => whole(upright(cloth::read(table)?, up)),
+            "fluid" => whole(upright(fluid::read(table, up)?, up)),
+            kind if brushwork::KINDS.contains(&kind) => {
+                let own = Brushwork::of_one(table, material.as_ref(), &mut Context { up, materials, sheet, assets })?;
+                // Its faces have their materials now.
+                material.take_if(|_| table.any_of(&["shows", "liquid"]).is_none());
+                patch_count = own.patch_count;
+                own.finish().into_iter().flat_map(whole).collect()
+            }
+            _ => vec![(read_shape(table, transform, at, up)?, None)],
+        };
         for (object, _) in &mut parts {
             object.id = table.id();
-            object.material = material.clone().or(object.material.take());
+            material.iter().try_for_each(|material| set_material(object, material, table))?;
             if object.simulation.is_none() {
                 vistas.read(table, object)?;
                 liquids::read(table, object)?;
@@ -66,6 +94,7 @@ pub(super) fn add<'a>(
         let first = level.objects().len();
         let places = add_copies(table, &parts, at, level)?;
         let added = first..level.objects().len();
+        level.patch_count += patch_count * places.len();
         if parts.iter().all(|(object, _)| object.simulation.is_none()) {
             vistas.note_portals(table, added.clone())?;
         } else if level.simulated_count() > SimulationStep::MOST_AT_ONCE {
@@ -85,7 +114,35 @@ pub(super) fn add<'a>(
             None => name_objects(table, level, added, at)?,
         }
     }
+    batches.into_iter().try_for_each(|(first, brushwork)| add_batch(first, brushwork, level))?;
     vistas.join_portals(level)
+}
+
+/// Only a mesh's own materials can be blended.
+fn set_material(object: &mut Object, material: &Material, table: Table<'_>) -> Result<()> {
+    match &mut object.shape {
+        _ if !material.0.blends => object.material = Some(material.clone()),
+        Shape::Mesh(mesh) if object.simulation.is_none() => {
+            (*mesh, object.material) = (mesh.with_materials(|_| material.clone()), None);
+        }
+        _ => {
+            let cause = format!("a {} cannot have an `opacity`: give its material `transmission`", table.kind());
+            return Err(table.require("material")?.error(cause));
+        }
+    }
+    Ok(())
+}
+
+/// `first` is the first of its tables.
+fn add_batch(first: Table<'_>, brushwork: Brushwork, level: &mut Level) -> Result<()> {
+    level.patch_count += brushwork.patch_count;
+    let start = level.objects().len();
+    for object in brushwork.finish() {
+        object.rough_bounds().iter().try_for_each(|it| check_reach(first, it.min.abs().max(it.max.abs())))?;
+        level.add_object(Object { id: first.id(), ..object }, &[]);
+    }
+    let added = start..level.objects().len();
+    name_objects(first, level, added, first.value("at")?)
 }
 
 /// Returns their places.
@@ -111,8 +168,8 @@ fn add_copies(table: Table<'_>, parts: &[Part], at: Vec3, level: &mut Level) -> 
 
 fn scale_and_rotation(table: Table<'_>) -> Result<Affine3A> {
     let scale = match (table.kind(), table.field("size")) {
-        ("cloth" | "fluid", _) => Vec3::ONE,
-        ("mesh" | "model" | "text3d", _) => table.value("scale")?,
+        ("cloth" | "fluid" | "brush" | "room", _) => Vec3::ONE,
+        ("mesh" | "model" | "text3d" | "patch" | "sweep" | "lathe", _) => table.value("scale")?,
         (_, Some(size)) if table.has("radius") => return Err(size.error("give `size` or `radius`, not both")),
         ("sphere" | "disc", None) => Vec3::splat(2.0 * table.value::<f32>("radius")?),
         _ => table.value("size")?,

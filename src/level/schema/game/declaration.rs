@@ -16,11 +16,12 @@ pub(crate) enum DeclaredType {
     Sound,
     Kind,
     Name,
+    Curve,
     Actions,
     Any,
 }
 
-pub(crate) const DECLARED_TYPES: [(&str, DeclaredType); 12] = [
+pub(crate) const DECLARED_TYPES: [(&str, DeclaredType); 13] = [
     ("number", DeclaredType::Number),
     ("boolean", DeclaredType::Boolean),
     ("text", DeclaredType::Text),
@@ -31,6 +32,7 @@ pub(crate) const DECLARED_TYPES: [(&str, DeclaredType); 12] = [
     ("sound", DeclaredType::Sound),
     ("kind", DeclaredType::Kind),
     ("name", DeclaredType::Name),
+    ("curve", DeclaredType::Curve),
     ("actions", DeclaredType::Actions),
     ("any", DeclaredType::Any),
 ];

@@ -9,8 +9,8 @@ use crate::level::schema::types::{Interval, Key, TableType, Type, either, key, l
 use crate::level::schema::{art, lights, objects, rigid};
 
 /// The tables that a kind's look is made of.
-pub(crate) const LOOK_KINDS: [&str; 16] = [
-    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "cloth", "fluid", "light",
+pub(crate) const LOOK_KINDS: [&str; 21] = [
+    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "brush", "room", "patch", "sweep", "lathe", "cloth", "fluid", "light",
     "sprite", "flame", "storm", "smoke",
 ];
 
@@ -67,7 +67,7 @@ fn look() -> TableType {
     let objects = objects::all().map(|(table, help)| (table.example(), table, help));
     let others = others.map(|(table, help, example)| (example.to_owned(), table, help));
     let keys = objects.into_iter().chain(others).map(|(example, mut table, help)| {
-        table.keys.retain(|key| !["name", "body", "ragdoll"].contains(&key.name.as_str()));
+        table.keys.retain(|key| !["name", "group", "body", "ragdoll"].contains(&key.name.as_str()));
         let at = table.keys.iter_mut().find(|key| key.name == "at").expect("each has a place");
         *at = key("at", at.ty.clone(), "Where it is, from the kind's origin").computed("standing on that");
         (at.declared_in, at.examples) = ("part of a look".to_owned(), vec!["[0, 0, 0]".to_owned()]);
