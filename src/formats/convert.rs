@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{console, quake};
 use super::io::error::LoadError;
 use super::io::files::Files;
 use super::io::folders::extension;
 use super::toml::document::check_size;
+use super::{console, quake};
 
 /// A level as the text of another format.
 #[derive(Clone, Debug)]

@@ -65,7 +65,12 @@ impl Loader {
 
     /// Reads texts that each have only tables of objects, with the definitions of a level.
     #[cfg(feature = "cli")]
-    pub(crate) fn parse_parts(&mut self, texts: &[String], whole: &crate::level::Level, path: &Path) -> Vec<Option<crate::level::Level>> {
+    pub(crate) fn parse_parts(
+        &mut self,
+        texts: &[String],
+        whole: &crate::level::Level,
+        path: &Path,
+    ) -> Vec<Option<crate::level::Level>> {
         let mut files = Files::with_cache(std::mem::take(&mut self.cache));
         let parts = toml::read_parts(texts, whole, path, &mut files);
         for file in files.take_touched() {

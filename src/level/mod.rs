@@ -63,7 +63,9 @@ pub(crate) use shaders::DeclaredShader;
 #[cfg(feature = "cli")]
 pub(crate) use studio::BACKDROP;
 
-use crate::scene::{Bounds, Camera, Color, Environment, Group, Light, Material, Object, Picture, Scene, Shape, Vista, Wind};
+use crate::scene::{
+    Bounds, Camera, Color, Environment, Group, Light, Material, Object, Picture, Scene, Shape, Vista, Wind,
+};
 
 /// Above this many triangles, copies included, bounds are not worth a visit to every vertex.
 const MOST_VISITED: u64 = 100_000_000;

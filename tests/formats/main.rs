@@ -4,6 +4,7 @@ mod animation;
 mod art;
 #[path = "../../benches/shared/brushes.rs"]
 mod brushes;
+mod building;
 mod console;
 mod game;
 mod kinds;

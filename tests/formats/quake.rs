@@ -118,11 +118,97 @@ fn faults_name_their_place() {
     assert!(open.warnings[0].contains("a.map:9: this brush's faces do not enclose"), "{:?}", open.warnings);
 }
 
+/// Two by two pixels of Quake's red, green, blue and black, or a hole.
+fn wad(name: &str) -> Vec<u8> {
+    let numbers = |all: &[u32]| Vec::from_iter(all.iter().flat_map(|number| number.to_le_bytes()));
+    let name: Vec<_> = name.bytes().chain([0; 16]).take(16).collect();
+    let texture = [name.clone(), numbers(&[2, 2, 40, 44, 44, 44]), vec![251, 1, 208, 255]].concat();
+    [b"WAD2".to_vec(), numbers(&[1, 56]), texture, numbers(&[12, 44, 44, b'D'.into()]), name].concat()
+}
+
+#[test]
+fn a_wad_is_found_beside_the_map_whatever_path_names_it() {
+    let look = |file: &str, named: &str, texture: &str, palette: Option<&str>| {
+        let folder = Folder::new();
+        folder.write(file, wad(&texture.to_uppercase()));
+        let mut colors = [[0; 3]; 256];
+        (colors[251], colors[1], colors[208]) = ([0, 0, 255], [255, 0, 0], [0, 255, 0]);
+        palette.map(|name| folder.write(name, colors.as_flattened()));
+        let map = entity(&format!("classname=worldspawn;wad={named}"), &[slab(&format!("{texture} 1 1 0 1 1"))]);
+        let loaded = folder.load("maps/a.map", map).unwrap();
+        assert_eq!(loaded.warnings, [""; 0]);
+        quarters_from_above(loaded.level)
+    };
+    assert_eq!(look("gfx/own.wad", "../gfx/own.wad", "card", None)[..3], *"r-b");
+    assert_eq!(look("gfx/own.wad", "D:\\Quake\\wads\\OWN.WAD", "card", Some("gfx/palette.lmp")), "brg-");
+    assert_eq!(look("maps/own.wad", "/home/mapper/own_1_2.wad", "{card", Some("maps/palette.lmp")), "brgs");
+
+    let folder = Folder::new();
+    folder.write("own.wad", &wad("card")[..60]);
+    let warnings =
+        folder.load("a.map", entity("classname=worldspawn;wad=own.wad", &[slab("card 0 0 0 1 1")])).unwrap().warnings;
+    assert!(warnings[0].contains("own.wad: byte 4: the file is cut short"), "{warnings:?}");
+}
+
+const PATCH: &str = "{\npatchDef2\n{\nBase/tile\n( 3 3 0 0 0 )\n(\n\
+    ( ( -1 1 0 0 0 ) ( -1 0 0 0 0.5 ) ( -1 -1 0 0 1 ) )\n\
+    ( ( 0 1 0 0.5 0 ) ( 0 0 -0.5 0.5 0.5 ) ( 0 -1 0 0.5 1 ) )\n\
+    ( ( 1 1 0 1 0 ) ( 1 0 0 1 0.5 ) ( 1 -1 0 1 1 ) )\n)\n}\n}\n";
+
+#[test]
+fn a_patch_is_curved_textured_and_solid() {
+    let level = load(&[PATCH.to_owned()], "");
+    assert!(level.object(0).unwrap().is_solid && level.bounds().unwrap().min.z == -0.125);
+    assert_eq!(quarters_from_above(level), "rgbs");
+
+    let short = PATCH.replace(" ( 1 -1 0 1 1 )", "");
+    let loaded = Folder::new().load("a.map", entity("classname=worldspawn", &[slab("rock 0 0 0 1 1"), short])).unwrap();
+    assert!(loaded.warnings[0].contains("a.map:14: this patch is degenerate"), "{:?}", loaded.warnings);
+}
+
+#[test]
+fn a_converted_map_looks_the_same() {
+    let folder = Folder::new();
+    folder.write("textures/Base/tile.png", quarters_png());
+    folder.write("maps/own.wad", wad("card"));
+    let brushes = [
+        brush([-64, -64, -16], [64, 64, 0], "card 3 5 30 8 -16"),
+        brush([-32, -32, -8], [32, 0, 0], "Base/tile [ 0 1 0 2 ] [ 0.6 0 -0.8 0 ] 0 4 4"),
+        brush([-48, 16, 0], [-16, 48, 32], "rock 0 0 0 1 1"),
+        brush([16, 16, 0], [48, 48, 8], "*water 0 0 0 1 1"),
+        brush([-64, -64, 0], [64, 64, 64], "clip 0 0 0 1 1"),
+        PATCH.replace("( -1 ", "( -40 ").replace(" -1 0 ", " -60 20 ").replace(" -0.5 ", " 60 "),
+    ];
+    let lights = entity("classname=light;origin=20 -20 60;_color=255 200 100;mangle=0 -90 0;angle=120", &[]);
+    let map = entity("classname=worldspawn;wad=own.wad;_sunlight=90", &brushes) + &lights;
+    let (from, to) = (folder.write("maps/a.map", map), folder.0.path().join("levels/a.toml"));
+    let converted = folder.load("levels/a.toml", glyphray::convert(&from, &to).unwrap().text).unwrap();
+    assert_eq!(converted.warnings, [""; 0]);
+    let [map, level] = [glyphray::load(from).unwrap().level, converted.level];
+    assert_eq!((map.triangle_count(), map.bounds()), (level.triangle_count(), level.bounds()));
+    let [one, other] = [&map, &level].map(crate::framed);
+    let channels = one.pixels().as_flattened().iter().zip(other.pixels().as_flattened());
+    assert!(channels.map(|(one, other)| one.abs_diff(*other)).all(|difference| difference <= 3));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn damage_never_panics(bytes in damaged(sample().into())) {
         check_survives("fuzz.map", &bytes);
+    }
+
+    #[test]
+    fn a_damaged_patch_never_panics(bytes in damaged(entity("classname=worldspawn", &[PATCH.to_owned()]).into())) {
+        check_survives("fuzz.map", &bytes);
+    }
+
+    #[test]
+    fn a_damaged_wad_leaves_the_map(bytes in damaged(wad("card"))) {
+        let folder = Folder::new();
+        folder.write("own.wad", bytes);
+        let loaded = folder.load("a.map", entity("classname=worldspawn;wad=own.wad", &[slab("card 0 0 0 1 1")]));
+        prop_assert_eq!(loaded.unwrap().level.triangle_count(), 12);
     }
 }

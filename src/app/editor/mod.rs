@@ -1,6 +1,6 @@
 //! `glyphray edit`: levels and their pixel art. `docs/editor.md` is its manual.
 //!
-//! In layers, from the bottom: `source` and `document` hold the text; `level`, `art` and `properties` each show and edit
+//! In layers, from the bottom: `source`, `shapes` and `document` hold the text; `level`, `art` and `properties` each show and edit
 //! a side of it; `state` holds those; `commands` asks questions and acts on all of them; and this file routes events.
 
 mod art;
@@ -14,6 +14,7 @@ mod names;
 mod prompt;
 mod properties;
 mod schema;
+mod shapes;
 mod source;
 mod state;
 mod storage;
@@ -57,13 +58,20 @@ pub fn run(file: &Path, options: &Options, live: &Live) -> crate::app::Result {
     crate::app::session::play_out(editor, &mut renderer, &play)
 }
 
+/// The editor as a game that keeps no drafts, for a benchmark.
+pub fn open(file: &Path) -> crate::app::Result<impl Game + use<>> {
+    Ok(Editor::open(file, None)?)
+}
+
 impl Editor {
     /// `drafts` is the start of the names of the file's drafts.
     fn open(path: &Path, drafts: Option<PathBuf>) -> Result<Self, String> {
         let storage = Storage::open(path, drafts)?;
-        let document = Document::open(storage.file.text.clone(), path)?;
-        let (level, screen) = (LevelEditor::new(&document, storage.file.is_new()), Screen::of_pixels(1, 1));
-        let (art, properties, prompt, playtest, note) = Default::default();
+        let mut document = Document::open(storage.file.text.clone(), path)?;
+        let whole = document.whole()?;
+        let (level, screen) =
+            (LevelEditor::new(&document, &whole.level, storage.file.is_new()), Screen::of_pixels(1, 1));
+        let (art, properties, prompt, playtest, baked, note) = Default::default();
         let mut editor = Self {
             document,
             storage,
@@ -72,12 +80,13 @@ impl Editor {
             properties,
             prompt,
             playtest,
+            baked,
             note,
             screen,
             samples: 1,
             is_stale: true,
         };
-        let welcome = match editor.storage.file.warnings.iter().chain(&editor.document.loaded().warnings).next() {
+        let welcome = match editor.storage.file.warnings.iter().chain(&whole.warnings).next() {
             Some(warning) => warning.clone(),
             None if editor.storage.file.is_new() => {
                 "A new level. n puts something at the dot, and a click moves the dot.".to_owned()
@@ -102,6 +111,7 @@ impl Editor {
             Err(text) => self.note = Some((text, ALARM, 2.0 * NOTE_SECONDS)),
         }
         self.level.follow(&self.document);
+        self.baked.take_if(|baked| baked.revision != self.document.revision);
         self.art.take_if(|art| !art.follow(&self.document));
         self.properties.take_if(|properties| !properties.follow(&self.document));
         false
@@ -113,7 +123,7 @@ impl Editor {
 
     fn take_all(&mut self, step: &mut Step<'_>) {
         for (index, &event) in step.events.iter().enumerate() {
-            // Each part of a drag loads the level, so those that are overtaken are skipped.
+            // Each part of a drag is an edit, so those that are overtaken are skipped.
             let is_overtaken = self.art.is_none()
                 && level::is_drag(event)
                 && step.events.get(index + 1).copied().is_some_and(level::is_drag);
@@ -186,8 +196,8 @@ impl Editor {
     }
 
     fn undo_or_redo(&mut self, is_undo: bool) -> Outcome {
-        let (what, offset) = if is_undo { self.document.undo() } else { self.document.redo() }?;
-        self.level.select_at(&self.document, offset);
+        let (what, changed) = self.document.undo_or_redo(is_undo)?;
+        self.level.pick_changed(&self.document, changed);
         Ok(Next::Say(format!("{}: {what}", if is_undo { "undone (U redoes)" } else { "done again" })))
     }
 
@@ -238,6 +248,11 @@ impl Game for Editor {
         } else {
             self.take_all(step);
         }
+        if let Some(baked) = self.baked.as_mut().filter(|baked| baked.lightmap.is_wanted()) {
+            let said =
+                baked.lightmap.step(step, true).map(|said| format!("baked, and shown until the next change; {said}"));
+            self.follow(Ok(said.into()));
+        }
         if let Some((.., left)) = &mut self.note {
             *left -= Step::SECONDS;
         }
@@ -256,7 +271,18 @@ impl Game for Editor {
         match (&self.playtest, &self.art) {
             (Some(walker), _) => walker.draw(scene, moment),
             (_, Some(art)) => art.draw(scene, &self.document, Layout::new(moment.screen)),
-            _ => self.level.draw(scene, &self.document, Layout::new(moment.screen)),
+            _ => {
+                let layout = Layout::new(moment.screen);
+                let camera = self.level.projection(&self.document, layout).view.camera;
+                match &self.baked {
+                    Some(baked) => {
+                        baked.level.add_to(scene, camera, self.level.time());
+                        baked.lightmap.add_to(scene);
+                    }
+                    None => self.level.add_level(scene, &self.document, camera),
+                }
+                self.level.draw(scene, &self.document, layout);
+            }
         }
     }
 
@@ -290,6 +316,7 @@ impl Game for Editor {
         if let Some(properties) = &self.properties {
             properties.draw(grid, layout);
         }
+        self.baked.iter_mut().for_each(|baked| baked.lightmap.draw_notice(grid));
         if let Some(prompt) = &self.prompt {
             prompt.draw(grid);
         }
@@ -318,7 +345,7 @@ impl Game for Editor {
     }
 
     fn load_level(&mut self, path: &Path) -> Result<Loaded, Refusal> {
-        Ok(if path == self.document.path() { self.document.loaded().clone() } else { crate::formats::load(path)? })
+        Ok(if path == self.document.path() { self.document.whole()? } else { crate::formats::load(path)? })
     }
 
     fn enter_level(&mut self, path: &Path, loaded: Loaded) -> Result<(), Refusal> {

@@ -2,9 +2,9 @@
 
 use super::document::Document;
 use super::layout::Layout;
-use super::names::{THING_KINDS, forget_name};
+use super::names::forget_names;
 use super::schema;
-use super::source::{KeyPath, Node, Source, plain};
+use super::source::{KeyPath, Node, Source, THING_KINDS, plain};
 use crate::app::widgets::{Area, List, Row, TITLE};
 use crate::formats::toml_writer::number;
 use crate::grid::Grid;
@@ -52,7 +52,7 @@ fn is_list_of_tables(node: &Node) -> bool {
 }
 
 /// A table shows only its keys, since its values have rows of their own.
-fn row_of(label: String, node: &Node, source: &Source) -> Row {
+fn row_of(label: String, node: &Node) -> Row {
     let short = |item: &Node| item.as_number().map(|exact| number(format!("{exact:.3e}").parse().unwrap_or(exact)));
     let value = match node.children.iter().map(short).collect::<Option<Vec<_>>>() {
         _ if node.is_table() => {
@@ -60,7 +60,7 @@ fn row_of(label: String, node: &Node, source: &Source) -> Row {
         }
         _ if node.children.len() > MOST_ITEMS || is_list_of_tables(node) => format!("({})", node.children.len()),
         Some(numbers) if node.is_list() => numbers.join(" "),
-        _ => plain(node, source),
+        _ => plain(node),
     };
     Row { swatch: swatch(&value), ..Row::new(label, value) }
 }
@@ -74,7 +74,7 @@ fn own_children<'a>(key_path: &KeyPath, table: &'a Node) -> impl Iterator<Item =
 /// The panel while the keys are elsewhere: a row for each key that a table has.
 pub fn summary(source: &Source, key_path: &KeyPath) -> List {
     let children = source.get(key_path).into_iter().flat_map(|table| own_children(key_path, table));
-    List { rows: children.map(|child| row_of(child.key.clone(), child, source)).collect(), ..List::default() }
+    List { rows: children.map(|child| row_of(child.key.clone(), child)).collect(), ..List::default() }
 }
 
 /// The rows for what is there, and those for what could be.
@@ -108,7 +108,7 @@ impl Rows {
         }
         for child in own_children(key_path, table) {
             let (inner, label) = (key_path.join(&child.key), format!("{prefix}{}", child.key));
-            self.present.push((Line::Value(inner.clone()), row_of(label.clone(), child, source)));
+            self.present.push((Line::Value(inner.clone()), row_of(label.clone(), child)));
             match child.as_text() {
                 Some(name) if child.key == "material" && prefix.is_empty() => {
                     self.add_table(source, &KeyPath::of(&["materials", name]), "material.")
@@ -211,5 +211,5 @@ impl Properties {
 fn remove(source: &mut Source, key_path: &KeyPath) -> Result<(), String> {
     let name = source.get(key_path).and_then(Node::as_text).filter(|_| key_path.last() == "name").map(str::to_owned);
     source.remove(key_path)?;
-    name.map_or(Ok(()), |name| forget_name(source, &name))
+    forget_names(source, name.as_deref()).map(drop)
 }

@@ -69,12 +69,15 @@ pub fn names_for(source: &Source, key_path: &KeyPath) -> Vec<String> {
     let types = key_at(source, key_path).map_or(&[][..], |key| key.ty.alternatives());
     let table = types.iter().find_map(|ty| if let Type::Name(table) = ty { Some(*table) } else { None });
     let mut names = match table.or((key_path.last() == "class").then_some("kinds")) {
+        Some("curve") => source.vocabulary.entries("curve").to_vec(),
         Some(table) => [source.names(&KeyPath::of(&[table])), source.vocabulary.entries(table).to_vec()].concat(),
         None if types.iter().any(|ty| matches!(ty, Type::Target)) => {
             [&source.vocabulary.names[..], &["self", "other"].map(str::to_owned)].concat()
         }
         None if key_path.last() == "pose" => source.names(&KeyPath::of(&["figures", figure, "poses"])),
-        None if ["target", "watch", "portal"].contains(&key_path.last()) => all_names(source),
+        None if ["target", "watch", "portal"].contains(&key_path.last()) => {
+            all_names(source).into_iter().map(str::to_owned).collect()
+        }
         None => Vec::new(),
     };
     let mut seen = BTreeSet::new();

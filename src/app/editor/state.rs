@@ -7,13 +7,22 @@ use super::level::LevelEditor;
 use super::prompt;
 use super::properties::Properties;
 use super::storage::Storage;
+use crate::app::lighting::LevelLightmap;
 use crate::app::walker::{self, GameSettings, WalkerGame};
 use crate::app::widgets::Style;
 use crate::engine::Screen;
+use crate::level::Level;
 
 pub type Prompt = prompt::Prompt<Editor>;
 pub type Next = prompt::Next<Editor>;
 pub type Outcome = prompt::Outcome<Editor>;
+
+/// The whole level with its lightmap, for as long as the document stays at a revision.
+pub struct Baked {
+    pub revision: u64,
+    pub level: Level,
+    pub lightmap: LevelLightmap,
+}
 
 pub struct Editor {
     pub document: Document,
@@ -24,6 +33,7 @@ pub struct Editor {
     pub properties: Option<Properties>,
     pub prompt: Option<Prompt>,
     pub playtest: Option<WalkerGame>,
+    pub baked: Option<Baked>,
     /// With the seconds that it has left.
     pub note: Option<(String, Style, f32)>,
     pub screen: Screen,
@@ -37,19 +47,19 @@ impl Editor {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.document.source().text() != self.storage.file.text
+        !self.document.source().has_text(&self.storage.file.text)
     }
 
     /// Hands the level to the walker, at the place that it is seen from.
     pub fn play(&mut self) -> Outcome {
         let settings = GameSettings { samples: self.samples, is_playtest: true, ..GameSettings::default() };
-        let walker = WalkerGame::playtest(
-            self.document.path(),
-            self.document.loaded().clone(),
-            settings,
-            self.level.flying_camera(),
-        );
-        self.playtest = Some(walker.map_err(|error| self.without_path(&error.to_string()))?);
+        let whole = self.document.whole()?;
+        let walker = WalkerGame::playtest(self.document.path(), whole, settings, self.level.flying_camera());
+        let mut walker = walker.map_err(|error| self.without_path(&error.to_string()))?;
+        if let Some(Baked { lightmap: LevelLightmap::Ready(lightmap), .. }) = &self.baked {
+            walker.lightmap = LevelLightmap::Ready(lightmap.clone());
+        }
+        self.playtest = Some(walker);
         Ok(Next::Nothing)
     }
 
@@ -63,17 +73,13 @@ impl Editor {
     pub fn fault(&self) -> Option<String> {
         let of_walker =
             || walker::check(self.document.level(), self.document.path()).err().map(|error| self.without_path(&error));
-        self.document
-            .faults()
-            .first()
-            .map(|fault| format!("{fault} (ignored here, and kept in the file)"))
-            .or_else(of_walker)
+        self.document.fault().map(|fault| format!("{fault} (ignored here, and kept in the file)")).or_else(of_walker)
     }
 }
 
 /// However it ends: by a panic too, or by a terminal that has gone.
 impl Drop for Editor {
     fn drop(&mut self) {
-        let _ = self.storage.keep_draft(self.document.source().text());
+        let _ = self.storage.keep_draft(&self.document.source().text());
     }
 }

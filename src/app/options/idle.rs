@@ -67,8 +67,9 @@ pub fn idle_flags(options: &Options, subject: Subject<'_>, name: &str) -> Vec<St
     let is_plain = level.is_some_and(|level| !level.is_simulated());
     let has_uvs = is_solid.is_none_or(|level| meshes().count() < level.objects().len())
         || meshes().any(|mesh| !mesh.0.vertices.uvs.is_empty());
-    let is_still =
-        level.is_some_and(|level| !level.is_animated() && level.orbit == 0.0 && level.flight.is_none() && !is_picture) && camera.orbit.is_none();
+    let is_still = level
+        .is_some_and(|level| !level.is_animated() && level.orbit == 0.0 && level.flight.is_none() && !is_picture)
+        && camera.orbit.is_none();
     let missed = inspection.section.zip(is_solid).and_then(|(plane, level)| {
         let (at, bounds) = (plane.at? as f32, level.bounds()?);
         let (least, most) = (bounds.min[plane.axis], bounds.max[plane.axis]);

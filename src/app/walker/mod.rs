@@ -206,6 +206,8 @@ impl WalkerGame {
     }
 
     fn find_lightmap(&mut self) {
+        // A playtest bakes nothing. It keeps what the editor gave it, while it stays in that level.
+        self.lightmap = LevelLightmap::None;
         if !self.settings.is_playtest {
             let path = self.settings.embedded.is_empty().then_some(self.active.path.as_path());
             self.lightmap = LevelLightmap::of(self.active.world.level(), path, &self.settings.options);
@@ -276,7 +278,7 @@ impl Game for WalkerGame {
     fn draw(&self, scene: &mut Scene, moment: &Moment) {
         self.active.played().add_to(scene, self.share_of_step(moment), &self.settings.options);
         self.lightmap.add_to(scene);
-        if self.settings.is_playtest {
+        if self.settings.is_playtest && scene.environment.lightmap.is_none() {
             preview(scene);
         }
         let overlay;

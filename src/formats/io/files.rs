@@ -183,7 +183,8 @@ impl Files {
             let (folder, names) = (path.with_file_name(""), ["palette.lmp", "gfx/palette.lmp", "../gfx/palette.lmp"]);
             let palette = names.iter().find_map(|name| self.folders.ignoring_case(&folder, name));
             let palette = palette.and_then(|file| self.read(&file).ok());
-            let wad = self.read(path).and_then(|bytes| Wad::parse(bytes, palette).map_err(|it| LoadError::new(path, it)));
+            let wad =
+                self.read(path).and_then(|bytes| Wad::parse(bytes, palette).map_err(|it| LoadError::new(path, it)));
             self.cache.wads.insert(path.to_owned(), wad.map(Arc::new));
         }
         self.cache.wads[path].clone()

@@ -17,7 +17,8 @@ pub(crate) fn simplified(path: &Path) -> PathBuf {
 
 /// How the file `referrer` would name `path`, with forward slashes.
 pub(in crate::formats) fn relative(path: &Path, referrer: &Path) -> String {
-    let [path, referrer] = [path, referrer].map(|path| simplified(&std::path::absolute(path).unwrap_or(path.to_owned())));
+    let [path, referrer] =
+        [path, referrer].map(|path| simplified(&std::path::absolute(path).unwrap_or(path.to_owned())));
     let folder = referrer.with_file_name("");
     let shared = path.components().zip(folder.components()).take_while(|(one, other)| one == other).count();
     // On Windows, they may be on different drives.

@@ -38,7 +38,8 @@ impl Wad {
             Some(b"WAD3") => return Err("this is Half-Life's WAD3, and only Quake's WAD2 is read".to_owned()),
             _ => return Err("byte 0: this is not a WAD2 file".to_owned()),
         }
-        let directory = || bytes.get(number_at(&bytes, 8)?..)?.as_chunks::<ENTRY_BYTES>().0.get(..number_at(&bytes, 4)?);
+        let directory =
+            || bytes.get(number_at(&bytes, 8)?..)?.as_chunks::<ENTRY_BYTES>().0.get(..number_at(&bytes, 4)?);
         let (mut starts, mut own) = (HashMap::new(), None);
         for entry in directory().ok_or("byte 4: the file is cut short: its directory is past its end")? {
             let name = String::from_utf8_lossy(entry[16..].split(|&byte| byte == 0).next().unwrap_or_default());

@@ -46,7 +46,8 @@ impl Batch {
         is_shown: impl Fn(&T) -> bool,
         mut surface: impl FnMut(&Face<T>) -> (Material, UvMap),
     ) {
-        let (overlaps, unseen) = (Overlaps::new(brushes), Presence { is_visible: false, casts_shadows: false, ..presence });
+        let (overlaps, unseen) =
+            (Overlaps::new(brushes), Presence { is_visible: false, casts_shadows: false, ..presence });
         for (index, (brush, _)) in brushes.iter().enumerate() {
             for face in &brush.faces {
                 let presence = if is_shown(&face.data) { presence } else { unseen };
@@ -55,9 +56,13 @@ impl Batch {
                     let (material, map) = presence.is_visible.then(|| surface(face)).unzip();
                     material.iter().for_each(|material| builder.set_material(material));
                     let uv = |corner: DVec3| map.unwrap_or_default().at(corner).as_vec2();
-                    let vertex = |&corner: &DVec3| builder.add_vertex(Vertex::new(corner.as_vec3()).with_uv(uv(corner)));
+                    let vertex =
+                        |&corner: &DVec3| builder.add_vertex(Vertex::new(corner.as_vec3()).with_uv(uv(corner)));
                     let corners: Vec<_> = polygon.iter().map(vertex).collect();
-                    corners.array_windows().skip(1).for_each(|&[from, to]| builder.add_triangle([corners[0], from, to]));
+                    corners
+                        .array_windows()
+                        .skip(1)
+                        .for_each(|&[from, to]| builder.add_triangle([corners[0], from, to]));
                 }
             }
         }

@@ -8,7 +8,11 @@ pub(in crate::formats) const TOO_MANY_CURVED: &str = "the curved surfaces are ov
 
 /// The front is the side from which rows run rightward and follow each other downward. Where two corners of a triangle are
 /// at one place, as at a pole or a crease, it is left out.
-pub(super) fn add_grid(builder: &mut MeshBuilder, [height, width]: [usize; 2], vertex: impl Fn(usize, usize) -> Vertex) {
+pub(super) fn add_grid(
+    builder: &mut MeshBuilder,
+    [height, width]: [usize; 2],
+    vertex: impl Fn(usize, usize) -> Vertex,
+) {
     let mut upper: Vec<(glam::Vec3, u32)> = Vec::new();
     for row in 0..height {
         let vertices = (0..width).map(|column| vertex(row, column));

@@ -31,7 +31,9 @@ impl Profile {
     pub const MOST_CORNERS: usize = 1024;
 
     pub fn circle(radius: f64) -> Option<Self> {
-        Self::new((0..TUBE_SIDES).map(|side| DVec2::from_angle(TAU * side as f64 / TUBE_SIDES as f64) * radius).collect())
+        Self::new(
+            (0..TUBE_SIDES).map(|side| DVec2::from_angle(TAU * side as f64 / TUBE_SIDES as f64) * radius).collect(),
+        )
     }
 
     /// None if it has no area.
@@ -184,7 +186,8 @@ pub(in crate::formats) fn lathe(outline: &Curve, tile: Option<f64>) -> Mesh {
     let widest = stations.iter().map(|station| station.point.x.abs()).fold(0.0, f64::max);
     let repeats = tile.map_or(1.0, |tile| (TAU * widest / tile).round().max(1.0));
     add_grid(&mut builder, [stations.len(), SIDES + 1], |row, side| {
-        let (Station { point, tangent, distance }, (sine, cosine)) = (stations[row], (TURN * (side % SIDES) as f64).sin_cos());
+        let (Station { point, tangent, distance, .. }, (sine, cosine)) =
+            (stations[row], (TURN * (side % SIDES) as f64).sin_cos());
         let turned = |radius: f64, height: f64| DVec3::new(radius * sine, height, radius * cosine).as_vec3() + 0.0;
         let uv = DVec2::new(repeats * side as f64 / SIDES as f64, distance / tile.unwrap_or(outline.length()));
         Vertex::new(turned(point.x, point.y)).with_normal(turned(-tangent.y, tangent.x)).with_uv(uv.as_vec2())

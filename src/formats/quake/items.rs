@@ -119,7 +119,9 @@ impl Item {
             format!("    {{ at = {:?}, size = {size:?}, material = {material}, solid = false{turns} }},\n", moved(at))
         };
         let ball = match self.look {
-            Look::Orb => format!("sphere = {{ at = {:?}, radius = 9, material = {paint}, solid = false }}\n", moved([0, 0, 8])),
+            Look::Orb => {
+                format!("sphere = {{ at = {:?}, radius = 9, material = {paint}, solid = false }}\n", moved([0, 0, 8]))
+            }
             _ => String::new(),
         };
         format!("[kinds.{}]\nbox = [\n{}]\n{ball}", self.class, boxes.iter().map(part).collect::<String>())

@@ -113,7 +113,8 @@ struct Reader<'a, 'f> {
 impl<'a, 'f> Reader<'a, 'f> {
     fn read(entities: &[&'a MapEntity<'a>], path: &'a Path, files: &'f mut Files) -> Result<Self, LoadError> {
         let world = entities.iter().find(|entity| entity.class() == "worldspawn");
-        let world = world.ok_or_else(|| LoadError::new(path, "the map has no entity whose `classname` is `worldspawn`"))?;
+        let world =
+            world.ok_or_else(|| LoadError::new(path, "the map has no entity whose `classname` is `worldspawn`"))?;
         let patches = entities.iter().flat_map(|entity| &entity.patches).flat_map(|it| &it.patch);
         if patches.map(triangle_count).sum::<usize>() > MOST_CURVED_TRIANGLES {
             return Err(LoadError::new(path, TOO_MANY_CURVED));
@@ -183,14 +184,19 @@ impl<'a, 'f> Reader<'a, 'f> {
             }
         }
         for (presence, solids) in solids.iter().rev() {
-            batch.add_brushes(solids, *presence, |face| role_of(face.texture) != Role::Skip, |face| {
-                let Surface { material, picture } = self.textures.get(face.data.texture, self.files);
-                let map = picture.as_ref().map(|&(_, size)| {
-                    let [across, down] = pixel_gradients(face);
-                    UvMap { gradients: [across / size.x, down / size.y], offset: face.data.offset / size }
-                });
-                (material.clone(), map.unwrap_or_default())
-            });
+            batch.add_brushes(
+                solids,
+                *presence,
+                |face| role_of(face.texture) != Role::Skip,
+                |face| {
+                    let Surface { material, picture } = self.textures.get(face.data.texture, self.files);
+                    let map = picture.as_ref().map(|&(_, size)| {
+                        let [across, down] = pixel_gradients(face);
+                        UvMap { gradients: [across / size.x, down / size.y], offset: face.data.offset / size }
+                    });
+                    (material.clone(), map.unwrap_or_default())
+                },
+            );
         }
         for (owner, entry) in owners.iter().flat_map(|&owner| owner.patches.iter().map(move |patch| (owner, patch))) {
             match (&entry.patch, presence_of_patch(entry.texture, owner)) {

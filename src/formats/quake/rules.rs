@@ -66,7 +66,11 @@ pub(super) fn roles(level: &mut Level, entities: &[&MapEntity<'_>], pools: &[Poo
     let role = |(index, entity): (usize, &MapEntity<'_>)| {
         let (behaviour, body) = match (entity.class(), Item::of_class(entity.class())) {
             (_, Some(item)) => (format!("pickup = {{ {} }}", item.pickup(flags(entity))), Some(item.body())),
-            _ if entity.brushes.is_empty() && entity.patches.is_empty() || !level.entities[index].properties.contains_key("model") => return None,
+            _ if entity.brushes.is_empty() && entity.patches.is_empty()
+                || !level.entities[index].properties.contains_key("model") =>
+            {
+                return None;
+            }
             ("func_train", _) => (train(entity, corners, set_off.contains(&index))?, None),
             ("trigger_push", _) => (push(entity), None),
             ("trigger_hurt", _) => (hurts(positive(entity, "dmg", 5.0), 1.0, "protection <= 0"), None),
@@ -102,7 +106,9 @@ pub(super) fn add(
             let _ = writeln!(text, "[[entity]]\nclass = '{}'\n{behaviour}", level.entities[*index].class);
         }
     }
-    let Some(rules) = read_level(&text, path, files)?.rules else { return Ok(()) };
+    let written = read_level(&text, path, files)?;
+    let Some(rules) = written.rules else { return Ok(()) };
+    level.looks = written.looks;
 
     let mut rules = Arc::unwrap_or_clone(rules);
     let world = level.entities.iter().position(|entity| entity.class == "worldspawn").unwrap_or_default();

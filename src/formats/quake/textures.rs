@@ -117,7 +117,8 @@ impl<'a> Textures<'a> {
         let beside = map.parent().unwrap_or(Path::new(""));
         let mut folders: Vec<_> = FOLDERS.iter().filter_map(|name| finder.ignoring_case(beside, name)).collect();
         // The pictures of a WAD that was unpacked are in a folder of its name.
-        let named = || world.text("wad").unwrap_or_default().split(';').filter(|wad| !wad.trim().is_empty()).take(MOST_WADS);
+        let named =
+            || world.text("wad").unwrap_or_default().split(';').filter(|wad| !wad.trim().is_empty()).take(MOST_WADS);
         let mut unpacked = Vec::new();
         for wad in named().map(|wad| base_name(wad).replace(".wad", "")) {
             unpacked.extend(folders.iter().filter_map(|folder| finder.ignoring_case(folder, &wad)));
@@ -193,7 +194,9 @@ impl<'a> Textures<'a> {
             let (count, map) = (self.missing.len(), map.display());
             let others = if count > 1 { format!(" or {} more", count - 1) } else { String::new() };
             files.warn_of_each(
-                format_args!("{map}: no picture in `textures/` or in a WAD for `{first}`{others}, so plain colours stand in"),
+                format_args!(
+                    "{map}: no picture in `textures/` or in a WAD for `{first}`{others}, so plain colours stand in"
+                ),
                 self.missing.iter().map(|name| format!("{map}: no picture in `textures/` or in a WAD for `{name}`")),
             );
         }
@@ -206,7 +209,8 @@ fn find_wads<'a>(named: impl Iterator<Item = &'a str>, map: &Path, finder: &mut 
     let find = |name: &str| {
         let by_path = Some(finder.locate(map, name.trim())).filter(|path| finder.system.exists(path));
         let file = base_name(name.trim());
-        by_path.or_else(|| WAD_FOLDERS.iter().find_map(|folder| finder.ignoring_case(beside, &format!("{folder}/{file}"))))
+        by_path
+            .or_else(|| WAD_FOLDERS.iter().find_map(|folder| finder.ignoring_case(beside, &format!("{folder}/{file}"))))
     };
     // A folder of that name has the pictures, unpacked.
     let found: Vec<_> = named.map(find).map(|path| path.filter(|path| !path.is_dir())).collect();

@@ -13,12 +13,14 @@ use super::textures::{Role, Textures, VISIBILITY, liquid_of, role_of};
 use crate::formats::io::files::Files;
 use crate::formats::io::path::relative;
 use crate::formats::mesh::batch::Presence;
-use crate::formats::toml::writer::{self as toml_writer, Entries, inline_table, key, lines, list, number, numbers, quote, rounded};
+use crate::formats::toml::writer::{
+    self as toml_writer, Entries, inline_table, key, lines, list, number, numbers, quote, rounded,
+};
 use crate::level::geometry::{Alignment, ControlPoint, Face};
 use crate::level::rules::STOCK_BEHAVIOURS;
 use crate::level::schema::game::BODY;
 use crate::level::{Entity, Level, Up, Value};
-use crate::scene::{Bounds, Color, Light, Sky, Source};
+use crate::scene::{Bounds, Color, Environment, Light, Sky, Source};
 
 pub(super) struct Writer<'a, 'w> {
     /// The map, as it has been read.
@@ -78,24 +80,24 @@ impl<'a> Writer<'a, '_> {
         textures.into_iter().for_each(|texture| text += &self.material(texture));
         if !roles.is_empty() {
             text += &format!("\n{RULES}");
-            text.extend(rules::items_in(self.level, roles).map(|item| format!("\n{}", item.kind(base_of(item.body())))));
+            text.extend(
+                rules::items_in(self.level, roles).map(|item| format!("\n{}", item.kind(base_of(item.body())))),
+            );
         }
         text + &self.level.lights().map(light).collect::<String>() + &placed
     }
 
     fn surroundings(&self) -> String {
         let (environment, mut text) = (&self.level.environment, String::new());
-        if let Sky::Gradient { zenith, horizon, ground } = environment.sky {
+        if let Sky::Gradient { zenith, horizon, ground } = environment.sky
+            && environment.sky != Environment::default().sky
+        {
             let colors = [("zenith", zenith), ("horizon", horizon), ("ground", ground)];
             text += &format!("\n[sky]\n{}", lines(&entries(colors.map(|(key, color)| (key, Some(hex(color)))))));
         }
-        // With no lights and no `[ambient]`, it is lit as a model is.
-        if self.level.lights().len() > 0 {
-            let intensity = environment.ambient_above.0.max_element();
-            let [above, below] = [environment.ambient_above, environment.ambient_below].map(|it| hex(it * intensity.recip()));
-            text += &format!("\n[ambient]\nintensity = {}\ncolor = {above}\nbelow = {below}\n", short(intensity));
-        }
-        text
+        let intensity = environment.ambient_above.0.max_element();
+        let [above, below] = [environment.ambient_above, environment.ambient_below].map(|it| hex(it * intensity.recip()));
+        text + &format!("\n[ambient]\nintensity = {}\ncolor = {above}\nbelow = {below}\n", short(intensity))
     }
 
     /// A pixel is a unit, as it is in the map.
@@ -123,7 +125,8 @@ impl<'a> Writer<'a, '_> {
     /// A key that a level would take for one of its own gets an underscore before it.
     fn entity(&self, entity: &Entity, role: Option<&rules::Role>, is_game: bool) -> String {
         let is_of_games = |key: &str| BODY.declared(key).is_some() || STOCK_BEHAVIOURS.iter().any(|it| it.name == key);
-        let is_ours = |key: &str| ["class", "at", "name", "group", "console"].contains(&key) || is_game && is_of_games(key);
+        let is_ours =
+            |key: &str| ["class", "at", "name", "group", "console"].contains(&key) || is_game && is_of_games(key);
         let origin = entity.properties.get("origin").and_then(Value::as_text).and_then(|text| {
             let numbers: Option<Vec<f32>> = text.split_whitespace().map(|word| word.parse().ok()).collect();
             Some(Vec3::from_array(numbers?.try_into().ok()?)).filter(|origin| origin.abs().max_element() < 1e9)
@@ -133,7 +136,11 @@ impl<'a> Writer<'a, '_> {
         // An item that is for another skill must not become one of the kind.
         let is_absent = is_game && role.is_none() && super::items::Item::of_class(&entity.class).is_some();
         let class = if is_absent { format!("_{}", entity.class) } else { entity.class.clone() };
-        let mut keys = entries([("class", Some(quote(&class))), ("at", at.map(vector)), ("size", body.map(|it| vector(it.size())))]);
+        let mut keys = entries([
+            ("class", Some(quote(&class))),
+            ("at", at.map(vector)),
+            ("size", body.map(|it| vector(it.size()))),
+        ]);
         for (key, value) in entity.properties.iter().filter(|(key, _)| *key != "origin" || origin.is_none()) {
             let value = match value.as_text().filter(|_| key == "map" && entity.class == "trigger_changelevel") {
                 Some(name) => quote(&self.next_level(name)),
@@ -150,7 +157,8 @@ impl<'a> Writer<'a, '_> {
 
     /// The level of this name, if that map has been converted too; or else the map.
     fn next_level(&self, name: &str) -> String {
-        let (level, map) = (self.to.with_file_name(format!("{name}.toml")), self.from.with_file_name(format!("{name}.map")));
+        let (level, map) =
+            (self.to.with_file_name(format!("{name}.toml")), self.from.with_file_name(format!("{name}.map")));
         relative(if level.exists() || level == self.to { &level } else { &map }, self.to)
     }
 
@@ -166,7 +174,8 @@ impl<'a> Writer<'a, '_> {
         for MapPatch { texture, patch, .. } in &owner.patches {
             let Some((patch, presence)) = patch.as_ref().ok().zip(presence_of_patch(texture, owner)) else { continue };
             used.extend(presence.is_visible.then_some(*texture));
-            let aspect = presence.is_visible.then(|| self.size_of(texture)).flatten().map_or(1.0, |size| size.y / size.x);
+            let aspect =
+                presence.is_visible.then(|| self.size_of(texture)).flatten().map_or(1.0, |size| size.y / size.x);
             let rows = |value: &dyn Fn(DVec3, DVec2) -> String| {
                 let row = |row: &Vec<_>| list(row.iter().map(|it: &ControlPoint| value(it.position, it.uv)));
                 Some(toml_writer::list_in_lines(patch.rows.iter().map(row)))
@@ -188,7 +197,11 @@ impl<'a> Writer<'a, '_> {
     fn brush(&mut self, solid: &Solid<'a>, role: Role, presence: Presence, used: &mut BTreeSet<&'a str>) -> String {
         let is_shown = |face: &Face<&MapFace<'_>>| presence.is_visible && role_of(face.data.texture) != Role::Skip;
         let mut counts = BTreeMap::<_, usize>::new();
-        solid.faces.iter().filter(|face| is_shown(face)).for_each(|face| *counts.entry(face.data.texture).or_default() += 1);
+        solid
+            .faces
+            .iter()
+            .filter(|face| is_shown(face))
+            .for_each(|face| *counts.entry(face.data.texture).or_default() += 1);
         let wet = liquid_texture(solid).filter(|_| role == Role::Liquid);
         let usual = wet.or(counts.iter().max_by_key(|&(_, count)| count).map(|(&texture, _)| texture));
         used.extend(counts.into_keys().chain(usual));
@@ -210,7 +223,8 @@ impl<'a> Writer<'a, '_> {
             inline_table(&entries(keys.map(|(key, value)| (key, Some(short(value))))))
         });
         let flags = if liquid.is_some() { Vec::new() } else { flags(presence) };
-        let keys = [("material", usual.map(quote)), ("liquid", liquid), ("faces", Some(toml_writer::list_in_lines(faces)))];
+        let keys =
+            [("material", usual.map(quote)), ("liquid", liquid), ("faces", Some(toml_writer::list_in_lines(faces)))];
         lines(&flags) + &lines(&entries(keys))
     }
 }

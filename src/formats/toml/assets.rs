@@ -44,7 +44,17 @@ impl<'a> Assets<'a> {
     pub fn new(tops: &Tops<'a>, files: &'a mut Files) -> Result<Self> {
         let level = tops.own().whole.node.source().path;
         let (missing, known_missing, paths, sequences, warnings, curved_triangles) = Default::default();
-        let mut assets = Self { files, level, placeholders: None, missing, known_missing, paths, sequences, warnings, curved_triangles };
+        let mut assets = Self {
+            files,
+            level,
+            placeholders: None,
+            missing,
+            known_missing,
+            paths,
+            sequences,
+            warnings,
+            curved_triangles,
+        };
         if let Some(table) = tops.with("missing").table("missing")? {
             let mut path = |key| table.get_with(key, |field| Ok(assets.locate(field, field.text()?)));
             let (picture, model) = (path("picture")?, path("model")?);

@@ -35,6 +35,7 @@ use self::names::Names;
 use self::tops::Tops;
 use super::io::files::Files;
 use crate::level::schema::{ART_KINDS, OBJECT_KINDS, UPS};
+use crate::level::triggers::is_brush_map;
 use crate::level::{Level, Studio};
 
 pub(super) fn read(text: &str, path: &Path, files: &mut Files) -> Result<Level> {
@@ -72,7 +73,8 @@ pub(super) fn read_level(top: Table<'_>, files: &mut Files) -> Result<Level> {
     for top in tops.all() {
         top.whole.node.report_mistakes(files);
     }
-    if !tops.has("ambient") {
+    // A map that has no lights is lit as a model is, and so is its conversion.
+    if !tops.has("ambient") || tops.has("brush") && is_brush_map(&level) {
         level.studio = Studio::Lights;
     }
     Ok(level)

@@ -33,6 +33,8 @@ pub(crate) struct Station {
     /// Of unit length.
     pub tangent: DVec3,
     pub distance: f64,
+    /// The segments that it is past, and its share of the next.
+    pub parameter: f64,
 }
 
 fn point_on([a, b, c, d]: [DVec3; 4], t: f64) -> DVec3 {
@@ -132,10 +134,20 @@ impl Curve {
         Station { distance, ..self.station(sample / SAMPLES, t) }
     }
 
+    /// The place that keeps step with one on another curve: segment for segment if they have as many, and else by length.
+    pub fn abreast_of(&self, other: &Self, station: Station) -> Station {
+        if self.segments.len() != other.segments.len() {
+            return self.at(station.distance / other.length() * self.length());
+        }
+        let index = (station.parameter as usize).min(self.segments.len() - 1);
+        self.station(index, station.parameter - index as f64)
+    }
+
     fn station(&self, index: usize, t: f64) -> Station {
         let (segment, sample) = (self.segments[index], (t * SAMPLES as f64).floor());
         let beside = || velocity_on(segment, t + if t < 0.5 { 1e-4 } else { -1e-4 }).normalize_or(DVec3::X);
         Station {
+            parameter: index as f64 + t,
             point: point_on(segment, t),
             tangent: velocity_on(segment, t).try_normalize().unwrap_or_else(beside),
             distance: self.lengths[index * SAMPLES + sample as usize] + length_on(segment, sample / SAMPLES as f64, t),

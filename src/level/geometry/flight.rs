@@ -41,7 +41,7 @@ impl Flight {
                 ahead.point + if self.path.is_closed { DVec3::ZERO } else { ahead.tangent * (wanted - ahead.distance) }
             }
             Target::Point(point) => point.as_dvec3(),
-            Target::Path(path) => path.at(share * path.length()).point,
+            Target::Path(path) => path.abreast_of(&self.path, here).point,
         };
         let look_at = if look_at.distance(here.point) > 1e-6 * length { look_at } else { here.point + here.tangent };
         Camera { eye: here.point.as_vec3(), look_at: look_at.as_vec3(), ..self.lens }

@@ -25,7 +25,9 @@ impl Patch {
         }
         if ![height, width].iter().all(|count| count % 2 == 1 && (3..=Self::MOST_ACROSS).contains(count)) {
             let most = Self::MOST_ACROSS;
-            return Err(format!("it has {height} rows of {width} points, and each has to be an odd number from 3 to {most}"));
+            return Err(format!(
+                "it has {height} rows of {width} points, and each has to be an odd number from 3 to {most}"
+            ));
         }
         let cells = rows.array_windows().flat_map(|[upper, lower]| upper.array_windows().zip(lower.array_windows()));
         let has_area = |([a, b], [c, d]): (&[ControlPoint; 2], &[ControlPoint; 2])| {

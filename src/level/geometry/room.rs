@@ -69,7 +69,8 @@ impl Room {
             // The walls across X take in the corners.
             let reach = self.axes_of(wall)[0] * if wall.x == 0.0 { half } else { outer };
             let (inner, far) = (wall * half, wall * outer);
-            let mut pieces = vec![Brush::between(inner.min(far) - reach, inner.max(far) + reach + top, RoomPart::Wall)?];
+            let mut pieces =
+                vec![Brush::between(inner.min(far) - reach, inner.max(far) + reach + top, RoomPart::Wall)?];
             for doorway in self.doorways.iter().filter(|doorway| doorway.wall == wall) {
                 let opening = self.opening(doorway)?;
                 let cut = |piece: Brush<_>| piece.without(&opening, |_| RoomPart::Wall).unwrap_or_else(|| vec![piece]);
@@ -88,7 +89,8 @@ impl Room {
         if doorway.is_arched {
             let rise = half.min(doorway.size.y);
             let spring = sill + up * (doorway.size.y - rise);
-            let corner = |index: u8| DVec2::from_angle(PI * f64::from(index) / f64::from(ARCH_FACES)) * DVec2::new(half, rise);
+            let corner =
+                |index: u8| DVec2::from_angle(PI * f64::from(index) / f64::from(ARCH_FACES)) * DVec2::new(half, rise);
             planes.extend((0..ARCH_FACES).filter_map(|index| {
                 let (from, outward) = (corner(index), (corner(index) - corner(index + 1)).perp());
                 let normal = along * outward.x + up * outward.y;

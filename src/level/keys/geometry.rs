@@ -28,9 +28,7 @@ fn read_plane<'a, N: Node<'a>>(field: Field<'a, N>) -> Result<Option<Plane>, N::
 }
 
 /// Each face has its index in the list. One whose normal is 0 is passed over, as in a map.
-pub(crate) fn read_brush<'a, N: Node<'a>>(
-    table: Table<'a, N>,
-) -> Result<Result<Brush<usize>, Invalid>, N::Error> {
+pub(crate) fn read_brush<'a, N: Node<'a>>(table: Table<'a, N>) -> Result<Result<Brush<usize>, Invalid>, N::Error> {
     let (field, mut planes) = (table.require("faces")?, Vec::new());
     if field.item_count() > Some(Brush::MOST_FACES) {
         return Err(field.error(format_args!("a brush may have up to {} faces", Brush::MOST_FACES)));

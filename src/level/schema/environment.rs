@@ -106,8 +106,8 @@ fn camera() -> TableType {
         key("orbit", Interval::ANY, "Degrees a second round the point that it looks at").default(0).example("20"),
     ];
     let flight = [
-        key("path", Type::Name("curve"), "In place of `eye`, a curve to [fly along](building.md#fly-throughs). It looks ahead, unless it has a `look_at`"),
-        key("look_path", Type::Name("curve"), "In place of `look_at`, a curve that the look-at point follows meanwhile"),
+        key("path", Type::Name("curve"), "In place of `eye`, a curve to [fly along](building.md#fly-throughs). It looks ahead, unless it has a `look_at`").example(r#""path""#),
+        key("look_path", Type::Name("curve"), "In place of `look_at`, a curve that the look-at point follows meanwhile").example(r#""path""#),
         key("seconds", Interval::closed(0.01, 3600.0), "How long the flight takes").default(10),
     ];
     let camera = TableType::new("camera", own).including(&objects::lens()).including(&TableType::new("camera", flight));

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
 use super::placement::{self, AXES};
+use super::types::{Interval, TableType, Type, choice, either, integer, key, list, list_of, pair, per_axis, vector};
 use super::{cloth, fluid, geometry, materials, rigid};
 use crate::scene::Liquid;
 
 pub(crate) const OBJECT_KINDS: [&str; 16] = [
-    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "brush", "room", "patch", "sweep",
-    "lathe", "cloth", "fluid",
+    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "brush", "room", "patch",
+    "sweep", "lathe", "cloth", "fluid",
 ];
 pub(crate) const VIEWS: [(&str, BuiltInView); 3] =
     [("mirror", BuiltInView::Mirror), ("sky", BuiltInView::Sky), ("miniature", BuiltInView::Miniature)];
@@ -84,8 +84,12 @@ fn common() -> TableType {
         "object",
         [
             key("color", Type::Color, "Short for a matt material").example(r##""#c8c8c8""##),
-            key("material", material(), "A name from `[materials]`, or such a table in place. It replaces a model's own")
-                .example(r##"{ color = "#c8c8c8" }"##),
+            key(
+                "material",
+                material(),
+                "A name from `[materials]`, or such a table in place. It replaces a model's own",
+            )
+            .example(r##"{ color = "#c8c8c8" }"##),
             key("at", vector(), "Where a shape's centre goes, or a mesh's or a model's origin").default([0, 0, 0]),
             key(
                 "rotate",
@@ -127,9 +131,13 @@ fn liquid() -> TableType {
                 .default(1),
             key("current", vector(), "Its velocity. It turns with the copies of a kind or a `repeat`")
                 .default([0, 0, 0]),
-            key("visibility", Interval::POSITIVE, "How far one sees inside it, unless its material has an `attenuation_color`")
-                .computed("5")
-                .example("4"),
+            key(
+                "visibility",
+                Interval::POSITIVE,
+                "How far one sees inside it, unless its material has an `attenuation_color`",
+            )
+            .computed("5")
+            .example("4"),
         ],
     )
 }

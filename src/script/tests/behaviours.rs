@@ -266,3 +266,26 @@ fn what_dies_leaves_a_ragdoll_for_a_while() {
     rig.wait(0.4);
     assert_eq!(rig.world.rigid_bodies().count() + rig.world.joints().count() + rig.places_of("ragdoll").len(), 0);
 }
+
+#[test]
+fn a_train_a_lift_and_a_patrol_follow_a_curve_at_an_even_speed() {
+    // Its handles would make the speed uneven.
+    let curve = "curve = { name = 'way', points = [[9, 9, 9], [9, 9, 9], [9.5, 9, 9], [13, 9, 9]] }";
+    for keys in [
+        "train = { path = 'way', turns = true }",
+        "lift = { by = 'way', on = 'always', wait = 0 }",
+        "patrol = { path = 'way', speed = 2 }",
+    ] {
+        let mut rig = Rig::corridor(curve, "#P#a......b#", &format!("a = {{ sphere = {{}}, {keys} }}\nb = {{}}"), &[]);
+        let start = rig.at("a");
+        for wanted in [1.0, 2.0, 3.0, 4.0, 3.0, 2.0] {
+            rig.wait(0.5);
+            assert!(
+                rig.at("a").abs_diff_eq(start + Vec3::X * wanted, 0.12),
+                "{keys}: {} {:?}",
+                rig.at("a") - start,
+                rig.errors
+            );
+        }
+    }
+}

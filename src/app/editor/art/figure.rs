@@ -97,7 +97,7 @@ impl Asset {
             Self::Figure(name) => ("figure".to_owned(), quote(name)),
             Self::Rows(key_path) if key_path.0[0] == "stencils" => ("stencil".to_owned(), quote(key_path.last())),
             Self::Rows(key_path) => {
-                ("stencil".to_owned(), source.get(key_path).map(|rows| source.inline(rows)).unwrap_or_default())
+                ("stencil".to_owned(), source.get(key_path).map(|rows| rows.inline()).unwrap_or_default())
             }
         }
     }
@@ -233,8 +233,7 @@ impl Frame {
     /// Adds a copy of this frame at the end of its pose, and returns that.
     pub fn push_copy(&self, source: &mut Source) -> Result<Self, String> {
         let frame = self.spelt_out(source)?;
-        let entries =
-            source.get(&frame.frames().join(frame.index)).map(|table| source.entries(table)).unwrap_or_default();
+        let entries = source.get(&frame.frames().join(frame.index)).map(|table| table.entries()).unwrap_or_default();
         source.push(&frame.frames(), &entries)?;
         Ok(frame.at(frame.count(source) - 1))
     }
@@ -250,8 +249,8 @@ impl Frame {
     pub fn redraw(&self, source: &mut Source, part: usize) -> Result<(), String> {
         let mut part = self.parts(source).into_iter().nth(part).ok_or("there is no such part")?;
         let rows = self.part_key_path(&part.name).join("rows");
-        if let Some(only) = source.get(&rows).filter(|rows| !rows.is_table()) {
-            source.set(&rows, &format!("{{ drawing = {} }}", &source.text()[only.span.clone()].replace('\r', "")))?;
+        if source.get(&rows).is_some_and(|rows| !rows.is_table()) {
+            source.set(&rows, &format!("{{ drawing = {} }}", source.as_written(&rows).replace('\r', "")))?;
         }
         let stem = if part.rows.0[0] == "stencils" {
             part.rows.last().to_owned()
@@ -278,7 +277,7 @@ impl Frame {
         let frame = self.spelt_out(source)?;
         let new = Self { pose: name.to_owned(), index: 0, ..frame.clone() };
         source.check_free(&new.frames().parent())?;
-        let first = source.get(&frame.frames().join(frame.index)).map(|table| source.inline(table)).unwrap_or_default();
+        let first = source.get(&frame.frames().join(frame.index)).map(|table| table.inline()).unwrap_or_default();
         source.set_lines(&new.frames(), &[first])?;
         // With one pose, they did not have to say which.
         for sprite in frame.asset.users(source) {
@@ -298,7 +297,7 @@ impl Frame {
         let palette = if palette.0[0] == "palettes" {
             Some(quote(palette.last()))
         } else {
-            source.get(palette).map(|table| source.inline(table))
+            source.get(palette).map(|table| table.inline())
         };
         let pose = (self.asset.poses(source).len() > 1).then(|| quote(&self.pose));
         [("pose", pose), ("palette", palette)]

@@ -85,8 +85,8 @@ impl ActivePalette {
 
 /// A sprite's own palette, loaded after those that it may be `like`.
 fn in_place(source: &Source, table: &Node) -> Option<Palette> {
-    let mut all = source.get(&KeyPath::of(&["palettes"])).map(|named| source.entries(named)).unwrap_or_default();
-    all.push((" ".to_owned(), source.inline(table)));
+    let mut all = source.get(&KeyPath::of(&["palettes"])).map(|named| named.entries()).unwrap_or_default();
+    all.push((" ".to_owned(), table.inline()));
     let level = crate::formats::parse_level(&format!("format = 1\npalettes = {}", inline_table(&all)), "").ok()?.level;
     level.sheet.palettes.get(" ").cloned()
 }

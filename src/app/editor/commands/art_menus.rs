@@ -123,7 +123,7 @@ impl ArtEditor {
         prompt.add(Row::new("a new one", "which starts as a copy"), |_| {
             field("A new palette", "Its name", "", |art, document, name| {
                 let (key_path, source) = (KeyPath::of(&["palettes", name]), document.source());
-                let roles = source.get(&art.paints.key_path).map_or_else(first_roles, |table| source.entries(table));
+                let roles = source.get(&art.paints.key_path).map_or_else(first_roles, |table| table.entries());
                 document.edit("a new palette", |source| source.define(&key_path, &roles))?;
                 art.use_palette(key_path);
                 Ok(Next::Nothing)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::tools::add_openings;
 use crate::app::editor::document::Document;
 use crate::app::editor::level::catalog;
 use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
@@ -30,6 +31,9 @@ pub(super) fn ask(document: &Document) -> Outcome {
                 let corner = editor.level.projection(&editor.document, editor.layout()).view.scroll;
                 editor.level.add(&mut editor.document, entry, corner.as_dvec2().extend(0.0)).map(Next::from)
             });
+        }
+        if entry.key == "hall" && !is_flat {
+            add_openings(&mut prompt);
         }
         if entry.key == "flame" {
             add_art_and_models(&mut prompt, is_flat);

@@ -1,7 +1,9 @@
 //! The keys and clicks in a level that ask a question or open another panel.
 
 use super::catalog;
+use super::tools::{command_for, list_commands};
 use crate::app::editor::level::{Gesture, Link};
+use crate::app::editor::names::RIDERS;
 use crate::app::editor::properties::{Properties, summary};
 use crate::app::editor::source::KeyPath;
 use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
@@ -16,7 +18,13 @@ impl Editor {
         }
         let layout = self.layout();
         let row = layout.side.click(event).map(|click| click.y as usize);
+        let is_busy = self.level.linking.is_some() || self.level.sketch.is_some();
         match event {
+            Event::Key(key, _) if key != Key::Shift && self.level.stop_watching() => Ok(Next::Nothing),
+            Event::Key(key, _) if let Some(feedback) = self.level.press_to_align(key, &mut self.document) => {
+                feedback.map(Next::from)
+            }
+            Event::Key(Key::Enter, _) if self.level.sketch.is_some() => self.place_point(),
             Event::Key(Key::Enter, _) if self.level.linking.is_some() => self.finish_link(),
             _ if row.is_some() || matches!(event, Event::Key(Key::Enter, _)) => {
                 let (key_path, title) = self.level.inspected();
@@ -25,10 +33,15 @@ impl Editor {
                 self.properties = Some(Properties::new(&self.document, key_path, &title, key));
                 Ok(Next::Nothing)
             }
-            Event::Key(Key::Char('p' | 'n' | 'b'), _) if self.level.linking.is_some() => {
-                Err("finish the link first; esc makes none".to_owned())
+            Event::Key(Key::Char(key), _) if is_busy && (command_for(key).is_some() || "nb/".contains(key)) => {
+                Err("finish this first; esc stops it".to_owned())
             }
-            Event::Key(Key::Char('p'), _) => self.play(),
+            Event::Key(Key::Char(key), _) if key == '/' || command_for(key).is_some() => {
+                if "/NRVP0".contains(key) {
+                    self.level.place_cursor(&self.document, step, layout);
+                }
+                command_for(key).map_or_else(list_commands, |command| command(self))
+            }
             Event::Key(Key::Char('n'), _) => {
                 self.level.place_cursor(&self.document, step, layout);
                 catalog::ask(&self.document)
@@ -54,8 +67,10 @@ impl Editor {
             }
             Event::Key(Key::Char('o'), _) => self.list_things(),
             Event::Key(key, held) => self.level.press(key, held.shift, &mut self.document, layout).map(Next::from),
-            Event::Mouse { action, column, row, pixel, .. } => {
-                match self.level.point(action, (column, row).into(), pixel, &mut self.document, step) {
+            Event::Mouse { action, column, row, pixel, modifiers, .. } => {
+                let adds = modifiers.control || modifiers.shift;
+                match self.level.point(action, [(column, row).into(), pixel], adds, &mut self.document, step) {
+                    Gesture::Sketched => self.place_point(),
                     Gesture::Click => self.finish_link(),
                     Gesture::Refused(reason) => Ok(Next::Say(reason)),
                     Gesture::Other => Ok(Next::Nothing),
@@ -83,7 +98,18 @@ impl Editor {
     fn finish_link(&mut self) -> Outcome {
         let (trigger, target, verbs) = match self.level.finish_link(&mut self.document)? {
             None => return Ok(Next::Nothing),
-            Some(Link::Portals) => return Ok(Next::Say("each now leads to the other".to_owned())),
+            Some(Link::Made(said)) => return Ok(Next::Say(said.to_owned())),
+            Some(Link::Rider { rider, curve }) => {
+                let mut prompt = Prompt::menu(format!("How does {} follow it?", rider.label()));
+                let helps = ["for ever, and carries what is on it", "when a player stands on it", "it walks"];
+                for (behaviour, help) in RIDERS.into_iter().zip(helps) {
+                    let (rider, curve) = (rider.clone(), curve.clone());
+                    prompt.add(Row::new(behaviour.0, help), move |editor| {
+                        editor.level.add_rider(&mut editor.document, &rider, &curve, behaviour).map(Next::from)
+                    });
+                }
+                return prompt.ask();
+            }
             Some(Link::Trigger { trigger, target, verbs }) => (trigger, target, verbs),
         };
         let mut prompt = Prompt::menu(format!("What does it do to {}?", target.label()));

@@ -2,10 +2,12 @@
 
 mod art;
 mod art_menus;
+mod baking;
 mod catalog;
 mod level;
 mod painting;
 mod saving;
+mod tools;
 mod values;
 
 pub use self::values::ask_for;

@@ -76,7 +76,7 @@ impl Editor {
         if !is_ending && !self.storage.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) {
             return None;
         }
-        if let Err(error) = self.storage.keep_draft(self.document.source().text()) {
+        if let Err(error) = self.storage.keep_draft(&self.document.source().text()) {
             return Some(Err(error));
         }
         let is_idle = self.prompt.is_none() && self.playtest.is_none();
@@ -125,7 +125,7 @@ impl Editor {
     }
 
     fn try_to_save(&mut self, consent: Consent) -> Outcome {
-        let (text, file) = (self.document.source().text(), &self.storage.file);
+        let (text, file) = (&self.document.source().text(), &self.storage.file);
         let foreign = file.foreign_bytes()?;
         if (foreign.is_some() || self.storage.is_behind) && !consent.overwrites {
             let mut prompt = self.save_problem(

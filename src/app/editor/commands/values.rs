@@ -60,7 +60,7 @@ fn match_keys_to_verb(source: &mut Source, action: &KeyPath) -> Result<(), Strin
     for key_path in ["to", "text"].map(|key| action.join(key)) {
         let examples = Examples::at(source, &key_path);
         if let Some(example) = examples.all().first().filter(|_| source.get(&key_path).is_none()) {
-            source.set(&key_path, &examples.source.inline(example))?;
+            source.set(&key_path, &example.inline())?;
         }
     }
     Ok(())
@@ -78,7 +78,7 @@ fn start_action(source: &mut Source, action: &KeyPath) -> Result<(), String> {
     let first_value = |key_path: KeyPath| {
         let (examples, is_place) = (Examples::at(source, &key_path), key_path.last() == "to");
         let name = schema::names_for(source, &key_path).first().filter(|_| !is_place).map(|name| quote(name));
-        Some((key_path, name.or_else(|| examples.all().first().map(|example| examples.source.inline(example)))?))
+        Some((key_path, name.or_else(|| examples.all().first().map(|example| example.inline()))?))
     };
     let values: Vec<_> = needed.filter_map(|key| first_value(action.join(&key.name))).collect();
     values.iter().try_for_each(|(key_path, value)| source.set(key_path, value))
@@ -110,10 +110,7 @@ pub(super) fn ask_for_value(source: &Source, key_path: &KeyPath) -> Outcome {
         .filter(|help| !help.is_empty())
         .unwrap_or("A number, numbers with spaces between, true, false, text, or any TOML value")
         .to_owned();
-    let start = old
-        .map(|old| plain(old, source))
-        .or(examples.first().map(|example| plain(example, &parsed.source)))
-        .unwrap_or_default();
+    let start = old.map(|old| plain(old)).or(examples.first().map(|example| plain(example))).unwrap_or_default();
     let is_text =
         !examples.is_empty() && examples.iter().all(|example| example.as_text().is_some() && !is_color(example));
     let (field, hint) = (key_path.clone(), help.clone());
@@ -125,19 +122,18 @@ pub(super) fn ask_for_value(source: &Source, key_path: &KeyPath) -> Outcome {
         choices.extend(COLORS.map(|(name, hex)| (Row { swatch: swatch(hex), ..Row::new(name, hex) }, quote(hex))));
     }
     let offered = examples.iter().filter(|example| examples.len() > 1 && !is_color(example));
-    choices
-        .extend(offered.map(|example| (Row::new(plain(example, &parsed.source), ""), parsed.source.inline(example))));
+    choices.extend(offered.map(|example| (Row::new(plain(example), ""), example.inline())));
     let is_material = key_path.last() == "material" && !examples.is_empty();
     if choices.is_empty() && !is_material {
         return type_in();
     }
     let mut prompt = Prompt::question(key_path.last(), help);
-    if let Some(own) = old.filter(|old| choices.iter().all(|(_, value)| *value != source.inline(old))) {
-        let (value, type_in) = (plain(own, source), type_in.clone());
+    if let Some(own) = old.filter(|old| choices.iter().all(|(_, value)| *value != old.inline())) {
+        let (value, type_in) = (plain(own), type_in.clone());
         prompt.add(Row { swatch: swatch(&value), ..Row::new("change", value) }, move |_| type_in());
     }
     for (row, value) in choices {
-        let is_current = old.is_some_and(|old| source.inline(old) == value);
+        let is_current = old.is_some_and(|old| old.inline() == value);
         prompt.add(row, setter(key_path, value));
         if is_current {
             prompt.start_at_last();
@@ -161,8 +157,8 @@ fn add_new_materials(prompt: &mut Prompt, source: &Source, key_path: &KeyPath) {
     let old = source
         .get(key_path)
         .and_then(|old| old.as_text().map_or(Some(old), |name| source.get(&KeyPath::of(&["materials", name]))));
-    let color = source.get(&key_path.parent().join("color")).map_or(quote("#c8c8c8"), |color| source.inline(color));
-    let entries = old.map_or(vec![("color".to_owned(), color)], |old| source.entries(old));
+    let color = source.get(&key_path.parent().join("color")).map_or(quote("#c8c8c8"), |color| color.inline());
+    let entries = old.map_or(vec![("color".to_owned(), color)], |old| old.entries());
     prompt
         .add(Row::new("its own", "to give it a texture, a glow or a shine"), setter(key_path, inline_table(&entries)));
     let key_path = key_path.clone();
@@ -194,8 +190,8 @@ fn ask_for_key(table: &KeyPath) -> Outcome {
 
 fn ask_for_item(source: &Source, list: &KeyPath) -> Outcome {
     let parsed = Examples::at(source, list);
-    let examples = parsed.all().iter().flat_map(|example| &example.children).map(|item| parsed.source.entries(item));
-    let last = source.get(list).and_then(|list| list.children.last()).map(|last| source.entries(last));
+    let examples = parsed.all().iter().flat_map(|example| &example.children).map(|item| item.entries());
+    let last = source.get(list).and_then(|list| list.children.last()).map(|last| last.entries());
     let help = match list.last() {
         "actions" => "To move, hide, shake or fade something, leave the panel and press t",
         _ => schema::help(source, list).unwrap_or_default(),

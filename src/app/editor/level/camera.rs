@@ -1,6 +1,6 @@
 //! Where the level is seen from: a camera that flies, or a plan from the top, the front or the side. All in the world's coordinates.
 
-use glam::{Affine3A, DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::app::editor::document::Document;
 use crate::app::editor::layout::Layout;
@@ -16,14 +16,10 @@ use crate::scene::{Bounds, Camera};
 use crate::world::{angles_along, direction_of};
 
 const FOV: f32 = 55.0;
-/// So narrow that its rays are as good as parallel.
-const PLAN_FOV: f32 = 0.8;
 /// Degrees a second, and for a drag as long as the screen is high.
 const TURNING: f32 = 90.0;
 const DEGREES_A_HEIGHT: f32 = 80.0;
 const STEEPEST: f32 = 85.0;
-/// A plan starts with this share of the level's depth cut away, which takes off a roof or a near wall.
-const FIRST_CUT: f32 = 0.12;
 /// What a plan shows round a point, in the player's heights.
 const NEIGHBOURHOOD: f32 = 14.0;
 
@@ -76,20 +72,21 @@ pub struct EditorCamera {
     /// What is in the middle of a plan, and the length that fills the screen's height.
     focus: Vec3,
     span: f32,
-    /// A plan leaves out what lies wholly before this depth.
-    pub cut: f32,
-    /// The level's size, when the plan was chosen.
-    depth: f32,
+    /// A plan leaves out what lies before this depth.
+    pub cut: Option<f32>,
+    /// The depths of the level's near side and of its far one, when the plan was chosen.
+    depths: [f32; 2],
 }
 
 impl EditorCamera {
-    pub fn new(document: &Document, is_new: bool) -> Self {
-        let (level, entities) = (document.level(), document.source().tables(&KeyPath::of(&["entity"])));
+    /// `level` is the whole of the document's.
+    pub fn new(document: &Document, level: &Level, is_new: bool) -> Self {
+        let entities = document.source().tables(&KeyPath::of(&["entity"]));
         let player = entities.iter().find(|(_, entity)| entity.text("class") == Some("player"));
         let default_height = || schema::default_number(ENTITY.variant("player")?.declared("height")?);
         let height = player.and_then(|(_, player)| player.number("height")).or_else(default_height);
         let height = (height.unwrap_or(1.0) as f32).clamp(0.01, 1000.0);
-        let camera = match first_view(level).filter(|_| level.camera.is_none()) {
+        let camera = match first_view(level).filter(|_| level.camera.is_none() || level.flight.is_some()) {
             _ if is_new => Camera::new(Vec3::new(2.0, 8.0, 11.9), Vec3::Z * 2.5),
             Some(own) => over_shoulder(level, own, height),
             None => level.framing(1.2),
@@ -108,8 +105,8 @@ impl EditorCamera {
             speed,
             focus: camera.look_at,
             span: 0.0,
-            cut: 0.0,
-            depth: 0.0,
+            cut: None,
+            depths: [0.0; 2],
         }
     }
 
@@ -133,10 +130,11 @@ impl EditorCamera {
         let height_at_one = |fov: f32| 2.0 * (fov.to_radians() / 2.0).tan();
         match self.plan {
             Some(plan) => {
-                let look_at = self.focus + plan.axes()[0] * aside * self.span;
-                let distance = (self.span / height_at_one(PLAN_FOV)).max(2.0 * self.depth);
-                Camera::new(look_at - plan.ahead() * distance, look_at)
-                    .with_fov(2.0 * (self.span / distance / 2.0).atan().to_degrees())
+                // Rays start at the eye's plane, so that is the cut.
+                let ([near, far], ahead) = (self.depths, plan.ahead());
+                let depth = self.cut.unwrap_or(near - (far - near) - 8.0 * self.height);
+                let eye = self.focus + plan.axes()[0] * aside * self.span + ahead * (depth - self.focus.dot(ahead));
+                Camera::new(eye, eye + ahead * (far - depth).max(self.span)).with_orthographic(self.span)
             }
             None => {
                 let mut camera = self.flying_camera();
@@ -148,9 +146,9 @@ impl EditorCamera {
 
     /// A plan shows the box that is `picked` and what is round it; or else all of `bounds`; or if that is vast, what is round the
     /// flying eye. Both are in the level's coordinates.
-    pub fn switch(&mut self, plan: Option<Plan>, axes: Up, bounds: Bounds, picked: Option<Affine3A>, layout: Layout) {
+    pub fn switch(&mut self, plan: Option<Plan>, axes: Up, bounds: Bounds, picked: Option<Bounds>, layout: Layout) {
         let was_flying = std::mem::replace(&mut self.plan, plan).is_none();
-        let Some([right, up, ahead]) = plan.map(Plan::axes) else { return };
+        let Some([right, up, _]) = plan.map(Plan::axes) else { return };
         let [center, size] = [bounds.center(), bounds.size()].map(|vector| axes.to_world(vector));
         let shown = layout.view.size.as_vec2() * layout.pixels_a_cell() * layout.screen.pixel_extent();
         let span_for = |size: Vec3| {
@@ -158,25 +156,52 @@ impl EditorCamera {
         };
         let (whole, nearby) = (span_for(size).max(self.height), NEIGHBOURHOOD * self.height);
         let around_eye = (self.place + direction_of(self.gaze.with_y(0.0)) * nearby / 4.0, Vec3::ZERO);
-        let picked = picked
-            .map(|frame| (axes.to_world(frame.translation.into()), axes.to_world(frame.matrix3.abs() * Vec3::ONE)));
-        (self.cut, self.depth) = (center.dot(ahead) - size.dot(ahead).abs() * (0.5 - FIRST_CUT), size.length());
+        let picked = picked.map(|picked| (axes.to_world(picked.center()), axes.to_world(picked.size())));
         match picked.or((whole > 3.0 * nearby).then_some(around_eye)) {
             Some((focus, size)) => {
+                self.focus = focus;
                 self.span = if was_flying { span_for(size).max(nearby.min(whole)) } else { self.span };
-                let clearance = if plan == Some(Plan::Top) { self.height } else { nearby / 4.0 };
-                (self.focus, self.cut) =
-                    (focus, self.cut.max(focus.dot(ahead) - size.dot(ahead).abs() / 2.0 - clearance));
             }
             None => (self.focus, self.span) = (center, whole),
         }
     }
 
-    /// Whether a plan leaves out a box of the level.
-    pub fn cuts(&self, up: Up, frame: Affine3A) -> bool {
-        let Some(ahead) = self.plan.map(|plan| up.to_level(plan.ahead())) else { return false };
-        Vec3::from(frame.translation).dot(ahead) + (frame.matrix3.transpose() * ahead).abs().element_sum() / 2.0
-            < self.cut
+    /// Cuts the plan if a roof or a near wall would hide its focus, or from the top a person who stands on the `floor`.
+    /// `things` has the box round each, in the world's coordinates.
+    pub fn choose_cut(&mut self, things: impl Iterator<Item = Bounds>, floor: f32) {
+        let Some(ahead) = self.plan.map(Plan::ahead) else { return };
+        let cut = if ahead.y < 0.0 { -(floor + 1.25 * self.height) } else { self.focus.dot(ahead) - self.height };
+        let (across, mut is_hidden) = (1.0 - ahead.abs(), false);
+        self.depths = [self.focus.dot(ahead); 2];
+        for Bounds { min, max } in things {
+            self.depths = [self.depths[0].min(max.dot(ahead)), self.depths[1].max(min.dot(ahead))];
+            let is_broad = ((max - min) * across + ahead.abs() * f32::MAX).min_element() > 1.5 * self.height;
+            is_hidden |=
+                is_broad && max.dot(ahead) < cut && (self.focus.clamp(min, max) - self.focus) * across == Vec3::ZERO;
+        }
+        self.cut = is_hidden.then_some(cut);
+    }
+
+    /// What it looks at, in the level's coordinates.
+    pub fn focus_in(&self, up: Up) -> Vec3 {
+        up.to_level(if self.plan.is_some() { self.focus } else { self.flying_camera().look_at })
+    }
+
+    /// The cut's axis in the level, and its coordinate along that.
+    pub fn cut_in(&self, up: Up) -> Option<(usize, f32)> {
+        let ahead = up.to_level(self.plan?.ahead());
+        Some((ahead.abs().max_position(), self.cut? * ahead.element_sum()))
+    }
+
+    /// Whether a plan leaves out all of a box of the level.
+    pub fn cuts(&self, up: Up, bounds: Bounds) -> bool {
+        let Some((ahead, cut)) = self.plan.map(|plan| up.to_level(plan.ahead())).zip(self.cut) else { return false };
+        bounds.min.dot(ahead).max(bounds.max.dot(ahead)) < cut
+    }
+
+    /// Takes the place of a camera.
+    pub fn look_as(&mut self, camera: Camera) {
+        (self.plan, self.place, self.gaze) = (None, camera.eye, angles_along(camera.look_at - camera.eye));
     }
 
     /// Space is a painter's, so it may not `rise`.
@@ -187,7 +212,11 @@ impl EditorCamera {
         let turn = Vec2::new(input.axis("gaze left", "gaze right"), input.axis("gaze up", "gaze down")) * Step::SECONDS;
         if self.plan.is_some() {
             self.drag((Vec2::new(-right, ahead) - turn) * 0.8);
-            self.cut -= up * self.depth / 8.0;
+            let [near, far] = self.depths;
+            if up != 0.0 {
+                let cut = self.cut.unwrap_or(near) - up * (far - near).clamp(self.height, 24.0 * self.height) / 4.0;
+                self.cut = Some(cut.min(far)).filter(|&cut| cut > near);
+            }
         } else {
             self.place +=
                 (self.flying_camera().axes()[0] * right + Vec3::Y * up + direction_of(self.gaze) * ahead) * self.speed;
@@ -210,7 +239,7 @@ impl EditorCamera {
 
     pub fn zoom(&mut self, steps: f32) {
         match self.plan {
-            Some(_) => self.span = (self.span * 0.8_f32.powf(steps)).clamp(1e-3 * self.depth.max(self.height), 1e9),
+            Some(_) => self.span = (self.span * 0.8_f32.powf(steps)).clamp(1e-2 * self.height, 1e9),
             None => self.place += direction_of(self.gaze) * steps * self.speed / 8.0,
         }
     }

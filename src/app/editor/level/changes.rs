@@ -1,12 +1,15 @@
 //! Moving, turning and resizing, as changes to a thing's keys.
 
-use glam::{DQuat, DVec3, EulerRot, Vec3};
+use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec3};
 
-use super::things::{Thing, rotation_of};
+use super::things::Thing;
 use crate::app::editor::schema;
+use crate::app::editor::shapes::{Cage, Shape, rotation_of, rounded};
 use crate::app::editor::source::{KeyPath, Node, Source};
 use crate::formats::toml_writer::{number, numbers};
 use crate::level::schema::OBJECT_KINDS;
+
+const TOO_SMALL: &str = "it cannot be a whole step smaller; [ makes the grid finer";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
@@ -37,11 +40,12 @@ impl Sizing {
     pub fn of(thing: &Thing) -> Self {
         match thing.table_kind() {
             "box" | "pyramid" | "frustum" | "dome" | "fluid" => Self::PerAxis,
+            "brush" | "room" | "patch" | "sweep" | "curve" => Self::PerAxis,
             "entity" | "trigger" if thing.frame.is_some() && !thing.is_of_kind => Self::PerAxis,
             "sprite" | "flame" if thing.is_flat => Self::Whole("scale"),
             "sprite" | "flame" | "storm" if !thing.is_flat => Self::Whole("pixel"),
             "sphere" | "disc" => Self::Whole("radius"),
-            "mesh" | "model" | "text3d" => Self::Whole("scale"),
+            "mesh" | "model" | "text3d" | "lathe" => Self::Whole("scale"),
             "light" | "sun" => Self::Whole("intensity"),
             "smoke" | "cloth" => Self::Whole("size"),
             _ => Self::None,
@@ -49,16 +53,40 @@ impl Sizing {
     }
 }
 
-fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
-    (vector * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
-}
-
 impl Change {
+    pub fn is_nothing(self) -> bool {
+        matches!(self, Self::Shift(DVec3::ZERO) | Self::Turn { degrees: 0.0, .. } | Self::Stretch { by: 0.0, .. })
+    }
+
+    /// What it does to some points, which turn and grow about their `center`.
+    pub fn transform(self, points: impl Iterator<Item = DVec3>, center: DVec3) -> Result<DAffine3, String> {
+        let about = |pivot: DVec3, linear: DAffine3| {
+            DAffine3::from_translation(pivot) * linear * DAffine3::from_translation(-pivot)
+        };
+        Ok(match self {
+            Self::Shift(by) => DAffine3::from_translation(by),
+            Self::Turn { axis, degrees } => {
+                about(center, DAffine3::from_axis_angle(DVec3::AXES[axis], degrees.to_radians()))
+            }
+            Self::Scale(factor) => about(center, DAffine3::from_scale(DVec3::splat(factor))),
+            Self::Stretch { outward, by, .. } => {
+                let outward = outward.normalize();
+                let (low, high) =
+                    points.map(|it| it.dot(outward)).fold((f64::MAX, f64::MIN), |it, at| (it.0.min(at), it.1.max(at)));
+                if high - low < 1e-6 || high - low + by < 1e-6 {
+                    return Err(if high - low < 1e-6 { "it is flat that way" } else { TOO_SMALL }.to_owned());
+                }
+                let [x, y, z] = DVec3::AXES.map(|axis| axis + outward * axis.dot(outward) * by / (high - low));
+                about(outward * low, DAffine3::from_cols(x, y, z, DVec3::ZERO))
+            }
+        })
+    }
+
     pub fn apply(self, source: &mut Source, thing: &Thing) -> Result<(), String> {
         let table = source.get(&thing.key_path).ok_or("it is gone")?.clone();
         let cannot = |what| format!("a {} {what}", thing.kind);
         match (self, Sizing::of(thing)) {
-            (Self::Shift(DVec3::ZERO) | Self::Turn { degrees: 0.0, .. } | Self::Stretch { by: 0.0, .. }, _) => Ok(()),
+            _ if self.is_nothing() => Ok(()),
             (Self::Shift(by), _) => {
                 let at = thing
                     .at
@@ -73,13 +101,33 @@ impl Change {
             (Self::Turn { axis, degrees }, _) => {
                 turn(source, thing, &table, axis, degrees).unwrap_or_else(|| Err(cannot("does not turn")))
             }
+            (Self::Stretch { axis, outward, by }, _)
+                if let Some(cage) = Cage::of(&table, thing.table_kind(), source.vocabulary.up)
+                    .filter(|_| thing.table_kind() != "box") =>
+            {
+                let Shape::Room(room) = &cage.shape else {
+                    let transform =
+                        self.transform((0..cage.points.len()).map(|index| cage.point(index)), DVec3::ZERO)?;
+                    return cage
+                        .move_points(source, &thing.key_path, &vec![true; cage.points.len()], transform)
+                        .map(drop);
+                };
+                if room.size[axis] + by < 1e-3 {
+                    return Err(TOO_SMALL.to_owned());
+                }
+                source.set_items(&thing.key_path.join("size"), &numbers(room.size + DVec3::AXES[axis] * by))?;
+                // Its origin is on its floor.
+                let is_floor = (thing.rotation.inverse() * outward)[axis] < 0.0;
+                let share = if axis == room.upward { f64::from(u8::from(is_floor)) } else { 0.5 };
+                Self::Shift(rounded(outward, 4) * by * share).apply(source, thing)
+            }
             (Self::Stretch { axis, outward, by }, _) => {
                 let usual =
                     thing.frame.filter(|_| thing.table_kind() == "trigger").map(|frame| frame.matrix3 * Vec3::ONE);
                 let size =
                     table.size().unwrap_or(usual.map_or(DVec3::ONE, |size| size.as_dvec3())) + DVec3::AXES[axis] * by;
                 if size[axis] < 1e-9 {
-                    return Err("it cannot be a whole step smaller; [ makes the grid finer".to_owned());
+                    return Err(TOO_SMALL.to_owned());
                 }
                 source.set_items(&thing.key_path.join("size"), &numbers(size)[..if thing.is_flat { 2 } else { 3 }])?;
                 Self::Shift(rounded(outward, 4) * by / 2.0).apply(source, thing)
@@ -130,7 +178,9 @@ fn turn(source: &mut Source, thing: &Thing, table: &Node, axis: usize, degrees: 
         "sun" | "entity" if thing.kind != "trigger" => {
             redirect(key_path.join("toward"), table.vector("toward").unwrap_or(heading))
         }
-        kind if OBJECT_KINDS.contains(&kind) => turn_object(source, &key_path.join("rotate"), table, axis, degrees),
+        kind if OBJECT_KINDS.contains(&kind) || kind == "curve" => {
+            turn_object(source, &key_path.join("rotate"), table, axis, degrees)
+        }
         _ => return None,
     })
 }

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::changes::{Change, Sizing};
 use super::projection::Projection;
+use super::subject::Subject;
 use super::things::Thing;
 
 /// A handle's distance from the middle, in rows of cells: at the least, and at the most.
@@ -57,8 +58,8 @@ pub struct Drag {
     pub start: Vec2,
     pub last: Vec2,
     pub has_moved: bool,
-    /// With the thing as it was.
-    pub handle: Option<(Handle, Thing)>,
+    /// With what it acts on, as that was.
+    pub handle: Option<(Handle, Subject)>,
 }
 
 fn snapped(length: f32, step: f64) -> f64 {
@@ -149,7 +150,7 @@ impl Tool {
             return Some(Change::Turn { axis, degrees: snapped(degrees, grid.degrees()) });
         }
         // On the plane through the axis that best faces the eye.
-        let normal = (center - projection.eye).reject_from(direction).try_normalize()?;
+        let normal = projection.line_of_sight(center).reject_from(direction).try_normalize()?;
         let [from, to] = ends.map(|pixel| projection.on_plane(pixel, center, normal));
         let by = (to? - from?).dot(direction);
         Some(match (self, Sizing::of(thing)) {

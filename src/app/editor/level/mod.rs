@@ -1,49 +1,69 @@
 //! Editing what a level places.
 
+mod actions;
 mod camera;
-pub mod catalog;
 mod changes;
 mod gizmo;
 mod keys;
-mod kinds;
-mod links;
+mod modes;
 mod overlay;
 mod painting;
 mod pointer;
 mod projection;
+mod selection;
+mod subject;
 mod text_map;
 mod things;
 
-use std::slice;
+use std::rc::Rc;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
+pub use self::actions::{Kept, Link, catalog, materials};
 pub use self::camera::with_flying;
 use self::camera::{EditorCamera, Plan};
-use self::changes::Change;
 use self::gizmo::{Drag, Grid, Tool};
 pub use self::keys::KEYS;
-pub use self::links::Link;
+pub use self::modes::SketchTool;
+use self::modes::{Reshaping, Sketch};
 use self::painting::Painter;
 pub use self::painting::{KEYS as PAINTER_KEYS, name_of};
 pub use self::pointer::Gesture;
 use self::projection::Projection;
-use self::things::{Thing, Things, frame_of};
+use self::things::{Thing, Things};
 use super::document::{Document, Feedback};
 use super::layout::Layout;
-use super::names::{all_names, forget_name};
-use super::source::{KeyPath, fresh_name};
+use super::source::{KeyPath, Node};
 use crate::app::scroller::Scroller;
 use crate::engine::Step;
-use crate::formats::toml_writer::quote;
 use crate::input::{Event, Mouse};
 use crate::level::Level;
-use crate::scene::{Bounds, Camera, Object, Scene};
+use crate::scene::{Bounds, Camera, Color, Scene};
+
+/// A plan has at least this much ambient light, since a roof that is cut away still casts its shadow.
+const PLAN_LIGHT: f32 = 0.3;
 
 pub struct LevelEditor {
     pub things: Things,
     revision: u64,
+    /// What was picked last, and is in the panel.
     pub selection: Option<KeyPath>,
+    /// What else is picked.
+    held: Vec<KeyPath>,
+    /// Whether a click adds to that.
+    is_holding: bool,
+    /// All of that, with the rest of its groups.
+    picked: Vec<Rc<Thing>>,
+    reshaping: Option<Reshaping>,
+    pub sketch: Option<Sketch>,
+    /// Copies of tables, each with the thing that it was.
+    clipboard: Vec<(Rc<Thing>, Node)>,
+    /// The material that was painted last.
+    pub material: Option<String>,
+    /// Whether the camera is the first view of a fly-through that has no other yet.
+    has_first_view: bool,
+    /// The seconds for which the fly-through has been watched.
+    watched: Option<f64>,
     /// The trigger or the portal whose other end is being picked.
     pub linking: Option<KeyPath>,
     /// While a map is painted, it has the arrows and the left button.
@@ -51,8 +71,6 @@ pub struct LevelEditor {
     eye: EditorCamera,
     /// Takes the place of the eye in a flat level.
     scroller: Option<Scroller>,
-    /// The level with what a plan cuts away hidden, and how many things those are.
-    cut_level: Option<(Level, usize)>,
     tool: Tool,
     grid: Grid,
     drag: Option<Drag>,
@@ -68,24 +86,31 @@ pub fn is_drag(event: Event) -> bool {
 }
 
 impl LevelEditor {
-    pub fn new(document: &Document, is_new: bool) -> Self {
-        let (eye, things) = (EditorCamera::new(document, is_new), Things::default());
-        let (selection, linking, scroller, cut_level, drag) = Default::default();
-        let cursor = is_new.then_some(Vec3::ZERO);
-        let (tool, grid) = (Tool::Move, Grid::for_player(eye.height));
+    /// `whole` is all of the document's level.
+    pub fn new(document: &Document, whole: &Level, is_new: bool) -> Self {
+        let eye = EditorCamera::new(document, whole, is_new);
+        let (things, selection, held, picked, reshaping, sketch, clipboard, material) = Default::default();
         let mut editor = Self {
             things,
             revision: 0,
             selection,
-            linking,
+            held,
+            picked,
+            reshaping,
+            sketch,
+            clipboard,
+            material,
+            is_holding: false,
+            has_first_view: false,
+            watched: None,
+            linking: None,
             painter: None,
             eye,
-            scroller,
-            cut_level,
-            tool,
-            grid,
-            drag,
-            cursor,
+            scroller: None,
+            tool: Tool::Move,
+            grid: Grid::for_player(eye.height),
+            drag: None,
+            cursor: is_new.then_some(Vec3::ZERO),
             time: 0.0,
             is_paused: false,
             shows_outlines: true,
@@ -98,64 +123,27 @@ impl LevelEditor {
     pub fn follow(&mut self, document: &Document) {
         if std::mem::replace(&mut self.revision, document.revision) != document.revision {
             let level = document.level();
-            self.things = Things::of(document);
-            self.selection.take_if(|key_path| self.things.at(key_path).is_none());
+            self.picked.clear();
+            self.things.follow(document);
             self.painter.take_if(|painter| !painter.follow(document));
             let canvas = level.background.map(|_| Scroller::new(level.canvas.unwrap_or(Scroller::USUAL_CANVAS)));
             self.scroller =
                 canvas.map(|fresh| self.scroller.take().filter(|old| old.size == fresh.size).unwrap_or(fresh));
-            self.cut(document);
+            self.find_picked();
         }
     }
 
-    fn cut(&mut self, document: &Document) {
-        let level = document.level();
-        let is_cut = |frame| self.eye.cuts(level.up(), frame);
-        let mut cut = Vec::new();
-        for thing in self.things.all.iter().filter(|thing| self.eye.plan.is_some() && !thing.objects.is_empty()) {
-            if thing.table_kind() == "map" {
-                // Its roof goes, and its floor stays.
-                let bounds = |index: &&usize| level.object(**index).and_then(Object::rough_bounds);
-                let head = thing.at.unwrap_or_default().as_vec3().dot(level.up().axis()) + self.eye.height;
-                let is_roof = |it: Bounds| self.eye.plan == Some(Plan::Top) && it.min.dot(level.up().axis()) > head;
-                let goes = |index: &&usize| bounds(index).is_some_and(|it| is_roof(it) || is_cut(frame_of(it)));
-                let objects = thing.objects.iter().filter(goes);
-                cut.extend(objects.map(slice::from_ref));
-            } else if thing.frame.is_some_and(is_cut) && Some(&thing.key_path) != self.selection.as_ref() {
-                cut.push(&thing.objects);
-            }
-        }
-        self.cut_level = (!cut.is_empty()).then(|| {
-            let mut level = level.clone();
-            for &index in cut.iter().copied().flatten() {
-                level.object_mut(index).is_visible = false;
-            }
-            (level, cut.len())
-        });
-    }
-
-    pub fn selected(&self) -> Option<&Thing> {
-        self.things.at(self.selection.as_ref()?)
-    }
-
-    fn links_to(&self, thing: &Thing) -> impl Iterator<Item = &Thing> {
-        self.things.all.iter().filter(|other| thing.name.as_ref().is_some_and(|name| other.links.contains(name)))
-    }
-
-    fn select(&mut self, document: &Document, key_path: Option<KeyPath>) {
-        self.follow(document);
-        self.selection = key_path.filter(|key_path| self.things.at(key_path).is_some());
-        self.cut(document);
-    }
-
-    /// Picks the thing that is written at an offset of the text.
-    pub fn select_at(&mut self, document: &Document, offset: usize) {
-        let count = self.things.all.len();
-        self.follow(document);
-        self.linking = None;
-        // A key that was taken from the end of a table is just past it.
-        let kept = self.selection.clone().filter(|_| count == self.things.all.len());
-        self.select(document, self.things.written_at(offset).map(|thing| thing.key_path.clone()).or(kept));
+    /// Changes the view, to a plan of `focus` if there is one.
+    fn switch_view(&mut self, plan: Option<Plan>, focus: Option<Bounds>, document: &Document, layout: Layout) {
+        let (up, core) = (document.level().up(), self.things.core_bounds(self.eye.height));
+        self.eye.switch(plan, up, core, focus, layout);
+        let player = self.things.marked().find(|thing| thing.kind == "player" || thing.kind == "info_player_start");
+        let feet = player.map(|player| up.to_world(player.center()).y - self.eye.height);
+        let in_world = |bounds: Bounds| bounds.transformed(up.world_from_level());
+        let floor = focus.map(|focus| in_world(focus).min.y).or(self.cursor.map(|it| up.to_world(it).y)).or(feet);
+        let things =
+            self.things.all.iter().filter(|thing| thing.at.is_some() && !thing.is_flat && thing.icon.is_none());
+        self.eye.choose_cut(things.map(|thing| in_world(thing.bounds())), floor.unwrap_or(in_world(core).min.y));
     }
 
     /// Ends a drag where it is.
@@ -177,30 +165,44 @@ impl LevelEditor {
     /// Returns whether the view has changed.
     pub fn step(&mut self, step: &Step<'_>, document: &Document) -> bool {
         self.time += if self.is_paused { 0.0 } else { f64::from(Step::SECONDS) };
-        let (before, cut) = (self.eye, self.eye.cut);
+        let before = self.eye;
         if self.drag.is_none() && self.scroller.is_none() {
             self.eye.fly(step.input, self.painter.is_none());
         }
-        if cut != self.eye.cut {
-            self.cut(document);
+        let seconds = document.level().flight.as_ref().map_or(0.0, |flight| flight.seconds);
+        self.watched = self.watched.map(|time| time + f64::from(Step::SECONDS)).filter(|&time| time < seconds);
+        if let Some(camera) = self.watched.and_then(|time| document.level().camera_at(0, time)) {
+            self.eye.look_as(camera);
         }
         before != self.eye
     }
 
     pub fn is_animated(&self, document: &Document) -> bool {
-        !self.is_paused && document.level().is_animated()
+        !self.is_paused && (document.level().is_animated() || self.things.clusters.is_animated())
     }
 
     /// The level alone, without the overlay.
-    fn add_level(&self, scene: &mut Scene, document: &Document, projection: &Projection) {
-        let level = self.cut_level.as_ref().map_or(document.level(), |(level, _)| level);
-        level.add_to(scene, projection.view.camera, self.time);
+    pub fn add_level(&self, scene: &mut Scene, document: &Document, camera: Camera) {
+        document.level().add_as_part_to(scene, camera, self.time, self.things.clusters.bounds());
+        self.things.clusters.add_to(scene, self.time);
         crate::app::lighting::preview(scene);
-        // A plan is seen from afar.
-        scene.environment.fog.take_if(|_| self.eye.plan.is_some());
+        if self.eye.plan.is_some() {
+            let environment = &mut scene.environment;
+            (environment.fog, environment.lighting) = (None, crate::scene::Lighting::Direct);
+            for light in [&mut environment.ambient_above, &mut environment.ambient_below] {
+                *light = Color(light.0.max(Vec3::splat(PLAN_LIGHT)));
+            }
+        }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time
     }
 
     pub fn hint(&self) -> Option<String> {
+        if let Some(sketch) = self.sketch {
+            return Some(sketch.hint().to_owned());
+        }
         let from = self.things.at(self.linking.as_ref()?)?;
         Some(format!("Link the {} to what? Click it, or pick it with tab or o and press enter.", from.kind))
     }
@@ -208,11 +210,13 @@ impl LevelEditor {
     /// Starts on the picked map, from above.
     pub fn start_painting(&mut self, document: &Document, layout: Layout) -> Feedback {
         let (up, thing) = (document.level().up(), self.selected().ok_or("pick a map to paint")?);
+        let thing_at = thing.at.unwrap_or_default().as_vec3();
         let painter = Painter::new(document, &thing.key_path, self.cursor.map(|cursor| up.to_world(cursor)))?;
-        if let Some(frame) = thing.frame.filter(|_| self.scroller.is_none() && self.eye.plan != Some(Plan::Top)) {
-            let bounds = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) }.transformed(frame);
+        if thing.frame.is_some() && self.scroller.is_none() && self.eye.plan != Some(Plan::Top) {
+            let bounds = thing.bounds();
             self.eye.switch(Some(Plan::Top), up, bounds, None, layout);
-            self.cut(document);
+            let floor = up.to_world(thing_at).y;
+            self.eye.choose_cut([bounds.transformed(up.world_from_level())].into_iter(), floor);
         }
         self.painter = Some(painter);
         self.move_painter(Vec3::ZERO, document, layout);
@@ -236,7 +240,7 @@ impl LevelEditor {
     /// Uses the tool by one step: rightward, away, or upward.
     fn nudge(&mut self, way: Vec3, document: &mut Document, layout: Layout) -> Feedback {
         let projection = self.projection(document, layout);
-        let Some(thing) = self.selected() else {
+        let Some(subject) = self.subject(document) else {
             match &mut self.scroller {
                 Some(scroller) if way.z == 0.0 => scroller.slide(Vec2::new(way.x, -way.y) * 8.0, layout.screen.pixels),
                 Some(scroller) => scroller.zoom(way.z as i32),
@@ -247,57 +251,18 @@ impl LevelEditor {
             }
             return Ok(None);
         };
-        let change = self.tool.nudge(thing, way, self.eye.key_axes(projection.up), &projection, self.grid);
-        document.edit(self.tool.name(), |source| change.apply(source, thing))?;
-        let is_sent = self.links_to(thing).any(|other| other.kind == "destination") && self.tool == Tool::Move;
-        Ok(if is_sent { Some("the > that a trigger sends it to stays where it is".to_owned()) } else { None })
-    }
-
-    fn duplicate(&mut self, document: &mut Document, layout: Layout) -> Feedback {
-        let thing = self.selected().ok_or("pick something to copy")?;
-        if thing.kind == "camera" {
-            return Err("a level has one camera".to_owned());
+        if self.reshaping.as_ref().is_some_and(|reshaping| reshaping.aligns) {
+            return self.nudge_texture(way, document);
         }
-        let right = if thing.is_flat { DVec3::X } else { self.eye.key_axes(self.projection(document, layout).up)[0] };
-        let (step, width) = (if thing.is_flat { 1.0 } else { self.grid.size }, thing.extent_along(right));
-        let copy = document.edit("copy", |source| {
-            let (names, mut entries) =
-                (all_names(source), source.get(&thing.key_path).map(|table| source.entries(table)).unwrap_or_default());
-            if let Some(((_, value), name)) = entries.iter_mut().find(|(key, _)| key == "name").zip(thing.name.as_ref())
-            {
-                *value = quote(&fresh_name(name, |name| names.iter().any(|taken| taken == name)));
-            }
-            let is_lone = source.get(&thing.key_path.parent()).is_none_or(|parent| !parent.is_list());
-            let key_path =
-                source.push(&if is_lone { thing.key_path.clone() } else { thing.key_path.parent() }, &entries)?;
-            let beside = Change::Shift(right * step * (width / step - 1e-3).ceil().max(1.0));
-            thing
-                .at
-                .map_or(Ok(()), |_| beside.apply(source, &Thing { key_path: key_path.clone(), ..thing.clone() }))?;
-            Ok(key_path)
-        })?;
-        self.select(document, Some(copy));
-        Ok(Some("copied; the copy is picked".to_owned()))
-    }
-
-    fn delete(&mut self, document: &mut Document) -> Feedback {
-        let thing = self.selected().ok_or("pick something to delete")?.clone();
-        let is_name_shared = self.things.all.iter().filter(|other| other.name == thing.name).count() > 1;
-        let links = match self.links_to(&thing).filter(|other| other.kind != "destination" && !is_name_shared).count() {
-            0 => String::new(),
-            count => format!(", and {count} link{} to it", if count == 1 { "" } else { "s" }),
-        };
-        document.edit(&format!("deleting {}", thing.label()), |source| {
-            source.remove(&thing.key_path)?;
-            thing.name.as_ref().map_or(Ok(()), |name| forget_name(source, name))
-        })?;
-        self.select(document, None);
-        Ok(Some(format!("deleted {}{links}; u brings it back", thing.label())))
+        let change = self.tool.nudge(&subject.proxy, way, self.eye.key_axes(projection.up), &projection, self.grid);
+        let reshaped = document.edit(self.tool.name(), |source| subject.apply(change, source))?;
+        self.take_reshaped(reshaped, document);
+        Ok(None)
     }
 
     /// Picks a thing, and turns to it if it is out of sight.
     pub fn go_to(&mut self, document: &Document, index: usize, layout: Layout) {
-        self.select(document, self.things.all.get(index).map(|thing| thing.key_path.clone()));
+        self.pick(self.things.all.get(index).map(|thing| thing.key_path.clone()));
         let projection = self.projection(document, layout);
         if self.selected().is_some_and(|thing| thing.at.is_some() && projection.cell_of(thing).is_none()) {
             self.frame(document);
@@ -305,7 +270,7 @@ impl LevelEditor {
     }
 
     fn frame(&mut self, document: &Document) {
-        let (level, thing) = (document.level(), self.selected().filter(|thing| thing.at.is_some()).cloned());
+        let (level, thing) = (document.level(), self.subject(document).map(|it| it.proxy).filter(|it| it.at.is_some()));
         match (&mut self.scroller, thing) {
             (Some(scroller), Some(thing)) => scroller.center = thing.center().truncate(),
             (_, Some(thing)) if thing.is_flat => {}

@@ -20,6 +20,7 @@ pub struct Projection {
     pub axes: [Vec3; 3],
     /// The pixels that a length of 1 takes at a depth of 1.
     scale: Vec2,
+    is_orthographic: bool,
     near: f32,
 }
 
@@ -33,18 +34,29 @@ impl Projection {
             }
             None => level.canvas.map_or(view, |size| view.fitting(size, layout.screen.pixels)),
         };
-        let scale = 0.5 / (camera.fov.to_radians() / 2.0).tan() / layout.screen.pixel_extent();
-        let (axes, near) =
-            ([right, -upward, ahead].map(|axis| up.to_level(axis)), NEAR * camera.eye.distance(camera.look_at));
-        Self { view, up, layout, eye: up.to_level(camera.eye), axes, scale, near }
+        let height = camera.orthographic.unwrap_or(2.0 * (camera.fov.to_radians() / 2.0).tan());
+        let (scale, is_orthographic) = (1.0 / height / layout.screen.pixel_extent(), camera.orthographic.is_some());
+        // What a plan cuts away still has its icons and its handles.
+        let near = if is_orthographic { f32::MIN } else { NEAR * camera.eye.distance(camera.look_at) };
+        let axes = [right, -upward, ahead].map(|axis| up.to_level(axis));
+        Self { view, up, layout, eye: up.to_level(camera.eye), axes, scale, is_orthographic, near }
     }
 
     fn seen(&self, point: Vec3) -> Vec3 {
         self.axes.map(|axis| axis.dot(point - self.eye)).into()
     }
 
+    fn foreshortening(&self, seen: Vec3) -> f32 {
+        if self.is_orthographic { 1.0 } else { seen.z.max(self.near) }
+    }
+
+    /// The way from the eye to a point.
+    pub fn line_of_sight(&self, point: Vec3) -> Vec3 {
+        if self.is_orthographic { self.axes[2] } else { point - self.eye }
+    }
+
     fn flattened(&self, seen: Vec3) -> Vec2 {
-        seen.truncate() / seen.z * self.scale + self.layout.screen.pixels.as_vec2() / 2.0
+        seen.truncate() / self.foreshortening(seen) * self.scale + self.layout.screen.pixels.as_vec2() / 2.0
     }
 
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
@@ -67,20 +79,26 @@ impl Projection {
 
     /// The length that a row of cells is high at a point.
     pub fn row_at(&self, point: Vec3) -> f32 {
-        self.seen(point).z.max(self.near) / self.scale.y * self.layout.pixels_a_cell().y
+        self.foreshortening(self.seen(point)) / self.scale.y * self.layout.pixels_a_cell().y
+    }
+
+    /// How far a pixel is from the middle, at a depth of 1.
+    fn aside(&self, pixel: Vec2) -> Vec3 {
+        let offset = (pixel - self.layout.screen.pixels.as_vec2() / 2.0) / self.scale;
+        self.axes[0] * offset.x + self.axes[1] * offset.y
     }
 
     /// The direction of the ray through a pixel.
     pub fn ray(&self, pixel: Vec2) -> Vec3 {
-        let slope = (pixel - self.layout.screen.pixels.as_vec2() / 2.0) / self.scale;
-        (self.axes[0] * slope.x + self.axes[1] * slope.y + self.axes[2]).normalize()
+        if self.is_orthographic { self.axes[2] } else { (self.aside(pixel) + self.axes[2]).normalize() }
     }
 
     /// Where the ray through a pixel meets a plane, unless it only grazes it.
     pub fn on_plane(&self, pixel: Vec2, point: Vec3, normal: Vec3) -> Option<Vec3> {
-        let ray = self.ray(pixel);
-        let distance = (point - self.eye).dot(normal) / ray.dot(normal);
-        (distance > 0.0 && ray.dot(normal).abs() > 0.03).then(|| self.eye + ray * distance)
+        let (start, ray) =
+            (if self.is_orthographic { self.eye + self.aside(pixel) } else { self.eye }, self.ray(pixel));
+        let distance = (point - start).dot(normal) / ray.dot(normal);
+        ((distance > 0.0 || self.is_orthographic) && ray.dot(normal).abs() > 0.03).then(|| start + ray * distance)
     }
 
     pub fn line(&self, scene: &mut Scene, ends: [Vec3; 2], pen: Pen) {

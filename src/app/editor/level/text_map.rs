@@ -99,12 +99,12 @@ impl WrittenMap {
         }
         for _ in 0..before.y {
             rows.insert(0, Vec::new());
-            source.add_item(&key_path, "\"\"", true)?;
+            source.add_item(&key_path, "\"\"", 0)?;
         }
         for [column, row] in cells.iter().map(|&cell| (cell + before).to_array().map(|index| index as usize)) {
             while rows.len() <= row {
                 rows.push(Vec::new());
-                source.add_item(&key_path, "\"\"", false)?;
+                source.add_item(&key_path, "\"\"", usize::MAX)?;
             }
             let length = rows[row].len().max(column + 1);
             rows[row].resize(length, ' ');

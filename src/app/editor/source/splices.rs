@@ -1,11 +1,13 @@
-//! GameSettings, adding and removing, in whichever of TOML's ways the surroundings are written.
+//! Setting, adding and removing, in whichever of TOML's ways the surroundings are written.
 
 use std::ops::Range;
 
-use super::{KeyPath, Node, NodeKind, Source};
-use crate::formats::toml_writer::{Entries, inline_table, key, list};
+use super::key_path::KeyPath;
+use super::text::Text;
+use super::tree::{Node, NodeKind};
+use crate::formats::toml_writer::{Entries, inline_table, key, list, list_in_lines};
 
-impl Source {
+impl Text {
     /// Gives a key a value, which is TOML. The tables on the way to it are made if need be.
     pub fn set(&mut self, key_path: &KeyPath, value: &str) -> Result<(), String> {
         match self.get(key_path) {
@@ -26,7 +28,7 @@ impl Source {
             return self.set(key_path, &list(items.iter().cloned()));
         };
         let differs = |(old, new): &(&Node, &String)| {
-            self.inline(old) != **new && old.as_number().is_none_or(|number| new.parse() != Ok(number))
+            old.inline() != **new && old.as_number().is_none_or(|number| new.parse() != Ok(number))
         };
         self.splice(
             old.children.iter().zip(items).filter(differs).map(|(old, new)| (old.span.clone(), new.clone())).collect(),
@@ -38,27 +40,7 @@ impl Source {
         if self.get(key_path).is_some_and(|old| old.children.len() == items.len()) {
             return self.set_items(key_path, items);
         }
-        self.set(key_path, &format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>()))
-    }
-
-    /// Refuses a name that is taken, or empty.
-    pub fn check_free(&self, key_path: &KeyPath) -> Result<(), String> {
-        match self.get(key_path) {
-            _ if key_path.last().is_empty() => Err("it needs a name".to_owned()),
-            Some(_) => Err(format!("there is one called `{}` already", key_path.last())),
-            None => Ok(()),
-        }
-    }
-
-    /// Adds a table under a new name.
-    pub fn define(&mut self, key_path: &KeyPath, entries: &Entries) -> Result<(), String> {
-        self.check_free(key_path)?;
-        let is_in_place =
-            entries.is_empty() || self.get(&key_path.parent()).is_some_and(|names| names.form != NodeKind::Implied);
-        if is_in_place {
-            return self.set(key_path, &inline_table(entries));
-        }
-        entries.iter().try_for_each(|(name, value)| self.set(&key_path.join(name), value))
+        self.set(key_path, &list_in_lines(items.iter().cloned()))
     }
 
     fn insert(&self, key_path: &KeyPath, value: &str) -> Result<(usize, String), String> {
@@ -99,26 +81,43 @@ impl Source {
                 return self.push(key_path, entries);
             }
             Some(lone) => {
-                return self.set(key_path, &list([self.inline(lone)])).and_then(|()| self.push(key_path, entries));
+                return self.set(key_path, &list([lone.inline()])).and_then(|()| self.push(key_path, entries));
             }
         };
         self.splice(vec![(at..at, text)]).map(|()| key_path.join(count))
     }
 
-    /// Adds a value to a list, at its start or its end. If the others have a line each, so has it.
-    pub fn add_item(&mut self, key_path: &KeyPath, value: &str, is_first: bool) -> Result<(), String> {
+    /// Adds a value to a list, before the item with an index or at its end. If the others have a line each, so has it.
+    pub fn add_item(&mut self, key_path: &KeyPath, value: &str, index: usize) -> Result<(), String> {
         let list = self.get(key_path).filter(|list| list.form == NodeKind::List).ok_or("it is not a list")?;
-        let (at, text) = match list.children.first().filter(|_| is_first) {
-            Some(first) => {
-                let lead = &self.text[self.lines(first.span.clone()).start..first.span.start];
+        let (at, text) = match list.children.get(index) {
+            Some(next) => {
+                let lead = &self.text[self.lines(next.span.clone()).start..next.span.start];
                 (
-                    first.span.start,
+                    next.span.start,
                     if lead.trim().is_empty() { format!("{value},\n{lead}") } else { format!("{value}, ") },
                 )
             }
             None => self.after_items(list, value),
         };
         self.splice(vec![(at..at, text)])
+    }
+
+    /// Replaces those of several numbers that differ, for the price of one.
+    pub fn set_numbers(&mut self, numbers: &[(KeyPath, String)]) -> Result<(), String> {
+        let change = |(key_path, new): &(KeyPath, String)| {
+            let old =
+                self.get(key_path).filter(|old| old.as_number().is_none_or(|number| new.parse() != Ok(number)))?;
+            Some((old.span.clone(), new.clone()))
+        };
+        self.splice(numbers.iter().filter_map(change).collect())
+    }
+
+    /// Gives every header, each of which starts with `old`, another first key.
+    pub(super) fn rename_headers(&mut self, old: &str, new: &str) -> Result<(), String> {
+        let starts = self.root.children.iter().flat_map(Node::headers);
+        let words = starts.filter_map(|start| Some(start + self.text[start..].find(old)?));
+        self.splice(words.map(|word| (word..word + old.len(), new.to_owned())).collect())
     }
 
     /// Takes out what is at a key path, if anything is. A comment above it stays.
@@ -148,9 +147,7 @@ impl Source {
             NodeKind::Section => {
                 let header =
                     self.lines(node.span.start..node.values().last().map_or(node.span.end, |last| last.span.end));
-                let before = &self.text[..header.start];
-                let blank_line =
-                    ["\r\n", "\n"].into_iter().find(|end| before.ends_with(&end.repeat(2))).map_or(0, str::len);
+                let blank_line = self.blank_line_before(header.start);
                 of_children(node).chain(std::iter::once(header.start - blank_line..header.end)).collect()
             }
             NodeKind::Dotted => of_children(holder).collect(),
@@ -219,12 +216,6 @@ impl Source {
 
     fn end_of_text(&self) -> usize {
         self.line_end(self.text.trim_end().len())
-    }
-
-    /// The whole lines that a range touches.
-    fn lines(&self, range: Range<usize>) -> Range<usize> {
-        let start = self.text[..range.start].rfind('\n').map_or(0, |end| end + 1);
-        start..self.text[range.end..].find('\n').map_or(self.text.len(), |length| range.end + length + 1)
     }
 
     /// A header has no indices: it means the last table of each list on the way.

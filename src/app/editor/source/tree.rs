@@ -6,8 +6,12 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, IVec2};
 use toml_edit::{Document, Item, Table, Value};
 
-use super::KeyPath;
+use super::key_path::KeyPath;
+use crate::formats::toml_writer::{Entries, inline_table, list, list_in_lines, quote};
 use crate::level::keys::{self, Field, FromField};
+
+/// In bytes, on one line.
+const LONGEST_LIST: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum NodeKind {
@@ -37,6 +41,8 @@ pub struct Node {
     pub span: Range<usize>,
     /// Where the last word of its key starts.
     key_start: usize,
+    /// A number, a flag or a date as it is written.
+    raw: String,
     /// In the order of the text.
     pub children: Vec<Node>,
 }
@@ -44,7 +50,70 @@ pub struct Node {
 impl Node {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let document = Document::parse(text).map_err(|error| error.message().to_owned())?;
-        Ok(Self { form: NodeKind::Section, span: 0..0, ..Self::of_table(String::new(), document.as_table()) })
+        let mut root =
+            Self { form: NodeKind::Section, span: 0..0, ..Self::of_table(String::new(), document.as_table()) };
+        root.visit(&mut |node| {
+            if matches!(node.form, NodeKind::Number(_) | NodeKind::Flag(_) | NodeKind::Date) {
+                text[node.span.clone()].clone_into(&mut node.raw);
+            }
+        });
+        Ok(root)
+    }
+
+    /// One `[[kind]]` as a document of its own, which starts at `offset` of the text that it is from.
+    pub(super) fn into_document(mut self, kind: &str, offset: usize) -> Self {
+        self.key = "0".to_owned();
+        self.visit(&mut |node| {
+            node.span = node.span.start - offset..node.span.end - offset;
+            node.key_start -= offset;
+        });
+        Self::new(String::new(), NodeKind::Section, Some(0..0), vec![Self::sections(kind, vec![self])])
+    }
+
+    pub(super) fn sections(kind: &str, tables: Vec<Self>) -> Self {
+        Self::new(kind.to_owned(), NodeKind::Sections, None, tables)
+    }
+
+    fn visit(&mut self, change: &mut impl FnMut(&mut Self)) {
+        change(self);
+        self.children.iter_mut().for_each(|child| child.visit(change));
+    }
+
+    /// Itself, and all that is in it.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || waiting.pop().inspect(|node| waiting.extend(&node.children)))
+    }
+
+    /// Where its headers start.
+    pub(super) fn headers(&self) -> Vec<usize> {
+        let inner = self.children.iter().filter(|child| !child.is_value()).flat_map(Self::headers);
+        inner.chain((self.form == NodeKind::Section).then_some(self.span.start)).collect()
+    }
+
+    /// As it would be written on one line.
+    pub fn inline(&self) -> String {
+        match &self.form {
+            _ if self.is_table() => inline_table(&self.entries()),
+            NodeKind::List | NodeKind::Sections => list(self.children.iter().map(Self::inline)),
+            NodeKind::Text(text) => quote(text),
+            _ => self.raw.clone(),
+        }
+    }
+
+    pub fn entries(&self) -> Entries {
+        self.children.iter().map(|child| (child.key.clone(), child.inline())).collect()
+    }
+
+    /// As [`Self::entries`], to go under a header. A long list has an item to a line.
+    pub fn entries_in_lines(&self) -> Entries {
+        let value = |child: &Self| match child.inline() {
+            long if long.len() > LONGEST_LIST && child.is_list() => {
+                list_in_lines(child.children.iter().map(Self::inline))
+            }
+            short => short,
+        };
+        self.children.iter().map(|child| (child.key.clone(), value(child))).collect()
     }
 
     fn new(key: String, form: NodeKind, span: Option<Range<usize>>, mut children: Vec<Self>) -> Self {
@@ -57,7 +126,7 @@ impl Node {
             _ => None,
         };
         let span = start.map(|start| start..start).or(span).unwrap_or_default();
-        Self { key, form, key_start: span.start, span, children }
+        Self { key, form, key_start: span.start, span, raw: String::new(), children }
     }
 
     fn keyed(mut self, key: Option<&toml_edit::Key>) -> Self {

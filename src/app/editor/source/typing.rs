@@ -1,16 +1,16 @@
 //! Values as a user types them.
 
-use super::{Node, Source};
+use super::tree::Node;
 use crate::formats::toml_writer::{list, number, quote};
 
 /// A value as it could be [typed].
-pub fn plain(node: &Node, source: &Source) -> String {
+pub fn plain(node: &Node) -> String {
     let is_numbers =
         node.is_list() && node.children.len() > 1 && node.children.iter().all(|item| item.as_number().is_some());
     match node.as_text() {
         Some(text) if typed(text, false) == Ok(quote(text)) && !text.contains(char::is_control) => text.to_owned(),
-        _ if is_numbers => node.children.iter().map(|item| source.inline(item)).collect::<Vec<_>>().join(" "),
-        _ => source.inline(node),
+        _ if is_numbers => node.children.iter().map(|item| item.inline()).collect::<Vec<_>>().join(" "),
+        _ => node.inline(),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::level::rules::SourceFile;
 use crate::level::schema::{LEVEL, Type};
-use crate::level::{Level, Value};
+use crate::level::{Level, Up, Value};
 
 #[derive(Debug, Default)]
 pub struct Vocabulary {
@@ -13,6 +13,7 @@ pub struct Vocabulary {
     keys: Option<(Arc<Type>, Vec<Arc<SourceFile>>)>,
     /// The entries of each table of definitions, whichever file they are in.
     entries: BTreeMap<&'static str, Vec<String>>,
+    pub up: Up,
     /// Of things and of entities.
     pub names: Vec<String>,
     /// The names of each kind's behaviours.
@@ -32,8 +33,10 @@ impl Vocabulary {
             ("palettes", names(&sheet.palettes)),
             ("states", names(&sheet.states)),
             ("shaders", names(&level.shaders)),
+            ("materials", names(&level.materials)),
+            ("curve", names(&level.curves)),
         ];
-        let mut vocabulary = Self { entries: definitions.into(), ..Self::default() };
+        let mut vocabulary = Self { entries: definitions.into(), up: level.up(), ..Self::default() };
         if level.rules.is_some() || !level.shaders.is_empty() {
             let scripts = level.rules.iter().flat_map(|rules| rules.behaviours.values()).map(|it| it.source.clone());
             let sources: Vec<_> = scripts.chain(level.shaders.values().map(|it| it.source.clone())).collect();

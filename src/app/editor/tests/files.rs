@@ -1,5 +1,6 @@
 use std::fs;
 
+use glam::{IVec3, Vec3};
 use proptest::prelude::*;
 
 use super::{ODD_LEVEL, User, seeded};
@@ -7,6 +8,7 @@ use crate::engine::Screen;
 use crate::grid::GridFormat;
 use crate::input::{Button, Event, Mouse};
 use crate::level::Level;
+use crate::scene::{Bounds, Camera, Object, Scene, Shape};
 
 const MOVE_DOOR: &str = "o door enter 2 right";
 
@@ -98,6 +100,22 @@ fn essence(level: &Level) -> String {
     )
 }
 
+/// How many built-in shapes stand still, and the box round all that does, however it is batched.
+fn drawn(fill: impl FnOnce(&mut Scene)) -> (usize, Option<[IVec3; 2]>) {
+    let mut scene = Scene::new();
+    fill(&mut scene);
+    let still = || scene.groups.iter().flat_map(|group| &group.0.objects);
+    let bounds = still().filter_map(Object::bounds).reduce(Bounds::union);
+    let shapes = still().filter(|object| !matches!(object.shape, Shape::Mesh(_))).count();
+    (shapes, bounds.map(|it| [it.min, it.max].map(|corner| (corner * 64.0 + 0.123).floor().as_ivec3())))
+}
+
+/// As the editor has it, after loading one change at a time.
+fn shown(user: &mut User) -> (usize, Option<[IVec3; 2]>) {
+    let editor = user.engine.game();
+    drawn(|scene| editor.level.add_level(scene, &editor.document, Camera::new(Vec3::Z, Vec3::ZERO)))
+}
+
 #[derive(Clone, Debug)]
 enum Deed {
     Keys(&'static str),
@@ -144,11 +162,29 @@ fn deed() -> impl Strategy<Value = Deed> {
         "a enter",
         ".",
         "w",
+        "e",
+        "e e right",
+        "e tab +",
+        "e E",
+        "v tab",
+        "G",
+        "Y P",
+        "H",
+        "O",
+        "M enter",
+        "T right r up",
+        "N enter right right up enter",
+        "R enter left left down down enter",
+        "X left left enter right right right right up enter enter",
+        "V enter right right right right down down down down enter",
+        "/ kind enter k enter",
+        "n doorway enter",
+        "F",
     ];
     let cell = || (0..60_u32, 0..21_u32).prop_map(<[u32; 2]>::from);
     prop_oneof![
         10 => prop::sample::select(keys.to_vec()).prop_map(Deed::Keys),
-        5 => (prop::sample::select(vec!["n", "n", "enter", "o", "s", "d", "m"]), 0..36_usize).prop_map(|(key, row)| Deed::Choice(key, row)),
+        5 => (prop::sample::select(vec!["n", "n", "enter", "o", "s", "d", "m"]), 0..48_usize).prop_map(|(key, row)| Deed::Choice(key, row)),
         3 => (cell(), cell()).prop_map(|(from, to)| Deed::Drag(from, to)),
         1 => (1..100_u32, 1..30_u32).prop_map(|(columns, rows)| Deed::Resize(columns, rows)),
     ]
@@ -191,9 +227,9 @@ proptest! {
     #[test]
     fn any_edits_all_undone_save_the_file_as_it_was((name, bytes) in files(), deeds in prop::collection::vec(deed(), 1..40)) {
         let mut user = User::of(name, Some(&bytes));
-        let start = user.text().to_owned();
+        let start = user.text();
         play_out(&mut user, &deeds);
-        let (end, mut count) = (user.text().to_owned(), 0);
+        let (end, mut count) = (user.text(), 0);
         while !user.press("u").screen().contains("nothing to undo") {
             count += 1;
         }
@@ -209,7 +245,9 @@ proptest! {
         let mut user = User::new(ODD_LEVEL);
         play_out(&mut user, &deeds);
         user.press("ctrl-s").sees("saved a.toml");
-        prop_assert_eq!(essence(&crate::formats::load(&user.path).unwrap().level), essence(user.level()));
+        let saved = crate::formats::load(&user.path).unwrap().level;
+        prop_assert_eq!(essence(&saved), essence(&user.level()));
+        prop_assert_eq!(shown(&mut user), drawn(|scene| saved.add_to(scene, Camera::new(Vec3::Z, Vec3::ZERO), 0.0)));
         prop_assert!(user.on_disk().starts_with("# A level.\nformat = 1   # the version\n") && user.on_disk().contains("# The floor."));
     }
 }

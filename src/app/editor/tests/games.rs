@@ -63,7 +63,8 @@ fn open(text: &str) -> User {
 }
 
 fn place_of(user: &User, class: &str) -> glam::Vec3 {
-    let entity = user.level().entities.iter().find(|entity| entity.class == class).unwrap();
+    let level = user.level();
+    let entity = level.entities.iter().find(|entity| entity.class == class).unwrap();
     entity.properties.get("at").and_then(Value::as_vector).unwrap()
 }
 
@@ -85,8 +86,11 @@ fn a_kind_is_placed_from_the_menu_and_moved() {
 fn what_an_included_file_places_belongs_to_no_table_here() {
     let user = open(&format!("{GAME}[[sphere]]"));
     let things = &user.engine.game().level.things;
-    let owners = user.level().objects().map(|object| things.with_id(object.id).map(|thing| thing.kind.as_str()));
-    assert_eq!(Vec::from_iter(owners.take(3)), [None, Some("sphere"), Some("map")]);
+    let document = &user.engine.game().document;
+    let parts = document.parts().iter().filter_map(|part| part.level()).flat_map(|part| part.objects());
+    let objects = parts.chain(document.level().objects());
+    let owners = objects.map(|object| things.hit(object.id, glam::Vec3::ZERO).map(|thing| thing.kind.as_str()));
+    assert_eq!(Vec::from_iter(owners.take(3)), [Some("sphere"), None, Some("map")]);
 }
 
 #[test]
@@ -106,7 +110,8 @@ fn the_panel_has_the_keys_of_stock_behaviours_and_of_scripts() {
     user.press("esc haunt.chill enter 5 enter").has("haunt.chill = 5");
     user.press("kind.falls.gravity enter 3 enter").has("falls = { gravity = 3 }");
     user.press("pickup enter enter pickup.add enter").sees("coins").press("enter").has("pickup = { add = \"coins\" }");
-    let behaviours = &user.level().rules.as_ref().unwrap().placed[&0].behaviours;
+    let level = user.level();
+    let behaviours = &level.rules.as_ref().unwrap().placed[&0].behaviours;
     assert_eq!(Vec::from_iter(behaviours.iter().map(|it| it.behaviour.as_str())), ["haunt", "falls", "pickup"]);
 }
 
@@ -193,7 +198,7 @@ proptest! {
         let text = if is_flat { FLAT } else { GAME };
         let mut user = open(text);
         user.press("o map enter b").press(&keys.join(" "));
-        prop_assert!(user.engine.game().document.faults().is_empty());
+        prop_assert!(user.engine.game().document.fault().is_none());
         prop_assert!(is_flat || user.text().contains("# north"));
         prop_assert_eq!(user.press(&["u"; 24].join(" ")).text(), text);
     }

@@ -59,11 +59,14 @@ fn all_that_is_offered_can_be_added_copied_and_deleted() {
             let row = user.screen().lines().find_map(|line| Some(line.split_once("> ")?.1.to_owned())).unwrap();
             if index > 0 && row.starts_with("box") {
                 break;
-            } else if ["pixel art", "model", "ragdoll"].iter().any(|name| row.starts_with(name)) {
+            } else if ["pixel art", "model", "ragdoll", "doorway", "arched", "window"]
+                .iter()
+                .any(|name| row.starts_with(name))
+            {
                 user.press("esc");
                 continue;
             }
-            let added = user.press("enter").text().to_owned();
+            let added = user.press("enter").text();
             assert_ne!(added, start, "{row}");
             assert!(user.press("y").text().len() > added.len(), "{row}\n{}", user.screen());
             assert_eq!(user.press("x").text(), added, "{row}");
@@ -113,8 +116,9 @@ fn an_icon_is_picked_by_a_click() {
 #[test]
 fn a_plan_cuts_off_the_roof_and_keeps_its_shadow() {
     let mut user = User::new("format = 1\nbox = [{ size = [9, 1, 9] }, { at = [0, 9, 0], size = [9, 1, 9] }]");
-    user.press("2").sees("from the top, 1 cut away");
-    assert!(!user.press("3").screen().contains("cut away"));
+    let camera = user.press("2").sees("from the top, cut at y = 1.5").engine.frame().view.camera;
+    assert!(camera.orthographic.is_some() && camera.eye.y == 1.5, "{camera:?}");
+    assert!(!user.press("3").screen().contains("cut at"));
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The editor, driven by its keys, with no GPU.
 
 mod art;
+mod building;
 mod files;
 mod games;
 mod levels;
 mod properties;
+mod selections;
 mod source;
 
 use std::fs;
@@ -171,18 +173,18 @@ impl User {
         self
     }
 
-    fn text(&self) -> &str {
+    fn text(&self) -> String {
         self.engine.game().document.source().text()
     }
 
     #[track_caller]
     fn has(&mut self, text: &str) -> &mut Self {
-        assert!(self.text().contains(text), "no {text:?} in:\n{}\n{}", self.text().to_owned(), self.screen());
+        assert!(self.text().contains(text), "no {text:?} in:\n{}\n{}", self.text(), self.screen());
         self
     }
 
-    fn level(&self) -> &Level {
-        self.engine.game().document.level()
+    fn level(&self) -> Level {
+        crate::formats::parse_level(&self.text(), &self.path).unwrap().level
     }
 
     fn on_disk(&self) -> String {

@@ -53,7 +53,7 @@ fn what_is_at_fault_is_left_out_of_the_view_and_kept_in_the_file() {
 /// The loader names the keys that it takes when it meets one that it does not.
 #[test]
 fn the_panel_offers_every_key_that_the_loader_takes() {
-    let things = crate::app::editor::names::THING_KINDS
+    let things = crate::app::editor::source::THING_KINDS
         .into_iter()
         .filter(|&kind| !["entity", "trigger"].contains(&kind))
         .map(|kind| (kind, format!("[{kind}]")));

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use toml::{Table, Value};
 
 use super::{ODD_LEVEL, seeded};
-use crate::app::editor::source::{KeyPath, Node, Source, typed};
+use crate::app::editor::source::{KeyPath, Node, Source, Text, typed};
 
 fn key_paths(node: &Node, key_path: &KeyPath, all: &mut Vec<KeyPath>) {
     for child in &node.children {
@@ -44,7 +44,7 @@ proptest! {
         let mut source = Source::parse(if is_crlf { ODD_LEVEL.replace('\n', "\r\n") } else { ODD_LEVEL.to_owned() }).unwrap();
         for (count, (kind, which)) in edits.into_iter().enumerate() {
             let (mut all, mut model, key) = (Vec::new(), model_of(&source), format!("new {count}"));
-            key_paths(source.root(), &KeyPath::default(), &mut all);
+            key_paths(&Text::parse(source.text()).unwrap().root, &KeyPath::default(), &mut all);
             let (key_path, table) = (which.get(&all), Value::Table(Table::from_iter([("x".to_owned(), Value::Integer(7))])));
             let (node, is_item) = (source.get(key_path).unwrap().clone(), at(&mut model, &key_path.parent()).is_array());
             match kind {

@@ -273,7 +273,8 @@ impl Viewer {
     fn has_new_picture(&self) -> bool {
         let is_simulating = self.viewed.simulation.as_ref().is_some_and(Simulation::is_moving);
         let is_flying = self.viewed.flight_seconds().is_some() && !self.is_steered;
-        self.is_stale || !self.is_paused && (self.is_turning || is_flying || is_simulating || self.viewed.level.is_animated())
+        self.is_stale
+            || !self.is_paused && (self.is_turning || is_flying || is_simulating || self.viewed.level.is_animated())
     }
 
     /// The camera and the time, `seconds` on.

@@ -31,6 +31,7 @@ fn items_are_taken_unless_they_are_of_no_use_or_for_another_skill() {
         ("classname=item_key2;origin=350 0 24", None),
     ]);
     assert!(bot.shows("Health 100") && !bot.shows("Shells"));
+    assert!(bot.world().level().looks["item_health"].at_rest.objects().len() > 0);
     bot.hold('w', 2.0);
     assert_eq!(["health", "shells", "armor"].map(|variable| number(&bot, variable)), [100.0, 40.0, 150.0]);
     assert_eq!(bot.world().properties["gold_key"], Value::from(true));
@@ -128,4 +129,34 @@ fn the_player_swims_across_water_slime_and_lava_and_climbs_out() {
         bot.hold('w', 3.0);
         assert_eq!(bot.eye().x > 280.0 && (bot.eye().y - 54.0).abs() < 2.0, swims, "{texture}: {}", bot.eye());
     }
+}
+
+#[test]
+fn a_converted_map_plays_the_same() {
+    let (mut on_map, folder) = in_corridor(&[
+        ("classname=item_shells;origin=100 -16 0", None),
+        ("classname=item_shells;origin=100 -16 0;spawnflags=512", None),
+        ("classname=func_button;target=gate;angle=90;health=5", Some([[150, 20, 0], [170, 28, 64]])),
+        ("classname=func_door;targetname=gate;angle=-1;speed=400", Some([[200, -64, 0], [208, 64, 128]])),
+        ("classname=trigger_hurt;dmg=7", Some([[300, -64, 0], [340, 64, 8]])),
+        ("classname=func_door;angle=-1", Some([[500, -64, 0], [508, 64, 128]])),
+        ("classname=func_train;target=a", Some([[0, 0, 0], [64, 64, 8]])),
+        ("classname=path_corner;targetname=a;target=b;origin=900 100 0", None),
+        ("classname=path_corner;targetname=b;target=a;origin=900 900 0", None),
+        ("classname=trigger_teleport;target=far", Some([[700, -64, 0], [720, 64, 64]])),
+        ("classname=info_teleport_destination;targetname=far;origin=2000 0 0", None),
+    ]);
+    let level = folder.path().join("a.toml");
+    std::fs::write(&level, crate::formats::convert(folder.path().join("a.map"), &level).unwrap().text).unwrap();
+    let mut on_level = Bot::again(&folder, "a.toml");
+    let train = |bot: &Bot| bot.entity("*5").transform.translation;
+    let starts = [&on_map, &on_level].map(train);
+    for _ in 0..12 {
+        [&mut on_map, &mut on_level].into_iter().for_each(|bot| bot.hold('w', 0.5));
+        assert!(on_map.eye().abs_diff_eq(on_level.eye(), 0.5), "{} {}", on_map.eye(), on_level.eye());
+        assert_eq!(on_map.world().properties, on_level.world().properties);
+        assert!((train(&on_map) - starts[0]).abs_diff_eq(train(&on_level) - starts[1], 0.1));
+    }
+    assert!(on_level.eye().x > 2000.0 && number(&on_level, "shells") == 20.0 && number(&on_level, "health") < 100.0);
+    assert!(train(&on_level).distance(starts[1]) > 100.0);
 }

@@ -62,7 +62,9 @@ fn read(file: Field<'_>, own: &mut Behaviours, assets: &mut Assets<'_>) -> Resul
         }
         None => {}
     }
-    if RESERVED.into_iter().chain(LOOK_KINDS).chain(BODY.key_names()).any(|key| key == name) && !BUILT_KINDS.contains(&name) {
+    if RESERVED.into_iter().chain(LOOK_KINDS).chain(BODY.key_names()).any(|key| key == name)
+        && !BUILT_KINDS.contains(&name)
+    {
         return Err(file.error(format_args!("a behaviour has the name of its file, and {} is a key", quoted(name))));
     }
     let bytes = assets.files.read(&path).map_err(|error| file.error(error.headline()))?;

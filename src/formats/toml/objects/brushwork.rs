@@ -53,7 +53,11 @@ pub(super) struct Brushwork {
 
 impl Brushwork {
     /// A table as it is in its own space, where the keys of an object have yet to be applied to it.
-    pub fn of_one<'a>(table: Table<'a>, material: Option<&Material>, context: &mut Context<'a, '_, '_>) -> Result<Self> {
+    pub fn of_one<'a>(
+        table: Table<'a>,
+        material: Option<&Material>,
+        context: &mut Context<'a, '_, '_>,
+    ) -> Result<Self> {
         let (mut this, material) = (Self::default(), material.cloned().unwrap_or_default());
         this.add_as(table, DAffine3::IDENTITY, Presence::WALL, &material, context).map(|()| this)
     }
@@ -78,7 +82,9 @@ impl Brushwork {
         };
         let count = self.brushes.get(&presence).map_or(0, Vec::len);
         self.add_as(table, place, presence, &material, context)?;
-        if let Some(((liquid, visibility), (brush, _))) = liquid.zip(self.brushes.get(&presence).and_then(|all| all.get(count))) {
+        if let Some(((liquid, visibility), (brush, _))) =
+            liquid.zip(self.brushes.get(&presence).and_then(|all| all.get(count)))
+        {
             self.batch.add_liquid(brush, liquid, Haze::of(&material, visibility.unwrap_or(Haze::VISIBILITY)));
         }
         Ok(())

@@ -11,7 +11,12 @@ fn tile_of(material: Option<&Material>) -> Option<f64> {
     material?.0.tile_size.map(f64::from)
 }
 
-pub(super) fn read_sweep(table: Table<'_>, material: Option<&Material>, up: Up, assets: &mut Assets<'_>) -> Result<Object> {
+pub(super) fn read_sweep(
+    table: Table<'_>,
+    material: Option<&Material>,
+    up: Up,
+    assets: &mut Assets<'_>,
+) -> Result<Object> {
     let profile = match table.field("profile") {
         Some(field) if field.item_count() > Some(Profile::MOST_CORNERS) => {
             return Err(field.error(format_args!("a profile may have up to {} corners", Profile::MOST_CORNERS)));
@@ -21,7 +26,8 @@ pub(super) fn read_sweep(table: Table<'_>, material: Option<&Material>, up: Up, 
     };
     let sweep = Sweep {
         curve: &read_curve(table, |point| point)?,
-        profile: profile.ok_or_else(|| table.field("profile").unwrap_or(table.whole).error("the profile has no area"))?,
+        profile: profile
+            .ok_or_else(|| table.field("profile").unwrap_or(table.whole).error("the profile has no area"))?,
         steps: table.get("steps")?,
         up: up.axis().as_dvec3(),
         tile: tile_of(material),

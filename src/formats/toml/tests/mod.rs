@@ -70,7 +70,9 @@ impl Sample {
         static LEVELS: LazyLock<[Value; 4]> = LazyLock::new(|| {
             let player = "[[entity]]\nclass = 'player'\nat = [0, 0, 0]";
             let faces = format!("format = 1\nsky = {{ back = {{ color = '#000' }} }}\n[missing]\n{player}\n[canvas]");
-            let file = format!("format = 1\nsky.file = 'sky.hdr'\n{player}");
+            let flight =
+                "camera.path = 'path'\ncurve = { name = 'path', type = 'smooth', points = [[0, 0, 0], [1, 0, 0]] }";
+            let file = format!("format = 1\nsky.file = 'sky.hdr'\n{flight}\n{player}");
             [concat!(include_str!("every_table.toml"), "[sky]"), &faces, &file, include_str!("every_game_table.toml")]
                 .map(|text| toml::from_str(text).unwrap())
         });

@@ -10,8 +10,8 @@ use crate::level::schema::{art, lights, objects, rigid};
 
 /// The tables that a kind's look is made of.
 pub(crate) const LOOK_KINDS: [&str; 21] = [
-    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "brush", "room", "patch", "sweep", "lathe", "cloth", "fluid", "light",
-    "sprite", "flame", "storm", "smoke",
+    "box", "pyramid", "frustum", "dome", "sphere", "disc", "mesh", "model", "text3d", "brush", "room", "patch",
+    "sweep", "lathe", "cloth", "fluid", "light", "sprite", "flame", "storm", "smoke",
 ];
 
 /// What a kind and an entity can both say.

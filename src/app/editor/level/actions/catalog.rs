@@ -1,27 +1,30 @@
 //! New things, from `catalog.toml`, from model files and from the level's own art.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use glam::{DVec3, Vec3};
 
-use super::changes::Change;
-use super::{LevelEditor, Tool};
 use crate::app::editor::art::Asset;
 use crate::app::editor::document::{Document, Feedback};
-use crate::app::editor::names::all_names;
-use crate::app::editor::source::{KeyPath, Node, Source, fresh_name};
-use crate::formats::toml_writer::{Entries, inline_table, list, number, numbers, quote};
+use crate::app::editor::level::LevelEditor;
+use crate::app::editor::level::changes::Change;
+use crate::app::editor::level::gizmo::Tool;
+use crate::app::editor::names::taken_names;
+use crate::app::editor::source::{KeyPath, Node, Source, Text, fresh_name};
+use crate::formats::toml_writer::{Entries, inline_table, list, list_in_lines, number, numbers, quote};
 use crate::level::Up;
+use crate::level::schema::AXES;
 
-static CATALOG: LazyLock<Source> =
-    LazyLock::new(|| Source::parse(include_str!("catalog.toml").to_owned()).expect("it is tested"));
+static CATALOG: LazyLock<Text> =
+    LazyLock::new(|| Text::parse(include_str!("catalog.toml").to_owned()).expect("it is tested"));
 
 /// A model that is outside this many of the player's heights is scaled to one.
 const FITTING_SIZES: std::ops::Range<f64> = 0.1..12.0;
 
 /// What can be added.
 pub fn entries() -> &'static [Node] {
-    &CATALOG.root().children
+    &CATALOG.root.children
 }
 
 /// Whether all of an entry is flat art.
@@ -48,14 +51,19 @@ fn turned(node: &Node, key: &str, up: Up) -> String {
             &node.children.iter().map(|child| (child.key.clone(), turned(child, &child.key, up))).collect::<Entries>(),
         ),
         Some(vector) => list(numbers(if key == "size" { vector.abs() } else { vector })),
+        None if key == "wall" => {
+            let axis = AXES.iter().find(|(name, _)| node.as_text() == Some(name)).map(|&(_, axis)| up.to_level(axis));
+            quote(AXES.iter().find(|(_, other)| Some(*other) == axis).map_or("+x", |(name, _)| name))
+        }
+        None if key == "points" => list_in_lines(node.children.iter().map(|item| turned(item, "", up))),
         None if node.is_list() => list(node.children.iter().map(|item| turned(item, key, up))),
-        None => CATALOG.inline(node),
+        None => node.inline(),
     }
 }
 
 impl LevelEditor {
     /// The cursor, on the grid but at its own height.
-    pub(super) fn foot(&self, up: Up) -> DVec3 {
+    pub(in super::super) fn foot(&self, up: Up) -> DVec3 {
         let (up, cursor) = (up.to_level(Vec3::Y).as_dvec3(), self.cursor.unwrap_or_default().as_dvec3());
         let snapped = |step: f64| (cursor / step).round() * step;
         match self.scroller {
@@ -77,12 +85,14 @@ impl LevelEditor {
             if entry.key == "player" && has_player {
                 return Err("the level has a player already: o finds it".to_owned());
             }
-            let (mut taken, mut renamed) =
-                ([all_names(source), source.vocabulary.entries("kinds").to_vec()].concat(), Vec::new());
+            let (mut taken, mut renamed) = (HashSet::new(), Vec::new());
+            if tables_of(entry).any(|(_, table)| table.get("name").is_some()) {
+                taken = taken_names(source);
+            }
             for name in tables_of(entry).filter_map(|(_, table)| table.text("name")) {
-                let fresh = fresh_name(name, |name| taken.iter().any(|other| other == name));
+                let fresh = fresh_name(name, |name| taken.contains(name));
                 renamed.push((quote(name), quote(&fresh)));
-                taken.push(fresh);
+                taken.insert(fresh);
             }
             let mut added = Vec::new();
             for (kind, table) in tables_of(entry) {
