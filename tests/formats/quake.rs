@@ -141,7 +141,8 @@ fn a_wad_is_found_beside_the_map_whatever_path_names_it() {
     };
     assert_eq!(look("gfx/own.wad", "../gfx/own.wad", "card", None)[..3], *"r-b");
     assert_eq!(look("gfx/own.wad", "D:\\Quake\\wads\\OWN.WAD", "card", Some("gfx/palette.lmp")), "brg-");
-    assert_eq!(look("maps/own.wad", "/home/mapper/own_1_2.wad", "{card", Some("maps/palette.lmp")), "brgs");
+    // The slab's underside shows through the hole.
+    assert_eq!(look("maps/own.wad", "/home/mapper/own_1_2.wad", "{card", Some("maps/palette.lmp")), "brgg");
 
     let folder = Folder::new();
     folder.write("own.wad", &wad("card")[..60]);
@@ -173,7 +174,7 @@ fn a_converted_map_looks_the_same() {
     folder.write("maps/own.wad", wad("card"));
     let brushes = [
         brush([-64, -64, -16], [64, 64, 0], "card 3 5 30 8 -16"),
-        brush([-32, -32, -8], [32, 0, 0], "Base/tile [ 0 1 0 2 ] [ 0.6 0 -0.8 0 ] 0 4 4"),
+        brush([-32, -32, -8], [32, 0, 0], "card [ 0 1 0 2 ] [ 0.6 0 -0.8 0 ] 0 4 4"),
         brush([-48, 16, 0], [-16, 48, 32], "rock 0 0 0 1 1"),
         brush([16, 16, 0], [48, 48, 8], "*water 0 0 0 1 1"),
         brush([-64, -64, 0], [64, 64, 64], "clip 0 0 0 1 1"),

@@ -96,7 +96,8 @@ impl<'a> Writer<'a, '_> {
             text += &format!("\n[sky]\n{}", lines(&entries(colors.map(|(key, color)| (key, Some(hex(color)))))));
         }
         let intensity = environment.ambient_above.0.max_element();
-        let [above, below] = [environment.ambient_above, environment.ambient_below].map(|it| hex(it * intensity.recip()));
+        let [above, below] =
+            [environment.ambient_above, environment.ambient_below].map(|it| hex(it * intensity.recip()));
         text + &format!("\n[ambient]\nintensity = {}\ncolor = {above}\nbelow = {below}\n", short(intensity))
     }
 

@@ -154,7 +154,7 @@ fn read_motions(table: Table<'_>, at: Vec3, space: Space) -> Result<Vec<Motion>>
 pub(super) fn exact_place(table: Table<'_>) -> Result<DAffine3> {
     let turn = |(axis, degrees): (usize, f64)| DAffine3::from_axis_angle(DVec3::AXES[axis], degrees.to_radians());
     let rotation = read_turns(table)?.into_iter().fold(DAffine3::IDENTITY, |so_far, next| turn(next) * so_far);
-    Ok(DAffine3::from_translation(table.value("at")?) * rotation)
+    Ok(DAffine3::from_translation(table.get("at")?.unwrap_or_default()) * rotation)
 }
 
 /// `rotate`, as axes and degrees in order: three numbers for X, Y and Z, or a list such as `[{ z = 90 }, { x = 10 }]`.

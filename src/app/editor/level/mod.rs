@@ -143,7 +143,10 @@ impl LevelEditor {
         let floor = focus.map(|focus| in_world(focus).min.y).or(self.cursor.map(|it| up.to_world(it).y)).or(feet);
         let things =
             self.things.all.iter().filter(|thing| thing.at.is_some() && !thing.is_flat && thing.icon.is_none());
-        self.eye.choose_cut(things.map(|thing| in_world(thing.bounds())), floor.unwrap_or(in_world(core).min.y));
+        self.eye.choose_cut(
+            things.map(|thing| in_world(thing.bounds())),
+            floor.unwrap_or(0_f32.clamp(in_world(core).min.y, in_world(core).max.y)),
+        );
     }
 
     /// Ends a drag where it is.

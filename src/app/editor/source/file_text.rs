@@ -266,7 +266,10 @@ impl Source {
         let mut text = self.pieces[position].text.clone();
         let outcome = change(&mut text)?;
         if text.text != self.pieces[position].text() {
-            let (new, mut first) = (split(text)?, 0);
+            let (old, mut first) = (&self.pieces[position], 0);
+            let mut new = split(text)?;
+            // When a table is added after it, it is still the same piece.
+            new.iter_mut().take(1).filter(|it| it.text() == old.text()).for_each(|it| *it = old.clone());
             for (_, count) in &mut self.gaps {
                 let is_here = (first..first + *count).contains(&position);
                 first += *count;

@@ -13,6 +13,13 @@ fn with(tables: &str) -> User {
     User::new(&format!("{EMPTY}\n{tables}\n"))
 }
 
+/// With the dot at the origin.
+fn empty() -> User {
+    let mut user = with("");
+    user.press("0 down down down down").sees("at 0 0 0").press("enter");
+    user
+}
+
 fn cube() -> User {
     let mut user = with("# A cube.\n[[box]]\nsize = 2 # each way\ncolor = '#888' # grey");
     user.press("o box enter");
@@ -29,13 +36,17 @@ fn volume(user: &User) -> f32 {
     (parts.flat_map(|part| part.objects()).map(of_object).sum::<f32>() * 1000.0).round() / 1000.0
 }
 
+fn tab_to(user: &mut User, title: &str) {
+    assert!((0..60).any(|_| user.press("tab").screen().contains(title)), "no {title:?} in:\n{}", user.screen());
+}
+
 fn corners(level: &Level) -> [Vec3; 2] {
     level.bounds().map(|Bounds { min, max }| [min, max]).unwrap()
 }
 
 #[test]
 fn a_brush_is_drawn_by_keys_or_by_a_drag_and_its_top_is_then_picked() {
-    let mut user = with("");
+    let mut user = empty();
     user.press("N enter right right right right up up").sees("size 2 1 1").press("enter + +");
     assert_eq!(corners(&user.level()), [vec3(0.0, 0.0, -1.0), vec3(2.0, 2.0, 0.0)]);
     user.has("    { plane = [0, 1, 0, 2] },\n");
@@ -63,9 +74,7 @@ fn a_box_that_is_reshaped_becomes_a_brush_in_its_place() {
 fn an_edge_and_a_vertex_move_and_what_would_not_be_a_brush_is_refused() {
     let mut user = cube();
     user.press("e e");
-    while !user.screen().contains("edges: at 0 1 1") {
-        user.press("tab");
-    }
+    tab_to(&mut user, "edges: at 0 1 1");
     // It meets the edge below, and leaves a wedge.
     assert_eq!(volume(user.press("- - - -")), 4.0);
     assert_eq!(user.text().matches("plane").count(), 5);
@@ -82,7 +91,7 @@ fn an_edge_and_a_vertex_move_and_what_would_not_be_a_brush_is_refused() {
 
 #[test]
 fn clipping_hollowing_subtracting_and_extruding_leave_the_right_volumes() {
-    for (side, wanted) in [("both", 8.0), ("left", 6.0), ("right", 2.0)] {
+    for (side, wanted) in [("both", 8.0), ("lef", 6.0), ("rig", 2.0)] {
         let mut user = cube();
         user.press("X right enter up up enter").press(side).press("enter");
         assert_eq!(volume(&user), wanted, "{side}");
@@ -129,11 +138,9 @@ fn a_mesh_has_its_vertices_moved_and_a_face_extruded() {
 
 #[test]
 fn the_points_of_a_patch_move_without_opening_its_seam() {
-    let mut user = with("");
+    let mut user = empty();
     user.press("n pipe enter e");
-    while !user.screen().contains("at 0.5 3 0") {
-        user.press("tab");
-    }
+    tab_to(&mut user, "at 0.5 3 0 ");
     assert_eq!(user.press("right").text().matches("[1, 3, 0]").count(), 2);
     user.press("e").sees("rows").press("+ esc z right right");
     assert_eq!(corners(&user.level())[1].y, 3.5);
@@ -158,7 +165,9 @@ fn a_room_is_one_thing_and_a_doorway_goes_through_its_neighbour_too() {
         let mut user = User::new(&format!(
             "format = 1\nup = '{up}'\n[camera]\neye = {eye}\n[[room]]\nsize = {size}\n[[room]]\nsize = {size}\nat = [6.5, 0, 0]\n"
         ));
-        user.press("0 right right right right enter n doorway enter").has("wall = \"+x\"").has("wall = \"-x\"");
+        user.press("0 down down down down right right right right enter n doorway enter")
+            .has("wall = \"+x\"")
+            .has("wall = \"-x\"");
         let is_open = |user: &User| {
             let solids = crate::physics::Solids::of_level(&user.level(), 0.0);
             solids.ray(Vec3::Y, Vec3::X * 6.0).is_none()
@@ -172,8 +181,8 @@ fn a_room_is_one_thing_and_a_doorway_goes_through_its_neighbour_too() {
 
 #[test]
 fn a_degenerate_brush_in_the_file_is_named_and_the_rest_opens() {
-    let mut user =
-        with("[[box]]\n\n[[brush]]\nfaces = [{ plane = [0, 1, 0, 1] }]\n\n[[patch]]\npoints = [[[0, 0, 0]]]");
+    let tables = "[[box]]\n\n[[brush]]\nfaces = [{ plane = [0, 1, 0, 1] }]\n\n[[patch]]\npoints = [[[0, 0, 0]]]";
+    let mut user = with(tables);
     user.sees("a.toml:7:1: this brush is left out");
     user.press("o box enter right").has("at = [0.5, 0, 0]").press("o brush enter x");
     assert!(!user.text().contains("brush"));

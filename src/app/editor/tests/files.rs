@@ -13,7 +13,7 @@ use crate::scene::{Bounds, Camera, Object, Scene, Shape};
 const MOVE_DOOR: &str = "o door enter 2 right";
 
 fn moved() -> String {
-    ODD_LEVEL.replace("[ 0, 1.5, -4 ]", "[ 0.5, 1.5, -4 ]")
+    ODD_LEVEL.replace("[ 0, 1.5, -4 ]", "[ 0.5, 1.5, -4 ]").replace("[0, 4, -4]", "[0.5, 4, -4]")
 }
 
 #[test]

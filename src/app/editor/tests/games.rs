@@ -174,7 +174,7 @@ fn a_drag_paints_a_line_as_one_step() {
 fn the_view_from_the_top_takes_off_a_maps_roof_however_thick() {
     let floor = "[kinds.floor]\nbox = [{ size = 2 }, { size = 2, at = [0, 3, 0] }]";
     let mut user = open(&format!("{}{floor}", GAME.replace("legend =", "floor = 'floor'\nlegend =")));
-    user.press("2").sees("from the top, 12 cut away");
+    user.press("2").sees("from the top, cut at y = 2.0");
 }
 
 #[test]

@@ -7,10 +7,13 @@ use crate::input::{Button, Mouse};
 const BOX: &str = "format = 1\n[camera]\neye = [0, 2, 6]\n[[box]]\nat = [0, 0, 0]\n";
 
 #[test]
-fn moving_a_box_changes_one_number() {
+fn moving_a_box_changes_one_number_and_one_of_what_points_at_it() {
     let mut user = User::new(ODD_LEVEL);
     user.press("o door enter 2 right right ctrl-s");
-    assert_eq!(user.on_disk(), ODD_LEVEL.replace("[ 0, 1.5, -4 ]", "[ 1, 1.5, -4 ]"));
+    assert_eq!(
+        user.on_disk(),
+        ODD_LEVEL.replace("[ 0, 1.5, -4 ]", "[ 1, 1.5, -4 ]").replace("[0, 4, -4]", "[1, 4, -4]")
+    );
 }
 
 #[test]
@@ -116,8 +119,8 @@ fn an_icon_is_picked_by_a_click() {
 #[test]
 fn a_plan_cuts_off_the_roof_and_keeps_its_shadow() {
     let mut user = User::new("format = 1\nbox = [{ size = [9, 1, 9] }, { at = [0, 9, 0], size = [9, 1, 9] }]");
-    let camera = user.press("2").sees("from the top, cut at y = 1.5").engine.frame().view.camera;
-    assert!(camera.orthographic.is_some() && camera.eye.y == 1.5, "{camera:?}");
+    let camera = user.press("2").sees("from the top, cut at y = 2.0").engine.frame().view.camera;
+    assert!(camera.orthographic.is_some() && camera.eye.y == 2.0, "{camera:?}");
     assert!(!user.press("3").screen().contains("cut at"));
 }
 

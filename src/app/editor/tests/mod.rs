@@ -16,6 +16,7 @@ use proptest::prelude::ProptestConfig;
 use tempfile::TempDir;
 
 use super::Editor;
+use super::document::Document;
 use crate::engine::{Engine, Screen};
 use crate::grid::GridFormat;
 use crate::input::{Button, Event, Key, Modifiers, Mouse};
@@ -184,7 +185,7 @@ impl User {
     }
 
     fn level(&self) -> Level {
-        crate::formats::parse_level(&self.text(), &self.path).unwrap().level
+        Document::open(self.text(), &self.path).unwrap().whole().unwrap().level
     }
 
     fn on_disk(&self) -> String {

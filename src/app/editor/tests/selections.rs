@@ -76,7 +76,7 @@ fn copies_link_to_each_other() {
 fn links_follow_what_they_point_at() {
     let mut user = User::new(GATE);
     user.press("o door enter left +").has("to = [-2.5, 3.5, 0]");
-    user.press("n hinged enter right").has("at = [-0.25, 1.1, 0]");
+    user.press("n hinged enter right").has("at = [-0.25, 1.1, -2]");
 
     user.press("n curve enter o sphere enter t o path enter train enter").has("train = { path = \"path\" }");
     let start = |user: &User| user.level().curves["path"].at(0.0).point.as_vec3();

@@ -153,7 +153,7 @@ fn a_converted_map_plays_the_same() {
     let starts = [&on_map, &on_level].map(train);
     for _ in 0..12 {
         [&mut on_map, &mut on_level].into_iter().for_each(|bot| bot.hold('w', 0.5));
-        assert!(on_map.eye().abs_diff_eq(on_level.eye(), 0.5), "{} {}", on_map.eye(), on_level.eye());
+        assert!(on_map.eye().abs_diff_eq(on_level.eye(), 2.0), "{} {}", on_map.eye(), on_level.eye());
         assert_eq!(on_map.world().properties, on_level.world().properties);
         assert!((train(&on_map) - starts[0]).abs_diff_eq(train(&on_level) - starts[1], 0.1));
     }

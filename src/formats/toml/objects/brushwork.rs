@@ -21,9 +21,10 @@ pub(super) const KINDS: [&str; 3] = ["brush", "room", "patch"];
 type Surface = Option<(Material, UvMap)>;
 
 pub(super) fn can_be_batched(table: Table<'_>) -> bool {
-    let is_wet_patch = table.kind() != "brush" && table.has("liquid");
+    // Only a brush is sure to be convex. Anything else holds its liquid in its hull.
+    let has_hull = table.kind() != "brush" && table.field("liquid").is_some_and(|it| it.node.as_flag() != Some(false));
     KINDS.contains(&table.kind())
-        && !is_wet_patch
+        && !has_hull
         && table.any_of(&["spin", "swing", "orbit", "repeat", "body", "shows"]).is_none()
 }
 
@@ -38,8 +39,7 @@ pub(super) struct Context<'a, 'c, 'f> {
 impl<'a> Context<'a, '_, '_> {
     /// That which a field names, if it does; or else `usual`.
     fn material(&mut self, field: Option<Field<'a>>, usual: &Material) -> Result<Material> {
-        let named = field.filter(|field| field.node.as_flag().is_none());
-        named.map_or(Ok(usual.clone()), |field| self.materials.get(field, self.sheet, self.assets))
+        field.map_or(Ok(usual.clone()), |field| self.materials.get(field, self.sheet, self.assets))
     }
 }
 
@@ -157,13 +157,14 @@ fn brushes_of<'a>(
     material: &Material,
     context: &mut Context<'a, '_, '_>,
 ) -> Result<std::result::Result<Vec<Brush<Surface>>, String>> {
-    let (up, at): (_, DVec3) = (context.up, table.value("at")?);
+    let (up, at): (_, DVec3) = (context.up, table.get("at")?.unwrap_or_default());
     let surface = |plane: Plane, material: Material, alignment: Alignment| {
         let tile = material.0.tile_size.map_or(1.0, f64::from);
         Some((material, alignment.map(plane.normal, up, tile, at).transformed(place)))
     };
     if table.kind() == "room" {
-        let [floor, ceiling] = ["floor", "ceiling"].map(|key| context.material(table.field(key), material));
+        let [floor, ceiling] = ["floor", "ceiling"]
+            .map(|key| context.material(table.field(key).filter(|it| it.node.as_flag().is_none()), material));
         let (floor, ceiling) = (floor?, ceiling?);
         let of_part = |plane, part| match part {
             RoomPart::Wall => surface(plane, material.clone(), Alignment::default()),

@@ -142,7 +142,7 @@ fn add_batch(first: Table<'_>, brushwork: Brushwork, level: &mut Level) -> Resul
         level.add_object(Object { id: first.id(), ..object }, &[]);
     }
     let added = start..level.objects().len();
-    name_objects(first, level, added, first.value("at")?)
+    name_objects(first, level, added, first.get("at")?.unwrap_or_default())
 }
 
 /// Returns their places.

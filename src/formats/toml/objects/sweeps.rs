@@ -18,6 +18,7 @@ pub(super) fn read_sweep(
     assets: &mut Assets<'_>,
 ) -> Result<Object> {
     let profile = match table.field("profile") {
+        Some(field) if table.has("radius") => return Err(field.error("give `radius` or `profile`, not both")),
         Some(field) if field.item_count() > Some(Profile::MOST_CORNERS) => {
             return Err(field.error(format_args!("a profile may have up to {} corners", Profile::MOST_CORNERS)));
         }

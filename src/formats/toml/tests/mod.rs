@@ -171,8 +171,8 @@ fn every_key_takes_a_value_of_its_type_and_refuses_one_of_another() {
 #[test]
 fn every_word_of_a_choice_loads() {
     let words = |key: &Key| match key.ty.alternatives() {
-        // No level suits every view: some are for flat ones.
-        [Type::Choice(words), ..] if !["do", "view"].contains(&key.name.as_str()) => words.clone(),
+        // No level suits every view: some are for flat ones. No wall is across the axis that points up.
+        [Type::Choice(words), ..] if !["do", "view", "wall"].contains(&key.name.as_str()) => words.clone(),
         _ => Vec::new(),
     };
     assert_somewhere(

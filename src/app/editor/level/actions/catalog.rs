@@ -55,7 +55,9 @@ fn turned(node: &Node, key: &str, up: Up) -> String {
             let axis = AXES.iter().find(|(name, _)| node.as_text() == Some(name)).map(|&(_, axis)| up.to_level(axis));
             quote(AXES.iter().find(|(_, other)| Some(*other) == axis).map_or("+x", |(name, _)| name))
         }
-        None if key == "points" => list_in_lines(node.children.iter().map(|item| turned(item, "", up))),
+        None if key == "points" && node.is_list() => {
+            list_in_lines(node.children.iter().map(|item| turned(item, "", up)))
+        }
         None if node.is_list() => list(node.children.iter().map(|item| turned(item, key, up))),
         None => node.inline(),
     }
