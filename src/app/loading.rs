@@ -9,9 +9,10 @@ use crate::app::{sources, stdin};
 use crate::formats::Loaded;
 use crate::render::Renderer;
 
-pub const SCENES: [(&str, &str); 10] = [
+pub const SCENES: [(&str, &str); 11] = [
     ("showcase", include_str!("../../scenes/showcase.toml")),
     ("gallery", include_str!("../../scenes/gallery.toml")),
+    ("chapel", include_str!("../../scenes/chapel.toml")),
     ("cornell", include_str!("../../scenes/cornell.toml")),
     ("lights", include_str!("../../scenes/lights.toml")),
     ("crates", include_str!("../../scenes/crates.toml")),

@@ -16,7 +16,7 @@ use crate::together::{self, Host, Join};
 
 const INPUTS: &str = "A model (glTF, GLB, FBX, OBJ, STL, PLY, 3MF, VOX; in .gz or .zip too), a level (TOML, Quake .map, console .bsp), \
  a picture, or - for standard input; several of those, or a folder of models; a game's folder or pack; a built-in scene (showcase, \
- gallery, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, arena, pong, snake)";
+ gallery, chapel, cornell, lights, crates, ragdolls, cloth, fluid, turtles, storm), or a game (meadow, lighthouse, arena, pong, snake)";
 
 const NOT_FOR_LOGOS: [&str; 7] = ["replay", "seed", "animation", "camera", "hide", "isolate", "stretch"];
 

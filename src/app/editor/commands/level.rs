@@ -25,6 +25,7 @@ impl Editor {
                 feedback.map(Next::from)
             }
             Event::Key(Key::Enter, _) if self.level.sketch.is_some() => self.place_point(),
+            Event::Key(Key::Char(':'), _) if self.level.linking.is_none() => self.ask_for_place(),
             Event::Key(Key::Enter, _) if self.level.linking.is_some() => self.finish_link(),
             _ if row.is_some() || matches!(event, Event::Key(Key::Enter, _)) => {
                 let (key_path, title) = self.level.inspected();

@@ -1,16 +1,19 @@
 //! The commands that build a level. Most have a capital letter, and `/` lists them all.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3};
 
 use crate::app::editor::level::{Kept, SketchTool, materials};
 use crate::app::editor::properties::swatch;
 use crate::app::editor::state::{Editor, Next, Outcome, Prompt};
 use crate::app::widgets::Row;
+use crate::formats::toml_writer::numbers;
+use crate::level::geometry::LARGEST;
+use crate::scene::Color;
 
 type Command = fn(&mut Editor) -> Outcome;
 
 /// Each with its key, if it has one, and its help.
-const COMMANDS: [(&str, Option<char>, &str, Command); 20] = [
+const COMMANDS: [(&str, Option<char>, &str, Command); 21] = [
     ("draw a brush", Some('N'), "by two corners", |it| it.sketch(SketchTool::Brush)),
     ("draw a room", Some('R'), "by two corners", |it| it.sketch(SketchTool::Room)),
     ("reshape", Some('e'), "pick faces, edges, points or doorways", |it| {
@@ -31,6 +34,7 @@ const COMMANDS: [(&str, Option<char>, &str, Command); 20] = [
     ("make a kind", None, "of what is picked, to place many", |it| it.ask_for_kind()),
     ("copy", Some('Y'), "", |it| it.level.copy(&it.document).map(Next::from)),
     ("paste", Some('P'), "at the dot", |it| it.level.paste(&mut it.document).map(Next::from)),
+    ("move to", Some(':'), "a place that you type", |it| it.ask_for_place()),
     ("move the dot", Some('0'), "where new things go", |it| it.sketch(SketchTool::Dot)),
     ("add to the fly-through", Some('F'), "this view", |it| {
         it.level.add_view_to_flight(&mut it.document).map(Next::from)
@@ -88,6 +92,26 @@ impl Editor {
         prompt.ask()
     }
 
+    /// For what is picked; or for the dot, as a sketch's next point.
+    pub(super) fn ask_for_place(&self) -> Outcome {
+        let go = |editor: &mut Editor, text: &str| {
+            let numbers: Result<Vec<f64>, _> =
+                text.split([' ', ',']).filter(|word| !word.is_empty()).map(str::parse).collect();
+            let place = match numbers.as_deref() {
+                Ok(&[x, y]) if editor.document.level().background.is_some() => Some(DVec3::new(x, y, 0.0)),
+                Ok(&[x, y, z]) => Some(DVec3::new(x, y, z)),
+                _ => None,
+            };
+            let place = place
+                .filter(|it| it.is_finite() && it.abs().max_element() <= LARGEST)
+                .ok_or("give three numbers, such as 1 0 -2.5")?;
+            editor.level.move_to(place, &mut editor.document)?;
+            editor.place_point()
+        };
+        let now = self.level.place_to_type(&self.document);
+        Prompt::field("Move to", "X, Y and Z", &numbers(now).join(" "), go).ask()
+    }
+
     fn ask_for_kind(&self) -> Outcome {
         self.level.kind_parts()?;
         let make =
@@ -114,8 +138,8 @@ impl Editor {
     fn ask_for_material(&self, key: &'static str) -> Outcome {
         let (mut prompt, own) = (Prompt::menu("Which material?"), &self.document.level().materials);
         let of_level = own.iter().map(|(name, material)| {
-            let texture = material.0.texture.as_ref().map_or(glam::Vec3::ONE, |it| it.picture.mean_color().0);
-            (name.clone(), "", Some(crate::scene::Color(material.0.color.0 * texture).to_srgb8()))
+            let texture = material.0.texture.as_ref().map_or(Vec3::ONE, |it| it.picture.mean_color().0);
+            (name.clone(), "", Some(Color(material.0.color.0 * texture).to_srgb8()))
         });
         let stock = materials::stock().iter().filter(|it| !own.contains_key(&it.key));
         let stock = stock.map(|it| {

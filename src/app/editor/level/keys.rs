@@ -10,7 +10,7 @@ use crate::app::editor::layout::Layout;
 use crate::app::editor::shapes::{ElementKind, Retexture};
 use crate::input::Key;
 
-pub const KEYS: [(&str, &str); 31] = [
+pub const KEYS: [(&str, &str); 32] = [
     ("/", "every command, to search"),
     ("click", "pick a thing, and put the dot there; with ctrl, pick one more"),
     ("drag", "look round; on a lettered handle, use the tool"),
@@ -25,7 +25,8 @@ pub const KEYS: [(&str, &str); 31] = [
     ("n, 0", "put a new thing at the dot; move the dot"),
     ("N, R", "draw a brush; a room"),
     ("m r z", "the tool: move, rotate, resize"),
-    ("arrows", "use the tool; with nothing picked, look round"),
+    ("arrows", "use the tool, with shift by four steps; with nothing picked, look round"),
+    (":", "type where it goes, or where the dot does"),
     ("pgup pgdn, + -", "use the tool upward and downward"),
     ("g, [ ]", "the grid on and off; finer, coarser"),
     ("enter", "edit its keys; with nothing picked, the level's"),
@@ -63,7 +64,13 @@ impl LevelEditor {
         let own = match self.selected() {
             _ if self.sketch.is_some() => {
                 return [
-                    vec![("arrows + -", "move the dot"), ("enter", "here"), ("esc", "stop"), ("[ ]", "grid")],
+                    vec![
+                        ("arrows + -", "move the dot"),
+                        (":", "type it"),
+                        ("enter", "here"),
+                        ("esc", "stop"),
+                        ("[ ]", "grid"),
+                    ],
                     flying,
                 ]
                 .concat();
@@ -150,10 +157,13 @@ impl LevelEditor {
         };
         let (is_reshaping, is_busy) = (self.reshaping.is_some(), self.linking.is_some() || self.sketch.is_some());
         match key {
-            _ if let Some(way) = way => match self.sketch {
-                Some(_) => self.move_cursor(way, document.level().up()),
-                None => return self.nudge(way, document, layout),
-            },
+            // A plus is typed with Shift.
+            _ if let Some(way) = way.map(|way| if is_shifted && way.z == 0.0 { 4.0 * way } else { way }) => {
+                match self.sketch {
+                    Some(_) => self.move_cursor(way, document.level().up()),
+                    None => return self.nudge(way, document, layout),
+                }
+            }
             Key::Escape if self.sketch.take().is_some() => self.drag = None,
             Key::Escape if self.drag.take().is_some() => document.cancel(),
             Key::Escape if is_reshaping => self.pick(self.selection.clone()),

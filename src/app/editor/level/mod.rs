@@ -76,6 +76,8 @@ pub struct LevelEditor {
     drag: Option<Drag>,
     /// The 3D cursor, shown as a dot: where the next new thing goes.
     cursor: Option<Vec3>,
+    /// Whether keys have put it there since the eye last moved, so that it counts even out of view.
+    is_cursor_pinned: bool,
     time: f64,
     is_paused: bool,
     shows_outlines: bool,
@@ -111,6 +113,7 @@ impl LevelEditor {
             grid: Grid::for_player(eye.height),
             drag: None,
             cursor: is_new.then_some(Vec3::ZERO),
+            is_cursor_pinned: false,
             time: 0.0,
             is_paused: false,
             shows_outlines: true,
@@ -177,6 +180,7 @@ impl LevelEditor {
         if let Some(camera) = self.watched.and_then(|time| document.level().camera_at(0, time)) {
             self.eye.look_as(camera);
         }
+        self.is_cursor_pinned &= before == self.eye;
         before != self.eye
     }
 

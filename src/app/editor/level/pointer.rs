@@ -235,7 +235,9 @@ impl LevelEditor {
                 )
             }
         };
-        self.cursor = if self.linking.is_some() { self.cursor } else { cursor };
+        if self.linking.is_none() {
+            (self.cursor, self.is_cursor_pinned) = (cursor, false);
+        }
         match key_path {
             Some(key_path) if adds || self.is_holding => self.toggle(key_path),
             _ => self.select(document, key_path),
@@ -262,7 +264,7 @@ impl LevelEditor {
     /// Unless the cursor is in view, puts it on what is in the middle of the view, or else on the ground or in the air there.
     pub fn place_cursor(&mut self, document: &Document, step: &mut Step<'_>, layout: Layout) {
         let (projection, middle) = (self.projection(document, layout), layout.middle_of(layout.view));
-        if self.cursor_pixel(&projection).and_then(|pixel| layout.cell_at(pixel)).is_some() {
+        if self.is_cursor_pinned || self.cursor_pixel(&projection).and_then(|pixel| layout.cell_at(pixel)).is_some() {
             return;
         }
         let reach = projection.view.camera.eye.distance(projection.view.camera.look_at);

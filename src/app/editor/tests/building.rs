@@ -201,3 +201,26 @@ fn a_fly_through_is_made_a_view_at_a_time() {
     assert!(user.engine.game().level.flying_camera().eye.z > views[1].eye.z + 2.0);
     assert!(user.press("esc o tour enter x").level().flight.is_none());
 }
+
+/// `GLYPHRAY_UPDATE_DOCS=1` saves it as the scene.
+#[test]
+fn the_chapel_is_built_by_keys_alone() {
+    let mut user = User::of("chapel.toml", None);
+    for line in include_str!("chapel.keys").lines().filter(|line| !line.is_empty() && !line.starts_with("# ")) {
+        for word in line.split(' ') {
+            user.press(word);
+            let editor = user.engine.game();
+            assert!(
+                editor.note.as_ref().is_none_or(|note| note.1 != crate::app::widgets::ALARM),
+                "{word} in {line}\n{}",
+                user.screen()
+            );
+        }
+        assert!(user.engine.game().is_in_level(), "{line}\n{}", user.screen());
+    }
+    let scene = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/chapel.toml");
+    if std::env::var_os("GLYPHRAY_UPDATE_DOCS").is_some() {
+        std::fs::write(scene, user.text()).unwrap();
+    }
+    assert_eq!(user.text(), std::fs::read_to_string(scene).unwrap());
+}

@@ -121,9 +121,18 @@ impl User {
         self
     }
 
-    /// Words with spaces between. Each is the name of a key, or else is typed, with `_` for a space.
+    /// Words with spaces between. Each is the name of a key, or else is typed, with `_` for a space. `w*30` is held for 30 steps.
     fn press(&mut self, words: &str) -> &mut Self {
         for word in words.split(' ') {
+            if let Some((key, steps)) =
+                word.split_once('*').and_then(|(key, steps)| key.parse().ok().zip(steps.parse().ok()))
+            {
+                let key = Key::Char(if key == '_' { ' ' } else { key });
+                self.send([Event::Key(key, Modifiers::default())]);
+                (1..steps).for_each(|_: u32| self.send([]));
+                self.send([Event::KeyUp(key)]);
+                continue;
+            }
             let mut held = Modifiers::default();
             (held.control, held.shift) = (word.starts_with("ctrl-"), word.starts_with("shift-"));
             let keys = match word.trim_start_matches("ctrl-").trim_start_matches("shift-") {

@@ -11,6 +11,7 @@ use crate::app::editor::level::LevelEditor;
 use crate::app::editor::level::changes::Change;
 use crate::app::editor::level::gizmo::Tool;
 use crate::app::editor::names::taken_names;
+use crate::app::editor::shapes::rounded;
 use crate::app::editor::source::{KeyPath, Node, Source, Text, fresh_name};
 use crate::formats::toml_writer::{Entries, inline_table, list, list_in_lines, number, numbers, quote};
 use crate::level::Up;
@@ -70,6 +71,7 @@ impl LevelEditor {
         let snapped = |step: f64| (cursor / step).round() * step;
         match self.scroller {
             Some(_) => cursor.floor(),
+            None if self.is_cursor_pinned => rounded(cursor, 4),
             None => {
                 snapped(if self.grid.is_on { self.grid.size } else { 0.01 }) * (1.0 - up.abs())
                     + snapped(0.01) * up.abs()

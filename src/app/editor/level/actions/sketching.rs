@@ -7,6 +7,7 @@ use glam::{DVec3, Vec2, Vec3};
 use crate::app::editor::document::{Document, Feedback};
 use crate::app::editor::layout::Layout;
 use crate::app::editor::level::LevelEditor;
+use crate::app::editor::level::changes::Change;
 use crate::app::editor::level::gizmo::Tool;
 use crate::app::editor::level::modes::{Reshaping, Sketch, SketchTool};
 use crate::app::editor::level::projection::Projection;
@@ -48,7 +49,26 @@ impl LevelEditor {
             (self.eye.key_axes(up), if self.grid.is_on { self.grid.size } else { self.grid.size / 8.0 });
         let by = (right * f64::from(way.x) + ahead * f64::from(way.y) + third * f64::from(way.z)) * step;
         let by = if self.scroller.is_some() { Vec3::new(way.x, -way.y, 0.0) * 4.0 } else { by.as_vec3() };
-        self.cursor = Some(self.cursor.unwrap_or_default() + by);
+        (self.cursor, self.is_cursor_pinned) = (Some(self.cursor.unwrap_or_default() + by), true);
+    }
+
+    /// That of the picked part or thing; or while there is none, or a sketch goes on, the dot's.
+    pub fn place_to_type(&self, document: &Document) -> DVec3 {
+        let of_part = self.picked_elements(document).and_then(|(_, picked)| Some(picked.last()?.at));
+        let picked = of_part.or_else(|| self.selected()?.at).filter(|_| self.sketch.is_none());
+        rounded(picked.unwrap_or(self.cursor.unwrap_or_default().as_dvec3()), 4)
+    }
+
+    /// Moves that one to a place.
+    pub fn move_to(&mut self, place: DVec3, document: &mut Document) -> Result<(), String> {
+        let Some(subject) = self.subject(document).filter(|it| self.sketch.is_none() && it.proxy.at.is_some()) else {
+            (self.cursor, self.is_cursor_pinned) = (Some(place.as_vec3()), true);
+            return Ok(());
+        };
+        let change = Change::Shift(place - self.place_to_type(document));
+        let reshaped = document.edit("move", |source| subject.apply(change, source))?;
+        self.take_reshaped(reshaped, document);
+        Ok(())
     }
 
     /// The corners of what would be drawn. A side of no length gets one, and a height that suits the player.
