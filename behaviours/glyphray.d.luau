@@ -186,6 +186,10 @@ declare game: {
 	time: () -> number,
 	--- The point that is `distance` along the way, or the goal itself if that is nearer.
 	toward: (from: vector, goal: vector, distance: number) -> vector,
+	--- The point that is `distance` along a [curve](building.md#curves), and its direction there.
+	curve_at: (curve: string, distance: number) -> (vector, vector),
+	--- Its length, and whether it is closed.
+	curve_length: (curve: string) -> (number, boolean),
 	--- Adds an entity, and runs its `init` hooks.
 	spawn: (kind: string, at: vector) -> Entity,
 	--- The entity of this name.

@@ -13,7 +13,7 @@ const TURNS: usize = 60;
 /// What is typed before each change, the key that makes it, and what is typed after.
 const CHANGES: [(&str, [&str; 3]); 6] = [
     ("move", ["", "+", "-"]),
-    ("move a face", ["e", "+", "u\x1b"]),
+    ("move a face", ["e", "+", "u\x1b\x1b\t"]),
     ("copy", ["", "y", "u\t"]),
     ("delete", ["", "x", "u"]),
     ("undo", ["+", "u", ""]),
@@ -88,6 +88,8 @@ fn main() -> ExitCode {
                 for (session, times) in sessions.iter_mut().zip(&mut times) {
                     session.press(before);
                     times.push(session.press(change));
+                    let is_changed = session.engine.frame().overlay.to_string().contains("(not saved)");
+                    assert_eq!(is_changed, name != "undo", "{kind}: {name}");
                     session.press(after);
                 }
             }

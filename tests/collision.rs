@@ -39,6 +39,18 @@ fn walked(solids: &Solids, from: Vec3, velocity: Vec3, seconds: f32) -> Vec3 {
 }
 
 #[test]
+fn the_chapels_stair_leads_to_its_gallery() {
+    let chapel = glyphray::load(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/chapel.toml")).unwrap().level;
+    let solids = solids(chapel.objects().cloned());
+    let mut feet = vec3(0.0, 0.0, 5.0);
+    for (x, z) in [(0.0, -5.4), (1.7, -4.5), (2.5, -3.7), (3.1, -2.2), (3.2, 0.5), (0.0, 0.5)] {
+        let way = vec3(x - feet.x, 0.0, z - feet.z);
+        feet = walked(&solids, feet, 2.0 * way.normalize(), way.length() / 2.0);
+    }
+    assert!(feet.abs_diff_eq(vec3(0.0, 3.3, 0.5), 0.1), "{feet}");
+}
+
+#[test]
 fn a_ray_meets_each_shape_where_it_is_drawn() {
     let frustum = Shape::Frustum { top: Vec2::ZERO };
     for (shape, height) in

@@ -20,6 +20,8 @@ const RAYS_TO_BURY = 8u;
 // The rays that gather, for each one that goes straight to an emitter or the environment.
 const RAYS_PER_SOURCE_SAMPLE = 2u;
 const MOST_PANES = 8u;
+// The slope at which the rays that measure reach leave a curved surface. Along it, they would take a hollow for a wall.
+const CHORD_SLOPE = 0.4;
 
 // A site, from the eye.
 struct Origin {
@@ -71,7 +73,9 @@ fn measure_reach(invocation: Invocation, origin: Origin) -> Reach {
         if largest(abs(toward)) == FAR || (is_axis.z && !is_probe) {
             continue;
         }
-        let hit = closest_hit(invocation, Rays(start, origin.steps * toward, 0.0, 1.0));
+        let along = origin.steps * toward;
+        let rise = select(0.0, CHORD_SLOPE * length(along), any(origin.normal != origin.face_normal));
+        let hit = closest_hit(invocation, Rays(start, along + origin.face_normal * rise, 0.0, 1.0));
         let is_found = is_axis & vec3(hit.instance != NONE);
         reach.forward = select(reach.forward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(is_forward));
         reach.backward = select(reach.backward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(!is_forward));

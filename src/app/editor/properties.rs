@@ -91,7 +91,10 @@ fn dim(label: String, value: &str) -> Row {
 impl Rows {
     fn offer_keys(&mut self, source: &Source, table: &KeyPath, prefix: &str) {
         for key in schema::offered_keys(source, table).filter(|key| source.get(&table.join(&key.name)).is_none()) {
-            self.offered.push((Line::Value(table.join(&key.name)), dim(format!("{prefix}{}", key.name), &key.help)));
+            self.offered.push((
+                Line::Value(table.join(&key.name)),
+                dim(format!("{prefix}{}", key.name), &schema::plain_help(key)),
+            ));
         }
     }
 
@@ -161,7 +164,7 @@ impl Properties {
                 format!(
                     "{}: {}{}",
                     key_path.last(),
-                    schema::help(source, key_path).filter(|help| !help.is_empty()).unwrap_or("Enter changes it"),
+                    schema::help(source, key_path).as_deref().unwrap_or("Enter changes it"),
                     shared.unwrap_or_default()
                 )
             }

@@ -43,8 +43,19 @@ pub fn is_open(source: &Source, table: &KeyPath) -> bool {
     table_at(source, table).is_none_or(|table| table.other_keys.is_some())
 }
 
-pub fn help<'a>(source: &'a Source, key_path: &KeyPath) -> Option<&'a str> {
-    key_at(source, key_path).map(|key| key.help.as_str())
+pub fn help(source: &Source, key_path: &KeyPath) -> Option<String> {
+    key_at(source, key_path).map(plain_help).filter(|help| !help.is_empty())
+}
+
+/// The manual's words for a key, without their links.
+pub fn plain_help(key: &Key) -> String {
+    let mut help = key.help.clone();
+    while let Some((before, after)) = help.split_once("](")
+        && let Some(((start, text), (_, rest))) = before.rsplit_once('[').zip(after.split_once(')'))
+    {
+        help = [start, text, rest].concat();
+    }
+    help
 }
 
 /// The behaviours that a table has without a table of their keys: its kind's, its scripts', and those that are `true`.

@@ -38,7 +38,7 @@ pub struct CameraFlags {
     /// What to look at
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub look_at: Option<DVec3>,
-    /// One of a model's cameras, by name or number; or `whole` to frame it all [default: its first]
+    /// One of a model's cameras, by name or number; `whole` to frame it all; or `path` for a level's fly-through [default: its first]
     #[arg(long, value_name = "NAME")]
     pub camera: Option<String>,
     /// The vertical field of view

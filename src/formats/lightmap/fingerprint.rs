@@ -206,7 +206,7 @@ impl Hashed for Vista {
 
 impl Hashed for Mesh {
     fn feed(&self, hasher: &mut Hasher) {
-        // The bounds follow from the vertices, and what is deformed is not baked.
+        // The bounds follow from the vertices, what is deformed is not baked, and only patches and lathes are thin.
         let MeshData {
             vertices,
             triangles,
@@ -214,6 +214,7 @@ impl Hashed for Mesh {
             materials,
             radii,
             is_single_sided,
+            is_thin: _,
             bounds: _,
             rigging: _,
             lines: _,

@@ -25,6 +25,8 @@ impl Presence {
 #[derive(Default)]
 pub(in crate::formats) struct Batch {
     meshes: BTreeMap<Presence, MeshBuilder>,
+    /// Apart from the brushes, since a lightmap gives them texels on both sides.
+    patches: BTreeMap<Presence, MeshBuilder>,
     liquids: Vec<Volume>,
 }
 
@@ -69,7 +71,7 @@ impl Batch {
     }
 
     pub fn add_patch(&mut self, patch: &Patch, presence: Presence, material: &Material) {
-        let builder = self.meshes.entry(presence).or_default();
+        let builder = self.patches.entry(presence).or_insert_with(|| MeshBuilder::default().thin());
         builder.set_material(material);
         tessellate(patch, builder);
     }
@@ -88,7 +90,7 @@ impl Batch {
             casts_shadows,
             ..Object::new(builder.build())
         };
-        let mut objects: Vec<_> = self.meshes.into_iter().map(object).collect();
+        let mut objects: Vec<_> = self.patches.into_iter().chain(self.meshes).map(object).collect();
         if let Some(surface) = objects.iter_mut().rfind(|it| !it.is_solid && !it.casts_shadows) {
             surface.filling = (!self.liquids.is_empty()).then(|| Arc::new(self.liquids));
         }

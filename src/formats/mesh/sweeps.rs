@@ -176,7 +176,10 @@ pub(in crate::formats) fn lathe_triangle_count(outline: &Curve) -> usize {
 
 /// Turns a curve in the XY plane about Y. A texture goes round it a whole number of times.
 pub(in crate::formats) fn lathe(outline: &Curve, tile: Option<f64>) -> Mesh {
-    let (mut builder, mut stations) = (Mesh::builder(), outline.stations(TURN));
+    let mut stations = outline.stations(TURN);
+    let is_sealed =
+        outline.is_closed || [&stations[0], &stations[stations.len() - 1]].iter().all(|end| end.point.x == 0.0);
+    let mut builder = if is_sealed { Mesh::builder() } else { Mesh::builder().thin() };
     // From the top down, its outside is the front.
     let rise: f64 = stations.array_windows().map(|[a, b]| (a.point.x + b.point.x) * (b.point.y - a.point.y)).sum();
     if rise > 0.0 {

@@ -47,6 +47,12 @@ impl Room {
         [DVec3::ONE - up - wall.abs(), up]
     }
 
+    pub fn is_cut_by(&self, doorway: &Doorway) -> bool {
+        let [width, height] = self.axes_of(doorway.wall).map(|axis| self.size.dot(axis));
+        let (at, size) = (doorway.at, doorway.size);
+        at.x.abs() < (width + size.x) / 2.0 + self.thickness && at.y < height && at.y + size.y > 0.0
+    }
+
     /// The middle of a doorway's sill, on the inside of its wall.
     pub fn place_of(&self, doorway: &Doorway) -> DVec3 {
         let [along, up] = self.axes_of(doorway.wall);

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Field, FromField, Node, Table};
 use crate::level::Up;
-use crate::level::geometry::{Alignment, Brush, ControlPoint, Curve, Doorway, Invalid, LARGEST, Patch, Plane, Room};
+use crate::level::geometry::{Alignment, Brush, ControlPoint, Curve, Doorway, LARGEST, Patch, Plane, Room};
 use crate::level::schema::{AXES, SPLINES};
 
 fn within_reach<'a, N: Node<'a>>(field: Field<'a, N>, largest: f64) -> Result<(), N::Error> {
@@ -27,17 +27,28 @@ fn read_plane<'a, N: Node<'a>>(field: Field<'a, N>) -> Result<Option<Plane>, N::
     within_reach(field, plane.map_or(0.0, |plane| plane.distance.abs() / 2.0)).map(|()| plane)
 }
 
+pub(crate) fn face_table<'a, N: Node<'a>>(face: Field<'a, N>) -> Result<Table<'a, N>, N::Error> {
+    if face.is_list() { Err(face.expected("tables, such as [{ plane = [0, 1, 0, 2] }]")) } else { face.table() }
+}
+
 /// Each face has its index in the list. One whose normal is 0 is passed over, as in a map.
-pub(crate) fn read_brush<'a, N: Node<'a>>(table: Table<'a, N>) -> Result<Result<Brush<usize>, Invalid>, N::Error> {
+pub(crate) fn read_brush<'a, N: Node<'a>>(table: Table<'a, N>) -> Result<Result<Brush<usize>, String>, N::Error> {
     let (field, mut planes) = (table.require("faces")?, Vec::new());
     if field.item_count() > Some(Brush::MOST_FACES) {
         return Err(field.error(format_args!("a brush may have up to {} faces", Brush::MOST_FACES)));
     }
     for (index, face) in field.list()?.into_iter().enumerate() {
-        let face = face.table()?;
-        planes.extend(read_plane(face.require("plane")?)?.map(|plane| (plane, index)));
+        planes.extend(read_plane(face_table(face)?.require("plane")?)?.map(|plane| (plane, index)));
     }
-    Ok(Brush::new(&planes))
+    let has_no_normal = field.item_count() > Some(planes.len());
+    let with_reason = |cause| {
+        if has_no_normal {
+            format!("{cause}, as a `plane` whose normal is 0 is passed over")
+        } else {
+            format!("{cause}")
+        }
+    };
+    Ok(Brush::new(&planes).map_err(with_reason))
 }
 
 pub(crate) fn read_alignment<'a, N: Node<'a>>(face: Table<'a, N>) -> Result<Alignment, N::Error> {
@@ -106,6 +117,9 @@ pub(crate) fn read_curve<'a, N: Node<'a>>(
 ) -> Result<Curve, N::Error> {
     let field = table.require("points")?;
     let read = |item: Field<'a, N>| match table.kind() {
+        "lathe" if item.item_count() != Some(2) => {
+            Err(item.expected("pairs of a radius and a height, such as [[0.5, 0], [0.2, 1]]"))
+        }
         "lathe" => item.read().map(|point: DVec2| point.extend(0.0)),
         _ => read_point(item),
     };

@@ -3,13 +3,14 @@
 use std::fmt::Display;
 
 /// What other programs call some of our keys.
-const SYNONYMS: [(&str, &str); 12] = [
+const SYNONYMS: [(&str, &str); 13] = [
     ("ball", "sphere"),
     ("brightness", "intensity"),
     ("center", "at"),
     ("cube", "box"),
     ("direction", "toward"),
     ("path", "file"),
+    ("path", "points"),
     ("pos", "at"),
     ("position", "at"),
     ("position", "eye"),

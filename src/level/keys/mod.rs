@@ -16,7 +16,7 @@ mod reader;
 mod rigid;
 mod values;
 
-pub(crate) use geometry::{read_alignment, read_brush, read_curve, read_patch, read_room};
+pub(crate) use geometry::{face_table, read_alignment, read_brush, read_curve, read_patch, read_room};
 pub(crate) use messages::{printable, quoted, suggestion};
 pub(crate) use node::{Node, ValueNode};
 pub(crate) use ranges::Ranges;

@@ -21,6 +21,7 @@ const PAGES: &[&str] = &[
     "docs/interface.md",
     "docs/fluid.md",
     "docs/players.md",
+    "docs/building.md",
     "docs/cloth.md",
 ];
 /// A line such as `<!-- keys: swing; orbit -->` comes before the table of the keys that these declare.

@@ -26,6 +26,8 @@ pub(crate) struct MeshData {
     pub rigging: Option<Rigging>,
     /// Whether its triangles are there only from the side on which their corners run anticlockwise.
     pub is_single_sided: bool,
+    /// Whether it is known to be seen from both sides, however closed it looks.
+    pub is_thin: bool,
     /// The lines that its triangles stand for, if they are tubes round some.
     pub lines: Option<Arc<Lines>>,
 }
@@ -262,6 +264,11 @@ pub struct MeshBuilder {
 impl MeshBuilder {
     pub(crate) fn single_sided(mut self) -> Self {
         self.mesh.is_single_sided = true;
+        self
+    }
+
+    pub(crate) fn thin(mut self) -> Self {
+        self.mesh.is_thin = true;
         self
     }
 

@@ -84,7 +84,7 @@ impl Editor {
     fn list_things(&self) -> Outcome {
         let mut prompt = Prompt::menu("Pick");
         for (index, thing) in self.level.things.all.iter().enumerate() {
-            prompt.add(Row::new(thing.label(), thing.coordinates()), move |editor| {
+            prompt.add(Row::new(thing.label(), thing.whereabouts()), move |editor| {
                 editor.level.go_to(&editor.document, index, editor.layout());
                 editor.finish_link()
             });

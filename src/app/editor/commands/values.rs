@@ -107,9 +107,7 @@ pub(super) fn ask_for_value(source: &Source, key_path: &KeyPath) -> Outcome {
     let examples = parsed.all();
     let is_color = |node: &Node| node.as_text().and_then(swatch).is_some();
     let help = schema::help(source, key_path)
-        .filter(|help| !help.is_empty())
-        .unwrap_or("A number, numbers with spaces between, true, false, text, or any TOML value")
-        .to_owned();
+        .unwrap_or_else(|| "A number, numbers with spaces between, true, false, text, or any TOML value".to_owned());
     let start = old.map(|old| plain(old)).or(examples.first().map(|example| plain(example))).unwrap_or_default();
     let is_text =
         !examples.is_empty() && examples.iter().all(|example| example.as_text().is_some() && !is_color(example));
@@ -193,7 +191,7 @@ fn ask_for_item(source: &Source, list: &KeyPath) -> Outcome {
     let examples = parsed.all().iter().flat_map(|example| &example.children).map(|item| item.entries());
     let last = source.get(list).and_then(|list| list.children.last()).map(|last| last.entries());
     let help = match list.last() {
-        "actions" => "To move, hide, shake or fade something, leave the panel and press t",
+        "actions" => "To move, hide, shake or fade something, leave the panel and press t".to_owned(),
         _ => schema::help(source, list).unwrap_or_default(),
     };
     let mut prompt = Prompt::question(format!("Add to {}", list.last()), help);

@@ -1,5 +1,7 @@
 //! Where the level is seen from: a camera that flies, or a plan from the top, the front or the side. All in the world's coordinates.
 
+use std::path::Path;
+
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::app::editor::document::Document;
@@ -10,6 +12,7 @@ use crate::app::viewed_level::first_view;
 use crate::engine::Step;
 use crate::input::{Actions, Input};
 use crate::level::schema::ENTITY;
+use crate::level::triggers::PlayerStart;
 use crate::level::{Level, Up};
 use crate::physics::Solids;
 use crate::scene::{Bounds, Camera};
@@ -84,7 +87,8 @@ impl EditorCamera {
         let entities = document.source().tables(&KeyPath::of(&["entity"]));
         let player = entities.iter().find(|(_, entity)| entity.text("class") == Some("player"));
         let default_height = || schema::default_number(ENTITY.variant("player")?.declared("height")?);
-        let height = player.and_then(|(_, player)| player.number("height")).or_else(default_height);
+        let of_map = || PlayerStart::read(level, Path::new("")).ok().map(|start| start.height.into());
+        let height = player.map_or_else(of_map, |(_, player)| player.number("height")).or_else(default_height);
         let height = (height.unwrap_or(1.0) as f32).clamp(0.01, 1000.0);
         let camera = match first_view(level).filter(|_| level.camera.is_none() || level.flight.is_some()) {
             _ if is_new => Camera::new(Vec3::new(2.0, 8.0, 11.9), Vec3::Z * 2.5),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use glam::{DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
 use super::changes::Change;
 use super::things::{Thing, frame_of};
@@ -11,6 +11,7 @@ use crate::app::editor::names::{RIDERS, references, references_in};
 use crate::app::editor::shapes::{self, Cage, Element, Shape, rounded};
 use crate::app::editor::source::{KeyPath, Node, Source};
 use crate::formats::toml_writer::numbers;
+use crate::level::geometry::Room;
 use crate::level::schema::NAME_SHARERS;
 use crate::scene::Bounds;
 
@@ -77,20 +78,25 @@ fn change_elements(
         return Ok(Reshaped { key_path, places: elements.iter().map(|element| element.at).collect() });
     }
     if let Shape::Room(room) = &cage.shape {
-        let own = |vector: DVec3| cage.place.inverse().transform_vector3(vector);
-        let apply = |element: &Element| {
-            let (at, doorway) = (key_path.join("doorways").join(element.index), &room.doorways[element.index]);
-            let sill = match change {
-                Change::Shift(by) => shapes::move_doorway(source, &at, room, doorway, own(by)),
-                Change::Turn { degrees, .. } => shapes::turn_doorway(source, &at, room, doorway, degrees.signum()),
-                Change::Stretch { outward, by, .. } => {
-                    shapes::resize_doorway(source, &at, room, doorway, own(outward), by)
-                }
-                Change::Scale(_) => Ok(room.place_of(doorway)),
-            };
-            sill.map(|sill| cage.place.transform_point3(sill))
-        };
-        return Ok(Reshaped { places: elements.iter().map(apply).collect::<Result<_, _>>()?, key_path });
+        let (mut places, mut parted) = (Vec::new(), Vec::new());
+        for index in elements.iter().map(|element| element.index) {
+            let (twins, doorway) =
+                (shapes::twins_of(source, &key_path, (room, cage.place), index), &room.doorways[index]);
+            let at = key_path.join("doorways").join(index);
+            let sill = change_doorway(change, source, &at, (room, cage.place.inverse()), index)?;
+            places.push(cage.place.transform_point3(sill));
+            // The far side of the hole follows it along its wall, and closes when it leaves that.
+            if (sill - room.place_of(doorway)).dot(doorway.wall).abs() > 1e-6 {
+                parted.extend(twins);
+                continue;
+            }
+            let along = Change::Shift(cage.place.transform_vector3(sill - room.place_of(doorway)));
+            let change = if matches!(change, Change::Shift(_)) { along } else { change };
+            for twin in twins {
+                change_doorway(change, source, &twin.key_path, (&twin.room, twin.to_own), twin.index)?;
+            }
+        }
+        return shapes::remove_twins(source, parted).map(|()| Reshaped { places, key_path });
     }
     let is_held = cage.points_of(elements);
     let held = (0..is_held.len()).filter(|&index| is_held[index]).map(|index| cage.point(index));
@@ -98,6 +104,25 @@ fn change_elements(
     let transform = change.transform(held, center)?;
     let places = elements.iter().map(|element| transform.transform_point3(element.at)).collect();
     Ok(Reshaped { key_path: cage.move_points(source, &key_path, &is_held, transform)?, places })
+}
+
+/// `to_own` leads into the room's space, and the sill that is returned is in that.
+fn change_doorway(
+    change: Change,
+    source: &mut Source,
+    key_path: &KeyPath,
+    (room, to_own): (&Room, DAffine3),
+    index: usize,
+) -> Result<DVec3, String> {
+    let (doorway, own) = (&room.doorways[index], |vector| to_own.transform_vector3(vector));
+    match change {
+        Change::Shift(by) => shapes::move_doorway(source, key_path, room, doorway, own(by)),
+        Change::Turn { degrees, .. } => shapes::turn_doorway(source, key_path, room, doorway, degrees.signum()),
+        Change::Stretch { outward, by, .. } => {
+            shapes::resize_doorway(source, key_path, room, doorway, own(outward), by)
+        }
+        Change::Scale(_) => Ok(room.place_of(doorway)),
+    }
 }
 
 fn change_things(change: Change, things: &[Rc<Thing>], proxy: &Thing, source: &mut Source) -> Result<(), String> {

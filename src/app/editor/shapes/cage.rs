@@ -64,7 +64,7 @@ pub(super) fn typed<'a>(table: &'a Node, kind: &'a str) -> Option<Table<'a, &'a 
 /// Why a table would be left out of its level, if it would.
 pub fn degeneracy_of(table: &Node, kind: &str, up: Up) -> Option<String> {
     let cause = match kind {
-        "brush" => read_brush(typed(table, kind)?).ok()?.err()?.to_string(),
+        "brush" => read_brush(typed(table, kind)?).ok()?.err()?,
         "patch" => read_patch(typed(table, kind)?).ok()?.err()?,
         "room" => {
             read_room(typed(table, kind)?, up).ok()?.brushes().err().map(|_| "a part of it is too thin".to_owned())?

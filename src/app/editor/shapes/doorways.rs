@@ -2,8 +2,9 @@
 
 use glam::{DAffine3, DVec2, DVec3};
 
+use super::cage::{Cage, Shape};
 use super::points::rounded;
-use crate::app::editor::source::{KeyPath, Source};
+use crate::app::editor::source::{KeyPath, Node, Source};
 use crate::formats::toml_writer::{Entries, list, numbers, quote};
 use crate::level::geometry::{Doorway, Room};
 use crate::level::schema::AXES;
@@ -22,6 +23,43 @@ fn nearest(room: &Room, point: DVec3, size: DVec2) -> (&'static str, DVec2) {
         (DVec2::new(room.size.dot(along), room.size.dot(up)) - size).max(DVec2::ZERO) * DVec2::new(0.5, 1.0);
     let at = DVec2::new(point.dot(along), point.dot(up)).clamp(DVec2::new(-room_for_it.x, 0.0), room_for_it);
     (name, rounded(at.extend(0.0), 4).truncate())
+}
+
+/// A doorway of another room, which is the far side of one hole.
+pub struct Twin {
+    pub key_path: KeyPath,
+    pub room: Room,
+    pub index: usize,
+    /// From the level's space into its room's.
+    pub to_own: DAffine3,
+}
+
+/// Those that a doorway of the room at a key path opens into. `place` is that room's.
+pub fn twins_of(source: &Source, key_path: &KeyPath, (room, place): (&Room, DAffine3), index: usize) -> Vec<Twin> {
+    let doorway = &room.doorways[index];
+    let (sill, outward) = (place.transform_point3(room.place_of(doorway)), place.transform_vector3(doorway.wall));
+    let twin_in = |(other, table): (KeyPath, &Node)| {
+        table.get("doorways").filter(|_| other != *key_path)?;
+        let Cage { shape: Shape::Room(behind), place, .. } = Cage::of(table, "room", source.vocabulary.up)? else {
+            return None;
+        };
+        let to_own = place.inverse();
+        let index = behind.doorways.iter().position(|it| {
+            let gap = to_own.transform_point3(sill) - behind.place_of(it);
+            it.wall.dot(to_own.transform_vector3(outward)) < -0.99
+                && gap.dot(it.wall).abs() <= room.thickness + behind.thickness + 1e-3
+                && gap.reject_from(it.wall).length() < it.size.min_element() / 2.0
+        })?;
+        Some(Twin { key_path: other.join("doorways").join(index), room: behind, index, to_own })
+    };
+    source.tables(&KeyPath::of(&["room"])).into_iter().filter_map(twin_in).collect()
+}
+
+/// The last first, since each is known by its index.
+pub fn remove_twins(source: &mut Source, mut twins: Vec<Twin>) -> Result<(), String> {
+    twins.sort_by_key(|twin| twin.index);
+    twins.dedup_by(|one, other| one.key_path == other.key_path);
+    twins.iter().rev().try_for_each(|twin| source.remove(&twin.key_path))
 }
 
 /// What takes a cube of side 1 at the origin to its opening.

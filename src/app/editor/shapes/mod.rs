@@ -11,7 +11,9 @@ mod textures;
 
 pub use self::brushes::{faces_of, replace_brush, set_beside};
 pub use self::cage::{Cage, Shape, Solid, degeneracy_of, rotation_of};
-pub use self::doorways::{add_doorway, doorway_frame, move_doorway, resize_doorway, turn_doorway};
+pub use self::doorways::{
+    add_doorway, doorway_frame, move_doorway, remove_twins, resize_doorway, turn_doorway, twins_of,
+};
 pub use self::elements::{Element, ElementKind};
 pub use self::points::rounded;
 pub use self::textures::Retexture;

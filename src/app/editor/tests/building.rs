@@ -174,9 +174,30 @@ fn a_room_is_one_thing_and_a_doorway_goes_through_its_neighbour_too() {
         };
         assert!(is_open(&user));
         assert!(!is_open(user.press("up up up")));
-        user.press("z + esc z +").has("size = [2, 3.5]");
+        let count = |user: &mut User, keys: &str, text: &str| user.press(keys).text().matches(text).count();
+        assert_eq!(count(&mut user, "z +", "size = [2, 3.5]"), 2, "both sides of the hole follow");
+        assert_eq!(count(&mut user, "m down", if up == "y" { "at = [-1, 0]" } else { "at = [1, 0]" }), 2);
+        assert_eq!(["y", "x", "r right", "u"].map(|keys| count(&mut user, keys, "wall =")), [4, 2, 1, 2]);
+        user.press("esc z +");
         assert_eq!(user.level().object_at(0, 0.0).bounds().unwrap().max.y, 5.0, "{up}");
     }
+}
+
+#[test]
+fn new_things_are_of_the_size_of_a_converted_maps_player() {
+    let entities = "[[entity]]\nclass = 'worldspawn'\n[[entity]]\nclass = 'info_player_start'\nat = [0, 0, 24]";
+    let mut user = User::new(&format!("format = 1\nup = 'z'\n{entities}\n"));
+    assert!(user.screen().contains("grid 16"));
+    user.press("n hall enter").has("size = [256, 256, 128]").has("size = [64, 96]").has("thickness = 16");
+    user.press("n light enter").has("intensity = 6144");
+    user.press("n stair enter").has("steps = 12").has("[-24, 0]").has("[112, 112, 96]");
+}
+
+#[test]
+fn a_second_corner_has_to_be_elsewhere() {
+    let mut user = with("");
+    assert!(user.press("R : 1_0_1 enter enter").screen().contains("the first point again"));
+    user.press(": 3_0_4 enter").has("size = [2, 4, 3]");
 }
 
 #[test]

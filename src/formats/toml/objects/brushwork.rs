@@ -11,7 +11,7 @@ use crate::formats::toml::assets::Assets;
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::materials::Materials;
 use crate::level::geometry::{Alignment, Brush, Face, Plane, RoomPart, UvMap};
-use crate::level::keys::{Node, read_alignment, read_brush, read_patch, read_room};
+use crate::level::keys::{Node, face_table, read_alignment, read_brush, read_patch, read_room};
 use crate::level::{Sheet, Up};
 use crate::scene::{Haze, Material, Object, Pbr, WATER_COLOR, water};
 
@@ -171,15 +171,21 @@ fn brushes_of<'a>(
             RoomPart::Floor => surface(plane, floor.clone(), Alignment::default()),
             RoomPart::Ceiling => surface(plane, ceiling.clone(), Alignment::default()),
         };
-        let brushes = read_room(table, up)?.brushes().map_err(|_| "a part of it is too thin".to_owned());
+        let room = read_room(table, up)?;
+        for (field, _) in table.each("doorways")?.into_iter().zip(&room.doorways).filter(|it| !room.is_cut_by(it.1)) {
+            context
+                .assets
+                .warn(|| field.error("this doorway misses its wall: `at` counts from the middle of the wall's foot"));
+        }
+        let brushes = room.brushes().map_err(|_| "a part of it is too thin".to_owned());
         return Ok(brushes.map(|all| all.into_iter().map(|brush| brush.map(of_part)).collect()));
     }
     let mut faces = Vec::new();
     for face in table.each("faces")? {
-        let face = face.table()?;
+        let face = face_table(face)?;
         let look = (context.material(face.field("material"), material)?, read_alignment(face)?);
         faces.push(face.value::<bool>("visible")?.then_some(look));
     }
     let of_face = |plane, index: usize| faces[index].clone().and_then(|(material, it)| surface(plane, material, it));
-    Ok(read_brush(table)?.map(|brush| vec![brush.map(of_face)]).map_err(|cause| cause.to_string()))
+    Ok(read_brush(table)?.map(|brush| vec![brush.map(of_face)]))
 }

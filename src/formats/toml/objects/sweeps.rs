@@ -40,6 +40,11 @@ pub(super) fn read_sweep(
 /// Y is up.
 pub(super) fn read_lathe(table: Table<'_>, material: Option<&Material>, assets: &mut Assets<'_>) -> Result<Object> {
     let outline = read_curve(table, |point| point)?;
+    if outline.stations(1.0).iter().all(|station| station.point.x == 0.0) {
+        assets.warn(|| {
+            table.whole.error("this lathe shows nothing: each point is a radius and a height, and every radius is 0")
+        });
+    }
     assets.count_curved(table.whole, lathe_triangle_count(&outline))?;
     Ok(Object::new(lathe(&outline, tile_of(material))))
 }

@@ -72,6 +72,7 @@ impl<'a> Scenery<'a> {
         let surface = |(index, (object, _)): (usize, (&'a Object, Bounds))| {
             let is_two_sided = match &object.shape {
                 Shape::Disc => true,
+                Shape::Mesh(mesh) if mesh.0.is_thin => true,
                 Shape::Mesh(mesh) => {
                     !mesh.0.is_single_sided && !*solids.entry(Arc::as_ptr(&mesh.0)).or_insert_with(|| is_solid(&mesh.0))
                 }

@@ -64,6 +64,8 @@ impl Raster {
             let (weights, flat) = (weights.as_vec3(), face_normal.as_vec3());
             let smooth = (x * weights.x + y * weights.y + z * weights.z).normalize_or(flat);
             let (face_normal, normal) = (pack_normal(flat), pack_normal(smooth * smooth.dot(flat).signum()));
+            // The kernel knows a curved surface by the two differing, which in the middle of a facet they may not.
+            let normal = normal ^ u32::from(normal == face_normal && (x != y || y != z));
             Site { position: position.as_vec3() + flat * CLEARANCE as f32, face_normal, normal, ..Default::default() }
         };
 

@@ -23,6 +23,10 @@ static CATALOG: LazyLock<Text> =
 /// A model that is outside this many of the player's heights is scaled to one.
 const FITTING_SIZES: std::ops::Range<f64> = 0.1..12.0;
 
+/// The keys of the catalog that are lengths, and the player's height that they suit.
+const LENGTHS: [&str; 9] = ["at", "anchor", "eye", "size", "radius", "points", "vertices", "profile", "velocity"];
+const USUAL_HEIGHT: f32 = 1.6;
+
 /// What can be added.
 pub fn entries() -> &'static [Node] {
     &CATALOG.root.children
@@ -38,8 +42,10 @@ fn tables_of(entry: &Node) -> impl Iterator<Item = (&str, &Node)> {
     entry.children.iter().flat_map(|kind| kind.children.iter().map(|table| (kind.key.as_str(), table)))
 }
 
-/// A value of the catalog, which is Y-up, in a level's coordinates.
-fn turned(node: &Node, key: &str, up: Up) -> String {
+/// A value of the catalog, which is Y-up, in a level's coordinates, where a metre is `unit` long.
+fn turned(node: &Node, key: &str, up: Up, unit: f64) -> String {
+    // A cloth's `points` is a count.
+    let scale = if LENGTHS.contains(&key) && (key != "points" || node.is_list()) { unit } else { 1.0 };
     let vector = node
         .children
         .iter()
@@ -49,17 +55,27 @@ fn turned(node: &Node, key: &str, up: Up) -> String {
     let axes = Vec3::AXES.map(|axis| up.to_level(axis).as_dvec3());
     match vector.map(|numbers| numbers.into_iter().zip(axes).map(|(length, axis)| axis * length).sum::<DVec3>()) {
         _ if node.is_table() => inline_table(
-            &node.children.iter().map(|child| (child.key.clone(), turned(child, &child.key, up))).collect::<Entries>(),
+            &node
+                .children
+                .iter()
+                .map(|child| (child.key.clone(), turned(child, &child.key, up, unit)))
+                .collect::<Entries>(),
         ),
-        Some(vector) => list(numbers(if key == "size" { vector.abs() } else { vector })),
+        Some(vector) => list(numbers(if key == "size" { vector.abs() } else { vector } * scale)),
+        None if let Some([first, second]) =
+            node.children.as_array().and_then(|[a, b]| Some([a.as_number()?, b.as_number()?])) =>
+        {
+            list(numbers([first * scale, second * scale]))
+        }
+        None if let Some(length) = node.as_number().filter(|_| scale != 1.0) => number(length * scale),
         None if key == "wall" => {
             let axis = AXES.iter().find(|(name, _)| node.as_text() == Some(name)).map(|&(_, axis)| up.to_level(axis));
             quote(AXES.iter().find(|(_, other)| Some(*other) == axis).map_or("+x", |(name, _)| name))
         }
         None if key == "points" && node.is_list() => {
-            list_in_lines(node.children.iter().map(|item| turned(item, "", up)))
+            list_in_lines(node.children.iter().map(|item| turned(item, "vertices", up, unit)))
         }
-        None if node.is_list() => list(node.children.iter().map(|item| turned(item, key, up))),
+        None if node.is_list() => list(node.children.iter().map(|item| turned(item, key, up, unit))),
         None => node.inline(),
     }
 }
@@ -84,6 +100,8 @@ impl LevelEditor {
         let up = document.level().up();
         let foot = self.foot(up);
         let is_flat = self.scroller.is_some();
+        let unit =
+            if is_on_canvas(entry) { 1.0 } else { f64::from(self.eye.height / USUAL_HEIGHT).log2().round().exp2() };
         let has_player = document.level().entities.iter().any(|entity| entity.class == "player");
         let key_path = document.edit(&format!("a new {}", entry.key), |source| {
             if entry.key == "player" && has_player {
@@ -101,21 +119,23 @@ impl LevelEditor {
             let mut added = Vec::new();
             for (kind, table) in tables_of(entry) {
                 let value = |child: &Node| match (table.vector(&child.key), table.pair(&child.key)) {
-                    (Some(at), _) if ["at", "anchor"].contains(&child.key.as_str()) => list(numbers(
-                        foot + up.to_level(at.as_vec3()).as_dvec3().map(|length| (length * 1e4).round() / 1e4),
-                    )),
+                    (Some(at), _) if ["at", "anchor"].contains(&child.key.as_str()) => {
+                        list(numbers(foot + rounded(up.to_level(at.as_vec3()).as_dvec3(), 4) * unit))
+                    }
                     (_, Some(at)) if child.key == "at" => {
                         list(numbers(if is_flat { foot.truncate() } else { corner.truncate() + at.as_dvec2() }))
                     }
-                    _ if child.key == "class" => turned(child, "", up),
-                    _ => {
-                        renamed.iter().fold(turned(child, &child.key, up), |value, (old, new)| value.replace(old, new))
+                    _ if kind == "light" && child.key == "intensity" => {
+                        number(child.as_number().unwrap_or(1.0) * unit * unit)
                     }
+                    _ if child.key == "class" => turned(child, "", up, unit),
+                    _ => renamed
+                        .iter()
+                        .fold(turned(child, &child.key, up, unit), |value, (old, new)| value.replace(old, new)),
                 };
-                added.push(source.push(
-                    &KeyPath::of(&[kind]),
-                    &table.children.iter().map(|child| (child.key.clone(), value(child))).collect(),
-                )?);
+                let mut keys: Entries = table.children.iter().map(|child| (child.key.clone(), value(child))).collect();
+                keys.extend((kind == "room" && unit != 1.0).then(|| ("thickness".to_owned(), number(unit / 2.0))));
+                added.push(source.push(&KeyPath::of(&[kind]), &keys)?);
             }
             Ok(added.into_iter().next())
         })?;

@@ -87,6 +87,9 @@ impl LevelEditor {
                 keys.retain(|(key, _)| !["name", "group"].contains(&key.as_str()));
                 // With no `at`, a kind's part would be stood on the origin.
                 keys.extend(keys.iter().all(|(key, _)| key != "at").then(|| ("at".to_owned(), "[0, 0, 0]".to_owned())));
+                for (_, lines) in keys.iter_mut().filter(|(_, value)| value.starts_with("[\n")) {
+                    *lines = lines.replace('\n', "\n    ");
+                }
                 looks.entry(thing.table_kind()).or_default().push(inline_table(&keys));
             }
             remove_all(source, &things)?;

@@ -91,6 +91,9 @@ impl LevelEditor {
             if !["box", "disc"].contains(&from.table_kind()) {
                 return Err(format!("a {} can only follow a curve: pick one, or esc makes no link", from.kind));
             }
+            if !OBJECT_KINDS.contains(&to.table_kind()) {
+                return Err(format!("a {} follows a curve, or is a portal to another: pick one of those", from.kind));
+            }
             document.edit("a portal", |source| {
                 let names = [name_of(source, &to)?, name_of(source, &from)?];
                 let leads_to = |name| inline_table(&[("portal".to_owned(), name)]);

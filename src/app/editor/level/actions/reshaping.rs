@@ -76,8 +76,19 @@ impl LevelEditor {
                 let doorway = &room.doorways[index];
                 let along = room.axes_of(doorway.wall)[0] * if doorway.at.x > 0.0 { -1.0 } else { 1.0 };
                 let beside = room.place_of(doorway) + along * (doorway.size.x + self.grid.size);
-                shapes::add_doorway(source, &key_path, room, beside, doorway.size, doorway.is_arched)
-                    .map(|it| cage.place.transform_point3(it))
+                let sill = cage.place.transform_point3(shapes::add_doorway(
+                    source,
+                    &key_path,
+                    room,
+                    beside,
+                    doorway.size,
+                    doorway.is_arched,
+                )?);
+                for twin in shapes::twins_of(source, &key_path, (room, cage.place), index) {
+                    let (behind, own) = (twin.key_path.parent().parent(), twin.to_own.transform_point3(sill));
+                    shapes::add_doorway(source, &behind, &twin.room, own, doorway.size, doorway.is_arched)?;
+                }
+                Ok(sill)
             }
             _ => Err("only a curve's points and a room's doorways can be copied; esc picks the whole thing".to_owned()),
         })?;
@@ -97,9 +108,18 @@ impl LevelEditor {
             (Shape::Mesh, Some(ElementKind::Face)) if indices.len() < cage.faces.len() => Some(key_path.join("faces")),
             _ => return Err("that cannot be deleted alone; esc picks the whole thing".to_owned()),
         };
-        document.edit("deleting a part", |source| match list {
-            Some(list) => indices.iter().rev().try_for_each(|index| source.remove(&list.join(index))),
-            None => cage.remove_points(source, &key_path, &indices),
+        document.edit("deleting a part", |source| {
+            if let Shape::Room(room) = &cage.shape {
+                let twins = indices
+                    .iter()
+                    .flat_map(|&it| shapes::twins_of(source, &key_path, (room, cage.place), it))
+                    .collect();
+                shapes::remove_twins(source, twins)?;
+            }
+            match list {
+                Some(list) => indices.iter().rev().try_for_each(|index| source.remove(&list.join(index))),
+                None => cage.remove_points(source, &key_path, &indices),
+            }
         })?;
         self.follow(document);
         if self.picked_elements(document).is_none() {

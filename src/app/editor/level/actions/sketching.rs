@@ -105,6 +105,9 @@ impl LevelEditor {
             self.sketch = (sketch.tool != SketchTool::Dot).then_some(Sketch { first: self.cursor, ..sketch });
             return Ok((None, None));
         };
+        if self.cursor == Some(first) && sketch.tool != SketchTool::Frame {
+            return Err("that is the first point again: move the dot, or esc stops".to_owned());
+        }
         self.sketch = None;
         match sketch.tool {
             SketchTool::Clip => Ok((
@@ -149,7 +152,8 @@ impl LevelEditor {
         let facing = self.eye.key_axes(document.level().up())[2];
         let places = vec![min.midpoint(max) + facing * (max - min) / 2.0];
         self.reshaping = Some(Reshaping { kind: ElementKind::Face, places, aligns: false });
-        Ok(Some("its near face is picked, for + and - to move; esc picks all of it".to_owned()))
+        let face = if facing.abs() == upward { "top" } else { "near face" };
+        Ok(Some(format!("its {face} is picked, for + and - to move; esc picks all of it")))
     }
 
     /// Those that are wholly within the rectangle on the screen from a point to the dot.

@@ -150,8 +150,12 @@ impl Thing {
         name.map_or(self.kind.clone(), |name| format!("{name} ({})", self.kind))
     }
 
-    pub fn coordinates(&self) -> String {
-        let coordinates = self.at.iter().flat_map(|at| at.to_array()).take(if self.is_flat { 2 } else { 3 });
+    /// Its `at`; or its middle, if it is written in the level's coordinates, as a converted map's brushes are.
+    pub fn whereabouts(&self) -> String {
+        let at = self.at.map(|at| {
+            if at == DVec3::ZERO && self.center().length() > self.radius() { self.center().as_dvec3() } else { at }
+        });
+        let coordinates = at.iter().flat_map(|at| at.to_array()).take(if self.is_flat { 2 } else { 3 });
         coordinates.map(|coordinate| number((coordinate * 100.0).round() / 100.0)).collect::<Vec<_>>().join(" ")
     }
 
