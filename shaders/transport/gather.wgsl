@@ -20,7 +20,7 @@ const RAYS_TO_BURY = 8u;
 // The rays that gather, for each one that goes straight to an emitter or the environment.
 const RAYS_PER_SOURCE_SAMPLE = 2u;
 const MOST_PANES = 8u;
-// The slope at which the rays that measure reach leave a curved surface. Along it, they would take a hollow for a wall.
+// The slope at which an offset leaves a curved surface. In a hollow, its tangent would be under it.
 const CHORD_SLOPE = 0.4;
 
 // A site, from the eye.
@@ -51,6 +51,11 @@ fn origin_of(site: Site) -> Origin {
     return Origin(position, normal, unpack_normal(site.face_normal), steps * sweep.spacing, offset, seed);
 }
 
+fn along_surface(origin: Origin, steps: vec3f) -> vec3f {
+    let tangent = origin.steps * steps;
+    return tangent + origin.face_normal * select(0.0, CHORD_SLOPE * length(tangent), any(origin.normal != origin.face_normal));
+}
+
 // The steps that a ray gets from a site, or FAR.
 struct Reach {
     forward: vec3f,
@@ -73,9 +78,7 @@ fn measure_reach(invocation: Invocation, origin: Origin) -> Reach {
         if largest(abs(toward)) == FAR || (is_axis.z && !is_probe) {
             continue;
         }
-        let along = origin.steps * toward;
-        let rise = select(0.0, CHORD_SLOPE * length(along), any(origin.normal != origin.face_normal));
-        let hit = closest_hit(invocation, Rays(start, along + origin.face_normal * rise, 0.0, 1.0));
+        let hit = closest_hit(invocation, Rays(start, along_surface(origin, toward), 0.0, 1.0));
         let is_found = is_axis & vec3(hit.instance != NONE);
         reach.forward = select(reach.forward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(is_forward));
         reach.backward = select(reach.backward, vec3f(hit.distance * LONGEST_REACH), is_found & vec3(!is_forward));
@@ -115,7 +118,7 @@ fn direct_light(invocation: Invocation, origin: Origin, reach: Reach) -> vec3f {
             // The same golden-ratio lattice in every texel, which keeps a shadow's edge straight.
             let u = vec2f((index + 0.5) / count, fract(0.5 + (index + 0.5 - 0.5 * count) * 0.618034));
             let aside = clamp(u - 0.5, -0.45 * reach.backward.xy, 0.45 * reach.forward.xy);
-            let position = origin.position + origin.steps * vec3f(aside, 0.0);
+            let position = origin.position + along_surface(origin, vec3f(aside, 0.0));
             var light = from_light(address, position, u);
             // A probe stands for all of its cell, so a lamp that happens to be next to it must not make it glare.
             let closeness = min(light.distance, nearest) / nearest;

@@ -36,6 +36,7 @@ mod stl;
 #[cfg(feature = "formats")]
 mod three_mf;
 mod toml;
+pub(crate) mod toml_writer;
 #[cfg(feature = "formats")]
 mod vox;
 
@@ -55,6 +56,5 @@ pub(crate) use self::kind::{is_named_as_model, without_gz};
 pub(crate) use self::lightmap::{Fingerprint, Unusable, read_lightmap};
 pub(crate) use self::load::read_text;
 #[cfg(any(feature = "cli", test))]
-pub(crate) use self::toml::writer as toml_writer;
 #[cfg(feature = "cli")]
 pub(crate) use self::{io::path::simplified, load::check_file};

@@ -12,7 +12,7 @@ use super::record::{
     ACTIONS, COLORS, Cuboid, FULL, Kind, Link, PLAYER, Record, SIDES, SMOKES, TINTS, Turn, face_axes, place_key,
 };
 use crate::formats::io::files::Files;
-use crate::formats::toml::writer::{self, Entries, exact_number, list, string};
+use crate::formats::toml_writer::{self as writer, Entries, exact_number, list, string};
 
 const HEAD: &str = r#"
 # The original has no ambient light, and `--glyphs ramp` leaves it out.

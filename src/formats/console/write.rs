@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::record::{Kind, Link, Record, Turn};
-use crate::formats::toml::writer::rounded;
+use crate::formats::toml_writer::rounded;
 
 /// As the editor does, it puts the player first and the triggers next: a link can only name an earlier one.
 pub(super) fn rank(record: &Record) -> u8 {

@@ -13,7 +13,7 @@ use super::textures::{Role, Textures, VISIBILITY, liquid_of, role_of};
 use crate::formats::io::files::Files;
 use crate::formats::io::path::relative;
 use crate::formats::mesh::batch::Presence;
-use crate::formats::toml::writer::{
+use crate::formats::toml_writer::{
     self as toml_writer, Entries, inline_table, key, lines, list, number, numbers, quote, rounded,
 };
 use crate::level::geometry::{Alignment, ControlPoint, Face};

@@ -22,8 +22,6 @@ mod sheet;
 mod tests;
 mod tops;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some of it is only for the editor"))]
-pub(crate) mod writer;
-
 use std::path::Path;
 
 pub(super) use self::placement::read_turns;

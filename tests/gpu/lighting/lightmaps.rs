@@ -85,6 +85,26 @@ fn there_are_no_seams_between_tiles_on_a_slope_or_round_a_ball() {
     }
 }
 
+/// The pipe is closed enough to pass for a solid, and its texels are wider than its facets.
+#[test]
+fn the_inside_of_a_pipe_of_patches_is_lit_as_the_path_tracer_lights_it() {
+    let ring = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0)];
+    for way in [1, -1] {
+        let rows = [-3, 0, 3].map(|z| ring.map(|(x, y)| [way * x, y, z]));
+        let (folder, text) = (tempfile::tempdir().unwrap(), format!("format = 1\n[[patch]]\npoints = {rows:?}\n"));
+        std::fs::write(folder.path().join("pipe.toml"), text).unwrap();
+        let level = glyphray::load(folder.path().join("pipe.toml")).unwrap().level;
+        let mut scene = with_scenery(level.objects().map(|pipe| pipe.clone().with_material(&grey(0.6))), 0.3);
+        scene.add_light(Light::point(Vec3::ZERO, Color::WHITE, 0.3));
+        let camera = Camera::new(vec3(-0.5, -0.5, 0.0), vec3(1.0, 1.0, 0.1)).with_fov(60.0);
+        let truth = lit(&mut scene, Traced, camera, 512);
+        for lighting in [Baked, Mixed] {
+            let difference = mean_difference(&lit(&mut scene, lighting, camera, 16), &truth);
+            assert!(difference < 4.0, "{lighting:?} is {difference} steps off");
+        }
+    }
+}
+
 /// Two rooms, with a lamp in the far one. The eye looks at a wall that only bounced light reaches.
 fn two_rooms() -> (Scene, View) {
     let mut walls = room(Vec3::ZERO, vec3(3.0, 2.0, 6.0), &grey(0.6));

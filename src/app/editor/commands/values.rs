@@ -108,7 +108,7 @@ pub(super) fn ask_for_value(source: &Source, key_path: &KeyPath) -> Outcome {
     let is_color = |node: &Node| node.as_text().and_then(swatch).is_some();
     let help = schema::help(source, key_path)
         .unwrap_or_else(|| "A number, numbers with spaces between, true, false, text, or any TOML value".to_owned());
-    let start = old.map(|old| plain(old)).or(examples.first().map(|example| plain(example))).unwrap_or_default();
+    let start = old.or(examples.first()).map(plain).unwrap_or_default();
     let is_text =
         !examples.is_empty() && examples.iter().all(|example| example.as_text().is_some() && !is_color(example));
     let (field, hint) = (key_path.clone(), help.clone());

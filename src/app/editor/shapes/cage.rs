@@ -161,7 +161,7 @@ impl Cage {
             }
             // Each handle, to its anchor.
             Shape::Curve { spline: Spline::Bezier, .. } => (0..count)
-                .filter(|index| index % 3 != 1 && (index + 1 < count || count % 3 == 0))
+                .filter(|index| index % 3 != 1 && (index + 1 < count || count.is_multiple_of(3)))
                 .map(|it| [it, (it + 1) % count])
                 .collect(),
             _ => {

@@ -37,8 +37,7 @@ fn several_are_picked_by_keys_by_clicks_and_by_a_frame() {
     assert_eq!(picked(user.press("o door enter v o light enter")), ["box", "light"]);
     user.press("right").has("at = [-1.5, 0, 0]").has("at = [2.5, 1, 0]").press("u esc");
 
-    let mut control = Modifiers::default();
-    control.control = true;
+    let control = Modifiers { control: true, ..Modifiers::default() };
     for glyph in ['*', 'T'] {
         let [column, row] = user.find(glyph);
         let at = |action| Event::mouse(action, [column, row].into(), [column, 2 * row].into(), control);

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::context::{Context, Referent};
 use crate::formats::toml::document::{Field, Result, Table};
 use crate::formats::toml::entities::value as as_written;
-use crate::formats::toml::writer;
+use crate::formats::toml_writer as writer;
 use crate::level::keys::{Node, quoted, suggestion};
 use crate::level::schema::game::actions;
 use crate::level::schema::{Fallback, Key, TableType, Type};

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::formats::toml::writer;
+use crate::formats::toml_writer as writer;
 use crate::formats::{LoadError, Loaded, load_embedded};
 use crate::level::rules::{Attachment, Rules, STOCK_BEHAVIOURS, SnippetKind, SourceFile, declared_by};
 use crate::level::schema::Fallback;

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use toml::Value;
 
-use super::writer;
+use crate::formats::toml_writer as writer;
 use crate::formats::{load_embedded, parse_level};
 use crate::level::Level;
 use crate::level::schema::{Fallback, Key, LARGEST, LEVEL, TableType, Type};
