@@ -12,9 +12,9 @@ const TURNS: usize = 60;
 
 /// What is typed before each change, the key that makes it, and what is typed after.
 const CHANGES: [(&str, [&str; 3]); 6] = [
-    ("move", ["", "+", "-"]),
-    ("move a face", ["e", "+", "u\x1b\x1b\t"]),
-    ("copy", ["", "y", "u\t"]),
+    ("move", ["", "+", "u"]),
+    ("move a face", ["e", "+", "u"]),
+    ("copy", ["", "y", "u"]),
     ("delete", ["", "x", "u"]),
     ("undo", ["+", "u", ""]),
     ("paint", ["Mgold", "\n", "u"]),
@@ -77,19 +77,17 @@ fn main() -> ExitCode {
             let path = folder.path().join(format!("{kind}{count}.toml"));
             std::fs::write(&path, level(count, kind)).unwrap();
             let engine = Engine::new(glyphray::app::editor::open(&path).unwrap(), Screen::of_cells(format));
-            let mut session =
-                Session { engine, renderer: Renderer::new().unwrap(), encoder: Encoder::new(), format, steps: 0 };
-            session.press(&"\t".repeat(40));
-            session
+            Session { engine, renderer: Renderer::new().unwrap(), encoder: Encoder::new(), format, steps: 0 }
         });
         for (name, [before, change, after]) in CHANGES {
             let mut times = [Vec::new(), Vec::new()];
             for _ in 0..TURNS {
                 for (session, times) in sessions.iter_mut().zip(&mut times) {
-                    session.press(before);
+                    // The fortieth thing is past the camera and the sun.
+                    session.press(&format!("\x1b\x1b{}{before}", "\t".repeat(40)));
                     times.push(session.press(change));
-                    let is_changed = session.engine.frame().overlay.to_string().contains("(not saved)");
-                    assert_eq!(is_changed, name != "undo", "{kind}: {name}");
+                    let screen = session.engine.frame().overlay.to_string();
+                    assert_eq!(screen.contains("(not saved)"), name != "undo", "{kind}: {name}\n{screen}");
                     session.press(after);
                 }
             }
