@@ -89,7 +89,7 @@ fn a_room_is_built_and_the_walker_opens_its_door() {
     editor.ends_cleanly();
 
     let level = glyphray::load(work.path()).unwrap().level;
-    assert_eq!((level.objects().len(), level.lights().len(), level.artworks().len()), (7, 2, 1), "{}", work.text());
+    assert_eq!((level.objects().len(), level.lights().len(), level.artworks().len()), (3, 2, 1), "{}", work.text());
     let mut walker = Session::of(command(GLYPHRAY, &format!("{} --colors true", work.path().display())));
     walker.until("the shut door", |screen| count(screen, RED) > 300);
     let start = std::time::Instant::now();

@@ -143,7 +143,7 @@ fn info_counts_what_the_file_has() {
         json!({
             "triangles": 0, "points": 0, "objects": 1, "lights": 1, "artworks": 0, "entities": 1, "triggers": 1,
             "bounds": bounds, "up": "y", "animations": [], "cameras": [], "warnings": [],
-            "vertices": 0, "lines": 0, "area": 0.0, "volume": null, "shells": 0, "open_edges": 0, "nonmanifold_edges": 0,
+            "patches": 0, "vertices": 0, "lines": 0, "area": 0.0, "volume": null, "shells": 0, "open_edges": 0, "nonmanifold_edges": 0,
             "flipped_triangles": 0, "nodes": [], "materials": [], "textures": [],
         })
     );
