@@ -165,7 +165,9 @@ fn what_is_degenerate_is_left_out_with_its_line_and_mistakes_are_errors() {
         (", [2, 0, 1]]", "]", "a.toml:6:10: this patch is left out: its first row has 3 points, and another has 2"),
     ] {
         let loaded = load(from, to).unwrap();
-        assert!(loaded.warnings[0].contains(warning) && loaded.level.objects().len() == 3, "{:?}", loaded.warnings);
+        // The room is batched with the brush, and the patch apart from them.
+        let count = if warning.contains("patch") { 3 } else { 4 };
+        assert!(loaded.warnings[0].contains(warning) && loaded.level.objects().len() == count, "{:?}", loaded.warnings);
     }
     assert_fault(load("[1, 1, 1, 1]", "[1, 1, 1]"), &["a.toml:4:", "four numbers"]);
     assert_fault(load(", [8, 1, 5]", ""), &["a.toml:3:", "4, 7, 10", "this has 3"]);
