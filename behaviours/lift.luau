@@ -58,7 +58,7 @@ local function follow(self: Behaviour, distance: number): boolean
 end
 
 function lift.step(self: Behaviour, dt: number)
-	local go = if type(self.by) == "string" then follow else slide
+	local go: (Behaviour, number) -> boolean = if type(self.by) == "string" then follow else slide
 	if go(self, (self.speed or 2 * game.unit) * dt) then
 		return
 	end
