@@ -1,11 +1,15 @@
 // Reading the G-buffer of the tile in hand, by pixel or into lanes.
-#expect PACKETS: bool
+#expect PACKETS, FORWARD: bool
 #import shading/gbuffer
 #import shared/lanes
 #import shared/packet
 
+#if FORWARD
+#import shading/packet_gbuffer
+#else
 #input gbuffer_position: rgba32uint
 #input gbuffer_surface: rgba32uint
+#endif
 
 fn load_gbuffer(pixel: vec2u) -> GBufferSample {
     return unpack_gbuffer(read_gbuffer_position(pixel), read_gbuffer_surface(pixel));

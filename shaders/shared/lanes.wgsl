@@ -22,6 +22,15 @@ fn dots_with(a: Vectors, v: vec3f) -> Floats {
     return a * v;
 }
 
+// As `max` and `min`, where there is no NaN. lavapipe 22 makes one instruction of each of these, and three of those.
+fn larger(a: Floats, b: Floats) -> Floats {
+    return select(b, a, a > b);
+}
+
+fn smaller(a: Floats, b: Floats) -> Floats {
+    return select(b, a, a < b);
+}
+
 // A bit for each lane that is set.
 fn lane_bits(lanes: Bools) -> u32 {
     return dot(vec4u(lanes), vec4u(1u, 2u, 4u, 8u));
@@ -53,6 +62,14 @@ fn broadcast(v: vec3f) -> Vectors {
 
 fn dots_with(a: Vectors, v: vec3f) -> Floats {
     return dot(a, v);
+}
+
+fn larger(a: Floats, b: Floats) -> Floats {
+    return max(a, b);
+}
+
+fn smaller(a: Floats, b: Floats) -> Floats {
+    return min(a, b);
 }
 
 fn lane_bits(lanes: Bools) -> u32 {

@@ -1,5 +1,5 @@
 // How a surface reflects direct light: Lambert's diffuse, and a classic highlight or the BSDF's other lobes.
-#expect PBR, PACKETS: bool
+#expect PBR, PACKETS, FORWARD: bool
 #import shading/gbuffer_input
 #import shading/lights
 #import shared/math
@@ -17,7 +17,9 @@ fn specular_lobe(samples: GBufferSamples, wi: Vectors) -> Floats {
 
 #if PBR
 #import materials/gloss_texel
+#if !FORWARD
 #input gbuffer_gloss: rgba32uint
+#endif
 
 // The texel is fetched for each light, so that it takes no registers during traversal.
 fn gloss_at(pixel: vec2u, normal: vec3f, wi: vec3f) -> vec3f {

@@ -1,5 +1,5 @@
 // From a view ray's hit to its pixel's sample of the G-buffer, or on through a vista or glass.
-#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, LIQUIDS, RESOLVES, INSPECTION: bool
+#expect BLENDS, VISTAS, CLEAR_SKY, PBR, TRANSMISSION, LIQUIDS, RESOLVES, FORWARD, INSPECTION: bool
 #import shading/console_look
 #import shading/path
 #import trace/rays
@@ -15,15 +15,21 @@
 #if INSPECTION
 #import inspection/ground_grid
 #endif
+#if PBR
+#import materials/gloss_texel
+#endif
 
 // Where there are no lights to add, the sample goes straight to the picture.
 #if RESOLVES
 #import shading/resolve
-#else
+#endif
+#if FORWARD
+#import shading/packet_gbuffer
+#endif
+#if !RESOLVES && !FORWARD
 #binding var gbuffer_position: texture_storage_2d<rgba32uint, write>;
 #binding var gbuffer_surface: texture_storage_2d<rgba32uint, write>;
 #if PBR
-#import materials/gloss_texel
 #binding var gbuffer_gloss: texture_storage_2d<rgba32uint, write>;
 #endif
 #endif
@@ -58,7 +64,15 @@ fn store_sample(pixel: vec2u, ray: u32, path: Path, interaction: SurfaceInteract
 #endif
 #if RESOLVES
     resolve(pixel, sample.base_radiance, sample.tone_map_bypass, sample.alpha);
-#else
+#endif
+#if FORWARD
+    position_texels = with_next(position_texels, pack_position_texel(sample));
+    surface_texels = with_next(surface_texels, pack_surface_texel(sample));
+#if PBR
+    gloss_texels = with_next(gloss_texels, pack_gloss(dimmed(interaction.lobes.gloss, path.throughput)));
+#endif
+#endif
+#if !RESOLVES && !FORWARD
     let seen = ConsoleInputs(interaction.is_plain, interaction.is_blank, path.throughput, path.radiance);
     let surface = surface_texel_for_look(pack_surface_texel(sample), interaction.sample, seen);
     let report = TraceReport(steps, hit.instance, distance_to(interaction, path.ray, hit), pack_normal(sample.face_normal));

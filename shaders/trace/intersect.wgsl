@@ -23,16 +23,18 @@ fn hit_triangle(rays: Rays, a: vec3f, b: vec3f, c: vec3f) -> TriangleHits {
     let to_c = broadcast(c) - rays.origin;
     let normal = cross(b - a, c - a);
     let facing = dots_with(rays.direction, normal);
-    let reciprocal = 1.0 / nonzero(facing);
+    // It means nothing for a ray along the plane, which is not `inside`.
+    let reciprocal = 1.0 / facing;
 
     // Twice the barycentric coordinates.
     let u = dots(crosses(b - c, to_b + to_c), rays.direction) * reciprocal;
     let v = dots(crosses(c - a, to_c + to_a), rays.direction) * reciprocal;
     let w = dots(crosses(a - b, to_a + to_b), rays.direction) * reciprocal;
-    let inside = (min(min(u, v), w) >= Floats(-2e-6)) & (abs(facing) > Floats(1e-20));
+    let inside = (smaller(smaller(u, v), w) >= Floats(-2e-6)) & (abs(facing) > Floats(1e-20));
     // Where the rays share an origin, this is worked out once for them all.
     let behind = dots_with(to_a, normal);
-    return TriangleHits(select(Floats(FAR), max(behind, behind * BACK_FACE_BIAS) * reciprocal, inside), behind > Floats());
+    let biased = select(larger(behind, behind * BACK_FACE_BIAS), behind, are_shadow_rays());
+    return TriangleHits(select(Floats(FAR), biased * reciprocal, inside), behind > Floats());
 }
 
 // A single-sided triangle is there only for an eye or a light that is in front of it.

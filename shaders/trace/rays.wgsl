@@ -2,7 +2,7 @@
 //
 // The code is written for any rays. Where a packet's share an origin, as the eye's and a point light's do, or a direction, as
 // a sun's do, the compiler sees equal lanes and does that part of the work once.
-#expect SHADOW_RAYS, SCATTERS: bool
+#expect SHADOW_RAYS, SCATTERS, FORWARD: bool
 #import shared/lanes
 #import shared/math
 
@@ -21,11 +21,11 @@ fn is_active(end: Floats) -> Bools {
     return end >= Floats();
 }
 
-// A kernel that SCATTERS traces both kinds of ray, and sets this to a constant before each.
+// A kernel that SCATTERS or shades FORWARD traces both kinds of ray, and sets this to a constant before each.
 var<private> is_tracing_shadow: bool;
 
 fn are_shadow_rays() -> bool {
-    return SHADOW_RAYS || (SCATTERS && is_tracing_shadow);
+    return SHADOW_RAYS || ((SCATTERS || FORWARD) && is_tracing_shadow);
 }
 
 // Of shadow rays, those of a sun: they run toward it, and have no end. A point light's start at the light.

@@ -13,8 +13,14 @@ struct PacketFrustum {
     width: vec2f,
 }
 
+fn highest_of_eight(upper: vec4f, lower: vec4f) -> f32 {
+    let four = larger(upper, lower);
+    let two = larger(four, four.zwxy);
+    return larger(two, two.yxwz).x;
+}
+
 fn highest_of(upper: vec4f, lower: vec4f, in_upper: vec4<bool>, in_lower: vec4<bool>) -> f32 {
-    return highest(max(select(vec4f(-FAR), upper, in_upper), select(vec4f(-FAR), lower, in_lower)));
+    return highest_of_eight(select(vec4f(-FAR), upper, in_upper), select(vec4f(-FAR), lower, in_lower));
 }
 
 // The low and the high corner of the box round some of eight vectors.
@@ -55,8 +61,8 @@ fn along_axis(interval: Interval, frustum: PacketFrustum, centers: Vec3x4, half_
     let passed = (to_center + reach) * frustum.inverse_slowest[axis];
     // A frustum that fans out both ways never leaves a box behind.
     let fans = frustum.inverse_slowest[axis] < 0.0;
-    let enter = select(reached, max(reached, passed), fans);
-    return Interval(max(interval.enter, enter), min(interval.leave, select(passed, vec4f(FAR), fans)));
+    let enter = select(reached, larger(reached, passed), fans);
+    return Interval(larger(interval.enter, enter), smaller(interval.leave, select(passed, vec4f(FAR), fans)));
 }
 
 // Where the frustum enters and leaves each of four boxes, short of `end`.
@@ -69,5 +75,5 @@ fn frustum_box_intervals(frustum: PacketFrustum, centers: Vec3x4, half_sizes: Ve
 
 // The boxes that are so small that they may well lie between the rays.
 fn may_slip_through(frustum: PacketFrustum, half_sizes: Vec3x4, distance: vec4f) -> vec4<bool> {
-    return 1.5 * max(half_sizes[0], max(half_sizes[1], half_sizes[2])) < frustum.width.x + frustum.width.y * distance;
+    return 1.5 * larger(half_sizes[0], larger(half_sizes[1], half_sizes[2])) < frustum.width.x + frustum.width.y * distance;
 }

@@ -40,5 +40,5 @@ fn box_interval(rays: PrecomputedRays, center: vec3f, half_size: vec3f) -> Inter
     let dx = (half_size.x + slack) * abs(rays.reciprocal[0]);
     let dy = (half_size.y + slack) * abs(rays.reciprocal[1]);
     let dz = (half_size.z + slack) * abs(rays.reciprocal[2]);
-    return Interval(max(max(x - dx, y - dy), z - dz), min(min(x + dx, y + dy), z + dz));
+    return Interval(larger(larger(x - dx, y - dy), z - dz), smaller(smaller(x + dx, y + dy), z + dz));
 }

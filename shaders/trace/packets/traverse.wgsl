@@ -1,10 +1,10 @@
 // Packet traversal of the two-level BVH: the TLAS of instances, and each mesh's own tree below it.
 // Eight rays go through together, so that each fetch serves them all.
-#expect SHADOW_RAYS, MESHES, BILLBOARDS, LODS, TRANSLUCENCY: bool
-#expect STACK_SIZE: u32
+#expect MESHES, BILLBOARDS, LODS, TRANSLUCENCY: bool
 #import shared/bvh
 #import trace/instance
 #import trace/packets/frustum
+#import trace/packets/stack
 #if BILLBOARDS
 #import trace/packets/billboard
 #endif
@@ -15,23 +15,8 @@
 #import trace/translucency
 #endif
 
-// The node references still to visit, with NONE under each tree's.
-var<private> stack: array<u32, STACK_SIZE>;
-var<private> stack_top: u32;
-
-// Always writing spares a branch.
-fn push_if(node_ref: u32, wanted: bool) {
-    stack[stack_top] = node_ref;
-    stack_top += u32(wanted);
-}
-
-fn pop() -> u32 {
-    stack_top -= 1u;
-    return stack[stack_top];
-}
-
 fn meets(interval: Interval, end: vec4f) -> vec4<bool> {
-    return max(interval.enter, vec4f()) <= min(interval.leave, end);
+    return larger(interval.enter, vec4f()) <= smaller(interval.leave, end);
 }
 
 // What is precomputed for a packet's box tests in one tree.
@@ -81,7 +66,7 @@ fn visit_node(packet: Packet, precomputed: PrecomputedPacket, address: u32) -> u
     let boxes = node.boxes;
     let centers = gather(boxes[0].center, boxes[1].center, boxes[2].center, boxes[3].center);
     let half_sizes = gather(half_size(boxes[0]), half_size(boxes[1]), half_size(boxes[2]), half_size(boxes[3]));
-    let end = highest(max(packet.upper.end, packet.lower.end));
+    let end = highest_of_eight(packet.upper.end, packet.lower.end);
     let interval = frustum_box_intervals(precomputed.frustum, centers, half_sizes, end);
     var met = (interval.enter <= interval.leave) & (node.children != vec4u(NONE));
     let doubtful = met & may_slip_through(precomputed.frustum, half_sizes, interval.enter);
@@ -91,17 +76,11 @@ fn visit_node(packet: Packet, precomputed: PrecomputedPacket, address: u32) -> u
     let unmet = 0x7fffffffu;
     let keys = sorted(select(vec4u(unmet), (bitcast<vec4u>(interval.enter) & vec4u(0x7ffffffcu)) | vec4u(0u, 1u, 2u, 3u), met));
     steps += 1u;
-    if keys.x == unmet {
-        return pop();
-    }
-    if keys.y != unmet {
-        if keys.z != unmet {
-            push_if(word_of(node.children, keys.w), keys.w != unmet);
-            push_if(word_of(node.children, keys.z), true);
-        }
-        push_if(word_of(node.children, keys.y), true);
-    }
-    return word_of(node.children, keys.x);
+    reserve_stack();
+    push_if(word_of(node.children, keys.w), keys.w != unmet);
+    push_if(word_of(node.children, keys.z), keys.z != unmet);
+    push_if(word_of(node.children, keys.y), keys.y != unmet);
+    return select(word_of(node.children, keys.x), pop_if(keys.x == unmet), keys.x == unmet);
 }
 
 // Returns the next leaf that the packet meets, or NONE at the end of the tree.
@@ -139,9 +118,10 @@ fn visit_primitive(rays: Packet, instance: Instance, address: u32, before: Packe
     );
 }
 
+// A shadow packet that ends early leaves its entries on the stack, since nothing more is visited.
 fn trace_mesh(packet: Packet, instance: Instance, before: PacketHits) -> PacketHits {
     let precomputed = precompute_packet(packet);
-    let stack_base = stack_top;
+    reserve_stack();
     push_if(NONE, true);
     var hits = before;
     var node_ref = mesh_shape(instance).root;
@@ -157,19 +137,17 @@ fn trace_mesh(packet: Packet, instance: Instance, before: PacketHits) -> PacketH
             node_ref = select_lod(instance, address_of(node_ref));
         }
 #endif
-        if !is_leaf(leaf) && is_leaf(node_ref) {
-            leaf = node_ref;
-            node_ref = pop();
-        }
+        let takes_leaf = !is_leaf(leaf) & is_leaf(node_ref);
+        leaf = select(leaf, node_ref, takes_leaf);
+        node_ref = select(node_ref, pop_if(takes_leaf), takes_leaf);
         if is_leaf(leaf) {
             hits = visit_primitive(rays, instance, address_of(leaf), hits);
             leaf = rest_of_leaf(leaf, mesh_shape(instance).stride);
         }
-        if (node_ref == NONE && !is_leaf(leaf)) || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+        if (node_ref == NONE && !is_leaf(leaf)) || (are_shadow_rays() && is_finished(shortened(packet, hits))) {
             break;
         }
     }
-    stack_top = stack_base;
     return hits;
 }
 
@@ -211,7 +189,7 @@ fn no_packet_hits(packet: Packet) -> PacketHits {
 // Finds each ray's nearest hit in a tree, if it is nearer than `before`. A shadow ray that is blocked comes back INACTIVE.
 fn trace(packet: Packet, root: u32, before: PacketHits) -> PacketHits {
     let precomputed = precompute_packet(Packet(in_world_space(packet.upper), in_world_space(packet.lower)));
-    stack_top = 0u;
+    clear_stack();
     push_if(NONE, true);
     var hits = before;
     var node_ref = root;
@@ -220,9 +198,9 @@ fn trace(packet: Packet, root: u32, before: PacketHits) -> PacketHits {
         node_ref = descend(rays, precomputed, node_ref);
         if node_ref != NONE {
             hits = trace_instance(rays, address_of(node_ref), hits);
-            node_ref = pop();
+            node_ref = pop_if(true);
         }
-        if node_ref == NONE || (SHADOW_RAYS && is_finished(shortened(packet, hits))) {
+        if node_ref == NONE || (are_shadow_rays() && is_finished(shortened(packet, hits))) {
             break;
         }
     }

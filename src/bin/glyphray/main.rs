@@ -26,7 +26,7 @@ use glyphray::app::{Result, editor, games, hosting, input, loading};
 use self::args::{Cli, Command};
 
 fn main() -> ExitCode {
-    quieten_drivers();
+    tune_drivers();
     #[cfg(unix)]
     keep_ignoring_signals();
     match run(args::parse()) {
@@ -92,15 +92,24 @@ fn run(mut cli: Cli) -> Result {
     }
 }
 
-/// Mesa's device-select layer looks for a Wayland display, and complains on standard error where
-/// there is no session. We pick the adapter ourselves, so the layer can stay out.
-fn quieten_drivers() {
-    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
-        // SAFETY: no other thread has started.
-        #[expect(unsafe_code)]
-        unsafe {
-            std::env::set_var("NODEVICE_SELECT", "1");
-        }
+/// Mesa takes its settings from the environment alone.
+fn tune_drivers() {
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
+    // SAFETY: no other thread has started.
+    #[expect(unsafe_code)]
+    let set = |name, value: &str| unsafe { std::env::set_var(name, value) };
+    // The device-select layer complains on standard error where there is no session. We pick the adapter ourselves.
+    if is_unset("XDG_RUNTIME_DIR") {
+        set("NODEVICE_SELECT", "1");
+    }
+    // lavapipe gives each thread an equal share of a dispatch. With one a core, two that wake on the same core leave
+    // another idle, which cost a quarter of a frame on two.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    if is_unset("LP_NUM_THREADS") && cores > 1 {
+        set("LP_NUM_THREADS", &(cores + 2).to_string());
     }
 }
 

@@ -86,8 +86,8 @@ impl Traversal {
     pub fn new(features: Features, stack_depth: u32, kernels: Kernels) -> Self {
         // Coarse steps spare recompiles.
         let stack_size = match kernels {
-            // Each tree's NONE, and the slot that `push_if` may write in vain.
-            Kernels::Cpu => (stack_depth + 3).next_multiple_of(64),
+            // With each tree's NONE.
+            Kernels::Cpu => (stack_depth + 2).next_multiple_of(64),
             Kernels::Gpu => stack_depth.max(1).next_multiple_of(16),
         };
         Self { features, stack_size }
@@ -121,6 +121,12 @@ impl Traversal {
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);
         }
         Self { features, ..self }
+    }
+
+    /// With the features of `shadows` too, if one kernel may trace both. With these, it would take too long to compile.
+    pub fn for_forward(self, shadows: Self) -> Option<Self> {
+        let large = Features::VISTAS | Features::TRANSMISSION | Features::BILLBOARDS | Features::CUSTOM_SHADERS;
+        (!self.features.intersects(large)).then_some(Self { features: self.features | shadows.features, ..self })
     }
 
     pub(super) fn constants(self) -> Constants {

@@ -149,6 +149,11 @@ pub(crate) enum Kernel {
         traversal: Traversal,
         averages: bool,
     },
+    /// `Trace` and `Light` in one, for packets and one batch of lights.
+    Forward {
+        traversal: Traversal,
+        averages: bool,
+    },
     Light {
         traversal: Traversal,
         batched: bool,
@@ -213,6 +218,7 @@ impl Kernel {
             Self::Assemble => "deform/assemble",
             Self::Refit => "deform/refit",
             Self::Trace(_) | Self::Resolving { .. } => by_family("trace/single/trace", "trace/packets/trace"),
+            Self::Forward { .. } => "trace/packets/forward",
             Self::Light { .. } => by_family("trace/single/light", "trace/packets/light"),
             Self::Console(_) => by_family("trace/single/console", "trace/packets/console"),
             Self::Mask(_) => by_family("trace/single/mask", "trace/packets/mask"),
@@ -277,8 +283,8 @@ impl Kernel {
         };
         let own = match self {
             Self::Trace(traversal) | Self::PathTrace(traversal) | Self::Gather(traversal) => rays(traversal, false),
-            Self::Resolving { traversal, averages } => {
-                [rays(traversal, false), vec![("AVERAGES", Bool(averages))]].concat()
+            Self::Resolving { traversal, averages } | Self::Forward { traversal, averages } => {
+                [rays(traversal, false), vec![("BATCHED", Bool(false)), ("AVERAGES", Bool(averages))]].concat()
             }
             Self::Develop { has_clear_sky } => vec![("CLEAR_SKY", Bool(has_clear_sky))],
             Self::Light { traversal, batched, averages } => {
@@ -307,6 +313,7 @@ impl Kernel {
         };
         let scheduling = vec![
             ("RESOLVES", Bool(matches!(self, Self::Resolving { .. }))),
+            ("FORWARD", Bool(matches!(self, Self::Forward { .. }))),
             ("SCATTERS", Bool(self.scatters())),
             ("PACKETS", Bool(target.kernels == Kernels::Cpu && !self.scatters())),
             ("ROUNDS", Bool(self.runs_in_rounds(target.has_loop_limit))),

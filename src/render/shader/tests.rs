@@ -81,6 +81,10 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
             kernels.extend([Kernel::PathTrace(traversal), Kernel::Gather(traversal)]);
             kernels.push(Kernel::Resolving { traversal, averages: features.contains(Features::MESHES) });
         }
+        let forward = traversal.for_forward(traversal.for_shadows()).filter(|_| family == Kernels::Cpu);
+        kernels.extend(
+            forward.map(|traversal| Kernel::Forward { traversal, averages: features.contains(Features::MESHES) }),
+        );
         let traversal = traversal.for_shadows();
         kernels.extend([Kernel::Mask(traversal), Kernel::Console(traversal)]);
         kernels.extend(

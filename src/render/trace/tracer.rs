@@ -112,14 +112,11 @@ impl Tracer {
         if self.targets.picture.size() != padded {
             self.targets = Targets::new(commands.gpu, padded);
         }
-        if prepared.traversal.has_gloss() && self.targets.gbuffer_gloss.is_none() {
+        let (trace, shade) = kernels_for(prepared, frame, commands);
+        if shade.is_some() && prepared.traversal.has_gloss() && self.targets.gbuffer_gloss.is_none() {
             self.targets.gbuffer_gloss =
                 Some(commands.gpu.table("G-buffer gloss", self.targets.gbuffer_position.size()));
         }
-        let (trace, shade) = match prepared.is_baked && !frame.has_outlines && !frame.has_guides() {
-            true => (Kernel::Resolving { traversal: prepared.traversal, averages: frame.samples > 1 }, None),
-            false => (Kernel::Trace(prepared.traversal), Some(shading_kernel(prepared, frame))),
-        };
         [trace].into_iter().chain(shade).for_each(|kernel| commands.gpu.pipelines.prepare(kernel));
         commands.write(&self.view, &[prepared.view]);
         let mut scene: Vec<Resource<'_>> = vec![("scene_buffer", &cache.scene_buffer.texels)];
@@ -129,8 +126,8 @@ impl Tracer {
         }
         let outlined = frame.has_outlines.then(|| commands.gpu.canvas_in(&mut self.outlined, padded).clone());
         let guides = frame.has_guides().then(|| Guides::start(&mut self.guides, commands, padded).clone());
-        let Targets { sample_sums, picture, .. } = &self.targets;
-        let resources = match shade {
+        let Targets { light_sums, sample_sums, picture, .. } = &self.targets;
+        let mut resources = match shade {
             Some(_) => self.with_gbuffer(&scene).into_iter().chain(self.gloss(trace)).collect(),
             None => [
                 &scene[..],
@@ -138,8 +135,14 @@ impl Tracer {
             ]
             .concat(),
         };
+        let mut rays_in_trace = prepared.rays_per_path;
+        if matches!(trace, Kernel::Forward { .. }) {
+            resources.push(("light_sums", light_sums));
+            resources.push(("shadow_ray_count", &self.shadow_ray_count));
+            rays_in_trace += prepared.batches[0].shadows;
+        }
 
-        let rays_per_pixel = prepared.batches.iter().map(|batch| batch.shadows).fold(prepared.rays_per_path, u32::max);
+        let rays_per_pixel = prepared.batches.iter().map(|batch| batch.shadows).fold(rays_in_trace, u32::max);
         let mut top = 0;
         loop {
             let size = self.targets.tile_at(top, commands.gpu.work_budget.rays() / u64::from(rays_per_pixel));
@@ -147,10 +150,11 @@ impl Tracer {
             for sample_index in 0..frame.samples {
                 let jitter = frame.jitter(sample_index);
                 let tile = TileParams { origin, size, jitter, sample_index, counts_rays, ..Default::default() };
-                commands.reserve(u64::from(size.element_product()) * u64::from(prepared.rays_per_path))?;
-                // Glass and blended surfaces take the first batch of lights.
+                commands.reserve(u64::from(size.element_product()) * u64::from(rays_in_trace))?;
+                // Glass, blended surfaces and forward shading take the first batch of lights.
                 let Range { start: first_light, end: end_of_lights } = prepared.batches[0].addresses;
-                commands.write(&self.tile, &[TileParams { first_light, end_of_lights, ..tile }]);
+                let whole = TileParams { first_light, end_of_lights, is_first_dispatch: 1, is_last_batch: 1, ..tile };
+                commands.write(&self.tile, &[whole]);
                 let items = size / commands.gpu.target().kernels.pixels_per_invocation();
                 commands.dispatch(trace, items, &resources);
                 if let Some(shade) = shade {
@@ -244,7 +248,7 @@ impl Tracer {
         Some(("gbuffer_gloss", self.targets.gbuffer_gloss.as_ref().filter(|_| has_it)?))
     }
 
-    /// Uploads a scene, and starts compiling the one kernel that it is sure to need.
+    /// Uploads a scene, and starts compiling `trace` if it is sure to be needed.
     pub fn prepare(
         &mut self,
         mut commands: Commands<'_>,
@@ -254,8 +258,11 @@ impl Tracer {
     ) -> Result<(), RenderError> {
         let prepared = self.upload(&mut commands, cache, scene, frame, Needs::empty())?;
         // Whether the console look applies depends on the glyphs, which are not known yet.
-        if !scene.environment.has_console_ramp && frame.lighting(scene) == Lighting::Direct {
-            commands.gpu.pipelines.prepare(Kernel::Trace(prepared.traversal));
+        let is_direct = !scene.environment.has_console_ramp && frame.lighting(scene) == Lighting::Direct;
+        if let (trace @ Kernel::Trace(_), _) = kernels_for(&prepared, frame, &commands)
+            && is_direct
+        {
+            commands.gpu.pipelines.prepare(trace);
         }
         commands.submit();
         Ok(())
@@ -285,6 +292,25 @@ impl Tracer {
         }
         commands.dispatch(Kernel::Trace(prepared.traversal), UVec2::ONE, &resources);
         picker.read(commands, &prepared, pixel)
+    }
+}
+
+/// The kernel that traces view rays, and the one that follows it if there is a G-buffer between them.
+fn kernels_for(prepared: &PreparedScene, frame: &FrameParams, commands: &Commands<'_>) -> (Kernel, Option<Kernel>) {
+    let (traversal, averages) = (prepared.traversal, frame.samples > 1);
+    let shade = shading_kernel(prepared, frame);
+    let may_do_without_gbuffer = !frame.has_outlines && !frame.has_guides();
+    if may_do_without_gbuffer && prepared.is_baked {
+        return (Kernel::Resolving { traversal, averages }, None);
+    }
+    // A GPU stores a G-buffer quickly, and has too few registers to do without. A profile times the passes apart.
+    let is_one_pass = may_do_without_gbuffer
+        && commands.gpu.target().kernels == Kernels::Cpu
+        && !commands.is_profiled()
+        && matches!(shade, Kernel::Light { batched: false, .. });
+    match traversal.for_forward(prepared.shadow_traversal).filter(|_| is_one_pass) {
+        Some(traversal) => (Kernel::Forward { traversal, averages }, None),
+        None => (Kernel::Trace(traversal), Some(shade)),
     }
 }
 
