@@ -48,12 +48,23 @@ fn triangles() -> Vec<Figure> {
         memory("VmHWM") / 1e7,
         150.0,
     );
-    let hills = ratio("hills of 10,000,000 triangles over 100,000", [usual(scenes::hills(100_000)), large], 3.0);
-    vec![peak, hills, ratio("a boulder of the same", [100_000, 10_000_000].map(scenes::boulder).map(usual), 3.0)]
+    let hills = ratio("hills of 10,000,000 triangles over 100,000", [usual(scenes::hills(100_000)), large], 1.5);
+    vec![peak, hills, ratio("a boulder of the same", [100_000, 10_000_000].map(scenes::boulder).map(usual), 1.5)]
+}
+
+fn loose() -> Vec<Figure> {
+    vec![ratio("10,000,000 loose triangles over 100,000", [100_000, 10_000_000].map(scenes::confetti).map(usual), 3.0)]
+}
+
+fn forest() -> Vec<Figure> {
+    let forests = |is_from_air| [1000, 1_000_000].map(|trees| usual(scenes::forest(trees, is_from_air)));
+    let among = ratio("1,000,000 trees over 1,000, from among them", forests(false), 2.0);
+    let peak = ("peak gigabytes with both".to_owned(), memory("VmHWM") / 1e9, 2.0);
+    vec![among, peak, ratio("the same, each whole from the air", forests(true), 2.0)]
 }
 
 fn instances() -> Vec<Figure> {
-    vec![ratio("100,000 instances over 1,000", [1000, 100_000].map(scenes::field).map(usual), 3.0)]
+    vec![ratio("100,000 instances over 1,000", [1000, 100_000].map(scenes::field).map(usual), 2.0)]
 }
 
 fn lights() -> Vec<Figure> {
@@ -95,12 +106,14 @@ fn start() -> Vec<Figure> {
         start.elapsed().as_secs_f64() * 1e3
     };
     let times: Vec<_> = (0..16).map(run).collect();
-    vec![("milliseconds from a warm start to the showcase".to_owned(), percentile(&times[1..], 50), 300.0)]
+    vec![("milliseconds from a warm start to the showcase".to_owned(), percentile(&times[1..], 50), 200.0)]
 }
 
 fn main() -> ExitCode {
-    let checks: [(&str, Check); 7] = [
+    let checks: [(&str, Check); 9] = [
         ("triangles", triangles),
+        ("loose", loose),
+        ("forest", forest),
         ("instances", instances),
         ("lights", lights),
         ("cells", cells),

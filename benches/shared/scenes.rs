@@ -90,3 +90,44 @@ pub fn rooms(is_each_lit: bool) -> Level {
     }
     level
 }
+
+/// The `forest` scene with about `trees` trees, as closely set. It is seen from among them, or else whole from the air.
+pub fn forest(trees: u32, is_from_air: bool) -> Level {
+    let (share, text) = (f64::from(trees) / 1e6, include_str!("../../scenes/forest.toml"));
+    let side = 7000.0 * share.sqrt();
+    let fewer =
+        |text: String, count: u32| text.replace(&count.to_string(), &format!("{:.0}", f64::from(count) * share));
+    let text = [400_000, 350_000, 249_999].into_iter().fold(text.to_owned(), fewer);
+    let text = text.replace("scatter = [7000, 0, 7000]", &format!("scatter = [{side}, 0, {side}]"));
+    let files: [(_, &[u8]); 3] = [
+        ("forest.toml", text.as_bytes()),
+        ("forest/birch.ply", include_bytes!("../../scenes/forest/birch.ply")),
+        ("forest/fir.ply", include_bytes!("../../scenes/forest/fir.ply")),
+    ];
+    let mut level = glyphray::load_embedded("forest.toml", &files).unwrap().level;
+    if is_from_air {
+        level.camera = seen_from(vec3(0.0, 0.4, 0.45) * side as f32, Vec3::ZERO).camera;
+    }
+    level
+}
+
+/// A cube of triangles that share no corners. However many there are, they hide as much.
+pub fn confetti(triangles: u32) -> Level {
+    let (mut builder, size) = (Mesh::builder(), 6.0 / (triangles as f32).sqrt());
+    let mut seed = 1_u64;
+    let mut random = || {
+        Vec3::from([(); 3].map(|()| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            (seed >> 40) as f32 / (1 << 23) as f32 - 1.0
+        }))
+    };
+    for _ in 0..triangles {
+        let middle = random();
+        let corners = [(); 3].map(|()| builder.add_vertex(Vertex::new(middle + random() * size / 2.0)));
+        builder.add_triangle(corners);
+    }
+    let mut level = seen_from(vec3(0.0, 1.6, 3.0), Vec3::ZERO);
+    level.add_object(Object::new(builder.build()), &[]);
+    level.add_light(Light::point(vec3(3.0, 3.0, 2.0), Color::WHITE, 20.0), &[]);
+    level
+}

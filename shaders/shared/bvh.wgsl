@@ -72,9 +72,11 @@ struct LodGroup {
     lods: vec4u,
     full: u32,
     first_cell: f32,
+    // How many of them, from the first, lost so little that they may be seen from half as far.
+    smooth_lods: u32,
 }
 
 fn load_lod_group(address: u32) -> LodGroup {
     let rest = fetch(address + 2u);
-    return LodGroup(load_box(address), fetch(address + 1u), rest.x, bitcast<f32>(rest.y));
+    return LodGroup(load_box(address), fetch(address + 1u), rest.x, bitcast<f32>(rest.y), rest.z);
 }

@@ -10,6 +10,8 @@ const DISC = 3u;
 const BILLBOARD = 4u;
 const POINT_CLOUD = 5u;
 const FLUID = 6u;
+// A subtree of a group's TLAS. It has a MeshShape, whose tree is in the world's space.
+const CLUSTER = 7u;
 
 // The flags of an instance.
 const CASTS_SHADOWS = 1u;
@@ -29,6 +31,7 @@ const SAMPLED_EMITTER = 256u;
 const LIGHTMAPPED = 512u;
 // One of its materials transmits.
 const HAS_GLASS = 1024u;
+const HAS_IMPOSTOR = 2048u;
 
 const INSTANCE_TEXELS = 5u;
 
@@ -67,10 +70,13 @@ struct MeshShape {
     root: u32,
     // The texels from one triangle or point to the next.
     stride: u32,
+    // With HAS_IMPOSTOR: the address of that, and its error in the world.
+    impostor: u32,
+    impostor_error: f32,
 }
 
 fn mesh_shape(instance: Instance) -> MeshShape {
-    return MeshShape(instance.shape.x, instance.shape.y);
+    return MeshShape(instance.shape.x, instance.shape.y, instance.shape.z, w(instance.shape));
 }
 
 struct FrustumShape {

@@ -71,6 +71,12 @@ struct View {
     grid_spacing: f32,
     // In pixels, or 0 for no edges.
     edge_width: f32,
+    // Four spheres in the world, from which rays start anew after a vista. For each, the error that a LOD may have
+    // there, and by how much that grows with distance.
+    viewpoints: mat3x4f,
+    viewpoint_radii: vec4f,
+    viewpoint_errors: vec4f,
+    viewpoint_tolerances: vec4f,
 }
 
 // Ray differentials take parallel rays to spread by this angle over the picture's height, from an apex far behind.

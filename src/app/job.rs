@@ -82,7 +82,7 @@ impl<'a> Job<'a> {
                 viewed.find_lightmap(request.input, options);
                 viewed.start(request.path(), options, screen.aspect());
                 viewed.suit(options, screen, viewed.camera);
-                viewed.prepare(renderer, options)?;
+                viewed.prepare(renderer, options, false)?;
                 Source::Level(Box::new(viewed), Box::default())
             }
         };

@@ -9,7 +9,7 @@ use crate::app::{sources, stdin};
 use crate::formats::Loaded;
 use crate::render::Renderer;
 
-pub const SCENES: [(&str, &str); 11] = [
+pub const SCENES: [(&str, &str); 12] = [
     ("showcase", include_str!("../../scenes/showcase.toml")),
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("chapel", include_str!("../../scenes/chapel.toml")),
@@ -20,11 +20,14 @@ pub const SCENES: [(&str, &str); 11] = [
     ("fluid", include_str!("../../scenes/fluid.toml")),
     ("turtles", include_str!("../../scenes/turtles.toml")),
     ("storm", include_str!("../../scenes/storm.toml")),
+    ("forest", include_str!("../../scenes/forest.toml")),
     ("ragdolls", include_str!("../../scenes/ragdolls.toml")),
 ];
 
 /// The files that those refer to.
-const SCENE_FILES: [(&str, &[u8]); 2] = [
+const SCENE_FILES: [(&str, &[u8]); 4] = [
+    ("forest/birch.ply", include_bytes!("../../scenes/forest/birch.ply")),
+    ("forest/fir.ply", include_bytes!("../../scenes/forest/fir.ply")),
     ("ragdolls/dummy.glb", include_bytes!("../../scenes/ragdolls/dummy.glb")),
     ("ragdolls/stunts.luau", include_bytes!("../../scenes/ragdolls/stunts.luau")),
 ];

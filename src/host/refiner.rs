@@ -45,9 +45,9 @@ impl Refiner {
         self.is_path_traced() && self.shown < View::MAX_SAMPLES
     }
 
-    /// Whether dynamic light is still on its way, so that frames have to go on though the game rests.
+    /// Whether dynamic light or a vast mesh is still on its way, so that frames have to go on though the game rests.
     pub fn is_converging(&self, renderer: &Renderer) -> bool {
-        self.lighting == Lighting::Dynamic && renderer.is_refining()
+        self.lighting == Lighting::Dynamic && renderer.is_refining() || renderer.has_chunks_to_store()
     }
 
     /// Whether a frame is for [`Self::refine`], and not for [`Self::restart`].

@@ -75,6 +75,7 @@ pub(super) fn write_cells(text: &mut String, grid: &Grid, corner: UVec2, is_want
             }
             match cursor {
                 Some(at) if at == column => {}
+                Some(at) if at + 1 == column => text.push_str("\x1b[C"),
                 Some(at) => control(text, &[column - at], 'C'),
                 None => move_to(text, corner + UVec2::new(column, row)),
             }

@@ -150,6 +150,12 @@ impl Renderer {
         self.gpu.check()
     }
 
+    /// Lets live frames show a rough copy of each of a scene's vast meshes, while those are built in the background.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "it is for the viewer"))]
+    pub(crate) fn preview_vast_meshes(&mut self, scene: &Scene) -> Result<(), RenderError> {
+        self.passes.cache.preview_vast_meshes(&mut self.gpu, scene)
+    }
+
     /// Works out the light on a scene's [groups](crate::Group), from its lights, its sky and what glows in them, for
     /// [`Lighting::Baked`](crate::scene::Lighting::Baked) and [`Mixed`](crate::scene::Lighting::Mixed).
     ///
@@ -370,6 +376,11 @@ impl Renderer {
     /// Gives back the listener that there was.
     pub(crate) fn replace_compile_listener(&mut self, listener: Option<CompileListener>) -> Option<CompileListener> {
         self.gpu.pipelines.watch.replace_listener(listener)
+    }
+
+    /// Whether a mesh that is built in the background needs a frame to go on.
+    pub(crate) fn has_chunks_to_store(&self) -> bool {
+        self.passes.cache.has_chunks_to_store()
     }
 
     /// Whether another frame of the same scene, with a view that `refines`, would be a better one.

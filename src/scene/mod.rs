@@ -32,7 +32,7 @@ mod material;
 mod mesh;
 mod object;
 mod picture;
-mod random;
+pub(crate) mod random;
 mod shader;
 mod simulation;
 mod texture;

@@ -398,6 +398,8 @@ pub(crate) struct GroupData {
     pub is_scenery: bool,
     /// The indices of the objects that are filled with a liquid.
     pub liquids: Vec<usize>,
+    /// And of those that show a vista.
+    pub vistas: Vec<usize>,
 }
 
 impl Group {
@@ -410,7 +412,8 @@ impl Group {
         let (apart, objects): (_, Vec<_>) =
             objects.into_iter().partition(|object| object.changes_shape() || object.blends());
         let liquids = (0..objects.len()).filter(|&index| objects[index].is_liquid()).collect();
-        Self(Arc::new(GroupData { objects, apart, is_scenery, liquids }))
+        let vistas = (0..objects.len()).filter(|&index| objects[index].vista.is_some()).collect();
+        Self(Arc::new(GroupData { objects, apart, is_scenery, liquids, vistas }))
     }
 }
 

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 
 /// Three numbers from 0 to 1. The twin of `hash3` in `hash.wgsl`.
-pub(super) fn hash3(seed: UVec3) -> Vec3 {
+pub(crate) fn hash3(seed: UVec3) -> Vec3 {
     let stir = |v: UVec3| v.wrapping_add(v.yzx().wrapping_mul(v.zxy()));
     let v = stir(seed.wrapping_mul(UVec3::splat(1_664_525)).wrapping_add(UVec3::splat(1_013_904_223)));
     (stir(v ^ (v >> 16)) >> 8_u32).as_vec3() / 16_777_216.0

@@ -26,6 +26,7 @@ mod schema;
 mod shaders;
 #[cfg(feature = "audio")]
 mod sounds;
+mod trees;
 mod vistas;
 #[cfg(feature = "audio")]
 #[path = "../shared/wav.rs"]

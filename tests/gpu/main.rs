@@ -13,6 +13,7 @@ mod environment;
 mod families;
 mod geometry;
 mod glyphs;
+mod impostors;
 mod lighting;
 mod limits;
 mod lods;

@@ -1,6 +1,6 @@
 // Packet traversal of the two-level BVH: the TLAS of instances, and each mesh's own tree below it.
 // Eight rays go through together, so that each fetch serves them all.
-#expect MESHES, BILLBOARDS, LODS, TRANSLUCENCY: bool
+#expect MESHES, BILLBOARDS, LODS, IMPOSTORS, TRANSLUCENCY: bool
 #import shared/bvh
 #import trace/instance
 #import trace/packets/frustum
@@ -10,6 +10,9 @@
 #endif
 #if LODS
 #import trace/lod
+#endif
+#if IMPOSTORS
+#import trace/impostor
 #endif
 #if TRANSLUCENCY
 #import trace/translucency
@@ -171,15 +174,29 @@ fn trace_shape(packet: Packet, instance: Instance, before: PacketHits) -> Packet
     return after;
 }
 
-fn trace_instance(world: Packet, address: u32, before: PacketHits) -> PacketHits {
+// Adds an instance's hits. Returns the root of its subtree if it is a cluster that has to be opened, and otherwise NONE.
+fn visit_instance(world: Packet, address: u32, hits: ptr<function, PacketHits>) -> u32 {
     let instance = load_instance(address);
     steps += 1u;
     let packet = Packet(in_object_space(world.upper, instance), in_object_space(world.lower, instance));
-    var after = before;
-    if can_be_hit(instance) {
-        after = trace_shape(packet, instance, before);
+    let before = *hits;
+    var is_traced = can_be_hit(instance);
+    var opened = NONE;
+#if IMPOSTORS
+    let is_far = shows_impostor(instance);
+    if is_traced & is_far {
+        let impostor = load_impostor(instance);
+        (*hits).upper = hit_impostor(packet.upper, instance, impostor, address, before.upper);
+        (*hits).lower = hit_impostor(packet.lower, instance, impostor, address, before.lower);
     }
-    return PacketHits(with_instance(before.upper, after.upper, address), with_instance(before.lower, after.lower, address));
+    opened = select(NONE, mesh_shape(instance).root, is_traced & !is_far & (instance.kind == CLUSTER));
+    is_traced &= !is_far & (instance.kind != CLUSTER);
+#endif
+    if is_traced {
+        let after = trace_shape(packet, instance, before);
+        *hits = PacketHits(with_instance(before.upper, after.upper, address), with_instance(before.lower, after.lower, address));
+    }
+    return opened;
 }
 
 fn no_packet_hits(packet: Packet) -> PacketHits {
@@ -197,8 +214,8 @@ fn trace(packet: Packet, root: u32, before: PacketHits) -> PacketHits {
         let rays = shortened(packet, hits);
         node_ref = descend(rays, precomputed, node_ref);
         if node_ref != NONE {
-            hits = trace_instance(rays, address_of(node_ref), hits);
-            node_ref = pop_if(true);
+            let opened = visit_instance(rays, address_of(node_ref), &hits);
+            node_ref = select(opened, pop_if(opened == NONE), opened == NONE);
         }
         if node_ref == NONE || (are_shadow_rays() && is_finished(shortened(packet, hits))) {
             break;

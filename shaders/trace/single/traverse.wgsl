@@ -3,7 +3,7 @@
 //
 // It goes to a node's nearest child first, and to the rest in any order. That took within 5% of the steps of a full sort,
 // where a CWBVH's order by octants took up to two thirds more.
-#expect WIDE_NODES, MESHES, BILLBOARDS, BLENDS, LODS, TRANSLUCENCY: bool
+#expect WIDE_NODES, MESHES, BILLBOARDS, BLENDS, LODS, IMPOSTORS, TRANSLUCENCY: bool
 #expect STACK_SIZE: u32
 #import shared/invocation
 #import trace/hits
@@ -18,6 +18,9 @@
 #endif
 #if LODS
 #import trace/lod
+#endif
+#if IMPOSTORS
+#import trace/impostor
 #endif
 #if TRANSLUCENCY
 #import trace/translucency
@@ -156,13 +159,23 @@ fn trace(invocation: Invocation, world: Rays, root: u32, before: Hits) -> Hits {
             let instance = load_instance(address);
             let ray = in_object_space(ending_at(world, hits.end), instance);
             node_ref = NONE;
-            if can_be_hit(instance) && MESHES && has_tree(instance) {
+            var is_traced = can_be_hit(instance);
+#if IMPOSTORS
+            if is_traced && shows_impostor(instance) {
+                hits = hit_impostor(ray, instance, load_impostor(instance), address, hits);
+                is_traced = false;
+            } else if is_traced && instance.kind == CLUSTER {
+                node_ref = mesh_shape(instance).root;
+                is_traced = false;
+            }
+#endif
+            if is_traced && MESHES && has_tree(instance) {
                 node_ref = mesh_shape(instance).root;
                 precomputed = precompute_ray(ray);
                 mesh = instance;
                 mesh_address = address;
                 mesh_top = stack_top;
-            } else if can_be_hit(instance) {
+            } else if is_traced {
                 hits = with_instance(hits, visit_shape(ray, instance, hits), address);
             }
         }

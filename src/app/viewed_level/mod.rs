@@ -194,12 +194,15 @@ impl ViewedLevel {
         scene.strokes.extend(self.shows_axes_on.into_iter().flat_map(|screen| self.axis_strokes(camera, screen)));
     }
 
-    /// Uploads the level, and bakes it if that is wanted, with a bar if either takes long.
-    pub fn prepare(&mut self, renderer: &mut Renderer, options: &Options) -> crate::app::Result {
+    /// Uploads the level, and bakes it if that is wanted, with a bar if either takes long. If it `is_live`, vast meshes come later.
+    pub fn prepare(&mut self, renderer: &mut Renderer, options: &Options, is_live: bool) -> crate::app::Result {
         let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
         self.lightmap.bake_now(renderer)?;
         self.add_to(&mut scene, camera, options.time);
         let view = self.view(camera, options, Screen::of_pixels(1, 1), 1);
+        if is_live && scene.is_traced() && scene.environment.lighting == Lighting::Direct {
+            renderer.preview_vast_meshes(&scene)?;
+        }
         let share = Mutex::new(0.0);
         let work = || renderer.prepare(&scene, &view, |done| *share.lock().expect("nothing panics with it") = done);
         Ok(progress.watch("building", work, || *share.lock().expect("nothing panics with it"))?)

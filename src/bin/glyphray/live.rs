@@ -77,7 +77,7 @@ pub fn run(request: Request<'_>, live: &Live, list: &[PathBuf]) -> Result {
     if is_counted {
         play.start = options.time;
     } else {
-        viewer.viewed.prepare(&mut renderer, options)?;
+        viewer.viewed.prepare(&mut renderer, options, true)?;
         viewer.viewed.simulate_to(&mut renderer, options.time, &Progress::new(true))?;
     }
     let printout = viewer.printout();

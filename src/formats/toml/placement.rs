@@ -1,10 +1,13 @@
 //! What objects, lights and pixel art share: `at`, `rotate`, copies by `repeat`, and motion by `spin`, `swing` and `orbit`.
 
-use glam::{Affine3A, DAffine3, DVec3, Vec2, Vec3};
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, DAffine3, DVec3, UVec3, Vec2, Vec3};
 
 use super::document::{Field, Result, Table};
 use crate::level::schema::{ART_KINDS, Fallback, LARGEST};
 use crate::level::{Level, Motion};
+use crate::scene::random::hash3;
 
 pub(super) const MOST_OBJECTS: usize = 1_000_000;
 pub(super) const MOST_LIGHTS: usize = 100_000;
@@ -50,6 +53,8 @@ struct Repeat {
     center: Vec3,
     phase: f32,
     hue: f32,
+    scatter: Option<Vec3>,
+    seed: u32,
 }
 
 impl Repeat {
@@ -63,6 +68,9 @@ impl Repeat {
             phase: repeat.value("phase")?,
             // Only a sprite's has this key.
             hue: repeat.get("hue")?.unwrap_or(0.0),
+            // And pixel art's has neither of these.
+            scatter: repeat.get("scatter")?,
+            seed: repeat.get("seed")?.unwrap_or(0),
         })
     }
 
@@ -72,6 +80,7 @@ impl Repeat {
         let shift = Affine3A::from_translation(self.center + self.step * times)
             * turned
             * Affine3A::from_translation(-self.center);
+        let shift = self.scatter.map_or(shift, |size| shift * self.scattering(index as u32, size, at, up));
         let shifted = |motion: &Motion| match motion.transformed(shift) {
             Motion::Swing { by, period, phase } => Motion::Swing { by, period, phase: phase + self.phase * times },
             other => other,
@@ -82,6 +91,14 @@ impl Repeat {
             phase: self.phase * times,
             hue: self.hue * times,
         }
+    }
+
+    /// Turns a copy where it stands, and moves it within a box of this size. Saved levels depend on these very numbers.
+    fn scattering(&self, index: u32, size: Vec3, at: Vec3, up: Vec3) -> Affine3A {
+        let [place, heading] = [0, 1].map(|purpose| hash3(UVec3::new(index, self.seed, purpose)));
+        Affine3A::from_translation(at + (place - 0.5) * size)
+            * Affine3A::from_axis_angle(up, TAU * heading.x)
+            * Affine3A::from_translation(-at)
     }
 }
 

@@ -55,7 +55,16 @@ pub(super) fn spin() -> TableType {
 
 /// The keys of whatever is placed in the world.
 pub(super) fn in_world() -> TableType {
-    spin().including(&motion(&vector(), repeat(&vector())))
+    let scatter = [
+        key(
+            "scatter",
+            vector(),
+            "The size of a box round `at`, in which each copy gets a place and a heading at random",
+        )
+        .example("[20, 0, 20]"),
+        key("seed", integer(0, u32::MAX), "Each one scatters them differently").default(0).example("2"),
+    ];
+    spin().including(&motion(&vector(), repeat(&vector()).including(&TableType::new("repeat", scatter))))
 }
 
 /// `point` is the type of a place.

@@ -1,6 +1,6 @@
 //! Wide BVHs, collapsed from the binary ones that obvhs builds.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use glam::Vec3;
 use obvhs::aabb::Aabb;
@@ -61,6 +61,20 @@ impl Nodes {
         let Range { start, end } = self.ranges[index as usize];
         &self.children[start as usize..end as usize]
     }
+
+    /// Where the primitives under a node reference are, in the order of the leaves.
+    fn places_under(&self, node_ref: NodeRef) -> Range<usize> {
+        let end = |pick: fn(&[(Bounds, NodeRef)]) -> NodeRef| {
+            let mut node_ref = node_ref;
+            loop {
+                match node_ref {
+                    NodeRef::Node(index) => node_ref = pick(self.children_of(index)),
+                    NodeRef::Leaf { first, count } => return first as usize..(first + count) as usize,
+                }
+            }
+        };
+        end(|children| children[0].1).start..end(|children| children[children.len() - 1].1).end
+    }
 }
 
 /// What the tree above needs to know of a tree.
@@ -71,6 +85,12 @@ pub(crate) struct TreeSummary {
     pub stack_depth: u32,
     /// The loop iterations that a traversal of the whole tree takes.
     pub iterations: u64,
+}
+
+pub(crate) struct Subtree {
+    pub bounds: Bounds,
+    /// From the address of the whole tree to that of this one's root.
+    pub offset: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -117,6 +137,33 @@ impl Bvh {
         std::iter::successors(Some(as_node(self.root).into_iter().collect()), below)
             .take_while(|level| !level.is_empty())
             .collect()
+    }
+
+    /// Cuts off the largest subtrees that have a number of primitives in `sizes`, and for whose primitives `describe` gives
+    /// something. Each becomes a leaf with a new primitive, numbered on from the last. Its nodes stay where they are.
+    pub fn cut_subtrees<T>(
+        &mut self,
+        sizes: RangeInclusive<usize>,
+        describe: impl Fn(&[u32]) -> Option<T>,
+    ) -> Vec<(Subtree, T)> {
+        let (mut cut, mut waiting) = (Vec::new(), vec![self.root]);
+        while let Some(node_ref) = waiting.pop() {
+            let NodeRef::Node(parent) = node_ref else { continue };
+            for slot in self.nodes.ranges[parent as usize].clone() {
+                let (bounds, child @ NodeRef::Node(index)) = self.nodes.children[slot as usize] else { continue };
+                let places = self.nodes.places_under(child);
+                match sizes.contains(&places.len()).then(|| describe(&self.order[places])).flatten() {
+                    Some(description) => {
+                        let first = self.order.len() as u32;
+                        self.order.push(first);
+                        self.nodes.children[slot as usize].1 = NodeRef::Leaf { first, count: 1 };
+                        cut.push((Subtree { bounds, offset: index * self.format.texels() }, description));
+                    }
+                    None => waiting.push(child),
+                }
+            }
+        }
+        cut
     }
 
     /// The root's node reference, and the nodes as they are to be stored from `address`.

@@ -3,16 +3,14 @@
 use super::bvh::{Leaves, TreeSummary};
 use super::mesh_records::{MeshRecords, Tree};
 use super::nodes::pack_box;
-use super::simplify::simplify;
+use super::simplify::simplified_levels;
+use super::thinning::{are_loose, thinned_levels};
 use crate::render::shader::records::{self, Texel, texels};
 use crate::scene::{Bounds, MeshData};
 
 const LARGEST_CHUNK: usize = 1 << 18;
 /// A smaller chunk costs little however far away it is.
 const LEAST_TO_SIMPLIFY: usize = 1 << 14;
-const LOD_COUNT: usize = 4;
-/// The clustering cell of the first LOD, over the median triangle's side. Each further one doubles it.
-const FIRST_CELL: f32 = 3.0;
 
 /// The indices of the primitives of each chunk, by median splits. A mesh that deforms is refitted as one chunk.
 pub(crate) fn split_into_chunks(mesh: &MeshData) -> Vec<Vec<u32>> {
@@ -45,7 +43,7 @@ pub(crate) fn texel_budget(records: &MeshRecords<'_>, primitives: usize, leaves:
 }
 
 fn may_simplify(mesh: &MeshData, primitives: usize) -> bool {
-    primitives >= LEAST_TO_SIMPLIFY && !mesh.is_cloud() && mesh.rigging.is_none()
+    primitives >= LEAST_TO_SIMPLIFY && mesh.rigging.is_none()
 }
 
 /// A chunk that is built, before it has an address.
@@ -53,44 +51,38 @@ pub(crate) struct Chunk {
     pub full: Tree,
     lods: Vec<Tree>,
     first_cell: f32,
+    smooth_lods: u32,
 }
 
 impl Chunk {
     /// There is none if there is nothing to hit.
     pub fn build(records: &MeshRecords<'_>, indices: &[u32], leaves: Leaves) -> Option<Self> {
         let full = records.build(indices.iter().map(|&index| records.mesh.primitive(index)), leaves)?;
-        let mut chunk = Self { full, lods: Vec::new(), first_cell: 0.0 };
+        let mut chunk = Self { full, lods: Vec::new(), first_cell: 0.0, smooth_lods: 0 };
         if may_simplify(records.mesh, chunk.full.primitives.len()) {
             chunk.add_lods(records);
             while chunk.has_lods() && chunk.texel_count(records) > texel_budget(records, indices.len(), leaves) {
                 chunk.lods.remove(0);
                 chunk.first_cell *= 2.0;
+                chunk.smooth_lods = chunk.smooth_lods.saturating_sub(1);
             }
         }
         Some(chunk)
     }
 
     fn add_lods(&mut self, records: &MeshRecords<'_>) {
-        let side = |triangle| {
-            let [a, b, c] = records.positions_of(triangle);
-            (b - a).cross(c - a).length().sqrt()
-        };
-        let mut sides: Vec<_> = self.full.primitives.iter().step_by(61).map(side).collect();
-        sides.sort_by(f32::total_cmp);
-        self.first_cell = FIRST_CELL * sides[sides.len() / 2];
-
-        let mut finer = self.full.primitives.clone();
-        for level in 0..LOD_COUNT {
-            let triangles = simplify(records, &finer, self.first_cell * (1 << level) as f32);
-            // A LOD has to be worth its memory.
-            let most = if level == 0 { finer.len() / 3 } else { finer.len() * 2 / 3 };
-            if triangles.len() > most {
-                break;
-            }
-            let Some(tree) = records.build(triangles.iter().copied(), Leaves::Quickest) else { break };
-            self.lods.push(tree);
-            finer = triangles;
+        let primitives = &self.full.primitives;
+        if are_loose(records, primitives) {
+            (self.first_cell, self.lods) = thinned_levels(records, primitives);
+            return;
         }
+        let (first_cell, levels) = simplified_levels(records, primitives);
+        self.first_cell = first_cell;
+        self.smooth_lods = levels.iter().take_while(|level| level.is_smooth).count() as u32;
+        self.lods = levels
+            .into_iter()
+            .map_while(|level| records.build(level.triangles.into_iter(), Leaves::Quickest))
+            .collect();
     }
 
     pub fn has_lods(&self) -> bool {
@@ -102,8 +94,12 @@ impl Chunk {
     }
 
     pub fn summary(&self) -> TreeSummary {
-        let stack_depth = self.trees().map(|tree| tree.bvh.summary.stack_depth).max().unwrap_or(0);
-        TreeSummary { stack_depth, ..self.full.bvh.summary }
+        // What has grown may reach past the rest.
+        self.trees().map(|tree| tree.bvh.summary).fold(self.full.bvh.summary, |all, tree| TreeSummary {
+            bounds: all.bounds.union(tree.bounds),
+            stack_depth: all.stack_depth.max(tree.stack_depth),
+            ..all
+        })
     }
 
     pub fn texel_count(&self, records: &MeshRecords<'_>) -> usize {
@@ -134,7 +130,8 @@ impl Chunk {
             lods: std::array::from_fn(|level| roots[self.lods.len().min(level + 1)]),
             full: roots[0],
             first_cell: self.first_cell,
-            padding: [0; 2],
+            smooth_lods: self.smooth_lods,
+            padding: 0,
         };
         write(address, bytemuck::cast_slice(&[group]));
         records::lod_group_ref(address)

@@ -6,7 +6,7 @@ use super::bvh::{Bvh, Leaves};
 use super::nodes::NodeFormat;
 use crate::render::shader::Features;
 use crate::render::shader::records::{self, Texel, leaf_ref, pack_normal, texels};
-use crate::scene::{Bounds, MeshData, Triangle, Vertex};
+use crate::scene::{Bounds, MeshData, Triangle};
 
 /// How a mesh's triangles or points are stored.
 pub(crate) struct MeshRecords<'a> {
@@ -15,6 +15,18 @@ pub(crate) struct MeshRecords<'a> {
     /// The texels from one to the next.
     pub stride: u32,
     pub node_format: NodeFormat,
+    pub growth: Growth,
+}
+
+/// In a LOD that is thinned, each primitive up to some width is enlarged about its middle.
+#[derive(Clone, Copy)]
+pub(crate) struct Growth {
+    pub widest: f32,
+    pub factor: f32,
+}
+
+impl Growth {
+    const NONE: Self = Self { widest: 0.0, factor: 1.0 };
 }
 
 /// Triangles or points with their BVH built, before they have an address.
@@ -22,6 +34,7 @@ pub(crate) struct Tree {
     /// Those that can be hit, in the order of the leaves.
     pub primitives: Vec<Triangle>,
     pub bvh: Bvh,
+    growth: Growth,
 }
 
 /// Vertices are stored near the origin and at about unit size, so that the products in a triangle
@@ -62,7 +75,7 @@ impl<'a> MeshRecords<'a> {
         } else {
             texels::<[records::Vertex; 3]>()
         };
-        Some(Self { mesh, space: StoredSpace::new(mesh.bounds?), stride, node_format })
+        Some(Self { mesh, space: StoredSpace::new(mesh.bounds?), stride, node_format, growth: Growth::NONE })
     }
 
     pub fn features(&self) -> Features {
@@ -81,12 +94,38 @@ impl<'a> MeshRecords<'a> {
         self.mesh.positions_of(primitive.corners).map(|position| self.space.store(position))
     }
 
+    /// A point's diameter, or a triangle's longest side, before it grows.
+    pub fn width_of(&self, primitive: &Triangle) -> f32 {
+        let [a, b, c] = self.positions_of(primitive);
+        let radius = self.mesh.radii.get(primitive.corners[0] as usize);
+        radius.map_or_else(
+            || a.distance(b).max(b.distance(c)).max(c.distance(a)),
+            |radius| 2.0 * radius / self.space.unit,
+        )
+    }
+
+    fn growth_of(&self, primitive: &Triangle) -> Option<f32> {
+        (self.growth.factor > 1.0 && self.width_of(primitive) <= self.growth.widest).then_some(self.growth.factor)
+    }
+
+    fn stored_corners(&self, triangle: &Triangle) -> [Vec3; 3] {
+        let corners = self.positions_of(triangle);
+        let Some(factor) = self.growth_of(triangle) else { return corners };
+        let middle = corners.into_iter().sum::<Vec3>() / 3.0;
+        corners.map(|corner| middle + (corner - middle) * factor)
+    }
+
+    fn stored_radius(&self, point: &Triangle) -> f32 {
+        self.mesh.radii[point.corners[0] as usize] / self.space.unit * self.growth_of(point).unwrap_or(1.0)
+    }
+
     /// None if it cannot be hit.
     fn bounds_of(&self, primitive: &Triangle) -> Option<Bounds> {
-        let [a, b, c] = self.positions_of(primitive);
-        if let Some(radius) = self.mesh.radii.get(primitive.corners[0] as usize) {
-            return Some(Bounds { min: a - radius / self.space.unit, max: a + radius / self.space.unit });
+        if self.mesh.is_cloud() {
+            let (center, radius) = (self.positions_of(primitive)[0], self.stored_radius(primitive));
+            return Some(Bounds { min: center - radius, max: center + radius });
         }
+        let [a, b, c] = self.stored_corners(primitive);
         let normal = (b - a).cross(c - a);
         // Deformation may open a triangle that has no area.
         let is_solid = normal.is_finite() && (normal != Vec3::ZERO || self.mesh.rigging.is_some());
@@ -98,7 +137,11 @@ impl<'a> MeshRecords<'a> {
         let (solid, boxes): (Vec<_>, Vec<_>) =
             without_repeats(primitives).filter_map(|primitive| Some((primitive, self.bounds_of(&primitive)?))).unzip();
         let bvh = Bvh::build(&boxes, leaves, self.node_format)?;
-        Some(Tree { primitives: bvh.order.iter().map(|&index| solid[index as usize]).collect(), bvh })
+        Some(Tree {
+            primitives: bvh.order.iter().map(|&index| solid[index as usize]).collect(),
+            bvh,
+            growth: self.growth,
+        })
     }
 
     pub fn texel_count(&self, tree: &Tree) -> usize {
@@ -113,8 +156,9 @@ impl<'a> MeshRecords<'a> {
             tree.bvh.pack(address, |first, count| leaf_ref(first_primitive + first * self.stride, count));
         texels.reserve_exact(self.texel_count(tree) - texels.len());
         let pack = if self.mesh.is_cloud() { Self::pack_point } else { Self::pack_triangle };
+        let grown = Self { growth: tree.growth, ..*self };
         for primitive in &tree.primitives {
-            pack(self, primitive, materials[primitive.material as usize], &mut texels);
+            pack(&grown, primitive, materials[primitive.material as usize], &mut texels);
         }
         texels.resize(self.texel_count(tree), Texel::default());
         (root, texels)
@@ -124,7 +168,7 @@ impl<'a> MeshRecords<'a> {
         let vertex = self.mesh.vertices.get(point.corners[0]);
         texels.extend_from_slice(bytemuck::cast_slice(&[records::Point {
             position: self.space.store(vertex.position),
-            radius: self.mesh.radii[point.corners[0] as usize] / self.space.unit,
+            radius: self.stored_radius(point),
             normal: pack_normal(vertex.normal),
             color: u32::from_le_bytes(vertex.color),
             material,
@@ -135,9 +179,10 @@ impl<'a> MeshRecords<'a> {
     fn pack_triangle(&self, triangle: &Triangle, material: u32, texels: &mut Vec<Texel>) {
         let vertices = triangle.corners.map(|corner| self.mesh.vertices.get(corner));
         let is_smooth = vertices.iter().all(|vertex| vertex.normal != Vec3::ZERO);
-        let record = |vertex: Vertex| records::Vertex {
-            position: self.space.store(vertex.position),
-            normal: if is_smooth { pack_normal(vertex.normal) } else { records::Vertex::NO_NORMAL },
+        let corners = self.stored_corners(triangle);
+        let record = |corner: usize| records::Vertex {
+            position: corners[corner],
+            normal: if is_smooth { pack_normal(vertices[corner].normal) } else { records::Vertex::NO_NORMAL },
         };
         let colors = vertices.map(|vertex| u32::from_le_bytes(vertex.color));
         let uv_set = |uvs: [Vec2; 3]| records::TriangleUvs {
@@ -147,7 +192,7 @@ impl<'a> MeshRecords<'a> {
         let uv_sets = [vertices.map(|vertex| vertex.uv), vertices.map(|vertex| vertex.second_uv)].map(uv_set);
         let end = texels.len() + self.stride as usize;
         texels.extend_from_slice(bytemuck::cast_slice(&[records::Triangle {
-            vertices: vertices.map(record),
+            vertices: std::array::from_fn(record),
             colors,
             material,
         }]));

@@ -10,11 +10,16 @@ use glam::Vec3;
 use super::mesh_records::MeshRecords;
 use crate::scene::Triangle;
 
+pub(super) const LOD_COUNT: usize = 4;
+/// The cell of the first LOD, over the median triangle's side.
+pub(super) const FIRST_CELL: f32 = 3.0;
+/// The cosine of the angle between two normals of a surface that is smooth between them.
+const MOST_SMOOTH_TURN: f32 = 0.94;
 /// The cosine of the most that merging may tilt a triangle, and the most passes taken to repair those that it tilts more.
 const MOST_TILT: f32 = 0.8;
 const REPAIR_PASSES: usize = 4;
 
-/// All the vertices that have one position, texture coordinate and material.
+/// All the vertices that have one position, texture coordinate and material, and that deform alike.
 struct WeldedVertex {
     /// The index of one of them in the mesh.
     original: u32,
@@ -37,8 +42,40 @@ impl WeldedVertex {
     }
 }
 
+pub(super) struct Simplified {
+    pub triangles: Vec<Triangle>,
+    /// Whether hardly any vertex was merged with one that faces another way or may have another colour.
+    pub is_smooth: bool,
+}
+
+/// The LODs of some triangles, for as long as each is worth its memory. The first cell is given too. Each further one is twice the last.
+pub(super) fn simplified_levels(records: &MeshRecords<'_>, triangles: &[Triangle]) -> (f32, Vec<Simplified>) {
+    let first_cell = FIRST_CELL
+        * median_of(triangles, |triangle| {
+            let [a, b, c] = records.positions_of(triangle);
+            (b - a).cross(c - a).length().sqrt()
+        });
+    let mut levels = Vec::<Simplified>::new();
+    for level in 0..LOD_COUNT {
+        let finer = levels.last().map_or(triangles, |finer| &finer.triangles);
+        let coarser = simplify(records, finer, first_cell * (1 << level) as f32);
+        if coarser.triangles.len() > if level == 0 { finer.len() / 3 } else { finer.len() * 2 / 3 } {
+            break;
+        }
+        levels.push(coarser);
+    }
+    (first_cell, levels)
+}
+
+/// That of a sample of them.
+pub(super) fn median_of(primitives: &[Triangle], measure: impl Fn(&Triangle) -> f32) -> f32 {
+    let mut sample: Vec<_> = primitives.iter().step_by(61).map(measure).collect();
+    sample.sort_by(f32::total_cmp);
+    sample[sample.len() / 2]
+}
+
 /// Triangles on fewer of the same vertices, each of which has moved by about a `cell` at most.
-pub(super) fn simplify(records: &MeshRecords<'_>, triangles: &[Triangle], cell: f32) -> Vec<Triangle> {
+fn simplify(records: &MeshRecords<'_>, triangles: &[Triangle], cell: f32) -> Simplified {
     let (welded, faces) = weld(records, triangles);
     let classes: Vec<_> = welded.iter().map(|vertex| vertex.class(cell)).collect();
     let mut parents: Vec<usize> = (0..welded.len()).collect();
@@ -59,7 +96,14 @@ pub(super) fn simplify(records: &MeshRecords<'_>, triangles: &[Triangle], cell: 
         (a != b && b != c && c != a)
             .then(|| Triangle { corners: [a, b, c].map(|vertex| welded[vertex].original), ..*triangle })
     };
-    faces.iter().zip(triangles).filter_map(merged).collect()
+    let has_turned = |(vertex, &kept): (&WeldedVertex, &usize)| {
+        vertex.normal.normalize_or_zero().dot(welded[kept].normal.normalize_or_zero()) < MOST_SMOOTH_TURN
+    };
+    let turned = welded.iter().zip(&kept).filter(|&pair| has_turned(pair)).count();
+    Simplified {
+        triangles: faces.iter().zip(triangles).filter_map(merged).collect(),
+        is_smooth: turned <= welded.len() / 100 && records.mesh.vertices.colors.is_empty(),
+    }
 }
 
 /// Three vertices in a row on a curved surface make a fin, which would catch the light wrongly. Each such triangle loses
@@ -101,7 +145,8 @@ fn weld(records: &MeshRecords<'_>, triangles: &[Triangle]) -> (Vec<WeldedVertex>
             let found = records.mesh.vertices.get(original);
             let uvs: [u32; 4] = bytemuck::cast([found.uv, found.second_uv]);
             let place = (found.position.to_array().map(f32::to_bits), uvs);
-            *known.entry((place, triangle.material)).or_insert_with(|| {
+            let deformation = records.mesh.rigging.as_ref().map_or(0, |rigging| rigging.hash_of(original as usize));
+            *known.entry((place, triangle.material, deformation)).or_insert_with(|| {
                 welded.push(WeldedVertex {
                     original,
                     position: records.space.store(found.position),

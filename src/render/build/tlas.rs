@@ -7,8 +7,11 @@ use glam::{Affine3A, Mat3, Vec3};
 use super::bvh::{Bvh, TreeSummary};
 use super::nodes::NodeFormat;
 use crate::render::shader::Features;
-use crate::render::shader::records::{self, Instance, Texel, leaf_ref, texels};
-use crate::scene::thickened;
+use crate::render::shader::records::{self, Instance, MeshShape, Texel, leaf_ref, texels};
+use crate::scene::{Bounds, thickened};
+
+/// Fewer instances are as quick to trace as their impostor.
+const LEAST_IN_CLUSTER: usize = 4;
 
 /// A TLAS that has an address. Its summary includes the meshes below it.
 #[derive(Clone, Copy)]
@@ -34,6 +37,7 @@ impl InstanceIds {
 
 /// A TLAS that is built, before it has an address.
 pub(crate) struct Tlas {
+    /// With those of its clusters last. They have no ids, and their roots count from the tree's address.
     instances: Vec<Instance>,
     ids: Arc<[u32]>,
     /// Each with the index of its instance.
@@ -61,6 +65,34 @@ impl Tlas {
         Some(Self { instances: records, ids, vistas, groups, bvh, summary, features })
     }
 
+    /// Gathers the instances of a tree that has no groups into clusters of up to `most`, where one impostor can stand for
+    /// them all. Gives the clusters' records, which follow those of the instances, and their boxes.
+    pub fn cluster(&mut self, most: usize) -> Vec<(&mut Instance, Bounds)> {
+        debug_assert!(self.groups.is_empty());
+        let flags_of = |&index: &u32| {
+            let is_vista = self.vistas.binary_search_by_key(&(index as usize), |&(index, _)| index).is_ok();
+            let record = &self.instances[index as usize];
+            (can_be_in_impostor(record) && !is_vista)
+                .then_some(record.flags & (Instance::VISIBLE | Instance::CASTS_SHADOWS))
+        };
+        let shared_flags = |members: &[u32]| {
+            flags_of(&members[0]).filter(|&flags| members.iter().all(|member| flags_of(member) == Some(flags)))
+        };
+        let (cut, first) = (self.bvh.cut_subtrees(LEAST_IN_CLUSTER..=most, shared_flags), self.instances.len());
+        self.instances.extend(cut.iter().map(|(subtree, flags)| {
+            let shape = bytemuck::cast(MeshShape { root: subtree.offset, ..Default::default() });
+            let record = Instance { kind: Instance::CLUSTER, flags: *flags, shape, ..Default::default() };
+            only_moved(record, subtree.bounds.center())
+        }));
+        self.features.set(Features::IMPOSTORS, self.features.contains(Features::IMPOSTORS) || !cut.is_empty());
+        self.instances[first..].iter_mut().zip(cut).map(|(record, (subtree, _))| (record, subtree.bounds)).collect()
+    }
+
+    /// From the tree's address to that of its first cluster's record.
+    pub fn offset_of_clusters(&self) -> u32 {
+        self.bvh.node_texels() as u32 + self.ids.len() as u32 * texels::<Instance>()
+    }
+
     /// The nodes come first, then the instances, then their vistas.
     pub fn texel_count(&self) -> usize {
         self.bvh.node_texels()
@@ -83,7 +115,12 @@ impl Tlas {
                 None => leaf_ref(address_of(primitive), 1),
             }
         });
-        texels.extend_from_slice(bytemuck::cast_slice(&self.instances));
+        let (own, clusters) = self.instances.split_at(self.ids.len());
+        texels.extend_from_slice(bytemuck::cast_slice(own));
+        for mut cluster in clusters.iter().copied() {
+            bytemuck::cast_mut::<_, MeshShape>(&mut cluster.shape).root += address;
+            texels.extend_from_slice(bytemuck::cast_slice(&[cluster]));
+        }
         for (index, vista) in &self.vistas {
             let vista_address = address + texels.len() as u32;
             let instances = &mut texels[self.bvh.node_texels()..(address_of(self.instances.len()) - address) as usize];
@@ -111,6 +148,17 @@ impl TlasInstance {
         let record = Instance { flags, ..self.record };
         Self { record, features: self.features | Features::BLENDS | Features::TRANSLUCENCY, ..*self }
     }
+}
+
+/// Whether a view that names only a triangle or a point is enough to draw it. Other shapes are shaded by where they are hit.
+pub(crate) fn can_be_in_impostor(record: &Instance) -> bool {
+    matches!(record.kind, Instance::MESH | Instance::POINT_CLOUD)
+        && record.flags & (Instance::VISIBLE | Instance::HAS_GLASS) == Instance::VISIBLE
+}
+
+/// The record with a transform that neither turns nor scales.
+pub(crate) fn only_moved(record: Instance, position: Vec3) -> Instance {
+    Instance { x_axis: Vec3::X, y_axis: Vec3::Y, z_axis: Vec3::Z, position, ..record }
 }
 
 /// The columns of the inverse of a transform's matrix.

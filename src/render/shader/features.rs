@@ -62,6 +62,9 @@ bitflags::bitflags! {
         const BAKED_SHADOWS = 1 << 51;
 
         const LIQUIDS = 1 << 58;
+
+        const IMPOSTORS = 1 << 59;
+        const VIEWPOINTS = 1 << 60;
     }
 }
 
@@ -110,9 +113,10 @@ impl Traversal {
     /// Without what only shading needs, so that more scenes share a kernel.
     pub fn for_shadows(self) -> Self {
         let shapes = Features::MESHES | Features::FRUSTA | Features::SPHERES | Features::DISCS | Features::BILLBOARDS;
-        let meshes = Features::POINT_CLOUDS | Features::LODS | Features::SINGLE_SIDED;
+        let meshes = Features::POINT_CLOUDS | Features::SINGLE_SIDED;
+        let lods = Features::LODS | Features::IMPOSTORS | Features::VIEWPOINTS;
         let lighting = Features::SUNS | Features::POINT_LIGHTS | Features::CLEAR_SKY;
-        let mut features = self.features & (shapes | meshes | Features::PICTURES | lighting);
+        let mut features = self.features & (shapes | meshes | lods | Features::PICTURES | lighting);
         features |=
             self.features & (Features::FLUIDS | Features::ORTHOGRAPHIC | Features::SOFT_SHADOWS | Features::SECTION);
         features |= self.features & (Features::PBR | Features::TRANSMISSION | Features::CLEARCOAT | Features::SHEEN);
@@ -121,6 +125,14 @@ impl Traversal {
             features |= Features::CUTOUTS | Features::TEXTURES | (self.features & alphas);
         }
         Self { features, ..self }
+    }
+
+    /// With only what it takes to find which primitive of a mesh is hit.
+    pub fn for_impostors(self) -> Self {
+        let meshes = Features::MESHES | Features::POINT_CLOUDS | Features::SINGLE_SIDED;
+        let lods = Features::LODS | Features::IMPOSTORS;
+        let alphas = Features::CUTOUTS | Features::TEXTURES | Features::VERTEX_COLORS;
+        Self { features: self.for_shadows().features & (meshes | lods | alphas), ..self }
     }
 
     /// With the features of `shadows` too, if one kernel may trace both. With these, it would take too long to compile.

@@ -164,6 +164,7 @@ pub(crate) enum Kernel {
     Inspect(Show),
     PathTrace(Traversal),
     Gather(Traversal),
+    Impostor(Traversal),
     Filter,
     Develop {
         has_clear_sky: bool,
@@ -225,6 +226,7 @@ impl Kernel {
             Self::Inspect(_) => "shading/inspect",
             Self::PathTrace(_) => "transport/path_trace",
             Self::Gather(_) => "transport/gather",
+            Self::Impostor(_) => "trace/single/impostor",
             Self::Filter => "transport/filter",
             Self::Develop { .. } => "transport/develop",
             Self::Outline { .. } => "shading/outline",
@@ -262,7 +264,7 @@ impl Kernel {
 
     /// Whether its rays go every way. Packets are of no use to those, so it has one ray a thread in both families.
     fn scatters(self) -> bool {
-        matches!(self, Self::PathTrace(_) | Self::Gather(_))
+        matches!(self, Self::PathTrace(_) | Self::Gather(_) | Self::Impostor(_))
     }
 
     /// Whether it may stop early and resume in another dispatch: see `loop_budget.wgsl`.
@@ -282,7 +284,10 @@ impl Kernel {
             [traversal.constants(), vec![("SHADOW_RAYS", Bool(are_shadow_rays))]].concat()
         };
         let own = match self {
-            Self::Trace(traversal) | Self::PathTrace(traversal) | Self::Gather(traversal) => rays(traversal, false),
+            Self::Trace(traversal)
+            | Self::PathTrace(traversal)
+            | Self::Gather(traversal)
+            | Self::Impostor(traversal) => rays(traversal, false),
             Self::Resolving { traversal, averages } | Self::Forward { traversal, averages } => {
                 [rays(traversal, false), vec![("BATCHED", Bool(false)), ("AVERAGES", Bool(averages))]].concat()
             }

@@ -52,6 +52,10 @@ records! {
         section_normal: Vec3, section_offset: f32,
         grid_center: Vec3, grid_radius: f32,
         grid_crossing: Vec2, grid_spacing: f32, edge_width: f32,
+        viewpoints: [[f32; 4]; 3],
+        viewpoint_radii: [f32; 4],
+        viewpoint_errors: [f32; 4],
+        viewpoint_tolerances: [f32; 4],
     }
     struct TileParams {
         origin: UVec2, size: UVec2,
@@ -78,7 +82,7 @@ records! {
     struct LodGroup {
         bounds: PackedBox,
         lods: [u32; 4],
-        full: u32, first_cell: f32, padding: [u32; 2],
+        full: u32, first_cell: f32, smooth_lods: u32, padding: u32,
     }
     struct Instance {
         x_axis: Vec3, kind: u32,
@@ -88,7 +92,14 @@ records! {
         shape: Texel,
     }
     struct MeshShape {
-        root: u32, stride: u32, padding: [u32; 2],
+        root: u32, stride: u32, impostor: u32, impostor_error: f32,
+    }
+    struct Impostor {
+        center: Vec3, texels: u32,
+        inverse_size: Vec3, padding: u32,
+    }
+    struct ImpostorParams {
+        first_instance: u32, first_texel: u32, texel_count: u32, padding: u32,
     }
     struct FrustumShape {
         top: Vec2, face_layouts: u32, padding: u32,
@@ -444,6 +455,7 @@ impl Instance {
     pub const BILLBOARD: u32 = 4;
     pub const POINT_CLOUD: u32 = 5;
     pub const FLUID: u32 = 6;
+    pub const CLUSTER: u32 = 7;
 
     pub const CASTS_SHADOWS: u32 = 1;
     pub const HAS_CUTOUT: u32 = 2;
@@ -456,6 +468,14 @@ impl Instance {
     pub const SAMPLED_EMITTER: u32 = 256;
     pub const LIGHTMAPPED: u32 = 512;
     pub const HAS_GLASS: u32 = 1024;
+    pub const HAS_IMPOSTOR: u32 = 2048;
+}
+
+impl Impostor {
+    pub const MESH_VIEWS_ACROSS: u32 = 6;
+    pub const MESH_TEXELS_ACROSS: u32 = 32;
+    pub const CLUSTER_VIEWS_ACROSS: u32 = 3;
+    pub const CLUSTER_TEXELS_ACROSS: u32 = 8;
 }
 
 impl Site {

@@ -79,6 +79,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
         // These are the largest kernels, and take the features that depend on each other only through `Trace`'s files.
         if features.contains(INTERDEPENDENT - Features::CONSOLE) || !features.intersects(INTERDEPENDENT) {
             kernels.extend([Kernel::PathTrace(traversal), Kernel::Gather(traversal)]);
+            kernels.push(Kernel::Impostor(traversal.for_impostors()));
             kernels.push(Kernel::Resolving { traversal, averages: features.contains(Features::MESHES) });
         }
         let forward = traversal.for_forward(traversal.for_shadows()).filter(|_| family == Kernels::Cpu);
@@ -467,6 +468,12 @@ fn constants_have_the_same_values_in_wgsl() {
         ("PARTICLE_WEIGHT", records::PARTICLE_WEIGHT),
         ("BLOCK_SLOTS", records::BLOCK_SLOTS),
         ("FULL_POINT", records::FULL_POINT),
+        ("CLUSTER", Instance::CLUSTER),
+        ("HAS_IMPOSTOR", Instance::HAS_IMPOSTOR),
+        ("MESH_VIEWS_ACROSS", records::Impostor::MESH_VIEWS_ACROSS),
+        ("MESH_TEXELS_ACROSS", records::Impostor::MESH_TEXELS_ACROSS),
+        ("CLUSTER_VIEWS_ACROSS", records::Impostor::CLUSTER_VIEWS_ACROSS),
+        ("CLUSTER_TEXELS_ACROSS", records::Impostor::CLUSTER_TEXELS_ACROSS),
         ("LIVE", records::FluidParticle::LIVE),
         ("NO_GLYPH", Cell::NO_GLYPH),
         ("DEFAULT_COLOR", Cell::DEFAULT_COLOR),

@@ -43,6 +43,10 @@ impl<T, Stored: Clone> Cache<T, Stored> {
         self.0.values().filter_map(|entry| entry.value.upgrade())
     }
 
+    pub fn clear(&mut self, scene_buffer: &mut SceneBuffer) {
+        self.0.drain().flat_map(|(_, entry)| entry.texels).for_each(|range| scene_buffer.free(range));
+    }
+
     pub fn evict_dropped(&mut self, scene_buffer: &mut SceneBuffer) {
         let dropped = self.0.extract_if(|_, entry| entry.value.strong_count() == 0);
         dropped.flat_map(|(_, entry)| entry.texels).for_each(|range| scene_buffer.free(range));

@@ -62,7 +62,7 @@ fn shape_of(object: &Object, mesh: Option<&StoredMesh>) -> Option<(u32, Texel, F
         Shape::Mesh(_) => {
             let &StoredMesh { root, stride, features, .. } = mesh?;
             let kind = if features.contains(Features::POINT_CLOUDS) { Instance::POINT_CLOUD } else { Instance::MESH };
-            (kind, bytemuck::cast(MeshShape { root, stride, padding: [0; 2] }), features)
+            (kind, bytemuck::cast(MeshShape { root, stride, ..Default::default() }), features)
         }
     })
 }

@@ -16,7 +16,7 @@ const MOST_THREADS: usize = 3;
 /// Fewer primitives than this are not worth a thread, nor a wait for their upload.
 const MANY: usize = 1 << 14;
 /// With more than this, memory counts for more than speed.
-const VAST: usize = 1 << 21;
+pub(super) const VAST: usize = 1 << 21;
 
 /// What an instance needs to know of its mesh.
 #[derive(Clone)]
@@ -75,8 +75,7 @@ pub(super) fn store(
         (number, mesh, indices.len(), Chunk::build(&uploads[mesh].records, &indices, leaves))
     };
     let (mut done, mut flushed) = (0, 0);
-    let threads = if total < MANY { 1 } else { std::thread::available_parallelism().map_or(1, usize::from) };
-    in_parallel(jobs, threads.min(MOST_THREADS), build, |(number, mesh, count, chunk)| {
+    in_parallel(jobs, if total < MANY { 1 } else { thread_count() }, build, |(number, mesh, count, chunk)| {
         if let Some(chunk) = chunk {
             stored[mesh].add(gpu, scene_buffer, &uploads[mesh], number, &chunk)?;
         }
@@ -86,7 +85,7 @@ pub(super) fn store(
             gpu.flush()?;
             progress(done as f64 / total as f64);
         }
-        Ok(())
+        Ok::<_, RenderError>(())
     })?;
     stored.iter_mut().zip(uploads).map(|(stored, upload)| stored.finish(gpu, scene_buffer, upload)).collect()
 }
@@ -98,7 +97,7 @@ impl StoredChunks {
         Ok(range.start)
     }
 
-    fn add(
+    pub fn add(
         &mut self,
         gpu: &mut Gpu,
         scene_buffer: &mut SceneBuffer,
@@ -125,7 +124,7 @@ impl StoredChunks {
     }
 
     /// Joins the chunks under one tree.
-    fn finish(
+    pub fn finish(
         &mut self,
         gpu: &mut Gpu,
         scene_buffer: &mut SceneBuffer,
@@ -150,13 +149,17 @@ impl StoredChunks {
     }
 }
 
+pub(super) fn thread_count() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
+}
+
 /// Hands `take` each result of `work` as it comes. A thread waits until its last has been taken, so they do not pile up.
-fn in_parallel<T: Send, R: Send>(
+pub(super) fn in_parallel<T: Send, R: Send, E>(
     items: Vec<T>,
     threads: usize,
     work: impl Fn(T) -> R + Sync,
-    take: impl FnMut(R) -> Result<(), RenderError>,
-) -> Result<(), RenderError> {
+    take: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
     if threads.min(items.len()) <= 1 {
         return items.into_iter().map(work).try_for_each(take);
     }

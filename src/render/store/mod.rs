@@ -1,11 +1,14 @@
 //! What is resident on the GPU: the scene buffer, and the assets that have been uploaded to it.
 
 mod cache;
+mod groups;
+mod impostors;
 mod instances;
 mod lightmap;
 mod materials;
 mod meshes;
 mod palettes;
+mod previews;
 mod resource_cache;
 mod scene_buffer;
 mod shaders;

@@ -14,15 +14,16 @@ use super::materials::{
 };
 use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
 use super::palettes::swatches;
+use super::previews::Previewed;
 use super::scene_buffer::SceneBuffer;
 use super::shaders::{ShaderRecords, textures_of};
 use crate::render::build::{
-    Encoding, InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, Tlas, TlasInstance,
+    CoarseMesh, Encoding, InstanceIds, MeshRecords, Mipmaps, PanoramaRecords, StoredTlas, TlasInstance, coarse_meshes,
 };
 use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{self, NONE, Texel, texels};
 use crate::scene::{
-    Group, GroupData, HdrPicture, HdrPictureData, Material, MaterialData, Mesh, MeshData, Object, Palette, PaletteData,
+    GroupData, HdrPicture, HdrPictureData, Material, MaterialData, Mesh, MeshData, Object, Palette, PaletteData,
     Picture, PictureData, Scene, Shader, ShaderCode, Shape, Stencil, StencilData, Texture,
 };
 
@@ -35,8 +36,11 @@ pub(crate) struct ResourceCache {
     /// How many there have been.
     material_count: u16,
     shaders: Cache<ShaderCode, ()>,
-    meshes: Cache<MeshData, Option<StoredMesh>>,
-    groups: Cache<GroupData, Option<(StoredTlas, InstanceIds)>>,
+    pub(super) previewed: Vec<Previewed>,
+    pub(super) meshes: Cache<MeshData, Option<StoredMesh>>,
+    coarse_meshes: Cache<MeshData, Arc<[CoarseMesh]>>,
+    pub(super) impostors: Cache<MeshData, u32>,
+    pub(super) groups: Cache<GroupData, Option<(StoredTlas, InstanceIds)>>,
     stencils: Cache<StencilData, u32>,
     palettes: Cache<PaletteData, u32>,
 }
@@ -51,7 +55,10 @@ impl ResourceCache {
             materials: Cache::new(),
             material_count: 0,
             shaders: Cache::new(),
+            previewed: Vec::new(),
             meshes: Cache::new(),
+            coarse_meshes: Cache::new(),
+            impostors: Cache::new(),
             groups: Cache::new(),
             stencils: Cache::new(),
             palettes: Cache::new(),
@@ -61,6 +68,8 @@ impl ResourceCache {
     /// Frees the records of values that have been dropped.
     pub fn evict_dropped(&mut self) {
         self.groups.evict_dropped(&mut self.scene_buffer);
+        self.impostors.evict_dropped(&mut self.scene_buffer);
+        self.coarse_meshes.evict_dropped(&mut self.scene_buffer);
         self.meshes.evict_dropped(&mut self.scene_buffer);
         self.materials.evict_dropped(&mut self.scene_buffer);
         self.shaders.evict_dropped(&mut self.scene_buffer);
@@ -187,6 +196,11 @@ impl ResourceCache {
         scene: &Scene,
         progress: &mut dyn FnMut(f64),
     ) -> Result<(), RenderError> {
+        let new = self.new_meshes_of(scene);
+        if new.is_empty() { Ok(()) } else { self.store_meshes(gpu, new, progress) }
+    }
+
+    pub(super) fn new_meshes_of<'a>(&self, scene: &'a Scene) -> Vec<&'a Mesh> {
         let new_groups = scene.groups.iter().filter(|group| !self.groups.holds(&group.0));
         let objects = new_groups.flat_map(|group| &group.0.objects).chain(&scene.objects);
         let (mut new, mut seen) = (Vec::new(), HashSet::new());
@@ -198,7 +212,24 @@ impl ResourceCache {
                 new.push(mesh);
             }
         }
-        if new.is_empty() { Ok(()) } else { self.store_meshes(gpu, new, progress) }
+        new
+    }
+
+    /// Stores a mesh's materials. An empty mesh has nothing to upload.
+    pub(super) fn upload_of<'a>(
+        &mut self,
+        gpu: &mut Gpu,
+        mesh: &'a Mesh,
+    ) -> Result<Option<MeshUpload<'a>>, RenderError> {
+        let Some(records) = MeshRecords::new(&mesh.0, self.scene_buffer.node_format) else { return Ok(None) };
+        let materials =
+            mesh.0.materials.iter().map(|material| self.material(gpu, material)).collect::<Result<Vec<_>, _>>()?;
+        let features = materials.iter().map(|material| material.features).collect();
+        Ok(Some(MeshUpload {
+            records,
+            materials: materials.iter().map(|material| material.address).collect(),
+            features,
+        }))
     }
 
     fn store_meshes(
@@ -209,18 +240,11 @@ impl ResourceCache {
     ) -> Result<(), RenderError> {
         let (mut solid, mut uploads) = (Vec::new(), Vec::new());
         for mesh in new {
-            let Some(records) = MeshRecords::new(&mesh.0, self.scene_buffer.node_format) else {
+            let Some(upload) = self.upload_of(gpu, mesh)? else {
                 self.meshes.insert(&mesh.0, None, None);
                 continue;
             };
-            let materials =
-                mesh.0.materials.iter().map(|material| self.material(gpu, material)).collect::<Result<Vec<_>, _>>()?;
-            let features = materials.iter().map(|material| material.features).collect();
-            uploads.push(MeshUpload {
-                records,
-                materials: materials.iter().map(|material| material.address).collect(),
-                features,
-            });
+            uploads.push(upload);
             solid.push(mesh);
         }
         let mut stored: Vec<_> = uploads.iter().map(|_| StoredChunks::default()).collect();
@@ -259,28 +283,9 @@ impl ResourceCache {
         Ok(instance_of(object, mesh.as_ref(), material))
     }
 
-    pub fn instances_of(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Vec<TlasInstance>, RenderError> {
-        let mut instances = Vec::new();
-        for object in &group.0.objects {
-            if let Some(mut instance) = self.instance(gpu, object, None)? {
-                instance.record.flags |= records::pack_flags([(records::Instance::LIGHTMAPPED, group.0.is_scenery)]);
-                instances.push(instance);
-            }
-        }
-        Ok(instances)
-    }
-
-    /// A group with nothing to hit is not stored.
-    pub fn group(&mut self, gpu: &mut Gpu, group: &Group) -> Result<Option<(StoredTlas, InstanceIds)>, RenderError> {
-        if let Some(stored) = self.groups.get(&group.0) {
-            return Ok(stored);
-        }
-        let Some(tree) = Tlas::build(self.instances_of(gpu, group)?, Vec::new(), self.scene_buffer.node_format) else {
-            return Ok(self.groups.insert(&group.0, None, None));
-        };
-        let range = self.scene_buffer.allocate(gpu, tree.texel_count())?;
-        let (stored, texels) = tree.pack(range.start);
-        self.scene_buffer.write(gpu, range.start, &texels);
-        Ok(self.groups.insert(&group.0, Some(range.clone()), Some((stored, tree.ids(range.start)))))
+    /// The LODs of a mesh that deforms, from the finest. Each is stored when it is first used, as any mesh is.
+    pub fn coarse_meshes(&mut self, mesh: &Mesh) -> Arc<[CoarseMesh]> {
+        let (known, format) = (self.coarse_meshes.get(&mesh.0), self.scene_buffer.node_format);
+        known.unwrap_or_else(|| self.coarse_meshes.insert(&mesh.0, None, coarse_meshes(mesh, format).into()))
     }
 }

@@ -6,6 +6,7 @@ mod deformer;
 mod fluids;
 mod guides;
 mod lights;
+mod lod_tolerance;
 mod picker;
 mod prepared_scene;
 #[cfg(test)]

@@ -5,6 +5,7 @@ use glam::Affine3A;
 use super::deformer::{DeformPlan, Deformer};
 use super::fluids::Fluids;
 use super::lights::{Batch, Lights, MOST_IN_A_BATCH};
+use super::lod_tolerance::LodTolerance;
 use super::transport_scene::TransportScene;
 use super::view::view_record;
 use crate::render::build::{InstanceIds, NodeFormat, StoredTlas, Tlas, TlasInstance};
@@ -52,10 +53,13 @@ impl PreparedScene {
         needs: Needs,
     ) -> Result<Self, RenderError> {
         // Store the assets that are new, and gather this frame's instances, lights and sky.
+        cache.store_built_chunks(commands.gpu, frame.stands_alone || !needs.is_empty())?;
+        cache.store_meshes_of(commands.gpu, scene, &mut |_| ())?;
+        let (groups, mut ids) = store_groups(commands, cache, scene)?;
         let (gpu, is_traced) = (&mut *commands.gpu, needs == Needs::SCATTERING);
-        cache.store_meshes_of(gpu, scene, &mut |_| ())?;
-        let (groups, mut ids) = store_groups(gpu, cache, scene)?;
-        let mut deformations = DeformPlan::new(gpu, cache, simulator, &scene.objects)?;
+        // A lightmap is of the whole meshes, and rays that scatter see things from anywhere.
+        let lod_tolerance = if needs.is_empty() { LodTolerance::new(scene, frame) } else { LodTolerance::NONE };
+        let mut deformations = DeformPlan::new(gpu, cache, simulator, &scene.objects, &lod_tolerance)?;
         let mut fluids = Fluids::new(simulator, is_traced);
         let objects = object_instances(
             gpu,
@@ -68,8 +72,7 @@ impl PreparedScene {
         )?;
         let opaque = objects.opaque.iter().map(|instance| instance.features);
         let opaque: Features = opaque.chain(groups.iter().map(|group| group.features)).collect();
-        let has_vistas = opaque.contains(Features::VISTAS);
-        let sends_rays_on = has_vistas || opaque.contains(Features::TRANSMISSION);
+        let sends_rays_on = opaque.intersects(Features::VISTAS | Features::TRANSMISSION);
         let billboards = Billboards::new(gpu, cache, scene, frame, sends_rays_on)?;
         let shadowing_art = shadow_features(&billboards.instances);
         let lights = Lights::new(scene, frame, sends_rays_on);
@@ -98,17 +101,18 @@ impl PreparedScene {
         fluids.write(commands, &cache.scene_buffer)?;
 
         // Describe the frame to the kernels, and choose their variants.
-        // Through a vista, what is far from the eye may be seen close up. A lightmap is of the whole meshes.
-        let has_lods = !has_vistas && needs.is_empty();
-        let view = records::View {
+        let mut view = records::View {
             root: stored.opaque.map_or(NONE, |tree| tree.root),
             blended_root: stored.blended.map_or(NONE, |tree| tree.root),
             sky_faces: stored.sky_faces,
             panorama,
             negligible_light: lights.negligible(),
-            ..view_record(scene, frame, stored.opaque.map(|tree| tree.summary.bounds), has_lods)
+            ..view_record(scene, frame, stored.opaque.map(|tree| tree.summary.bounds))
         };
-        let features = stored.trees().map(|tree| tree.features).collect::<Features>();
+        lod_tolerance.write_to(&mut view);
+        let mut features = stored.trees().map(|tree| tree.features).collect::<Features>();
+        let has_lods = features.intersects(Features::LODS | Features::IMPOSTORS);
+        features.set(Features::VIEWPOINTS, has_lods && lod_tolerance.has_viewpoints());
         let features = with_environment(features, &view, scene, frame);
         if features.contains(Features::CUSTOM_SHADERS) {
             commands.gpu.pipelines.set_shaders(cache.shaders());
@@ -155,11 +159,11 @@ impl PreparedScene {
 
 /// The tree of each group that has something to hit, and its ids.
 fn store_groups(
-    gpu: &mut Gpu,
+    commands: &mut Commands<'_>,
     cache: &mut ResourceCache,
     scene: &Scene,
 ) -> Result<(Vec<StoredTlas>, Vec<InstanceIds>), RenderError> {
-    scene.groups.iter().filter_map(|group| cache.group(gpu, group).transpose()).collect()
+    scene.groups.iter().filter_map(|group| cache.group(commands, group).transpose()).collect()
 }
 
 /// The instances of the objects that are in no group. A mesh may be in both lists.

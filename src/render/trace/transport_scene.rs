@@ -37,7 +37,7 @@ impl TransportScene {
         if gpu.target().kernels == Kernels::Cpu && grouped().count() + instances.len() <= MOST_LISTED {
             groups.clear();
             for group in &scene.groups {
-                instances.extend(cache.instances_of(gpu, group)?);
+                instances.extend(cache.instances_of(gpu, group)?.1);
             }
             (listed, instances) = instances.into_iter().partition(can_be_listed);
             listed.sort_by_key(|instance| instance.record.kind);

@@ -16,22 +16,12 @@ fn depth_range(bounds: Bounds, camera: Camera) -> (f32, f32) {
 }
 
 /// More rays a pixel can resolve more of a texture. The console look never filters one.
-fn filter_width(frame: &FrameParams) -> f32 {
+pub(super) fn filter_width(frame: &FrameParams) -> f32 {
     if frame.is_console { 0.0 } else { (frame.samples as f32).sqrt().recip().max(0.4) }
 }
 
-/// A pixel and a half, one unit from the apex. The views that show how a mesh itself is made use no LODs.
-fn lod_tolerance(frame: &FrameParams) -> f32 {
-    let pixel = (2.0 * frame.half_extent() / frame.size.as_vec2()).min_element();
-    if frame.show == Show::Cost || frame.sees_through() && !frame.inspection.has_edges {
-        1.5 * pixel * filter_width(frame)
-    } else {
-        0.0
-    }
-}
-
-/// All but the addresses, which are left as `NONE`. `bounds` are those of what is opaque.
-pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bounds>, has_lods: bool) -> records::View {
+/// All but the addresses and the tolerance of LODs, which are left as 0. `bounds` are those of what is opaque.
+pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bounds>) -> records::View {
     let environment = &scene.environment;
     let (eye, [right, up, ahead], half) = (frame.camera.eye, frame.camera.axes(), frame.half_extent());
     let [zenith, horizon, ground] = match environment.sky {
@@ -68,7 +58,6 @@ pub(super) fn view_record(scene: &Scene, frame: &FrameParams, bounds: Option<Bou
         samples: frame.samples,
         time: scene.time as f32,
         filter_width: filter_width(frame),
-        lod_tolerance: if has_lods { lod_tolerance(frame) } else { 0.0 },
         sky_opacity: frame.sky_opacity(scene),
         premultiplies: frame.is_for_cells.into(),
         report: if frame.show == Show::Cost { records::View::COST_REPORT } else { records::View::NO_REPORT },

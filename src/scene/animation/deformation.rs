@@ -1,5 +1,7 @@
 //! Skins and morph targets.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use glam::{Affine3A, Vec3};
 
 use super::error::RigError;
@@ -48,6 +50,14 @@ pub(crate) struct Rigging {
 }
 
 impl Rigging {
+    /// The same for two vertices that deform alike.
+    pub fn hash_of(&self, vertex: usize) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.influences.iter().for_each(|set| (set[vertex].joints, set[vertex].weights).hash(&mut hasher));
+        self.targets.iter().for_each(|target| target[vertex].position.to_array().map(f32::to_bits).hash(&mut hasher));
+        hasher.finish()
+    }
+
     pub fn new(positions: &[Vec3], influences: Vec<Vec<Influence>>, targets: Vec<Vec<MorphDelta>>) -> Self {
         let mut joint_bounds: Vec<Option<Bounds>> = Vec::new();
         for (&position, influence) in influences.iter().flat_map(|set| positions.iter().zip(set)) {

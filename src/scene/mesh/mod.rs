@@ -216,6 +216,31 @@ impl Mesh {
         Self(Arc::new(MeshData { materials, ..MeshData::clone(&self.0) }))
     }
 
+    /// A mesh of other triangles on the same vertices. It keeps only the vertices that they use.
+    pub(crate) fn with_only(&self, triangles: &[Triangle]) -> Self {
+        let MeshData { vertices, materials, rigging, is_single_sided, .. } = &*self.0;
+        let mut used: Vec<_> = triangles.iter().flat_map(|triangle| triangle.corners).collect();
+        used.sort_unstable();
+        used.dedup();
+        let mut mesh =
+            MeshData { materials: materials.clone(), is_single_sided: *is_single_sided, ..MeshData::default() };
+        for &vertex in &used {
+            mesh.vertices.push(vertices.get(vertex));
+        }
+        let mut builder = MeshBuilder { mesh, material: 0 };
+        for triangle in triangles {
+            builder.material = triangle.material;
+            builder.add_triangle(triangle.corners.map(|corner| used.partition_point(|&vertex| vertex < corner) as u32));
+        }
+        fn picked<T: Copy>(sets: &[Vec<T>], used: &[u32]) -> Vec<Vec<T>> {
+            sets.iter().map(|set| used.iter().map(|&vertex| set[vertex as usize]).collect()).collect()
+        }
+        match rigging {
+            Some(rigging) => builder.build_rigged(picked(&rigging.influences, &used), picked(&rigging.targets, &used)),
+            None => builder.build(),
+        }
+    }
+
     /// A copy that has only the triangles which are wanted, by their indices.
     #[cfg(feature = "cli")]
     pub(crate) fn filtered(&self, is_wanted: impl Fn(usize) -> bool) -> Self {

@@ -10,7 +10,8 @@ use crate::render::device::{Gpu, RenderError};
 use crate::render::shader::records::{DeformParams, MorphWeight, NONE, Texel, texels};
 use crate::render::simulate::{ClothSolver, Simulator, Solver};
 use crate::render::store::{ResourceCache, StoredMesh};
-use crate::scene::{Bounds, Deformed, Object, Shape};
+use crate::render::trace::lod_tolerance::LodTolerance;
+use crate::scene::{Bounds, Deformed, Mesh, Object, Shape};
 
 /// What moves a mesh's vertices.
 #[derive(Clone, Copy)]
@@ -25,6 +26,14 @@ impl<'a> Source<'a> {
             Some(Solver::Cloth(cloth)) => Some(Self::Cloth(cloth)),
             _ => object.deformed().map(Self::Rig),
         }
+    }
+
+    /// The coarsest LOD of its mesh that looks the same, where that has these `bounds`. A cloth has none.
+    fn lod_of(self, cache: &mut ResourceCache, mesh: &Mesh, bounds: Bounds, tolerance: &LodTolerance) -> Mesh {
+        let allowed = tolerance.error_in(bounds) / bounds.size().length();
+        let lods = (matches!(self, Self::Rig(_)) && allowed > 0.0).then(|| cache.coarse_meshes(mesh));
+        let coarsest = lods.iter().flat_map(|lods| lods.iter()).take_while(|lod| lod.error < allowed).last();
+        coarsest.map_or(mesh, |lod| &lod.mesh).clone()
     }
 
     /// A box that holds the vertices, and the space in which they are stored.
@@ -60,11 +69,12 @@ pub(crate) struct DeformPlan<'a> {
 }
 
 impl<'a> DeformPlan<'a> {
-    pub fn new(
+    pub(in crate::render::trace) fn new(
         gpu: &mut Gpu,
         cache: &mut ResourceCache,
         simulator: &'a Simulator,
         objects: &'a [Object],
+        lod_tolerance: &LodTolerance,
     ) -> Result<Self, RenderError> {
         let mut wanted = Vec::new();
         for (index, object) in
@@ -72,7 +82,8 @@ impl<'a> DeformPlan<'a> {
         {
             if let (Shape::Mesh(mesh), Some(source)) = (&object.shape, Source::of(object, simulator))
                 && let Some(place) = source.place().filter(|(bounds, _)| bounds.size().is_finite())
-                && let Some(rest) = cache.mesh(gpu, mesh)?
+                && let lod = source.lod_of(cache, mesh, place.0.transformed(object.transform), lod_tolerance)
+                && let Some(rest) = cache.mesh(gpu, &lod)?
                 && let Some(rigging) = rest.rigging.clone()
             {
                 wanted.push((index, source, place, rest, rigging));

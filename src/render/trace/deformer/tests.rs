@@ -10,6 +10,7 @@ use super::*;
 use crate::render::shader::records;
 use crate::render::simulate::Simulator;
 use crate::render::store::ResourceCache;
+use crate::render::trace::lod_tolerance::LodTolerance;
 
 /// Each vertex is within this share of the model's size.
 const TOLERANCE: f32 = 5e-5;
@@ -24,7 +25,9 @@ fn check(bytes: &[u8]) {
         level.play(&[animation]);
         let time = level.animations()[animation].seconds * step as f32 / 7.0;
         let object = level.object_at(0, time.into());
-        let plan = DeformPlan::new(&mut gpu, &mut cache, &simulator, std::slice::from_ref(&object)).unwrap();
+        let plan =
+            DeformPlan::new(&mut gpu, &mut cache, &simulator, std::slice::from_ref(&object), &LodTolerance::NONE)
+                .unwrap();
         let mut commands = Commands::new(&mut gpu);
         deformer.deform(&mut commands, &cache.scene_buffer, &plan);
         let readback = commands.gpu.readback("deformed", deformer.deformed.size() as usize);
