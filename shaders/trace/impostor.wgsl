@@ -2,11 +2,13 @@
 #expect PACKETS, SECTION: bool
 #import trace/hits
 #import trace/impostor_views
+#import trace/intersect
 #import trace/lod
 
 // In texels: how far from a texel's point its plane holds, and the bias of a shadow ray.
 const PLANE_REACH = 2.0;
-const SHADOW_BIAS = 1.0;
+const SHADOW_BIAS = 0.75;
+const CLUSTER_SHADOW_BIAS = 0.25;
 
 // Whether an instance is far enough for its impostor, if it has one. A view cannot be cut by a section.
 fn shows_impostor(instance: Instance) -> bool {
@@ -48,6 +50,21 @@ fn unpack_in_cube(packed: Uints) -> Vectors {
 
 fn stretched(v: Vectors, by: vec3f) -> Vectors {
     return Vectors(v[0] * by.x, v[1] * by.y, v[2] * by.z);
+}
+
+fn within(value: Floats, reach: Floats) -> Floats {
+    return smaller(larger(value, -reach), reach);
+}
+
+fn cube_interval(origin: Vectors, direction: Vectors) -> Interval {
+    let x = 1.0 / nonzero(direction[0]);
+    let y = 1.0 / nonzero(direction[1]);
+    let z = 1.0 / nonzero(direction[2]);
+    let middles = Vectors(-origin[0] * x, -origin[1] * y, -origin[2] * z);
+    let halves = Vectors(abs(x), abs(y), abs(z)) * 0.5;
+    let near = middles - halves;
+    let far = middles + halves;
+    return Interval(larger(near[0], larger(near[1], near[2])), smaller(far[0], smaller(far[1], far[2])));
 }
 
 // Rotates the axes, so that a face's own comes last.
@@ -100,14 +117,17 @@ fn hit_impostor(rays: Rays, instance: Instance, impostor: Impostor, address: u32
     let direction = stretched(rays.direction, impostor.inverse_size);
     let per_unit = inverseSqrt(dots(direction, direction));
     let ahead = scaled(direction, per_unit);
-    // A view's direction is not quite the ray's, so they are made to cross where the silhouette is likely to be.
-    let to_middle = -dots(origin, ahead);
+    let inside = cube_interval(origin, ahead);
+    // A view's direction is not quite the ray's, so they are made to cross halfway through the box.
+    let to_middle = 0.5 * (inside.enter + inside.leave);
+    let half_way = inside.leave - to_middle;
     let middle = origin + scaled(ahead, to_middle);
     // For a shadow ray the view is a shadow map, and is taken from the light.
     let is_backward = Bools(are_shadow_rays()) & is_endless(rays);
     let look = scaled(rays.direction, select(Floats(1.0), Floats(-1.0), is_backward));
     let index = texel_index(instance, impostor, middle, dithered(look, middle, instance));
-    let texels = load_impostor_texels(impostor.texels, larger(index, Floats()));
+    let is_in_view = (index >= Floats()) & (half_way > Floats());
+    let texels = load_impostor_texels(impostor.texels, select(Floats(), index, is_in_view));
 
     let texel_size = 1.0 / f32(texels_across(instance));
     let to_point = unpack_in_cube(texels.point) - middle;
@@ -115,11 +135,12 @@ fn hit_impostor(rays: Rays, instance: Instance, impostor: Impostor, address: u32
     let along = dots(to_point, ahead);
     // In a cluster, a triangle is far smaller than a texel.
     let reach = select(PLANE_REACH * texel_size, 0.0, instance.kind == CLUSTER);
-    let to_plane = smaller(larger(dots(to_point, normal) / nonzero(dots(ahead, normal)), along - reach), along + reach);
-    let bias = select(Floats(SHADOW_BIAS), Floats(-SHADOW_BIAS), is_backward) * (f32(are_shadow_rays()) * texel_size);
-    let distance = (to_middle + to_plane + bias) * per_unit;
+    let to_plane = along + within(dots(to_point, normal) / nonzero(dots(ahead, normal)) - along, Floats(reach));
+    let shadow_bias = select(SHADOW_BIAS, CLUSTER_SHADOW_BIAS, instance.kind == CLUSTER);
+    let bias = select(Floats(1.0), Floats(-1.0), is_backward) * (f32(are_shadow_rays()) * shadow_bias * texel_size);
+    let distance = (to_middle + within(to_plane, half_way) + bias) * per_unit;
 
-    let hit = (index >= Floats()) & (texels.primitive != Uints(NONE)) & (distance > Floats(rays.start)) & (distance < rays.end);
+    let hit = is_in_view & (texels.primitive != Uints(NONE)) & (distance > Floats(rays.start)) & (distance < rays.end);
     return Hits(
         select(before.end, select(distance, Floats(INACTIVE), are_shadow_rays()), hit),
         select(before.instance, select(Uints(address), texels.instance, instance.kind == CLUSTER), hit),

@@ -24,8 +24,8 @@ const MOST_MESH_IMPOSTORS: usize = 32;
 
 /// With fewer instances, few can be smaller than a pixel at once.
 const LEAST_TO_CLUSTER: usize = 1 << 16;
-/// A cluster has up to this share of them. That makes about 3,000, whose views outnumber a terminal's pixels.
-const LARGEST_CLUSTER: f64 = 1.0 / 1536.0;
+/// A cluster has up to this share of them. That makes about 4,000, whose views outnumber a terminal's pixels.
+const LARGEST_CLUSTER: f64 = 1.0 / 2048.0;
 
 impl ResourceCache {
     /// A group with nothing to hit is not stored.
