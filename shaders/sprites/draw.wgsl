@@ -1,5 +1,5 @@
 // The colour of a sprite primitive at a point. Flat sprites and billboards both come here.
-#expect PICTURES: bool
+#expect PICTURES, FORMULAS: bool
 #import shared/bits
 #import sprites/colors
 #import sprites/flame
@@ -28,6 +28,7 @@ fn stencil_role(pixel: vec2f, size: vec2f, stencil: StencilShape) -> u32 {
 
 fn role_at(primitive: SpritePrimitive, pixel: vec2f) -> u32 {
     let size = size_of(primitive);
+#if FORMULAS
     switch kind_of(primitive) {
         case STENCIL: { return stencil_role(pixel, size, stencil_shape(primitive)); }
         case RING: { return ring_role(pixel, size, ring_shape(primitive)); }
@@ -37,6 +38,12 @@ fn role_at(primitive: SpritePrimitive, pixel: vec2f) -> u32 {
         case BOLT: { return bolt_role(pixel, size, bolt_shape(primitive)); }
         default: { return INK; }
     }
+#else
+    if kind_of(primitive) != STENCIL {
+        return INK;
+    }
+    return stencil_role(pixel, size, stencil_shape(primitive));
+#endif
 }
 
 // Premultiplied sRGB, from 0 to 1. `footprint` is the width of the ray at `point`.

@@ -182,6 +182,8 @@ pub(crate) enum Kernel {
     Palette(PaletteKernel),
     Blit {
         has_pictures: bool,
+        /// Rings, lines, flames and storms. lavapipe 22 would work them all out for every primitive.
+        has_formulas: bool,
     },
     Compose {
         over_traced: bool,
@@ -302,7 +304,7 @@ impl Kernel {
             Self::Outline { is_colorless } => vec![("LINE_CONTRAST", F32(if is_colorless { 0.85 } else { 0.3 }))],
             Self::Ink { is_guided } => vec![("IS_GUIDED", Bool(is_guided))],
             Self::Guides | Self::Backdrop | Self::Strokes | Self::Palette(_) => Vec::new(),
-            Self::Blit { has_pictures } => vec![("PICTURES", Bool(has_pictures))],
+            Self::Blit { has_pictures, .. } => vec![("PICTURES", Bool(has_pictures))],
             Self::Compose { over_traced, is_zoom_even } => {
                 vec![("OVER_TRACED", Bool(over_traced)), ("IS_ZOOM_EVEN", Bool(is_zoom_even))]
             }
@@ -319,6 +321,7 @@ impl Kernel {
         let scheduling = vec![
             ("RESOLVES", Bool(matches!(self, Self::Resolving { .. }))),
             ("FORWARD", Bool(matches!(self, Self::Forward { .. }))),
+            ("FORMULAS", Bool(!matches!(self, Self::Blit { has_formulas: false, .. }))),
             ("SCATTERS", Bool(self.scatters())),
             ("PACKETS", Bool(target.kernels == Kernels::Cpu && !self.scatters())),
             ("ROUNDS", Bool(self.runs_in_rounds(target.has_loop_limit))),

@@ -542,6 +542,11 @@ impl SpritePrimitive {
         self.kind() >= Self::PICTURE
     }
 
+    /// Whether it takes a kernel that has `FORMULAS`.
+    pub fn is_formula(&self) -> bool {
+        (Self::RING..=Self::BOLT).contains(&self.kind())
+    }
+
     /// The top left and the bottom right corner, in canvas pixels.
     pub fn bounds(&self) -> [Vec2; 2] {
         let size = UVec2::new(self.size_and_blend & 0xffff, self.size_and_blend >> 16 & 0x7fff).as_vec2();

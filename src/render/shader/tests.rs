@@ -62,7 +62,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
             Kernel::Develop { has_clear_sky: flag },
             Kernel::Present { is_srgb: flag },
             Kernel::Outline { is_colorless: flag },
-            Kernel::Blit { has_pictures: flag },
+            Kernel::Blit { has_pictures: flag, has_formulas: flag },
             Kernel::Fade { is_console: flag },
             Kernel::Ink { is_guided: flag },
         ]

@@ -67,7 +67,10 @@ impl Blitter {
             add_primitives(commands.gpu, cache, sprite, corner, layer.time, &mut primitives)?;
         }
         let foreground = take_foreground(&mut primitives, canvas_size);
-        let has_pictures = primitives.iter().any(SpritePrimitive::is_picture);
+        let kernel = Kernel::Blit {
+            has_pictures: primitives.iter().any(SpritePrimitive::is_picture),
+            has_formulas: primitives.iter().any(SpritePrimitive::is_formula),
+        };
         let Bins { bins, entries } = Bins::new(&mut primitives, canvas_size / TILE_SIDE)?;
         commands.write_growing(&mut self.bins, "bins", &bins);
         commands.write_growing(&mut self.entries, "entries", &entries);
@@ -78,7 +81,7 @@ impl Blitter {
         let background = layer.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
         let canvas = commands.gpu.canvas_in(&mut self.canvas, canvas_size);
         commands.clear(canvas, foreground + (1.0 - foreground.w) * background);
-        commands.gpu.pipelines.prepare(Kernel::Blit { has_pictures });
+        commands.gpu.pipelines.prepare(kernel);
         let mut first_bin = 0;
         while let Some(first) = bins.get(first_bin) {
             let rays_up_to = |last: &Bin| u64::from(last.end - first.first) * RAYS_PER_ENTRY;
@@ -95,7 +98,7 @@ impl Blitter {
             };
             commands.write(&self.blit_params, &[params]);
             commands.dispatch_groups(
-                Kernel::Blit { has_pictures },
+                kernel,
                 (count as u32).div_ceil(TILES_PER_WORKGROUP),
                 &[
                     ("params", &self.blit_params),
