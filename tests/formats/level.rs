@@ -88,6 +88,27 @@ fn objects_are_sized_then_turned_then_placed_then_copied() {
 }
 
 #[test]
+fn scattered_copies_fill_their_box_and_stand_where_they_always_have() {
+    let places = |repeat: &str| {
+        let level = level(&format!("[[box]]\nat = [100, 1, 0]\nrepeat = {{ count = 400, {repeat} }}"));
+        Vec::from_iter(level.objects().map(|object| object.transform))
+    };
+    let copies = places("scatter = [20, 0, 10]");
+    let corners = copies.iter().map(|copy| Vec3::from(copy.translation));
+    let [min, max] = [Vec3::min, Vec3::max].map(|pick| corners.clone().reduce(pick).unwrap());
+    assert!(min.abs_diff_eq(vec3(90.0, 1.0, -5.0), 0.3) && max.abs_diff_eq(vec3(110.0, 1.0, 5.0), 0.3), "{min} {max}");
+    // Each is upright, and together they face every way.
+    assert!(copies.iter().all(|copy| copy.y_axis.y > 0.9999));
+    assert!(copies.iter().map(|copy| Vec3::from(copy.x_axis)).sum::<Vec3>().length() < 60.0);
+    assert!(
+        Vec3::from(copies[7].translation).abs_diff_eq(vec3(109.611, 1.0, 3.979), 1e-3),
+        "{}",
+        copies[7].translation
+    );
+    assert_ne!(copies, places("scatter = [20, 0, 10], seed = 1"));
+}
+
+#[test]
 fn a_moving_thing_is_where_a_still_one_would_be_put() {
     let camera = Camera::new(vec3(1.0, 3.0, 8.0), Vec3::ZERO);
     let at_time = |body: &str, time| {
