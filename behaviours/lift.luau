@@ -36,7 +36,7 @@ local function slide(self: Behaviour, distance: number): boolean
 	if self.at == goal then
 		return false
 	end
-	local to = game.toward(self.at, goal, distance)
+	local to = game.move_toward(self.at, goal, distance)
 	if not self:would_crush(to - self.at) then
 		self.at = to
 	end

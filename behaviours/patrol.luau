@@ -41,7 +41,7 @@ local function follow(self: Behaviour, curve: string, distance: number)
 		return
 	end
 	self.gone = math.min((self.gone or 0) + distance, length)
-	local way = game.toward(vector.zero, way_to(self.gone), 1.5 * distance)
+	local way = game.move_toward(vector.zero, way_to(self.gone), 1.5 * distance)
 	if way ~= vector.zero then
 		self:move(way)
 		self.facing = way

@@ -46,7 +46,7 @@ function train.step(self: Behaviour, dt: number)
 		return
 	end
 	local goal: vector = self.home + (self.path[self.next] or vector.zero)
-	local to = game.toward(self.at, goal, (self.speed or 2 * game.unit) * dt)
+	local to = game.move_toward(self.at, goal, (self.speed or 2 * game.unit) * dt)
 	if self:would_crush(to - self.at) then
 		return
 	end

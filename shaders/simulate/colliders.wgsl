@@ -1,7 +1,7 @@
 // What cloth and fluid collide with in one step: the distance to each solid, its normal and its velocity.
 //
 // Solids are where they are when the step starts. Ask once a step, and hold a point to the planes of its contacts
-// through the substeps, with `gap_at`. That also keeps it on its own side of a mesh, which has no inside.
+// through the substeps. That also keeps it on its own side of a mesh, which has no inside.
 #import shared/math
 #import simulate/collision_mesh
 
@@ -59,11 +59,6 @@ struct Contact {
 }
 
 const NO_CONTACT = Contact(vec3f(), FAR, vec3f());
-
-// How far in front of a contact's plane its point is, `seconds` into the step, if it has `moved` since the start.
-fn gap_at(contact: Contact, moved: vec3f, seconds: f32) -> f32 {
-    return contact.distance + dot(moved - contact.velocity * seconds, contact.normal);
-}
 
 // The first collider from `first` on whose bounds are within `reach` of a point, or else their count.
 // A loop of its own, so that lanes which run together pass over the far ones at little cost.

@@ -46,7 +46,7 @@ pub enum ShaderValue {
     /// An `i32`.
     Integer(i32),
     /// A `bool`.
-    Boolean(bool),
+    Bool(bool),
     /// A `vec3f`, in linear light.
     Color(Color),
     /// A `vec3f`.
@@ -65,14 +65,14 @@ macro_rules! conversions {
     )*};
 }
 
-conversions!(Number(f32), Integer(i32), Boolean(bool), Color(Color), Vector(Vec3), Texture(Texture));
+conversions!(Number(f32), Integer(i32), Bool(bool), Color(Color), Vector(Vec3), Texture(Texture));
 
 impl ShaderValue {
     fn noun(&self) -> &'static str {
         match self {
             Self::Number(_) => "a number",
             Self::Integer(_) => "an integer",
-            Self::Boolean(_) => "a boolean",
+            Self::Bool(_) => "a boolean",
             Self::Color(_) => "a colour",
             Self::Vector(_) => "a vector",
             Self::Texture(_) => "a texture",

@@ -44,6 +44,7 @@ pub enum WorldEvent {
         speed: f32,
     },
     /// A player or a rigid body has come into a liquid.
+    #[non_exhaustive]
     Splash {
         /// Who or what it was.
         entity: EntityId,

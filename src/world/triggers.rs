@@ -33,7 +33,7 @@ impl Triggers {
 
     /// Whether the world's state is that of these triggers. After a [restore](World::restore) it is not, if the level's
     /// triggers, shakes or fades have since changed in number, or their targets in name. They then start afresh.
-    pub fn fit(&self, world: &World) -> bool {
+    pub fn matches(&self, world: &World) -> bool {
         world.triggers.as_ref().is_none_or(|states| self.match_states(states))
     }
 

@@ -14,7 +14,7 @@ local LEAP_SECONDS = 0.6
 -- A message calls the function of its name. Here each one sets a timer for the next.
 function toad.wake(self: Behaviour)
 	-- It picks the spot now, so that the player has time to leave it.
-	self.goal = game.toward(self.at, player.at, self.leap)
+	self.goal = game.move_toward(self.at, player.at, self.leap)
 	self:play("crouch")
 	self:after(CROUCH_SECONDS, "jump")
 end

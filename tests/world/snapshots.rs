@@ -152,7 +152,7 @@ fn a_save_of_format_1_is_migrated_and_plays_on() {
     let walker = Walker::of_level(world.level(), &path).unwrap();
     let triggers = Triggers::of_level(world.level(), &path).unwrap();
     world.restore(&save).unwrap();
-    assert!(triggers.fit(&world) && (world.time() - 9.5).abs() < 1e-5);
+    assert!(triggers.matches(&world) && (world.time() - 9.5).abs() < 1e-5);
     assert_eq!(world.get(world.find("door").unwrap()).unwrap().position(), vec3(1.0, 3.72, -24.0));
 
     let player = world.players()[0];

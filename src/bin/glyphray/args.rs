@@ -131,7 +131,7 @@ pub enum Command {
     Bake(Bake),
     /// Make one file of a game's folder, or a program that plays it
     Pack(Pack),
-    /// Turn a console map into a TOML level, or back
+    /// Turn a Quake map or a console map into a TOML level, or a level into a console map
     Convert(Convert),
     /// Print the JSON Schema of a level, for a text editor to complete and check one
     Schema {

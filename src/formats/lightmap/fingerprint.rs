@@ -291,7 +291,7 @@ impl Hashed for Shader {
             match value {
                 ShaderValue::Number(number) => hasher.add(number),
                 ShaderValue::Integer(integer) => hasher.add(&integer.cast_unsigned()),
-                ShaderValue::Boolean(flag) => hasher.add(flag),
+                ShaderValue::Bool(flag) => hasher.add(flag),
                 ShaderValue::Color(color) => hasher.add(color),
                 ShaderValue::Vector(vector) => hasher.add(vector),
                 ShaderValue::Texture(texture) => hasher.add(texture),

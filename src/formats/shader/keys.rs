@@ -34,7 +34,7 @@ impl Keys {
         let member = |(name, value): (&str, &ShaderValue)| match value {
             ShaderValue::Number(_) => format!("{name}: f32, "),
             ShaderValue::Integer(_) => format!("{name}: i32, "),
-            ShaderValue::Boolean(_) => format!("{name}: bool, "),
+            ShaderValue::Bool(_) => format!("{name}: bool, "),
             ShaderValue::Color(_) | ShaderValue::Vector(_) => format!("{name}: vec3f, "),
             ShaderValue::Texture(_) => format!("{name}: ShaderTexture, "),
         };

@@ -179,9 +179,8 @@ fn keys_get_their_types_from_their_defaults_or_say_them() {
     let body =
         "if keys.wet { _ = sample(keys.mask, keys.flow.xy * keys.size, f32(keys.count << 1u)).rgb * keys.tint; }";
     let shader = accepted(keys, body);
-    use ShaderValue::{Boolean, Integer, Number, Texture, Vector};
-    let [Number(2.0), ShaderValue::Color(tint), Boolean(true), Vector(flow), Integer(3), Texture(_)] =
-        shader.values[..]
+    use ShaderValue::{Bool, Integer, Number, Texture, Vector};
+    let [Number(2.0), ShaderValue::Color(tint), Bool(true), Vector(flow), Integer(3), Texture(_)] = shader.values[..]
     else {
         panic!("{:?}", shader.values);
     };

@@ -40,7 +40,7 @@ fn call_of(code: &ShaderCode) -> String {
     let load = |(texel, (_, default)): (u32, &(String, ShaderValue))| match default {
         ShaderValue::Number(_) => format!("bitcast<f32>(fetch(address + {texel}u).x)"),
         ShaderValue::Integer(_) => format!("bitcast<i32>(fetch(address + {texel}u).x)"),
-        ShaderValue::Boolean(_) => format!("fetch(address + {texel}u).x != 0u"),
+        ShaderValue::Bool(_) => format!("fetch(address + {texel}u).x != 0u"),
         ShaderValue::Color(_) | ShaderValue::Vector(_) => format!("xyz(fetch(address + {texel}u))"),
         ShaderValue::Texture(_) => format!("ShaderTexture(fetch(address + {texel}u).x)"),
     };

@@ -27,7 +27,7 @@ impl ShaderRecords<'_> {
         let texel_of = |value: &ShaderValue| match value {
             ShaderValue::Number(number) => [number.to_bits(), 0, 0, 0],
             ShaderValue::Integer(integer) => [integer.cast_unsigned(), 0, 0, 0],
-            ShaderValue::Boolean(flag) => [u32::from(*flag), 0, 0, 0],
+            ShaderValue::Bool(flag) => [u32::from(*flag), 0, 0, 0],
             ShaderValue::Color(color) => color.0.extend(0.0).to_array().map(f32::to_bits),
             ShaderValue::Vector(vector) => vector.extend(0.0).to_array().map(f32::to_bits),
             ShaderValue::Texture(_) => [textures.next().unwrap_or_default(), 0, 0, 0],

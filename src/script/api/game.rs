@@ -109,7 +109,7 @@ fn declare_level(api: &mut Api) {
     });
     let help = "The point that is `distance` along the way, or the goal itself if that is nearer";
     api.function(
-        ["toward", "(from: vector, goal: vector, distance: number) -> vector", help],
+        ["move_toward", "(from: vector, goal: vector, distance: number) -> vector", help],
         |_, (Point(from), Point(goal), Amount(distance))| Ok(Point(from.move_towards(goal, distance))),
     );
     let help = "The point that is `distance` along a [curve](building.md#curves), and its direction there";

@@ -60,7 +60,7 @@ pub(super) fn declare(api: &mut Api) {
 
     api.owner = Owner::Library("game");
     let help = "Adds [a joint](physics.md#joints), whose `body` and `to` are entities. Remove it to let go";
-    api.function(["join", "(keys: { [string]: any }) -> Entity", help], |runtime, keys| runtime.add_joint(keys));
+    api.function(["add_joint", "(keys: { [string]: any }) -> Entity", help], |runtime, keys| runtime.add_joint(keys));
 }
 
 fn declare_bodies(api: &mut Api) {

@@ -23,7 +23,7 @@ fn a_script_joins_a_body_drives_it_and_lets_go_across_a_save() {
     let mut rig = Rig::with_script(
         "function it:init()
             self:set_body(true)
-            self.rail = game.join({ type = 'slider', body = self, at = self.center, limits = { 0, 2 } })
+            self.rail = game.add_joint({ type = 'slider', body = self, at = self.center, limits = { 0, 2 } })
             self.rail.motor_speed = 1
             self:after(3, 'drop')
         end
@@ -65,8 +65,8 @@ fn bad_keys_are_errors_that_say_why() {
         ("self:set_body({ mas = 1 })", "did you mean `mass`"),
         ("player:set_body(true)", "neither a player"),
         ("self.motor_speed = 1", "only a hinge or a slider"),
-        ("game.join({ type = 'ball', body = self, at = self.at })", "is no rigid body"),
-        ("game.join({ type = 'rope', body = self })", "`at` is missing"),
+        ("game.add_joint({ type = 'ball', body = self, at = self.at })", "is no rigid body"),
+        ("game.add_joint({ type = 'rope', body = self })", "`at` is missing"),
     ] {
         let mut rig = Rig::with_script(&format!("function it:init() {call} end"));
         rig.wait(0.1);

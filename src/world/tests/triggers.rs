@@ -79,7 +79,7 @@ fn a_save_keeps_what_has_fired_in_a_level_that_has_gained_and_lost_triggers() {
     let mut edited =
         Play::new(&format!("{FLOOR}{DOOR}{lift}{}{}{}", once(2.0, "new"), once(3.0, "newer"), once(1.0, "kept")));
     edited.world.restore_leniently(&game.saved()).unwrap();
-    assert!(edited.triggers.fit(&edited.world));
+    assert!(edited.triggers.matches(&edited.world));
     [&mut game, &mut edited].into_iter().for_each(|play| play.wait(20));
     assert_eq!((edited.lines(), edited.place_of("door")), (vec!["new", "newer"], game.place_of("door")));
 

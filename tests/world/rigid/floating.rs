@@ -113,7 +113,7 @@ fn a_sleeper_wakes_when_the_level_moves_or_the_liquid_goes() {
 fn a_body_makes_one_splash_and_a_restored_one_goes_on_exactly() {
     let mut world = world_of(&(thing("box", "size = [1, 0.5, 1]\nat = [3, 2.25, 0]", 0.8) + LAKE));
     let (saved, events) = (world.snapshot(), run(&mut world, 3.0));
-    let [WorldEvent::Splash { entity, liquid, point, speed }] = events[..] else { panic!("{events:?}") };
+    let [WorldEvent::Splash { entity, liquid, point, speed, .. }] = events[..] else { panic!("{events:?}") };
     assert_eq!((Some(entity), liquid), (world.find("a"), world.find("lake")));
     assert!(point.abs_diff_eq(vec3(3.0, 0.0, 0.0), 0.1));
     assert_near(speed, (4.0 * G).sqrt(), 0.2);
