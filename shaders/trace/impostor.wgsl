@@ -8,7 +8,6 @@
 // In texels: how far from a texel's point its plane holds, and the bias of a shadow ray.
 const PLANE_REACH = 2.0;
 const SHADOW_BIAS = 0.75;
-const CLUSTER_SHADOW_BIAS = 0.25;
 
 // Whether an instance is far enough for its impostor, if it has one. A view cannot be cut by a section.
 fn shows_impostor(instance: Instance) -> bool {
@@ -136,8 +135,7 @@ fn hit_impostor(rays: Rays, instance: Instance, impostor: Impostor, address: u32
     // In a cluster, a triangle is far smaller than a texel.
     let reach = select(PLANE_REACH * texel_size, 0.0, instance.kind == CLUSTER);
     let to_plane = along + within(dots(to_point, normal) / nonzero(dots(ahead, normal)) - along, Floats(reach));
-    let shadow_bias = select(SHADOW_BIAS, CLUSTER_SHADOW_BIAS, instance.kind == CLUSTER);
-    let bias = select(Floats(1.0), Floats(-1.0), is_backward) * (f32(are_shadow_rays()) * shadow_bias * texel_size);
+    let bias = select(Floats(1.0), Floats(-1.0), is_backward) * (f32(are_shadow_rays()) * SHADOW_BIAS * texel_size);
     let distance = (to_middle + within(to_plane, half_way) + bias) * per_unit;
 
     let hit = is_in_view & (texels.primitive != Uints(NONE)) & (distance > Floats(rays.start)) & (distance < rays.end);

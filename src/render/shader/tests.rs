@@ -6,7 +6,7 @@ use std::path::Path;
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::constants::Constants;
+use super::constants::{Constants, Value};
 use super::files::FILES;
 use super::preprocess::preprocess;
 use super::{
@@ -224,8 +224,13 @@ fn all_constants(flag: bool, family: Kernels) -> Constants {
 /// Each file, with only what it imports and expects, for each family that uses it.
 fn each_file_alone(flag: bool) -> Vec<naga::Module> {
     let of_family = |(family, others): (Kernels, &'static [&str])| {
-        let source =
-            move |name| preprocess(name, FILES, &all_constants(flag, family)).unwrap_or_else(|error| panic!("{error}"));
+        let source = move |name| {
+            let mut constants = all_constants(flag, family);
+            for (_, value) in constants.iter_mut().filter(|(constant, _)| *constant == "FORWARD") {
+                *value = Value::Bool(name == "trace/packets/forward");
+            }
+            preprocess(name, FILES, &constants).unwrap_or_else(|error| panic!("{error}"))
+        };
         FILES
             .iter()
             .filter(move |(name, _)| !others.iter().any(|folder| name.starts_with(folder)))
