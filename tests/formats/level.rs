@@ -174,8 +174,9 @@ fn our_scenes_and_the_manuals_examples_load() {
     let paths = ["scenes", "scenes/lighthouse"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
     for path in paths.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml"))
     {
-        // The parlour stands still, so that a traced view of it is refined.
-        let (moves, loaded) = (!path.ends_with("parlour.toml"), glyphray::load(path).unwrap());
+        // The parlour stands still, so that a traced view of it is refined. The forest does, since only what stands still has impostors.
+        let moves = !path.ends_with("parlour.toml") && !path.ends_with("forest.toml");
+        let loaded = glyphray::load(path).unwrap();
         assert!(loaded.warnings.is_empty() && loaded.level.is_animated() == moves);
     }
     for page in ["README.md", "docs/levels.md", "docs/pixel-art.md", "docs/walker.md"] {

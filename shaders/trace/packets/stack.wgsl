@@ -18,17 +18,20 @@ fn clear_stack() {
     spilled_count = 0u;
 }
 
-// Makes room for three pushes.
+fn spill_if_over(most: u32) {
+    if held > most {
+        spilled[spilled_count] = word_of(next_four, most);
+        spilled_count++;
+    }
+}
+
+// Makes room for three pushes. A loop would count against the limit of an old lavapipe, at every node.
 fn reserve_stack() {
     if held > 5u {
-        loop {
-            held--;
-            spilled[spilled_count] = word_of(next_four, held);
-            spilled_count++;
-            if held == 5u {
-                break;
-            }
-        }
+        spill_if_over(7u);
+        spill_if_over(6u);
+        spill_if_over(5u);
+        held = 5u;
     }
 }
 
