@@ -5,7 +5,7 @@
 #import shared/packet
 
 #if FORWARD
-#import shading/packet_gbuffer
+#import shared/packet_gbuffer
 #else
 #input gbuffer_position: rgba32uint
 #input gbuffer_surface: rgba32uint

@@ -24,7 +24,7 @@
 #import shading/resolve
 #endif
 #if FORWARD
-#import shading/packet_gbuffer
+#import shared/packet_gbuffer
 #endif
 #if !RESOLVES && !FORWARD
 #binding var gbuffer_position: texture_storage_2d<rgba32uint, write>;

@@ -114,7 +114,7 @@ fn wires_and_railings_cover_what_they_do_in_full_as_the_eye_moves() {
 /// Hills far below the eye, and a wall straight ahead of it.
 fn hills_and_wall(vista: Vista) -> (Scene, View) {
     let mut scene = darkness();
-    scene.add(Object::new(hills(150)).translated(Vec3::NEG_Y * 30.0));
+    scene.add(Object::new(hills(350)).translated(Vec3::NEG_Y * 30.0));
     scene.add_light(Light::sun(vec3(1.0, 0.4, 0.0), Color::WHITE, 1.0));
     scene.add(Object::new(Shape::Box).scaled(vec3(2.0, 2.0, 0.01)).translated(Vec3::NEG_Z).showing(vista));
     (scene, View::new(Camera::new(Vec3::ZERO, Vec3::NEG_Z)))

@@ -1,5 +1,6 @@
 //! What is resident on the GPU: the scene buffer, and the assets that have been uploaded to it.
 
+mod background_build;
 mod cache;
 mod groups;
 mod impostors;

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::background_build::BackgroundBuild;
 use super::cache::Cache;
 use super::instances::instance_of;
 use super::materials::{
@@ -14,7 +15,6 @@ use super::materials::{
 };
 use super::meshes::{self, MeshUpload, StoredChunks, StoredMesh};
 use super::palettes::swatches;
-use super::previews::Previewed;
 use super::scene_buffer::SceneBuffer;
 use super::shaders::{ShaderRecords, textures_of};
 use crate::render::build::{
@@ -36,7 +36,7 @@ pub(crate) struct ResourceCache {
     /// How many there have been.
     material_count: u16,
     shaders: Cache<ShaderCode, ()>,
-    pub(super) previewed: Vec<Previewed>,
+    pub(super) builds: Vec<BackgroundBuild>,
     pub(super) meshes: Cache<MeshData, Option<StoredMesh>>,
     coarse_meshes: Cache<MeshData, Arc<[CoarseMesh]>>,
     pub(super) impostors: Cache<MeshData, u32>,
@@ -55,7 +55,7 @@ impl ResourceCache {
             materials: Cache::new(),
             material_count: 0,
             shaders: Cache::new(),
-            previewed: Vec::new(),
+            builds: Vec::new(),
             meshes: Cache::new(),
             coarse_meshes: Cache::new(),
             impostors: Cache::new(),
