@@ -24,7 +24,7 @@
 #import shading/resolve
 #endif
 #if FORWARD
-#import shared/packet_gbuffer
+#import shading/gbuffer_input
 #endif
 #if !RESOLVES && !FORWARD
 #binding var gbuffer_position: texture_storage_2d<rgba32uint, write>;

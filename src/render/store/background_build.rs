@@ -1,8 +1,8 @@
 //! Threads that build the chunks of one vast mesh, and hand them over as frames come to take them.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use super::meshes::{StoredChunks, in_parallel, thread_count};
@@ -13,8 +13,8 @@ pub(super) struct BackgroundBuild {
     pub mesh: Mesh,
     /// Its records stay for as long as this does.
     _preview: Mesh,
-    /// Each with its number.
-    pub chunks: Receiver<(usize, Chunk)>,
+    /// Each with its number. The mutex only keeps a renderer `Sync`.
+    pub chunks: Mutex<Receiver<(usize, Chunk)>>,
     /// Set when a chunk has been sent, and at the end.
     pub has_news: Arc<AtomicBool>,
     pub thread: JoinHandle<()>,
@@ -39,6 +39,6 @@ impl BackgroundBuild {
             drop(sender);
             tell();
         });
-        Self { mesh, _preview: preview, chunks, has_news, thread, stored: StoredChunks::default() }
+        Self { mesh, _preview: preview, chunks: Mutex::new(chunks), has_news, thread, stored: StoredChunks::default() }
     }
 }

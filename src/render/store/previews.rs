@@ -56,6 +56,7 @@ impl ResourceCache {
         waits: bool,
     ) -> Result<bool, RenderError> {
         let BackgroundBuild { mesh, chunks, has_news, stored, .. } = build;
+        let chunks = chunks.get_mut().expect("it is never locked");
         has_news.store(false, Ordering::Release);
         loop {
             let (number, chunk) = match if waits { chunks.recv().map_err(Into::into) } else { chunks.try_recv() } {
