@@ -185,7 +185,7 @@ declare game: {
 	--- The seconds for which the level has been played.
 	time: () -> number,
 	--- The point that is `distance` along the way, or the goal itself if that is nearer.
-	toward: (from: vector, goal: vector, distance: number) -> vector,
+	move_toward: (from: vector, goal: vector, distance: number) -> vector,
 	--- The point that is `distance` along a [curve](building.md#curves), and its direction there.
 	curve_at: (curve: string, distance: number) -> (vector, vector),
 	--- Its length, and whether it is closed.
@@ -243,7 +243,7 @@ declare game: {
 	--- Changes the wind. Its gusts, from 0 to 1, stay as they are unless they are given.
 	set_wind: (velocity: vector, gusts: number?) -> (),
 	--- Adds [a joint](physics.md#joints), whose `body` and `to` are entities. Remove it to let go.
-	join: (keys: { [string]: any }) -> Entity,
+	add_joint: (keys: { [string]: any }) -> Entity,
 }
 
 declare input: {
