@@ -37,22 +37,26 @@ fn load_cell_fit(position: vec2u) -> CellFit {
 // The error that a cell is allowed falls with the root of its detail, at this rate and to this share.
 const MASKING = 60.0;
 const LEAST_MASKING = 0.3;
-// In motion, strong detail may hide this much more, and so may brightness, from this mean of the channels on. Faint edges
-// in the dark are what would smear, so those are left as they are in a still.
-const MOTION_MASKING = 1.75;
-const BRIGHT = 0.25;
 
 // Visual masking. Detail hides an error that would show as a band across a smooth sky, so lambda is smaller where it is smooth.
-fn masking(is_moving: bool) -> f32 {
+fn masking() -> f32 {
     let fits = fit.shortlist;
     let detail = highest(dot4(fits.covariance, fits.covariance) / max(fits.variance, vec4f(1e-6)));
-    let most = select(1.0, MOTION_MASKING, is_moving);
-    let by_brightness = clamp(dot(fit.mean, vec3f(1.0 / (3.0 * BRIGHT))), 1.0, most);
-    return select(clamp(sqrt(detail) * MASKING, LEAST_MASKING, most) * by_brightness, 1.0, is_forced(fit));
+    return select(clamp(sqrt(detail) * MASKING, LEAST_MASKING, 1.0), 1.0, is_forced(fit));
+}
+
+// The bytes a cell from which a run is busy, the most by which that raises lambda, and the cells that the mean is over.
+const BUSY = 1.75;
+const MOST_MOTION_MASKING = 3.0;
+const ACTIVITY_CELLS = 16.0;
+
+// Much that changes close together hides more. A lone edge that moves would show it, and costs little anyway.
+fn motion_masking(activity: f32) -> f32 {
+    return select(clamp(activity / BUSY, 1.0, MOST_MOTION_MASKING), 1.0, is_forced(fit));
 }
 
 fn lambda_at(lambda_index: u32) -> f32 {
-    return select(grid.second_lambda * exp2(2.0 * (f32(lambda_index) - 1.0)), grid.lambda, lambda_index == 0u);
+    return masking() * select(grid.second_lambda * exp2(2.0 * (f32(lambda_index) - 1.0)), grid.lambda, lambda_index == 0u);
 }
 
 // Returns the bytes of the run.
@@ -61,16 +65,19 @@ fn scan(start: vec2u, lambda_index: u32) -> f32 {
     var position = start;
     var move_bytes = FIRST_MOVE_BYTES;
     var bytes = 0.0;
+    // A running mean of the bytes a cell.
+    var activity = 0.0;
     loop {
         let index = position.y * grid.size.x + position.x;
         let past = history[index];
         var sends = false;
+        let bytes_before = bytes;
         if age_of(past) != SETTLED {
             fit = load_cell_fit(position);
             let is_unknown = cells[index].glyph == NO_GLYPH;
             let settles = lambda_index == 0u && (is_unknown || age_of(past) == RESTED);
             // The lambdas of a byte budget are high enough as they are.
-            lambda = lambda_at(lambda_index) * masking(lambda_index == 0u && !settles);
+            lambda = lambda_at(lambda_index) * select(1.0, motion_masking(activity), lambda_index == 0u && !settles);
             let choice = choose();
             // Both errors are measured against the picture, so they cannot pile up. At rest, bytes count for nothing.
             let worth = select(lambda * (choice.bytes + min(move_bytes, SKIP_BYTES)), 0.0, settles);
@@ -88,6 +95,7 @@ fn scan(start: vec2u, lambda_index: u32) -> f32 {
             }
         }
         move_bytes = select(max(move_bytes, SKIP_BYTES), 0.0, sends);
+        activity += (bytes - bytes_before - activity) / ACTIVITY_CELLS;
         position.x++;
         if position.x == min(start.x + grid.run_length, grid.size.x) {
             break;

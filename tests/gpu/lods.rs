@@ -9,7 +9,7 @@ use glyphray::{
     Camera, Color, Light, Material, Mesh, MeshBuilder, Object, Picture, Scene, Shape, Show, Vertex, View, Vista,
 };
 
-use crate::{Random, assert_alike, darkness, pixels, renderer};
+use crate::{Random, assert_alike, darkness, is_near, pixels, renderer};
 
 /// Adds a grid of squares, through `place` of each point of the unit square.
 fn add_sheet(builder: &mut MeshBuilder, [across, along]: [u32; 2], place: impl Fn(f32, f32) -> Vec3) {
@@ -114,7 +114,7 @@ fn wires_and_railings_cover_what_they_do_in_full_as_the_eye_moves() {
 /// Hills far below the eye, and a wall straight ahead of it.
 fn hills_and_wall(vista: Vista) -> (Scene, View) {
     let mut scene = darkness();
-    scene.add(Object::new(hills(350)).translated(Vec3::NEG_Y * 30.0));
+    scene.add(Object::new(hills(150)).translated(Vec3::NEG_Y * 30.0));
     scene.add_light(Light::sun(vec3(1.0, 0.4, 0.0), Color::WHITE, 1.0));
     scene.add(Object::new(Shape::Box).scaled(vec3(2.0, 2.0, 0.01)).translated(Vec3::NEG_Z).showing(vista));
     (scene, View::new(Camera::new(Vec3::ZERO, Vec3::NEG_Z)))
@@ -139,9 +139,13 @@ fn what_is_far_from_the_eye_is_in_full_detail_through_a_vista_that_is_near_it() 
 #[test]
 fn a_mirror_or_a_portal_leaves_far_meshes_simplified() {
     let far_above = Affine3A::from_scale_rotation_translation(vec3(2.0, 2.0, 0.01), Quat::IDENTITY, Vec3::Y * 9.0);
+    // The wall is out of view. A hole to the sky has no bearing on LODs.
+    let at_hills = View::new(Camera::new(Vec3::Z, Vec3::NEG_Y * 30.0).with_fov(3.5));
+    let (plain, _) = hills_and_wall(Vista::Sky);
+    let [simplified, full] = [&plain, &in_full(&plain)].map(|scene| pixels(scene, at_hills, 48, 48));
+    assert!(simplified.pixels().iter().zip(full.pixels()).filter(|(a, b)| !is_near(*a, *b, 1)).count() > 200);
     for vista in [Vista::Mirror, Vista::Portal(far_above)] {
-        let at_hills = Camera::new(Vec3::Z, Vec3::NEG_Y * 30.0).with_fov(3.5);
-        assert!(is_simplified(&hills_and_wall(vista).0, View::new(at_hills)), "{vista:?}");
+        assert_alike(&pixels(&hills_and_wall(vista).0, at_hills, 48, 48), &simplified, 1, 0.002);
     }
 }
 
