@@ -59,9 +59,10 @@ impl Tlas {
         let mut features: Features = instances.iter().map(|instance| instance.features).collect();
         below.extend(groups.iter().map(|group| group.summary));
         features.extend(groups.iter().map(|group| group.features));
+        // They go before the BVH is built, which is when memory peaks.
+        let ids = instances.into_iter().map(|instance| instance.id).collect();
 
         let (bvh, summary) = Bvh::over(&below, node_format)?;
-        let ids = instances.iter().map(|instance| instance.id).collect();
         Some(Self { instances: records, ids, vistas, groups, bvh, summary, features })
     }
 
