@@ -211,7 +211,10 @@ fn build_binary(boxes: &[Bounds], whole: Bounds, leaves: Leaves) -> Bvh2 {
     );
     drop(unit_boxes);
     let mut reinsertion = ReinsertionOptimizer::default();
-    reinsertion.run(&mut binary, 0.05, None);
+    // The slower search takes some 6% off a frame of architecture. A TLAS may be built in every frame.
+    for &share in if leaves == Leaves::Quickest { &[0.1, 0.1][..] } else { &[0.05] } {
+        reinsertion.run(&mut binary, share, None);
+    }
     collapse(&mut binary, leaves.size(), leaves.node_cost());
     reinsertion.run(&mut binary, 0.1, None);
     binary

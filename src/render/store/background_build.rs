@@ -19,6 +19,8 @@ pub(super) struct BackgroundBuild {
     pub has_news: Arc<AtomicBool>,
     pub thread: JoinHandle<()>,
     pub stored: StoredChunks,
+    /// The frames that have shown its preview.
+    pub frames: u32,
 }
 
 impl BackgroundBuild {
@@ -39,6 +41,14 @@ impl BackgroundBuild {
             drop(sender);
             tell();
         });
-        Self { mesh, _preview: preview, chunks: Mutex::new(chunks), has_news, thread, stored: StoredChunks::default() }
+        Self {
+            mesh,
+            _preview: preview,
+            chunks: Mutex::new(chunks),
+            has_news,
+            thread,
+            stored: StoredChunks::default(),
+            frames: 0,
+        }
     }
 }

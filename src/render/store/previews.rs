@@ -10,6 +10,9 @@ use crate::render::build::{Leaves, preview_of, texel_budget};
 use crate::render::device::{Gpu, RenderError};
 use crate::scene::Scene;
 
+/// Making room for the chunks may take a second or two, so the preview gets to the screen first.
+const FRAMES_BEFORE_CHUNKS: u32 = 4;
+
 impl ResourceCache {
     /// Starts building each of a scene's new meshes that would take seconds, and stores a preview of it.
     pub fn preview_vast_meshes(&mut self, gpu: &mut Gpu, scene: &Scene) -> Result<(), RenderError> {
@@ -32,7 +35,8 @@ impl ResourceCache {
     /// Stores the chunks that have been built, or `waits` for them all. A mesh that is then whole replaces its preview.
     pub fn store_built_chunks(&mut self, gpu: &mut Gpu, waits: bool) -> Result<(), RenderError> {
         for mut build in std::mem::take(&mut self.builds) {
-            if !self.store_chunks_of(gpu, &mut build, waits)? {
+            build.frames += 1;
+            if !waits && build.frames <= FRAMES_BEFORE_CHUNKS || !self.store_chunks_of(gpu, &mut build, waits)? {
                 self.builds.push(build);
                 continue;
             }

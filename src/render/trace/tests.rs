@@ -93,7 +93,6 @@ fn a_vast_mesh_shows_a_preview_until_it_is_built_and_a_still_waits_for_it() {
     };
 
     let mut renderer = Renderer::new().unwrap();
-    // Only a frame stores chunks, and they are too many for the first.
     renderer.preview_vast_meshes(&scene).unwrap();
     assert!(!shows_small(&mut renderer));
     assert!((0..6000).any(|_| {
