@@ -25,6 +25,12 @@ fn middle_of_cell(index: u32, across: u32) -> vec2f {
     return (vec2f(vec2u(index, index / across) % across) + 0.5) / f32(across) - 0.5;
 }
 
+// From the cube's space to the world's.
+fn ray_of(instance: Instance, origin: vec3f, direction: vec3f) -> Rays {
+    let impostor = load_impostor(instance);
+    return Rays(instance.position + impostor.center + origin / impostor.inverse_size, direction / impostor.inverse_size, 0.0, FAR);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
     let item = swizzled_workgroup(invocation) * WORKGROUP_SIZE + invocation.index;
@@ -45,9 +51,8 @@ fn main(invocation: Invocation) {
     let direction = slanted / dot(slanted, axis) * select(1.0, -1.0, face % 2u == 1u);
     let place = from_face(vec3f(middle_of_cell(params.first_texel + item, texels_across(first)), 0.0), face);
     let origin = place * (1.0 + abs(direction)) - direction;
-    let in_world = instance.position + impostor.center + origin / impostor.inverse_size;
-    let ray = Rays(in_world, direction / impostor.inverse_size, 0.0, FAR);
     let root = select(address | (1u << TAG_SHIFT), mesh_shape(instance).root, instance.kind == CLUSTER);
+    let ray = ray_of(instance, origin, direction);
     let hit = trace(invocation, ray, root, no_hits(ray));
 
     var texel: ImpostorTexel;
@@ -55,7 +60,16 @@ fn main(invocation: Invocation) {
         let owner = load_instance(hit.instance);
         let own_ray = in_object_space(ray, owner);
         let face_normal = geometry_at(owner, hit.payload, own_ray.origin, own_ray.direction, hit.end).face_normal;
-        let normal = unit(face_normal * object_from_world(owner) / impostor.inverse_size);
+        var normal = unit(face_normal * object_from_world(owner) / impostor.inverse_size);
+        if instance.kind != CLUSTER {
+            // A leaf's plane would carry hits out of the foliage and into the light. So a plane has to hold a texel
+            // nearer the middle too, or else one that faces the view takes its place.
+            let width = 1.0 / f32(MESH_TEXELS_ACROSS);
+            let step = -sign(place) * width;
+            let beside = ray_of(instance, origin + step, direction);
+            let farther = min(trace(invocation, beside, root, no_hits(beside)).end, 4.0) - hit.end;
+            normal = select(unit(direction), normal, abs(dot(step + direction * farther, normal)) < 0.25 * width);
+        }
         texel = ImpostorTexel(hit.instance, hit.payload, pack_tens(origin + direction * hit.end + 0.5), pack_tens(0.5 * normal + 0.5));
     }
     taken[item] = texel;

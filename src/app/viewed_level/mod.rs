@@ -31,6 +31,9 @@ use crate::scene::{Bounds, Camera, Color, Drawing, Light, Lighting, Scene, Simul
 /// The steps that are taken at a time, on the way to a frame that is far ahead.
 pub const STEPS_AT_A_TIME: u64 = SimulationStep::KEPT as u64;
 
+/// With this many, the time goes on their TLAS and impostors, and only meshes report how far they are.
+const MANY_OBJECTS: usize = 50_000;
+
 pub struct ViewedLevel {
     pub level: Level,
     /// The point of the input that is at the origin of the level.
@@ -196,7 +199,9 @@ impl ViewedLevel {
 
     /// Uploads the level, and bakes it if that is wanted, with a bar if either takes long. If it `is_live`, vast meshes come later.
     pub fn prepare(&mut self, renderer: &mut Renderer, options: &Options, is_live: bool) -> crate::app::Result {
-        let (mut scene, camera, progress) = (Scene::new(), self.camera_at(options.time), Progress::new(true));
+        let (mut scene, camera) = (Scene::new(), self.camera_at(options.time));
+        let progress =
+            if self.level.objects().len() < MANY_OBJECTS { Progress::new(true) } else { Progress::open_ended() };
         self.lightmap.bake_now(renderer)?;
         self.add_to(&mut scene, camera, options.time);
         let view = self.view(camera, options, Screen::of_pixels(1, 1), 1);
