@@ -58,7 +58,7 @@ pub(super) fn in_world() -> TableType {
     let scatter = [
         key(
             "scatter",
-            vector(),
+            list_of(3, 3, Interval::NOT_NEGATIVE),
             "The size of a box round `at`, in which each copy gets a place and a heading at random",
         )
         .example("[20, 0, 20]"),
