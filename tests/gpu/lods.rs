@@ -39,8 +39,12 @@ fn glowing(mesh: Mesh) -> Scene {
 
 /// With a screen whose camera magnifies without end, every triangle is traced.
 pub fn in_full(scene: &Scene) -> Scene {
-    let (mut scene, microscope) = (scene.clone(), Camera::new(Vec3::Z, Vec3::ZERO).with_orthographic(1e-12));
-    scene.add(Object::new(Shape::Box).translated(Vec3::NEG_Y * 1e4).showing(Vista::Screen(microscope)));
+    with_far_box(scene, Vista::Screen(Camera::new(Vec3::Z, Vec3::ZERO).with_orthographic(1e-12)))
+}
+
+fn with_far_box(scene: &Scene, vista: Vista) -> Scene {
+    let mut scene = scene.clone();
+    scene.add(Object::new(Shape::Box).translated(Vec3::NEG_Y * 1e4).showing(vista));
     scene
 }
 
@@ -54,13 +58,15 @@ pub fn covered(picture: &Picture) -> usize {
     picture.pixels().iter().filter(|pixel| pixel[0] > 0).count()
 }
 
-/// Whether it is traced in less than full detail, by how bright `Show::Cost` is.
+/// Whether it is traced in less than full detail, by how bright `Show::Cost` is. Both scenes have one TLAS, so without
+/// LODs they would be equally bright.
 pub fn is_simplified(scene: &Scene, view: View) -> bool {
-    let [own, full] = [scene, &in_full(scene)].map(|scene| {
-        let picture = pixels(scene, view.with_show(Show::Cost), 48, 48);
+    let [own, full] = [with_far_box(scene, Vista::Sky), in_full(scene)].map(|scene| {
+        let picture = pixels(&scene, view.with_show(Show::Cost), 48, 48);
         picture.pixels().iter().map(|pixel| f64::from(pixel[0]) + f64::from(pixel[1])).sum::<f64>()
     });
-    own < 0.9 * full
+    println!("{own} against {full}");
+    own < 0.99 * full
 }
 
 #[test]
