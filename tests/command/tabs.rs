@@ -181,7 +181,6 @@ fn a_front_tab_that_is_closed_may_be_opened_again_and_else_ends_the_game() {
     desktop.until("a frame", |_| inspector.ask(0, 0, plays) == true);
     let address = inspector.ask(0, 0, "location.href");
     desktop.act("key ctrl+w");
-    until_noted(&mut desktop, inspector, [0, 1], "The front tab was closed");
     desktop.until("a line in the terminal", |desktop| desktop.errors().contains("The front tab was closed"));
     let reopened = inspector.open(&address);
     desktop.until("the game again", |_| inspector.ask(0, 0, plays) == true);
@@ -202,7 +201,7 @@ fn a_front_tab_that_is_open_twice_plays_in_one_and_every_tab_says_when_glyphray_
     let address = line.split(' ').find(|word| word.ends_with("tab=1")).unwrap().to_owned();
     let [front, other] = [0, 1].map(|tab| address.replace("tab=1", &format!("tab={tab}&window=7&tab={tab}")));
     inspector.open(&other.into());
-    inspector.open(&front.as_str().into());
+    let first = inspector.open(&front.as_str().into());
     let plays = "document.querySelector('canvas').width > 1 && !note.textContent";
     desktop.until("a frame", |_| inspector.ask(7, 0, plays) == true);
 
@@ -211,6 +210,12 @@ fn a_front_tab_that_is_open_twice_plays_in_one_and_every_tab_says_when_glyphray_
     desktop.until("a frame in the twin", |_| inspector.ask(8, 0, plays) == true);
     inspector.close(&twin);
     desktop.until("the first again", |_| inspector.ask(7, 0, plays) == true);
+
+    // This game waits for its front tab for ever, so a slow machine cannot miss the note.
+    inspector.close(&first);
+    until_noted(&mut desktop, inspector, [7, 1], "The front tab was closed");
+    inspector.open(&front.as_str().into());
+    until_noted(&mut desktop, inspector, [7, 1], "a part of the picture");
 
     child.kill().and_then(|()| child.wait()).unwrap();
     for tab in [0, 1] {

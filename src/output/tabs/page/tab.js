@@ -86,23 +86,25 @@ if (INDEX !== FRONT) {
     registering ??= every(REGISTER_EVERY, register);
     register();
   };
-  // The answer is the tab's tile, or null if there has been no frame yet.
-  new BroadcastChannel(location.pathname + INDEX).onmessage = (/** @type {MessageEvent<Tile | null>} */ { data }) => {
-    // A tile that was held back may come after the end.
-    if (note.textContent === ENDED) {
-      return;
-    }
+  /** Stops registering, and shows a note. @param {...(string | Node)} parts */
+  const settleOn = (...parts) => {
     registering?.terminate();
     registering = undefined;
-    note.textContent = "This tab's icon is a part of the picture.\nThe rest is in the first tab of the lowest window.";
+    note.replaceChildren(...parts);
+  };
+  // The answer is the tab's tile, or null if there has been no frame yet.
+  new BroadcastChannel(location.pathname + INDEX).onmessage = (/** @type {MessageEvent<Tile | null>} */ { data }) => {
+    // Channels keep no order between them, so a tile may come after word that the front tab has gone.
+    if (registering) {
+      settleOn("This tab's icon is a part of the picture.\nThe rest is in the first tab of the lowest window.");
+    }
     if (data) {
       icon.show(data);
     }
   };
   const checkServer = async () => {
     if (note.textContent !== ENDED && !(await fetch(location.pathname).then(({ ok }) => ok, () => false))) {
-      registering?.terminate();
-      note.textContent = ENDED;
+      settleOn(ENDED);
     }
   };
   wall.onmessage = (/** @type {MessageEvent<WallMessage>} */ { data }) => {
@@ -110,7 +112,7 @@ if (INDEX !== FRONT) {
       startRegistering();
     } else if ("frontClosed" in data) {
       const link = Object.assign(document.createElement("a"), { href: data.frontClosed, target: "_blank", textContent: "Open it again" });
-      note.replaceChildren("The front tab was closed, and the game waits for it.\n", link);
+      settleOn("The front tab was closed, and the game waits for it.\n", link);
     } else if ("checkServer" in data) {
       checkServer();
     }
