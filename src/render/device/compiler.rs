@@ -1,10 +1,11 @@
 //! From a kernel to a shader module.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::bindings::BindingLayout;
 use super::failure::Failure;
-use crate::render::shader::{Kernel, LinkedShaders, Target};
+use crate::render::shader::{Kernel, LinkedShaders, Target, prune};
 
 /// Clones are cheap, and may go to other threads.
 #[derive(Clone)]
@@ -35,16 +36,27 @@ impl Compiler {
 
     /// An error in the WGSL becomes the device's failure. It quotes the line, which names the file that it came from.
     pub fn module(&self, name: &str, text: &str) -> wgpu::ShaderModule {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let source = wgpu::ShaderSource::Wgsl(text.into());
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source });
-        if let Some(error) = pollster::block_on(scope.pop()) {
+        let pruned = naga::front::wgsl::parse_str(text).ok().map(prune);
+        if let Some((module, None)) =
+            pruned.map(|pruned| self.create(name, wgpu::ShaderSource::Naga(Cow::Owned(pruned))))
+        {
+            return module;
+        }
+        // Only from the text can wgpu tell where the fault is.
+        let (module, error) = self.create(name, wgpu::ShaderSource::Wgsl(text.into()));
+        if let Some(error) = error {
             // wgpu's own error leaves out the compiler's messages.
             let messages = pollster::block_on(module.get_compilation_info()).messages;
             let details: Vec<_> = messages.into_iter().map(|message| message.message).collect();
             self.failure.note(format!("{error}{}", details.join("\n")));
         }
         module
+    }
+
+    fn create(&self, name: &str, source: wgpu::ShaderSource<'_>) -> (wgpu::ShaderModule, Option<wgpu::Error>) {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source });
+        (module, pollster::block_on(scope.pop()))
     }
 }
 

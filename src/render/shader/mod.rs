@@ -9,6 +9,7 @@ mod kernel;
 mod linking;
 mod paper;
 mod preprocess;
+mod prune;
 pub(super) mod records;
 mod target;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub(super) use kernel::{CellSource, CellStyle, ClothKernel, FluidKernel, Kernel}
 pub(super) use linking::LinkedShaders;
 pub use paper::{Background, Paper};
 pub(super) use preprocess::{Binding, BindingKind};
+pub(super) use prune::prune;
 pub use target::Kernels;
 pub(super) use target::Target;
 #[cfg(test)]
