@@ -59,7 +59,7 @@ fn main() {
     println!("{:16}{:>11}{:>14}{:>7}{:>11}{:>7}", "", "glyphray", "rectangles", "ratio", "cached", "ratio");
 
     let sheet = glyphray::load("scenes/turtles.toml").unwrap().level.sheet;
-    for count in [100, 1_000, 10_000] {
+    for count in [0, 100, 1_000, 10_000] {
         compare(&format!("{count} sprites"), renderer, 2, View::flat(), |scene| {
             let mut rng = fastrand::Rng::with_seed(1);
             scene.background = Some(Color::hex(0x4a8c48));

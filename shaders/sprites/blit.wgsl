@@ -1,11 +1,16 @@
 // Draws the flat sprites on a canvas that has been cleared. Each pixel of a tile of 8 x 8 composites the primitives
 // that touch the tile from front to back, until it is opaque. A tile with none costs nothing.
 //
-// A workgroup takes several tiles, one after another: on lavapipe, starting an invocation costs as much as several
-// pixels. All of it reads the same bins and primitives, which from a buffer is one scalar load.
+// A workgroup takes a tile at a time, and an invocation a quad of it: on lavapipe, loading a primitive costs as much as
+// drawing a pixel. All of a workgroup reads the same bins and primitives, which from a buffer is one scalar load.
+#expect ATLAS: bool
 #import shared/invocation
 #import shared/loop_budget
+#import shared/packet
 #import sprites/draw
+#if ATLAS
+#import sprites/atlas
+#endif
 
 #binding var<uniform> params: BlitParams;
 #binding var<storage, read> bins: array<Bin>;
@@ -15,7 +20,9 @@
 // Premultiplied sRGB.
 #binding var canvas: texture_storage_2d<rgba8unorm, write>;
 
-const TILES_PER_WORKGROUP = 8u;
+const QUADS_IN_A_TILE = 16u;
+// Few enough for the loop limit, however deep they are.
+const TILES_PER_WORKGROUP = 2u;
 
 struct BlitParams {
     // Premultiplied: what is in front of every primitive, and what is behind them all.
@@ -35,30 +42,71 @@ struct Bin {
     end: u32,
 }
 
-fn draw_pixel(bin: Bin, pixel: vec2u) -> vec4f {
-    var color = params.foreground;
-    var entry = bin.first;
+// The colour of each pixel of a quad.
+alias Quad = mat4x4f;
+
+fn over(front: vec4f, back: vec4f) -> vec4f {
+    return front + (1.0 - front.a) * back;
+}
+
+// A pixel that is opaque takes no more, however long the rest of its quad goes on.
+fn add_behind(front: vec4f, back: vec4f) -> vec4f {
+    return front + select(1.0 - front.a, 0.0, front.a > OPAQUE) * back;
+}
+
+// `point` is the middle of the quad's top left pixel.
+fn draw_behind(front: Quad, primitive: SpritePrimitive, point: vec2f) -> Quad {
+#if ATLAS
+    if kind_of(primitive) == FROM_ATLAS {
+        return Quad(
+            add_behind(front[0], draw_from_atlas(primitive, point)),
+            add_behind(front[1], draw_from_atlas(primitive, point + vec2f(1.0, 0.0))),
+            add_behind(front[2], draw_from_atlas(primitive, point + vec2f(0.0, 1.0))),
+            add_behind(front[3], draw_from_atlas(primitive, point + 1.0)),
+        );
+    }
+#endif
+    // A loop, so that the shapes are compiled once. The colours rotate, since an index would put them in memory.
+    var quad = front;
+    var lane = 0u;
     loop {
-        color += (1.0 - color.a) * draw_primitive(primitives[entries[entry]], vec2f(vec2i(pixel)) + 0.5, vec2f());
-        entry++;
-        if entry == bin.end || color.a > OPAQUE {
+        let offset = vec2f(vec2i(lane_pixel(vec2u(), lane)));
+        quad = Quad(quad[1], quad[2], quad[3], add_behind(quad[0], draw_primitive(primitive, point + offset, vec2f())));
+        lane++;
+        if lane == 4u {
             break;
         }
     }
-    return color + (1.0 - color.a) * params.background;
+    return quad;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
+fn draw_quad(bin: Bin, corner: vec2u) {
+    var quad = Quad(params.foreground, params.foreground, params.foreground, params.foreground);
+    var entry = bin.first;
+    loop {
+        quad = draw_behind(quad, primitives[entries[entry]], vec2f(vec2i(corner)) + 0.5);
+        entry++;
+        if entry == bin.end || all(transpose(quad)[3] > vec4f(OPAQUE)) {
+            break;
+        }
+    }
+    textureStore(canvas, lane_pixel(corner, 0u), over(quad[0], params.background));
+    textureStore(canvas, lane_pixel(corner, 1u), over(quad[1], params.background));
+    textureStore(canvas, lane_pixel(corner, 2u), over(quad[2], params.background));
+    textureStore(canvas, lane_pixel(corner, 3u), over(quad[3], params.background));
+}
+
+@compute @workgroup_size(QUADS_IN_A_TILE)
 fn main(invocation: Invocation) {
     var index = params.first_bin + block_of(invocation, 1u).y * TILES_PER_WORKGROUP;
     let end = min(index + TILES_PER_WORKGROUP, params.end_of_bins);
     if index >= end {
         return;
     }
-    let within = within_block(invocation);
+    let within = 2u * within_block(invocation);
     loop {
         let bin = bins[index];
-        textureStore(canvas, bin.corner + within, draw_pixel(bin, bin.corner + within));
+        draw_quad(bin, bin.corner + within);
         index++;
         if index == end {
             break;

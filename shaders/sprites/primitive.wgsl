@@ -11,8 +11,9 @@ const FLAME = 4u;
 const CLOUD = 5u;
 const BOLT = 6u;
 // From here on, a kind has colours of its own, and no roles.
-const PICTURE = 7u;
-const BLUR = 8u;
+const FROM_ATLAS = 7u;
+const PICTURE = 8u;
+const BLUR = 9u;
 
 const KIND_SHIFT = 28u;
 const ADDITIVE = 0x80000000u;

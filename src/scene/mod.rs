@@ -70,7 +70,7 @@ pub use vista::Vista;
 pub(crate) use animation::{
     Binding, Clip, Deformation, Influence, Interpolation, Playback, Property, Rig, Rigging, SkeletonPose,
 };
-pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, StencilData};
+pub(crate) use art::{Art, Facing, Ink, Paint, PaletteData, Part, PoseData, StencilData};
 pub(crate) use color::{linear_from_srgb, srgb_from_linear};
 pub(crate) use deformed::Deformed;
 pub(crate) use environment::SoftBoxes;

@@ -141,7 +141,36 @@ fn random_figures_equal_the_reference_exactly_at_any_zoom_and_scroll() {
             let [red, green, blue] = figures.iter().rev().find_map(|figure| figure.color_at(pixel)).unwrap_or_default();
             [red, green, blue, 255]
         });
-        assert_alike(&pixels(&scene, View::flat().with_zoom(zoom).with_scroll(scroll), 149, 101), &wanted, 0, 0.0);
+        // From the second time, figures come from the atlas.
+        for _ in 0..3 {
+            assert_alike(&pixels(&scene, View::flat().with_zoom(zoom).with_scroll(scroll), 149, 101), &wanted, 0, 0.0);
+        }
+    }
+}
+
+#[test]
+fn figures_stay_the_same_while_the_atlas_grows_overflows_and_outlives_a_failed_frame() {
+    let random = &mut Random(5);
+    let (body, dot) = (Stencil::new(vec!["ab.".repeat(40); 120]).unwrap(), Stencil::new(["cc"]).unwrap());
+    let pose = Pose::new(uvec2(120, 120), 1.0).with_frame([(&body, IVec2::ZERO), (&dot, ivec2(-3, 119))]);
+    let opaque = Palette::new().with_hsl('a', 0.0, 1.0, 0.5).with_color('c', Color::WHITE);
+    // The largest atlas holds 272 of these.
+    let scene = on_black((0..400).map(|index| {
+        let sprite = Sprite::posed(&pose, &opaque).with_hue(index as f32 / 400.0);
+        let sprite = sprite.with_opacity(if index % 9 == 0 { 0.4 } else { 1.0 });
+        sprite.at(ivec2(random.below(60) as i32 - 117, index - 118))
+    }));
+    let mut too_much = scene.clone();
+    for _ in 0..60_000 {
+        too_much.add_sprite(Sprite::rectangle(uvec2(63, 400), Color::WHITE).with_layer(-1));
+    }
+
+    let mut renderer = glyphray::Renderer::new().unwrap();
+    let mut draw = |scene| renderer.render_pixels(scene, &View::flat(), 64, 400);
+    let first = draw(&scene).unwrap();
+    assert!(draw(&too_much).is_err());
+    for _ in 0..9 {
+        assert_alike(&draw(&scene).unwrap(), &first, 0, 0.0);
     }
 }
 

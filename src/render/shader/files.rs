@@ -41,7 +41,7 @@ pub(super) const FILES: &[(&str, &str)] = files! {
     "simulate/surface/blur" "simulate/surface/lattice" "simulate/surface/pack" "simulate/surface/room"
     "simulate/surface/splat"
     "sky/panorama" "sky/studio"
-    "sprites/blit" "sprites/colors" "sprites/compose" "sprites/draw" "sprites/flame" "sprites/picture"
+    "sprites/atlas" "sprites/blit" "sprites/colors" "sprites/compose" "sprites/draw" "sprites/flame" "sprites/picture"
     "sprites/primitive" "sprites/shapes" "sprites/storm"
     "trace/billboard" "trace/blended" "trace/brdf" "trace/console_light" "trace/cutout" "trace/fluid"
     "trace/gbuffer_output" "trace/glass" "trace/hits" "trace/impostor" "trace/impostor_views" "trace/instance"

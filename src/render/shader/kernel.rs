@@ -184,6 +184,7 @@ pub(crate) enum Kernel {
         has_pictures: bool,
         /// Rings, lines, flames and storms. lavapipe 22 would work them all out for every primitive.
         has_formulas: bool,
+        has_atlas: bool,
     },
     Compose {
         over_traced: bool,
@@ -304,7 +305,9 @@ impl Kernel {
             Self::Outline { is_colorless } => vec![("LINE_CONTRAST", F32(if is_colorless { 0.85 } else { 0.3 }))],
             Self::Ink { is_guided } => vec![("IS_GUIDED", Bool(is_guided))],
             Self::Guides | Self::Backdrop | Self::Strokes | Self::Palette(_) => Vec::new(),
-            Self::Blit { has_pictures, .. } => vec![("PICTURES", Bool(has_pictures))],
+            Self::Blit { has_pictures, has_atlas, .. } => {
+                vec![("PICTURES", Bool(has_pictures)), ("ATLAS", Bool(has_atlas))]
+            }
             Self::Compose { over_traced, is_zoom_even } => {
                 vec![("OVER_TRACED", Bool(over_traced)), ("IS_ZOOM_EVEN", Bool(is_zoom_even))]
             }

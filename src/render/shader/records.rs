@@ -288,6 +288,9 @@ records! {
     struct StencilShape {
         roles: u32, padding: [u32; 3],
     }
+    struct AtlasShape {
+        corner: Vec2, padding: [u32; 2],
+    }
     struct RingShape {
         thickness: f32, padding: [u32; 3],
     }
@@ -434,7 +437,7 @@ pub(crate) const QUADTREE_DEPTH: u32 = 9;
 pub(crate) const QUADTREE_TEXELS: u32 = 4_u32.pow(QUADTREE_DEPTH) / 3;
 pub(crate) const BLURRED_COPIES: u32 = 8;
 pub(crate) const NARROWEST_HALVING: u32 = 16;
-pub(crate) const TILES_PER_WORKGROUP: u32 = 8;
+pub(crate) const TILES_PER_WORKGROUP: u32 = 2;
 pub(crate) const RUNS_PER_WORKGROUP: u32 = 16;
 pub(crate) const LAMBDA_COUNT: u32 = 8;
 pub(crate) const CELL_FIT_TEXELS: u32 = 6;
@@ -508,8 +511,9 @@ impl SpritePrimitive {
     pub const FLAME: u32 = 4;
     pub const CLOUD: u32 = 5;
     pub const BOLT: u32 = 6;
-    pub const PICTURE: u32 = 7;
-    pub const BLUR: u32 = 8;
+    pub const FROM_ATLAS: u32 = 7;
+    pub const PICTURE: u32 = 8;
+    pub const BLUR: u32 = 9;
 
     pub(super) const KIND_SHIFT: u32 = 28;
     pub(super) const ADDITIVE: u32 = 1 << 31;

@@ -62,7 +62,7 @@ fn variants(family: Kernels, scenes: impl Iterator<Item = Features>) -> Vec<Kern
             Kernel::Develop { has_clear_sky: flag },
             Kernel::Present { is_srgb: flag },
             Kernel::Outline { is_colorless: flag },
-            Kernel::Blit { has_pictures: flag, has_formulas: flag },
+            Kernel::Blit { has_pictures: flag, has_formulas: flag, has_atlas: flag },
             Kernel::Fade { is_console: flag },
             Kernel::Ink { is_guided: flag },
         ]
@@ -159,7 +159,8 @@ fn compile(text: &str) -> (naga::Module, ModuleInfo) {
 }
 
 fn translate(kernel: Kernel, target: Target) -> Result<(), Box<dyn std::error::Error>> {
-    let (module, info) = compile(&kernel.source(target).text);
+    let module = super::prune(compile(&kernel.source(target).text).0);
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)?;
     assert!(!spv::write_vec(&module, &info, &spv::Options::default(), None)?.is_empty());
 
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
@@ -214,6 +215,7 @@ fn all_constants(flag: bool, family: Kernels) -> Constants {
         Kernel::Inspect(Show::Depth),
         Kernel::Outline { is_colorless: flag },
         Kernel::Compose { over_traced: flag, is_zoom_even: flag },
+        Kernel::Blit { has_pictures: flag, has_formulas: true, has_atlas: flag },
         Kernel::Fit(style),
         Kernel::Ink { is_guided: flag },
         Kernel::Present { is_srgb: flag },
@@ -455,6 +457,7 @@ fn constants_have_the_same_values_in_wgsl() {
         ("FLAME", SpritePrimitive::FLAME),
         ("CLOUD", SpritePrimitive::CLOUD),
         ("BOLT", SpritePrimitive::BOLT),
+        ("FROM_ATLAS", SpritePrimitive::FROM_ATLAS),
         ("PICTURE", SpritePrimitive::PICTURE),
         ("BLUR", SpritePrimitive::BLUR),
         ("KIND_SHIFT", SpritePrimitive::KIND_SHIFT),

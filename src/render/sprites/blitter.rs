@@ -2,18 +2,15 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
-use super::bins::{Bins, TILE_SIDE};
+use super::atlas::Atlas;
+use super::bins::TILE_SIDE;
+use super::blit::{Blit, BlitBuffers};
 use super::primitives::add_primitives;
 use crate::render::device::{Commands, Gpu, RenderError, Texture};
-use crate::render::shader::records::{
-    Bin, BlitParams, ComposeParams, PACKET_SIZE, SpritePrimitive, TILES_PER_WORKGROUP,
-};
+use crate::render::shader::records::{ComposeParams, PACKET_SIZE, SpritePrimitive};
 use crate::render::shader::{FrameParams, Kernel, round_up};
 use crate::render::store::ResourceCache;
 use crate::scene::{Color, Scene, Sprite};
-
-/// What a primitive in one tile counts for in the work budget: its 64 pixels, each far cheaper than a ray.
-const RAYS_PER_ENTRY: u64 = 8;
 
 /// Sprites that share a canvas.
 pub(crate) struct Layer<'a> {
@@ -34,10 +31,8 @@ impl<'a> Layer<'a> {
 }
 
 pub(crate) struct Blitter {
-    blit_params: wgpu::Buffer,
-    bins: wgpu::Buffer,
-    entries: wgpu::Buffer,
-    primitives: wgpu::Buffer,
+    buffers: BlitBuffers,
+    atlas: Atlas,
     compose_params: wgpu::Buffer,
     canvas: Option<Texture>,
     picture: Option<Texture>,
@@ -45,10 +40,8 @@ pub(crate) struct Blitter {
 
 impl Blitter {
     pub fn new(gpu: &mut Gpu) -> Self {
-        let [bins, entries, primitives] = ["bins", "entries", "primitives"].map(|label| gpu.storage(label, 1 << 16));
-        let (blit_params, compose_params) =
-            (gpu.uniform::<BlitParams>("blit"), gpu.uniform::<ComposeParams>("compose"));
-        Self { blit_params, bins, entries, primitives, compose_params, canvas: None, picture: None }
+        let (buffers, compose_params) = (BlitBuffers::new(gpu), gpu.uniform::<ComposeParams>("compose"));
+        Self { buffers, atlas: Atlas::default(), compose_params, canvas: None, picture: None }
     }
 
     /// Records the drawing of a layer's sprites over `traced`, or else over its background.
@@ -60,57 +53,46 @@ impl Blitter {
         frame: &FrameParams,
         traced: Option<&Texture>,
     ) -> Result<&Texture, RenderError> {
-        // Bin the sprites, front first.
-        let (canvas_size, mut primitives) = (canvas_size(frame), Vec::with_capacity(layer.sprites.len()));
+        // Gather the primitives, front first.
+        let (atlas, canvas_size) = (&mut self.atlas, canvas_size(frame));
+        let mut primitives = Vec::with_capacity(layer.sprites.len());
+        atlas.start_frame(commands.gpu);
         for sprite in layer.sprites.into_iter().rev() {
             let corner = sprite.corner().as_i64vec2() - frame.scroll.as_i64vec2();
-            add_primitives(commands.gpu, cache, sprite, corner, layer.time, &mut primitives)?;
+            match atlas.primitive(commands.gpu, cache, sprite, corner, layer.time)? {
+                Some(primitive) => primitives.push(primitive),
+                None => add_primitives(commands.gpu, cache, sprite, corner, layer.time, &mut primitives)?,
+            }
         }
         let foreground = take_foreground(&mut primitives, canvas_size);
         let kernel = Kernel::Blit {
             has_pictures: primitives.iter().any(SpritePrimitive::is_picture),
             has_formulas: primitives.iter().any(SpritePrimitive::is_formula),
+            has_atlas: atlas.texture.is_some(),
         };
-        let Bins { bins, entries } = Bins::new(&mut primitives, canvas_size / TILE_SIDE)?;
-        commands.write_growing(&mut self.bins, "bins", &bins);
-        commands.write_growing(&mut self.entries, "entries", &entries);
-        commands.write_growing(&mut self.primitives, "primitives", &primitives);
+        commands.gpu.pipelines.prepare(kernel);
+        let canvas = commands.gpu.canvas_in(&mut self.canvas, canvas_size);
+
+        // Draw the atlas's new figures.
+        if let Some(texture) = atlas.texture.as_ref().filter(|_| !atlas.pending.is_empty()) {
+            if std::mem::take(&mut atlas.is_stale) {
+                commands.clear(texture, Vec4::ZERO);
+            }
+            // The canvas only fills a binding, so that one kernel serves.
+            let blit =
+                Blit { kernel, canvas: texture, atlas: Some(canvas), foreground: Vec4::ZERO, background: Vec4::ZERO };
+            self.buffers.draw(commands, &cache.scene_buffer, &blit, &mut atlas.pending)?;
+            // Later frames count on this, even if the rest of this one fails.
+            commands.submit();
+            atlas.pending.clear();
+        }
 
         // Clear the canvas, and draw the tiles that have something in them.
         let opaque = |srgb: [u8; 3]| (Vec3::from(srgb.map(f32::from)) / 255.0).extend(1.0);
         let background = layer.background.map_or(Vec4::ZERO, |color| opaque(color.to_srgb8()));
-        let canvas = commands.gpu.canvas_in(&mut self.canvas, canvas_size);
         commands.clear(canvas, foreground + (1.0 - foreground.w) * background);
-        commands.gpu.pipelines.prepare(kernel);
-        let mut first_bin = 0;
-        while let Some(first) = bins.get(first_bin) {
-            let rays_up_to = |last: &Bin| u64::from(last.end - first.first) * RAYS_PER_ENTRY;
-            let budget = commands.gpu.work_budget.rays();
-            let count = bins[first_bin..].partition_point(|bin| rays_up_to(bin) <= budget).max(1);
-            let end = first_bin + count;
-            commands.reserve(rays_up_to(&bins[end - 1]))?;
-            let params = BlitParams {
-                foreground: foreground.into(),
-                background: background.into(),
-                first_bin: first_bin as u32,
-                end_of_bins: end as u32,
-                padding: [0; 2],
-            };
-            commands.write(&self.blit_params, &[params]);
-            commands.dispatch_groups(
-                kernel,
-                (count as u32).div_ceil(TILES_PER_WORKGROUP),
-                &[
-                    ("params", &self.blit_params),
-                    ("bins", &self.bins),
-                    ("entries", &self.entries),
-                    ("primitives", &self.primitives),
-                    ("scene_buffer", &cache.scene_buffer.texels),
-                    ("canvas", canvas),
-                ],
-            );
-            first_bin = end;
-        }
+        let blit = Blit { kernel, canvas, atlas: atlas.texture.as_ref(), foreground, background };
+        self.buffers.draw(commands, &cache.scene_buffer, &blit, &mut primitives)?;
         if traced.is_none() && frame.pixels_per_canvas == Vec2::ONE {
             return Ok(canvas);
         }

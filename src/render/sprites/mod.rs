@@ -1,7 +1,9 @@
 //! Pixel art: sprites as primitives, drawn flat on a canvas or standing in the world as billboards.
 
+mod atlas;
 mod billboards;
 mod bins;
+mod blit;
 mod blitter;
 mod primitives;
 

@@ -13,6 +13,45 @@ use crate::scene::{Art, Ink, Sprite, Texture, Wrap};
 /// How far a flame's sway goes in all its frames: 2.1 for each of three.
 const SWAY: f32 = 6.3;
 
+/// What all of a sprite's primitives share.
+pub(super) struct Stamp<'a> {
+    sprite: &'a Sprite,
+    corner: I64Vec2,
+    pub color_effect: u32,
+    pub tint: u32,
+}
+
+impl<'a> Stamp<'a> {
+    pub fn new(sprite: &'a Sprite, corner: I64Vec2, time: f64) -> Self {
+        let effect = sprite.color_transform_at(time);
+        let [keep, kept_in_all] = [effect.keep, effect.keep + effect.grey].map(|share| (share * 128.0).round() as u32);
+        let hue = (sprite.hue.rem_euclid(1.0) * 65536.0) as u32;
+        let color_effect = SpritePrimitive::pack_color_effect(keep, kept_in_all - keep, hue);
+        let tint = u32::from_le_bytes(effect.add.extend(sprite.opacity).to_array().map(byte));
+        Self { sprite, corner, color_effect, tint }
+    }
+
+    /// For the art pixels from `at`.
+    pub fn primitive(&self, kind: u32, palette: u32, at: IVec2, size: UVec2, shape: Texel) -> SpritePrimitive {
+        let Self { sprite, corner, color_effect, tint } = *self;
+        // A flip mirrors each part's place in the sprite, and runs through its pixels backward.
+        let from_corner = I64Vec2::select(sprite.flip, sprite.art_size.as_i64vec2() - at.as_i64vec2(), at.into());
+        SpritePrimitive {
+            origin: (corner + from_corner * i64::from(sprite.scale)).as_vec2(),
+            scale: Vec2::select(sprite.flip, Vec2::NEG_ONE, Vec2::ONE) / sprite.scale as f32,
+            size_and_blend: SpritePrimitive::pack_size_and_blend(size, sprite.is_additive),
+            kind_and_palette: SpritePrimitive::pack_kind_and_palette(kind, palette),
+            color_effect,
+            tint,
+            shape,
+        }
+    }
+}
+
+fn byte(share: f32) -> u8 {
+    (share * 255.0).round() as u8
+}
+
 /// Adds a sprite's primitives from front to back, with its top left at `corner`. What is wholly clear has none.
 pub(super) fn add_primitives(
     gpu: &mut Gpu,
@@ -22,8 +61,6 @@ pub(super) fn add_primitives(
     time: f64,
     primitives: &mut Vec<SpritePrimitive>,
 ) -> Result<(), RenderError> {
-    let (effect, frame) = (sprite.color_transform_at(time), sprite.frame_at(time));
-    let byte = |share: f32| (share * 255.0).round() as u8;
     if byte(sprite.opacity) == 0 || sprite.art_size.min_element() == 0 {
         return Ok(());
     }
@@ -31,21 +68,8 @@ pub(super) fn add_primitives(
         Ink::Palette(palette) => cache.palette(gpu, palette)?,
         Ink::Solid(_) | Ink::Own => NONE,
     };
-    let [keep, kept_in_all] = [effect.keep, effect.keep + effect.grey].map(|share| (share * 128.0).round() as u32);
-    let hue = (sprite.hue.rem_euclid(1.0) * 65536.0) as u32;
-    let mut add = |kind: u32, at: IVec2, size: UVec2, shape: Texel| {
-        // A flip mirrors each part's place in the sprite, and runs through its pixels backward.
-        let from_corner = I64Vec2::select(sprite.flip, sprite.art_size.as_i64vec2() - at.as_i64vec2(), at.into());
-        primitives.push(SpritePrimitive {
-            origin: (corner + from_corner * i64::from(sprite.scale)).as_vec2(),
-            scale: Vec2::select(sprite.flip, Vec2::NEG_ONE, Vec2::ONE) / sprite.scale as f32,
-            size_and_blend: SpritePrimitive::pack_size_and_blend(size, sprite.is_additive),
-            kind_and_palette: SpritePrimitive::pack_kind_and_palette(kind, palette),
-            color_effect: SpritePrimitive::pack_color_effect(keep, kept_in_all - keep, hue),
-            tint: u32::from_le_bytes(effect.add.extend(sprite.opacity).to_array().map(byte)),
-            shape,
-        });
-    };
+    let (stamp, frame) = (Stamp::new(sprite, corner, time), sprite.frame_at(time));
+    let mut add = |kind, at, size, shape| primitives.push(stamp.primitive(kind, palette, at, size, shape));
     let stencil_shape = |roles| cast(StencilShape { roles, padding: [0; 3] });
     let (kind, shape) = match sprite.art {
         Art::Pose(ref pose) => {

@@ -20,5 +20,6 @@ pub use stencil::{Stencil, StencilError};
 
 pub(crate) use billboard::Facing;
 pub(crate) use palette::{Paint, PaletteData};
+pub(crate) use pose::{Part, PoseData};
 pub(crate) use sprite::{Art, Ink};
 pub(crate) use stencil::StencilData;

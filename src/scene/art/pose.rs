@@ -19,10 +19,10 @@ use super::Stencil;
 /// # Ok::<(), glyphray::StencilError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Pose(Arc<PoseData>);
+pub struct Pose(pub(crate) Arc<PoseData>);
 
 #[derive(Clone, Debug)]
-struct PoseData {
+pub(crate) struct PoseData {
     size: UVec2,
     frame_time: f32,
     frames: Vec<Vec<Part>>,
