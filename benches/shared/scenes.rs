@@ -114,13 +114,8 @@ pub fn forest(trees: u32, is_from_air: bool) -> Level {
 /// A cube of triangles that share no corners. However many there are, they hide as much.
 pub fn confetti(triangles: u32) -> Level {
     let (mut builder, size) = (Mesh::builder(), 6.0 / (triangles as f32).sqrt());
-    let mut seed = 1_u64;
-    let mut random = || {
-        Vec3::from([(); 3].map(|()| {
-            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-            (seed >> 40) as f32 / (1 << 23) as f32 - 1.0
-        }))
-    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut random = || Vec3::from([(); 3].map(|()| 2.0 * rng.f32() - 1.0));
     for _ in 0..triangles {
         let middle = random();
         let corners = [(); 3].map(|()| builder.add_vertex(Vertex::new(middle + random() * size / 2.0)));

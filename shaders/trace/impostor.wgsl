@@ -55,17 +55,6 @@ fn within(value: Floats, reach: Floats) -> Floats {
     return smaller(larger(value, -reach), reach);
 }
 
-fn cube_interval(origin: Vectors, direction: Vectors) -> Interval {
-    let x = 1.0 / nonzero(direction[0]);
-    let y = 1.0 / nonzero(direction[1]);
-    let z = 1.0 / nonzero(direction[2]);
-    let middles = Vectors(-origin[0] * x, -origin[1] * y, -origin[2] * z);
-    let halves = Vectors(abs(x), abs(y), abs(z)) * 0.5;
-    let near = middles - halves;
-    let far = middles + halves;
-    return Interval(larger(near[0], larger(near[1], near[2])), smaller(far[0], smaller(far[1], far[2])));
-}
-
 // Rotates the axes, so that a face's own comes last.
 fn in_face(v: Vectors, is_x: Bools, is_y: Bools) -> Vectors {
     return Vectors(
@@ -78,7 +67,8 @@ fn in_face(v: Vectors, is_x: Bools, is_y: Bools) -> Vectors {
 // A cluster has few views, and how much of it is clear depends on the angle. So its rays are dithered between them.
 fn dithered(direction: Vectors, point: Vectors, instance: Instance) -> Vectors {
     let texels = f32(CLUSTER_TEXELS_ACROSS);
-    let cell = floor(point[0] * texels) + 17.0 * floor(point[1] * texels) + 59.0 * floor(point[2] * texels) + f32(mesh_shape(instance).impostor % 512u);
+    let seed = floor(512.0 * fract(dot(instance.position, vec3f(0.61, 0.47, 0.83)) / mesh_shape(instance).impostor_error));
+    let cell = seed + floor(point[0] * texels) + 17.0 * floor(point[1] * texels) + 59.0 * floor(point[2] * texels);
     let major = larger(abs(direction[0]), larger(abs(direction[1]), abs(direction[2])));
     let spacing = major * select(0.0, 2.0 / f32(CLUSTER_VIEWS_ACROSS), instance.kind == CLUSTER);
     // Roberts's low-discrepancy sequence.
@@ -116,7 +106,7 @@ fn hit_impostor(rays: Rays, instance: Instance, impostor: Impostor, address: u32
     let direction = stretched(rays.direction, impostor.inverse_size);
     let per_unit = inverseSqrt(dots(direction, direction));
     let ahead = scaled(direction, per_unit);
-    let inside = cube_interval(origin, ahead);
+    let inside = box_interval(precompute_rays(Rays(origin, ahead, rays.start, rays.end)), vec3f(), vec3f(0.5));
     // A view's direction is not quite the ray's, so they are made to cross halfway through the box.
     let to_middle = 0.5 * (inside.enter + inside.leave);
     let half_way = inside.leave - to_middle;

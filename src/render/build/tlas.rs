@@ -73,8 +73,7 @@ impl Tlas {
         let flags_of = |&index: &u32| {
             let is_vista = self.vistas.binary_search_by_key(&(index as usize), |&(index, _)| index).is_ok();
             let record = &self.instances[index as usize];
-            (can_be_in_impostor(record) && !is_vista)
-                .then_some(record.flags & (Instance::VISIBLE | Instance::CASTS_SHADOWS))
+            can_be_in_impostor(record, is_vista).then_some(record.flags & (Instance::VISIBLE | Instance::CASTS_SHADOWS))
         };
         let shared_flags = |members: &[u32]| {
             flags_of(&members[0]).filter(|&flags| members.iter().all(|member| flags_of(member) == Some(flags)))
@@ -152,8 +151,9 @@ impl TlasInstance {
 }
 
 /// Whether a view that names only a triangle or a point is enough to draw it. Other shapes are shaded by where they are hit.
-pub(crate) fn can_be_in_impostor(record: &Instance) -> bool {
-    matches!(record.kind, Instance::MESH | Instance::POINT_CLOUD)
+pub(crate) fn can_be_in_impostor(record: &Instance, is_vista: bool) -> bool {
+    !is_vista
+        && matches!(record.kind, Instance::MESH | Instance::POINT_CLOUD)
         && record.flags & (Instance::VISIBLE | Instance::HAS_GLASS) == Instance::VISIBLE
 }
 

@@ -24,8 +24,13 @@ const MOST_MESH_IMPOSTORS: usize = 32;
 
 /// With fewer instances, few can be smaller than a pixel at once.
 const LEAST_TO_CLUSTER: usize = 1 << 16;
-/// A cluster has up to this share of them. That makes about 4,000, whose views outnumber a terminal's pixels.
-const LARGEST_CLUSTER: f64 = 1.0 / 2048.0;
+/// From this many, they leave little memory for their clusters' views.
+const VAST_GROUP: usize = 1 << 19;
+
+/// It makes about 8,000 clusters, or half that of a vast group. Smaller ones can be impostors nearer to the eye.
+fn largest_cluster(instances: usize) -> usize {
+    instances / if instances < VAST_GROUP { 4096 } else { 2048 }
+}
 
 impl ResourceCache {
     /// A group with nothing to hit is not stored.
@@ -84,7 +89,7 @@ impl ResourceCache {
 
         // Their views take too long for a group that is soon made again.
         let is_clustered = count >= LEAST_TO_CLUSTER && group.0.is_scenery;
-        let clusters = if is_clustered { tree.cluster((count as f64 * LARGEST_CLUSTER) as usize) } else { Vec::new() };
+        let clusters = if is_clustered { tree.cluster(largest_cluster(count)) } else { Vec::new() };
         let centered = |bounds: &Bounds| Bounds { min: bounds.size() / -2.0, max: bounds.size() / 2.0 };
         let boxes: Vec<_> = clusters.iter().map(|(_, bounds)| centered(bounds)).collect();
         let new_impostors = || Impostors::new(commands.gpu, &mut self.scene_buffer, &boxes, Resolution::OF_CLUSTER);
@@ -145,8 +150,7 @@ fn worth_impostors<'a>(objects: &[&'a Object], instances: &[TlasInstance]) -> Ve
         let has_other_holes = object.material.is_some() && instance.features.contains(Features::CUTOUTS);
         if let Shape::Mesh(mesh) = &object.shape
             && mesh.0.primitive_count() >= LEAST_PRIMITIVES
-            && can_be_in_impostor(&instance.record)
-            && instance.vista.is_none()
+            && can_be_in_impostor(&instance.record, instance.vista.is_some())
             && !has_other_holes
         {
             by_mesh.entry(Arc::as_ptr(&mesh.0)).or_insert_with(|| (mesh, Vec::new())).1.push(index);

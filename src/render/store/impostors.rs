@@ -70,9 +70,8 @@ impl Impostors {
     ) -> Result<Self, RenderError> {
         let [record_texels, view_texels] =
             [texels::<Impostor>(), resolution.texel_count()].map(|each| each * boxes.len() as u32);
-        let length = record_texels + SCENE_BUFFER_WIDTH + view_texels.next_multiple_of(SCENE_BUFFER_WIDTH);
-        let texels = scene_buffer.allocate(gpu, length as usize)?;
-        let first_view = (texels.start + record_texels).next_multiple_of(SCENE_BUFFER_WIDTH);
+        let [texels, Range { start: first_view, .. }] =
+            scene_buffer.allocate_rows(gpu, record_texels, view_texels as usize)?;
         let record = |(index, bounds): (u32, &Bounds)| Impostor {
             center: bounds.center(),
             texels: first_view + index * resolution.texel_count(),

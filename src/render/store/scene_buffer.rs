@@ -61,11 +61,20 @@ impl SceneBuffer {
         Ok(range.start)
     }
 
-    /// As [`Self::allocate_for_frame`], in whole rows, for [`TexelStore::copy_rows`].
-    pub fn allocate_rows_for_frame(&mut self, gpu: &mut Gpu, length: usize) -> Result<Range<u32>, RenderError> {
+    /// Finds room for `before` texels, and then for `length` in whole rows, for [`TexelStore::copy_rows`].
+    /// Gives all of it, and those rows.
+    pub fn allocate_rows(&mut self, gpu: &mut Gpu, before: u32, length: usize) -> Result<[Range<u32>; 2], RenderError> {
         let length = length.next_multiple_of(WIDTH as usize);
-        let start = self.allocate_for_frame(gpu, length + WIDTH as usize)?.next_multiple_of(WIDTH);
-        Ok(start..start + length as u32)
+        let all = self.allocate(gpu, (before + WIDTH) as usize + length)?;
+        let start = (all.start + before).next_multiple_of(WIDTH);
+        Ok([all, start..start + length as u32])
+    }
+
+    /// As [`Self::allocate_for_frame`], in whole rows.
+    pub fn allocate_rows_for_frame(&mut self, gpu: &mut Gpu, length: usize) -> Result<Range<u32>, RenderError> {
+        let [all, rows] = self.allocate_rows(gpu, 0, length)?;
+        self.for_frame.push(all);
+        Ok(rows)
     }
 
     /// Nothing may be allocated from now until the frame is submitted: [`Self::write`] would go ahead of it.
