@@ -23,34 +23,40 @@ impl Faces {
         let (made_normals, paint, mut builder) = (vertex_normals(self), self.painter(), Mesh::builder());
         let mut runs = materials.iter().peekable();
         builder.set_material(&self.plain_material());
-        // Most corners repeat the last vertex that was made at their position.
-        let mut last_made = vec![0; self.positions.len()];
-        let (mut positions, mut indices) = (Vec::new(), Vec::new());
+        // Most corners repeat the last vertex that was made at their position. If that owes nothing to its face, its
+        // texture coordinate's and its normal's indices are noted, and it need not be made again to tell.
+        let mut last_made = vec![(0, None); self.positions.len()];
+        let (mut polygon, mut indices) = (Vec::new(), Vec::new());
 
         for (number, face) in self.faces.iter().enumerate() {
             while let Some((_, material)) = runs.next_if(|(first, _)| *first == number) {
                 builder.set_material(material);
             }
-            positions.clear();
-            positions.extend(self.corners_of(face).iter().map(|corner| self.positions[corner[0] as usize]));
+            let (corners, face_color) = (self.corners_of(face), self.face_colors.get(number));
+            let is_smooth = face.is_smooth && !made_normals.is_empty();
             indices.clear();
-            for &corner in self.corners_of(face) {
-                let [position, uv, normal] = corner.map(|index| index as usize);
-                let made =
-                    || made_normals[position].unwrap_or_else(|| area_vector(&positions).normalize_or_zero().as_vec3());
-                let normal = self
-                    .normals
-                    .get(normal)
-                    .copied()
-                    .or_else(|| (face.is_smooth && !made_normals.is_empty()).then(made));
-                let vertex = Vertex::new(self.positions[position])
-                    .with_normal(normal.unwrap_or_default())
-                    .with_uv(self.uvs.get(uv).copied().unwrap_or_default());
-                let vertex =
-                    paint(vertex, *self.face_colors.get(number).or(self.colors.get(position)).unwrap_or(&None));
-                indices.push(builder.share_vertex(vertex, &mut last_made[position]));
+            for &[position, uv, normal] in corners {
+                let (position, (index, noted)) = (position as usize, &mut last_made[position as usize]);
+                let shared =
+                    self.normals.get(normal as usize).copied().or_else(|| is_smooth.then(|| made_normals[position])?);
+                let note = (face_color.is_none() && shared.is_some()).then_some([uv, normal]);
+                if note.is_none() || note != *noted {
+                    let flat = || area_vector(self.positions_of(corners, &mut polygon)).normalize_or_zero().as_vec3();
+                    let vertex = Vertex::new(self.positions[position])
+                        .with_normal(shared.or_else(|| is_smooth.then(flat)).unwrap_or_default())
+                        .with_uv(self.uvs.get(uv as usize).copied().unwrap_or_default());
+                    builder
+                        .share_vertex(paint(vertex, *face_color.or(self.colors.get(position)).unwrap_or(&None)), index);
+                    *noted = note;
+                }
+                indices.push(*index);
             }
-            triangulate(&positions, |triangle| builder.add_triangle(triangle.map(|corner| indices[corner])));
+            match indices[..] {
+                [a, b, c] => builder.add_triangle([a, b, c]),
+                _ => triangulate(self.positions_of(corners, &mut polygon), |triangle| {
+                    builder.add_triangle(triangle.map(|corner| indices[corner]));
+                }),
+            }
         }
         builder.build()
     }

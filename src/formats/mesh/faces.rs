@@ -50,6 +50,17 @@ impl Faces {
         &self.corners[face.first_corner as usize..][..face.corner_count.into()]
     }
 
+    pub fn position_of(&self, corner: &Corner) -> Vec3 {
+        self.positions[corner[0] as usize]
+    }
+
+    /// They take the place of what was in `room`.
+    pub fn positions_of<'a>(&self, corners: &[Corner], room: &'a mut Vec<Vec3>) -> &'a [Vec3] {
+        room.clear();
+        room.extend(corners.iter().map(|corner| self.position_of(corner)));
+        room
+    }
+
     /// For faces that have no material.
     pub fn plain_material(&self) -> Material {
         let is_colored = !self.colors.is_empty() || !self.face_colors.is_empty();

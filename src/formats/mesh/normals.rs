@@ -17,23 +17,27 @@ pub(in crate::formats) fn vertex_normals(model: &Faces) -> Vec<Option<Vec3>> {
     {
         return Vec::new();
     }
-    let each_corner = |visit: &mut dyn FnMut(usize, DVec3)| {
-        let mut positions = Vec::new();
-        for corners in model.faces.iter().filter(|face| face.is_smooth).map(|face| model.corners_of(face)) {
-            positions.clear();
-            positions.extend(corners.iter().map(|corner| model.positions[corner[0] as usize]));
-            let area = area_vector(&positions);
-            for corner in corners {
-                visit(corner[0] as usize, area);
-            }
-        }
-    };
     let mut sums = vec![DVec3::ZERO; model.positions.len()];
-    each_corner(&mut |position, area| sums[position] += area);
+    each_smooth_corner(model, |position, area| sums[position] += area);
 
     let mut normals: Vec<_> = sums.into_iter().map(|sum| sum.try_normalize().map(|normal| normal.as_vec3())).collect();
-    each_corner(&mut |position, area| {
+    each_smooth_corner(model, |position, area| {
         normals[position].take_if(|normal| normal.as_dvec3().dot(area) < CREASE * area.length());
     });
     normals
+}
+
+/// `visit` is given the index of a corner's position, and the area vector of its face.
+fn each_smooth_corner(model: &Faces, mut visit: impl FnMut(usize, DVec3)) {
+    let mut polygon = Vec::new();
+    for corners in model.faces.iter().filter(|face| face.is_smooth).map(|face| model.corners_of(face)) {
+        let area = match corners {
+            [a, b, c] => {
+                let [a, b, c] = [a, b, c].map(|corner| model.position_of(corner).as_dvec3());
+                (b - a).cross(c - a)
+            }
+            _ => area_vector(model.positions_of(corners, &mut polygon)),
+        };
+        corners.iter().for_each(|corner| visit(corner[0] as usize, area));
+    }
 }

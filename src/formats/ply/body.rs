@@ -76,37 +76,48 @@ impl<'a> Body<'a> {
 
     pub fn next_row(&mut self, element: &Element<'_>) -> Result<(), LoadError> {
         self.offset = self.file_length - self.bytes.len();
-        if self.encoding == Encoding::Text {
-            let text = self.text.trim_start();
-            (self.line, self.text) = text.split_once('\n').unwrap_or((text, &text[text.len()..]));
+        if self.encoding != Encoding::Text {
+            return self.read_row(element, |body, scalar, _| Ok(body.binary(scalar)));
         }
+        let text = self.text.trim_start();
+        (self.line, self.text) = text.split_once('\n').unwrap_or((text, &text[text.len()..]));
         let mut words = words(self.line);
+        self.read_row(element, |body, _, property| {
+            let Some(word) = words.next() else { return Ok(None) };
+            let is_geometry = |index: usize| {
+                matches!(&*element.properties[index].name, "x" | "y" | "z") || element.vertex_indices() == Some(index)
+            };
+            match parse_number(word) {
+                None if property.is_none_or(is_geometry) => body.source.number(word).map(Some),
+                None => {
+                    body.mistakes.add(word, format_args!("{} is not a number", quoted(word)));
+                    Ok(Some(0.0))
+                }
+                number => Ok(number),
+            }
+        })
+    }
+
+    /// `read` gives the next number, if there is one. It is told the index of its property, unless it is a list's length.
+    fn read_row(
+        &mut self,
+        element: &Element<'_>,
+        mut read: impl FnMut(&mut Self, Scalar, Option<usize>) -> Result<Option<f64>, LoadError>,
+    ) -> Result<(), LoadError> {
         self.numbers.clear();
         self.starts.clear();
         for (index, property) in element.properties.iter().enumerate() {
-            let is_geometry = || matches!(&*property.name, "x" | "y" | "z") || element.vertex_indices() == Some(index);
-            let mut next = |body: &mut Self, scalar, is_length: bool| {
-                match body.encoding {
-                    Encoding::Text => words.next().map(|word| match parse_number(word) {
-                        Some(number) => Ok(number),
-                        None if is_length || is_geometry() => body.source.number(word),
-                        None => {
-                            body.mistakes.add(word, format_args!("{} is not a number", quoted(word)));
-                            Ok(0.0)
-                        }
-                    }),
-                    _ => body.binary(scalar).map(Ok),
-                }
-                .unwrap_or_else(|| Err(body.lacks(element, &property.name)))
+            let length = match property.length {
+                Some(scalar) => read(self, scalar, None)?.ok_or_else(|| self.lacks(element, &property.name))?,
+                None => 1.0,
             };
-
-            let length = property.length.map_or(Ok(1.0), |scalar| next(self, scalar, true))?;
-            if length.fract() != 0.0 || length < 0.0 || length > MOST_CORNERS as f64 && !element.is("tristrips") {
+            if f64::from(length as u32) != length || length > MOST_CORNERS as f64 && !element.is("tristrips") {
                 return Err(self.error(format_args!("a list has from 0 to {MOST_CORNERS} numbers, not {length}")));
             }
             self.starts.push(self.numbers.len());
-            for _ in 0..length as usize {
-                let number = next(self, property.scalar, false)?;
+            for _ in 0..length as u32 {
+                let number =
+                    read(self, property.scalar, Some(index))?.ok_or_else(|| self.lacks(element, &property.name))?;
                 self.numbers.push(number);
             }
         }
@@ -120,13 +131,16 @@ impl<'a> Body<'a> {
         self.error(format_args!("{cause}: a {} lacks its `{property}`", element.name))
     }
 
+    #[inline]
     fn binary(&mut self, scalar: Scalar) -> Option<f64> {
-        let bytes = self.bytes.split_off(..scalar.size())?;
-        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits = if self.encoding == Encoding::BigEndian {
-            bytes.iter().fold(0, append)
-        } else {
-            bytes.iter().rfold(0, append)
+        let size = scalar.size();
+        // Eight bytes are one load, whatever the size.
+        let eight = self.bytes.first_chunk().copied();
+        let eight = eight.unwrap_or_else(|| std::array::from_fn(|at| self.bytes.get(at).copied().unwrap_or(0)));
+        self.bytes = self.bytes.get(size..)?;
+        let bits = match self.encoding {
+            Encoding::BigEndian => u64::from_be_bytes(eight) >> (64 - 8 * size),
+            _ => u64::from_le_bytes(eight) & u64::MAX >> (64 - 8 * size),
         };
         Some(match scalar {
             Scalar::Unsigned(_) => bits as f64,

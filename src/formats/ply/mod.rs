@@ -161,7 +161,7 @@ impl Ply {
         for _ in 0..element.count {
             body.next_row(element)?;
             let list = body.list(indices);
-            let is_sound = |index: f64| index.fract() == 0.0 && (0.0..self.vertex_count as f64).contains(&index);
+            let is_sound = |index: f64| f64::from(index as u32) == index && (index as usize) < self.vertex_count;
             if let Some(index) = list.iter().find(|&&index| !(is_sound(index) || is_strip && index == -1.0)) {
                 let count = self.vertex_count;
                 return Err(
