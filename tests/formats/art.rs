@@ -149,7 +149,7 @@ fn a_fault_has_its_line_and_its_cause() {
         (sprite("text = 'abc'\nat = [0, 0]\nrepeat.count = 400000"), 3, "limit of 1000000 parts"),
         ("canvas.background = '#000'\n[[flame]]\nat = [0, 0, 0]".to_owned(), 5, "the level is flat"),
         ("canvas.background = '#000'\n[[box]]".to_owned(), 3, "would hide its objects"),
-        ("[[flame]]\nat = [0, 0, 0]\nrepeat.count = 100001".to_owned(), 3, "100000 lights"),
+        ("[[flame]]\nat = [0, 0, 0]\nrepeat.count = 100001".to_owned(), 5, "100000 lights"),
     ] {
         assert_fault(parse(&text), &[&format!("art.toml:{line}:"), cause]);
     }

@@ -32,6 +32,11 @@ fn every_kind_of_fault_says_where_and_why() {
     for (body, parts) in [
         ("[[lihgt]]", [":2:3", "did you mean `light`?"]),
         ("[[box]]\nwobble = 1", [":3:1", "expected one of"]),
+        ("[[box]]\nsize\u{a0}= 1", [":3:5", "U+00A0"]),
+        ("[[box]]\nsize =\u{a0}1", [":3:7", "U+00A0"]),
+        ("[[box]]\n\u{a0}\u{a0}size = 1", [":3:1", "U+00A0"]),
+        ("[[box]]\nat = [1,\u{3000}2, 3]", [":3:9", "U+3000"]),
+        ("[[box]]\nrepeat.count = 999999\n[[box]]\nrepeat.count = 2", [":5:16", "over the limit"]),
         ("[[cube]]", [":2:3", "did you mean `box`?"]),
         ("[[box]]\nfog = 3", [":3:1", "above the first table"]),
         ("[[box]]\norbit = 3", [":3:9", "{ speed = ... }"]),
@@ -52,7 +57,7 @@ fn every_kind_of_fault_says_where_and_why() {
         ("[materials.a]\nior = 0.9", [":3:7", "from 1 to 100"]),
         ("[materials.a]\nhighlight = 0.1\nmetallic = 1", [":3:13", "`specular` in place of `highlight`"]),
         ("[[mesh]]\nvertices = [[0, 0, 0]]\nfaces = [[0, 0, 1]]", [":4:17", "no such vertex"]),
-        ("[[box]]\nrepeat = { count = 99999999999 }", [":2:1", "over the limit"]),
+        ("[[box]]\nrepeat = { count = 99999999999 }", [":3:20", "over the limit"]),
         ("[[model]]\nfile = \"level.toml\"", [":3:8", "level.toml"]),
     ] {
         assert_fault(parse(body), &parts);
@@ -106,6 +111,8 @@ fn scattered_copies_fill_their_box_and_stand_where_they_always_have() {
         copies[7].translation
     );
     assert_ne!(copies, places("scatter = [20, 0, 10], seed = 1"));
+    let warnings = parse("[[box]]\nrepeat = { count = 2, seed = 1 }").unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("without `scatter`")), "{warnings:?}");
 }
 
 #[test]

@@ -54,6 +54,19 @@ fn check_format(field: Field<'_>) -> Result<()> {
     }
 }
 
+/// Text that is pasted from a page may have no-break spaces. They cannot be seen, and the parser takes them for words.
+fn syntax_error(source: Source<'_>, span: Range<usize>, cause: &str) -> LoadError {
+    let start = source.text.floor_char_boundary(span.start.saturating_sub(1));
+    let mut near = source.text[start..].char_indices().take_while(|&(at, _)| start + at <= span.end);
+    match near.find(|(_, character)| character.is_whitespace() && !character.is_ascii()) {
+        Some((at, space)) => source.error_at(
+            start + at..start + at + space.len_utf8(),
+            format_args!("this is U+{:04X}, which only looks like a space: type a plain one", u32::from(space)),
+        ),
+        None => source.error_at(span, cause),
+    }
+}
+
 /// A level, or a file that it includes.
 pub(super) struct Document<'a> {
     source: Source<'a>,
@@ -70,7 +83,7 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn parse(source: Source<'a>, first_id: u32) -> Result<Self> {
         let parsed = DeTable::parse(source.text)
-            .map_err(|error| source.error_at(error.span().unwrap_or_default(), error.message()))?;
+            .map_err(|error| syntax_error(source, error.span().unwrap_or_default(), error.message()))?;
         let root = Spanned::new(0..0, DeValue::Table(parsed.into_inner()));
         let folder = root.get_ref().get("folder").and_then(|folder| folder.get_ref().as_str()).unwrap_or_default();
         let referrer = source.path.parent().unwrap_or(Path::new("")).join(folder).join("_");

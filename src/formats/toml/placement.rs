@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, DAffine3, DVec3, UVec3, Vec2, Vec3};
 
 use super::document::{Field, Result, Table};
+use crate::level::keys::Node;
 use crate::level::schema::{ART_KINDS, Fallback, LARGEST};
 use crate::level::{Level, Motion};
 use crate::scene::random::hash3;
@@ -60,6 +61,9 @@ struct Repeat {
 impl Repeat {
     fn read(table: Table<'_>, space: Space) -> Result<Self> {
         let Some(repeat) = table.table("repeat")? else { return Ok(Self { count: 1, ..Self::default() }) };
+        if let Some(seed) = repeat.field("seed").filter(|_| !repeat.has("scatter")) {
+            seed.node.warn("`seed` does nothing without `scatter`");
+        }
         Ok(Self {
             count: repeat.value("count")?,
             step: space.point_or_zero(repeat, "step")?,
@@ -129,8 +133,9 @@ pub(super) fn placements(table: Table<'_>, level: &Level, objects: usize, lights
     let (have_objects, have_lights) =
         (level.objects().len() + level.artworks().len(), level.lights().len() + level.carried_lights());
     if is_over(have_objects, objects, MOST_OBJECTS) || is_over(have_lights, lights, MOST_LIGHTS) {
-        return Err(table
-            .whole
+        let count = table.table("repeat")?.and_then(|repeat| repeat.field("count"));
+        return Err(count
+            .unwrap_or(table.whole)
             .error(format_args!("the level is over the limit of {MOST_OBJECTS} objects or {MOST_LIGHTS} lights")));
     }
 
