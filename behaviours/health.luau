@@ -1,18 +1,18 @@
 -- Can be hurt, and dies at 0. It takes the messages `hurt` and `heal`, each with an amount.
 --[[ keys
-points = { default = 1, min = 0, help = "How much it can take, unless it has a `variable`" }
-variable = { type = "variable", help = "Holds its points. For a player it is `health`" }
+points = { default = 1, min = 0, help = "How much it can take, unless it has a `var`" }
+var = { type = "variable", help = "Holds its points. For a player it is `health`" }
 grace = { type = "number", min = 0, help = "The seconds for which it is safe after a hit. By default 1 for a player, and else 0.1" }
 state = { default = "hurt", help = "The colour effect that it has meanwhile, if `[states]` has it" }
 sound = { type = "sound", help = "Plays as it is hurt" }
 death_sound = { type = "sound", help = "Plays in place of that as it dies" }
 death = { type = "actions", help = "Run as it dies. It is then removed, unless it is a player" }
-ragdoll = { type = "number", min = 0, help = "It then leaves a [ragdoll](ragdolls.md), for so many seconds. Its model needs a skin" }
+ragdoll_seconds = { type = "number", min = 0, help = "It then leaves a [ragdoll](ragdolls.md), for so many seconds. Its model needs a skin" }
 ]]
 local health = {}
 
 local function add(self: Behaviour, amount: number): number
-	local variable: string? = self.variable or (if self.is_player then "health" else nil)
+	local variable: string? = self.var or (if self.is_player then "health" else nil)
 	local points = math.max((if variable then vars[variable] else self.points) + amount, 0)
 	if variable then
 		vars[variable] = points
@@ -42,9 +42,9 @@ function health.hurt(self: Behaviour, amount: number?, source: Entity?)
 		return
 	end
 	self:remove()
-	if self.ragdoll then
+	if self.ragdoll_seconds then
 		local ragdoll = self:spawn_ragdoll()
-		ragdoll:run({ { ["do"] = "wait", seconds = self.ragdoll } :: any, { ["do"] = "remove", target = "self" } })
+		ragdoll:run({ { ["do"] = "wait", seconds = self.ragdoll_seconds } :: any, { ["do"] = "remove", target = "self" } })
 		-- It falls away from the blow.
 		local away = if source and source.exists then self.center - source.center else vector.zero
 		away -= game.up * vector.dot(away, game.up)

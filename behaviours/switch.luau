@@ -2,13 +2,13 @@
 --[[ keys
 on = { one_of = ["use", "touch"], default = "use", help = "What flips it" }
 target = { type = "name", help = "Is sent `toggle`, as a door, a lift or a train can be" }
-variable = { type = "variable", help = "Is true while it is on" }
+var = { type = "variable", help = "Is true while it is on" }
 once = { default = false, help = "Whether it stays on" }
 when = { type = "expression", help = "It can be flipped only while this holds" }
 prompt = { default = "Switch", help = "What the use key is said to do" }
 sound = { type = "sound", help = "Plays as it is flipped" }
 actions = { type = "actions", help = "Run when it goes on" }
-off = { type = "actions", help = "Run when it goes off" }
+off_actions = { type = "actions", help = "Run when it goes off" }
 ]]
 local switch = {}
 
@@ -22,19 +22,19 @@ local function flip(self: Behaviour, other: Entity)
 	if self.once then
 		self.prompt = false
 	end
-	if self.variable then
-		vars[self.variable] = self.is_on
+	if self.var then
+		vars[self.var] = self.is_on
 	end
 	local name: string? = self.target
 	local target = if name then game.find(name) else nil
 	if target then
 		target:send("toggle")
 	end
-	self:run(if self.is_on then self.actions else self.off, other)
+	self:run(if self.is_on then self.actions else self.off_actions, other)
 end
 
 function switch.init(self: Behaviour)
-	self.is_on = self.variable ~= nil and vars[self.variable] == true
+	self.is_on = self.var ~= nil and vars[self.var] == true
 	self:play(if self.is_on then "on" else "off")
 	if self.on ~= "use" then
 		self.prompt = false

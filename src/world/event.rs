@@ -29,6 +29,7 @@ pub enum WorldEvent {
     },
     /// A dynamic body hit something, at 0.4 metres a second or more. Two bodies that hit have one event between them.
     #[doc(alias = "collision")]
+    #[non_exhaustive]
     Contact {
         /// The body.
         entity: EntityId,

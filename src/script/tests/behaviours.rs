@@ -53,7 +53,7 @@ fn a_door_is_locked_without_its_key_and_closes_but_not_on_the_player() {
 fn a_switch_toggles_a_door_by_its_name() {
     let gate = "[[entity]]\nclass = 'b'\nname = 'gate'\nat = [15, 0, 3]";
     let kinds = format!(
-        "a = {{ sphere = {{}}, switch = {{ target = 'gate', variable = 'key' }} }}\nb = {{ box = {{}}, door.on = 'message' }}\n{gate}"
+        "a = {{ sphere = {{}}, switch = {{ target = 'gate', var = 'key' }} }}\nb = {{ box = {{}}, door.on = 'message' }}\n{gate}"
     );
     let mut rig = Rig::corridor(VARS, "#Pa........#", &kinds, &[]);
     for is_on in [true, false] {
@@ -254,7 +254,7 @@ fn what_dies_leaves_a_ragdoll_for_a_while() {
         it:send('hurt', 1, self)
         self.is_ragdoll = true
     end }";
-    let kinds = format!("a = {{ {model}, health.ragdoll = 2 }}\nb = {{ sphere = {{}}, script = 'blow.luau' }}");
+    let kinds = format!("a = {{ {model}, health.ragdoll_seconds = 2 }}\nb = {{ sphere = {{}}, script = 'blow.luau' }}");
     let mut rig = Rig::corridor("", "#P.ba......#", &kinds, &[("blow.luau", blow)]);
     let stood = rig.at("a");
     rig.wait(0.6);

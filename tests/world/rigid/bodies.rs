@@ -75,7 +75,7 @@ fn a_ball_bounces_to_the_square_of_its_bounce_however_fast_it_is() {
 fn a_hit_is_one_event_with_the_impulse_that_stopped_it_and_rest_is_none() {
     let mut world = world_of(&format!("{FLOOR}[[box]]\nname = 'a'\nat = [3, 2.5, 0]\nbody.mass = 10"));
     let events = run(&mut world, 3.0);
-    let [WorldEvent::Contact { entity, other: None, point, normal, impulse, speed }] = events[..] else {
+    let [WorldEvent::Contact { entity, other: None, point, normal, impulse, speed, .. }] = events[..] else {
         panic!("{events:?}")
     };
     assert_eq!(Some(entity), world.find("a"));
