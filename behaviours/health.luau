@@ -1,7 +1,7 @@
 -- Can be hurt, and dies at 0. It takes the messages `hurt` and `heal`, each with an amount.
 --[[ keys
-points = { default = 1, min = 0, help = "How much it can take, unless it has a `var`" }
-var = { type = "variable", help = "Holds its points. For a player it is `health`" }
+points = { default = 1, min = 0, help = "How much it can take. A player, or one with a `var`, starts from `[vars]` instead" }
+var = { type = "variable", help = "The number that holds its points. For a player it is `health` by default" }
 grace = { type = "number", min = 0, help = "The seconds for which it is safe after a hit. By default 1 for a player, and else 0.1" }
 state = { default = "hurt", help = "The colour effect that it has meanwhile, if `[states]` has it" }
 sound = { type = "sound", help = "Plays as it is hurt" }
@@ -13,6 +13,9 @@ local health = {}
 
 local function add(self: Behaviour, amount: number): number
 	local variable: string? = self.var or (if self.is_player then "health" else nil)
+	if variable and type(vars[variable]) ~= "number" then
+		error(`the health of a {self.kind} is the variable {variable}, so that has to be a number`, 0)
+	end
 	local points = math.max((if variable then vars[variable] else self.points) + amount, 0)
 	if variable then
 		vars[variable] = points

@@ -1,8 +1,8 @@
 -- A lever or a button, which a player turns on and off. It takes the poses `on` and `off`, if it has them.
 --[[ keys
-on = { one_of = ["use", "touch"], default = "use", help = "What flips it" }
+on = { one_of = ["use", "touch"], default = "use", help = "What a player does to flip it" }
 target = { type = "name", help = "Is sent `toggle`, as a door, a lift or a train can be" }
-var = { type = "variable", help = "Is true while it is on" }
+var = { type = "variable", help = "A boolean that is true while it is on. If it starts true, so does the switch" }
 once = { default = false, help = "Whether it stays on" }
 when = { type = "expression", help = "It can be flipped only while this holds" }
 prompt = { default = "Switch", help = "What the use key is said to do" }
@@ -34,6 +34,9 @@ local function flip(self: Behaviour, other: Entity)
 end
 
 function switch.init(self: Behaviour)
+	if self.var and type(vars[self.var] or false) ~= "boolean" then
+		error(`the switch of a {self.kind} sets the variable {self.var}, so that has to be true or false`, 0)
+	end
 	self.is_on = self.var ~= nil and vars[self.var] == true
 	self:play(if self.is_on then "on" else "off")
 	if self.on ~= "use" then

@@ -4,7 +4,7 @@ on = { one_of = ["enter", "leave", "touch", "use", "start", "timer", "message", 
 when = { type = "expression", help = "It fires only if this holds" }
 once = { default = false, help = "Whether it fires only the first time" }
 every = { default = 1, min = 0, help = "The seconds from one `timer` or `touch` to the next" }
-of_kind = { type = "kind", help = "What it feels, in place of players" }
+of_kind = { type = "kind", help = "For `enter`, `leave` and `touch`: the kind of entity that sets it off, in place of players" }
 message = { type = "text", help = "The one that it waits for" }
 prompt = { default = "Use", help = "What the use key is said to do" }
 actions = { type = "actions", required = true, help = "What it does, in order" }

@@ -37,6 +37,8 @@ fn every_kind_of_fault_says_where_and_why() {
         ("[[box]]\n\u{a0}\u{a0}size = 1", [":3:1", "U+00A0"]),
         ("[[box]]\nat = [1,\u{3000}2, 3]", [":3:9", "U+3000"]),
         ("[[box]]\nrepeat.count = 999999\n[[box]]\nrepeat.count = 2", [":5:16", "over the limit"]),
+        ("[[box]]\nmaterial = 'a\u{a0}b'", [":3:12", "`a<U+00A0>b`"]),
+        ("[[box]]\nscatter = [8, 0, 8]", [":3:1", "belongs in `repeat`"]),
         ("[[cube]]", [":2:3", "did you mean `box`?"]),
         ("[[box]]\nfog = 3", [":3:1", "above the first table"]),
         ("[[box]]\norbit = 3", [":3:9", "{ speed = ... }"]),

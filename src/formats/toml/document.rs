@@ -13,7 +13,7 @@ use toml_parser::lexer::TokenKind;
 use crate::formats::io::error::LoadError;
 use crate::formats::io::files::Files;
 use crate::formats::io::source::{Mistakes, Source};
-use crate::level::keys::{self, Node, quoted, suggestion};
+use crate::level::keys::{self, Node, is_odd_space, quoted, suggestion};
 use crate::level::rules::{Place, SourceFile};
 use crate::level::schema::{FORMAT, LEVEL};
 
@@ -58,7 +58,7 @@ fn check_format(field: Field<'_>) -> Result<()> {
 fn syntax_error(source: Source<'_>, span: Range<usize>, cause: &str) -> LoadError {
     let start = source.text.floor_char_boundary(span.start.saturating_sub(1));
     let mut near = source.text[start..].char_indices().take_while(|&(at, _)| start + at <= span.end);
-    match near.find(|(_, character)| character.is_whitespace() && !character.is_ascii()) {
+    match near.find(|&(_, character)| is_odd_space(character)) {
         Some((at, space)) => source.error_at(
             start + at..start + at + space.len_utf8(),
             format_args!("this is U+{:04X}, which only looks like a space: type a plain one", u32::from(space)),
@@ -200,6 +200,8 @@ impl<'a> Node<'a> for TomlNode<'a> {
         let (name, span) = first.map_or((unknown[0], self.span()), |key| (key.get_ref(), key.span()));
         let advice = if is_setting(name) {
             "it belongs above the first table".to_owned()
+        } else if name == "scatter" && known.contains(&"repeat") {
+            "it belongs in `repeat`".to_owned()
         } else {
             suggestion(name, known.iter().copied())
         };

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 /// What other programs call some of our keys.
-const SYNONYMS: [(&str, &str); 13] = [
+const SYNONYMS: [(&str, &str); 14] = [
     ("ball", "sphere"),
     ("brightness", "intensity"),
     ("center", "at"),
     ("cube", "box"),
     ("direction", "toward"),
+    ("kind", "of_kind"),
     ("path", "file"),
     ("path", "points"),
     ("pos", "at"),
@@ -35,12 +36,19 @@ pub(crate) fn printable(text: impl Display) -> String {
     text.to_string().chars().map(replace).collect()
 }
 
+/// Whether it only looks like a space, as the no-break one does.
+pub(crate) fn is_odd_space(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
+}
+
 /// A word from a file in backticks, cut short if it is long.
 pub(crate) fn quoted(word: &str) -> String {
-    match word.char_indices().nth(60) {
-        Some((end, _)) => format!("`{}...`", &word[..end]),
-        None => format!("`{word}`"),
-    }
+    let shown = |character: char| match is_odd_space(character) {
+        true => format!("<U+{:04X}>", u32::from(character)),
+        false => character.to_string(),
+    };
+    let start: String = word.chars().take(60).map(shown).collect();
+    format!("`{start}{}`", if word.chars().nth(60).is_some() { "..." } else { "" })
 }
 
 /// "did you mean ...?" where one of `valid` is close to `word`; else the nearest, and then the rest in order.

@@ -17,7 +17,7 @@ mod rigid;
 mod values;
 
 pub(crate) use geometry::{face_table, read_alignment, read_brush, read_curve, read_patch, read_room};
-pub(crate) use messages::{printable, quoted, suggestion};
+pub(crate) use messages::{is_odd_space, printable, quoted, suggestion};
 pub(crate) use node::{Node, ValueNode};
 pub(crate) use ranges::Ranges;
 pub(crate) use reader::{Field, FromField, Table};

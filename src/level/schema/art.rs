@@ -116,7 +116,9 @@ fn appearance() -> TableType {
             .example("{ fade = 0.8 }"),
             key("tint", sheet::tint(), "Takes its colours toward one, after the states")
                 .example(r##"{ color = "#ff0000", amount = 0.5 }"##),
-            key("opacity", Interval::FRACTION, "0 is clear").default(1).example("0.5"),
+            key("opacity", Interval::FRACTION, "0 is clear. A figure's parts show through each other")
+                .default(1)
+                .example("0.5"),
             key("flip", choice(&FLIPS), "Mirrors it"),
             key("scale", integer(1, Sprite::MAX_SCALE), "Canvas pixels to an art pixel").default(1).example("2"),
             key(

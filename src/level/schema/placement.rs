@@ -62,7 +62,7 @@ pub(super) fn in_world() -> TableType {
             "The size of a box round `at`, in which each copy gets a place and a heading at random",
         )
         .example("[20, 0, 20]"),
-        key("seed", integer(0, u32::MAX), "Each one scatters them differently").default(0).example("2"),
+        key("seed", integer(0, u32::MAX), "Another number gives `scatter` another layout").default(0).example("2"),
     ];
     spin().including(&motion(&vector(), repeat(&vector()).including(&TableType::new("repeat", scatter))))
 }

@@ -63,6 +63,18 @@ fn a_switch_toggles_a_door_by_its_name() {
 }
 
 #[test]
+fn a_variable_of_the_wrong_type_is_named() {
+    let vars = "vars = { lever = false, score = 1 }";
+    for (behaviours, cause) in [("switch.var = 'score'", "score, so"), ("health.var = 'lever'", "lever, so")] {
+        let kinds = format!("a = {{ sphere = {{}}, {behaviours} }}\nb = {{ sphere = {{}}, script = 'blow.luau' }}");
+        let blow = "return { step = function() for _, a in game.all('a') do a:send('hurt', 1) end end }";
+        let mut rig = Rig::corridor(vars, "#P..a.b....#", &kinds, &[("blow.luau", blow)]);
+        rig.wait(0.1);
+        assert!(rig.causes().iter().any(|found| found.contains(cause)), "{:?}", rig.errors);
+    }
+}
+
+#[test]
 fn a_lift_takes_its_rider_up_and_a_train_comes_back() {
     let mut rig = corridor(
         "#Pa.....b..#",
