@@ -111,6 +111,9 @@ fn far_clusters_are_about_as_bright_and_a_pick_finds_an_object_in_one() {
         assert!(is_simplified(&scene, view));
     }
     let view = View::new(Camera::new(vec3(0.0, 250.0, 1.0), Vec3::ZERO));
+    // The twin is stored at other addresses, which must not show.
+    let twin = on_ground(field(&pebble(), 260), lights(1.0)[0]);
+    assert!(pixels(&twin, view, 128, 128).pixels() == pixels(&scene, view, 128, 128).pixels());
     let picks =
         (20..44).filter_map(|x| renderer().pick(&scene, &view, UVec2::splat(64), 1.0, UVec2::new(x, 30)).unwrap());
     let of_pebbles: Vec<_> = picks.filter(|pick| pick.id != 0).collect();

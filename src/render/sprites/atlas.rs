@@ -93,7 +93,8 @@ impl Atlas {
         time: f64,
     ) -> Result<Option<SpritePrimitive>, RenderError> {
         let (Art::Pose(pose), Ink::Palette(palette)) = (&sprite.art, &sprite.ink) else { return Ok(None) };
-        if sprite.opacity < 1.0 || sprite.is_additive || sprite.art_size.min_element() == 0 {
+        let is_opaque = sprite.opacity >= 1.0;
+        if !is_opaque || sprite.is_additive || sprite.art_size.min_element() == 0 {
             return Ok(None);
         }
         if self.texture.is_none() {
