@@ -21,7 +21,7 @@
 #binding var canvas: texture_storage_2d<rgba8unorm, write>;
 
 const QUADS_IN_A_TILE = 16u;
-// Few enough for the loop limit, however deep they are.
+// Few enough for old Mesa's loop limit, however many primitives each tile has.
 const TILES_PER_WORKGROUP = 2u;
 
 struct BlitParams {

@@ -23,8 +23,8 @@ impl Faces {
         let (made_normals, paint, mut builder) = (vertex_normals(self), self.painter(), Mesh::builder());
         let mut runs = materials.iter().peekable();
         builder.set_material(&self.plain_material());
-        // Most corners repeat the last vertex that was made at their position. If that owes nothing to its face, its
-        // texture coordinate's and its normal's indices are noted, and it need not be made again to tell.
+        // Most corners repeat the last vertex that was made at their position. Each position keeps that vertex's index,
+        // and a key: its uv and normal indices, unless its face gave it a colour or a normal. Equal keys mean equal vertices.
         let mut last_made = vec![(0, None); self.positions.len()];
         let (mut polygon, mut indices) = (Vec::new(), Vec::new());
 
@@ -36,18 +36,18 @@ impl Faces {
             let is_smooth = face.is_smooth && !made_normals.is_empty();
             indices.clear();
             for &[position, uv, normal] in corners {
-                let (position, (index, noted)) = (position as usize, &mut last_made[position as usize]);
+                let (position, (index, last_key)) = (position as usize, &mut last_made[position as usize]);
                 let shared =
                     self.normals.get(normal as usize).copied().or_else(|| is_smooth.then(|| made_normals[position])?);
-                let note = (face_color.is_none() && shared.is_some()).then_some([uv, normal]);
-                if note.is_none() || note != *noted {
+                let key = (face_color.is_none() && shared.is_some()).then_some([uv, normal]);
+                if key.is_none() || key != *last_key {
                     let flat = || area_vector(self.positions_of(corners, &mut polygon)).normalize_or_zero().as_vec3();
                     let vertex = Vertex::new(self.positions[position])
                         .with_normal(shared.or_else(|| is_smooth.then(flat)).unwrap_or_default())
                         .with_uv(self.uvs.get(uv as usize).copied().unwrap_or_default());
                     builder
                         .share_vertex(paint(vertex, *face_color.or(self.colors.get(position)).unwrap_or(&None)), index);
-                    *noted = note;
+                    *last_key = key;
                 }
                 indices.push(*index);
             }

@@ -54,11 +54,11 @@ impl Faces {
         self.positions[corner[0] as usize]
     }
 
-    /// They take the place of what was in `room`.
-    pub fn positions_of<'a>(&self, corners: &[Corner], room: &'a mut Vec<Vec3>) -> &'a [Vec3] {
-        room.clear();
-        room.extend(corners.iter().map(|corner| self.position_of(corner)));
-        room
+    /// The positions of some corners, gathered in `scratch`.
+    pub fn positions_of<'a>(&self, corners: &[Corner], scratch: &'a mut Vec<Vec3>) -> &'a [Vec3] {
+        scratch.clear();
+        scratch.extend(corners.iter().map(|corner| self.position_of(corner)));
+        scratch
     }
 
     /// For faces that have no material.

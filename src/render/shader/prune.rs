@@ -19,7 +19,8 @@ pub(crate) fn prune(mut module: Module) -> Module {
     let entry_points = module.entry_points.iter_mut().map(|entry_point| &mut entry_point.function);
     for function in module.functions.iter_mut().map(|(_, function)| function).chain(entry_points) {
         let (expressions, locals) = (&function.expressions, &function.local_variables);
-        Folder { constants: &constants, expressions, locals, temporaries: HashMap::new() }.fold(&mut function.body);
+        ConstantFolder { constants: &constants, expressions, locals, temporaries: HashMap::new() }
+            .fold(&mut function.body);
         // A name would keep a `let` alive.
         function.named_expressions.clear();
     }
@@ -28,7 +29,7 @@ pub(crate) fn prune(mut module: Module) -> Module {
 }
 
 /// Constant folding of one function's conditions.
-struct Folder<'a> {
+struct ConstantFolder<'a> {
     constants: &'a [Option<bool>],
     expressions: &'a Arena<Expression>,
     locals: &'a Arena<LocalVariable>,
@@ -37,7 +38,7 @@ struct Folder<'a> {
     temporaries: HashMap<Handle<LocalVariable>, bool>,
 }
 
-impl Folder<'_> {
+impl ConstantFolder<'_> {
     fn value(&self, expression: Handle<Expression>) -> Option<bool> {
         match self.expressions[expression] {
             Expression::Literal(Literal::Bool(value)) => Some(value),

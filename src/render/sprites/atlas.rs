@@ -10,19 +10,19 @@ use foldhash::fast::FixedState;
 use glam::{I64Vec2, IVec2, UVec2};
 
 use super::bins::TILE_SIDE;
-use super::primitives::{Stamp, add_primitives};
+use super::primitives::{PlacedSprite, add_primitives};
 use crate::render::device::{Gpu, RenderError, Texture};
 use crate::render::shader::records::{AtlasShape, NONE, SpritePrimitive};
 use crate::render::shader::round_up;
 use crate::render::store::ResourceCache;
 use crate::scene::{Art, Ink, Palette, PaletteData, Part, PoseData, Sprite};
 
-/// It doubles from the one to the other as it fills.
+/// The atlas starts this wide, and doubles whenever it is full, up to `MOST_SIDE`.
 const FIRST_SIDE: u32 = 256;
 const MOST_SIDE: u32 = 2048;
 const MOST_FIGURE_SIDE: u32 = 128;
 const MOST_ENTRIES: usize = 1 << 16;
-/// One that is full and cannot grow is emptied at most once in so many frames.
+/// An atlas that is full and cannot grow is emptied at most once in so many frames.
 const LEAST_LIFE: u32 = 120;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -42,7 +42,7 @@ struct Entry {
 
 #[derive(Clone, Copy)]
 enum State {
-    /// A hue that changes in every frame would only fill the atlas.
+    /// It is stored at its second sighting, so that a hue which changes in every frame does not fill the atlas.
     SeenOnce,
     Refused,
     /// `at` is the top left of its parts within the sprite, and `corner` that within the atlas.
@@ -100,9 +100,10 @@ impl Atlas {
         if self.texture.is_none() {
             self.empty(gpu, FIRST_SIDE);
         }
-        let (stamp, frame) = (Stamp::new(sprite, corner, time), sprite.frame_at(time));
+        let (placed, frame) = (PlacedSprite::new(sprite, corner, time), sprite.frame_at(time));
         let (pose_address, palette_address) = (Arc::as_ptr(&pose.0).addr(), Arc::as_ptr(&palette.0).addr());
-        let key = Key { pose: pose_address, palette: palette_address, frame, colors: [stamp.color_effect, stamp.tint] };
+        let key =
+            Key { pose: pose_address, palette: palette_address, frame, colors: [placed.color_effect, placed.tint] };
         let Some(Entry { state, .. }) = self.entries.get_mut(&key) else {
             if self.entries.len() < MOST_ENTRIES {
                 let values = (Arc::downgrade(&pose.0), Arc::downgrade(&palette.0));
@@ -122,7 +123,7 @@ impl Atlas {
         }
         let State::Stored { at, size, corner } = *state else { return Ok(None) };
         let shape = bytemuck::cast(AtlasShape { corner: corner.as_vec2(), padding: [0; 2] });
-        Ok(Some(stamp.primitive(SpritePrimitive::FROM_ATLAS, NONE, at, size, shape)))
+        Ok(Some(placed.primitive(SpritePrimitive::FROM_ATLAS, NONE, at, size, shape)))
     }
 }
 

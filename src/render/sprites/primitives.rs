@@ -14,14 +14,14 @@ use crate::scene::{Art, Ink, Sprite, Texture, Wrap};
 const SWAY: f32 = 6.3;
 
 /// What all of a sprite's primitives share.
-pub(super) struct Stamp<'a> {
+pub(super) struct PlacedSprite<'a> {
     sprite: &'a Sprite,
     corner: I64Vec2,
     pub color_effect: u32,
     pub tint: u32,
 }
 
-impl<'a> Stamp<'a> {
+impl<'a> PlacedSprite<'a> {
     pub fn new(sprite: &'a Sprite, corner: I64Vec2, time: f64) -> Self {
         let effect = sprite.color_transform_at(time);
         let [keep, kept_in_all] = [effect.keep, effect.keep + effect.grey].map(|share| (share * 128.0).round() as u32);
@@ -68,8 +68,8 @@ pub(super) fn add_primitives(
         Ink::Palette(palette) => cache.palette(gpu, palette)?,
         Ink::Solid(_) | Ink::Own => NONE,
     };
-    let (stamp, frame) = (Stamp::new(sprite, corner, time), sprite.frame_at(time));
-    let mut add = |kind, at, size, shape| primitives.push(stamp.primitive(kind, palette, at, size, shape));
+    let (placed, frame) = (PlacedSprite::new(sprite, corner, time), sprite.frame_at(time));
+    let mut add = |kind, at, size, shape| primitives.push(placed.primitive(kind, palette, at, size, shape));
     let stencil_shape = |roles| cast(StencilShape { roles, padding: [0; 3] });
     let (kind, shape) = match sprite.art {
         Art::Pose(ref pose) => {

@@ -24,10 +24,11 @@ const MOST_MESH_IMPOSTORS: usize = 32;
 
 /// With fewer instances, few can be smaller than a pixel at once.
 const LEAST_TO_CLUSTER: usize = 1 << 16;
-/// From this many, they leave little memory for their clusters' views.
+/// From this many, a group's instances leave little memory for its clusters' views.
 const VAST_GROUP: usize = 1 << 19;
 
-/// It makes about 8,000 clusters, or half that of a vast group. Smaller ones can be impostors nearer to the eye.
+/// The most instances in a cluster. That makes about 8,000 clusters, or 4,000 in a vast group.
+/// The smaller a cluster is, the nearer to the eye its impostor can be used.
 fn largest_cluster(instances: usize) -> usize {
     instances / if instances < VAST_GROUP { 4096 } else { 2048 }
 }
